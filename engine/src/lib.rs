@@ -1,0 +1,2 @@
+//! A deterministic 2D rigid-body engine.
+#![no_std]
