@@ -1,0 +1,124 @@
+//! Makes one run of several, such as the shards of a sweep.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::{Case, MergeError, Run, RunInfo};
+
+impl Run {
+    /// Joins runs. Of a case that several have with the same result, the last one's figures are kept.
+    /// Whatever makes the parts unlike goes into [`RunInfo::notes`].
+    pub fn merge(mut runs: Vec<Run>) -> Result<Run, MergeError> {
+        if runs.len() <= 1 {
+            return runs.pop().ok_or(MergeError::Nothing);
+        }
+        runs.sort_by_key(|run| run.info.shard.map(|shard| shard.index));
+        let mut info = merge_info(&runs)?;
+        let mut cases: Vec<Case> = Vec::new();
+        let mut places = BTreeMap::new();
+        let mut repeated = 0;
+        for run in runs {
+            for mut case in run.cases {
+                let machine = case.machine.unwrap_or_else(|| run.info.machine.clone());
+                case.machine = (!machine.is_like(&info.machine)).then_some(machine);
+                let place = *places.entry(case.id.clone()).or_insert(cases.len());
+                match cases.get_mut(place) {
+                    None => cases.push(case),
+                    Some(earlier) => {
+                        repeated += 1;
+                        supersede(earlier, case)?;
+                    }
+                }
+            }
+        }
+        if repeated > 0 {
+            info.notes.push(format!(
+                "Cases that were in more than one run ({repeated}) show the last run's figures."
+            ));
+        }
+        info.complete &= info.planned.iter().all(|id| places.contains_key(id));
+        Ok(Run { info, cases })
+    }
+}
+
+fn supersede(earlier: &mut Case, mut later: Case) -> Result<(), MergeError> {
+    match (earlier.summary.status.ran(), later.summary.status.ran()) {
+        (true, false) => {}
+        (true, true) if earlier.summary.hash != later.summary.hash => {
+            return Err(MergeError::Results { case: later.id });
+        }
+        (ran, _) => {
+            later.replay = later.replay.or(earlier.replay.take().filter(|_| ran));
+            *earlier = later;
+        }
+    }
+    Ok(())
+}
+
+fn merge_info(runs: &[Run]) -> Result<RunInfo, MergeError> {
+    let infos = || runs.iter().map(|run| &run.info);
+    let joined =
+        |field: fn(&RunInfo) -> Option<String>| distinct(infos().filter_map(field)).join(" + ");
+    let mut info = runs[0].info.clone();
+    info.version = joined(|info| Some(info.version.clone()));
+    info.commit = joined(|info| Some(info.commit.clone()));
+    info.compiler = joined(|info| Some(info.compiler.clone()));
+    info.profile = joined(|info| Some(info.profile.clone()));
+    info.firmware_compiler =
+        Some(joined(|info| info.firmware_compiler.clone())).filter(|name| !name.is_empty());
+    info.planned = distinct(infos().flat_map(|info| info.planned.clone()));
+    info.notes = distinct(infos().flat_map(|info| info.notes.clone()));
+    let mut alike = infos().filter(|other| other.machine.is_like(&info.machine));
+    info.machine.bandwidth = alike.find_map(|other| other.machine.bandwidth);
+
+    for copy in infos().flat_map(|info| &info.scenarios) {
+        match info.scenario(&copy.name) {
+            None => info.scenarios.push(copy.clone()),
+            Some(known) if known.hash == copy.hash => {}
+            Some(_) => {
+                return Err(MergeError::ScenarioText {
+                    name: copy.name.clone(),
+                });
+            }
+        }
+    }
+    let machines = distinct(infos().map(|info| info.machine.to_string()));
+    if machines.len() > 1 {
+        let machines = machines.join("; ");
+        info.notes.push(format!(
+            "The runs come from different machines, whose times do not compare: {machines}."
+        ));
+    }
+    let builds = distinct(infos().map(|info| (&info.commit, &info.compiler, &info.profile)));
+    if builds.len() > 1 {
+        info.notes
+            .push("The runs come from different builds.".to_owned());
+    }
+    let missing = missing_shards(&distinct(
+        infos().filter_map(|info| info.shard.map(|shard| (shard.count, shard.index))),
+    ));
+    info.complete = missing.is_none();
+    info.notes.extend(missing);
+    info.shard = None;
+    Ok(info)
+}
+
+/// A note, if the shards, each as its count and index, do not make up their sweep.
+fn missing_shards(shards: &[(u32, u32)]) -> Option<String> {
+    const NAMED: usize = 10;
+    let names: Vec<String> = distinct(shards.iter().map(|&(count, _)| count))
+        .into_iter()
+        .flat_map(|count| (1..=count).map(move |index| (count, index)))
+        .filter(|shard| !shards.contains(shard))
+        .map(|(count, index)| format!("{index}/{count}"))
+        .take(NAMED + 1)
+        .collect();
+    let more = if names.len() > NAMED { " and more" } else { "" };
+    let named = names[..names.len().min(NAMED)].join(", ");
+    (!names.is_empty()).then(|| format!("Shards are missing: {named}{more}."))
+}
+
+/// The values in their order, each once.
+fn distinct<T: Ord + Clone>(values: impl Iterator<Item = T>) -> Vec<T> {
+    let mut seen = BTreeSet::new();
+    values.filter(|value| seen.insert(value.clone())).collect()
+}

@@ -1,0 +1,180 @@
+//! Cases to their tables and replays, and back.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::slice;
+
+use super::files::{self, Flush, safe_file_name};
+use super::manifest::{self, Files, read_json};
+use crate::table::{self, Row};
+use crate::{Case, ContactRow, ReadError, StepRow, Summary, WriteError};
+
+/// Writes every table, and records them in `record`.
+pub(super) fn write(
+    folder: &Path,
+    cases: &[Case],
+    record: &mut Files,
+    flush: Flush,
+) -> Result<(), WriteError> {
+    for phase in cases.iter().flat_map(|case| &case.phases) {
+        if !record.phases.contains(phase) {
+            record.phases.push(phase.clone());
+        }
+    }
+    let machine = |case: &Case| Some((case.id.clone(), case.machine.clone()?));
+    record.machines = cases.iter().filter_map(machine).collect();
+
+    let mut sink = Sink {
+        folder,
+        cases,
+        record,
+        flush,
+    };
+    sink.table(|case| slice::from_ref(&case.summary))?;
+    sink.table(|case| &case.samples)?;
+    sink.table(|case| &case.checks)?;
+    sink.table(|case| &case.events)?;
+    sink.table(|case| &case.steps)?;
+    sink.table(|case| &case.bodies)?;
+    let listed = sink.record.tables.contains_key(ContactRow::FILE);
+    if listed || cases.iter().any(|case| !case.contacts.is_empty()) {
+        sink.table(|case| &case.contacts)?;
+    }
+    sink.replays()
+}
+
+struct Sink<'a> {
+    folder: &'a Path,
+    cases: &'a [Case],
+    record: &'a mut Files,
+    flush: Flush,
+}
+
+fn phases_of<R: Row>(record: &Files) -> &[String] {
+    if R::FILE == StepRow::FILE {
+        &record.phases
+    } else {
+        &[]
+    }
+}
+
+impl Sink<'_> {
+    fn table<R: Row>(&mut self, rows_of: fn(&Case) -> &[R]) -> Result<(), WriteError> {
+        let extent = files::replace(&self.folder.join(R::FILE), self.flush, |out| {
+            table::write(out, self.cases, rows_of, phases_of::<R>(self.record))
+        })?;
+        self.record.tables.insert(R::FILE.to_owned(), extent);
+        Ok(())
+    }
+
+    fn replays(&mut self) -> Result<(), WriteError> {
+        for case in self.cases {
+            let saved = self.record.replays.contains_key(&case.id);
+            let Some(replay) = case.replay.as_ref().filter(|_| !saved) else {
+                continue;
+            };
+            let name = format!("replays/{}.json", safe_file_name(&case.id));
+            files::replace(&files::make_place(self.folder, &name)?, self.flush, |out| {
+                Ok(serde_json::to_writer(out, replay)?)
+            })?;
+            self.record.replays.insert(case.id.clone(), name);
+        }
+        Ok(())
+    }
+}
+
+/// Reads the cases from the files that `record` lists.
+pub(super) fn read(folder: &Path, record: &Files) -> Result<Vec<Case>, ReadError> {
+    let mut source = Source {
+        folder,
+        record,
+        cases: Vec::new(),
+        places: BTreeMap::new(),
+    };
+    source.summaries()?;
+    source.table(|case| &mut case.samples)?;
+    source.table(|case| &mut case.checks)?;
+    source.table(|case| &mut case.events)?;
+    source.table(|case| &mut case.steps)?;
+    source.table(|case| &mut case.bodies)?;
+    source.table(|case| &mut case.contacts)?;
+    let mut cases = source.cases;
+    for case in &mut cases {
+        // A spreadsheet may have sorted the rows.
+        case.samples.sort_by_key(|row| row.sample);
+        case.steps.sort_by_key(|row| row.step);
+        case.machine = record.machines.get(&case.id).cloned();
+        // A baseline may be kept without its pictures.
+        let replay = record
+            .replays
+            .get(&case.id)
+            .and_then(|name| files::inside(folder, name));
+        if let Some(path) = replay.filter(|path| path.exists()) {
+            case.replay = Some(read_json(&path)?);
+        }
+    }
+    Ok(cases)
+}
+
+struct Source<'a> {
+    folder: &'a Path,
+    record: &'a Files,
+    cases: Vec<Case>,
+    places: BTreeMap<String, usize>,
+}
+
+impl Source<'_> {
+    fn summaries(&mut self) -> Result<(), ReadError> {
+        let extent = self.record.tables.get(Summary::FILE).ok_or_else(|| {
+            ReadError::malformed(&self.folder.join(manifest::FILE), "it lists no summary.csv")
+        })?;
+        table::read(&self.folder.join(Summary::FILE), extent, &[], |entry| {
+            if self
+                .places
+                .insert(entry.case.clone(), self.cases.len())
+                .is_some()
+            {
+                return Err(format!("`{}` has two rows", entry.case.escape_debug()));
+            }
+            self.cases.push(Case {
+                id: entry.case,
+                summary: entry.row,
+                ..Case::default()
+            });
+            Ok(())
+        })
+    }
+
+    fn table<R: Row>(&mut self, rows_of: fn(&mut Case) -> &mut Vec<R>) -> Result<(), ReadError> {
+        let Some(extent) = self.record.tables.get(R::FILE) else {
+            return Ok(());
+        };
+        let phases = phases_of::<R>(self.record);
+        table::read::<R>(&self.folder.join(R::FILE), extent, phases, |mut entry| {
+            let place = self
+                .places
+                .get(&entry.case)
+                .or_else(|| self.places.get(entry.case.trim()));
+            let unknown = || format!("summary.csv has no case `{}`", entry.case.escape_debug());
+            let case = &mut self.cases[*place.ok_or_else(unknown)?];
+            // A case has the phases whose cells it fills.
+            let filled = phases
+                .iter()
+                .zip(&entry.phases)
+                .filter(|(_, cost)| cost.is_some());
+            let names = filled.map(|(name, _)| name);
+            if case.phases.is_empty() {
+                case.phases = names.cloned().collect();
+            } else if names.clone().next().is_some() && !names.eq(&case.phases) {
+                return Err(
+                    "this row fills other phase columns than the case's earlier rows".to_owned(),
+                );
+            }
+            entry
+                .row
+                .set_phases(entry.phases.into_iter().flatten().collect());
+            rows_of(case).push(entry.row);
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,311 @@
+//! Saves a run as its cases finish.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::slice;
+use std::time::Instant;
+
+use super::files::{self, Flush, safe_file_name};
+use super::manifest::{self, Manifest};
+use super::{JOURNAL, reader, tables};
+use crate::{Case, Run, RunInfo, Status, WriteError};
+
+/// What to do with a folder that has contents.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Existing {
+    /// Write nothing.
+    #[default]
+    Refuse,
+    /// Remove the files of the run that is there, and leave all others.
+    Replace,
+    /// Keep its finished cases, if it is the same run. Cases that broke off are to be run again.
+    Resume,
+}
+
+/// A run being written. If it is dropped or killed, the cases added so far can be read and resumed.
+pub struct RunWriter {
+    folder: PathBuf,
+    manifest: Manifest,
+    cases: Vec<Case>,
+    ids: BTreeSet<String>,
+    /// Until when the tables are not worth writing again.
+    fresh_until: Instant,
+    _lock: Option<File>,
+}
+
+impl RunWriter {
+    /// Claims `folder`, making it if need be, and writes `run.json` and the scenarios there.
+    pub fn create(folder: &Path, info: RunInfo, existing: Existing) -> Result<Self, WriteError> {
+        if folder.is_file() {
+            return Err(WriteError::NotAFolder {
+                path: folder.to_owned(),
+            });
+        }
+        fs::create_dir_all(folder).map_err(WriteError::at(folder))?;
+        let mut writer = Self {
+            folder: folder.to_owned(),
+            manifest: Manifest::new(info),
+            cases: Vec::new(),
+            ids: BTreeSet::new(),
+            fresh_until: Instant::now(),
+            _lock: lock(folder)?,
+        };
+        match existing {
+            Existing::Resume if folder.join(manifest::FILE).exists() => writer.resume()?,
+            Existing::Replace => remove_run(folder)?,
+            _ if is_empty(folder)? => {}
+            _ => {
+                return Err(WriteError::NotEmpty {
+                    folder: folder.to_owned(),
+                });
+            }
+        }
+        writer.manifest.info.complete = false;
+        writer.write_description()?;
+        writer.open_journal()?;
+        Ok(writer)
+    }
+
+    /// Whether this case is saved already.
+    pub fn has(&self, id: &str) -> bool {
+        self.ids.contains(id)
+    }
+
+    /// The saved cases.
+    pub fn cases(&self) -> &[Case] {
+        &self.cases
+    }
+
+    /// The run's description, for what is learnt while it runs.
+    pub fn info_mut(&mut self) -> &mut RunInfo {
+        &mut self.manifest.info
+    }
+
+    /// Saves a finished case, in place of any with its id.
+    pub fn add(&mut self, case: Case) -> Result<(), WriteError> {
+        write_entry(&self.folder.join(JOURNAL), &case)?;
+        if !self.ids.insert(case.id.clone()) {
+            self.cases.retain(|earlier| earlier.id != case.id);
+            self.manifest.files.replays.remove(&case.id);
+        }
+        self.cases.push(case);
+        // The tables are rewritten whole, so in a wide sweep they get a small share of the time.
+        let start = Instant::now();
+        if start >= self.fresh_until {
+            self.publish(Flush::ToSystem)?;
+            self.fresh_until = Instant::now() + 20 * start.elapsed();
+        }
+        Ok(())
+    }
+
+    /// Writes the tables for the last time. The run is complete if every planned case was added.
+    pub fn finish(mut self) -> Result<Run, WriteError> {
+        let info = &mut self.manifest.info;
+        info.complete = info.planned.iter().all(|id| self.ids.contains(id));
+        self.close()
+    }
+
+    fn close(mut self) -> Result<Run, WriteError> {
+        self.publish(Flush::ToDisk)?;
+        files::remove_folder(&self.folder.join(JOURNAL))?;
+        Ok(Run {
+            info: self.manifest.info,
+            cases: self.cases,
+        })
+    }
+
+    fn publish(&mut self, flush: Flush) -> Result<(), WriteError> {
+        reader::sort_as_planned(&mut self.cases, &self.manifest.info.planned);
+        tables::write(&self.folder, &self.cases, &mut self.manifest.files, flush)?;
+        self.manifest.write(&self.folder, flush)
+    }
+
+    fn resume(&mut self) -> Result<(), WriteError> {
+        let saved = Manifest::read(&self.folder)?;
+        if let Some(cause) = difference(&saved.info, &self.manifest.info) {
+            return Err(WriteError::OtherRun {
+                folder: self.folder.clone(),
+                cause,
+            });
+        }
+        self.cases = reader::load(&self.folder, &saved)?.cases;
+        self.cases
+            .retain(|case| case.summary.status != Status::Error);
+        self.ids = self.cases.iter().map(|case| case.id.clone()).collect();
+        let (info, earlier) = (&mut self.manifest.info, saved.info);
+        info.firmware_compiler = info.firmware_compiler.take().or(earlier.firmware_compiler);
+        info.machine.bandwidth = info.machine.bandwidth.or(earlier.machine.bandwidth);
+        self.manifest.files = saved.files;
+        let replays = &mut self.manifest.files.replays;
+        for (_, name) in replays.extract_if(.., |id, _| !self.ids.contains(id)) {
+            remove_own(&self.folder, &name)?;
+        }
+        Ok(())
+    }
+
+    /// Writes `run.json` and then the scenarios, so that no file of ours is ever off its list.
+    fn write_description(&mut self) -> Result<(), WriteError> {
+        let Manifest {
+            info,
+            files: record,
+            ..
+        } = &mut self.manifest;
+        let mut copies = Vec::new();
+        for copy in info.scenarios.iter().filter(|copy| !copy.text.is_empty()) {
+            let name = record
+                .scenarios
+                .entry(copy.name.clone())
+                .or_insert_with(|| {
+                    // The user's own scenario may be in just this place.
+                    let mut stem = format!("scenarios/{}", safe_file_name(&copy.name));
+                    while self.folder.join(format!("{stem}.ron")).exists() {
+                        stem += ".as-run";
+                    }
+                    stem + ".ron"
+                });
+            copies.push((name.clone(), copy.text.clone()));
+        }
+        self.manifest.write(&self.folder, Flush::ToSystem)?;
+        for (name, text) in copies {
+            let path = files::make_place(&self.folder, &name)?;
+            files::replace(&path, Flush::ToSystem, |out| out.write_all(text.as_bytes()))?;
+        }
+        Ok(())
+    }
+
+    fn open_journal(&self) -> Result<(), WriteError> {
+        let journal = self.folder.join(JOURNAL);
+        if journal.is_dir() {
+            return Ok(());
+        }
+        files::remove_folder(&journal)?;
+        let draft = files::draft_of(&journal);
+        fs::create_dir(&draft).map_err(WriteError::at(&draft))?;
+        self.cases
+            .iter()
+            .try_for_each(|case| write_entry(&draft, case))?;
+        fs::rename(&draft, &journal).map_err(WriteError::at(&journal))
+    }
+}
+
+impl Run {
+    /// Saves a whole run, such as a merged one. [`Existing::Resume`] is taken as [`Existing::Refuse`].
+    pub fn write(&self, folder: &Path, existing: Existing) -> Result<(), WriteError> {
+        let existing = Some(existing).filter(|&existing| existing != Existing::Resume);
+        let mut writer =
+            RunWriter::create(folder, self.info.clone(), existing.unwrap_or_default())?;
+        files::remove_folder(&folder.join(JOURNAL))?;
+        writer.cases = self.cases.clone();
+        writer.manifest.info.complete = self.info.complete;
+        writer.close().map(drop)
+    }
+}
+
+/// Saves a report into the folder of its run, in place of the last one. Each file is its path
+/// (a plain name, or one under `plots/`) and its text.
+pub fn write_report<P: AsRef<str>, T: AsRef<str>>(
+    folder: &Path,
+    drawn: impl IntoIterator<Item = (P, T)>,
+) -> Result<(), WriteError> {
+    let drawn: Vec<(P, T)> = drawn.into_iter().collect();
+    let names: BTreeSet<String> = drawn
+        .iter()
+        .map(|(name, _)| name.as_ref().to_owned())
+        .collect();
+    let mut manifest = Manifest::read(folder)?;
+    for stale in manifest.files.drawn.difference(&names) {
+        remove_own(folder, stale)?;
+    }
+    manifest.files.drawn = names;
+    manifest.write(folder, Flush::ToDisk)?;
+    drawn.iter().try_for_each(|(name, text)| {
+        let path = files::make_place(folder, name.as_ref())?;
+        files::replace(&path, Flush::ToSystem, |out| {
+            out.write_all(text.as_ref().as_bytes())
+        })
+    })
+}
+
+/// Keeps other runs out of the folder, where the file system can lock one.
+fn lock(folder: &Path) -> Result<Option<File>, WriteError> {
+    let file = File::open(folder).ok();
+    match file.as_ref().map(File::try_lock) {
+        Some(Err(TryLockError::WouldBlock)) => Err(WriteError::Busy {
+            folder: folder.to_owned(),
+        }),
+        _ => Ok(file),
+    }
+}
+
+fn is_empty(folder: &Path) -> Result<bool, WriteError> {
+    // A run that was killed in its first instant leaves only this.
+    let draft = files::draft_of(&folder.join(manifest::FILE));
+    let mut entries = fs::read_dir(folder).map_err(WriteError::at(folder))?;
+    Ok(entries.all(|entry| entry.is_ok_and(|entry| entry.path() == draft)))
+}
+
+fn remove_own(folder: &Path, name: &str) -> Result<(), WriteError> {
+    let Some(path) = files::inside(folder, name) else {
+        return Ok(());
+    };
+    files::remove(&files::draft_of(&path))?;
+    files::remove(&path)
+}
+
+/// Removes the files that `run.json` lists. Without one that can be read, no file is known to be ours.
+fn remove_run(folder: &Path) -> Result<(), WriteError> {
+    if let Ok(old) = Manifest::read(folder) {
+        old.files
+            .names()
+            .try_for_each(|name| remove_own(folder, name))?;
+    }
+    files::remove_folder(&folder.join(JOURNAL))
+}
+
+fn write_entry(journal: &Path, case: &Case) -> Result<(), WriteError> {
+    let entry = journal.join(safe_file_name(&case.id));
+    files::remove_folder(&entry)?;
+    let draft = files::draft_of(&entry);
+    fs::create_dir(&draft).map_err(WriteError::at(&draft))?;
+    let mut manifest = Manifest::new(RunInfo::default());
+    let written = tables::write(
+        &draft,
+        slice::from_ref(case),
+        &mut manifest.files,
+        Flush::ToSystem,
+    )
+    .and_then(|()| manifest.write(&draft, Flush::ToSystem))
+    .and_then(|()| fs::rename(&draft, &entry).map_err(WriteError::at(&entry)));
+    if written.is_err() {
+        // Gives a full disk its room back; the first failure is the one to report.
+        let _ = fs::remove_dir_all(&draft);
+    }
+    written
+}
+
+/// Why cases of `saved` cannot stand beside those of `wanted`.
+fn difference(saved: &RunInfo, wanted: &RunInfo) -> Option<String> {
+    let build = |info: &RunInfo| {
+        format!(
+            "{} {} ({}, {})",
+            info.version, info.commit, info.profile, info.compiler
+        )
+    };
+    let edited = wanted.scenarios.iter().find(|copy| {
+        saved
+            .scenario(&copy.name)
+            .is_some_and(|saved| saved.hash != copy.hash)
+    });
+    if saved.planned != wanted.planned {
+        Some("it planned other cases".to_owned())
+    } else if let Some(copy) = edited {
+        Some(format!("the scenario `{}` has changed since", copy.name))
+    } else if build(saved) != build(wanted) {
+        Some(format!("another build began it, {}", build(saved)))
+    } else if !saved.machine.is_like(&wanted.machine) {
+        Some(format!("another machine began it, {}", saved.machine))
+    } else {
+        None
+    }
+}

@@ -1,0 +1,120 @@
+//! What a run holds, in memory.
+//!
+//! The structs will grow, so they are built from `default()` by assigning fields.
+
+mod info;
+mod rows;
+mod values;
+
+use std::collections::BTreeMap;
+
+use crate::replay::Replay;
+
+pub use info::{Cache, Machine, RunInfo, ScenarioCopy, Shard};
+pub use rows::{BodyRow, CheckRow, ContactRow, EventRow, SampleRow, StepRow, Summary};
+pub use values::{Hash, Status, Unit};
+
+/// A run: one folder, or several merged.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Run {
+    /// Where and how it was made.
+    pub info: RunInfo,
+    /// The finished cases, in the order in which they were planned.
+    pub cases: Vec<Case>,
+}
+
+/// One point of a sweep, with its rows of every table.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Case {
+    /// The scenario and its axes as requested: the first column of every table.
+    pub id: String,
+    /// Its row of `summary.csv`.
+    pub summary: Summary,
+    /// Its rows of `samples.csv`.
+    pub samples: Vec<SampleRow>,
+    /// The names of the phases in [`StepRow::phases`]. Empty if the engine has no profiler.
+    pub phases: Vec<String>,
+    /// Its rows of `steps.csv`.
+    pub steps: Vec<StepRow>,
+    /// Its rows of `bodies.csv`.
+    pub bodies: Vec<BodyRow>,
+    /// Its rows of `events.csv`.
+    pub events: Vec<EventRow>,
+    /// Its rows of `checks.csv`.
+    pub checks: Vec<CheckRow>,
+    /// Its rows of `contacts.csv`, a file that exists only if some case has any.
+    pub contacts: Vec<ContactRow>,
+    /// A picture of the run. Of cases with the same result, one is enough to carry it.
+    pub replay: Option<Replay>,
+    /// Where it ran, if merging brought it from another machine than [`RunInfo::machine`].
+    pub machine: Option<Machine>,
+}
+
+impl Run {
+    /// The case with this id.
+    pub fn case(&self, id: &str) -> Option<&Case> {
+        self.cases.iter().find(|case| case.id == id)
+    }
+
+    /// The machine that timed this case.
+    pub fn machine_of<'a>(&'a self, case: &'a Case) -> &'a Machine {
+        case.machine.as_ref().unwrap_or(&self.info.machine)
+    }
+
+    /// Each case whose hash differs from that of the first case it must agree with, after that case.
+    pub fn disagreements(&self) -> Vec<(&Case, &Case)> {
+        let mut firsts = BTreeMap::new();
+        let mut pairs = Vec::new();
+        for case in &self.cases {
+            let summary = &case.summary;
+            if summary.engine != "physlab" || summary.hash.is_none() || !summary.status.ran() {
+                continue;
+            }
+            let collides = summary.broadphase != "off";
+            let scene = (&summary.scenario, &summary.params, summary.steps);
+            let first: &Case = firsts
+                .entry((scene, &summary.solver, collides))
+                .or_insert(case);
+            if first.summary.hash != summary.hash {
+                pairs.push((first, case));
+            }
+        }
+        pairs
+    }
+}
+
+impl Case {
+    /// The mean cost of a step in each sample.
+    pub fn sample_means(&self) -> Vec<f64> {
+        self.samples.iter().map(|row| row.step_mean).collect()
+    }
+
+    /// Stores the mean step cost of each sample, with their count, median and 95% interval.
+    pub fn set_samples(&mut self, step_means: &[f64]) {
+        self.samples = (1..)
+            .zip(step_means)
+            .map(|(sample, &step_mean)| SampleRow { sample, step_mean })
+            .collect();
+        let estimate = crate::stats::median_interval(step_means);
+        self.summary.samples = step_means.len() as u64;
+        self.summary.step_median = estimate.map(|estimate| estimate.value);
+        self.summary.step_low = estimate.map(|estimate| estimate.low);
+        self.summary.step_high = estimate.map(|estimate| estimate.high);
+    }
+
+    /// The first step that both cases hashed, and hashed differently.
+    pub fn first_differing_step(&self, other: &Case) -> Option<u64> {
+        let theirs: BTreeMap<u64, Hash> = other
+            .steps
+            .iter()
+            .filter_map(|row| Some((row.step, row.hash?)))
+            .collect();
+        let differs = |row: &&StepRow| {
+            let both = row.hash.zip(theirs.get(&row.step));
+            both.is_some_and(|(ours, theirs)| ours != *theirs)
+        };
+        self.steps.iter().filter(differs).map(|row| row.step).min()
+    }
+}

@@ -1,0 +1,207 @@
+//! The rows of each CSV file. A field is a column of the same name, and `None` an empty cell.
+
+use super::{Hash, Status, Unit};
+use crate::table::row;
+
+row! {
+    /// The row of a case in `summary.csv`. Costs are in [`unit`](Self::unit).
+    Summary in "summary.csv" {
+        /// The scenario's name.
+        scenario: String,
+        /// The value of every parameter, sorted by name, as in `count=1000 rows=20`.
+        params: String,
+        /// `physlab`, or the name of a peer.
+        engine: String,
+        /// The memory layout; empty for an engine that has no choice of them.
+        layout: String,
+        /// The width that ran, never `auto`.
+        simd: String,
+        /// How many threads ran.
+        threads: u64,
+        /// `host`, `qemu:MACHINE` or `probe:CHIP`.
+        target: String,
+        /// The solver that ran, as in `soft:4`, whether the file or a flag chose it.
+        solver: String,
+        /// `auto`, `tree`, `rebuild` or `off`, whether the file or a flag chose it.
+        broadphase: String,
+        /// Bytes of cold data on each body.
+        payload: u64,
+        /// `warm` or `cold`.
+        cache: String,
+        /// How the case ended.
+        status: Status,
+        /// How many bodies the world had.
+        bodies: u64,
+        /// How many steps a sample has.
+        steps: u64,
+        /// How many samples were timed.
+        samples: u64,
+        /// What the costs count.
+        unit: Unit,
+        /// The median, over the samples, of the mean cost of a step with its actions.
+        step_median: Option<f64>,
+        /// The lower end of the median's 95% interval.
+        step_low: Option<f64>,
+        /// The upper end of the median's 95% interval.
+        step_high: Option<f64>,
+        /// The 99th percentile of single steps.
+        step_p99: Option<f64>,
+        /// The dearest single step.
+        step_max: Option<f64>,
+        /// The world's peak memory.
+        bytes: Option<u64>,
+        /// The size of the firmware image.
+        flash_bytes: Option<u64>,
+        /// A device's peak heap, the player's share included.
+        heap_bytes: Option<u64>,
+        /// The high-water mark of a device's stack.
+        stack_bytes: Option<u64>,
+        /// A device's RAM.
+        ram_bytes: Option<u64>,
+        /// Whether a board ran at its reset clock, without flash wait states: its times are lower bounds.
+        stock_clock: Option<bool>,
+        /// A board's clock, which turns its cycles into time.
+        clock_mhz: Option<f64>,
+        /// Heap allocations inside steps.
+        step_allocations: Option<u64>,
+        /// The hash of the final state.
+        hash: Option<Hash>,
+        /// Why the case was skipped or broke off, and anything else worth knowing.
+        note: String,
+    }
+}
+
+impl Summary {
+    /// The names and values in [`params`](Self::params).
+    pub fn param_values(&self) -> Vec<(&str, f64)> {
+        self.params
+            .split(' ')
+            .filter_map(|pair| pair.rsplit_once('='))
+            .filter_map(|(name, value)| Some((name, value.parse().ok()?)))
+            .collect()
+    }
+}
+
+row! {
+    /// A timed repeat.
+    SampleRow in "samples.csv" {
+        /// Its number, from 1.
+        sample: u64,
+        /// The mean cost of a step in it.
+        step_mean: f64,
+    }
+}
+
+row! {
+    /// A step. Thinned steps are left out, or leave their measures empty.
+    StepRow in "steps.csv" {
+        /// How many steps are done with this one.
+        step: u64,
+        /// Its cost, in the case's unit.
+        time: Option<f64>,
+        /// Touching pairs.
+        contacts: Option<u64>,
+        /// Bodies awake.
+        awake: Option<u64>,
+        /// The farthest that a dynamic body is from where it was made, in metres.
+        drift: Option<f64>,
+        /// The farthest that a dynamic body is from its path under gravity alone, in metres.
+        fall_error: Option<f64>,
+        /// The deepest overlap, in metres.
+        penetration: Option<f64>,
+        /// Kinetic plus potential energy, in joules.
+        energy: Option<f64>,
+        /// The hash of the state after it.
+        hash: Option<Hash>,
+    }
+    /// The cost of each of the case's [`phases`](crate::Case::phases), each in a column of that name.
+    phases
+}
+
+row! {
+    /// A body that lives at the end.
+    BodyRow in "bodies.csv" {
+        /// Its group; empty if it has none.
+        name: String,
+        /// Its place in the group.
+        index: u64,
+        /// The origin of its shape, in metres.
+        x: f32,
+        /// The origin of its shape, in metres.
+        y: f32,
+        /// In radians.
+        angle: f32,
+        /// In metres a second.
+        vx: f32,
+        /// In metres a second.
+        vy: f32,
+        /// In radians a second.
+        spin: f32,
+        /// Whether it is awake.
+        awake: bool,
+    }
+}
+
+row! {
+    /// An event of a named body.
+    EventRow in "events.csv" {
+        /// The step that delivered it.
+        step: u64,
+        /// Its kind.
+        event: String,
+        /// The first body, which is the sensor in a sensor event.
+        a: String,
+        /// The second body.
+        b: String,
+    }
+}
+
+row! {
+    /// A check of the scenario.
+    CheckRow in "checks.csv" {
+        /// The bodies that it is about; empty for the world.
+        of: String,
+        /// What it measures.
+        measure: String,
+        /// When it applies.
+        when: String,
+        /// Its lower bound.
+        min: Option<f64>,
+        /// Its upper bound.
+        max: Option<f64>,
+        /// The value nearest to failing; empty if there was nothing to measure.
+        value: Option<f64>,
+        /// The step at which it had that value.
+        step: Option<u64>,
+        /// Whether it held.
+        passed: bool,
+    }
+}
+
+row! {
+    /// One point of a contact.
+    ContactRow in "contacts.csv" {
+        /// The step after which it was read.
+        step: u64,
+        /// The first body.
+        a: String,
+        /// The second body.
+        b: String,
+        /// The point's place in the contact, from 0.
+        point: u64,
+        /// Its position, in metres.
+        x: f32,
+        /// Its position, in metres.
+        y: f32,
+        /// The normal, from `a` to `b`.
+        normal_x: f32,
+        /// The normal, from `a` to `b`.
+        normal_y: f32,
+        /// The gap in metres, negative in an overlap.
+        separation: f32,
+        /// The point's impulse along the normal.
+        impulse: f32,
+        /// The whole contact's impulse along the surface.
+        friction_impulse: f32,
+    }
+}

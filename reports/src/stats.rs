@@ -1,0 +1,188 @@
+//! Medians and intervals that survive the heavy tails of timings.
+//!
+//! Every function ignores values that are not finite, and gives `None` if too few are left.
+
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
+use statrs::function::factorial::ln_binomial;
+
+/// The chance of error that a whole set of statements is allowed.
+const RISK: f64 = 0.05;
+
+/// A value with its confidence interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    /// The best guess.
+    pub value: f64,
+    /// The interval's lower end.
+    pub low: f64,
+    /// The interval's upper end.
+    pub high: f64,
+}
+
+impl Estimate {
+    /// A value that has no noise.
+    pub fn exact(value: f64) -> Self {
+        Self {
+            value,
+            low: value,
+            high: value,
+        }
+    }
+
+    /// A ratio of which the samples are too few to bound it.
+    fn unbounded(value: f64) -> Self {
+        Self {
+            value,
+            low: 0.0,
+            high: f64::INFINITY,
+        }
+    }
+
+    /// Whether the interval holds `value`.
+    pub fn contains(&self, value: f64) -> bool {
+        self.low <= value && value <= self.high
+    }
+}
+
+fn sorted(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
+    let mut values: Vec<f64> = values
+        .into_iter()
+        .filter(|value| value.is_finite())
+        .collect();
+    values.sort_by(f64::total_cmp);
+    values
+}
+
+fn sorted_logs(values: &[f64]) -> Vec<f64> {
+    sorted(values.iter().map(|value| value.ln()))
+}
+
+/// The value that the share `q` of the values lies below, interpolated between two of them.
+pub fn quantile(values: &[f64], q: f64) -> Option<f64> {
+    let values = sorted(values.iter().copied());
+    let rank = q.clamp(0.0, 1.0) * values.len().checked_sub(1)? as f64;
+    let (below, above) = (values[rank.floor() as usize], values[rank.ceil() as usize]);
+    Some(below + (above - below) * rank.fract())
+}
+
+/// The middle value.
+pub fn median(values: &[f64]) -> Option<f64> {
+    quantile(values, 0.5)
+}
+
+/// The confidence that each of so many intervals needs for all to hold 95 times in 100 (Bonferroni).
+pub fn confidence_for(comparisons: usize) -> f64 {
+    1.0 - RISK / comparisons.max(1) as f64
+}
+
+/// The median with its 95% interval; a single value is its own interval.
+///
+/// The ends are order statistics, which hold for any distribution, where a bootstrap of a few
+/// values falls well short of 95%. Under six values even their whole range does, so it is
+/// widened to Student's interval of their logarithms.
+pub fn median_interval(values: &[f64]) -> Option<Estimate> {
+    let values = sorted(values.iter().copied());
+    let value = median(&values)?;
+    let count = values.len();
+    let below = Binomial::new(0.5, count as u64).ok()?;
+    let outside = (0..count as u64)
+        .take_while(|&k| below.cdf(k) <= RISK / 2.0)
+        .count();
+    let skip = outside.saturating_sub(1);
+    let (mut low, mut high) = (values[skip], values[count - 1 - skip]);
+    if let Some(logs) = TrimmedMean::of(&sorted_logs(&values), 0).filter(|_| outside == 0) {
+        let reach = student(1.0 - RISK, logs.freedom) * logs.variance.sqrt();
+        low = low.min(value * (-reach).exp());
+        high = high.max(value * reach.exp());
+    }
+    Some(Estimate { value, low, high })
+}
+
+/// How many times `new` is `base`, from two separate sets of positive samples.
+///
+/// The value is the ratio of the medians. The interval is Yuen's, on logarithms with a fifth
+/// trimmed from each end, stretched to hold that value. With one sample on a side it is unbounded.
+pub fn ratio(base: &[f64], new: &[f64], confidence: f64) -> Option<Estimate> {
+    let value = median(new)? / median(base).filter(|&median| median > 0.0)?;
+    let trimmed = |values| {
+        let logs = sorted_logs(values);
+        // Five values less two would leave too little to learn their spread from.
+        TrimmedMean::of(&logs, if logs.len() < 8 { 0 } else { logs.len() / 5 })
+    };
+    let (Some(base), Some(new)) = (trimmed(base), trimmed(new)) else {
+        return Some(Estimate::unbounded(value));
+    };
+    let variance = base.variance + new.variance;
+    if variance == 0.0 {
+        return Some(Estimate::exact(value));
+    }
+    let share = |side: &TrimmedMean| (side.variance / variance).powi(2) / side.freedom;
+    let reach = student(confidence, 1.0 / (share(&base) + share(&new))) * variance.sqrt();
+    let shift = new.mean - base.mean;
+    Some(Estimate {
+        value,
+        low: value.min((shift - reach).exp()),
+        high: value.max((shift + reach).exp()),
+    })
+}
+
+/// How many times `new` is `base`, from samples taken in pairs: the median of the pairs' ratios.
+///
+/// The interval is a confidence sequence. It holds at every number of pairs at once, so sampling
+/// may stop whenever the answer looks clear. It assumes nothing of the noise except that pairs are
+/// independent. Under about ten pairs it is unbounded.
+pub fn paired_ratio(base: &[f64], new: &[f64], confidence: f64) -> Option<Estimate> {
+    let ratios = sorted(base.iter().zip(new).map(|(base, new)| new / base));
+    let value = median(&ratios)?;
+    let count = ratios.len() as u64;
+    // Each pair falls below the true median as a fair coin does. This is the likelihood of `k` such
+    // pairs under a coin of unknown bias over that under a fair one, a martingale that by Ville's
+    // inequality ever reaches 1 / risk with a chance of at most that risk.
+    let evidence =
+        |k| count as f64 * 2_f64.ln() - ln_binomial(count, k) - (count as f64 + 1.0).ln();
+    let needed = -(1.0 - confidence).ln();
+    let outside = (0..count / 2)
+        .take_while(|&k| evidence(k) >= needed)
+        .count();
+    Some(match outside.checked_sub(1) {
+        Some(skip) => Estimate {
+            value,
+            low: ratios[skip],
+            high: ratios[ratios.len() - 1 - skip],
+        },
+        None => Estimate::unbounded(value),
+    })
+}
+
+/// Half the width of a two-sided interval, in standard errors.
+fn student(confidence: f64, freedom: f64) -> f64 {
+    let tail = (0.5 + confidence / 2.0).clamp(0.5, 1.0);
+    StudentsT::new(0.0, 1.0, freedom).map_or(f64::INFINITY, |t| t.inverse_cdf(tail))
+}
+
+struct TrimmedMean {
+    mean: f64,
+    /// Of the mean, not of the values.
+    variance: f64,
+    freedom: f64,
+}
+
+impl TrimmedMean {
+    /// The mean of sorted values without `trim` at each end.
+    fn of(values: &[f64], trim: usize) -> Option<Self> {
+        let kept = values
+            .get(trim..values.len() - trim)
+            .filter(|kept| kept.len() > 1)?;
+        // Measured from the least, so that equal values have a variance of exactly zero.
+        let (least, most) = (kept[0], kept[kept.len() - 1]);
+        let winsorised = values.iter().map(|value| value.clamp(least, most) - least);
+        let centre = winsorised.clone().sum::<f64>() / values.len() as f64;
+        let squares: f64 = winsorised.map(|value| (value - centre).powi(2)).sum();
+        let count = kept.len() as f64;
+        Some(Self {
+            mean: kept.iter().sum::<f64>() / count,
+            variance: squares / (count * (count - 1.0)),
+            freedom: count - 1.0,
+        })
+    }
+}

@@ -1,0 +1,149 @@
+//! How each type of value is spelt in a cell.
+
+use super::number::{self, Decimal};
+use crate::{Hash, Status, Unit};
+
+pub(crate) trait Cell: Sized {
+    const NUMERIC: bool = false;
+
+    fn write(&self) -> String;
+
+    /// The error says what is wrong with the text.
+    fn read(text: &str, decimal: Decimal) -> Result<Self, String>;
+}
+
+/// Whether a spreadsheet could take the text for a formula, or it starts with the guard against that.
+fn needs_guard(text: &str) -> bool {
+    text.starts_with(['\t', '\r', '\n'])
+        || text.trim_start().starts_with(['=', '+', '-', '@', '\''])
+}
+
+impl Cell for String {
+    fn write(&self) -> String {
+        if needs_guard(self) {
+            format!("'{self}")
+        } else {
+            self.clone()
+        }
+    }
+
+    fn read(text: &str, _: Decimal) -> Result<Self, String> {
+        let guarded = text.strip_prefix('\'').filter(|rest| needs_guard(rest));
+        Ok(guarded.unwrap_or(text).to_owned())
+    }
+}
+
+impl<T: Cell> Cell for Option<T> {
+    const NUMERIC: bool = T::NUMERIC;
+
+    fn write(&self) -> String {
+        self.as_ref().map(T::write).unwrap_or_default()
+    }
+
+    fn read(text: &str, decimal: Decimal) -> Result<Self, String> {
+        if text.trim().is_empty() {
+            Ok(None)
+        } else {
+            T::read(text, decimal).map(Some)
+        }
+    }
+}
+
+macro_rules! float_cell {
+    ($float:ty) => {
+        impl Cell for $float {
+            const NUMERIC: bool = true;
+
+            fn write(&self) -> String {
+                if *self == Self::NEG_INFINITY {
+                    // To a spreadsheet, a bare `-inf` is a formula.
+                    return "'-inf".to_owned();
+                }
+                // `Debug` gives the fewest digits that read back to the same bits.
+                let text = format!("{self:?}");
+                text.strip_suffix(".0").unwrap_or(&text).to_owned()
+            }
+
+            fn read(text: &str, decimal: Decimal) -> Result<Self, String> {
+                let plain = number::plain(text, decimal)?;
+                plain.parse().map_err(|_| expected("a number", text))
+            }
+        }
+    };
+}
+float_cell!(f32);
+float_cell!(f64);
+
+impl Cell for u64 {
+    const NUMERIC: bool = true;
+
+    fn write(&self) -> String {
+        self.to_string()
+    }
+
+    fn read(text: &str, decimal: Decimal) -> Result<Self, String> {
+        const EXACT: f64 = (1_u64 << 53) as f64;
+        let plain = number::plain(text, decimal)?;
+        let formatted = || {
+            let value: f64 = plain.parse().ok()?;
+            (value.fract() == 0.0 && (0.0..EXACT).contains(&value)).then_some(value as u64)
+        };
+        let value = plain.parse().ok().or_else(formatted);
+        value.ok_or_else(|| expected("a whole number", text))
+    }
+}
+
+impl Cell for bool {
+    fn write(&self) -> String {
+        self.to_string()
+    }
+
+    fn read(text: &str, _: Decimal) -> Result<Self, String> {
+        // Spreadsheets translate these two words.
+        match text.trim().to_lowercase().as_str() {
+            "true" | "1" | "yes" | "wahr" | "vrai" | "verdadero" | "verdadeiro" | "vero"
+            | "waar" => Ok(true),
+            "false" | "0" | "no" | "falsch" | "faux" | "falso" | "onwaar" => Ok(false),
+            _ => Err(expected("`true` or `false`", text)),
+        }
+    }
+}
+
+impl Cell for Hash {
+    fn write(&self) -> String {
+        self.to_string()
+    }
+
+    fn read(text: &str, _: Decimal) -> Result<Self, String> {
+        Self::parse(text.trim()).ok_or_else(|| expected("`h` and 16 hex digits", text))
+    }
+}
+
+macro_rules! word_cell {
+    ($word:ty) => {
+        impl Cell for $word {
+            fn write(&self) -> String {
+                self.name().to_owned()
+            }
+
+            fn read(text: &str, _: Decimal) -> Result<Self, String> {
+                let names = || format!("one of {}", Self::ALL.map(Self::name).join(", "));
+                let same = |word: &Self| word.name().eq_ignore_ascii_case(text.trim());
+                Self::ALL
+                    .into_iter()
+                    .find(same)
+                    .ok_or_else(|| expected(&names(), text))
+            }
+        }
+    };
+}
+word_cell!(Status);
+word_cell!(Unit);
+
+fn expected(what: &str, text: &str) -> String {
+    if text.trim().is_empty() {
+        format!("expected {what}, found an empty cell")
+    } else {
+        format!("expected {what}, found `{}`", text.escape_debug())
+    }
+}
