@@ -3,7 +3,9 @@
 //! This crate depends on no engine. Everything that it says comes from a [`Run`], which
 //! [`RunWriter`] saves and [`Run::read`] loads.
 
+pub mod compare;
 mod error;
+pub mod export;
 mod folder;
 #[allow(dead_code, reason = "only the drawing of replays reads them")]
 pub mod replay;

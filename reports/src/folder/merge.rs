@@ -99,6 +99,7 @@ fn merge_info(runs: &[Run]) -> Result<RunInfo, MergeError> {
     info.complete = missing.is_none();
     info.notes.extend(missing);
     info.shard = None;
+    info.pairing = None;
     Ok(info)
 }
 

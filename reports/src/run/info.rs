@@ -27,6 +27,8 @@ pub struct RunInfo {
     pub machine: Machine,
     /// The part of the sweep that this run is.
     pub shard: Option<Shard>,
+    /// The same in two runs whose samples were taken in pairs, as `physlab ab` takes them.
+    pub pairing: Option<Hash>,
     /// The id of every case that this run, or this shard, set out to do.
     pub planned: Vec<String>,
     /// Whether every planned case is there, and every shard of a merged run. The writer sets it.

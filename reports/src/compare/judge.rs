@@ -1,0 +1,314 @@
+//! Applies the rules to one case.
+
+use super::outcome::{cost_text, percent};
+use super::{CaseComparison, CompareError, Finding, Gate, Options, Verdict, accuracy, cost, names};
+use crate::{Case, Run, Status, Summary, Unit, stats};
+
+pub(super) struct Judge<'a> {
+    pub base: &'a Run,
+    pub new: &'a Run,
+    pub options: &'a Options,
+    pub confidence: f64,
+    pub warnings: Vec<String>,
+}
+
+/// A count in the summary: its gate, its name, its column, and whether the compiler decides it.
+type Count = (Gate, &'static str, fn(&Summary) -> Option<u64>, bool);
+
+const COUNTS: [Count; 5] = [
+    (
+        Gate::Memory,
+        "bytes of world memory",
+        |row| row.bytes,
+        false,
+    ),
+    (Gate::Memory, "bytes of heap", |row| row.heap_bytes, false),
+    (Gate::Memory, "bytes of stack", |row| row.stack_bytes, true),
+    (Gate::Memory, "bytes of flash", |row| row.flash_bytes, true),
+    (
+        Gate::Allocations,
+        "allocations in steps",
+        |row| row.step_allocations,
+        false,
+    ),
+];
+
+fn blank(case: &Case, verdict: Verdict) -> CaseComparison {
+    CaseComparison {
+        id: case.id.clone(),
+        verdict,
+        cost: None,
+        unit: case.summary.unit,
+        findings: Vec::new(),
+        accepted: false,
+    }
+}
+
+/// A case with no baseline, which cannot have regressed.
+pub(super) fn added(case: &Case) -> CaseComparison {
+    let verdict = if case.summary.status.ran() {
+        Verdict::New
+    } else {
+        Verdict::NotCompared
+    };
+    let mut result = blank(case, verdict);
+    if case.summary.status != Status::Ok {
+        let text = format!("it has no baseline, and {}", status_text(case));
+        result.findings.push(Finding {
+            gate: None,
+            text,
+            fails: false,
+        });
+    }
+    result
+}
+
+fn status_text(case: &Case) -> String {
+    let Summary { status, note, .. } = &case.summary;
+    let reason = if note.is_empty() {
+        String::new()
+    } else {
+        format!(" ({note})")
+    };
+    format!("its status is now `{}`{reason}", status.name())
+}
+
+impl Judge<'_> {
+    pub fn case(&mut self, old: &Case, new: Option<&Case>) -> Result<CaseComparison, CompareError> {
+        let mut result = blank(old, Verdict::Missing);
+        match new {
+            Some(new) if !old.summary.status.ran() => return Ok(added(new)),
+            Some(new) if new.summary.status.ran() => self.both(old, new, &mut result)?,
+            Some(new) => self.find(&mut result, None, status_text(new), true),
+            None => self.find(
+                &mut result,
+                None,
+                "it is missing from the new run".to_owned(),
+                true,
+            ),
+        }
+        if self.options.accept.iter().any(|name| names(name, old)) {
+            result.accepted = result.fails();
+            result
+                .findings
+                .iter_mut()
+                .for_each(|finding| finding.fails = false);
+        }
+        Ok(result)
+    }
+
+    /// Records a change. A regression fails if its gate is on.
+    fn find(
+        &self,
+        result: &mut CaseComparison,
+        gate: Option<Gate>,
+        text: String,
+        regression: bool,
+    ) {
+        let fails = regression && gate.is_none_or(|gate| self.gates(gate));
+        result.findings.push(Finding { gate, text, fails });
+    }
+
+    fn gates(&self, gate: Gate) -> bool {
+        self.options.gates.contains(&gate)
+    }
+
+    fn warn(&mut self, text: String) {
+        if !self.warnings.contains(&text) {
+            self.warnings.push(text);
+        }
+    }
+
+    fn both(
+        &mut self,
+        old: &Case,
+        new: &Case,
+        result: &mut CaseComparison,
+    ) -> Result<(), CompareError> {
+        result.verdict = Verdict::NotCompared;
+        match self.other_work(old, new) {
+            Some(cause) => self.find(
+                result,
+                None,
+                format!("it cannot be compared: {cause}"),
+                true,
+            ),
+            None => {
+                let same_compiler = self.same_compiler(old);
+                self.cost(old, new, same_compiler, result)?;
+                self.counts(old, new, same_compiler, result);
+                for (gate, text) in accuracy::worse_measures(old, new, self.options.threshold) {
+                    self.find(result, Some(gate), text, true);
+                }
+            }
+        }
+        for (text, newly) in accuracy::failed_checks(old, new) {
+            self.find(result, Some(Gate::Checks), text, newly);
+        }
+        let same_length = old.summary.steps == new.summary.steps;
+        if let Some(text) = accuracy::hash_change(old, new).filter(|_| same_length) {
+            self.find(result, Some(Gate::Hash), text, true);
+        }
+        Ok(())
+    }
+
+    /// Why the two cases, for all that they share an id, did not do the same work.
+    fn other_work(&mut self, old: &Case, new: &Case) -> Option<String> {
+        let (old, new) = (&old.summary, &new.summary);
+        let text_of = |run: &Run| run.info.scenario(&old.scenario).map(|copy| copy.hash);
+        let edited = text_of(self.base) != text_of(self.new);
+        if edited {
+            self.warn(format!(
+                "the text of the scenario `{}` differs between the runs: \
+                 its cases are compared only where they still give the same hash",
+                old.scenario
+            ));
+        }
+        if old.unit != new.unit {
+            Some(format!(
+                "its unit was {} and is now {}",
+                old.unit.name(),
+                new.unit.name()
+            ))
+        } else if old.steps != new.steps {
+            Some(format!(
+                "it had {} steps and now has {}",
+                old.steps, new.steps
+            ))
+        } else {
+            (edited && old.hash != new.hash).then(|| "its scenario was edited".to_owned())
+        }
+    }
+
+    /// Whether one compiler made the firmware of both runs. Always true of a host case.
+    fn same_compiler(&mut self, case: &Case) -> bool {
+        let [old, new] = [self.base, self.new].map(|run| {
+            run.info
+                .firmware_compiler
+                .as_ref()
+                .unwrap_or(&run.info.compiler)
+        });
+        let same = case.summary.unit == Unit::Ns || old == new;
+        if !same {
+            self.warn(format!(
+                "instruction counts, stack and flash are shown but not gated: \
+                 the baseline's firmware was built by {old}, and the new run's by {new}"
+            ));
+        }
+        same
+    }
+
+    fn same_machine(&mut self, old: &Case, new: &Case) -> Result<bool, CompareError> {
+        let (base, new) = (self.base.machine_of(old), self.new.machine_of(new));
+        if old.summary.unit != Unit::Ns || base.is_like(new) {
+            return Ok(true);
+        }
+        if self.gates(Gate::Time) {
+            return Err(CompareError::OtherMachine {
+                base: base.to_string(),
+                new: new.to_string(),
+            });
+        }
+        self.warn(format!(
+            "times are not compared across machines: the baseline ran on {base}, and the new run on {new}"
+        ));
+        Ok(false)
+    }
+
+    fn cost(
+        &mut self,
+        old: &Case,
+        new: &Case,
+        same_compiler: bool,
+        result: &mut CaseComparison,
+    ) -> Result<(), CompareError> {
+        if !self.same_machine(old, new)? {
+            return Ok(());
+        }
+        self.check_samples("baseline", old);
+        self.check_samples("new run", new);
+        let (unit, threshold) = (result.unit, self.options.threshold);
+        let gate = cost::gate(unit);
+        let counts = same_compiler || unit != Unit::Instructions;
+        let paired =
+            self.base.info.pairing.is_some() && self.base.info.pairing == self.new.info.pairing;
+        result.cost = cost::change(old, new, paired, self.confidence);
+        let Some(change) = result.cost else {
+            self.find(
+                result,
+                Some(gate),
+                "a run gives no cost for it".to_owned(),
+                true,
+            );
+            return Ok(());
+        };
+        result.verdict = cost::verdict(&change, unit, threshold);
+        let gated = counts && self.gates(gate);
+        let size = format!(
+            "{} ({})",
+            percent(change.ratio.value),
+            change.interval_text()
+        );
+        if gated && result.verdict == Verdict::Slower {
+            self.find(
+                result,
+                Some(gate),
+                format!("a step is slower: {size}"),
+                true,
+            );
+        } else if gated && result.verdict == Verdict::TooNoisy {
+            let text = format!("its cost is too noisy to tell: {size}");
+            self.find(result, Some(gate), text, self.options.inconclusive_fails);
+            let remedy = if paired {
+                "a larger --budget"
+            } else {
+                "more --samples, or `physlab ab`,"
+            };
+            self.warn(format!(
+                "some costs are too noisy to tell: {remedy} would narrow their intervals"
+            ));
+        }
+        // A frame's budget is spent by the worst step, which only an emulator counts exactly.
+        let worst = old.summary.step_max.zip(new.summary.step_max);
+        let grew =
+            |(old, new): &(f64, f64)| unit == Unit::Instructions && *new > old * (1.0 + threshold);
+        if let Some((old, new)) = worst.filter(grew) {
+            let text = format!(
+                "the worst step grew from {} to {}",
+                cost_text(old, unit),
+                cost_text(new, unit)
+            );
+            self.find(result, Some(gate), text, counts);
+        }
+        Ok(())
+    }
+
+    /// Warns of a summary that was edited apart from its samples.
+    fn check_samples(&mut self, run: &str, case: &Case) {
+        let medians = case
+            .summary
+            .step_median
+            .zip(stats::median(&case.sample_means()));
+        if medians.is_some_and(|(stated, found)| (stated - found).abs() > 0.01 * found + 1.0) {
+            let id = &case.id;
+            self.warn(format!(
+                "in the {run}, summary.csv and samples.csv disagree on the cost of `{id}`"
+            ));
+        }
+    }
+
+    fn counts(&self, old: &Case, new: &Case, same_compiler: bool, result: &mut CaseComparison) {
+        for (gate, name, column, compiled) in COUNTS {
+            let text = match (column(&old.summary), column(&new.summary)) {
+                (Some(old), Some(new))
+                    if new as f64 > old as f64 * (1.0 + self.options.threshold) =>
+                {
+                    format!("{name} grew from {old} to {new}")
+                }
+                (Some(_), None) => format!("{name} are no longer counted"),
+                _ => continue,
+            };
+            self.find(result, Some(gate), text, same_compiler || !compiled);
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The regression gate: what changed from one run to another, and whether that is allowed.
+
+mod accuracy;
+mod cost;
+mod judge;
+mod options;
+mod outcome;
+
+use std::collections::BTreeMap;
+
+pub use cost::is_clear;
+pub use options::{Gate, Options};
+pub use outcome::{CaseComparison, Change, Comparison, Finding, Verdict};
+
+use crate::{Case, Run, Unit, stats};
+use judge::Judge;
+
+/// Two runs of which the gate can say nothing.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what the fields are")]
+pub enum CompareError {
+    /// No case ran in the baseline and is in the new run.
+    #[error(
+        "the two runs have no case in common ({hint}): run the same scenarios with the same axes"
+    )]
+    NothingInCommon { hint: String },
+    /// Time is to be gated, but was taken on different machines.
+    #[error(
+        "time cannot be gated across machines: the baseline ran on {base}, and the new run on {new}; \
+         use `physlab ab`, or leave `time` out of --gate"
+    )]
+    OtherMachine { base: String, new: String },
+    /// An accepted name matches nothing, which is likely a slip.
+    #[error("--accept `{name}` names no case or scenario of either run")]
+    UnknownCase { name: String },
+}
+
+/// Matches the cases of two runs by id, and judges each.
+pub fn compare(base: &Run, new: &Run, options: &Options) -> Result<Comparison, CompareError> {
+    let (olds, news) = (by_id(base), by_id(new));
+    let common: Vec<(&Case, &Case)> = (base.cases.iter())
+        .filter(|old| old.summary.status.ran())
+        .filter_map(|old| Some((old, *news.get(old.id.as_str())?)))
+        .collect();
+    if common.is_empty() {
+        let hint = format!(
+            "the baseline {}; the new run {}",
+            first_case(base),
+            first_case(new)
+        );
+        return Err(CompareError::NothingInCommon { hint });
+    }
+    let known = |name: &&String| {
+        base.cases
+            .iter()
+            .chain(&new.cases)
+            .any(|case| names(name, case))
+    };
+    if let Some(name) = options.accept.iter().find(|name| !known(name)) {
+        return Err(CompareError::UnknownCase { name: name.clone() });
+    }
+
+    let noisy = |(old, new): &&(&Case, &Case)| {
+        old.summary.unit != Unit::Instructions && new.summary.status.ran()
+    };
+    let confidence = stats::confidence_for(common.iter().filter(noisy).count());
+    let mut judge = Judge {
+        base,
+        new,
+        options,
+        confidence,
+        warnings: run_warnings(base, new),
+    };
+    let mut cases = Vec::new();
+    for old in &base.cases {
+        cases.push(judge.case(old, news.get(old.id.as_str()).copied())?);
+    }
+    let added = new
+        .cases
+        .iter()
+        .filter(|case| !olds.contains_key(case.id.as_str()));
+    cases.extend(added.map(judge::added));
+    Ok(Comparison {
+        cases,
+        warnings: judge.warnings,
+        confidence,
+        options: options.clone(),
+    })
+}
+
+fn by_id(run: &Run) -> BTreeMap<&str, &Case> {
+    run.cases
+        .iter()
+        .map(|case| (case.id.as_str(), case))
+        .collect()
+}
+
+/// Whether `name` is the case's id or its scenario.
+fn names(name: &str, case: &Case) -> bool {
+    name == case.id || name == case.summary.scenario
+}
+
+fn first_case(run: &Run) -> String {
+    match (
+        run.cases.iter().find(|case| case.summary.status.ran()),
+        run.cases.first(),
+    ) {
+        (Some(case), _) => format!("starts with `{}`", case.id),
+        (None, Some(case)) => format!("has no case that ran: {}", case.summary.note),
+        (None, None) => "has no cases".to_owned(),
+    }
+}
+
+fn run_warnings(base: &Run, new: &Run) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for (name, run) in [("the baseline", base), ("the new run", new)] {
+        if !run.info.complete {
+            warnings.push(format!(
+                "{name} is unfinished: it was interrupted, or lacks shards"
+            ));
+        }
+        if let Some(shard) = run.info.shard.filter(|_| base.info.shard != new.info.shard) {
+            let (index, count) = (shard.index, shard.count);
+            warnings.push(format!(
+                "{name} is only shard {index}/{count}: `physlab report` merges shards"
+            ));
+        }
+    }
+    let (old, new) = (&base.info.profile, &new.info.profile);
+    if old != new {
+        warnings.push(format!(
+            "the baseline comes from a {old} build, and the new run from a {new} build"
+        ));
+    }
+    warnings
+}

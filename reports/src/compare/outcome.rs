@@ -1,0 +1,202 @@
+//! What a comparison found.
+
+use std::fmt;
+
+use super::{Gate, Options};
+use crate::Unit;
+use crate::stats::Estimate;
+
+/// The gate's answer.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The baseline's cases in its order, and then the new ones.
+    pub cases: Vec<CaseComparison>,
+    /// What makes the runs unlike, and what was not gated because of that.
+    pub warnings: Vec<String>,
+    /// The confidence of each interval, such that all hold together 95 times in 100.
+    pub confidence: f64,
+    /// The rules that were applied.
+    pub options: Options,
+}
+
+impl Comparison {
+    /// Whether any case fails.
+    pub fn fails(&self) -> bool {
+        self.cases.iter().any(CaseComparison::fails)
+    }
+
+    /// The result in one sentence.
+    pub fn headline(&self) -> String {
+        let failing = self.cases.iter().filter(|case| case.fails()).count();
+        let cases = match self.cases.len() {
+            1 => "1 case".to_owned(),
+            count => format!("{count} cases"),
+        };
+        match failing {
+            0 => format!("The gate passes: no regression in {cases}."),
+            _ => format!("The gate fails on {failing} of {cases}."),
+        }
+    }
+
+    /// The rules in one sentence.
+    pub fn rules(&self) -> String {
+        let Options {
+            gates, threshold, ..
+        } = &self.options;
+        let names: Vec<&str> = gates.iter().map(|gate| gate.name()).collect();
+        let time = if gates.contains(&Gate::Time) {
+            ""
+        } else {
+            " Host time is shown but not gated."
+        };
+        let percent = (threshold * 1e6).round() / 1e4;
+        format!(
+            "Gated, with a threshold of {percent}%: {}.{time}",
+            names.join(", ")
+        )
+    }
+}
+
+/// What became of one case.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CaseComparison {
+    /// Its id.
+    pub id: String,
+    /// What became of its cost.
+    pub verdict: Verdict,
+    /// Its cost in both runs, if the two can be compared.
+    pub cost: Option<Change>,
+    /// What its cost counts.
+    pub unit: Unit,
+    /// Every change that is worth a sentence.
+    pub findings: Vec<Finding>,
+    /// Whether [`Options::accept`] let through something that would have failed.
+    pub accepted: bool,
+}
+
+impl CaseComparison {
+    /// Whether it fails the gate.
+    pub fn fails(&self) -> bool {
+        self.findings.iter().any(|finding| finding.fails)
+    }
+
+    /// The headings of [`cells`](Self::cells).
+    pub const HEADINGS: [&str; 7] = [
+        "case", "base", "new", "change", "interval", "verdict", "gate",
+    ];
+
+    /// Its row in a table for people. Only the first cell holds a user's text.
+    pub fn cells(&self) -> [String; 7] {
+        let text = |of: &dyn Fn(&Change) -> String| self.cost.as_ref().map(of).unwrap_or_default();
+        let gate = match (self.fails(), self.accepted) {
+            (true, _) => "FAIL",
+            (false, true) => "accepted",
+            (false, false) => "pass",
+        };
+        [
+            self.id.clone(),
+            text(&|cost| cost_text(cost.base, self.unit)),
+            text(&|cost| cost_text(cost.new, self.unit)),
+            text(&|cost| percent(cost.ratio.value)),
+            text(&Change::interval_text),
+            self.verdict.to_string(),
+            gate.to_owned(),
+        ]
+    }
+}
+
+/// What became of a case's cost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Significantly cheaper, by more than the threshold.
+    Faster,
+    /// Significantly dearer, by more than the threshold.
+    Slower,
+    /// Not faster, and the interval rules out that it is slower.
+    Unchanged,
+    /// The interval allows both no change and a regression.
+    TooNoisy,
+    /// The two costs do not measure the same thing; a finding says why.
+    NotCompared,
+    /// It ran in the baseline only.
+    Missing,
+    /// It ran in the new run only.
+    New,
+}
+
+impl Verdict {
+    /// Its words.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Faster => "faster",
+            Self::Slower => "slower",
+            Self::Unchanged => "unchanged",
+            Self::TooNoisy => "too noisy to tell",
+            Self::NotCompared => "not compared",
+            Self::Missing => "missing",
+            Self::New => "new",
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// The cost of a step in both runs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Change {
+    /// The baseline's median.
+    pub base: f64,
+    /// The new run's median.
+    pub new: f64,
+    /// New over base. If the samples are too few, its interval is from 0 to infinity.
+    pub ratio: Estimate,
+}
+
+impl Change {
+    pub(super) fn interval_text(&self) -> String {
+        let Estimate { low, high, .. } = self.ratio;
+        if high.is_infinite() {
+            "too few samples".to_owned()
+        } else if low == high {
+            "exact".to_owned()
+        } else {
+            format!("{} to {}", percent(low), percent(high))
+        }
+    }
+}
+
+/// One change.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// Its kind. Without one it concerns the whole case, and no choice of gates lets it through.
+    pub gate: Option<Gate>,
+    /// What changed. It may hold a user's text.
+    pub text: String,
+    /// Whether it fails the gate.
+    pub fails: bool,
+}
+
+/// A ratio as a signed percentage.
+pub(super) fn percent(ratio: f64) -> String {
+    format!("{:+.1}%", (ratio - 1.0) * 100.0)
+}
+
+pub(super) fn cost_text(cost: f64, unit: Unit) -> String {
+    let (value, unit) = match unit {
+        Unit::Ns if cost >= 1e9 => (cost / 1e9, "s"),
+        Unit::Ns if cost >= 1e6 => (cost / 1e6, "ms"),
+        Unit::Ns if cost >= 1e3 => (cost / 1e3, "µs"),
+        _ => (cost, unit.name()),
+    };
+    let decimals = usize::from(value < 100.0) + usize::from(value < 10.0);
+    format!("{value:.decimals$} {unit}")
+}

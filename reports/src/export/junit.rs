@@ -1,0 +1,71 @@
+//! JUnit XML: one test for each case.
+
+use super::visible;
+use crate::compare::{CaseComparison, Comparison, Verdict};
+
+/// The comparison as a JUnit report. A case that passes without having been compared is `skipped`.
+pub fn junit(comparison: &Comparison) -> String {
+    let cases = &comparison.cases;
+    let counts = format!(
+        r#"tests="{}" failures="{}" errors="0" skipped="{}""#,
+        cases.len(),
+        cases.iter().filter(|case| case.fails()).count(),
+        cases.iter().filter(|case| is_skipped(case)).count(),
+    );
+    let tests: String = cases.iter().map(test).collect();
+    let warnings = lines(comparison.warnings.iter());
+    format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
+         <testsuites name=\"physlab\" {counts}>\n  \
+         <testsuite name=\"physlab\" {counts}>\n\
+         {tests}    <system-err>{warnings}</system-err>\n  \
+         </testsuite>\n\
+         </testsuites>\n"
+    )
+}
+
+fn is_skipped(case: &CaseComparison) -> bool {
+    !case.fails() && matches!(case.verdict, Verdict::New | Verdict::Missing)
+}
+
+fn test(case: &CaseComparison) -> String {
+    let [id, base, new, change, interval, verdict, _] = case.cells();
+    let details = lines(case.findings.iter().map(|finding| &finding.text));
+    let outcome = match case.findings.iter().find(|finding| finding.fails) {
+        Some(first) => format!(
+            "      <failure type=\"{}\" message=\"{}\">{details}</failure>\n",
+            first.gate.map_or("case", |gate| gate.name()),
+            escape(&first.text),
+        ),
+        None if is_skipped(case) => format!("      <skipped message=\"{verdict}\"/>\n"),
+        None => String::new(),
+    };
+    let cost = match case.cost {
+        Some(_) => format!("{verdict}: {base} to {new}, {change} ({interval})"),
+        None => verdict,
+    };
+    format!(
+        "    <testcase classname=\"physlab\" name=\"{}\" time=\"0\">\n\
+         {outcome}      <system-out>{cost}\n{details}</system-out>\n    \
+         </testcase>\n",
+        escape(&id),
+    )
+}
+
+fn lines<'a>(texts: impl Iterator<Item = &'a String>) -> String {
+    texts.map(|text| escape(text) + "\n").collect()
+}
+
+fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in visible(text) {
+        match c {
+            '&' => escaped += "&amp;",
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '"' => escaped += "&quot;",
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
