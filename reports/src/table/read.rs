@@ -151,11 +151,11 @@ impl<'a> Sheet<'a> {
             ));
         }
         let in_quotes = self.text.matches('"').count() % 2 == 1;
-        let ended = self.text.ends_with(['\n', '\r']) && !in_quotes;
+        let ended = self.text.ends_with(['\n', '\r']);
         let as_written = |row: StringRecord| {
             Hash::of_text(&row.iter().collect::<Vec<_>>().join(",")) == extent.last_line
         };
-        if ended || last.is_none_or(as_written) {
+        if !in_quotes && (ended || last.is_none_or(as_written)) {
             return Ok(());
         }
         let cause = "its last row does not end; if that row is whole, add a line break after it";

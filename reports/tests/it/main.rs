@@ -1,0 +1,9 @@
+//! Tests of the crate through its public interface.
+
+mod compare;
+mod exports;
+mod folder;
+mod merge;
+mod samples;
+mod spreadsheets;
+mod statistics;
