@@ -1,2 +1,67 @@
-//! A deterministic 2D rigid-body engine.
+//! A 2D rigid-body engine that gives the same bits in every memory layout, SIMD width, thread
+//! count and target, from a desktop to a Cortex-M0.
+//!
+//! ```
+//! use physlab_engine::{BodyDef, BodyKind, Settings, Shape, Vec2, World};
+//!
+//! let mut world = World::new(Settings::default())?;
+//!
+//! let mut floor = BodyDef::new(Shape::rectangle(20.0, 1.0)?);
+//! floor.kind = BodyKind::Static;
+//! floor.position = Vec2::new(0.0, -0.5);
+//! world.insert(&floor)?;
+//!
+//! let mut ball = BodyDef::new(Shape::circle(0.5)?);
+//! ball.position = Vec2::new(0.0, 3.0);
+//! let ball = world.insert(&ball)?;
+//!
+//! for _ in 0..120 {
+//!     world.step()?;
+//! }
+//! let height = world.body(ball).unwrap().pose.position.y;
+//! assert!((height - 0.5).abs() < 0.01);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Units are metres, kilograms, seconds and radians, and y points up. A body has one convex shape.
+//! There are no joints, and there is no continuous collision: a body that crosses a wall within
+//! one step passes through it.
+//!
+//! The crate needs `alloc`, but a world with [`Capacity::Fixed`] allocates only when it is made.
+//! The default feature `std` adds worker threads, and finds AVX2 at run time.
 #![no_std]
+
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+mod bodies;
+mod body;
+mod broadphase;
+mod collide;
+mod contacts;
+mod error;
+mod event;
+mod hash;
+mod kernels;
+mod lanes;
+mod layout;
+mod math;
+mod memory;
+mod profiler;
+mod settings;
+mod shape;
+mod workers;
+mod world;
+
+pub use bodies::Handle;
+pub use body::{BodyDef, BodyKind, BodyState, Filter, Mass};
+pub use error::{BodyError, SetupError, ShapeError, SnapshotError, StepError};
+pub use event::{Event, EventKind};
+pub use lanes::Simd;
+pub use layout::Layout;
+pub use math::{Pose, Rotation, Vec2};
+pub use profiler::{Phase, Profiler};
+pub use settings::{BroadPhase, Capacity, Limits, Platform, Settings, Solver};
+pub use shape::Shape;
+pub use world::{Contact, ContactPoint, StepReport, World};

@@ -1,0 +1,279 @@
+//! Everything that is stored about bodies.
+//!
+//! A layout owns pose, velocity, mass, forces and the cold fields. Bounds, filters and tags are
+//! plain columns in every layout.
+
+mod hulls;
+mod moving;
+mod slots;
+mod statics;
+
+use crate::error::OutOfMemory;
+use crate::layout::{Group, Table};
+use crate::math::Aabb;
+use crate::memory::{Column, NONE};
+use crate::{BodyKind, Filter, Pose, Rotation, Vec2, kernels};
+use alloc::boxed::Box;
+pub(crate) use hulls::Hull;
+pub(crate) use moving::number;
+pub use slots::Handle;
+pub(crate) use statics::Static;
+
+/// A row of the moving table or of the static one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Place(pub u32);
+
+impl Place {
+    pub const NOWHERE: Self = Self(NONE);
+    const STATIC: u32 = 1 << 31;
+
+    pub fn moving(row: usize) -> Self {
+        Self(row as u32)
+    }
+
+    pub fn fixed(row: usize) -> Self {
+        Self(row as u32 | Self::STATIC)
+    }
+
+    pub fn is_static(self) -> bool {
+        self.0 >= Self::STATIC
+    }
+
+    pub fn row(self) -> usize {
+        (self.0 & !Self::STATIC) as usize
+    }
+}
+
+/// What the broad and narrow phases ask of a body, whatever its table.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tag {
+    pub slot: u32,
+    pub hull: u32,
+    /// The body's leaf in a tree, or `NONE`.
+    pub leaf: u32,
+    pub kind: BodyKind,
+    pub sensor: bool,
+    pub round: bool,
+    /// Set only while islands are searched.
+    pub visited: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Columns {
+    pub tags: Column<Tag>,
+    pub filters: Column<Filter>,
+    /// Always current, and padded by half the contact margin.
+    pub bounds: Column<Aabb>,
+}
+
+impl Columns {
+    fn grow(&mut self, rows: usize) -> Result<(), OutOfMemory> {
+        self.tags.lengthen(rows)?;
+        self.filters.lengthen(rows)?;
+        self.bounds.lengthen(rows)
+    }
+
+    fn bytes(&self) -> usize {
+        self.tags.bytes() + self.filters.bytes() + self.bounds.bytes()
+    }
+}
+
+pub(crate) struct Bodies {
+    pub slots: slots::Slots,
+    pub hulls: hulls::Hulls,
+    pub moving: moving::Moving,
+    pub statics: statics::Statics,
+    /// Of the moving table, then of the static one.
+    columns: [Columns; 2],
+    pub margin: f32,
+}
+
+impl Bodies {
+    pub fn new(table: Box<dyn Table>, margin: f32) -> Self {
+        Self {
+            slots: Default::default(),
+            hulls: Default::default(),
+            moving: moving::Moving::new(table),
+            statics: Default::default(),
+            columns: Default::default(),
+            margin,
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.moving.len + self.statics.len()
+    }
+
+    pub fn grow_moving(&mut self, rows: usize) -> Result<(), OutOfMemory> {
+        self.columns[0].grow(rows)?;
+        self.moving.grow(rows)
+    }
+
+    pub fn grow_statics(&mut self, rows: usize) -> Result<(), OutOfMemory> {
+        self.columns[1].grow(rows)?;
+        self.statics.grow(rows)
+    }
+
+    pub fn moving_columns(&self) -> &Columns {
+        &self.columns[0]
+    }
+
+    fn columns(&self, place: Place) -> &Columns {
+        &self.columns[usize::from(place.is_static())]
+    }
+
+    fn columns_mut(&mut self, place: Place) -> &mut Columns {
+        &mut self.columns[usize::from(place.is_static())]
+    }
+
+    pub fn tag(&self, place: Place) -> &Tag {
+        &self.columns(place).tags[place.row()]
+    }
+
+    pub fn tag_mut(&mut self, place: Place) -> &mut Tag {
+        &mut self.columns_mut(place).tags[place.row()]
+    }
+
+    pub fn filter(&self, place: Place) -> Filter {
+        self.columns(place).filters[place.row()]
+    }
+
+    pub fn set_filter(&mut self, place: Place, filter: Filter) {
+        self.columns_mut(place).filters[place.row()] = filter;
+    }
+
+    pub fn bounds(&self, place: Place) -> &Aabb {
+        &self.columns(place).bounds[place.row()]
+    }
+
+    pub fn hull(&self, place: Place) -> &Hull {
+        self.hulls.get(self.tag(place).hull)
+    }
+
+    pub fn is_awake(&self, place: Place) -> bool {
+        (place.0 as usize) < self.moving.awake
+    }
+
+    /// The body's centre in its shape's coordinates.
+    pub fn center(&self, place: Place) -> Vec2 {
+        match self.tag(place).kind {
+            BodyKind::Dynamic => self.hull(place).shape.centroid(),
+            _ => Vec2::ZERO,
+        }
+    }
+
+    /// The pose of the body's centre.
+    pub fn pose(&self, place: Place) -> Pose {
+        if place.is_static() {
+            self.statics.rows[place.row()].pose
+        } else {
+            Pose::from_quad(self.moving.table.pose(place.row()))
+        }
+    }
+
+    /// A group of a body of any kind: a static one has no velocity, mass or force.
+    pub fn group(&self, group: Group, place: Place) -> [f32; 4] {
+        if !place.is_static() {
+            return self.moving.table.get(group, place.row());
+        }
+        let body = &self.statics.rows[place.row()];
+        match group {
+            Group::Pose | Group::Previous => body.pose.quad(),
+            Group::Material => [body.friction, body.restitution, 0.0, 0.0],
+            _ => [0.0; 4],
+        }
+    }
+
+    /// Whether the two could ever have a contact.
+    pub fn may_meet(&self, a: Place, b: Place) -> bool {
+        let (of_a, of_b) = (self.tag(a), self.tag(b));
+        let pushes = (of_a.kind == BodyKind::Dynamic) | (of_b.kind == BodyKind::Dynamic);
+        let senses = (of_a.sensor & !b.is_static()) | (of_b.sensor & !a.is_static());
+        let acts = if of_a.sensor | of_b.sensor {
+            senses
+        } else {
+            pushes
+        };
+        acts & self.filter(a).meets(self.filter(b))
+    }
+
+    /// Recomputes what follows from a body's shape and its new pose.
+    pub fn refit(&mut self, place: Place, pose: Pose) {
+        let hull = self.hull(place);
+        let padding = 0.5 * self.margin;
+        let bounds = if place.is_static() {
+            let (min, max) = hull.shape.bounds(pose.rotation);
+            Aabb::at(min)
+                .union(&Aabb::at(max))
+                .shifted(pose.position)
+                .padded(padding)
+        } else {
+            let middle = hull.middle - self.center(place);
+            let extent = [hull.half.x, hull.half.y, hull.radius, middle.x, middle.y];
+            for (column, value) in self.moving.numbers[number::EXTENT..].iter_mut().zip(extent) {
+                column[place.row()] = value;
+            }
+            Aabb::from_quad(kernels::bounds_of(pose.quad(), extent, padding))
+        };
+        self.columns_mut(place).bounds[place.row()] = bounds;
+    }
+
+    /// The pose of a shape's origin, from that of its body's centre.
+    pub fn origin(&self, place: Place, center: Pose) -> Pose {
+        center.moved_to(-self.center(place))
+    }
+
+    /// The body's shape origin, `alpha` of the way through its last step.
+    pub fn interpolate(&self, place: Place, alpha: f32) -> Pose {
+        let (from, to) = (
+            Pose::from_quad(self.group(Group::Previous, place)),
+            self.pose(place),
+        );
+        let blend = |from: Vec2, to: Vec2| from * (1.0 - alpha) + to * alpha;
+        let axis = blend(from.rotation.axis(), to.rotation.axis()).direction();
+        let rotation = axis.map_or(to.rotation, |(axis, _)| Rotation::from_axis(axis));
+        self.origin(
+            place,
+            Pose {
+                position: blend(from.position, to.position),
+                rotation,
+            },
+        )
+    }
+
+    /// Exchanges two moving bodies' rows.
+    pub fn swap(&mut self, a: usize, b: usize) {
+        self.moving.swap(a, b);
+        let Columns {
+            tags,
+            filters,
+            bounds,
+        } = &mut self.columns[0];
+        tags.swap(a, b);
+        filters.swap(a, b);
+        bounds.swap(a, b);
+        self.slots.all[tags[a].slot as usize].place = Place::moving(a);
+        self.slots.all[tags[b].slot as usize].place = Place::moving(b);
+    }
+
+    /// Moves a moving body to a vacant row.
+    pub fn relocate(&mut self, from: usize, to: usize) {
+        self.moving.relocate(from, to);
+        let Columns {
+            tags,
+            filters,
+            bounds,
+        } = &mut self.columns[0];
+        (tags[to], filters[to], bounds[to]) = (tags[from], filters[from], bounds[from]);
+        self.slots.all[tags[to].slot as usize].place = Place::moving(to);
+    }
+
+    pub fn bytes(&self) -> usize {
+        let tables = self.moving.bytes() + self.statics.bytes();
+        tables
+            + self.slots.bytes()
+            + self.hulls.bytes()
+            + self.columns[0].bytes()
+            + self.columns[1].bytes()
+    }
+}

@@ -1,0 +1,126 @@
+//! Generational handles, and the table that resolves them.
+
+use super::Place;
+use crate::error::OutOfMemory;
+use crate::memory::{NONE, Pool};
+use alloc::vec::Vec;
+
+/// Names a body of one world. Once the body is removed, the handle never resolves again.
+///
+/// Handles are ordered by slot, then by generation. Slots count from 0, and the one freed last is
+/// used first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Handle {
+    pub(crate) slot: u32,
+    pub(crate) generation: u32,
+}
+
+impl Handle {
+    /// The handle as a number to store: the slot in the high half, the generation in the low.
+    #[inline]
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.slot) << 32 | u64::from(self.generation)
+    }
+
+    /// The reverse of [`to_bits`](Self::to_bits). Any number is safe to try.
+    #[inline]
+    pub fn from_bits(bits: u64) -> Self {
+        Self {
+            slot: (bits >> 32) as u32,
+            generation: bits as u32,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Slot {
+    pub generation: u32,
+    pub place: Place,
+    /// The first link in the body's list of contacts.
+    pub first_link: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Slots {
+    pub all: Vec<Slot>,
+    /// A stack. A vacant slot that is not on it is retired.
+    pub free: Vec<u32>,
+}
+
+impl Slots {
+    pub fn hold(&mut self, slots: usize) -> Result<(), OutOfMemory> {
+        self.free.hold(slots)?;
+        self.all.hold(slots)
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.free.is_empty() && self.all.len() == self.all.capacity()
+    }
+
+    /// Takes a given vacant slot, or else the next free one.
+    pub fn occupy(&mut self, slot: Option<u32>, place: Place) -> u32 {
+        let slot = slot
+            .or_else(|| self.free.pop())
+            .unwrap_or_else(|| self.add_vacant(0));
+        self.all[slot as usize].place = place;
+        slot
+    }
+
+    pub fn add_vacant(&mut self, generation: u32) -> u32 {
+        self.all.push(Slot {
+            generation,
+            place: Place::NOWHERE,
+            first_link: NONE,
+        });
+        self.all.len() as u32 - 1
+    }
+
+    pub fn vacate(&mut self, slot: u32) {
+        let entry = &mut self.all[slot as usize];
+        entry.place = Place::NOWHERE;
+        // A generation that wrapped would bring an old handle back to life.
+        if let Some(next) = entry.generation.checked_add(1) {
+            entry.generation = next;
+            self.free.push(slot);
+        }
+    }
+
+    #[inline]
+    pub fn resolve(&self, handle: Handle) -> Option<Place> {
+        let entry = self.all.get(handle.slot as usize)?;
+        (entry.generation == handle.generation && entry.place != Place::NOWHERE)
+            .then_some(entry.place)
+    }
+
+    pub fn handle(&self, slot: u32) -> Handle {
+        Handle {
+            slot,
+            generation: self.all[slot as usize].generation,
+        }
+    }
+
+    pub fn place(&self, slot: u32) -> Place {
+        self.all[slot as usize].place
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.all.bytes() + self.free.bytes()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slot_whose_generation_would_wrap_is_retired() {
+        let mut slots = Slots::default();
+        slots.occupy(None, Place::moving(0));
+        let first = slots.handle(0);
+        slots.all[0].generation = u32::MAX;
+        let last = slots.handle(0);
+        slots.vacate(0);
+        assert_eq!(slots.occupy(None, Place::moving(0)), 1);
+        assert!(slots.resolve(first).is_none() && slots.resolve(last).is_none());
+    }
+}

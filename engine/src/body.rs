@@ -1,0 +1,201 @@
+//! What a body is made from, and what can be read of it.
+
+use crate::{BodyError, Pose, Rotation, Shape, Vec2};
+
+/// How a body moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BodyKind {
+    /// Never moves by itself.
+    Static,
+    /// Keeps the velocity that it is given, and turns about its shape's origin.
+    Kinematic,
+    /// Is moved by gravity, forces and contacts.
+    #[default]
+    Dynamic,
+}
+
+/// How heavy a dynamic body is. Its inertia follows from its shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Mass {
+    /// Kilograms for each square metre.
+    Density(f32),
+    /// Kilograms.
+    Total(f32),
+}
+
+/// Two bodies meet when each one's layer has a bit in the other's mask.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Filter {
+    /// The layers that the body is in.
+    pub layer: u32,
+    /// The layers that it meets.
+    pub mask: u32,
+}
+
+impl Default for Filter {
+    fn default() -> Self {
+        Self {
+            layer: 1,
+            mask: u32::MAX,
+        }
+    }
+}
+
+impl Filter {
+    pub(crate) fn meets(self, other: Self) -> bool {
+        (self.layer & other.mask != 0) & (other.layer & self.mask != 0)
+    }
+
+    pub(crate) fn meets_nothing(self) -> bool {
+        (self.layer == 0) | (self.mask == 0)
+    }
+}
+
+/// The description of a new body. Start from [`BodyDef::new`] and change its fields.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BodyDef {
+    /// Dynamic by default.
+    pub kind: BodyKind,
+    /// The body's one shape.
+    pub shape: Shape,
+    /// Where the shape's origin is.
+    pub position: Vec2,
+    /// How the shape is turned about its origin.
+    pub rotation: Rotation,
+    /// The velocity of the centre of mass.
+    pub velocity: Vec2,
+    /// Radians a second, counter-clockwise.
+    pub spin: f32,
+    /// A density of 1 by default.
+    pub mass: Mass,
+    /// 0.6 by default. A pair uses the geometric mean.
+    pub friction: f32,
+    /// 0 by default. A pair uses the larger one.
+    pub restitution: f32,
+    /// A substep of length `h` divides the velocity by `1 + h × linear_damping`.
+    pub linear_damping: f32,
+    /// The same for the spin.
+    pub angular_damping: f32,
+    /// Which bodies it meets: all, by default.
+    pub filter: Filter,
+    /// A sensor reports the moving bodies that overlap it, and pushes nothing.
+    pub sensor: bool,
+    /// More iterations for this body's contacts, under [`Solver::Impulse`](crate::Solver).
+    pub extra_iterations: u8,
+    /// The caller's own value. Snapshots leave it out.
+    pub user: u64,
+}
+
+impl BodyDef {
+    /// A dynamic body at rest at the origin.
+    pub fn new(shape: Shape) -> Self {
+        Self {
+            kind: BodyKind::Dynamic,
+            shape,
+            position: Vec2::ZERO,
+            rotation: Rotation::IDENTITY,
+            velocity: Vec2::ZERO,
+            spin: 0.0,
+            mass: Mass::Density(1.0),
+            friction: 0.6,
+            restitution: 0.0,
+            linear_damping: 0.0,
+            angular_damping: 0.0,
+            filter: Filter::default(),
+            sensor: false,
+            extra_iterations: 0,
+            user: 0,
+        }
+    }
+
+    /// Makes the checks of [`World::insert`](crate::World::insert) that need no world.
+    pub fn validate(&self) -> Result<(), BodyError> {
+        check_pose(self.pose())?;
+        let (Mass::Density(weight) | Mass::Total(weight)) = self.mass;
+        let amounts = [
+            weight,
+            self.friction,
+            self.restitution,
+            self.linear_damping,
+            self.angular_damping,
+        ];
+        check_finite(&[self.velocity.x, self.velocity.y, self.spin])?;
+        check_finite(&amounts)?;
+        if amounts.iter().any(|&amount| amount < 0.0) {
+            return Err(BodyError::OutOfRange);
+        }
+        if self.kind == BodyKind::Dynamic {
+            inverse_mass(self.kilograms(), &self.shape)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn pose(&self) -> Pose {
+        Pose {
+            position: self.position,
+            rotation: self.rotation,
+        }
+    }
+
+    pub(crate) fn kilograms(&self) -> f32 {
+        match (self.kind, self.mass) {
+            (BodyKind::Dynamic, Mass::Density(density)) => density * self.shape.area(),
+            (BodyKind::Dynamic, Mass::Total(mass)) => mass,
+            _ => 0.0,
+        }
+    }
+}
+
+/// A body as it is now.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BodyState {
+    /// How it moves.
+    pub kind: BodyKind,
+    /// The pose of its shape's origin.
+    pub pose: Pose,
+    /// The same before the last step.
+    pub previous_pose: Pose,
+    /// The centre of mass; for a body that is not dynamic, the shape's origin.
+    pub center: Vec2,
+    /// The velocity of `center`.
+    pub velocity: Vec2,
+    /// Radians a second, counter-clockwise.
+    pub spin: f32,
+    /// Kilograms; 0 unless it is dynamic.
+    pub mass: f32,
+    /// About `center`; 0 unless it is dynamic.
+    pub inertia: f32,
+    /// Whether a step moves it. A static body is never awake.
+    pub awake: bool,
+    /// Whether it only reports overlaps.
+    pub sensor: bool,
+    /// Which bodies it meets.
+    pub filter: Filter,
+    /// The caller's own value.
+    pub user: u64,
+}
+
+pub(crate) fn check_finite(values: &[f32]) -> Result<(), BodyError> {
+    let finite = values.iter().all(|value| value.is_finite());
+    finite.then_some(()).ok_or(BodyError::NotFinite)
+}
+
+pub(crate) fn check_pose(pose: Pose) -> Result<(), BodyError> {
+    check_finite(&pose.quad())?;
+    let axis = pose.rotation.axis();
+    let unit = (axis.dot(axis) - 1.0).abs() < 1e-3;
+    unit.then_some(()).ok_or(BodyError::OutOfRange)
+}
+
+/// The inverse mass and inverse inertia of a dynamic body.
+pub(crate) fn inverse_mass(mass: f32, shape: &Shape) -> Result<[f32; 2], BodyError> {
+    let inertia = mass * shape.inertia_per_mass();
+    check_finite(&[mass, inertia])?;
+    let usable = mass >= f32::MIN_POSITIVE && inertia >= f32::MIN_POSITIVE;
+    usable
+        .then(|| [1.0 / mass, 1.0 / inertia])
+        .ok_or(BodyError::NoMass)
+}

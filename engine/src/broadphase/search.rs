@@ -1,0 +1,109 @@
+//! Turns what a broad phase proposes into the pairs that begin to touch.
+
+use crate::StepError;
+use crate::bodies::{Bodies, Place};
+use crate::collide;
+use crate::contacts::{Graph, key, sort};
+use crate::hash::mix;
+use crate::memory::Pool;
+use alloc::vec::Vec;
+
+/// The limits that stop a step in which too many bodies overlap: a base, and more for each body.
+const MAX_CONTACTS: (usize, usize) = (1 << 20, 16);
+const MAX_PROPOSALS: (usize, usize) = (1 << 24, 128);
+
+fn allowance((base, each): (usize, usize), bodies: usize) -> usize {
+    base.saturating_add(bodies.saturating_mul(each))
+}
+
+/// The new pairs that one thread has found.
+#[derive(Default)]
+#[cfg_attr(feature = "std", repr(align(128)))]
+pub(crate) struct Found {
+    /// Mixed keys.
+    pub keys: Vec<u64>,
+    /// How many more contacts the world may have.
+    room: usize,
+    /// Whether pairs beyond `room` are refused, rather than a failure.
+    fixed: bool,
+    pub refused: usize,
+    proposals_left: usize,
+    pub failure: Option<StepError>,
+}
+
+impl Found {
+    /// `capacity` is that of a fixed world's contacts.
+    pub fn reset(&mut self, bodies: usize, contacts: usize, capacity: Option<usize>) {
+        self.keys.clear();
+        let most = capacity
+            .unwrap_or(allowance(MAX_CONTACTS, bodies).min(crate::settings::MAX_ITEMS as usize));
+        (self.room, self.fixed) = (most.saturating_sub(contacts), capacity.is_some());
+        (self.refused, self.proposals_left, self.failure) =
+            (0, allowance(MAX_PROPOSALS, bodies), None);
+    }
+
+    pub fn add(&mut self, mixed: u64) {
+        if self.fixed {
+            if self.keys.len() == self.keys.capacity() {
+                self.trim();
+            }
+        } else if self.keys.len() >= self.room {
+            return self.failure = Some(StepError::TooCrowded);
+        } else if self.keys.hold(self.keys.len() + 1).is_err() {
+            return self.failure = Some(StepError::OutOfMemory);
+        }
+        self.keys.push(mixed);
+    }
+
+    /// Sorts the keys, and keeps the lowest that fit, whatever order they were found in.
+    pub fn trim(&mut self) {
+        sort(&mut self.keys);
+        self.refused += self.keys.len().saturating_sub(self.room);
+        self.keys.truncate(self.room);
+    }
+
+    pub fn absorb(&mut self, other: &Self) {
+        other.keys.iter().for_each(|&mixed| self.add(mixed));
+        self.refused += other.refused;
+        self.failure = self.failure.or(other.failure);
+    }
+}
+
+pub(crate) struct Search<'a> {
+    pub bodies: &'a Bodies,
+    pub graph: &'a Graph,
+    pub found: &'a mut Found,
+}
+
+impl Search<'_> {
+    pub fn is_exhausted(&self) -> bool {
+        self.found.failure.is_some()
+    }
+
+    /// The key of two bodies that may meet and have no contact.
+    #[inline]
+    pub fn unmet(&mut self, a: Place, b: Place) -> Option<u64> {
+        match self.found.proposals_left.checked_sub(1) {
+            Some(left) => self.found.proposals_left = left,
+            None => self.found.failure = Some(StepError::TooCrowded),
+        }
+        let key = key(self.bodies.tag(a).slot, self.bodies.tag(b).slot);
+        (self.graph.find(key).is_none() && self.bodies.may_meet(a, b)).then_some(key)
+    }
+
+    /// Takes two bodies whose bounds overlap, at least one of them awake.
+    #[inline(never)]
+    pub fn propose(&mut self, a: Place, b: Place) {
+        if let Some(key) = self.unmet(a, b) {
+            self.test(key, a, b);
+        }
+    }
+
+    /// Notes an unmet pair whose bounds overlap, if it touches.
+    pub fn test(&mut self, key: u64, a: Place, b: Place) {
+        let (kind, places) = collide::roles(self.bodies, a, b);
+        if collide::touching(self.bodies, kind, places) {
+            self.found.add(mix(key));
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! The broad phase that is kept up to date: padded boxes in a tree, and a list of near pairs.
+//!
+//! The list holds every pair whose padded boxes overlap and that may meet, has an awake body and
+//! has no contact. Only a body that leaves its padded box asks the trees again. The list is only a
+//! cache: when it is full, a pair is tested at once, and everything is asked again next step.
+
+use super::Tree;
+use super::search::Search;
+use crate::bodies::{Bodies, Place, number};
+use crate::contacts::slots_of;
+use crate::error::OutOfMemory;
+use crate::layout::Group;
+use crate::memory::{Column, NONE, Pool};
+use crate::{Pose, Vec2};
+use alloc::vec::Vec;
+use core::ops::Range;
+
+/// A box is padded by this share of its body's radius, and by this many steps of its motion.
+const PADDING: f32 = 0.2;
+const LOOK_AHEAD: f32 = 4.0;
+/// The most near pairs, for each body, that are worth remembering.
+const NEAR_EACH: usize = 32;
+
+#[derive(Default)]
+pub(super) struct Tracker {
+    /// The sleepers always, and the awake bodies while `active`, by slot.
+    pub tree: Tree,
+    pub active: bool,
+    pub near: Vec<u64>,
+    /// The slots whose near pairs are out of date, as a list and as flags.
+    stale: Vec<u32>,
+    is_stale: Column<bool>,
+}
+
+/// How far a moving body went in its last step.
+fn stride(bodies: &Bodies, place: Place) -> Vec2 {
+    bodies.pose(place).position - Pose::from_quad(bodies.group(Group::Previous, place)).position
+}
+
+fn padding(bodies: &Bodies, place: Place) -> f32 {
+    PADDING * bodies.moving.numbers[number::RADIUS][place.row()]
+}
+
+/// How often a body that goes on as it does would leave its padded box, for each step.
+pub(super) fn escape_rate(bodies: &Bodies, place: Place) -> f32 {
+    let stride = stride(bodies, place).length();
+    stride / (padding(bodies, place) + (LOOK_AHEAD + 1.0) * stride)
+}
+
+impl Tracker {
+    pub fn hold_slots(&mut self, slots: usize) -> Result<(), OutOfMemory> {
+        self.stale.hold(slots)?;
+        self.is_stale.lengthen(slots)
+    }
+
+    pub fn mark_stale(&mut self, slot: u32) {
+        if self.active && !core::mem::replace(&mut self.is_stale[slot as usize], true) {
+            self.stale.push(slot);
+        }
+    }
+
+    /// Forgets the near pairs, so that the next step finds them all again.
+    pub fn forget(&mut self, bodies: &Bodies) {
+        self.near.clear();
+        for row in 0..bodies.moving.awake {
+            self.mark_stale(bodies.tag(Place::moving(row)).slot);
+        }
+    }
+
+    /// Puts a moving body into the tree, or takes it out, as its state demands.
+    pub fn seat(&mut self, bodies: &mut Bodies, place: Place) {
+        let wanted =
+            (self.active || !bodies.is_awake(place)) && !bodies.filter(place).meets_nothing();
+        let (leaf, tight) = (bodies.tag(place).leaf, *bodies.bounds(place));
+        if wanted && leaf != NONE && self.tree.bounds(leaf).contains(&tight) {
+            return;
+        }
+        self.unseat(bodies, place);
+        if wanted {
+            let ahead = tight.shifted(stride(bodies, place) * LOOK_AHEAD);
+            let slot = bodies.tag(place).slot;
+            bodies.tag_mut(place).leaf = self
+                .tree
+                .insert(tight.union(&ahead).padded(padding(bodies, place)), slot);
+            self.mark_stale(slot);
+        }
+    }
+
+    pub fn unseat(&mut self, bodies: &mut Bodies, place: Place) {
+        let leaf = core::mem::replace(&mut bodies.tag_mut(place).leaf, NONE);
+        if leaf != NONE {
+            self.tree.remove(leaf);
+        }
+    }
+
+    /// Gives new boxes to the bodies that have left theirs, and counts them.
+    pub fn follow(&mut self, bodies: &mut Bodies) -> usize {
+        let mut escaped = 0;
+        for row in 0..bodies.moving.awake {
+            let columns = bodies.moving_columns();
+            let leaf = columns.tags[row].leaf;
+            if leaf != NONE && !self.tree.bounds(leaf).contains(&columns.bounds[row]) {
+                self.seat(bodies, Place::moving(row));
+                escaped += 1;
+            }
+        }
+        escaped
+    }
+
+    /// Brings the near pairs up to date. Returns whether they all fitted.
+    pub fn refresh(&mut self, search: &mut Search, may_grow: bool) -> bool {
+        if self.stale.is_empty() {
+            return true;
+        }
+        let Self {
+            tree,
+            near,
+            stale,
+            is_stale,
+            ..
+        } = self;
+        let bodies = search.bodies;
+        near.retain(|&key| {
+            let [a, b] = slots_of(key);
+            !is_stale[a as usize] && !is_stale[b as usize] && is_lively(bodies, a, b)
+        });
+        let most = if may_grow {
+            NEAR_EACH * bodies.len()
+        } else {
+            near.capacity()
+        };
+        let mut fitted = true;
+        for &slot in stale.iter() {
+            let place = bodies.slots.place(slot);
+            if place == Place::NOWHERE || bodies.tag(place).leaf == NONE {
+                continue;
+            }
+            let mut visit = |other_slot: u32| {
+                // Two stale bodies find each other; the lower slot keeps the pair.
+                let mine = other_slot > slot || !is_stale[other_slot as usize];
+                let other = bodies.slots.place(other_slot);
+                if let Some(key) = search
+                    .unmet(place, other)
+                    .filter(|_| mine && is_lively(bodies, slot, other_slot))
+                {
+                    if near.len() < most && near.hold(near.len() + 1).is_ok() {
+                        near.push(key);
+                    } else {
+                        fitted = false;
+                        test_near(search, key);
+                    }
+                }
+                !search.is_exhausted()
+            };
+            if place.is_static() {
+                tree.query(bodies.bounds(place), &mut visit);
+            } else {
+                let padded = tree.bounds(bodies.tag(place).leaf);
+                tree.query(padded, &mut visit);
+                bodies.statics.tree.query(padded, &mut visit);
+            }
+        }
+        stale
+            .drain(..)
+            .for_each(|slot| is_stale[slot as usize] = false);
+        fitted
+    }
+
+    pub fn search(&self, pairs: Range<usize>, search: &mut Search) {
+        self.near[pairs]
+            .iter()
+            .for_each(|&key| test_near(search, key));
+    }
+
+    /// Takes out the pairs that now have contacts, given as sorted, mixed keys.
+    pub fn forget_met(&mut self, mixed: &[u64]) {
+        if !mixed.is_empty() {
+            self.near
+                .retain(|&key| mixed.binary_search(&crate::hash::mix(key)).is_err());
+        }
+    }
+
+    /// Takes back a pair whose contact has been dropped.
+    pub fn remember(&mut self, key: u64) {
+        if self.near.len() < self.near.capacity() {
+            self.near.push(key);
+        } else {
+            self.mark_stale(slots_of(key)[0]);
+        }
+    }
+
+    /// Without the near pairs.
+    pub fn bytes(&self) -> usize {
+        self.tree.bytes() + self.stale.bytes() + self.is_stale.bytes()
+    }
+}
+
+fn is_lively(bodies: &Bodies, a: u32, b: u32) -> bool {
+    bodies.is_awake(bodies.slots.place(a)) || bodies.is_awake(bodies.slots.place(b))
+}
+
+#[inline]
+fn test_near(search: &mut Search, key: u64) {
+    let bodies = search.bodies;
+    let [a, b] = slots_of(key).map(|slot| bodies.slots.place(slot));
+    if bodies.bounds(a).overlaps(bodies.bounds(b)) && (bodies.is_awake(a) || bodies.is_awake(b)) {
+        search.test(key, a, b);
+    }
+}

@@ -1,0 +1,149 @@
+//! Contacts on the inner edges of static shapes that meet or overlap.
+//!
+//! A contact is real only if its point is outermost, along its normal, in the union of the static
+//! shapes there. If a neighbour reaches further, the body is tested against the edges that lie in
+//! the open instead, and has no contact if it is over none. Only "any" is ever asked of the
+//! neighbours, so the shape of their tree changes nothing.
+
+use super::polygon::{Carried, Outline};
+use super::{Manifold, Meeting, circle, polygon};
+use crate::bodies::Hull;
+use crate::lanes::Lanes;
+use crate::math::Aabb;
+use crate::{Pose, Vec2};
+
+/// Static shapes count as flush within this share of the contact margin.
+const FLUSH: f32 = 0.05;
+const LEAST_FLUSH: f32 = 1e-4;
+
+pub(super) fn smooth(meeting: &Meeting, manifold: Manifold) -> Option<Manifold> {
+    let margin = meeting.bodies.margin;
+    let ground = Ground {
+        meeting,
+        pose: meeting.bodies.pose(meeting.places[0]),
+        flush: (FLUSH * margin).greater(LEAST_FLUSH),
+    };
+    let round = meeting.hulls[0].shape.radius().is_some();
+    if round
+        || !manifold
+            .on_a(margin)
+            .any(|point| ground.is_covered(point, Some(manifold.normal)))
+    {
+        return Some(manifold);
+    }
+    ground.against_open_edges(manifold)
+}
+
+/// Static body A and its neighbours.
+struct Ground<'a> {
+    meeting: &'a Meeting<'a>,
+    pose: Pose,
+    flush: f32,
+}
+
+impl Ground<'_> {
+    /// Whether a solid neighbour touches a point of A and, if a direction is given, goes on that way.
+    fn is_covered(&self, point: Vec2, direction: Option<Vec2>) -> bool {
+        let Meeting {
+            bodies,
+            places: [a, b],
+            ..
+        } = *self.meeting;
+        let point = self.pose.apply(point);
+        let all_clear =
+            bodies
+                .statics
+                .tree
+                .query(&Aabb::at(point).padded(self.flush), &mut |slot| {
+                    let neighbour = bodies.slots.place(slot);
+                    if neighbour == a
+                        || bodies.tag(neighbour).sensor
+                        || !bodies.filter(neighbour).meets(bodies.filter(b))
+                    {
+                        return true;
+                    }
+                    let (hull, pose) = (bodies.hull(neighbour), bodies.pose(neighbour));
+                    let point = pose.undo(point);
+                    let goes_on = |direction| {
+                        overhang(
+                            hull,
+                            point,
+                            pose.rotation.undo(self.pose.rotation.apply(direction)),
+                        ) > self.flush
+                    };
+                    !(direction.is_none_or(goes_on) && touches(hull, point, self.flush))
+                });
+        !all_clear
+    }
+
+    /// The manifold on the best separating edge of A that B is over and that is not covered there.
+    fn against_open_edges(&self, original: Manifold) -> Option<Manifold> {
+        let Meeting {
+            bodies,
+            hulls: [hull_a, hull_b],
+            centered,
+            ..
+        } = *self.meeting;
+        let carried = Carried::new(hull_b, self.meeting.shape_b());
+        let (a, b, center) = (Outline::of(hull_a), carried.outline(), centered.position);
+        let slack = polygon::slack(hull_a, hull_b);
+        let mut best: Option<(f32, Manifold)> = None;
+        let mut buried = true;
+        for (edge, &start) in hull_a.shape.vertices().iter().enumerate() {
+            let height = hull_a.normals[edge].dot(center - start);
+            // An edge that looks away from the body would pull it through.
+            if height <= 0.0 {
+                continue;
+            }
+            buried = false;
+            let (clearance, manifold) = match hull_b.shape.radius() {
+                Some(radius) => {
+                    let (to_start, to_end) = circle::room_along(hull_a, edge, center);
+                    let over = to_start.lesser(to_end) >= -self.flush;
+                    (
+                        height,
+                        over.then(|| circle::against_edge(hull_a, edge, center, radius)),
+                    )
+                }
+                None => (
+                    a.clearance(edge, &b),
+                    polygon::clip(&a, &b, edge, false, slack),
+                ),
+            };
+            let Some(manifold) = manifold.filter(|_| best.is_none_or(|best| clearance > best.0))
+            else {
+                continue;
+            };
+            let outside = manifold.normal * (2.0 * self.flush);
+            if manifold
+                .on_a(bodies.margin)
+                .any(|point| !self.is_covered(point + outside, None))
+            {
+                best = Some((clearance, manifold));
+            }
+        }
+        if buried {
+            Some(original)
+        } else {
+            best.map(|(_, manifold)| manifold)
+        }
+    }
+}
+
+fn touches(hull: &Hull, point: Vec2, within: f32) -> bool {
+    match hull.shape.radius() {
+        Some(radius) => point.length() - radius <= within,
+        None => circle::against_polygon(hull, point, 0.0, within).is_some(),
+    }
+}
+
+/// How far a shape reaches beyond a point in a direction.
+fn overhang(hull: &Hull, point: Vec2, direction: Vec2) -> f32 {
+    let start = hull.shape.radius().unwrap_or(f32::NEG_INFINITY);
+    let reach = hull
+        .shape
+        .vertices()
+        .iter()
+        .fold(start, |most, vertex| most.greater(vertex.dot(direction)));
+    reach - point.dot(direction)
+}

@@ -1,0 +1,107 @@
+//! The fields of a contact row, in the order that they lie in a block: the solver's first.
+//!
+//! The normal points from body A to body B, and the tangent is a quarter turn to its left. An arm
+//! is the lever of an impulse about a body's centre. Where A is not dynamic, its arms hold the
+//! speed of its surface instead.
+
+/// The places of the two bodies.
+pub const A: usize = 0;
+pub const B: usize = 1;
+pub const NORMAL_X: usize = 2;
+pub const NORMAL_Y: usize = 3;
+pub const INVERSE_MASS_A: usize = 4;
+pub const INVERSE_MASS_B: usize = 5;
+
+/// The fields of one of a contact's two points.
+#[derive(Clone, Copy)]
+pub struct Point {
+    /// The mass that an impulse along the normal meets.
+    pub mass: usize,
+    /// Kept current through the substeps.
+    pub separation: usize,
+    /// Of one substep; it starts the next.
+    pub impulse: usize,
+    /// Of the whole step.
+    pub total: usize,
+    pub start_separation: usize,
+    pub arm_a: usize,
+    pub arm_b: usize,
+    /// The speed at which restitution should part the point, or zero.
+    pub rebound: usize,
+    /// The patch's point in B's frame, and how far along the normal A's surface is there.
+    pub local_x: usize,
+    pub local_y: usize,
+    pub offset: usize,
+}
+
+/// A contact of two circles reads only the fields up to `RADIUS_B`.
+pub const POINTS: [Point; 2] = [
+    Point {
+        mass: 6,
+        separation: 7,
+        impulse: 8,
+        start_separation: 11,
+        total: 12,
+        arm_a: 19,
+        arm_b: 20,
+        rebound: 29,
+        local_x: 34,
+        local_y: 35,
+        offset: 36,
+    },
+    Point {
+        mass: 21,
+        separation: 22,
+        impulse: 23,
+        arm_a: 24,
+        arm_b: 25,
+        start_separation: 26,
+        total: 27,
+        rebound: 30,
+        local_x: 37,
+        local_y: 38,
+        offset: 39,
+    },
+];
+
+pub const INVERSE_INERTIA_A: usize = 9;
+pub const INVERSE_INERTIA_B: usize = 10;
+
+/// Both points lie on one line of action for friction, so they share one constraint.
+pub const FRICTION: usize = 13;
+pub const TANGENT_MASS: usize = 14;
+pub const TANGENT_IMPULSE: usize = 15;
+pub const TANGENT_TOTAL: usize = 16;
+pub const TANGENT_ARM_A: usize = 17;
+pub const TANGENT_ARM_B: usize = 18;
+
+/// Two circles have no arms along the normal, and keep their radii there.
+pub const RADIUS_A: usize = POINTS[0].arm_a;
+pub const RADIUS_B: usize = POINTS[0].arm_b;
+
+/// Those of two circles come first.
+pub const IMPULSES: [usize; 6] = [
+    TANGENT_IMPULSE,
+    TANGENT_TOTAL,
+    POINTS[0].impulse,
+    POINTS[0].total,
+    POINTS[1].impulse,
+    POINTS[1].total,
+];
+
+pub const RESTITUTION: usize = 28;
+
+/// The cached [`Patch`](crate::collide::Patch), in the order of its numbers.
+pub const PATCH: usize = 31;
+pub const LOCAL_NORMAL_X: usize = 31;
+pub const LOCAL_NORMAL_Y: usize = 32;
+pub const REACH: usize = 33;
+/// Four numbers.
+pub const REFERENCE: usize = 40;
+pub const LEVER: usize = 44;
+pub const SLACK: usize = 45;
+pub const FEATURES: usize = 46;
+
+/// The contact that owns the row.
+pub const CONTACT: usize = 47;
+pub const COUNT: usize = 48;

@@ -1,0 +1,180 @@
+//! Which bodies are in contact: the contacts by pair, and each body's list of them.
+
+use super::Kind;
+use crate::bodies::Bodies;
+use crate::error::OutOfMemory;
+use crate::hash::chain_of;
+use crate::memory::{NONE, Pool};
+use alloc::vec::Vec;
+
+/// Names a pair of slots, in either order.
+pub(crate) fn key(a: u32, b: u32) -> u64 {
+    u64::from(a.min(b)) << 32 | u64::from(a.max(b))
+}
+
+pub(crate) fn slots_of(key: u64) -> [u32; 2] {
+    [(key >> 32) as u32, key as u32]
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Edge {
+    /// Of A, then of B.
+    pub slots: [u32; 2],
+    /// The next contact in the same chain, or the next unused one.
+    chained: u32,
+    /// `NONE` while the contact is unused.
+    pub row: u32,
+    /// The neighbours in each body's list. A link is twice a contact's id, plus the body's side.
+    next: [u32; 2],
+    previous: [u32; 2],
+    pub kind: Kind,
+    pub colour: u8,
+}
+
+impl Edge {
+    pub fn key(&self) -> u64 {
+        key(self.slots[0], self.slots[1])
+    }
+}
+
+/// A position in a body's list, which stays good while the contact just given is removed.
+pub(crate) struct Links(u32);
+
+impl Links {
+    pub fn of(bodies: &Bodies, slot: u32) -> Self {
+        Self(bodies.slots.all[slot as usize].first_link)
+    }
+
+    /// The next contact, and the body's side in it.
+    pub fn next(&mut self, graph: &Graph) -> Option<(u32, usize)> {
+        let (id, side) = (self.0 / 2, self.0 as usize % 2);
+        self.0 = graph.edges.get(id as usize)?.next[side];
+        Some((id, side))
+    }
+}
+
+pub(crate) struct Graph {
+    pub edges: Vec<Edge>,
+    chains: Vec<u32>,
+    unused: u32,
+    pub len: usize,
+}
+
+impl Default for Graph {
+    fn default() -> Self {
+        Self {
+            edges: Vec::new(),
+            chains: Vec::new(),
+            unused: NONE,
+            len: 0,
+        }
+    }
+}
+
+impl Graph {
+    pub fn grow(&mut self, contacts: usize) -> Result<(), OutOfMemory> {
+        self.edges.hold(contacts)?;
+        let chains = (2 * contacts).next_power_of_two();
+        if chains > self.chains.len() {
+            self.chains.hold(chains)?;
+            self.chains.clear();
+            self.chains.resize(chains, NONE);
+            for id in 0..self.edges.len() as u32 {
+                if self.edge(id).row != NONE {
+                    self.chain(id);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn edge(&self, id: u32) -> &Edge {
+        &self.edges[id as usize]
+    }
+
+    pub fn in_use(&self) -> impl Iterator<Item = &Edge> {
+        self.edges.iter().filter(|edge| edge.row != NONE)
+    }
+
+    #[inline]
+    pub fn find(&self, key: u64) -> Option<u32> {
+        if self.len == 0 {
+            return None;
+        }
+        let mut id = self.chains[chain_of(key, self.chains.len())];
+        loop {
+            let edge = self.edges.get(id as usize)?;
+            if edge.key() == key {
+                return Some(id);
+            }
+            id = edge.chained;
+        }
+    }
+
+    /// Adds a contact, which the caller then gives a row.
+    pub fn add(&mut self, bodies: &mut Bodies, slots: [u32; 2], kind: Kind, colour: u8) -> u32 {
+        let edge = Edge {
+            slots,
+            chained: NONE,
+            row: NONE,
+            next: [NONE; 2],
+            previous: [NONE; 2],
+            kind,
+            colour,
+        };
+        let mut id = self.unused;
+        match self.edges.get_mut(id as usize) {
+            Some(unused) => self.unused = core::mem::replace(unused, edge).chained,
+            None => {
+                id = self.edges.len() as u32;
+                self.edges.push(edge);
+            }
+        }
+        for (side, slot) in slots.into_iter().enumerate() {
+            let link = 2 * id + side as u32;
+            let first = core::mem::replace(&mut bodies.slots.all[slot as usize].first_link, link);
+            self.edges[id as usize].next[side] = first;
+            self.set_previous(first, link);
+        }
+        self.chain(id);
+        self.len += 1;
+        id
+    }
+
+    pub fn remove(&mut self, bodies: &mut Bodies, id: u32) {
+        let edge = *self.edge(id);
+        for side in 0..2 {
+            let (previous, next) = (edge.previous[side], edge.next[side]);
+            match self.edges.get_mut(previous as usize / 2) {
+                Some(before) => before.next[previous as usize % 2] = next,
+                None => bodies.slots.all[edge.slots[side] as usize].first_link = next,
+            }
+            self.set_previous(next, previous);
+        }
+        let chain = chain_of(edge.key(), self.chains.len());
+        let mut link = &mut self.chains[chain];
+        while *link != id {
+            let before = *link as usize;
+            link = &mut self.edges[before].chained;
+        }
+        *link = edge.chained;
+        self.edges[id as usize].row = NONE;
+        self.edges[id as usize].chained = core::mem::replace(&mut self.unused, id);
+        self.len -= 1;
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.edges.bytes() + self.chains.bytes()
+    }
+
+    fn set_previous(&mut self, link: u32, previous: u32) {
+        if let Some(edge) = self.edges.get_mut(link as usize / 2) {
+            edge.previous[link as usize % 2] = previous;
+        }
+    }
+
+    fn chain(&mut self, id: u32) {
+        let chain = chain_of(self.edge(id).key(), self.chains.len());
+        self.edges[id as usize].chained = core::mem::replace(&mut self.chains[chain], id);
+    }
+}

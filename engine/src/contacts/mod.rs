@@ -1,0 +1,309 @@
+//! The life of a contact. One exists exactly while its two bodies touch.
+
+mod colour;
+pub(crate) mod field;
+mod graph;
+mod rows;
+mod schedule;
+
+use crate::bodies::{Bodies, Place};
+use crate::error::OutOfMemory;
+use crate::hash::unmix;
+use crate::lanes::Lanes;
+use crate::layout::Group;
+use crate::memory::{Pool, grown};
+use crate::{Event, EventKind, Filter, collide};
+use alloc::vec::Vec;
+pub(crate) use colour::{Kind, UNCOLOURED};
+use colour::{OVERFLOW_BUCKET, SENSOR_BUCKET, SLEEPING_BUCKET, Zones};
+pub(crate) use graph::{Edge, Graph, Links, key, slots_of};
+pub(crate) use rows::Block;
+pub(crate) use schedule::Span;
+
+/// The engine's one sort, since each instance of the library's costs kilobytes of flash.
+#[inline(never)]
+pub(crate) fn sort(keys: &mut [u64]) {
+    if cfg!(target_pointer_width = "64") {
+        return keys.sort_unstable();
+    }
+    // Shell's sort, with Knuth's gaps.
+    let mut gap = 1;
+    while gap < keys.len() / 3 {
+        gap = 3 * gap + 1;
+    }
+    while gap > 0 {
+        for mut index in gap..keys.len() {
+            while index >= gap && keys[index - gap] > keys[index] {
+                keys.swap(index - gap, index);
+                index -= gap;
+            }
+        }
+        gap /= 3;
+    }
+}
+
+pub(crate) struct Contacts {
+    pub graph: Graph,
+    pub rows: rows::Rows,
+    pub schedule: schedule::Schedule,
+    /// Those of the last step, then the ends that removals have caused since.
+    pub events: Vec<Event>,
+    /// Scratch space; after `drop_parted`, the pairs that it dropped.
+    pub keys: Vec<u64>,
+    pub capacity: usize,
+    pub sensors: usize,
+    /// How many contacts have restitution.
+    pub bouncy: usize,
+    zones: Zones,
+}
+
+impl Contacts {
+    pub fn new(threads: usize) -> Self {
+        let zones = Zones::for_threads(threads);
+        Self {
+            graph: Graph::default(),
+            rows: rows::Rows::new(zones.buckets()),
+            schedule: Default::default(),
+            events: Vec::new(),
+            keys: Vec::new(),
+            capacity: 0,
+            sensors: 0,
+            bouncy: 0,
+            zones,
+        }
+    }
+
+    /// Makes room for that many contacts, and for their events: the begins and ends of one step,
+    /// and the ends of removing every body after it.
+    pub fn hold(&mut self, contacts: usize) -> Result<(), OutOfMemory> {
+        if contacts > self.capacity {
+            let capacity = grown(self.capacity, contacts);
+            self.graph.grow(capacity)?;
+            self.rows.grow(capacity)?;
+            self.schedule.spans.hold(capacity)?;
+            self.keys.hold(capacity)?;
+            self.events.hold(3 * capacity)?;
+            self.capacity = capacity;
+        }
+        Ok(())
+    }
+
+    /// Makes the contacts of pairs that have begun to touch, given as sorted, mixed keys.
+    ///
+    /// They are coloured in that shuffled order. In body order, a stack's colours sweep across it
+    /// one way, and its top slides forty times as far.
+    pub fn begin(&mut self, bodies: &mut Bodies, mixed: &mut [u64]) {
+        for entry in mixed.iter_mut() {
+            let [a, b] = slots_of(unmix(*entry)).map(|slot| bodies.slots.place(slot));
+            let (kind, places) = collide::roles(bodies, a, b);
+            let taken = Self::colours_taken(bodies, kind, places);
+            let colour = kind
+                .colours()
+                .find(|colour| taken & 1 << colour == 0)
+                .unwrap_or(UNCOLOURED);
+            let id = self.link(bodies, kind, places, colour);
+            self.announce(bodies, id, [EventKind::TouchBegin, EventKind::SensorBegin]);
+            *entry = u64::from(colour) << 56 | u64::from(places[1].0) << 28 | u64::from(id);
+        }
+        // Rows are laid down by colour and body, so that the solver walks memory forwards.
+        sort(mixed);
+        for entry in mixed {
+            self.fill_row(bodies, *entry as u32 & ((1 << 28) - 1));
+        }
+    }
+
+    pub fn colours_taken(bodies: &Bodies, kind: Kind, places: [Place; 2]) -> u32 {
+        kind.pushed_sides().fold(0, |taken, side| {
+            taken | bodies.moving.colours[places[side].row()]
+        })
+    }
+
+    /// Adds a contact to the graph. It needs `fill_row` next.
+    pub fn link(&mut self, bodies: &mut Bodies, kind: Kind, places: [Place; 2], colour: u8) -> u32 {
+        let slots = places.map(|place| bodies.tag(place).slot);
+        let id = self.graph.add(bodies, slots, kind, colour);
+        self.toggle_colour(bodies, id);
+        self.sensors += usize::from(kind == Kind::Sensor);
+        id
+    }
+
+    /// Gives a new contact its row, with everything that is copied from its bodies only once.
+    pub fn fill_row(&mut self, bodies: &Bodies, id: u32) -> u32 {
+        let edge = *self.graph.edge(id);
+        let row = self.rows.add(self.bucket(bodies, &edge));
+        self.graph.edges[id as usize].row = row;
+        self.rows.set_word(row, field::CONTACT, id);
+        let places = edge.slots.map(|slot| bodies.slots.place(slot));
+        let [a, b] = places.map(|place| bodies.group(Group::Material, place));
+        let restitution = a[1].greater(b[1]);
+        self.rows.set(row, field::FRICTION, (a[0] * b[0]).root());
+        self.rows.set(row, field::RESTITUTION, restitution);
+        self.rows.set(row, field::SLACK, -1.0);
+        self.bouncy += usize::from(restitution > 0.0);
+        for (side, place) in places.into_iter().enumerate() {
+            self.rows.set_word(row, field::A + side, place.0);
+            self.copy_mass(bodies, row, side);
+            if edge.kind == Kind::Round {
+                self.rows
+                    .set(row, field::RADIUS_A + side, bodies.hull(place).radius);
+            }
+        }
+        self.rows.pad(row);
+        row
+    }
+
+    /// Drops the contacts that the narrow phase has marked, in key order.
+    pub fn drop_parted(&mut self, bodies: &mut Bodies) {
+        self.keys.clear();
+        for span in &self.schedule.spans {
+            let parted = &mut self.rows.parted[span.block as usize];
+            if *parted != 0 {
+                let mut lanes = core::mem::take(parted);
+                while lanes != 0 {
+                    let id = self.rows.blocks[span.block as usize].0[field::CONTACT]
+                        [lanes.trailing_zeros() as usize];
+                    self.keys.push(self.graph.edge(id).key());
+                    lanes &= lanes - 1;
+                }
+            }
+        }
+        self.end_listed(bodies);
+    }
+
+    /// Drops the contacts of a body, in key order, apart from those that a filter allows.
+    pub fn drop_of(&mut self, bodies: &mut Bodies, slot: u32, keep: Option<Filter>) {
+        self.keys.clear();
+        let mut links = Links::of(bodies, slot);
+        while let Some((id, side)) = links.next(&self.graph) {
+            let edge = self.graph.edge(id);
+            if !keep.is_some_and(|filter| {
+                filter.meets(bodies.filter(bodies.slots.place(edge.slots[1 - side])))
+            }) {
+                self.keys.push(edge.key());
+            }
+        }
+        if !self.keys.is_empty() {
+            self.end_listed(bodies);
+        }
+    }
+
+    /// Tells a body's rows that it has changed places in its table.
+    pub fn follow(&mut self, bodies: &Bodies, row: usize) {
+        let place = Place::moving(row);
+        let mut links = Links::of(bodies, bodies.tag(place).slot);
+        while let Some((id, side)) = links.next(&self.graph) {
+            let row = self.graph.edge(id).row;
+            self.rows.set_word(row, field::A + side, place.0);
+            self.rows.pad(row);
+        }
+    }
+
+    /// Tells a body's rows that its mass has changed.
+    pub fn reweigh(&mut self, bodies: &Bodies, slot: u32) {
+        let mut links = Links::of(bodies, slot);
+        while let Some((id, side)) = links.next(&self.graph) {
+            self.copy_mass(bodies, self.graph.edge(id).row, side);
+        }
+    }
+
+    /// Moves a body's rows into or out of the solver's way, after it has woken or fallen asleep.
+    pub fn resettle(&mut self, bodies: &Bodies, slot: u32) {
+        let mut links = Links::of(bodies, slot);
+        while let Some((id, _)) = links.next(&self.graph) {
+            let edge = *self.graph.edge(id);
+            let bucket = self.bucket(bodies, &edge);
+            if (bucket == SLEEPING_BUCKET) != (self.rows.bucket_of(edge.row) == SLEEPING_BUCKET) {
+                let row = self.rows.add(bucket);
+                self.rows.copy(edge.row, row);
+                self.rows.pad(row);
+                self.graph.edges[id as usize].row = row;
+                self.remove_row(edge.row);
+            }
+        }
+    }
+
+    /// Zeroes every impulse, after a step whose numbers were not all finite.
+    pub fn forget_impulses(&mut self) {
+        for edge in self.graph.in_use() {
+            field::IMPULSES
+                .into_iter()
+                .for_each(|field| self.rows.set(edge.row, field, 0.0));
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.graph.bytes()
+            + self.rows.bytes()
+            + self.schedule.spans.bytes()
+            + self.events.bytes()
+            + self.keys.bytes()
+    }
+
+    fn bucket(&self, bodies: &Bodies, edge: &Edge) -> usize {
+        let [a, b] = edge.slots.map(|slot| bodies.slots.place(slot));
+        match edge.kind {
+            Kind::Sensor if bodies.is_awake(a) || bodies.is_awake(b) => SENSOR_BUCKET,
+            _ if !bodies.is_awake(b) => SLEEPING_BUCKET,
+            _ if edge.colour == UNCOLOURED => OVERFLOW_BUCKET,
+            kind => self.zones.bucket(
+                edge.colour,
+                self.zones.of(b.row(), bodies.moving.awake),
+                kind,
+            ),
+        }
+    }
+
+    fn copy_mass(&mut self, bodies: &Bodies, row: u32, side: usize) {
+        let [mass, inertia, ..] =
+            bodies.group(Group::Mass, Place(self.rows.word(row, field::A + side)));
+        self.rows.set(row, field::INVERSE_MASS_A + side, mass);
+        self.rows.set(row, field::INVERSE_INERTIA_A + side, inertia);
+    }
+
+    fn end_listed(&mut self, bodies: &mut Bodies) {
+        sort(&mut self.keys);
+        for index in 0..self.keys.len() {
+            let Some(id) = self.graph.find(self.keys[index]) else {
+                continue;
+            };
+            let Edge { row, kind, .. } = *self.graph.edge(id);
+            self.announce(bodies, id, [EventKind::TouchEnd, EventKind::SensorEnd]);
+            self.toggle_colour(bodies, id);
+            self.sensors -= usize::from(kind == Kind::Sensor);
+            self.bouncy -= usize::from(self.rows.get(row, field::RESTITUTION) > 0.0);
+            self.remove_row(row);
+            self.graph.remove(bodies, id);
+        }
+    }
+
+    fn remove_row(&mut self, row: u32) {
+        if let Some(moved) = self.rows.remove(row) {
+            self.graph.edges[moved as usize].row = row;
+        }
+    }
+
+    fn toggle_colour(&self, bodies: &mut Bodies, id: u32) {
+        let edge = self.graph.edge(id);
+        for side in edge
+            .kind
+            .pushed_sides()
+            .filter(|_| edge.colour != UNCOLOURED)
+        {
+            bodies.moving.colours[bodies.slots.place(edge.slots[side]).row()] ^= 1 << edge.colour;
+        }
+    }
+
+    fn announce(&mut self, bodies: &Bodies, id: u32, [touch, sensor]: [EventKind; 2]) {
+        let edge = self.graph.edge(id);
+        let [a, b] = edge.slots.map(|slot| bodies.slots.handle(slot));
+        self.events.push(Event {
+            kind: if edge.kind == Kind::Sensor {
+                sensor
+            } else {
+                touch
+            },
+            a,
+            b,
+        });
+    }
+}

@@ -1,0 +1,242 @@
+//! The passes over the bodies: semi-implicit Euler, with the pose changed once a step.
+
+use super::{Frame, OverBodies};
+use crate::bodies::number;
+use crate::lanes::Lanes;
+use crate::layout::{Group, View};
+use crate::math::ROUNDER;
+use core::f32::consts::{FRAC_1_PI, PI};
+
+/// Speeds below this become zero, so that damping does not end in denormals.
+const NEGLIGIBLE_SPEED: f32 = 1e-12;
+/// A dynamic body whose every point is slower than about this, in m/s, is still.
+const STILL_SPEED: f32 = 0.05;
+
+/// What one substep does to a velocity, apart from contacts.
+struct Drive<V> {
+    gain: [V; 3],
+    linear_decay: V,
+    angular_decay: V,
+}
+
+impl<V: Lanes> Drive<V> {
+    /// # Safety
+    /// As for [`OverBodies::apply`].
+    #[inline(always)]
+    unsafe fn load<L: View>(view: L, frame: &Frame, first: usize) -> Self {
+        let (zero, one, substep) = (V::zero(), V::splat(1.0), V::splat(frame.tuning.substep));
+        // SAFETY: the caller vouches for the rows.
+        let [mass, inertia, linear_damping, angular_damping] =
+            unsafe { view.load::<V>(Group::Mass, first) };
+        let (dynamic, gravity) = (mass.above(zero), frame.tuning.gravity);
+        let mut pull = [
+            V::select(dynamic, V::splat(gravity.x), zero),
+            V::select(dynamic, V::splat(gravity.y), zero),
+            zero,
+        ];
+        if frame.forces {
+            // SAFETY: as above.
+            let [x, y, torque, _] = unsafe { view.load::<V>(Group::Force, first) };
+            pull = [
+                pull[0] + mass * x,
+                pull[1] + mass * y,
+                pull[2] + inertia * torque,
+            ];
+        }
+        Self {
+            gain: [substep * pull[0], substep * pull[1], substep * pull[2]],
+            linear_decay: one / (one + substep * linear_damping),
+            angular_decay: one / (one + substep * angular_damping),
+        }
+    }
+
+    #[inline(always)]
+    fn accelerate(&self, [x, y, spin, _]: [V; 4]) -> [V; 4] {
+        let [gain_x, gain_y, gain_spin] = self.gain;
+        [
+            (x + gain_x) * self.linear_decay,
+            (y + gain_y) * self.linear_decay,
+            (spin + gain_spin) * self.angular_decay,
+            V::zero(),
+        ]
+    }
+}
+
+/// `base + factor × change`, for the three numbers of a motion.
+#[inline(always)]
+fn added<V: Lanes>(base: [V; 4], factor: f32, change: [V; 4]) -> [V; 4] {
+    let factor = V::splat(factor);
+    [
+        base[0] + factor * change[0],
+        base[1] + factor * change[1],
+        base[2] + factor * change[2],
+        V::zero(),
+    ]
+}
+
+/// The cosine and sine of an angle, from the [5/4] Padé approximant of the half angle's tangent.
+#[inline(always)]
+fn turn<V: Lanes>(angle: V) -> (V, V) {
+    let half = angle * V::splat(0.5);
+    let periods = (half * V::splat(FRAC_1_PI) + V::splat(ROUNDER)) - V::splat(ROUNDER);
+    let x = (half - periods * V::splat(PI))
+        .lesser(V::splat(2.0))
+        .greater(V::splat(-2.0));
+    let (one, x2) = (V::splat(1.0), x * x);
+    let rise = x * (one + x2 * (V::splat(-1.0 / 9.0) + x2 * V::splat(1.0 / 945.0)));
+    let run = one + x2 * (V::splat(-4.0 / 9.0) + x2 * V::splat(1.0 / 63.0));
+    let scale = one / (run * run + rise * rise);
+    (
+        (run * run - rise * rise) * scale,
+        (rise + rise) * run * scale,
+    )
+}
+
+#[inline(always)]
+fn squared_speed<V: Lanes>([x, y, spin, _]: [V; 4], radius: V) -> V {
+    x * x + y * y + (spin * radius) * (spin * radius)
+}
+
+/// Ends a body's step. Returns whether any lane is not finite.
+///
+/// # Safety
+/// As for [`OverBodies::apply`].
+#[inline(always)]
+unsafe fn finish<V: Lanes, L: View>(
+    view: L,
+    frame: &Frame,
+    first: usize,
+    mut velocity: [V; 4],
+    travel: [V; 4],
+) -> bool {
+    let zero = V::zero();
+    // SAFETY: the rows exist in every column, and are this thread's.
+    unsafe {
+        let previous @ [x, y, cos, sin] = view.load::<V>(Group::Pose, first);
+        let (x, y) = (x + travel[0], y + travel[1]);
+        let (by_cos, by_sin) = turn(travel[2]);
+        let (cos, sin) = (cos * by_cos - sin * by_sin, sin * by_cos + cos * by_sin);
+        // One Newton step towards unit length, which is enough for rounding errors.
+        let scale = V::splat(1.5) - V::splat(0.5) * (cos * cos + sin * sin);
+        let mut zero_if_finite = x * zero + y * zero;
+        for speed in &mut velocity[..3] {
+            zero_if_finite = zero_if_finite + *speed * zero;
+            *speed = V::select(
+                speed.magnitude().at_most(V::splat(NEGLIGIBLE_SPEED)),
+                zero,
+                *speed,
+            );
+        }
+        view.store(Group::Previous, first, previous);
+        view.store(Group::Pose, first, [x, y, cos * scale, sin * scale]);
+        view.store(Group::Velocity, first, velocity);
+        if frame.forces {
+            view.store(Group::Force, first, [zero; 4]);
+        }
+        if frame.tuning.sleep {
+            let numbers = &frame.bodies.moving.numbers;
+            let (radius, timer) = (
+                V::load(numbers[number::RADIUS].raw().add(first)),
+                numbers[number::STILL].raw().add(first),
+            );
+            // Being pushed out of an overlap is motion too, though it leaves no velocity.
+            let pushed =
+                squared_speed(travel, radius) * V::splat(0.25 * frame.tuning.hz * frame.tuning.hz);
+            let dynamic = view.load::<V>(Group::Mass, first)[0].above(zero);
+            let limit = V::select(dynamic, V::splat(STILL_SPEED * STILL_SPEED), zero);
+            let still = squared_speed(velocity, radius)
+                .greater(pushed)
+                .at_most(limit);
+            V::select(still, V::load(timer) + V::splat(frame.tuning.step), zero).store(timer);
+        }
+        V::bits(zero_if_finite.at_most(zero)) != (1 << V::WIDTH) - 1
+    }
+}
+
+/// Defines a pass over the bodies.
+macro_rules! pass {
+    ($(#[$doc:meta])* $name:ident, |$view:ident, $frame:ident, $first:ident| $body:block) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy)]
+        pub(super) struct $name;
+
+        impl OverBodies for $name {
+            #[inline(always)]
+            unsafe fn apply<V: Lanes, L: View>(self, $view: L, $frame: &Frame, $first: usize) -> bool {
+                // SAFETY: the caller vouches for the rows.
+                unsafe { $body }
+            }
+        }
+    };
+}
+
+pass!(Coast, |view, frame, first| {
+    let drive = Drive::<V>::load(view, frame, first);
+    let (mut velocity, mut travel) = (view.load(Group::Velocity, first), [V::zero(); 4]);
+    for _ in 0..frame.tuning.substeps {
+        velocity = drive.accelerate(velocity);
+        travel = added(travel, frame.tuning.substep, velocity);
+    }
+    finish(view, frame, first, velocity, travel)
+});
+
+pass!(Start, |view, frame, first| {
+    let free = Drive::<V>::load(view, frame, first).accelerate(view.load(Group::Velocity, first));
+    view.store(Group::Velocity, first, free);
+    view.store(Group::Previous, first, free);
+    view.store(Group::Travel, first, [V::zero(); 4]);
+    false
+});
+
+pass!(
+    /// While the Jacobians stay fixed, applying every contact's impulse again adds to a body just
+    /// what the contacts added in the last substep, so the contacts need not be visited.
+    Restart,
+    |view, frame, first| {
+        let velocity = view.load(Group::Velocity, first);
+        let from_contacts = added(velocity, -1.0, view.load(Group::Previous, first));
+        let free = Drive::<V>::load(view, frame, first).accelerate(velocity);
+        view.store(Group::Previous, first, free);
+        view.store(Group::Velocity, first, added(free, 1.0, from_contacts));
+        false
+    }
+);
+
+pass!(Advance, |view, frame, first| {
+    let (travel, velocity) = (
+        view.load::<V>(Group::Travel, first),
+        view.load(Group::Velocity, first),
+    );
+    view.store(
+        Group::Travel,
+        first,
+        added(travel, frame.tuning.substep, velocity),
+    );
+    false
+});
+
+pass!(Finish, |view, frame, first| {
+    finish::<V, L>(
+        view,
+        frame,
+        first,
+        view.load(Group::Velocity, first),
+        view.load(Group::Travel, first),
+    )
+});
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_turn_is_right_at_any_spin() {
+        for step in -2000..2000 {
+            let angle = step as f32 * 0.01;
+            let (cos, sin) = super::turn(angle);
+            let bound = if angle.abs() < 1.0 { 3e-7 } else { 3e-5 };
+            assert!(
+                (cos - angle.cos()).abs() < bound && (sin - angle.sin()).abs() < bound,
+                "{angle}"
+            );
+        }
+    }
+}

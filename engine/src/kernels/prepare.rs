@@ -1,0 +1,250 @@
+//! Brings contact rows up to date with their bodies' poses, once a step.
+
+use super::constraint::{Motion, Row, Single, linear_response};
+use super::{Frame, OverContacts};
+use crate::bodies::{Bodies, Place};
+use crate::collide;
+use crate::contacts::field::{self, POINTS};
+use crate::lanes::{Lanes, MAX_WIDTH};
+use crate::layout::{Group, View};
+
+#[derive(Clone, Copy)]
+pub(super) struct Prepare;
+
+impl OverContacts for Prepare {
+    #[inline(always)]
+    fn apply<V: Lanes, L: View, const KIND: u8>(
+        self,
+        row: Row<V, L, KIND>,
+        frame: &Frame,
+        lanes: usize,
+    ) -> u32 {
+        let used = (1 << lanes) - 1;
+        let parted = if Row::<V, L, KIND>::ROUND {
+            circles(row, frame) & used
+        } else {
+            patches(row, frame, used)
+        };
+        if frame.bouncy {
+            let (motion, restitution) = (Motion::velocity(row), row.get(field::RESTITUTION));
+            for &point in &POINTS[..Row::<V, L, KIND>::POINTS] {
+                let approach = V::zero() - motion.parting(point);
+                let fast = approach.above(V::splat(frame.tuning.bounce_threshold));
+                row.set(
+                    point.rebound,
+                    V::select(fast, restitution * approach, V::zero()),
+                );
+            }
+        }
+        parted
+    }
+}
+
+/// Two circles are cheaper to collide anew than to cache.
+#[inline(always)]
+fn circles<V: Lanes, L: View, const KIND: u8>(row: Row<V, L, KIND>, frame: &Frame) -> u32 {
+    let (a, b) = (
+        row.gather(Group::Pose, field::A),
+        row.gather(Group::Pose, field::B),
+    );
+    let (x, y) = (b[0] - a[0], b[1] - a[1]);
+    let distance = (x * x + y * y).root();
+    let (radius_a, radius_b) = (row.get(field::RADIUS_A), row.get(field::RADIUS_B));
+    let separation = distance - (radius_a + radius_b);
+    let (distinct, one) = (distance.above(V::splat(1e-9)), V::splat(1.0));
+    let inverse = one / distance;
+    row.set(field::NORMAL_X, V::select(distinct, x * inverse, V::zero()));
+    row.set(field::NORMAL_Y, V::select(distinct, y * inverse, one));
+    row.set(POINTS[0].separation, separation);
+    row.set(POINTS[0].start_separation, separation);
+    row.set(POINTS[0].mass, one / linear_response(row));
+    let half_gap = V::splat(0.5) * separation;
+    set_tangent(row, radius_a + half_gap, V::zero() - (radius_b + half_gap));
+    V::bits(separation.above(V::splat(frame.bodies.margin)))
+}
+
+/// Places the cached patches, after making anew those that no longer hold.
+#[inline(always)]
+fn patches<V: Lanes, L: View, const KIND: u8>(
+    row: Row<V, L, KIND>,
+    frame: &Frame,
+    used: u32,
+) -> u32 {
+    let anchored = Row::<V, L, KIND>::ANCHORED;
+    let ([x_a, y_a, cos_a, sin_a], anchor_velocity) = if anchored {
+        anchors(row, frame.bodies)
+    } else {
+        (row.gather(Group::Pose, field::A), [V::zero(); 4])
+    };
+    let [x_b, y_b, cos_b, sin_b] = row.gather(Group::Pose, field::B);
+    // From here on, all is in A's frame.
+    let (across_x, across_y) = (x_b - x_a, y_b - y_a);
+    let (x, y) = (
+        cos_a * across_x + sin_a * across_y,
+        cos_a * across_y - sin_a * across_x,
+    );
+    let (cos, sin) = (cos_a * cos_b + sin_a * sin_b, cos_a * sin_b - sin_a * cos_b);
+    let shifted = (x - row.get(field::REFERENCE)).magnitude()
+        + (y - row.get(field::REFERENCE + 1)).magnitude();
+    let turned = (cos - row.get(field::REFERENCE + 2)).magnitude()
+        + (sin - row.get(field::REFERENCE + 3)).magnitude();
+    let moved = (shifted + turned * row.get(field::LEVER)).above(row.get(field::SLACK));
+
+    let mut placed = place(row, [x, y, cos, sin]);
+    let beyond = placed[0]
+        .separation
+        .lesser(placed[1].separation)
+        .above(V::splat(frame.bodies.margin));
+    let (mut stale, mut parted) = (V::bits(moved | beyond) & used, 0);
+    if stale != 0 {
+        while stale != 0 {
+            let lane = stale.trailing_zeros();
+            parted |= u32::from(!renew(frame.bodies, row.lane(lane as usize))) << lane;
+            stale &= stale - 1;
+        }
+        placed = place(row, [x, y, cos, sin]);
+    }
+
+    let (local_x, local_y) = (
+        row.get(field::LOCAL_NORMAL_X),
+        row.get(field::LOCAL_NORMAL_Y),
+    );
+    let (normal_x, normal_y) = (
+        cos_a * local_x - sin_a * local_y,
+        sin_a * local_x + cos_a * local_y,
+    );
+    row.set(field::NORMAL_X, normal_x);
+    row.set(field::NORMAL_Y, normal_y);
+    let [velocity_x, velocity_y, spin, _] = anchor_velocity;
+    let between = x * local_y - y * local_x;
+    for (point, placed) in POINTS.iter().zip(&placed) {
+        let arm_a = placed.arm + between;
+        row.set(point.separation, placed.separation);
+        row.set(point.start_separation, placed.separation);
+        row.set(point.mass, effective_mass(row, arm_a, placed.arm));
+        row.set(point.arm_b, placed.arm);
+        row.set(
+            point.arm_a,
+            if anchored {
+                velocity_x * normal_x + velocity_y * normal_y + spin * arm_a
+            } else {
+                arm_a
+            },
+        );
+    }
+    // Friction acts at the deeper point.
+    let arm_b = placed[0].height.lesser(placed[1].height);
+    let arm_a = arm_b + (x * local_x + y * local_y);
+    set_tangent(row, arm_a, arm_b);
+    if anchored {
+        row.set(
+            field::TANGENT_ARM_A,
+            velocity_y * normal_x - velocity_x * normal_y + spin * arm_a,
+        );
+    }
+    parted
+}
+
+/// A point of a patch, seen from B's centre.
+#[derive(Clone, Copy)]
+struct Placed<V> {
+    /// Across the normal, and along it.
+    arm: V,
+    height: V,
+    separation: V,
+}
+
+#[inline(always)]
+fn place<V: Lanes, L: View, const KIND: u8>(
+    row: Row<V, L, KIND>,
+    [x, y, cos, sin]: [V; 4],
+) -> [Placed<V>; 2] {
+    let (normal_x, normal_y) = (
+        row.get(field::LOCAL_NORMAL_X),
+        row.get(field::LOCAL_NORMAL_Y),
+    );
+    let between = x * normal_x + y * normal_y;
+    let (normal_x, normal_y) = (
+        cos * normal_x + sin * normal_y,
+        cos * normal_y - sin * normal_x,
+    );
+    let mut placed = [Placed {
+        arm: x,
+        height: x,
+        separation: x,
+    }; 2];
+    for (placed, point) in placed.iter_mut().zip(POINTS) {
+        let (x, y) = (row.get(point.local_x), row.get(point.local_y));
+        let height = x * normal_x + y * normal_y - row.get(field::REACH);
+        *placed = Placed {
+            arm: x * normal_y - y * normal_x,
+            height,
+            separation: between + height - row.get(point.offset),
+        };
+    }
+    placed
+}
+
+/// The poses and velocities of static and kinematic bodies.
+#[inline(always)]
+fn anchors<V: Lanes, L: View, const KIND: u8>(
+    row: Row<V, L, KIND>,
+    bodies: &Bodies,
+) -> ([V; 4], [V; 4]) {
+    let mut quads = [[[0.0; 4]; 2]; MAX_WIDTH];
+    for (lane, quads) in quads.iter_mut().enumerate().take(V::WIDTH) {
+        let place = Place(row.lane(lane).word(field::A));
+        quads[0] = bodies.pose(place).quad();
+        if !place.is_static() {
+            quads[1] = bodies.group(Group::Velocity, place);
+        }
+    }
+    let quads = quads.as_mut_ptr().cast::<f32>();
+    // SAFETY: the array has two quads for each lane.
+    unsafe {
+        (
+            V::load_quads(|lane| quads.add(8 * lane)),
+            V::load_quads(|lane| quads.add(8 * lane + 4)),
+        )
+    }
+}
+
+#[inline(always)]
+fn effective_mass<V: Lanes, L: View, const KIND: u8>(
+    row: Row<V, L, KIND>,
+    arm_a: V,
+    arm_b: V,
+) -> V {
+    let mut response = linear_response(row) + row.get(field::INVERSE_INERTIA_B) * arm_b * arm_b;
+    if !Row::<V, L, KIND>::ANCHORED {
+        response = response + row.get(field::INVERSE_INERTIA_A) * arm_a * arm_a;
+    }
+    V::splat(1.0) / response
+}
+
+#[inline(always)]
+fn set_tangent<V: Lanes, L: View, const KIND: u8>(row: Row<V, L, KIND>, arm_a: V, arm_b: V) {
+    row.set(field::TANGENT_MASS, effective_mass(row, arm_a, arm_b));
+    row.set(field::TANGENT_ARM_A, arm_a);
+    row.set(field::TANGENT_ARM_B, arm_b);
+}
+
+/// Collides a row's bodies anew. Returns whether they still touch.
+#[inline(never)]
+fn renew(bodies: &Bodies, row: Single) -> bool {
+    let Some(patch) = collide::patch(
+        bodies,
+        [Place(row.word(field::A)), Place(row.word(field::B))],
+    ) else {
+        return false;
+    };
+    if row.word(field::FEATURES) != f32::from(patch.features).to_bits() {
+        for impulse in [POINTS[0].impulse, POINTS[1].impulse, field::TANGENT_IMPULSE] {
+            row.set(impulse, 0.0);
+        }
+    }
+    for (index, number) in patch.numbers().into_iter().enumerate() {
+        row.set(field::PATCH + index, number);
+    }
+    true
+}

@@ -1,0 +1,250 @@
+//! How moving bodies lie in memory.
+//!
+//! A layout only says where each number is, and does no arithmetic. The kernels are written once,
+//! over [`View`], and solve in place.
+#![allow(unsafe_code)]
+
+mod aos;
+mod aosoa;
+mod heap;
+mod hybrid;
+mod soa;
+mod table;
+
+use crate::error::OutOfMemory;
+use crate::lanes::Lanes;
+use alloc::boxed::Box;
+use core::fmt;
+pub(crate) use table::Table;
+
+/// A memory layout of the moving bodies. Only the layouts that a program names are linked into it.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    name: &'static str,
+    table: fn(payload: usize) -> Box<dyn Table>,
+}
+
+impl Layout {
+    /// One allocation for each body.
+    pub const HEAP: Self = Self {
+        name: "heap",
+        table: table::new::<heap::Heap<false>>,
+    };
+    /// The same, scattered as in a heap that has lived long.
+    pub const HEAP_SHUFFLED: Self = Self {
+        name: "heap-shuffled",
+        table: table::new::<heap::Heap<true>>,
+    };
+    /// One array of whole bodies, with the hot fields in one cache line.
+    pub const AOS: Self = Self {
+        name: "aos",
+        table: table::new::<aos::Aos>,
+    };
+    /// One array for each scalar.
+    pub const SOA: Self = Self {
+        name: "soa",
+        table: table::new::<soa::Soa>,
+    };
+    /// One array for each group of fields that is read together, and one of cold structs.
+    pub const HYBRID: Self = Self {
+        name: "hybrid",
+        table: table::new::<hybrid::Hybrid>,
+    };
+    /// Blocks of 8 bodies, each holding one short array for each scalar.
+    pub const AOSOA: Self = Self {
+        name: "aosoa",
+        table: table::new::<aosoa::Aosoa>,
+    };
+    /// Every layout.
+    pub const ALL: [Self; 6] = [
+        Self::HEAP,
+        Self::HEAP_SHUFFLED,
+        Self::AOS,
+        Self::SOA,
+        Self::HYBRID,
+        Self::AOSOA,
+    ];
+
+    /// The name in lower case.
+    pub const fn name(self) -> &'static str {
+        self.name
+    }
+
+    pub(crate) fn table(self, payload: usize) -> Box<dyn Table> {
+        (self.table)(payload)
+    }
+}
+
+impl PartialEq for Layout {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Layout {}
+
+impl fmt::Debug for Layout {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+/// Up to four numbers of a body that are read together, the hottest first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Group {
+    /// x, y and spin.
+    Velocity,
+    /// How far the body has moved and turned in this step so far.
+    Travel,
+    /// x and y of the centre, cosine and sine.
+    Pose,
+    /// Inverse mass, inverse inertia, linear and angular damping.
+    Mass,
+    /// The pose before the last step. During a solve, the velocity that the body would have
+    /// without this substep's contacts.
+    Previous,
+    /// x, y and torque.
+    Force,
+    /// Friction, restitution, mass and extra iterations.
+    Material,
+    /// The user value, 16 bits in each number so that none is a NaN.
+    User,
+}
+
+/// Every group of one body, indexed by [`Group`].
+pub(crate) type Record = [[f32; 4]; Group::ALL.len()];
+
+impl Group {
+    const ALL: [Self; 8] = [
+        Self::Velocity,
+        Self::Travel,
+        Self::Pose,
+        Self::Mass,
+        Self::Previous,
+        Self::Force,
+        Self::Material,
+        Self::User,
+    ];
+    /// The numbers in all groups together.
+    const SCALARS: usize = 29;
+
+    const fn width(self) -> usize {
+        match self {
+            Self::Velocity | Self::Travel | Self::Force => 3,
+            _ => 4,
+        }
+    }
+
+    /// The numbers in the groups before this one.
+    const fn first_scalar(self) -> usize {
+        [0, 3, 6, 10, 14, 18, 21, 25][self as usize]
+    }
+}
+
+/// The memory of one layout.
+trait Storage: Send + Sync + Sized + 'static {
+    type View: View;
+
+    /// Storage for `rows` bodies, each with `payload` more words.
+    fn with_rows(rows: usize, payload: usize) -> Result<Self, OutOfMemory>;
+    fn view(&self) -> Self::View;
+    fn bytes(&self) -> usize;
+
+    /// Grows to `rows` bodies where it stands, or returns `None` if it must be copied instead.
+    fn extend(&mut self, _rows: usize) -> Option<Result<(), OutOfMemory>> {
+        None
+    }
+
+    /// Exchanges two bodies without moving their numbers, if it can.
+    fn relink(&mut self, _a: usize, _b: usize) -> bool {
+        false
+    }
+}
+
+/// The addresses of a layout's numbers.
+///
+/// Every method is unsafe for one reason: its rows must exist in the storage that gave the view,
+/// and no other thread may be writing them.
+pub(crate) trait View: Copy {
+    /// Whether a group's numbers are adjacent and padded to four. If not, each number is adjacent
+    /// to that of the next body, within aligned runs of 8.
+    const QUADS: bool;
+
+    unsafe fn at(self, group: Group, field: usize, row: usize) -> *mut f32;
+    unsafe fn payload(self, row: usize) -> *mut f32;
+
+    /// Reads a group of the bodies from `first` on, which is a multiple of the width.
+    #[inline(always)]
+    unsafe fn load<V: Lanes>(self, group: Group, first: usize) -> [V; 4] {
+        // SAFETY: see the trait.
+        unsafe {
+            if Self::QUADS {
+                return self.gather(group, |lane| first + lane);
+            }
+            let mut fields = [V::zero(); 4];
+            for (field, value) in fields.iter_mut().enumerate().take(group.width()) {
+                *value = V::load(self.at(group, field, first));
+            }
+            fields
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn store<V: Lanes>(self, group: Group, first: usize, fields: [V; 4]) {
+        // SAFETY: see the trait.
+        unsafe {
+            if Self::QUADS {
+                return self.scatter(group, |lane| first + lane, fields);
+            }
+            for (field, value) in fields.iter().enumerate().take(group.width()) {
+                value.store(self.at(group, field, first));
+            }
+        }
+    }
+
+    /// Reads a group of any bodies.
+    #[inline(always)]
+    unsafe fn gather<V: Lanes>(self, group: Group, row: impl Fn(usize) -> usize) -> [V; 4] {
+        // SAFETY: see the trait.
+        unsafe {
+            if Self::QUADS {
+                return V::load_quads(|lane| self.at(group, 0, row(lane)));
+            }
+            let mut fields = [V::zero(); 4];
+            for (field, value) in fields.iter_mut().enumerate().take(group.width()) {
+                *value = V::load_each(|lane| self.at(group, field, row(lane)));
+            }
+            fields
+        }
+    }
+
+    /// Where lanes name the same row, the first lane wins.
+    #[inline(always)]
+    unsafe fn scatter<V: Lanes>(self, group: Group, row: impl Fn(usize) -> usize, fields: [V; 4]) {
+        // SAFETY: see the trait.
+        unsafe {
+            if Self::QUADS && V::WIDTH > 1 {
+                return V::store_quads(fields, |lane| self.at(group, 0, row(lane)));
+            }
+            for (field, value) in fields.iter().enumerate().take(group.width()) {
+                value.store_each(|lane| self.at(group, field, row(lane)));
+            }
+        }
+    }
+}
+
+/// The words in a cache line.
+const LINE: usize = 16;
+
+/// The words from one column to the next: an odd number of cache lines, so that the same row of
+/// many columns does not fall in one cache set.
+fn column_stride(words: usize) -> usize {
+    (words.div_ceil(LINE) | 1) * LINE
+}
+
+/// Zeroed words for `count` items.
+fn words(count: usize, each: usize) -> Result<crate::memory::Column<f32>, OutOfMemory> {
+    let mut words = crate::memory::Column::default();
+    words.lengthen(count.checked_mul(each).ok_or(OutOfMemory)?)?;
+    Ok(words)
+}

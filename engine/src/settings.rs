@@ -1,0 +1,187 @@
+//! The physical settings of a world, and the platform that it runs on.
+
+use crate::{Layout, SetupError, Simd, Vec2};
+
+/// How contacts are resolved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Solver {
+    /// Soft contacts, solved once in each of several substeps.
+    Soft {
+        /// At least 1.
+        substeps: u8,
+    },
+    /// Sequential impulses over the whole step, then position correction.
+    Impulse {
+        /// At least 1.
+        velocity_iterations: u8,
+        /// May be 0, which leaves overlaps as they are.
+        position_iterations: u8,
+    },
+}
+
+/// How pairs of nearby bodies are found. Apart from `Off`, all find the same contacts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BroadPhase {
+    /// Switches between `Tree` and `Rebuild` by how much is moving.
+    Auto,
+    /// A tree of padded boxes, kept up to date: best when few bodies move far.
+    Tree,
+    /// A grid, built anew each step: best when many do.
+    Rebuild,
+    /// Nothing collides.
+    Off,
+}
+
+/// Whether a world may take more memory as it runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Capacity {
+    /// A full pool grows by half.
+    Grow,
+    /// All memory is taken at the start, and what does not fit is refused.
+    Fixed(Limits),
+}
+
+/// The sizes of a fixed world's pools. They change no result unless something is refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Bodies of every kind.
+    pub bodies: u32,
+    /// Touching pairs and sensor overlaps.
+    pub contacts: u32,
+    /// Dynamic and kinematic bodies.
+    pub moving: u32,
+    /// Static bodies.
+    pub statics: u32,
+    /// Distinct shapes: equal ones are stored once.
+    pub shapes: u32,
+}
+
+impl Limits {
+    /// Room for any mix of that many bodies, with 4 contacts each. Lower the other fields to
+    /// save memory.
+    pub fn new(bodies: u32) -> Self {
+        let contacts = bodies.saturating_mul(4);
+        Self {
+            bodies,
+            contacts,
+            moving: bodies,
+            statics: bodies,
+            shapes: bodies,
+        }
+    }
+}
+
+/// More bodies or contacts than this would not fit the engine's 32-bit indices.
+pub(crate) const MAX_ITEMS: u32 = 1 << 28;
+
+/// What a world's physics depends on. Start from the default and change its fields.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// In m/s²; `(0, -10)` by default.
+    pub gravity: Vec2,
+    /// Steps a second; 60 by default.
+    pub hz: f32,
+    /// `Soft` with 4 substeps by default.
+    pub solver: Solver,
+    /// `Auto` by default.
+    pub broadphase: BroadPhase,
+    /// Whether islands that have been still for half a second stop costing time; on by default.
+    pub sleep: bool,
+    /// Shapes nearer than this are touching; 0.02 m by default.
+    pub contact_margin: f32,
+    /// There is no restitution below this approach speed; 1 m/s by default.
+    pub bounce_threshold: f32,
+    /// `Grow` by default.
+    pub capacity: Capacity,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            gravity: Vec2::new(0.0, -10.0),
+            hz: 60.0,
+            solver: Solver::Soft { substeps: 4 },
+            broadphase: BroadPhase::Auto,
+            sleep: true,
+            contact_margin: 0.02,
+            bounce_threshold: 1.0,
+            capacity: Capacity::Grow,
+        }
+    }
+}
+
+impl Settings {
+    /// Checks that every field is in its range.
+    pub fn validate(&self) -> Result<(), SetupError> {
+        let require = |holds: bool, field| holds.then_some(()).ok_or(SetupError::Invalid(field));
+        let amount = |value: f32| (0.0..=f32::MAX).contains(&value);
+        let (Solver::Soft { substeps: passes }
+        | Solver::Impulse {
+            velocity_iterations: passes,
+            ..
+        }) = self.solver;
+        require(self.gravity.is_finite(), "gravity")?;
+        require((1e-6..=1e9).contains(&self.hz), "hz")?;
+        require(passes > 0, "solver")?;
+        require(amount(self.contact_margin), "contact_margin")?;
+        require(amount(self.bounce_threshold), "bounce_threshold")?;
+        let indexable = |limits: Limits| limits.bodies.max(limits.contacts) <= MAX_ITEMS;
+        require(self.limits().is_none_or(indexable), "capacity")
+    }
+
+    pub(crate) fn limits(&self) -> Option<Limits> {
+        match self.capacity {
+            Capacity::Grow => None,
+            Capacity::Fixed(limits) => Some(limits),
+        }
+    }
+}
+
+/// How a world is stored and run. Nothing here changes a bit of any result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Platform {
+    /// How moving bodies lie in memory.
+    pub layout: Layout,
+    /// The width of the kernels.
+    pub simd: Simd,
+    /// Threads that work on a step, the caller's included: 1 to 256. More than one needs `std`.
+    pub threads: usize,
+    /// Bytes of the caller's own data kept with each moving body's cold fields, up to 65,536.
+    pub payload: usize,
+}
+
+impl Platform {
+    /// That layout, at this CPU's best width, on one thread.
+    pub fn new(layout: Layout) -> Self {
+        Self {
+            layout,
+            simd: Simd::best(),
+            threads: 1,
+            payload: 0,
+        }
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), SetupError> {
+        if !(1..=256).contains(&self.threads) {
+            Err(SetupError::Invalid("threads"))
+        } else if self.payload > 1 << 16 {
+            Err(SetupError::Invalid("payload"))
+        } else if self.simd.is_available() {
+            Ok(())
+        } else {
+            Err(SetupError::SimdUnavailable)
+        }
+    }
+}
+
+impl Default for Platform {
+    fn default() -> Self {
+        Self::new(Layout::HYBRID)
+    }
+}

@@ -1,0 +1,158 @@
+//! The world: its making, its size and its pools.
+
+mod edit;
+mod read;
+mod sleep;
+mod snapshot;
+mod solver;
+mod step;
+
+use crate::bodies::Bodies;
+use crate::broadphase::PairFinder;
+use crate::contacts::Contacts;
+use crate::error::OutOfMemory;
+use crate::kernels::Tuning;
+use crate::memory::{Pool, grown};
+use crate::settings::MAX_ITEMS;
+use crate::workers::Workers;
+use crate::{BodyError, Platform, Settings, SetupError};
+use alloc::vec::Vec;
+pub use read::{Contact, ContactPoint};
+pub use step::StepReport;
+
+/// Bodies, the contacts between them, and the means to advance them.
+///
+/// The same calls give the same bits on every [`Platform`] and target.
+pub struct World {
+    settings: Settings,
+    platform: Platform,
+    tuning: Tuning,
+    bodies: Bodies,
+    contacts: Contacts,
+    finder: PairFinder,
+    workers: Workers,
+    /// Scratch lists of slots, each with room for every moving body.
+    island: Vec<u32>,
+    disturbed: Vec<u32>,
+    steps: u64,
+    /// How many of the contacts' events belong to the last step.
+    delivered: usize,
+    /// Whether a force has been applied since the last step.
+    forces: bool,
+    /// Whether the last step left a body that is not finite.
+    poisoned: bool,
+    /// The most extra iterations that any body has had.
+    most_extra_iterations: u8,
+}
+
+impl World {
+    /// An empty world on the default platform.
+    pub fn new(settings: Settings) -> Result<Self, SetupError> {
+        Self::with_platform(settings, Platform::default())
+    }
+
+    /// An empty world in a chosen layout, width and number of threads.
+    pub fn with_platform(settings: Settings, platform: Platform) -> Result<Self, SetupError> {
+        settings.validate()?;
+        platform.validate()?;
+        let mut world = Self {
+            settings,
+            platform,
+            tuning: Tuning::new(&settings),
+            bodies: Bodies::new(
+                platform.layout.table(platform.payload),
+                settings.contact_margin,
+            ),
+            contacts: Contacts::new(platform.threads),
+            finder: PairFinder::new(&settings, platform.threads)?,
+            workers: Workers::start(platform.threads)?,
+            island: Vec::new(),
+            disturbed: Vec::new(),
+            steps: 0,
+            delivered: 0,
+            forces: false,
+            poisoned: false,
+            most_extra_iterations: 0,
+        };
+        if let Some(limits) = settings.limits() {
+            let [moving, statics, shapes] = [limits.moving, limits.statics, limits.shapes]
+                .map(|most| most.min(limits.bodies) as usize);
+            world.hold(limits.bodies as usize, moving, statics)?;
+            world.bodies.hulls.hold(shapes)?;
+            if world.finder.is_on() {
+                world.contacts.hold(limits.contacts as usize)?;
+            }
+        }
+        Ok(world)
+    }
+
+    /// The settings that it was made with.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The platform that it runs on.
+    pub fn platform(&self) -> &Platform {
+        &self.platform
+    }
+
+    /// Makes room for that many more bodies at once. A fixed world has all its room already.
+    pub fn reserve(&mut self, moving: usize, statics: usize) -> Result<(), BodyError> {
+        if self.settings.limits().is_some() {
+            return Ok(());
+        }
+        let bodies = &self.bodies;
+        let more = moving.saturating_add(statics);
+        if more > MAX_ITEMS as usize - bodies.len() {
+            return Err(BodyError::Full);
+        }
+        let slots = bodies.slots.all.len() + more.saturating_sub(bodies.slots.free.len());
+        Ok(self.hold(
+            slots,
+            bodies.moving.len + moving,
+            bodies.statics.len() + statics,
+        )?)
+    }
+
+    /// The bytes of heap that the world holds, its threads' stacks aside.
+    pub fn memory(&self) -> usize {
+        self.bodies.bytes()
+            + self.contacts.bytes()
+            + self.finder.bytes()
+            + self.island.bytes()
+            + self.disturbed.bytes()
+    }
+
+    /// Grows what is too small of every pool that is sized by the bodies. The tables come last,
+    /// since their capacity is what says that the rest is there.
+    fn hold(&mut self, slots: usize, moving: usize, statics: usize) -> Result<(), OutOfMemory> {
+        let enough = |capacity, needed| {
+            if needed > capacity {
+                grown(capacity, needed)
+            } else {
+                capacity
+            }
+        };
+        let slots = enough(self.bodies.slots.all.capacity(), slots);
+        let moving = enough(self.bodies.moving.capacity, moving);
+        let statics = enough(self.bodies.statics.capacity, statics);
+        self.finder.hold(slots, moving)?;
+        if self.settings.sleep {
+            self.island.hold(moving)?;
+            self.disturbed.hold(moving)?;
+        }
+        self.bodies.slots.hold(slots)?;
+        self.bodies.grow_moving(moving)?;
+        self.bodies.grow_statics(statics)
+    }
+}
+
+impl core::fmt::Debug for World {
+    fn fmt(&self, f: &mut core::fmt::Formatter) -> core::fmt::Result {
+        let mut world = f.debug_struct("World");
+        world
+            .field("bodies", &self.len())
+            .field("steps", &self.steps)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,159 @@
+//! Islands and sleep.
+//!
+//! An island is the dynamic bodies that contacts join. It sleeps and wakes as a whole, and is
+//! found when needed rather than kept. A kinematic body sleeps alone, when it stands quite still.
+
+use super::World;
+use crate::BodyKind;
+use crate::bodies::{Place, number};
+use crate::contacts::{Kind, Links};
+use crate::layout::Group;
+
+/// The seconds for which all of an island must have been still.
+const DROWSE: f32 = 0.5;
+/// Islands are looked for, and their rows moved, once in this many steps.
+const PERIOD: u64 = 8;
+
+impl World {
+    /// Wakes a body's island. An awake body only starts its wait for sleep again.
+    pub(super) fn wake(&mut self, slot: u32) {
+        let place = self.bodies.slots.place(slot);
+        if self.bodies.is_awake(place) {
+            self.bodies.moving.numbers[number::STILL][place.row()] = 0.0;
+        } else if !place.is_static() {
+            self.wake_island(slot);
+        }
+    }
+
+    /// Wakes what a body touches and, if `wholly`, also the body itself and what it only senses.
+    pub(super) fn wake_around(&mut self, slot: u32, wholly: bool) {
+        if !self.settings.sleep {
+            return;
+        }
+        if wholly {
+            self.wake(slot);
+        }
+        let mut links = Links::of(&self.bodies, slot);
+        while let Some((id, side)) = links.next(&self.contacts.graph) {
+            let edge = self.contacts.graph.edge(id);
+            if wholly || edge.kind != Kind::Sensor {
+                self.wake(edge.slots[1 - side]);
+            }
+        }
+    }
+
+    fn wake_island(&mut self, slot: u32) {
+        self.island.clear();
+        self.rouse(slot);
+        let mut next = 0;
+        while let Some(&slot) = self.island.get(next) {
+            let mut links = Links::of(&self.bodies, slot);
+            while let Some((id, side)) = links.next(&self.contacts.graph) {
+                let edge = self.contacts.graph.edge(id);
+                let other = edge.slots[1 - side];
+                if matches!(edge.kind, Kind::Round | Kind::Pair)
+                    && !self.bodies.is_awake(self.bodies.slots.place(other))
+                {
+                    self.rouse(other);
+                }
+            }
+            next += 1;
+        }
+        self.resettle_island();
+    }
+
+    fn rouse(&mut self, slot: u32) {
+        let row = self.bodies.moving.awake;
+        self.exchange(slot, row);
+        self.bodies.moving.awake += 1;
+        self.bodies.moving.numbers[number::STILL][row] = 0.0;
+        self.island.push(slot);
+    }
+
+    pub(super) fn put_islands_to_sleep(&mut self) {
+        if !self.steps.is_multiple_of(PERIOD) {
+            return;
+        }
+        self.island.clear();
+        let awake = self.bodies.moving.awake;
+        let mut searched = false;
+        for place in (0..awake).map(Place::moving) {
+            if self.is_drowsy(place) && !self.bodies.tag(place).visited {
+                searched = true;
+                self.collect_if_drowsy(place);
+            }
+        }
+        if searched {
+            (0..awake).for_each(|row| self.bodies.tag_mut(Place::moving(row)).visited = false);
+        }
+        for index in 0..self.island.len() {
+            let row = self.lay_down(self.island[index]);
+            let table = &mut self.bodies.moving.table;
+            table.set(Group::Velocity, row, [0.0; 4]);
+            table.set(Group::Previous, row, table.pose(row));
+        }
+        self.resettle_island();
+    }
+
+    /// Moves an awake body among the sleepers, and returns its row.
+    pub(super) fn lay_down(&mut self, slot: u32) -> usize {
+        self.bodies.moving.awake -= 1;
+        self.exchange(slot, self.bodies.moving.awake);
+        self.bodies.moving.awake
+    }
+
+    fn is_drowsy(&self, place: Place) -> bool {
+        self.bodies.moving.numbers[number::STILL][place.row()] >= DROWSE
+    }
+
+    /// Adds a drowsy body's island to `self.island`, unless anything in or against it is restless.
+    fn collect_if_drowsy(&mut self, seed: Place) {
+        let start = self.island.len();
+        self.visit(seed);
+        let (mut next, mut restless) = (start, false);
+        while let Some(&slot) = self.island.get(next) {
+            let mut links = Links::of(&self.bodies, slot);
+            while let Some((id, side)) = links.next(&self.contacts.graph) {
+                let edge = self.contacts.graph.edge(id);
+                let other = self.bodies.slots.place(edge.slots[1 - side]);
+                if !self.bodies.is_awake(other) || !edge.kind.pushed_sides().contains(&side) {
+                    continue;
+                }
+                let tag = self.bodies.tag(other);
+                if !self.is_drowsy(other) {
+                    restless = true;
+                } else if tag.kind == BodyKind::Dynamic && !tag.visited {
+                    self.visit(other);
+                }
+            }
+            next += 1;
+        }
+        if restless {
+            self.island.truncate(start);
+        }
+    }
+
+    fn visit(&mut self, place: Place) {
+        let tag = self.bodies.tag_mut(place);
+        tag.visited = true;
+        self.island.push(tag.slot);
+    }
+
+    /// Puts a body in a row, and that row's body in its own.
+    fn exchange(&mut self, slot: u32, row: usize) {
+        let own = self.bodies.slots.place(slot).row();
+        if own != row {
+            self.bodies.swap(own, row);
+            self.contacts.follow(&self.bodies, own);
+            self.contacts.follow(&self.bodies, row);
+        }
+    }
+
+    fn resettle_island(&mut self) {
+        for &slot in &self.island {
+            let place = self.bodies.slots.place(slot);
+            self.contacts.resettle(&self.bodies, slot);
+            self.finder.resettle(&mut self.bodies, place);
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! One step, as the list of its phases.
+
+use super::World;
+use crate::bodies::Place;
+use crate::contacts::{Kind, field, slots_of};
+use crate::hash::unmix;
+use crate::kernels::BodyPass;
+use crate::layout::Group;
+use crate::profiler::Unprofiled;
+use crate::{Phase, Profiler, StepError, collide};
+
+/// What a step has to say of the world's pools.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StepReport {
+    /// Contacts that did not fit a fixed world. They are tried again next step.
+    pub refused_contacts: u32,
+    /// Whether a pool had to grow, which is the only way that a step allocates.
+    pub grew: bool,
+}
+
+impl World {
+    /// Advances the world by `1 / hz` seconds. Allocates nothing while it is within its capacity.
+    pub fn step(&mut self) -> Result<StepReport, StepError> {
+        self.advance(&mut Unprofiled)
+    }
+
+    /// The same, telling a profiler where the step is.
+    pub fn step_profiled(&mut self, profiler: &mut dyn Profiler) -> Result<StepReport, StepError> {
+        let outcome = self.advance(profiler);
+        profiler.finish();
+        outcome
+    }
+
+    fn advance<P: Profiler + ?Sized>(&mut self, profiler: &mut P) -> Result<StepReport, StepError> {
+        self.check_finite()?;
+        let mut report = StepReport::default();
+        if self.finder.is_on() {
+            profiler.enter(Phase::Pairs);
+            report = self.find_pairs()?;
+            profiler.enter(Phase::Collide);
+            self.update_contacts();
+        }
+        self.poisoned = self.solver().solve(profiler);
+        if self.finder.is_on() {
+            profiler.enter(Phase::Bounds);
+            self.solver().bodies(BodyPass::Bounds);
+        }
+        (self.steps, self.forces) = (self.steps.wrapping_add(1), false);
+        if self.settings.sleep && !self.poisoned {
+            profiler.enter(Phase::Sleep);
+            self.put_islands_to_sleep();
+        }
+        self.check_finite().map(|()| report)
+    }
+
+    /// Does all of a step that can fail, before anything has changed.
+    fn find_pairs(&mut self) -> Result<StepReport, StepError> {
+        let pools = |world: &Self| (world.contacts.capacity, world.finder.growing_bytes());
+        let before = pools(self);
+        let refused = self.finder.find(
+            &mut self.bodies,
+            &self.contacts.graph,
+            self.platform.simd,
+            &self.workers,
+        )?;
+        self.contacts
+            .hold(self.contacts.graph.len + self.finder.pairs().len())?;
+        Ok(StepReport {
+            refused_contacts: refused.try_into().unwrap_or(u32::MAX),
+            grew: pools(self) != before,
+        })
+    }
+
+    fn update_contacts(&mut self) {
+        self.contacts.events.drain(..self.delivered);
+        if !self.finder.pairs().is_empty() {
+            self.wake_the_touched();
+            self.contacts
+                .begin(&mut self.bodies, self.finder.take_pairs());
+        }
+        self.contacts.plan();
+        if self.solver().prepare() | self.check_sensors() {
+            self.contacts.drop_parted(&mut self.bodies);
+            self.finder.parted(&self.contacts.keys);
+            self.contacts.plan();
+        }
+        self.delivered = self.contacts.events.len();
+    }
+
+    /// Wakes the sleepers that a new contact will push.
+    fn wake_the_touched(&mut self) {
+        for index in 0..self.finder.pairs().len() {
+            if self.bodies.moving.awake == self.bodies.moving.len {
+                break;
+            }
+            let [a, b] = slots_of(unmix(self.finder.pairs()[index]))
+                .map(|slot| self.bodies.slots.place(slot));
+            let (kind, places) = collide::roles(&self.bodies, a, b);
+            if let Some(side) = kind
+                .pushed_sides()
+                .find(|&side| !self.bodies.is_awake(places[side]))
+            {
+                self.wake(self.bodies.tag(places[side]).slot);
+            }
+        }
+    }
+
+    /// Marks the sensor overlaps that have ended, and returns whether any has.
+    fn check_sensors(&mut self) -> bool {
+        let mut any = false;
+        for span in self.contacts.schedule.sensors() {
+            for (lane, row) in span.rows().enumerate() {
+                let places =
+                    [field::A, field::B].map(|side| Place(self.contacts.rows.word(row, side)));
+                if !collide::touching(&self.bodies, Kind::Sensor, places) {
+                    self.contacts.rows.parted[span.block as usize] |= 1 << lane;
+                    any = true;
+                }
+            }
+        }
+        any
+    }
+
+    fn check_finite(&mut self) -> Result<(), StepError> {
+        if !self.poisoned {
+            return Ok(());
+        }
+        let bodies = &self.bodies;
+        let is_broken = |&place: &Place| {
+            let numbers = [Group::Pose, Group::Velocity].map(|group| bodies.group(group, place));
+            numbers
+                .as_flattened()
+                .iter()
+                .any(|number| !number.is_finite())
+        };
+        if let Some(slot) = (0..bodies.moving.len)
+            .map(Place::moving)
+            .filter(is_broken)
+            .map(|place| bodies.tag(place).slot)
+            .min()
+        {
+            return Err(StepError::NotFinite {
+                body: bodies.slots.handle(slot),
+                step: self.steps,
+            });
+        }
+        self.contacts.forget_impulses();
+        self.poisoned = false;
+        Ok(())
+    }
+}
