@@ -1,0 +1,201 @@
+//! What the player asks of a physics engine.
+
+use core::fmt;
+
+use physlab_engine::{BodyDef, EventKind, Handle, Pose, Profiler, Rotation, Vec2};
+
+/// A physics engine that scenarios can be played on.
+///
+/// A [`Handle`] is a slot in its high 32 bits and a generation in its low 32, so most engines' own
+/// ids fit one through [`Handle::from_bits`] with no table in between. The player indexes by slot:
+/// keep slots small, and never give two living bodies the same one.
+///
+/// Only the methods that take `&mut self`, and [`render_pose`](Self::render_pose), are timed.
+pub trait Engine {
+    /// Adds a body. [`EngineError::Full`] is counted as a refusal; any other error ends the run.
+    fn insert(&mut self, body: &BodyDef) -> Result<Handle, EngineError>;
+
+    /// Removes a living body. The next step's events include the end of whatever it touched.
+    fn remove(&mut self, body: Handle) -> Result<(), EngineError>;
+
+    /// Whether the handle resolves. It is also asked of the handles of removed bodies.
+    fn contains(&self, body: Handle) -> bool;
+
+    /// Changes a living body and wakes it. A change that means nothing for its kind is ignored.
+    fn change(&mut self, body: Handle, change: Change) -> Result<(), EngineError>;
+
+    /// Advances one step, and returns how many contacts did not fit.
+    fn step(&mut self, profiler: Option<&mut dyn Profiler>) -> Result<u32, EngineError>;
+
+    /// The state of a living body.
+    fn body(&self, body: Handle) -> Option<Motion>;
+
+    /// Visits the last step's events. In a sensor event the first body is the sensor.
+    fn events(&self, visit: &mut dyn FnMut(EventKind, Handle, Handle));
+
+    /// Visits the touching pairs, without sensors.
+    fn contacts(&self, visit: &mut dyn FnMut(&Touch));
+
+    /// Announces the opening scene, before its bodies are inserted.
+    fn reserve(&mut self, _moving: usize, _statics: usize) -> Result<(), EngineError> {
+        Ok(())
+    }
+
+    /// The pose that a renderer would draw, halfway through the last step if the engine can tell.
+    fn render_pose(&self, body: Handle) -> Option<Pose> {
+        self.body(body).map(|motion| motion.pose)
+    }
+
+    /// Saves the world to bytes and goes on from a world loaded from them. Handles stay valid.
+    fn reload(&mut self) -> Result<(), EngineError> {
+        Err(EngineError::Unsupported("it cannot save and load a world"))
+    }
+
+    /// How many pairs touch, without sensors.
+    fn contact_count(&self) -> usize {
+        let mut count = 0;
+        self.contacts(&mut |_| count += 1);
+        count
+    }
+
+    /// The deepest overlap, in metres.
+    fn penetration(&self) -> f32 {
+        let mut deepest = 0.0;
+        self.contacts(&mut |touch| {
+            for point in touch.points.iter().flatten() {
+                if -point.separation > deepest {
+                    deepest = -point.separation;
+                }
+            }
+        });
+        deepest
+    }
+
+    /// The heap bytes that the world holds, or 0 if the engine cannot tell.
+    fn memory(&self) -> usize {
+        0
+    }
+}
+
+/// A change to one body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Change {
+    /// Adds to what acts during the next step only.
+    Force {
+        /// In newtons, at the centre of mass.
+        force: Vec2,
+        /// In newton metres.
+        torque: f32,
+    },
+    /// Changes the momentum at once.
+    Impulse {
+        /// In newton seconds, at the centre of mass.
+        impulse: Vec2,
+        /// In newton metre seconds.
+        angular: f32,
+    },
+    /// Teleports the body. A part that is `None` stays as it is.
+    Pose {
+        /// The origin of the shape's coordinates.
+        position: Option<Vec2>,
+        /// About that origin.
+        rotation: Option<Rotation>,
+    },
+    /// Sets the velocity of the centre of mass.
+    Velocity(Vec2),
+    /// Sets the angular velocity.
+    Spin(f32),
+    /// Sets the mass, and scales the inertia with it.
+    Mass(f32),
+    /// Changes what the body meets. A part that is `None` stays as it is.
+    Filter {
+        /// The layers that the body is in.
+        layer: Option<u32>,
+        /// The layers that it meets.
+        mask: Option<u32>,
+    },
+}
+
+/// The state of one body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Motion {
+    /// The origin of the shape's coordinates, and its rotation.
+    pub pose: Pose,
+    /// The centre of mass, in the world. Read only for a dynamic body.
+    pub center: Vec2,
+    /// Of the centre of mass.
+    pub velocity: Vec2,
+    /// In radians a second, counter-clockwise.
+    pub spin: f32,
+    /// 0 unless the body is dynamic.
+    pub mass: f32,
+    /// About the centre of mass; 0 unless the body is dynamic.
+    pub inertia: f32,
+    /// False for a static body.
+    pub awake: bool,
+}
+
+/// Two bodies that touch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Touch {
+    /// The first body.
+    pub a: Handle,
+    /// The second body.
+    pub b: Handle,
+    /// Points from `a` to `b`.
+    pub normal: Vec2,
+    /// Along the surface, over the last step.
+    pub friction_impulse: f32,
+    /// One or two points.
+    pub points: [Option<TouchPoint>; 2],
+}
+
+/// One point of a [`Touch`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TouchPoint {
+    /// In the world.
+    pub position: Vec2,
+    /// Negative when the shapes overlap.
+    pub separation: f32,
+    /// Along the normal, over the last step.
+    pub impulse: f32,
+}
+
+/// Why an engine did not do what it was asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EngineError {
+    /// A fixed pool has no room for the body.
+    Full,
+    /// The engine cannot express this, for the reason given. The case is skipped.
+    Unsupported(&'static str),
+    /// This body's state is no longer finite.
+    NotFinite(Handle),
+    /// More bodies overlap than the engine can keep contacts for.
+    TooCrowded,
+    /// An allocation failed.
+    OutOfMemory,
+    /// The engine refused a valid request, for the reason given.
+    Rejected(&'static str),
+}
+
+impl fmt::Display for EngineError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Full => "the world is full",
+            Self::Unsupported(reason) | Self::Rejected(reason) => reason,
+            Self::NotFinite(_) => "a body's state is not finite",
+            Self::TooCrowded => "the contact limit was reached: too many bodies overlap",
+            Self::OutOfMemory => "out of memory",
+        })
+    }
+}
+
+impl core::error::Error for EngineError {}
+
+impl From<alloc::collections::TryReserveError> for EngineError {
+    fn from(_: alloc::collections::TryReserveError) -> Self {
+        Self::OutOfMemory
+    }
+}

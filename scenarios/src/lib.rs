@@ -1,0 +1,63 @@
+//! Scenarios for physlab: read from RON, compiled to a [`Program`], and played on any [`Engine`].
+//!
+//! The program, the [`Player`] and the [`Observer`] need only `alloc`, and give the same bits on a
+//! desktop and on a microcontroller. The reader and the built-in scenarios are behind the default
+//! feature `ron`, which needs `std`.
+//!
+//! ```
+//! use physlab_scenarios::{Depth, Observer, Overrides, Player, ScenarioFile, engine::World};
+//!
+//! let text = r#"Scenario(
+//!     steps: 60,
+//!     bodies: [Body(name: "ball", shape: Circle(radius: 0.5))],
+//!     expect: [(of: "ball", measure: Vy, min: -10.01, max: -9.99)],
+//! )"#;
+//! let scenario = ScenarioFile::parse("drop.ron", text.as_bytes())?.resolve(&Overrides::default())?;
+//! let world = World::new(*scenario.program.settings())?;
+//! let mut player = Player::new(&scenario.program, world)?;
+//! let mut observer = Observer::new(&mut player)?;
+//! while !player.is_finished() {
+//!     player.step(None)?;
+//!     observer.observe(&mut player, Depth::Full, &mut |_event| {});
+//! }
+//! assert!(observer.outcomes()[0].passed);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![cfg_attr(not(feature = "ron"), no_std)]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod adapter;
+mod checks;
+mod decode;
+mod encode;
+mod hash;
+mod ledger;
+mod measures;
+mod observer;
+mod player;
+mod program;
+mod random;
+mod roster;
+mod world;
+
+#[cfg(feature = "ron")]
+pub mod builtin;
+#[cfg(feature = "ron")]
+pub mod limits;
+#[cfg(feature = "ron")]
+mod read;
+
+pub use adapter::{Change, Engine, EngineError, Motion, Touch, TouchPoint};
+pub use checks::Outcome;
+pub use decode::DecodeError;
+pub use measures::Measures;
+pub use observer::{Depth, EventRecord, Observer, StepRecord};
+pub use physlab_engine as engine;
+pub use player::{BodyRecord, PlayError, Player, Refusals};
+pub use program::Program;
+#[cfg(feature = "ron")]
+pub use read::{CheckInfo, CheckStatus, Diagnostic, Overrides, Scenario, ScenarioFile, suggest};
+pub use roster::Label;

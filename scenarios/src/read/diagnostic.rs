@@ -1,0 +1,235 @@
+//! Errors that show their place in the file.
+
+use std::fmt;
+
+use unicode_width::UnicodeWidthStr;
+
+/// How many characters of a line are shown on each side of the mistake.
+const CONTEXT: usize = 120;
+
+/// Byte offsets into the source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self {
+            start: start as u32,
+            end: end as u32,
+        }
+    }
+
+    pub fn at(offset: usize) -> Self {
+        Self::new(offset, offset)
+    }
+
+    pub fn of(self, text: &str) -> &str {
+        &text[self.start as usize..self.end as usize]
+    }
+}
+
+/// What is wrong and where, before it is tied to a file.
+#[derive(Debug)]
+pub struct Mistake {
+    pub span: Span,
+    pub message: String,
+    pub hint: String,
+}
+
+pub type Checked<T> = Result<T, Mistake>;
+
+impl Mistake {
+    pub fn new(span: Span, message: impl Into<String>) -> Self {
+        Self {
+            span,
+            message: message.into(),
+            hint: String::new(),
+        }
+    }
+
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.hint = hint.into();
+        self
+    }
+
+    /// A word that is not among the `known` ones: suggests the nearest, or else lists them.
+    pub fn unknown(span: Span, what: &str, word: &str, known: &[&str]) -> Self {
+        let hint = match suggest(word, known.iter().copied()) {
+            Some(near) if near.to_lowercase() == word.to_lowercase() => {
+                format!("upper and lower case matter: did you mean {}?", quote(near))
+            }
+            Some(near) => format!("did you mean {}?", quote(near)),
+            None if known.is_empty() => format!("the file has no {what} at all"),
+            None => format!("expected {}", one_of(known)),
+        };
+        Self::new(span, format!("unknown {what} {}", quote(word))).hint(hint)
+    }
+}
+
+/// A word in backticks, cut short if it is very long.
+pub fn quote(word: &str) -> String {
+    match word.char_indices().nth(60) {
+        Some((end, _)) => format!("`{}…`", &word[..end]),
+        None => format!("`{word}`"),
+    }
+}
+
+pub fn one_of(words: &[&str]) -> String {
+    const MOST: usize = 24;
+    let quoted: Vec<String> = words.iter().take(MOST).map(|word| quote(word)).collect();
+    match quoted.split_last() {
+        _ if words.len() > MOST => format!("{}, …", quoted.join(", ")),
+        Some((last, rest)) if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
+        _ => quoted.concat(),
+    }
+}
+
+/// The candidate that `word` is most likely a slip for, if any is near enough.
+pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let length = word.chars().count();
+    let tolerance = (length / 3).max(1);
+    let distance = |candidate: &str| {
+        // The distance is quadratic in the length, and nobody mistypes a page of text.
+        if length > 100 || candidate.len() > 400 {
+            return None;
+        }
+        let candidate = candidate.to_lowercase();
+        let edits = strsim::osa_distance(&word, &candidate);
+        let shortened = length >= 3 && candidate.contains(&word);
+        ((edits <= tolerance && edits < length) || shortened).then_some(edits)
+    };
+    let near = candidates.into_iter();
+    near.filter_map(|candidate| Some((distance(candidate)?, candidate)))
+        .min_by_key(|&(edits, _)| edits)
+        .map(|(_, candidate)| candidate)
+}
+
+/// Why a scenario was refused. It displays as the cause, `FILE:LINE:COLUMN`, the source line with
+/// the place marked, and a suggestion. Control characters in the user's text are escaped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    file: String,
+    message: String,
+    place: Option<Box<Place>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Place {
+    line: usize,
+    column: usize,
+    before: String,
+    marked: String,
+    after: String,
+    hint: String,
+}
+
+impl Diagnostic {
+    pub(super) fn unplaced(file: &str, message: String) -> Self {
+        Self {
+            file: printable(file),
+            message: printable(&message),
+            place: None,
+        }
+    }
+
+    pub(super) fn new(file: &str, text: &str, mistake: Mistake) -> Self {
+        // A mistake at the end of the file is shown after its last word, not on an empty line.
+        let text = text.trim_end_matches([' ', '\t', '\n']);
+        let start = text.floor_char_boundary(mistake.span.start as usize);
+        let line_start = text[..start].rfind('\n').map_or(0, |offset| offset + 1);
+        let line_end = text[start..].find('\n').map_or(text.len(), |n| start + n);
+        let end = text.floor_char_boundary((mistake.span.end as usize).clamp(start, line_end));
+        let before = &text[line_start..start];
+        let shown = match before.char_indices().nth_back(CONTEXT) {
+            Some((cut, _)) => format!("…{}", &before[cut..]),
+            None => before.to_owned(),
+        };
+        let mut diagnostic = Self::unplaced(file, mistake.message);
+        diagnostic.place = Some(Box::new(Place {
+            line: text[..start].matches('\n').count() + 1,
+            column: before.chars().count() + 1,
+            before: printable(&shown),
+            marked: printable(&shorten(&text[start..end])),
+            after: printable(&shorten(&text[end..line_end])),
+            hint: printable(&mistake.hint),
+        }));
+        diagnostic
+    }
+
+    /// The cause, in one line.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The line and the column in characters, both from 1, unless the whole file is at fault.
+    pub fn position(&self) -> Option<(usize, usize)> {
+        self.place.as_ref().map(|place| (place.line, place.column))
+    }
+
+    /// The whole report, without a final newline, and with ANSI colours if asked.
+    pub fn render(&self, color: bool) -> String {
+        let [red, blue, plain] = match color {
+            true => ["\x1b[1;31m", "\x1b[34m", "\x1b[0m"],
+            false => [""; 3],
+        };
+        let Self { file, message, .. } = self;
+        let Some(place) = &self.place else {
+            return format!("{red}error{plain}: {file}: {message}");
+        };
+        let Place {
+            line,
+            column,
+            before,
+            marked,
+            after,
+            hint,
+        } = &**place;
+        let gutter = " ".repeat(line.to_string().len());
+        let indent = " ".repeat(before.width());
+        let marker = format!("{} {hint}", "^".repeat(marked.width().max(1)));
+        format!(
+            "{red}error{plain}: {message}\n\
+             {gutter} {blue}┌─{plain} {file}:{line}:{column}\n\
+             {blue}{line} │{plain} {before}{marked}{after}\n\
+             {gutter} {blue}│{plain} {indent}{red}{}{plain}",
+            marker.trim_end()
+        )
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(false))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+fn shorten(text: &str) -> String {
+    match text.char_indices().nth(CONTEXT) {
+        Some((cut, _)) => format!("{}…", &text[..cut]),
+        None => text.to_owned(),
+    }
+}
+
+/// Whether a character steers a terminal, reorders a line, or cannot be seen.
+pub fn is_hidden(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+}
+
+fn printable(text: &str) -> String {
+    let mut shown = String::new();
+    for character in text.chars() {
+        match character {
+            '\t' => shown.push_str("    "),
+            hidden if is_hidden(hidden) => shown.extend(hidden.escape_unicode()),
+            plain => shown.push(plain),
+        }
+    }
+    shown
+}

@@ -1,0 +1,109 @@
+//! Reads `expect`.
+
+use super::compile::Compiler;
+use super::diagnostic::Checked;
+use super::values::{Fields, Item};
+use super::{CheckInfo, CheckStatus};
+use crate::program::{Check, Measure, Scope, Target};
+
+#[derive(Clone, Copy)]
+enum When {
+    End,
+    Always,
+    Step(u32),
+}
+
+impl<'a> Compiler<'a> {
+    pub fn read_checks(&mut self, items: &[Item<'a>]) -> Checked<Vec<CheckInfo>> {
+        let infos = items.iter().map(|&item| self.check(item));
+        let infos = infos.collect::<Checked<Vec<_>>>()?;
+        let cut = infos.iter().filter(|c| c.status == CheckStatus::CutBySteps);
+        self.warn_of_cut(cut.count(), "check");
+        Ok(infos)
+    }
+
+    fn check(&mut self, item: Item<'a>) -> Checked<CheckInfo> {
+        let fields = item.record("Check", &["of", "measure", "min", "max", "when", "only_if"])?;
+        let measure = (fields.need("measure")?).keyword("measure", Measure::NAMES, Measure::ALL)?;
+        let applies = applies(fields)?;
+        let of = self.subject(fields, measure, applies)?;
+        let min = fields.optional("min", Item::float)?;
+        let max = fields.optional("max", Item::float)?;
+        match (min, max) {
+            (None, None) => {
+                let mistake = item.mistake("this check has no bound, so it cannot fail");
+                return Err(mistake.hint("give it a `min`, a `max`, or both"));
+            }
+            (Some(min), Some(max)) if applies && min > max => {
+                let message = format!("`min` is {min}, above `max`, {max}: no value can pass");
+                return Err(fields.need("min")?.mistake(message));
+            }
+            _ => {}
+        }
+        let when = fields.optional("when", |when| self.when(when, applies))?;
+        let (when, step, cut) = match when.unwrap_or(When::End) {
+            When::End => (
+                "End".into(),
+                Some(self.steps),
+                self.steps != self.file_steps,
+            ),
+            When::Always => ("Always".into(), None, false),
+            When::Step(step) => (format!("Step({step})"), Some(step), step > self.steps),
+        };
+        let status = match (applies, cut) {
+            (false, _) => CheckStatus::OtherParams,
+            (true, true) => CheckStatus::CutBySteps,
+            (true, false) => {
+                self.checks.push(Check {
+                    of,
+                    measure,
+                    min: min.unwrap_or(f32::NEG_INFINITY),
+                    max: max.unwrap_or(f32::INFINITY),
+                    step,
+                });
+                CheckStatus::Active(self.checks.len() - 1)
+            }
+        };
+        Ok(CheckInfo {
+            of: fields.optional("of", Item::text)?.unwrap_or("").to_owned(),
+            measure: Measure::NAMES[measure as usize],
+            when,
+            min,
+            max,
+            status,
+        })
+    }
+
+    fn subject(&mut self, fields: Fields, measure: Measure, applies: bool) -> Checked<Target> {
+        match (fields.get("of"), measure.scope()) {
+            (None, Scope::World) => Ok(Target::Group(0)),
+            (Some(of), Scope::World) => Err(of
+                .mistake(format!("`{measure:?}` is a measure of the whole world"))
+                .hint("remove `of`")),
+            (Some(of), _) => self.names.target(of, applies),
+            (None, _) => Err((fields.need("measure")?)
+                .mistake(format!("`{measure:?}` needs the bodies to measure"))
+                .hint("add `of: \"name\"`")),
+        }
+    }
+
+    fn when(&self, item: Item, applies: bool) -> Checked<When> {
+        match item.variant("time", &["End", "Step", "Always"])? {
+            "End" => item.fields(&[]).map(|_| When::End),
+            "Always" => item.fields(&[]).map(|_| When::Always),
+            _ if applies => {
+                (self.step_within_run(item.inner("Step(60)")?, "check")).map(When::Step)
+            }
+            _ => item.inner("Step(60)")?.bits().map(When::Step),
+        }
+    }
+}
+
+/// Whether the parameters have the values that the check's `only_if` asks for.
+fn applies(fields: Fields) -> Checked<bool> {
+    let mut applies = true;
+    for (key, wanted) in fields.optional("only_if", Item::map)?.unwrap_or_default() {
+        applies &= key.param(key.text()?)? == wanted.number()?;
+    }
+    Ok(applies)
+}

@@ -1,0 +1,271 @@
+//! A tree of RON values that remember where they were written.
+//!
+//! The `ron` crate judges the syntax and reads every literal, but gives no positions for what it
+//! accepts. So a second pass, which can rely on valid text, walks the brackets to find them.
+
+use ron::Options;
+use ron::extensions::Extensions;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::diagnostic::{Checked, Mistake, Span};
+use super::typos;
+use crate::limits::NESTING;
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub span: Span,
+    /// The field name in front of the value; empty if there is none.
+    pub key: Span,
+    pub value: Value,
+}
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    Number(f64),
+    Text(Box<str>),
+    Flag(bool),
+    /// `Name`, `Name(…)` or `(…)`. The name is the first `name_length` bytes of the node.
+    Form {
+        name_length: u32,
+        items: Box<[Node]>,
+    },
+    List(Box<[Node]>),
+    /// Keys and values by turns.
+    Map(Box<[Node]>),
+    /// Valid RON that no scenario has a use for, such as a character.
+    Other,
+}
+
+impl Node {
+    /// The name of a form; empty for anything else.
+    pub fn name(&self) -> Span {
+        let length = match self.value {
+            Value::Form { name_length, .. } => name_length,
+            _ => 0,
+        };
+        Span {
+            start: self.span.start,
+            end: self.span.start + length,
+        }
+    }
+
+    /// What to mark for a mistake in the node as a whole.
+    pub fn head(&self) -> Span {
+        Some(self.name())
+            .filter(|name| name.end > name.start)
+            .unwrap_or(self.span)
+    }
+
+    pub fn has_key(&self) -> bool {
+        self.key.end > self.key.start
+    }
+}
+
+pub fn parse(text: &str) -> Checked<Node> {
+    let mut walker = Walker { text, at: 0 };
+    walker.skip_blank();
+    if walker.rest().is_empty() && !text.contains("/*") {
+        let empty = Mistake::new(Span::at(0), "the file is empty: it holds no scenario");
+        return Err(empty.hint("the least is `Scenario(steps: 60)`"));
+    }
+    // The crate spends a few levels of its limit on each bracket.
+    Options::default()
+        .with_default_extension(Extensions::UNWRAP_VARIANT_NEWTYPES)
+        .with_recursion_limit(4 * NESTING)
+        .from_str::<IgnoredAny>(text)
+        .map_err(|error| typos::explain(text, &error))?;
+    while walker.rest().starts_with('#') {
+        walker.skip_attribute();
+    }
+    walker.node(0)
+}
+
+pub fn too_deep(span: Span) -> Mistake {
+    let message = format!("brackets nest deeper than the limit of {NESTING}");
+    Mistake::new(span, message)
+}
+
+pub struct Walker<'a> {
+    pub text: &'a str,
+    pub at: usize,
+}
+
+impl<'a> Walker<'a> {
+    pub fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    pub fn skip_character(&mut self) {
+        self.at += self.rest().chars().next().map_or(0, char::len_utf8);
+    }
+
+    fn take(&mut self, token: &str) -> bool {
+        let found = self.rest().starts_with(token);
+        if found {
+            self.at += token.len();
+        }
+        found
+    }
+
+    /// Skips white space and comments.
+    pub fn skip_blank(&mut self) {
+        let is_blank = |c| {
+            matches!(
+                c,
+                '\t'..='\r' | ' ' | '\u{85}' | '\u{200e}' | '\u{200f}' | '\u{2028}' | '\u{2029}'
+            )
+        };
+        loop {
+            self.at = self.text.len() - self.rest().trim_start_matches(is_blank).len();
+            if self.take("//") {
+                self.at += self.rest().find('\n').unwrap_or(self.rest().len());
+            } else if self.take("/*") {
+                let mut depth = 1;
+                while depth > 0 && !self.rest().is_empty() {
+                    if self.take("/*") {
+                        depth += 1;
+                    } else if self.take("*/") {
+                        depth -= 1;
+                    } else {
+                        self.skip_character();
+                    }
+                }
+            } else {
+                return;
+            }
+        }
+    }
+
+    fn skip_attribute(&mut self) {
+        while !self.rest().is_empty() && !self.take("]") {
+            if self.literal().is_none() {
+                self.skip_character();
+            }
+            self.skip_blank();
+        }
+        self.skip_blank();
+    }
+
+    /// Reads a string, a number, or another value without brackets.
+    pub fn literal(&mut self) -> Option<Value> {
+        let rest = self.rest();
+        let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| rest.starts_with(prefix));
+        let is_literal = match rest.chars().next()? {
+            '"' | '\'' | '0'..='9' | '+' | '-' | '.' => true,
+            'r' | 'b' => starts(&["r\"", "r#\"", "r##", "b\"", "b'", "br\"", "br#"]),
+            _ => false,
+        };
+        is_literal.then(|| self.scalar())?
+    }
+
+    fn scalar(&mut self) -> Option<Value> {
+        let mut reader = ron::Deserializer::from_str(self.rest()).ok()?;
+        let value = match ron::Value::deserialize(&mut reader).ok()? {
+            ron::Value::Number(number) => Value::Number(number.into_f64()),
+            ron::Value::String(text) => Value::Text(text.into()),
+            ron::Value::Bool(flag) => Value::Flag(flag),
+            _ => Value::Other,
+        };
+        self.at = self.text.len() - reader.remainder().len();
+        Some(value)
+    }
+
+    fn word(&mut self) -> &'a str {
+        let rest = self.rest();
+        let ends = |c: char| c.is_whitespace() || "()[]{},:/\"'".contains(c);
+        let word = &rest[..rest.find(ends).unwrap_or(rest.len())];
+        self.at += word.len();
+        word
+    }
+
+    fn node(&mut self, depth: usize) -> Checked<Node> {
+        let start = self.at;
+        let value = if let Some(literal) = self.literal() {
+            literal
+        } else if self.take("[") {
+            Value::List(self.items("]", depth)?)
+        } else if self.take("{") {
+            Value::Map(self.items("}", depth)?)
+        } else {
+            self.form(depth)?
+        };
+        if self.at == start {
+            return Err(Mistake::new(Span::at(start), "expected a value"));
+        }
+        let node = Node {
+            span: Span::new(start, self.at),
+            key: Span::default(),
+            value,
+        };
+        Ok(self.unwrap(node))
+    }
+
+    fn form(&mut self, depth: usize) -> Checked<Value> {
+        let start = self.at;
+        let name = self.word();
+        let end = self.at;
+        self.skip_blank();
+        let items = if self.take("(") {
+            self.items(")", depth)?
+        } else if matches!(name, "true" | "false" | "inf" | "NaN") {
+            self.at = start;
+            return Ok(self.scalar().unwrap_or(Value::Other));
+        } else {
+            self.at = end;
+            Box::default()
+        };
+        let name_length = name.len() as u32;
+        Ok(Value::Form { name_length, items })
+    }
+
+    /// Drops an explicit `Some(…)`, and the inner brackets of `Body((…))`.
+    fn unwrap(&self, mut node: Node) -> Node {
+        let is_some = node.name().of(self.text) == "Some";
+        let Value::Form { name_length, items } = &mut node.value else {
+            return node;
+        };
+        if let [only] = &mut **items
+            && !only.has_key()
+        {
+            if is_some {
+                let value = std::mem::replace(&mut only.value, Value::Other);
+                return Node { value, ..*only };
+            }
+            if let Value::Form {
+                name_length: 0,
+                items: inner,
+            } = &mut only.value
+                && inner.first().is_some_and(Node::has_key)
+            {
+                *items = std::mem::take(inner);
+            }
+        } else if is_some {
+            *name_length = 0;
+        }
+        node
+    }
+
+    fn items(&mut self, close: &str, depth: usize) -> Checked<Box<[Node]>> {
+        if depth == NESTING {
+            return Err(too_deep(Span::new(self.at - 1, self.at)));
+        }
+        let mut items = Vec::new();
+        let mut key = Span::default();
+        loop {
+            self.skip_blank();
+            if self.take(close) {
+                return Ok(items.into());
+            }
+            let mut node = self.node(depth + 1)?;
+            self.skip_blank();
+            if self.take(":") && close == ")" {
+                key = node.span;
+            } else {
+                node.key = std::mem::take(&mut key);
+                items.push(node);
+                self.take(",");
+            }
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! Says what a person most likely did wrong, where `ron` says what its parser expected.
+
+use ron::error::{Error, SpannedError};
+
+use super::diagnostic::{Mistake, Span, is_hidden, quote};
+use super::syntax::{Walker, too_deep};
+
+pub fn explain(text: &str, error: &SpannedError) -> Mistake {
+    let end = error.span.end;
+    let lines_before = text.split_inclusive('\n').take(end.line.saturating_sub(1));
+    let line_start: usize = lines_before.map(str::len).sum();
+    let mut columns = text[line_start..].char_indices();
+    let column = columns.nth(end.col.saturating_sub(1));
+    let offset = column.map_or(text.len(), |(offset, _)| line_start + offset);
+    let survey = Survey::up_to(text, offset);
+    let here = survey.here;
+    match &error.code {
+        Error::ExceededRecursionLimit => too_deep(here),
+        Error::NoSuchExtension(name) => {
+            let known = [
+                "implicit_some",
+                "unwrap_variant_newtypes",
+                "unwrap_newtypes",
+            ];
+            Mistake::unknown(here, "extension", name, &known)
+        }
+        Error::UnclosedBlockComment => {
+            let start = text[..offset].rfind("/*").unwrap_or(offset);
+            Mistake::new(Span::new(start, start + 2), "this comment is never closed")
+                .hint("end it with `*/`")
+        }
+        Error::InvalidEscape(_) => Mistake::new(Span::at(offset), "invalid escape in a string")
+            .hint("write a backslash as `\\\\`"),
+        code => (survey.unclosed_string())
+            .or_else(|| survey.decimal_comma())
+            .or_else(|| survey.wrong_character())
+            .or_else(|| survey.wrong_bracket())
+            .unwrap_or_else(|| survey.as_parsed(code)),
+    }
+}
+
+/// What the text holds up to where the parser gave up.
+struct Survey<'a> {
+    text: &'a str,
+    /// The character that the parser stopped at.
+    here: Span,
+    /// The end of the token before it.
+    previous_end: usize,
+    open_brackets: Vec<usize>,
+    /// A string that has no end, or the last one, if it runs over a line end.
+    runaway_string: Option<usize>,
+}
+
+impl<'a> Survey<'a> {
+    fn up_to(text: &'a str, offset: usize) -> Self {
+        let mut walker = Walker { text, at: 0 };
+        let (mut open_brackets, mut runaway_string, mut previous_end) = (Vec::new(), None, 0);
+        walker.skip_blank();
+        while walker.at < offset {
+            let start = walker.at;
+            let first = walker.rest().as_bytes()[0];
+            if first == b'"' {
+                let closed = walker.literal().is_some();
+                runaway_string =
+                    (!closed || text[start..walker.at].contains('\n')).then_some(start);
+                if !closed {
+                    break;
+                }
+            } else {
+                match first {
+                    b'(' | b'[' | b'{' => open_brackets.push(start),
+                    b')' | b']' | b'}' => drop(open_brackets.pop()),
+                    _ => {}
+                }
+                walker.skip_character();
+            }
+            previous_end = walker.at;
+            walker.skip_blank();
+        }
+        let start = walker.at;
+        walker.skip_character();
+        Self {
+            text,
+            here: Span::new(start, walker.at),
+            previous_end,
+            open_brackets,
+            runaway_string,
+        }
+    }
+
+    fn unclosed_string(&self) -> Option<Mistake> {
+        let start = self.runaway_string?;
+        let line = self.text[start..].lines().next()?;
+        let hint = match line.contains(['“', '”']) {
+            true => "a curly quote does not end it: use the straight quote `\"`",
+            false => "end it with `\"`",
+        };
+        let span = Span::new(start, start + line.len());
+        Some(Mistake::new(span, "this string is not closed").hint(hint))
+    }
+
+    fn decimal_comma(&self) -> Option<Mistake> {
+        let (before, after) = self.text.split_at(self.here.start as usize);
+        let is_digit = |c: char| c.is_ascii_digit();
+        let whole = before.strip_suffix(',').filter(|s| s.ends_with(is_digit))?;
+        let start = whole.trim_end_matches(is_digit).len();
+        let end = self.text.len()
+            - after
+                .strip_prefix(is_digit)?
+                .trim_start_matches(is_digit)
+                .len();
+        Some(decimal_comma(self.text, Span::new(start, end)))
+    }
+
+    fn wrong_character(&self) -> Option<Mistake> {
+        let character = self.here.of(self.text).chars().next();
+        // The parser takes `'` for the start of a character, and stops two further on.
+        let before = &self.text[..self.here.start as usize];
+        if let Some((start, '\'')) = before.char_indices().nth_back(1) {
+            let mistake = Mistake::new(Span::new(start, start + 1), "single quotes around text");
+            return Some(mistake.hint("use the straight double quote `\"`"));
+        }
+        let (message, hint) = match character? {
+            '“' | '”' | '„' | '‘' | '’' | '«' | '»' => (
+                "curly quote, as a word processor writes it",
+                "use the straight quote `\"`",
+            ),
+            '−' | '–' | '—' => ("typographic dash in place of a minus sign", "use `-`"),
+            '=' => ("`=` in place of a colon", "write `name: value`"),
+            ';' => ("`;` in place of a comma", "use `,`"),
+            '#' => ("`#` does not start a comment", "use `//`"),
+            '$' => ("a parameter without quotes", "write it as `\"$name\"`"),
+            '*' | '/' => ("a scenario cannot do arithmetic", "write the result"),
+            hidden if is_hidden(hidden) || hidden.is_whitespace() => {
+                let code = u32::from(hidden);
+                let message = format!("invisible character U+{code:04X}, such as a no-break space");
+                return Some(
+                    Mistake::new(self.here, message).hint("delete it, or use a plain space"),
+                );
+            }
+            _ => return None,
+        };
+        Some(Mistake::new(self.here, message).hint(hint))
+    }
+
+    fn wrong_bracket(&self) -> Option<Mistake> {
+        let found = self.here.of(self.text);
+        let &start = self.open_brackets.last()?;
+        let span = Span::new(start, start + 1);
+        let open = span.of(self.text);
+        let close = match open {
+            "(" => ")",
+            "[" => "]",
+            _ => "}",
+        };
+        if found.is_empty() {
+            let message = format!("the file ends before this `{open}` is closed");
+            return Some(Mistake::new(span, message).hint(format!("a `{close}` is missing")));
+        }
+        (found != close && ")]}".contains(found)).then(|| {
+            let line = self.text[..start].matches('\n').count() + 1;
+            Mistake::new(self.here, format!("expected `{close}`, found `{found}`"))
+                .hint(format!("the `{open}` on line {line} is still open"))
+        })
+    }
+
+    fn as_parsed(&self, code: &Error) -> Mistake {
+        let found = quote(self.here.of(self.text));
+        let gap = Span::at(self.previous_end);
+        match code {
+            Error::TrailingCharacters => {
+                Mistake::new(self.here, "text after the end of the scenario")
+                    .hint("a file holds one `Scenario(…)`; is there a `)` too many before this?")
+            }
+            Error::ExpectedMapColon => Mistake::new(gap, "expected `:` and a value"),
+            Error::ExpectedIdentifier => {
+                Mistake::new(self.here, format!("expected a field name, found {found}"))
+            }
+            Error::UnexpectedChar(_) => {
+                Mistake::new(self.here, format!("expected a value, found {found}"))
+            }
+            Error::ExpectedComma
+            | Error::ExpectedArrayEnd
+            | Error::ExpectedMapEnd
+            | Error::ExpectedOptionEnd
+            | Error::ExpectedStructLikeEnd => {
+                let hint = match self.here.of(self.text) {
+                    ":" => "fields go in round brackets; is a bracket missing before this one?",
+                    _ if self.previous_end == self.here.start as usize => {
+                        "a number takes no unit, and text needs quotes"
+                    }
+                    _ => "add a comma",
+                };
+                Mistake::new(gap, format!("expected a comma before {found}")).hint(hint)
+            }
+            other => Mistake::new(self.here, format!("not valid RON: {other}")),
+        }
+    }
+}
+
+pub fn decimal_comma(text: &str, span: Span) -> Mistake {
+    let number = span.of(text);
+    let hint = match number.rsplit(',').next().map(str::len) {
+        Some(3) if !number.starts_with('0') => format!(
+            "write {}, or {} if it separates thousands",
+            quote(&number.replace(',', ".")),
+            quote(&number.replace(',', ""))
+        ),
+        _ => format!("did you mean {}?", quote(&number.replace(',', "."))),
+    };
+    Mistake::new(span, "decimal comma: a number needs a decimal point").hint(hint)
+}

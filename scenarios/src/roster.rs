@@ -1,0 +1,290 @@
+//! The player's own record of which bodies live, and in which group.
+//!
+//! Everything is indexed by the handle's slot, so memory follows the living bodies and not the
+//! bodies ever made. Each group is a linked list in order of creation; one that is churned at
+//! random also has a dense array to pick from.
+
+use alloc::vec::Vec;
+
+use physlab_engine::{Handle, Vec2};
+
+use crate::adapter::EngineError;
+use crate::program::{Action, Pick, Program, Target};
+use crate::random::Random;
+
+/// The end of a list.
+const NONE: u32 = u32::MAX;
+/// In place of a handle's bits.
+pub(crate) const VACANT: u64 = u64::MAX;
+
+/// Names a body as its scenario does: `group[index]`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Label {
+    /// Groups are numbered from 1 in order of first mention. Group 0 holds the unnamed bodies.
+    pub group: u32,
+    /// How many members of the group were made before this one.
+    pub index: u32,
+}
+
+impl Label {
+    /// Whether the scenario gave the body a name.
+    pub fn is_named(self) -> bool {
+        self.group != 0
+    }
+}
+
+/// How a body was made.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Birth {
+    pub entry: u32,
+    pub step: u32,
+    pub position: Vec2,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Member {
+    pub birth: Birth,
+    pub label: Label,
+    older: u32,
+    newer: u32,
+    /// Where the slot is in its group's `pool`.
+    place: u32,
+}
+
+struct Group {
+    oldest: u32,
+    newest: u32,
+    made: u32,
+    /// The first of the program's pins that is still to be made, if it is of this group.
+    next_pin: u32,
+    pooled: bool,
+    pool: Vec<u32>,
+}
+
+pub(crate) struct Roster<'p> {
+    /// Apart from `members`, so that reading every pose streams through handles alone.
+    handles: Vec<u64>,
+    members: Vec<Member>,
+    groups: Vec<Group>,
+    pins: &'p [(u32, u32)],
+    pinned: Vec<u64>,
+    living: u32,
+}
+
+#[inline]
+pub(crate) fn slot_of(handle: Handle) -> u32 {
+    (handle.to_bits() >> 32) as u32
+}
+
+/// An empty vector with room for exactly `count`, or an error where `with_capacity` would abort.
+pub(crate) fn with_room<T>(count: usize) -> Result<Vec<T>, EngineError> {
+    let mut items = Vec::new();
+    items.try_reserve_exact(count)?;
+    Ok(items)
+}
+
+/// Makes `items[slot]` exist.
+pub(crate) fn cover<T: Copy>(items: &mut Vec<T>, slot: usize, fill: T) -> Result<(), EngineError> {
+    if slot >= items.len() {
+        items.try_reserve((slot - items.len()).saturating_add(1))?;
+        items.resize(slot + 1, fill);
+    }
+    Ok(())
+}
+
+pub(crate) fn heap_bytes<T>(items: &Vec<T>) -> usize {
+    items.capacity() * size_of::<T>()
+}
+
+impl<'p> Roster<'p> {
+    /// Takes all the room that the program can need, so that playing allocates nothing.
+    pub fn new(program: &'p Program) -> Result<Self, EngineError> {
+        let mut groups = with_room(program.group_peaks.len())?;
+        groups.extend(program.group_peaks.iter().map(|_| Group {
+            oldest: NONE,
+            newest: NONE,
+            made: 0,
+            next_pin: NONE,
+            pooled: false,
+            pool: Vec::new(),
+        }));
+        for (pin, &(group, _)) in program.pins.iter().enumerate().rev() {
+            groups[group as usize].next_pin = pin as u32;
+        }
+        for timed in &program.actions {
+            if let Action::Churn {
+                on: Target::Group(group),
+                pick: Pick::Random,
+                ..
+            } = timed.action
+            {
+                let peak = program.group_peaks[group as usize];
+                let group = &mut groups[group as usize];
+                group.pooled = true;
+                group.pool.try_reserve_exact(peak as usize)?;
+            }
+        }
+        let mut pinned = with_room(program.pins.len())?;
+        pinned.resize(program.pins.len(), VACANT);
+        Ok(Self {
+            handles: with_room(program.peak_bodies as usize)?,
+            members: with_room(program.peak_bodies as usize)?,
+            groups,
+            pins: &program.pins,
+            pinned,
+            living: 0,
+        })
+    }
+
+    #[inline]
+    pub fn add(&mut self, handle: Handle, group: u32, birth: Birth) -> Result<(), EngineError> {
+        let slot = slot_of(handle);
+        if self.handles.get(slot as usize) != Some(&VACANT) {
+            self.open(slot as usize)?;
+        }
+        let list = &mut self.groups[group as usize];
+        let index = list.made;
+        list.made = index.wrapping_add(1);
+        self.handles[slot as usize] = handle.to_bits();
+        self.members[slot as usize] = Member {
+            birth,
+            label: Label { group, index },
+            older: list.newest,
+            newer: NONE,
+            place: list.pool.len() as u32,
+        };
+        match self.members.get_mut(list.newest as usize) {
+            Some(older) => older.newer = slot,
+            None => list.oldest = slot,
+        }
+        list.newest = slot;
+        if list.pooled {
+            list.pool.push(slot);
+        }
+        if self.pins.get(list.next_pin as usize) == Some(&(group, index)) {
+            self.pinned[list.next_pin as usize] = handle.to_bits();
+            list.next_pin += 1;
+        }
+        self.living += 1;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn open(&mut self, slot: usize) -> Result<(), EngineError> {
+        if slot < self.handles.len() {
+            return Err(EngineError::Rejected("two living bodies share a slot"));
+        }
+        cover(&mut self.members, slot, Member::default())?;
+        cover(&mut self.handles, slot, VACANT)
+    }
+
+    #[inline]
+    pub fn remove(&mut self, slot: u32) -> Member {
+        let member = self.members[slot as usize];
+        self.handles[slot as usize] = VACANT;
+        let list = &mut self.groups[member.label.group as usize];
+        match self.members.get_mut(member.older as usize) {
+            Some(older) => older.newer = member.newer,
+            None => list.oldest = member.newer,
+        }
+        match self.members.get_mut(member.newer as usize) {
+            Some(newer) => newer.older = member.older,
+            None => list.newest = member.older,
+        }
+        if let Some(last) = list.pool.pop()
+            && last != slot
+        {
+            list.pool[member.place as usize] = last;
+            self.members[last as usize].place = member.place;
+        }
+        self.living -= 1;
+        member
+    }
+
+    /// The slot of the target's oldest living member.
+    #[inline]
+    pub fn first(&self, target: Target) -> Option<u32> {
+        match target {
+            Target::Group(group) => Some(self.groups[group as usize].oldest).filter(|&s| s != NONE),
+            Target::Pin(pin) => {
+                let handle = self.pinned(pin)?;
+                // The label too, because a faulty engine may have given the handle out again.
+                let label = self.label(handle)?;
+                self.includes(target, label).then(|| slot_of(handle))
+            }
+        }
+    }
+
+    /// The slot of the target's next living member.
+    #[inline]
+    pub fn after(&self, target: Target, slot: u32) -> Option<u32> {
+        let newer = self.members[slot as usize].newer;
+        (matches!(target, Target::Group(_)) && newer != NONE).then_some(newer)
+    }
+
+    /// The slots of the target's living members, oldest first.
+    pub fn slots(&self, target: Target) -> impl Iterator<Item = u32> {
+        core::iter::successors(self.first(target), move |&slot| self.after(target, slot))
+    }
+
+    #[inline]
+    pub fn pick(&self, target: Target, pick: Pick, random: &mut Random) -> Option<u32> {
+        match (target, pick) {
+            (Target::Group(group), Pick::Random) => {
+                let pool = &self.groups[group as usize].pool;
+                pool.get(random.below(pool.len() as u32) as usize).copied()
+            }
+            _ => self.first(target),
+        }
+    }
+
+    /// Whether the target names this body, living or not.
+    pub fn includes(&self, target: Target, label: Label) -> bool {
+        match target {
+            Target::Group(group) => group == label.group,
+            Target::Pin(pin) => self.pins[pin as usize] == (label.group, label.index),
+        }
+    }
+
+    /// The handle that a pinned member was given, living or not.
+    pub fn pinned(&self, pin: u32) -> Option<Handle> {
+        let bits = self.pinned[pin as usize];
+        (bits != VACANT).then(|| Handle::from_bits(bits))
+    }
+
+    #[inline]
+    pub fn handle(&self, slot: u32) -> Handle {
+        Handle::from_bits(self.handles[slot as usize])
+    }
+
+    #[inline]
+    pub fn member(&self, slot: u32) -> &Member {
+        &self.members[slot as usize]
+    }
+
+    /// The label of a living body.
+    pub fn label(&self, handle: Handle) -> Option<Label> {
+        let slot = slot_of(handle);
+        (self.handles.get(slot as usize) == Some(&handle.to_bits()))
+            .then(|| self.member(slot).label)
+    }
+
+    /// The living bodies, in handle order.
+    pub fn handles(&self) -> impl Iterator<Item = Handle> {
+        let living = self.handles.iter().filter(|&&bits| bits != VACANT);
+        living.map(|&bits| Handle::from_bits(bits))
+    }
+
+    pub fn living(&self) -> u32 {
+        self.living
+    }
+
+    pub fn memory(&self) -> usize {
+        let pools = self.groups.iter().map(|group| heap_bytes(&group.pool));
+        heap_bytes(&self.handles)
+            + heap_bytes(&self.members)
+            + heap_bytes(&self.groups)
+            + heap_bytes(&self.pinned)
+            + pools.sum::<usize>()
+    }
+}

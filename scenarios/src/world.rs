@@ -1,0 +1,151 @@
+//! physlab's own engine behind the player's trait.
+
+use physlab_engine::{
+    BodyDef, BodyError, EventKind, Filter, Handle, Pose, Profiler, StepError, World,
+};
+
+use crate::adapter::{Change, Engine, EngineError, Motion, Touch, TouchPoint};
+
+impl From<BodyError> for EngineError {
+    fn from(error: BodyError) -> Self {
+        match error {
+            BodyError::Full => Self::Full,
+            BodyError::OutOfMemory => Self::OutOfMemory,
+            BodyError::Stale => Self::Rejected("a living body's handle did not resolve"),
+            _ => Self::Rejected("a value is outside the engine's range"),
+        }
+    }
+}
+
+impl From<StepError> for EngineError {
+    fn from(error: StepError) -> Self {
+        match error {
+            StepError::NotFinite { body, .. } => Self::NotFinite(body),
+            StepError::TooCrowded => Self::TooCrowded,
+            StepError::OutOfMemory => Self::OutOfMemory,
+            _ => Self::Rejected("the step failed"),
+        }
+    }
+}
+
+impl Engine for World {
+    #[inline]
+    fn insert(&mut self, body: &BodyDef) -> Result<Handle, EngineError> {
+        Ok(World::insert(self, body)?)
+    }
+
+    #[inline]
+    fn remove(&mut self, body: Handle) -> Result<(), EngineError> {
+        Ok(World::remove(self, body)?)
+    }
+
+    #[inline]
+    fn contains(&self, body: Handle) -> bool {
+        World::contains(self, body)
+    }
+
+    fn change(&mut self, body: Handle, change: Change) -> Result<(), EngineError> {
+        let state = |world: &World| world.body(body).ok_or(BodyError::Stale);
+        let done = match change {
+            Change::Force { force, torque } => self.apply_force(body, force, torque),
+            Change::Impulse { impulse, angular } => self.apply_impulse(body, impulse, angular),
+            Change::Pose { position, rotation } => {
+                let old = state(self)?.pose;
+                let position = position.unwrap_or(old.position);
+                let rotation = rotation.unwrap_or(old.rotation);
+                self.set_pose(body, Pose { position, rotation })
+            }
+            Change::Velocity(velocity) => self.set_velocity(body, velocity),
+            Change::Spin(spin) => self.set_spin(body, spin),
+            Change::Mass(mass) => self.set_mass(body, mass),
+            Change::Filter { layer, mask } => {
+                let old = state(self)?.filter;
+                let layer = layer.unwrap_or(old.layer);
+                let mask = mask.unwrap_or(old.mask);
+                self.set_filter(body, Filter { layer, mask })
+            }
+        };
+        done.map_err(|error| match error {
+            BodyError::NotFinite => EngineError::NotFinite(body),
+            other => other.into(),
+        })
+    }
+
+    #[inline]
+    fn step(&mut self, profiler: Option<&mut dyn Profiler>) -> Result<u32, EngineError> {
+        let report = match profiler {
+            Some(profiler) => self.step_profiled(profiler),
+            None => World::step(self),
+        };
+        Ok(report?.refused_contacts)
+    }
+
+    #[inline]
+    fn body(&self, body: Handle) -> Option<Motion> {
+        World::body(self, body).map(|state| Motion {
+            pose: state.pose,
+            center: state.center,
+            velocity: state.velocity,
+            spin: state.spin,
+            mass: state.mass,
+            inertia: state.inertia,
+            awake: state.awake,
+        })
+    }
+
+    fn events(&self, visit: &mut dyn FnMut(EventKind, Handle, Handle)) {
+        for event in World::events(self) {
+            visit(event.kind, event.a, event.b);
+        }
+    }
+
+    fn contacts(&self, visit: &mut dyn FnMut(&Touch)) {
+        for contact in World::contacts(self) {
+            let point = |index: usize| {
+                contact.points().get(index).map(|point| TouchPoint {
+                    position: point.position,
+                    separation: point.separation,
+                    impulse: point.impulse,
+                })
+            };
+            visit(&Touch {
+                a: contact.a,
+                b: contact.b,
+                normal: contact.normal,
+                friction_impulse: contact.friction_impulse,
+                points: [point(0), point(1)],
+            });
+        }
+    }
+
+    fn reserve(&mut self, moving: usize, statics: usize) -> Result<(), EngineError> {
+        match World::reserve(self, moving, statics) {
+            // A fixed pool refuses its surplus bodies one by one, and each is counted then.
+            Ok(()) | Err(BodyError::Full) => Ok(()),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    #[inline]
+    fn render_pose(&self, body: Handle) -> Option<Pose> {
+        self.interpolated_pose(body, 0.5)
+    }
+
+    fn reload(&mut self) -> Result<(), EngineError> {
+        *self = World::load(&self.save(), *self.platform())
+            .map_err(|_| EngineError::Rejected("the world's own snapshot did not load"))?;
+        Ok(())
+    }
+
+    fn contact_count(&self) -> usize {
+        World::contact_count(self)
+    }
+
+    fn penetration(&self) -> f32 {
+        World::penetration(self)
+    }
+
+    fn memory(&self) -> usize {
+        World::memory(self)
+    }
+}

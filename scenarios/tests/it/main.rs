@@ -1,0 +1,13 @@
+//! Scenarios read, played on the engine, and checked.
+
+mod agreement;
+mod encodings;
+mod fuzz;
+mod language;
+mod manual;
+mod memory;
+mod mistakes;
+mod neighbours;
+mod physics;
+mod stale_handles;
+mod support;

@@ -1,0 +1,76 @@
+//! The scenes with known answers meet their bounds.
+
+use physlab_scenarios::engine::{Layout, Platform, Simd, Solver};
+use physlab_scenarios::{Overrides, ScenarioFile, builtin};
+
+use crate::support::*;
+
+const IMPULSE: Solver = Solver::Impulse {
+    velocity_iterations: 8,
+    position_iterations: 3,
+};
+
+#[test]
+fn every_physics_case_passes_with_the_same_bits_in_every_layout_and_width() {
+    let mut problems = Vec::new();
+    for path in files_in("tests/cases/physics") {
+        let file = ScenarioFile::open(&path).unwrap();
+        let scenario = file.resolve(&Overrides::default()).unwrap();
+        let run = play(&scenario);
+        problems.extend(failures(file.name(), &scenario, &run));
+        for layout in Layout::ALL {
+            for simd in Simd::ALL.into_iter().filter(|simd| simd.is_available()) {
+                let mut platform = Platform::new(layout);
+                platform.simd = simd;
+                if hash_on(&scenario.program, platform) != run.hash {
+                    problems.push(format!("{} differs on {platform:?}", file.name()));
+                }
+            }
+        }
+    }
+    assert_none(problems);
+}
+
+#[test]
+fn the_pyramid_stands_under_the_impulse_solver() {
+    let scenario = compile_with(
+        builtin::find("pyramid").unwrap().text,
+        &overrides(|o| o.solver = Some(IMPULSE)),
+    );
+    let run = play(&scenario);
+    assert_eq!((run.last.step, run.bodies.len()), (600, 211));
+    let drift = run.last.measures.unwrap().drift;
+    assert!(drift <= 0.3, "a box drifted {drift} m");
+}
+
+#[test]
+fn coulombs_law_holds_under_the_impulse_solver() {
+    let scenario = compile_with(
+        builtin::find("friction-ramp").unwrap().text,
+        &overrides(|o| o.solver = Some(IMPULSE)),
+    );
+    assert_none(failures("friction-ramp", &scenario, &play(&scenario)));
+}
+
+#[test]
+fn extra_iterations_hold_up_a_heavy_box() {
+    let drift = |extra: u8| {
+        let run = play(&compile(&format!(
+            "Scenario(steps: 30, world: (solver: Impulse(velocity_iterations: 2, position_iterations: 1)), bodies: [
+                Body(kind: Static, shape: Box(width: 40, height: 1), position: (0, -0.5)),
+                Body(shape: Box(width: 1, height: 1), position: (0, 0.5), extra_iterations: {extra}),
+                Body(shape: Box(width: 1, height: 1), position: (0, 1.5), density: 100),
+            ])"
+        )));
+        run.last.measures.unwrap().drift
+    };
+    let (plain, helped) = (drift(0), drift(100));
+    assert!(helped < plain / 2.0, "{helped} m against {plain} m");
+}
+
+#[test]
+fn the_starter_passes_its_checks_whatever_it_is_called() {
+    let text = builtin::starter("ramp\n\"x\"");
+    assert!(text.contains("physlab run ramp \"x\".ron"));
+    assert_passes(&text);
+}
