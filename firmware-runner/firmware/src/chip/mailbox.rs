@@ -1,0 +1,105 @@
+//! The firmware's end of the two byte streams.
+
+use core::arch::naked_asm;
+use core::sync::atomic::{AtomicU8, AtomicU32, Ordering::Relaxed};
+
+use crate::protocol::{Failure, Hello, Mailbox, PIECE_BYTES, State, Wire};
+
+/// [`Mailbox`], in cells that the probe may change behind the compiler's back.
+#[repr(C)]
+struct SharedMailbox {
+    state: AtomicU32,
+    length: AtomicU32,
+    piece: [AtomicU8; PIECE_BYTES],
+}
+
+const _: () = assert!(size_of::<SharedMailbox>() == size_of::<Mailbox>());
+
+#[unsafe(export_name = "PHYSLAB_MAILBOX")]
+static MAILBOX: SharedMailbox = SharedMailbox {
+    state: AtomicU32::new(0),
+    length: AtomicU32::new(0),
+    piece: [const { AtomicU8::new(0) }; PIECE_BYTES],
+};
+
+/// Stops until the host lets the core run again. The argument tells the compiler what may change.
+///
+/// The virtual probe knows this function by its bytes. It lies beside the start-up code because
+/// QEMU is slow in a page that holds a breakpoint.
+#[unsafe(naked)]
+#[unsafe(link_section = ".Reset")]
+extern "C" fn halt(_: &SharedMailbox) {
+    naked_asm!(".p2align 2", "bkpt #1", "bx lr")
+}
+
+fn hand_over(state: State) {
+    MAILBOX.state.store(state as u32, Relaxed);
+    halt(&MAILBOX);
+}
+
+/// Adds a message to the stream, and waits for the host whenever the mailbox is full.
+pub fn send(message: &impl Wire) {
+    message.put(&mut |byte| {
+        if !append(byte) {
+            flush();
+            append(byte);
+        }
+    });
+}
+
+/// Opens the stream.
+pub fn greet(hello: &Hello) {
+    send(hello);
+    hand_over(State::Greeting);
+    MAILBOX.length.store(0, Relaxed);
+}
+
+/// Has the host take what is waiting.
+pub fn flush() {
+    hand_over(State::Sending);
+    MAILBOX.length.store(0, Relaxed);
+}
+
+/// Returns false if the piece is full.
+pub(super) fn append(byte: u8) -> bool {
+    let length = MAILBOX.length.load(Relaxed);
+    let Some(cell) = MAILBOX.piece.get(length as usize) else {
+        return false;
+    };
+    cell.store(byte, Relaxed);
+    MAILBOX.length.store(length + 1, Relaxed);
+    true
+}
+
+/// Reads the host's one message. Nothing may be waiting to be sent.
+pub fn receive<T: Wire>() -> Option<T> {
+    let mut taken = 0;
+    let mut bytes = core::iter::from_fn(|| {
+        if taken == MAILBOX.length.load(Relaxed) as usize {
+            hand_over(State::Receiving);
+            taken = 0;
+        }
+        let filled = MAILBOX.piece.get(..MAILBOX.length.load(Relaxed) as usize)?;
+        let byte = filled.get(taken)?.load(Relaxed);
+        taken += 1;
+        Some(byte)
+    });
+    let message = T::take(&mut bytes).ok();
+    MAILBOX.length.store(0, Relaxed);
+    message
+}
+
+/// Breaks off the stream for good.
+pub fn fail(failure: Failure) -> ! {
+    fail_with(failure, &mut || {})
+}
+
+/// As [`fail`]; `explain` may [`append`] to the message.
+pub(super) fn fail_with(failure: Failure, explain: &mut dyn FnMut()) -> ! {
+    MAILBOX.length.store(0, Relaxed);
+    failure.put(&mut |byte| _ = append(byte));
+    explain();
+    loop {
+        hand_over(State::Failed);
+    }
+}

@@ -1,0 +1,24 @@
+//! physlab's firmware: it plays the scenario programs that a host sends through a debug probe.
+//!
+//! An image is a `main` that calls `Firmware::serve`; `physlab firmware --project DIR` writes one.
+//! On a chip this crate also supplies the heap and the panic, fault and SysTick handlers. On any
+//! other target it is only the [`protocol`].
+
+#![no_std]
+
+extern crate alloc;
+
+pub mod protocol;
+
+#[cfg(target_os = "none")]
+mod chip;
+#[cfg(target_os = "none")]
+mod server;
+#[cfg(target_os = "none")]
+mod stopwatch;
+#[cfg(target_os = "none")]
+mod tasks;
+
+pub use physlab_engine::Layout;
+#[cfg(target_os = "none")]
+pub use server::Firmware;

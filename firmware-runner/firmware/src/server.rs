@@ -1,0 +1,93 @@
+//! The request loop.
+
+use physlab_engine::{Layout, Platform, World};
+use physlab_scenarios::Program;
+
+use crate::chip::{counters, heap, mailbox, stack};
+use crate::protocol::{Failure, Hello, Reply, Request, Totals};
+use crate::stopwatch::Stopwatch;
+use crate::tasks;
+
+/// What an image offers the host.
+#[derive(Debug, Clone, Copy)]
+pub struct Firmware<'a> {
+    sources: u64,
+    layouts: &'a [Layout],
+    counter: Option<fn() -> u32>,
+}
+
+impl<'a> Firmware<'a> {
+    /// `sources` is the hash that `physlab firmware --project` wrote into `main.rs`. Each of
+    /// `layouts` adds to the size of the image.
+    pub const fn new(sources: u64, layouts: &'a [Layout]) -> Self {
+        Self {
+            sources,
+            layouts,
+            counter: None,
+        }
+    }
+
+    /// Measures with `read` instead of the DWT or SysTick, for a chip that has neither. It must
+    /// count the core's cycles upwards, and wrap after 2³² of them.
+    pub const fn with_counter(mut self, read: fn() -> u32) -> Self {
+        self.counter = Some(read);
+        self
+    }
+
+    /// Answers the host for ever.
+    pub fn serve(self) -> ! {
+        let stopwatch = Stopwatch::new(self.counter);
+        let counter = stopwatch.as_ref().map(|stopwatch| stopwatch.counter);
+        loop {
+            mailbox::greet(&Hello {
+                sources: self.sources,
+                heap_bytes: heap::size() as u32,
+                counter,
+            });
+            let (Some(request), Some(stopwatch)) = (mailbox::receive(), &stopwatch) else {
+                mailbox::fail(Failure::BadRequest);
+            };
+            let mut totals = Totals::default();
+            self.answer(request, stopwatch, &mut totals);
+            totals.heap_bytes = heap::usage().peak_bytes as u32;
+            totals.stack_bytes =
+                stack::high_water_mark().unwrap_or_else(|| mailbox::fail(Failure::StackOverflow));
+            mailbox::send(&Reply::Done(totals));
+            mailbox::flush();
+        }
+    }
+
+    fn answer(&self, request: Request, stopwatch: &Stopwatch, totals: &mut Totals) {
+        match request {
+            Request::Spin { rounds } => {
+                mailbox::send(&Reply::Cost(stopwatch.time(&mut || counters::spin(rounds))));
+            }
+            Request::Play {
+                layout: name,
+                payload,
+                task,
+                program: bytes,
+            } => {
+                let Some(&layout) = self
+                    .layouts
+                    .iter()
+                    .find(|layout| layout.name().as_bytes() == name)
+                else {
+                    mailbox::fail(Failure::NoSuchLayout);
+                };
+                let Ok(program) = Program::decode(&bytes) else {
+                    mailbox::fail(Failure::BadRequest);
+                };
+                drop((name, bytes));
+                let mut platform = Platform::new(layout);
+                platform.payload = payload as usize;
+                let Ok(world) = World::with_platform(*program.settings(), platform) else {
+                    mailbox::fail(Failure::BadRequest);
+                };
+                if let Err(error) = tasks::perform(task, &program, world, stopwatch, totals) {
+                    mailbox::send(&Reply::Stopped(error));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! As much of GDB's remote protocol as the virtual probe needs.
+
+use std::time::Duration;
+
+use super::EmulatorError;
+use super::process::Qemu;
+
+/// Generous, because it only bounds the wait for an emulator that has seized up.
+const REPLY_PATIENCE: Duration = Duration::from_secs(60);
+/// Bytes of memory a packet: QEMU takes 4,096 characters, and a byte takes two.
+const CHUNK: usize = 1024;
+const INTERRUPT: u8 = 3;
+
+type Result<T> = std::result::Result<T, EmulatorError>;
+
+/// A connection to QEMU's stub. Every request first stops the machine, as the protocol demands.
+#[derive(Debug)]
+pub(super) struct Gdb {
+    qemu: Qemu,
+    running: bool,
+}
+
+impl Gdb {
+    pub(super) fn connect(qemu: Qemu) -> Result<Self> {
+        let mut gdb = Self {
+            qemu,
+            running: false,
+        };
+        // QEMU refuses access to single registers until their description has been asked for.
+        gdb.ask("qXfer:features:read:target.xml:0,800")?;
+        Ok(gdb)
+    }
+
+    pub(super) fn stop(&mut self) -> Result<()> {
+        if std::mem::take(&mut self.running) {
+            self.qemu.send(&[INTERRUPT])?;
+            self.reply()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn resume(&mut self) -> Result<()> {
+        self.send("c")?;
+        self.running = true;
+        Ok(())
+    }
+
+    /// Whether the machine is stopped, or stops by itself within `patience`.
+    pub(super) fn stops_within(&mut self, patience: Duration) -> Result<bool> {
+        if self.running && self.qemu.receive(patience)?.is_some() {
+            self.running = false;
+        }
+        Ok(!self.running)
+    }
+
+    pub(super) fn step(&mut self) -> Result<()> {
+        self.ask("s").map(drop)
+    }
+
+    pub(super) fn reset(&mut self) -> Result<()> {
+        self.order(&format!("qRcmd,{}", to_hex(b"system_reset")))
+    }
+
+    pub(super) fn set_breakpoint(&mut self, address: u32, wanted: bool) -> Result<()> {
+        self.order(&format!(
+            "{}1,{address:x},2",
+            if wanted { 'Z' } else { 'z' }
+        ))
+    }
+
+    pub(super) fn register(&mut self, number: u32) -> Result<u32> {
+        let bytes = self.fetch(&format!("p{number:x}"), 4)?;
+        Ok(u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]))
+    }
+
+    pub(super) fn set_register(&mut self, number: u32, value: u32) -> Result<()> {
+        self.order(&format!("P{number:x}={}", to_hex(&value.to_le_bytes())))
+    }
+
+    pub(super) fn read(&mut self, address: u32, length: usize) -> Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(length);
+        while bytes.len() < length {
+            let (start, count) = (
+                address as usize + bytes.len(),
+                CHUNK.min(length - bytes.len()),
+            );
+            bytes.extend(self.fetch(&format!("m{start:x},{count:x}"), count)?);
+        }
+        Ok(bytes)
+    }
+
+    pub(super) fn write(&mut self, address: u32, bytes: &[u8]) -> Result<()> {
+        for (start, chunk) in (address as usize..).step_by(CHUNK).zip(bytes.chunks(CHUNK)) {
+            self.order(&format!("M{start:x},{:x}:{}", chunk.len(), to_hex(chunk)))?;
+        }
+        Ok(())
+    }
+
+    fn fetch(&mut self, request: &str, length: usize) -> Result<Vec<u8>> {
+        let reply = self.ask(request)?;
+        from_hex(&reply)
+            .filter(|bytes| bytes.len() == length)
+            .ok_or_else(|| refused(request, reply))
+    }
+
+    fn order(&mut self, request: &str) -> Result<()> {
+        match self.ask(request)? {
+            reply if reply == "OK" => Ok(()),
+            reply => Err(refused(request, reply)),
+        }
+    }
+
+    fn ask(&mut self, request: &str) -> Result<String> {
+        self.send(request)?;
+        self.reply()
+    }
+
+    /// A new packet also acknowledges the last reply. A separate `+` could arrive after the
+    /// machine has resumed, and any byte stops a running machine.
+    fn send(&mut self, request: &str) -> Result<()> {
+        self.stop()?;
+        let checksum = request.bytes().fold(0, u8::wrapping_add);
+        self.qemu
+            .send(format!("${request}#{checksum:02x}").as_bytes())
+    }
+
+    fn reply(&mut self) -> Result<String> {
+        self.qemu
+            .receive(REPLY_PATIENCE)?
+            .ok_or(EmulatorError::Silent)
+    }
+}
+
+fn refused(request: &str, reply: String) -> EmulatorError {
+    let without_data = request.split(':').next().unwrap_or(request);
+    EmulatorError::Refused {
+        request: without_data.to_owned(),
+        reply,
+    }
+}
+
+fn to_hex(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(2 * bytes.len());
+    for byte in bytes {
+        text.push(b"0123456789abcdef"[usize::from(byte >> 4)].into());
+        text.push(b"0123456789abcdef"[usize::from(byte & 15)].into());
+    }
+    text
+}
+
+fn from_hex(text: &str) -> Option<Vec<u8>> {
+    (0..text.len())
+        .step_by(2)
+        .map(|at| u8::from_str_radix(text.get(at..at + 2)?, 16).ok())
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hex_reads_back_and_an_error_reply_is_not_data() {
+        assert_eq!(to_hex(&[0x00, 0x9f, 0xff]), "009fff");
+        assert_eq!(from_hex("009fff"), Some(vec![0x00, 0x9f, 0xff]));
+        assert_eq!(from_hex("E14"), None);
+    }
+}

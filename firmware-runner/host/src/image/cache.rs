@@ -1,0 +1,149 @@
+//! Builds images with plain cargo, and keeps them in the user's cache folder.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::{env, io};
+
+use super::{Image, Recipe, project};
+use crate::DeviceError;
+
+/// The end of cargo's output that an error quotes.
+const QUOTED_LINES: usize = 40;
+
+/// A folder of built images. Several processes may share it.
+#[derive(Debug, Clone)]
+pub struct ImageCache {
+    folder: PathBuf,
+}
+
+impl ImageCache {
+    /// The cache in the user's cache folder.
+    pub fn for_user() -> Result<Self, DeviceError> {
+        let absolute = |name| {
+            env::var_os(name)
+                .map(PathBuf::from)
+                .filter(|path| path.is_absolute())
+        };
+        let in_home = if cfg!(target_os = "macos") {
+            "Library/Caches"
+        } else {
+            ".cache"
+        };
+        let base = absolute("XDG_CACHE_HOME")
+            .or_else(|| absolute("LOCALAPPDATA"))
+            .or_else(|| Some(env::home_dir()?.join(in_home)));
+        Ok(Self::at(
+            base.ok_or(DeviceError::NoCacheFolder)?
+                .join("physlab/firmware"),
+        ))
+    }
+
+    /// A cache in `folder`, which must be an absolute path.
+    pub fn at(folder: PathBuf) -> Self {
+        Self { folder }
+    }
+
+    /// The image for `recipe`. If it has to be built, `building` is called first.
+    pub fn get(&self, recipe: &Recipe, building: impl FnOnce()) -> Result<Image, DeviceError> {
+        // One project folder serves every image, so that they share their compiled dependencies.
+        let project = self.folder.join("project");
+        fs::create_dir_all(&project).map_err(DeviceError::file(&project))?;
+        let path = self.folder.join(format!(
+            "{}-{:016x}.elf",
+            recipe.chip,
+            key(recipe, &project)?
+        ));
+        if let Ok(image) = Image::read(&path) {
+            return Ok(image);
+        }
+
+        building();
+        let lock_path = self.folder.join("lock");
+        let _lock = File::create(&lock_path)
+            .and_then(|lock| lock.lock().map(|()| lock))
+            .map_err(DeviceError::file(&lock_path))?;
+        // Another process may have built it while this one waited.
+        Image::read(&path).or_else(|_| {
+            project::write(recipe, &project)?;
+            let built = build(recipe, &project)?;
+            let unfinished = path.with_extension("part");
+            fs::copy(built, &unfinished)
+                .and_then(|_| fs::rename(&unfinished, &path))
+                .map_err(DeviceError::file(&path))?;
+            Image::read(&path)
+        })
+    }
+}
+
+/// Covers all that decides an image's bytes: its files, the compiler and the compiler's flags.
+fn key(recipe: &Recipe, project: &Path) -> Result<u64, DeviceError> {
+    let compiler = env::var_os("RUSTC").unwrap_or("rustc".into());
+    let version = run(Command::new(compiler).arg("-vV").current_dir(project))?.stdout;
+    let mut inputs: Vec<String> = env::vars_os()
+        .map(|(name, value)| (name.display().to_string(), value))
+        .filter(|(name, _)| {
+            name.ends_with("RUSTFLAGS") || name.starts_with("CARGO_PROFILE_RELEASE")
+        })
+        .map(|(name, value)| format!("{name}={}", value.display()))
+        .collect();
+    inputs.sort();
+    inputs.push(String::from_utf8_lossy(&version).into_owned());
+    inputs.extend(project::own_files(recipe).map(|(_, text)| text));
+    Ok(project::fingerprint(inputs.iter().map(String::as_str)))
+}
+
+fn build(recipe: &Recipe, project: &Path) -> Result<PathBuf, DeviceError> {
+    let output = run(Command::new("cargo")
+        .args([
+            "build",
+            "--release",
+            "--quiet",
+            "--color",
+            "never",
+            "--target-dir",
+            "target",
+        ])
+        .args(["--target", &recipe.rust_target])
+        .current_dir(project))?;
+    if output.status.success() {
+        Ok(project.join(recipe.built_path()))
+    } else {
+        Err(diagnose(recipe, &String::from_utf8_lossy(&output.stderr)))
+    }
+}
+
+fn run(command: &mut Command) -> Result<Output, DeviceError> {
+    command
+        .stdin(Stdio::null())
+        .output()
+        .map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => DeviceError::NoCargo,
+            _ => DeviceError::file(Path::new(command.get_program()))(error),
+        })
+}
+
+fn diagnose(recipe: &Recipe, log: &str) -> DeviceError {
+    if log.contains("can't find crate for `core`") {
+        return DeviceError::NoRustTarget {
+            rust_target: recipe.rust_target.clone(),
+        };
+    }
+    let excess = |line: &str| {
+        let (_, rest) = line.split_once("in region 'FLASH': overflowed by ")?;
+        rest.split(' ').next()?.parse::<u32>().ok()
+    };
+    if let Some(excess) = log.lines().filter_map(excess).max() {
+        let available = recipe.memory.code.end - recipe.memory.code.start;
+        return DeviceError::ImageTooBig {
+            chip: recipe.chip.clone(),
+            needed: available.saturating_add(excess),
+            available,
+            runs_from_ram: recipe.memory.runs_from_ram,
+        };
+    }
+    let lines: Vec<_> = log.lines().collect();
+    DeviceError::Build {
+        log: lines[lines.len().saturating_sub(QUOTED_LINES)..].join("\n"),
+    }
+}

@@ -1,0 +1,72 @@
+//! The cargo project of an image, made from sources that this program carries.
+
+use std::fs;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use physlab_engine::Layout;
+
+use super::Recipe;
+use crate::DeviceError;
+
+const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
+const LOCK_FILE: &str = include_str!(concat!(env!("OUT_DIR"), "/lock"));
+
+/// Identifies the engine, the player and the protocol. An image reports it when it starts.
+pub(crate) static SOURCES_HASH: LazyLock<u64> =
+    LazyLock::new(|| fingerprint(SOURCES.iter().flat_map(|&(path, text)| [path, text])));
+
+/// FNV-1a, which unlike the standard hasher is the same under every compiler.
+pub(super) fn fingerprint<'a>(texts: impl IntoIterator<Item = &'a str>) -> u64 {
+    let bytes = texts.into_iter().flat_map(|text| text.bytes().chain([0]));
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    })
+}
+
+/// The files beside the carried sources.
+pub(super) fn own_files(recipe: &Recipe) -> [(&'static str, String); 6] {
+    let constant =
+        |layout: &Layout| format!("Layout::{}", layout.name().to_uppercase().replace('-', "_"));
+    let layouts: Vec<_> = recipe.layouts.iter().map(constant).collect();
+    let main = include_str!("../../template/main.rs.in")
+        .replace("{chip}", &recipe.chip)
+        .replace("{sources}", &format!("{:#018x}", *SOURCES_HASH))
+        .replace("{layouts}", &layouts.join(", "));
+    [
+        (
+            "Cargo.toml",
+            include_str!("../../template/Cargo.toml.in").to_owned(),
+        ),
+        ("Cargo.lock", LOCK_FILE.to_owned()),
+        (
+            ".cargo/config.toml",
+            format!("[build]\ntarget = \"{}\"\n", recipe.rust_target),
+        ),
+        (
+            "build.rs",
+            include_str!("../../template/build.rs.in").to_owned(),
+        ),
+        ("memory.x", recipe.memory.linker_script()),
+        ("src/main.rs", main),
+    ]
+}
+
+/// Leaves alone the files that are right already, so that cargo rebuilds only what changed.
+pub(super) fn write(recipe: &Recipe, folder: &Path) -> Result<(), DeviceError> {
+    let own = own_files(recipe);
+    for (path, text) in own
+        .iter()
+        .map(|(path, text)| (*path, text.as_str()))
+        .chain(SOURCES.iter().copied())
+    {
+        let path = folder.join(path);
+        if fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
+            continue;
+        }
+        (path.parent().map_or(Ok(()), fs::create_dir_all))
+            .and_then(|()| fs::write(&path, text))
+            .map_err(DeviceError::file(&path))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,181 @@
+//! Where an image lies in a chip's memory.
+
+use std::ops::Range;
+
+use probe_rs::Target;
+use probe_rs::config::MemoryRegion;
+
+use crate::{Chip, DeviceError};
+
+const KIB: u32 = 1024;
+/// The RAM here is on at reset and close to the core; a larger one may be neither.
+const ARCHITECTURAL_SRAM: u32 = 0x2000_0000;
+/// The mailbox, the smallest stack and a heap for a body or two.
+const LEAST_RAM: u32 = 8 * KIB;
+const MOST_CODE_IN_RAM: u32 = 128 * KIB;
+/// Enough for the longest vector table, that of Armv8-M.
+const VECTOR_TABLE_ALIGNMENT: u32 = 2 * KIB;
+
+/// Chips whose flash needs more than a vector table and code, by the start of their names.
+/// The first match holds. Their images run from RAM, and their flash is left alone.
+const SPECIAL_FLASH: &[(&[&str], &str)] = &[
+    (
+        &["RP2", "MIMXRT", "STM32N6", "MEC1", "SF32", "S32K3", "MCIMX"],
+        "its flash needs a boot block",
+    ),
+    (
+        &["CY8C", "PSC3", "PSE8"],
+        "its flash needs a vendor's boot image",
+    ),
+    (
+        &["CC13", "CC2", "TLE98"],
+        "its flash needs a configuration block",
+    ),
+    (
+        &["S32K1", "R7FA"],
+        "its flash holds security settings where code would lie",
+    ),
+    (&["LPC8", "LPC54"], "its vector table needs a checksum"),
+];
+/// The registry gives the most that each of these chips' RAM banks can be, not what it is.
+const FUSED_RAM: &[&str] = &["MIMXRT10", "MIMXRT11"];
+
+/// The division of a chip's memory between code, stack and heap.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MemoryPlan {
+    /// Code and constants.
+    pub code: Range<u32>,
+    /// The stack. It lies lowest in RAM, so that an overflow runs into no data.
+    pub stack: Range<u32>,
+    /// Statics, then the heap.
+    pub data: Range<u32>,
+    /// Why the code lies in RAM, if it does.
+    pub runs_from_ram: Option<&'static str>,
+}
+
+impl MemoryPlan {
+    /// Plans for `chip`, with the code in flash unless `from_ram` is set or the flash cannot be used.
+    pub fn new(chip: &Chip, from_ram: bool) -> Result<Self, DeviceError> {
+        let unsupported = |reason: &str| DeviceError::Unsupported {
+            chip: chip.name().to_owned(),
+            reason: reason.to_owned(),
+        };
+        let is_one_of = |starts: &[&str]| starts.iter().any(|start| chip.name().starts_with(start));
+        if is_one_of(FUSED_RAM) {
+            return Err(unsupported(
+                "its flash needs a boot block, and fuses divide its RAM in a way that probe-rs does \
+                 not record; an image of your own can run with `--firmware`",
+            ));
+        }
+        let mut ram =
+            main_ram(chip.target()).ok_or_else(|| unsupported("probe-rs lists no RAM for it"))?;
+        let flash = match SPECIAL_FLASH.iter().find(|(starts, _)| is_one_of(starts)) {
+            Some(&(_, reason)) => Err(reason),
+            None if from_ram => Err("that was asked for"),
+            None => boot_flash(chip.target()).ok_or("probe-rs knows no flash that it boots from"),
+        };
+        let runs_from_ram = flash.clone().err();
+        let code = flash.unwrap_or_else(|_| {
+            let wanted = MOST_CODE_IN_RAM.min(size(&ram) / 4 * 3);
+            let start = (ram.end - wanted)
+                .next_multiple_of(VECTOR_TABLE_ALIGNMENT)
+                .min(ram.end);
+            start..std::mem::replace(&mut ram.end, start)
+        });
+        if size(&ram) < LEAST_RAM {
+            return Err(unsupported(&match runs_from_ram {
+                Some(reason) => format!("{reason}, and the firmware does not fit in its RAM"),
+                None => format!("the firmware does not fit in less than {LEAST_RAM} bytes of RAM"),
+            }));
+        }
+        let stack_top = ram.start
+            + if size(&ram) < 64 * KIB {
+                4 * KIB
+            } else {
+                8 * KIB
+            };
+        Ok(Self {
+            code,
+            stack: ram.start..stack_top,
+            data: stack_top..ram.end,
+            runs_from_ram,
+        })
+    }
+
+    /// The plan as the `memory.x` that cortex-m-rt reads.
+    pub(crate) fn linker_script(&self) -> String {
+        let region = |range: &Range<u32>| {
+            format!("ORIGIN = {:#010x}, LENGTH = {}", range.start, size(range))
+        };
+        format!(
+            "MEMORY\n{{\n  FLASH : {}\n  STACK : {}\n  RAM : {}\n}}\n\n\
+             /* The stack lies below all data. The heap is what statics leave of RAM. */\n\
+             _stack_end = ORIGIN(STACK);\n\
+             _stack_start = ORIGIN(STACK) + LENGTH(STACK);\n\
+             _heap_end = ORIGIN(RAM) + LENGTH(RAM);\n",
+            region(&self.code),
+            region(&self.stack),
+            region(&self.data),
+        )
+    }
+}
+
+fn size(range: &Range<u32>) -> u32 {
+    range.end - range.start
+}
+
+/// The flash that the chip boots from and probe-rs can program, with the banks that follow it.
+pub(crate) fn boot_flash(target: &Target) -> Option<Range<u32>> {
+    let programmable = |address: &u64| {
+        target
+            .flash_algorithms
+            .iter()
+            .any(|it| it.flash_properties.address_range.contains(address))
+    };
+    let banks: Vec<_> = (target.memory_map.iter())
+        .filter_map(MemoryRegion::as_nvm_region)
+        .filter(|bank| bank.accessible_by(&target.cores[0].name) && bank.is_executable())
+        .filter(|bank| programmable(&bank.range.start))
+        .collect();
+    // Some chips mark no bank as the one to boot from, but mirror their only one at address zero.
+    let mirrored = target
+        .memory_map
+        .iter()
+        .filter_map(MemoryRegion::as_nvm_region)
+        .any(|bank| bank.range.start == 0);
+    let boot = (banks.iter().find(|bank| bank.is_boot_memory()))
+        .or_else(|| banks.iter().find(|bank| mirrored && !bank.is_alias))?;
+    let start = u32::try_from(boot.range.start).ok()?;
+    let run = merged(banks.iter().map(|bank| &bank.range))
+        .into_iter()
+        .find(|run| run.contains(&start))?;
+    Some(start..run.end)
+}
+
+fn main_ram(target: &Target) -> Option<Range<u32>> {
+    let banks = (target.memory_map.iter())
+        .filter_map(MemoryRegion::as_ram_region)
+        .filter(|bank| bank.accessible_by(&target.cores[0].name) && bank.is_writable());
+    let runs = merged(banks.map(|bank| &bank.range));
+    let run = runs
+        .into_iter()
+        .max_by_key(|run| (run.contains(&ARCHITECTURAL_SRAM), size(run)))?;
+    Some(run.start.next_multiple_of(8)..run.end & !7).filter(|run| !run.is_empty())
+}
+
+/// Joins ranges that touch or overlap.
+fn merged<'a>(ranges: impl Iterator<Item = &'a Range<u64>>) -> Vec<Range<u32>> {
+    let narrow =
+        |range: &Range<u64>| Some(range.start.try_into().ok()?..range.end.try_into().ok()?);
+    let mut runs: Vec<Range<u32>> = ranges.filter_map(narrow).collect();
+    runs.sort_by_key(|run| run.start);
+    runs.dedup_by(|next, run| {
+        let joins = next.start <= run.end;
+        if joins {
+            run.end = run.end.max(next.end);
+        }
+        joins
+    });
+    runs
+}
