@@ -6,13 +6,19 @@
 pub mod compare;
 mod error;
 pub mod export;
+mod findings;
 mod folder;
-#[allow(dead_code, reason = "only the drawing of replays reads them")]
+mod html;
+mod plots;
 pub mod replay;
+mod report;
 mod run;
 pub mod stats;
 mod table;
+#[doc(hidden)]
+pub mod words;
 
 pub use error::{MergeError, ReadError, WriteError};
 pub use folder::{Existing, RunWriter, safe_file_name, write_atomically, write_report};
+pub use report::{Drawn, draw, draw_compared};
 pub use run::*;

@@ -9,6 +9,7 @@ mod recorder;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use codec::{Film, Pose, Still};
+pub(crate) use recorder::MOST_DYNAMIC_BODIES;
 pub use recorder::{Recorder, Sighting};
 
 /// The version of the stored form.

@@ -11,7 +11,8 @@ const MOST_PINNED: usize = 24;
 const POSE_BUDGET: usize = 110_000;
 /// In one frame: dynamic bodies, then all others. They are counted apart so that a floor is not
 /// thinned away along with the crowd that stands on it.
-const MOST_BODIES: [usize; 2] = [6_000, 2_000];
+const MOST_BODIES: [usize; 2] = [MOST_DYNAMIC_BODIES as usize, 2_000];
+pub(crate) const MOST_DYNAMIC_BODIES: u64 = 6_000;
 
 /// Where one body is at one step.
 #[derive(Clone, Copy, Debug, PartialEq)]

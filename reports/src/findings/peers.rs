@@ -1,0 +1,128 @@
+//! physlab against other engines.
+
+use super::Finding;
+use super::accuracy::Error;
+use super::contest::{Gap, wording};
+use crate::report::Study;
+use crate::report::document::Tone;
+use crate::report::sweep::{self, Axis, Slice, is_peer, show_cost};
+use crate::words::{Quantity, times};
+use crate::{Case, Unit};
+
+/// A peer's case, and physlab's best under the same conditions.
+pub(crate) struct Match<'a> {
+    pub ours: &'a Case,
+    pub peer: &'a Case,
+    /// The peer's cost over ours.
+    pub gap: Gap,
+}
+
+/// The axes on which physlab and a peer must be alike to be compared.
+pub(crate) fn conditions<'a>(slice: &Slice<'a>) -> Vec<Axis<'a>> {
+    slice.axes_but(&[Axis::Design, Axis::Simd, Axis::Broadphase, Axis::Payload])
+}
+
+pub(crate) fn matches<'a>(slice: &Slice<'a>) -> Vec<Match<'a>> {
+    let conditions = conditions(slice);
+    let key = |case: &&Case| {
+        (
+            sweep::collides(case),
+            conditions
+                .iter()
+                .map(|axis| axis.value(case))
+                .collect::<Vec<_>>(),
+        )
+    };
+    let mut matches = Vec::new();
+    for cases in sweep::group(slice.cases(), key) {
+        let (peers, own): (Vec<&Case>, Vec<&Case>) =
+            cases.into_iter().partition(|case| is_peer(case));
+        let Some(ours) = sweep::cheapest(own.iter().copied()) else {
+            continue;
+        };
+        let comparisons = own.len() * peers.len();
+        let against = |peer| Match {
+            ours,
+            peer,
+            gap: Gap::between(ours, peer, comparisons),
+        };
+        matches.extend(sweep::ranked(peers).into_iter().map(against));
+    }
+    matches
+}
+
+pub(super) fn findings(study: &Study, slice: &Slice) -> Vec<Finding> {
+    let (matches, conditions, lead) = (matches(slice), conditions(slice), slice.lead());
+    let mut findings = Vec::new();
+    for all in sweep::group(&matches, |game| sweep::design(game.peer)) {
+        let leading = all.iter().find(|game| std::ptr::eq(game.ours, lead));
+        let game = *leading.unwrap_or(&all[all.len() - 1]);
+        let mut place = study.place(lead);
+        if !conditions.is_empty() {
+            place += &format!(" at {}", sweep::label(game.ours, &conditions));
+        }
+        let mut finding = verdict(game, &place);
+        if all.len() > 1 {
+            let count = |ahead| {
+                all.iter()
+                    .filter(|game| game.gap.is_clear() && (game.gap.0.value > 1.0) == ahead)
+                    .count()
+            };
+            finding.detail += &format!(
+                " Of the {} settings, physlab is clearly ahead in {} and behind in {}.",
+                all.len(),
+                count(true),
+                count(false)
+            );
+        }
+        findings.push(finding);
+    }
+    findings
+}
+
+fn verdict(&Match { ours, peer, gap }: &Match, place: &str) -> Finding {
+    let (we, they) = (
+        format!("physlab ({})", sweep::design(ours)),
+        sweep::design(peer),
+    );
+    let unit = ours.summary.unit;
+    let (ahead, behind, lead) = if gap.0.value >= 1.0 {
+        (&we, &they, gap)
+    } else {
+        (&they, &we, gap.inverse())
+    };
+    let ratio = times(lead.0.value);
+    let headline = match () {
+        () if !gap.is_bounded() => format!(
+            "{behind} took {ratio} {} as {ahead}{place}, but one sample cannot tell that from noise.",
+            wording(unit).as_much
+        ),
+        () if !gap.is_clear() => {
+            format!("{we} and {they} are within the noise of each other{place}.")
+        }
+        () if unit == Unit::Ns => format!(
+            "{ahead} is {ratio} as fast as {behind}{}{place}.",
+            lead.interval()
+        ),
+        () => format!(
+            "{behind} takes {ratio} {} of {ahead}{place}.",
+            wording(unit).as_much
+        ),
+    };
+    let mut detail = format!(
+        "A step of physlab takes {} against {}",
+        show_cost(ours),
+        show_cost(peer)
+    );
+    if let Some((ours, theirs)) = ours.summary.bytes.zip(peer.summary.bytes) {
+        let [ours, theirs] = [ours, theirs].map(|bytes| Quantity::Bytes.show(bytes as f64));
+        detail += &format!(", in {ours} against {theirs}");
+    }
+    let error = Error::telling(ours)[0];
+    let errors = error.at_end(ours).zip(error.at_end(peer));
+    if let Some((ours, theirs)) = errors.filter(|errors| *errors != (0.0, 0.0)) {
+        let [ours, theirs] = [ours, theirs].map(|metres| Quantity::Length.show(metres));
+        detail += &format!("; its final {} is {ours} against {theirs}", error.name);
+    }
+    Finding::new(Tone::Plain, headline, detail + ".")
+}

@@ -1,0 +1,81 @@
+//! Where a step's cost goes, and which phase makes one case dearer than another.
+
+use crate::report::sweep::{self, Axis};
+use crate::{Case, StepRow, Unit};
+
+/// The part of a step that is in none of the engine's phases.
+pub(crate) const OUTSIDE: &str = "actions and overhead";
+
+/// The mean cost of each phase, then of what lies [`OUTSIDE`] them. Empty without a profile.
+pub(crate) fn profile(case: &Case) -> Vec<(&str, f64)> {
+    let in_phases = |row: &StepRow| row.phases.iter().sum::<f64>();
+    let total = |row: &StepRow| row.time.unwrap_or(0.0).max(in_phases(row));
+    let whole = |row: &&StepRow| {
+        row.phases.len() == case.phases.len() && (in_phases(row) + total(row)).is_finite()
+    };
+    let mut rows: Vec<&StepRow> = case.steps.iter().filter(whole).collect();
+    if !rows.iter().any(|row| in_phases(row) > 0.0) {
+        return Vec::new();
+    }
+    if case.summary.unit == Unit::Ns {
+        // The profile is a single pass, in which one pre-emption can outweigh a hundred steps.
+        rows.sort_by(|a, b| total(a).total_cmp(&total(b)));
+        rows.truncate(rows.len() - rows.len() / 20);
+    }
+    let mean = |part: &dyn Fn(&StepRow) -> f64| {
+        (rows.iter().map(|row| part(row)).sum::<f64>() / rows.len() as f64).max(0.0)
+    };
+    let phases = case.phases.iter().enumerate();
+    let phases = phases.map(|(index, name)| (name.as_str(), mean(&|row| row.phases[index])));
+    phases
+        .chain([(OUTSIDE, mean(&|row| total(row) - in_phases(row)))])
+        .collect()
+}
+
+/// Names the phase behind the gap, if the profile shows the gap that the samples do.
+pub(super) fn explain(winner: &Case, loser: &Case, axis: Axis) -> Option<String> {
+    let theirs = profile(loser);
+    let mut pairs: Vec<(&str, f64, f64)> = (profile(winner).into_iter())
+        .filter_map(|(name, ours)| {
+            Some((
+                name,
+                ours,
+                theirs.iter().find(|(other, _)| *other == name)?.1,
+            ))
+        })
+        .collect();
+    pairs.sort_by(|a, b| (b.2 - b.1).total_cmp(&(a.2 - a.1)));
+    let [first, second, ..] = pairs[..] else {
+        return None;
+    };
+
+    let profiled: f64 = pairs.iter().map(|(_, ours, theirs)| theirs - ours).sum();
+    let timed = sweep::cost(loser)? - sweep::cost(winner)?;
+    let loser_name = sweep::label(loser, &[axis]);
+    if !(0.4 * timed..=2.5 * timed).contains(&profiled) {
+        return Some(format!(
+            "The profile is too noisy to say which phase makes the gap to {loser_name}."
+        ));
+    }
+    let show = |cost| sweep::cost_quantity(winner).show(cost);
+    let share = |(_, ours, theirs): (&str, f64, f64)| (theirs - ours) / profiled * 100.0;
+    let named = |name| {
+        if name == OUTSIDE {
+            "the work outside the phases (the scenario's actions)".to_owned()
+        } else {
+            format!("the {name} phase")
+        }
+    };
+    let (name, ours, theirs) = (named(first.0), show(first.1), show(first.2));
+    Some(match share(first) {
+        99.5.. => format!("All of the gap to {loser_name} is in {name}: {ours} against {theirs}."),
+        most @ 50.0.. => {
+            format!("{most:.0}% of the gap to {loser_name} is in {name}: {ours} against {theirs}.")
+        }
+        most => format!(
+            "No one phase explains the gap to {loser_name}: {most:.0}% is in {name} and {:.0}% in {}.",
+            share(second),
+            named(second.0),
+        ),
+    })
+}

@@ -1,0 +1,206 @@
+//! How the cost for each body changes along a parameter, and where it jumps.
+
+use super::Finding;
+use super::contest::Gap;
+use crate::report::Study;
+use crate::report::document::Tone;
+use crate::report::sweep::{self, Axis, Slice};
+use crate::words::{self, Quantity, times};
+use crate::{Cache, Case, Unit};
+
+/// A smaller rise between neighbouring values is not called a jump.
+const JUMP: f64 = 1.25;
+
+pub(crate) fn cost_per_body(case: &Case) -> Option<f64> {
+    sweep::cost(case)
+        .filter(|_| case.summary.bodies > 0)
+        .map(|cost| cost / case.summary.bodies as f64)
+}
+
+/// One case of a curve.
+#[derive(Clone, Copy)]
+pub(crate) struct Knot<'a> {
+    pub case: &'a Case,
+    pub value: f64,
+    pub per_body: f64,
+}
+
+/// The sets of two or more cases that differ in this parameter alone, each in order of its value.
+pub(crate) fn curves<'a>(slice: &Slice<'a>, param: &str) -> Vec<Vec<Knot<'a>>> {
+    let knot = |case| {
+        Some(Knot {
+            case,
+            value: sweep::param(case, param)?,
+            per_body: cost_per_body(case)?,
+        })
+    };
+    let curve = |cases: Vec<&'a Case>| {
+        let mut knots: Vec<Knot> = cases.into_iter().filter_map(knot).collect();
+        knots.sort_by(|a, b| a.value.total_cmp(&b.value));
+        knots
+    };
+    slice
+        .split(&[Axis::Param(param)])
+        .into_iter()
+        .map(curve)
+        .filter(|knots| knots.len() > 1)
+        .collect()
+}
+
+/// The caches that stand between this case and its memory: none on a device, or when flushed.
+pub(crate) fn caches<'a>(study: &Study<'a>, case: &'a Case) -> &'a [Cache] {
+    let cached = case.summary.unit == Unit::Ns && case.summary.cache != "cold";
+    if cached {
+        &study.run.machine_of(case).caches
+    } else {
+        &[]
+    }
+}
+
+pub(crate) fn cache_name(cache: &Cache) -> String {
+    format!(
+        "L{} ({})",
+        cache.level,
+        Quantity::Bytes.show(cache.bytes as f64)
+    )
+}
+
+struct Rise<'a> {
+    from: Knot<'a>,
+    to: Knot<'a>,
+    gap: Gap,
+}
+
+pub(super) fn findings(study: &Study, slice: &Slice) -> Vec<Finding> {
+    slice
+        .params()
+        .into_iter()
+        .filter_map(|param| finding(study, slice, param))
+        .collect()
+}
+
+fn finding(study: &Study, slice: &Slice, param: &str) -> Option<Finding> {
+    let curves = curves(slice, param);
+    let comparisons = curves.iter().map(|curve| curve.len() - 1).sum();
+    let pairs = curves.iter().flat_map(|curve| curve.windows(2));
+    let mut rises: Vec<Rise> = pairs
+        .filter(|pair| pair[1].per_body >= JUMP * pair[0].per_body)
+        .map(|pair| {
+            let (from, to) = (pair[0], pair[1]);
+            let Gap(mut ratio) = Gap::between(from.case, to.case, comparisons);
+            let growth = to.case.summary.bodies as f64 / from.case.summary.bodies as f64;
+            for end in [&mut ratio.value, &mut ratio.low, &mut ratio.high] {
+                *end /= growth;
+            }
+            Rise {
+                from,
+                to,
+                gap: Gap(ratio),
+            }
+        })
+        .collect();
+    rises.sort_by(|a, b| {
+        (b.gap.is_clear().cmp(&a.gap.is_clear())).then(b.gap.0.value.total_cmp(&a.gap.0.value))
+    });
+
+    let rest = slice.axes_but(&[Axis::Param(param)]);
+    let show = |cost| Quantity::Cost(slice.unit()).show(cost);
+    let place = study.place(slice.first());
+    let span = |rise: &Rise| {
+        format!(
+            "between {param}={} and {}",
+            words::exact(rise.from.value),
+            words::exact(rise.to.value)
+        )
+    };
+    let Some(worst) = rises.first() else {
+        let lead = slice.lead();
+        let leading = curves
+            .iter()
+            .find(|curve| curve.iter().any(|knot| std::ptr::eq(knot.case, lead)));
+        let curve = leading.or(curves.first())?;
+        let (first, last) = (curve[0], curve[curve.len() - 1]);
+        let detail = format!(
+            "It never rises by a quarter from one value to the next. With {}, it goes from {} at {} to {} at {}.",
+            sweep::label(first.case, &rest),
+            show(first.per_body),
+            words::exact(first.value),
+            show(last.per_body),
+            words::exact(last.value),
+        );
+        return Some(Finding::new(
+            Tone::Plain,
+            format!("The cost for each body has no jump along {param}{place}."),
+            detail,
+        ));
+    };
+
+    let (who, ratio) = (
+        sweep::label(worst.from.case, &rest),
+        times(worst.gap.0.value),
+    );
+    let mut detail = format!(
+        "It goes from {} to {}.",
+        show(worst.from.per_body),
+        show(worst.to.per_body)
+    );
+    if !worst.gap.is_clear() {
+        let doubt = if worst.gap.is_bounded() {
+            "that is within the noise"
+        } else {
+            "one sample cannot tell that from noise"
+        };
+        let headline = format!(
+            "The cost for each body rises {ratio} {} with {who}{place}, but {doubt}.",
+            span(worst)
+        );
+        return Some(Finding::new(Tone::Plain, headline, detail));
+    }
+    if let Some((before, after)) = worst
+        .from
+        .case
+        .summary
+        .bytes
+        .zip(worst.to.case.summary.bytes)
+    {
+        let crossed = caches(study, worst.to.case)
+            .iter()
+            .filter(|cache| (before..after).contains(&cache.bytes));
+        let crossed = words::list(crossed.map(cache_name), 3);
+        if !crossed.is_empty() {
+            let [before, after] = [before, after].map(|bytes| Quantity::Bytes.show(bytes as f64));
+            detail += &format!(
+                " There the world grows from {before} to {after}, past the size of {crossed}."
+            );
+        }
+    }
+    let clear = rises.iter().filter(|rise| rise.gap.is_clear());
+    let by_curve = sweep::group(clear, |rise| sweep::label(rise.from.case, &rest));
+    let others = by_curve[1..].iter().map(|rises| {
+        let same_place =
+            rises[0].from.value == worst.from.value && rises[0].to.value == worst.to.value;
+        let place = if same_place {
+            "at the same place".to_owned()
+        } else {
+            span(rises[0])
+        };
+        format!(
+            "{} ({} {place})",
+            sweep::label(rises[0].from.case, &rest),
+            times(rises[0].gap.0.value)
+        )
+    });
+    if by_curve.len() > 1 {
+        detail += &format!(
+            " It also jumps with {}.",
+            words::list(others, if rest.len() > 1 { 2 } else { 4 })
+        );
+    } else if curves.len() > 1 {
+        detail += " Nothing else has a clear jump.";
+    }
+    let headline = format!(
+        "The cost for each body jumps {ratio} {} with {who}{place}.",
+        span(worst)
+    );
+    Some(Finding::new(Tone::Plain, headline, detail))
+}

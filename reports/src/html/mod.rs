@@ -1,0 +1,252 @@
+//! The report as one HTML page that loads nothing.
+
+use std::fmt::{self, Write};
+
+use crate::findings::Finding;
+use crate::plots::palette;
+use crate::report::document::{Cell, Document, Figure, Section, Table, Tone};
+use crate::words;
+
+const STYLE: &str = include_str!("report.css");
+const SCRIPT: &str = include_str!("replay.js");
+/// Whatever a page might hold, a browser fetches nothing for it.
+const POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+/// A longer table starts folded.
+const MOST_OPEN_ROWS: usize = 30;
+/// A generated scenario can run to megabytes; its copy beside the report is whole.
+const MOST_SOURCE_LETTERS: usize = 20_000;
+
+/// `text` as HTML or XML, for an element's content or a quoted attribute.
+pub(crate) fn escape(text: &str) -> String {
+    let text = words::printable(text).replace('&', "&amp;");
+    text.replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+}
+
+pub(crate) fn render(document: &Document) -> String {
+    let mut page = Page {
+        document,
+        html: String::new(),
+    };
+    page.whole().expect("writing to a string cannot fail");
+    page.html
+}
+
+struct Page<'a> {
+    document: &'a Document,
+    html: String,
+}
+
+impl Page<'_> {
+    fn whole(&mut self) -> fmt::Result {
+        let document = self.document;
+        let (title, subtitle) = (escape(&document.title), escape(&document.subtitle));
+        write!(
+            self.html,
+            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+             <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
+             <link rel=\"icon\" href=\"data:,\">\n<title>{title}</title>\n<style>\n{STYLE}</style>\n</head>\n\
+             <body>\n<header>\n<h1>{title}</h1>\n<p class=\"faint\">{subtitle}</p>\n</header>\n<main>\n"
+        )?;
+        self.opening()?;
+        for (index, chapter) in document.chapters.iter().enumerate() {
+            writeln!(self.html, "<article id=\"scenario-{index}\">")?;
+            writeln!(
+                self.html,
+                "<h2>{} <a class=\"up\" href=\"#findings\">findings ↑</a></h2>",
+                escape(&chapter.name)
+            )?;
+            self.paragraph("about", &chapter.about)?;
+            self.paragraph("faint", &chapter.facts)?;
+            self.sections(&chapter.sections, "h3")?;
+            if !chapter.source.is_empty() {
+                let source = words::clip(
+                    chapter.source.trim_start_matches('\u{feff}'),
+                    MOST_SOURCE_LETTERS,
+                );
+                let lines: Vec<String> = source.replace('\t', "    ").lines().map(escape).collect();
+                writeln!(
+                    self.html,
+                    "<details class=\"source\"><summary>The scenario as it was run</summary><pre>{}</pre></details>",
+                    lines.join("\n")
+                )?;
+            }
+            writeln!(self.html, "</article>")?;
+        }
+        writeln!(self.html, "</main>\n<footer>")?;
+        self.sections(&document.appendix, "h2")?;
+        writeln!(
+            self.html,
+            "</footer>\n<script>\n{SCRIPT}</script>\n</body>\n</html>"
+        )
+    }
+
+    fn opening(&mut self) -> fmt::Result {
+        writeln!(self.html, "<section id=\"findings\">\n<h2>Findings</h2>")?;
+        self.findings("verdicts", &self.document.findings)?;
+        for (index, chapter) in self.document.chapters.iter().enumerate() {
+            writeln!(
+                self.html,
+                "<div class=\"digest\">\n<div><h3><a href=\"#scenario-{index}\">{}</a></h3>",
+                escape(&chapter.name)
+            )?;
+            self.paragraph("faint", &chapter.facts)?;
+            writeln!(self.html, "</div>")?;
+            self.findings("results", &chapter.findings)?;
+            writeln!(self.html, "</div>")?;
+        }
+        writeln!(self.html, "</section>")
+    }
+
+    fn findings(&mut self, class: &str, findings: &[Finding]) -> fmt::Result {
+        writeln!(self.html, "<ul class=\"{class}\">")?;
+        for Finding {
+            tone,
+            headline,
+            detail,
+            scenario,
+        } in findings
+        {
+            let mut chapters = self.document.chapters.iter();
+            let chapter = scenario
+                .as_ref()
+                .and_then(|name| chapters.position(|chapter| chapter.name == *name));
+            let link = chapter
+                .map(|index| format!(" <a href=\"#scenario-{index}\">See it</a>"))
+                .unwrap_or_default();
+            let (tone, headline, detail) = (tone_class(*tone), escape(headline), escape(detail));
+            writeln!(
+                self.html,
+                "<li class=\"{tone}\"><strong>{headline}</strong> <span>{detail}{link}</span></li>"
+            )?;
+        }
+        writeln!(self.html, "</ul>")
+    }
+
+    fn paragraph(&mut self, class: &str, text: &str) -> fmt::Result {
+        if text.is_empty() {
+            return Ok(());
+        }
+        writeln!(self.html, "<p class=\"{class}\">{}</p>", escape(text))
+    }
+
+    fn sections(&mut self, sections: &[Section], heading: &str) -> fmt::Result {
+        writeln!(self.html, "<div class=\"sections\">")?;
+        for section in sections {
+            // Sections of one plot share a row; so does a lone plot with a table that is narrow.
+            let small_table = |table: &Table| table.header.len() <= 6 && table.rows.len() <= 12;
+            let class = match (section.figures.len(), section.tables.as_slice()) {
+                (1, []) => "half",
+                (figures, [table]) if figures % 2 == 1 && small_table(table) => "paired",
+                _ => "whole",
+            };
+            writeln!(
+                self.html,
+                "<section class=\"{class}\">\n<{heading}>{}</{heading}>\n<div class=\"parts\">",
+                escape(&section.title)
+            )?;
+            section
+                .figures
+                .iter()
+                .try_for_each(|figure| self.figure(figure))?;
+            section
+                .tables
+                .iter()
+                .try_for_each(|table| self.table(table))?;
+            writeln!(self.html, "</div>")?;
+            section
+                .notes
+                .iter()
+                .try_for_each(|note| self.paragraph("note", note))?;
+            writeln!(self.html, "</section>")?;
+        }
+        writeln!(self.html, "</div>")
+    }
+
+    fn figure(&mut self, figure: &Figure) -> fmt::Result {
+        writeln!(self.html, "<figure>\n{}", figure.svg)?;
+        if let Some(player) = &figure.player {
+            let json = serde_json::to_string(player).map_err(|_| fmt::Error)?;
+            // A `<` can only be inside a string, where this keeps a name from ending the element.
+            let json = json.replace('<', "\\u003c");
+            writeln!(
+                self.html,
+                "<script type=\"application/json\" class=\"replay\">{json}</script>"
+            )?;
+        }
+        writeln!(
+            self.html,
+            "<figcaption>{}</figcaption>\n</figure>",
+            escape(&figure.caption)
+        )
+    }
+
+    fn table(&mut self, table: &Table) -> fmt::Result {
+        let folded = table.rows.len() > MOST_OPEN_ROWS;
+        writeln!(self.html, "<div class=\"table\">")?;
+        self.paragraph("note", &table.caption)?;
+        if folded {
+            writeln!(
+                self.html,
+                "<details><summary>{}</summary>",
+                words::counted(table.rows.len(), "row")
+            )?;
+        }
+        write!(
+            self.html,
+            "<div class=\"scroll\" tabindex=\"0\"><table>\n<thead><tr>"
+        )?;
+        for (column, name) in table.header.iter().enumerate() {
+            let class = if table.is_numeric(column) {
+                " class=\"n\""
+            } else {
+                ""
+            };
+            write!(self.html, "<th{class}>{}</th>", escape(name))?;
+        }
+        writeln!(self.html, "</tr></thead>\n<tbody>")?;
+        for row in &table.rows {
+            write!(self.html, "<tr>")?;
+            row.iter().try_for_each(|cell| self.cell(cell))?;
+            writeln!(self.html, "</tr>")?;
+        }
+        writeln!(
+            self.html,
+            "</tbody>\n</table></div>{}\n</div>",
+            if folded { "</details>" } else { "" }
+        )
+    }
+
+    fn cell(&mut self, cell: &Cell) -> fmt::Result {
+        let class = match cell.tone {
+            _ if cell.numeric => "n",
+            Tone::Plain if cell.text.chars().count() > 32 => "long",
+            tone => tone_class(tone),
+        };
+        write!(self.html, "<td class=\"{class}\"")?;
+        if let Some(ground) = cell.ground {
+            write!(self.html, " style=\"background:{}\"", palette::hex(ground))?;
+        }
+        write!(self.html, ">")?;
+        if let Some(swatch) = cell.swatch {
+            write!(
+                self.html,
+                "<i style=\"background:{}\"></i>",
+                palette::hex(swatch)
+            )?;
+        }
+        write!(self.html, "{}</td>", escape(&cell.text))
+    }
+}
+
+fn tone_class(tone: Tone) -> &'static str {
+    match tone {
+        Tone::Bad => "bad",
+        Tone::Caution => "caution",
+        Tone::Good => "good",
+        Tone::Plain => "plain",
+    }
+}

@@ -1,0 +1,267 @@
+//! Lines and points on two axes.
+
+use plotters::style::text_anchor::HPos;
+
+use super::palette::{FAINT_INK, INK, Pen};
+use super::scale::{Measure, Scale, plottable};
+use super::sheet::{self, FOOT, Key, LINE_HEIGHT, Pixel, SMALL_TEXT, Sheet, TEXT, WIDTH, width_of};
+
+const HEIGHT: i32 = 400;
+const RIGHT: i32 = WIDTH - 36;
+/// Beyond this many points in a series, markers would hide the line.
+const MOST_MARKERS: usize = 30;
+/// A line keeps its highest and lowest point in each column of this width.
+const COLUMN: i32 = 4;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Point {
+    pub x: f64,
+    pub y: f64,
+    /// Bounds on `y`.
+    pub interval: Option<(f64, f64)>,
+    /// Written beside the point, if there is room.
+    pub label: String,
+    pub hollow: bool,
+    pub unmarked: bool,
+    /// Whether the series' line passes it by.
+    pub apart: bool,
+}
+
+impl Point {
+    pub fn at(x: f64, y: f64) -> Self {
+        Self {
+            x,
+            y,
+            ..Self::default()
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Series {
+    pub label: String,
+    pub pen: Pen,
+    /// In order of x.
+    pub points: Vec<Point>,
+}
+
+impl Series {
+    fn points(&self) -> impl Iterator<Item = &Point> {
+        self.points
+            .iter()
+            .filter(|point| plottable(point.x) && plottable(point.y))
+    }
+
+    fn is_marked(&self) -> bool {
+        let few = self.points().nth(MOST_MARKERS).is_none();
+        (few || self.is_scatter()) && !self.points().all(|point| point.unmarked)
+    }
+
+    fn is_scatter(&self) -> bool {
+        self.points().all(|point| point.apart)
+    }
+}
+
+/// A labelled line right across a chart.
+#[derive(Clone, Debug)]
+pub(crate) struct Rule {
+    pub label: String,
+    pub at: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Lines {
+    pub title: String,
+    pub x: Measure,
+    pub y: Measure,
+    pub series: Vec<Series>,
+    /// Those outside the range of the points are left out.
+    pub upright_rules: Vec<Rule>,
+    /// The y axis stretches to hold it.
+    pub level_rule: Option<Rule>,
+}
+
+impl Lines {
+    pub fn new(title: impl Into<String>, x: Measure, y: Measure, series: Vec<Series>) -> Self {
+        Self {
+            title: title.into(),
+            x,
+            y,
+            series,
+            upright_rules: Vec::new(),
+            level_rule: None,
+        }
+    }
+
+    pub fn svg(&self) -> String {
+        let points = || self.series.iter().flat_map(Series::points);
+        let x = Scale::fit(&self.x, points().map(|point| point.x));
+        let heights = points().flat_map(|point| {
+            let (low, high) = point.interval.unwrap_or((point.y, point.y));
+            [point.y, if low > 0.0 { low } else { point.y }, high]
+        });
+        let y = Scale::fit(
+            &self.y,
+            heights.chain(self.level_rule.iter().map(|rule| rule.at)),
+        );
+        let left = 56
+            + y.labels()
+                .map(|label| width_of(&label, TEXT))
+                .max()
+                .unwrap_or(0);
+
+        let uprights: Vec<&Rule> = self
+            .upright_rules
+            .iter()
+            .filter(|rule| x.holds(rule.at))
+            .collect();
+        let head = if uprights.is_empty() { 12 } else { LINE_HEIGHT };
+        let mut legend: Vec<_> = (self.series.iter())
+            .map(|series| {
+                let key = match (series.is_scatter(), series.is_marked()) {
+                    (true, _) => Key::Mark,
+                    (_, true) => Key::MarkedLine,
+                    _ => Key::Line,
+                };
+                (series.label.clone(), key(series.pen))
+            })
+            .collect();
+        let level = self.level_rule.as_ref().filter(|rule| y.holds(rule.at));
+        if let Some(rule) = level {
+            let pen = Pen {
+                colour: INK,
+                dash: 1,
+                ..super::palette::of_series(0)
+            };
+            legend.push((rule.label.clone(), Key::Line(pen)));
+        }
+
+        sheet::draw(&self.title, &legend, head + HEIGHT + FOOT, |sheet| {
+            let (top, bottom) = (sheet.top + head, sheet.top + head + HEIGHT);
+            let place = sheet.axes(&x, &y, (left, top), (RIGHT, bottom));
+            let mut labels = Labels {
+                taken: Vec::new(),
+                left,
+                bottom,
+            };
+            for rule in uprights {
+                let at = place(rule.at, 0.0).0;
+                sheet.line(vec![(at, top), (at, bottom)], FAINT_INK, 2, 2);
+                labels.write(
+                    sheet,
+                    &rule.label,
+                    &[(at, top - 18, 0.5), (at, top + 16, 0.5)],
+                );
+            }
+            if let Some(rule) = level {
+                let at = place(0.0, rule.at).1;
+                sheet.line(vec![(left, at), (RIGHT, at)], INK, 3, 1);
+            }
+            for series in &self.series {
+                draw_series(sheet, series, &place);
+            }
+            let spots = points().map(|point| place(point.x, point.y));
+            if points().any(|point| !point.label.is_empty()) {
+                labels
+                    .taken
+                    .extend(spots.map(|(x, y)| ((x - 10, y - 10), (x + 10, y + 10))));
+            }
+            for point in points().filter(|point| !point.label.is_empty()) {
+                let (x, y) = place(point.x, point.y);
+                let around = [
+                    (x + 12, y - 22, 0.0),
+                    (x + 16, y, 0.0),
+                    (x - 12, y + 24, 1.0),
+                    (x, y - 28, 0.5),
+                    (x - 16, y, 1.0),
+                    (x - 12, y - 22, 1.0),
+                    (x + 12, y + 24, 0.0),
+                ];
+                labels.write(sheet, &point.label, &around);
+            }
+        })
+    }
+}
+
+fn draw_series(sheet: &Sheet, series: &Series, place: &impl Fn(f64, f64) -> Pixel) {
+    let Pen { colour, dash, .. } = series.pen;
+    let joined = series.points().filter(|point| !point.apart);
+    let path: Vec<Pixel> = joined.map(|point| place(point.x, point.y)).collect();
+    if !series.is_marked() {
+        return sheet.line(outline(&path), colour, 3, dash);
+    }
+    if path.len() > 1 {
+        sheet.line(path, colour, 4, dash);
+    }
+    for point in series.points() {
+        if let Some((low, high)) = point.interval.filter(|(low, high)| low < high) {
+            let (from, to) = (place(point.x, low), place(point.x, high));
+            if from.1 - to.1 > 16 {
+                sheet.whisker(from, to, colour);
+            }
+        }
+        sheet.marker(place(point.x, point.y), series.pen, point.hollow);
+    }
+}
+
+/// Thins a path of any length without losing a spike.
+fn outline(path: &[Pixel]) -> Vec<Pixel> {
+    let mut kept = Vec::new();
+    for column in path.chunk_by(|a, b| a.0 / COLUMN == b.0 / COLUMN) {
+        let heights = || column.iter().map(|point| point.1).zip(0..);
+        if let Some(((_, a), (_, b))) = heights().min().zip(heights().max()) {
+            kept.extend([column[usize::min(a, b)], column[usize::max(a, b)]]);
+        }
+    }
+    kept.extend(path.last());
+    kept.dedup();
+    kept
+}
+
+/// Writes labels where they cover nothing that is already there.
+struct Labels {
+    taken: Vec<(Pixel, Pixel)>,
+    left: i32,
+    bottom: i32,
+}
+
+impl Labels {
+    /// Each place is x, y, and how much of the text lies left of x.
+    fn write(&mut self, sheet: &Sheet, text: &str, places: &[(i32, i32, f64)]) {
+        let width = width_of(text, SMALL_TEXT);
+        let mut boxes = places.iter().map(|&(x, y, share)| {
+            let left = x - (f64::from(width) * share) as i32;
+            ((left, y - 11), (left + width, y + 11))
+        });
+        let free = boxes.find(|&(from, to)| {
+            let inside = from.0 >= self.left && to.0 <= WIDTH && to.1 <= self.bottom;
+            let covers =
+                |(a, b): &(Pixel, Pixel)| from.0 < b.0 && a.0 < to.0 && from.1 < b.1 && a.1 < to.1;
+            inside && !self.taken.iter().any(covers)
+        });
+        if let Some((from, to)) = free {
+            sheet.text(
+                text,
+                ((from.0 + to.0) / 2, from.1 + 11),
+                HPos::Center,
+                SMALL_TEXT,
+                INK,
+            );
+            self.taken.push((from, to));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thinning_keeps_a_spike_of_one_step() {
+        let mut path: Vec<Pixel> = (0..100_000).map(|step| (step / 125, 50)).collect();
+        path[61_234].1 = 3;
+        let kept = outline(&path);
+        assert!(kept.len() <= 401);
+        assert!(kept.contains(&path[61_234]));
+    }
+}

@@ -1,0 +1,14 @@
+//! Charts as SVG text. They know numbers and labels, and nothing of cases.
+
+mod bars;
+mod grid;
+mod lines;
+pub(crate) mod palette;
+mod scale;
+pub(crate) mod scene;
+mod sheet;
+
+pub(crate) use bars::{Bar, Bars};
+pub(crate) use grid::{Grid, Tile};
+pub(crate) use lines::{Lines, Point, Rule, Series};
+pub(crate) use scale::Measure;

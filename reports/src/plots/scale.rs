@@ -1,0 +1,230 @@
+//! Axes: their ranges, ticks and units.
+
+use std::ops::Range;
+
+use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
+
+use crate::words::{self, Quantity};
+
+const MOST_TICKS: usize = 7;
+
+/// What an axis shows.
+#[derive(Clone, Debug)]
+pub(crate) struct Measure {
+    pub name: String,
+    pub quantity: Quantity,
+    /// Whether values that are all positive and far apart get a logarithmic axis.
+    pub may_be_log: bool,
+}
+
+impl Measure {
+    pub fn linear(name: impl Into<String>, quantity: Quantity) -> Self {
+        Self {
+            name: name.into(),
+            quantity,
+            may_be_log: false,
+        }
+    }
+
+    pub fn log_if_wide(name: impl Into<String>, quantity: Quantity) -> Self {
+        Self {
+            may_be_log: true,
+            ..Self::linear(name, quantity)
+        }
+    }
+}
+
+/// Whether a value can go on an axis. Far beyond any physical figure, ranges overflow.
+pub(super) fn plottable(value: f64) -> bool {
+    value.abs() < 1e100
+}
+
+/// A finite range that is never empty, with its ticks.
+#[derive(Clone, Debug)]
+pub(super) struct Scale {
+    low: f64,
+    high: f64,
+    log: bool,
+    ticks: Vec<f64>,
+    /// The size of the unit in which ticks are written.
+    unit: f64,
+    pub title: String,
+}
+
+impl Scale {
+    /// A scale that holds all the plottable `values`, and zero too unless it is logarithmic.
+    pub fn fit(measure: &Measure, values: impl IntoIterator<Item = f64>) -> Self {
+        let values = values.into_iter().filter(|value| plottable(*value));
+        let (least, most) = values.fold((f64::MAX, f64::MIN), |(least, most), value| {
+            (least.min(value), most.max(value))
+        });
+        let log = measure.may_be_log && least > 1e-100 && most >= 10.0 * least;
+        let (low, high) = (least.min(0.0), most.max(0.0));
+        let (unit, unit_name) = measure.quantity.unit_for(if log {
+            least.sqrt() * most.sqrt()
+        } else {
+            high.max(-low)
+        });
+        let (low, high, ticks) = if log {
+            log_ticks(least / unit, most / unit)
+        } else {
+            linear_ticks(low / unit, high / unit)
+        };
+        let remarks: Vec<&str> = [unit_name, if log { "log scale" } else { "" }]
+            .into_iter()
+            .filter(|remark| !remark.is_empty())
+            .collect();
+        let name = words::clip(&measure.name, 28);
+        Self {
+            low: low * unit,
+            high: high * unit,
+            log,
+            ticks: ticks.into_iter().map(|tick| tick * unit).collect(),
+            unit,
+            title: if remarks.is_empty() {
+                name
+            } else {
+                format!("{name} ({})", remarks.join(", "))
+            },
+        }
+    }
+
+    /// An axis from 0 to 1 with nothing on it.
+    pub fn blank() -> Self {
+        Self {
+            low: 0.0,
+            high: 1.0,
+            log: false,
+            ticks: Vec::new(),
+            unit: 1.0,
+            title: String::new(),
+        }
+    }
+
+    pub fn holds(&self, value: f64) -> bool {
+        (self.low..=self.high).contains(&value)
+    }
+
+    pub fn labels(&self) -> impl Iterator<Item = String> {
+        self.ticks.iter().map(|tick| self.format_ext(tick))
+    }
+}
+
+/// Ticks at multiples of 1, 2 or 5, from at or below `low` to at or above `high`.
+fn linear_ticks(low: f64, high: f64) -> (f64, f64, Vec<f64>) {
+    let high = if high - low < 1e-100 { 1.0 } else { high };
+    let rough = (high - low) / (MOST_TICKS - 1) as f64;
+    let decade = 10f64.powf(rough.log10().floor());
+    let steps = [1.0, 2.0, 5.0].map(|factor| factor * decade);
+    let step = steps
+        .into_iter()
+        .find(|step| *step >= rough * 0.999)
+        .unwrap_or(10.0 * decade);
+    // A sliver below zero, such as rounding leaves, does not earn a whole tick.
+    let (first, last) = ((low / step + 0.02).floor(), (high / step - 0.02).ceil());
+    let ticks = (first as i32..=last as i32).map(|tick| f64::from(tick) * step);
+    (
+        (first * step).min(low),
+        (last * step).max(high),
+        ticks.collect(),
+    )
+}
+
+/// Ticks at powers of ten, and between them while there is room.
+fn log_ticks(least: f64, most: f64) -> (f64, f64, Vec<f64>) {
+    let margin = (most / least).powf(0.05);
+    let (low, high) = (least / margin, most * margin);
+    let decades = low.log10().floor() as i32..=high.log10().ceil() as i32;
+    let ticks_at = |factors: &[f64]| -> Vec<f64> {
+        let decades = decades.clone().map(|decade| 10f64.powi(decade));
+        decades
+            .flat_map(|decade| factors.iter().map(move |factor| factor * decade))
+            .filter(|tick| (low..=high).contains(tick))
+            .collect()
+    };
+    let ticks = [&[1.0, 2.0, 5.0][..], &[1.0, 3.0]]
+        .into_iter()
+        .map(ticks_at)
+        .find(|ticks| ticks.len() <= MOST_TICKS)
+        .unwrap_or_else(|| {
+            let powers = ticks_at(&[1.0]);
+            let stride = powers.len().div_ceil(MOST_TICKS + 1).max(1);
+            powers.into_iter().step_by(stride).collect()
+        });
+    (low, high, ticks)
+}
+
+impl Ranged for Scale {
+    type FormatOption = NoDefaultFormatting;
+    type ValueType = f64;
+
+    /// Values beyond the range are drawn at its ends.
+    fn map(&self, value: &f64, (from, to): (i32, i32)) -> i32 {
+        let warp = |value: f64| if self.log { value.ln() } else { value };
+        let (low, high) = (warp(self.low), warp(self.high));
+        let share = (warp(value.clamp(self.low, self.high)) - low) / (high - low);
+        from + (share * f64::from(to - from)).round() as i32
+    }
+
+    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
+        if hint.weight().allow_light_points() {
+            Vec::new()
+        } else {
+            self.ticks.clone()
+        }
+    }
+
+    fn range(&self) -> Range<f64> {
+        self.low..self.high
+    }
+}
+
+impl ValueFormatter<f64> for Scale {
+    fn format_ext(&self, value: &f64) -> String {
+        words::short(value / self.unit)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_values_give_a_finite_range_with_a_few_ticks() {
+        let odd = [
+            0.0,
+            -0.0,
+            1.0,
+            -3.0,
+            1e-320,
+            1e-99,
+            9e99,
+            -9e99,
+            f64::MAX,
+            f64::INFINITY,
+            f64::NAN,
+        ];
+        for quantity in [Quantity::Number, Quantity::Length, Quantity::Bytes] {
+            for (a, b) in odd.iter().flat_map(|a| odd.iter().map(move |b| (*a, *b))) {
+                let scale = Scale::fit(&Measure::log_if_wide("x", quantity), [a, b]);
+                assert!(scale.low.is_finite() && scale.high.is_finite(), "{a} {b}");
+                assert!(scale.low < scale.high, "{a} {b}");
+                assert!(
+                    (2..=10).contains(&scale.ticks.len()),
+                    "{a} {b}: {:?}",
+                    scale.ticks
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_linear_axis_starts_at_zero_and_names_its_unit() {
+        let scale = Scale::fit(&Measure::linear("drift", Quantity::Length), [0.028, 0.029]);
+        assert_eq!(scale.title, "drift (mm)");
+        assert_eq!(
+            scale.labels().collect::<Vec<_>>(),
+            ["0", "5", "10", "15", "20", "25", "30"]
+        );
+    }
+}

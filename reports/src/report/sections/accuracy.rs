@@ -1,0 +1,251 @@
+//! How right the physics is: over the run, and for its cost.
+
+use super::{MOST_LINES, cost_name};
+use crate::findings::accuracy::{self, DRIFT, Error, FALL_ERROR, PENETRATION};
+use crate::plots::{Lines, Measure, Point, Series, palette};
+use crate::report::Study;
+use crate::report::document::{Cell, Section, Table, Tone};
+use crate::report::sweep::{self, Axis, Slice};
+use crate::words::{self, Quantity};
+use crate::{Case, StepRow};
+
+pub(super) fn over_time(study: &Study) -> Section {
+    let mut section = Section::new("Accuracy");
+    let Some(all) = Slice::new(
+        study
+            .cases
+            .iter()
+            .copied()
+            .filter(|case| !case.steps.is_empty())
+            .collect(),
+    ) else {
+        return section;
+    };
+    // Cases with the same bits have the same curves.
+    let results = sweep::group(all.cases(), |case| {
+        let summary = &case.summary;
+        (
+            &summary.engine,
+            &summary.params,
+            &summary.solver,
+            sweep::collides(case),
+            summary.hash,
+        )
+    });
+    let Some(results) = Slice::new(results.iter().map(|cases| cases[0]).collect()) else {
+        return section;
+    };
+    let shown = results.focus(MOST_LINES);
+    let cases: Vec<&Case> = shown.cases().collect();
+    let by_design = shown.axes.contains(&Axis::Design);
+    let pens = if by_design {
+        Slice::pens(&cases)
+    } else {
+        (0..cases.len()).map(palette::of_series).collect()
+    };
+    let label = |case| match results.len() == 1 && all.len() > 1 {
+        true => "every case: they have the same bits".to_owned(),
+        false => shown.label(case),
+    };
+
+    let mut zero = Vec::new();
+    let mut plot = |name: &str,
+                    measure: Measure,
+                    meaning: &str,
+                    value: &dyn Fn(&Case, &StepRow) -> Option<f64>| {
+        let series = cases.iter().zip(&pens).map(|(case, pen)| {
+            let points = case
+                .steps
+                .iter()
+                .filter_map(|row| Some(Point::at(row.step as f64, value(case, row)?)));
+            Series {
+                label: label(case),
+                pen: *pen,
+                points: points.collect(),
+            }
+        });
+        let series: Vec<Series> = series.filter(|series| !series.points.is_empty()).collect();
+        let values = || {
+            series
+                .iter()
+                .flat_map(|series| &series.points)
+                .map(|point| point.y)
+        };
+        if values().all(|value| value == 0.0) {
+            return zero.extend((!series.is_empty()).then(|| measure.name.clone()));
+        }
+        let mut caption = shown.caveat_in(&results) + meaning;
+        if values().any(|value| !value.is_finite()) {
+            caption += " Values that are not finite are left out.";
+        }
+        let title = study.title(&format!("{name} over the run"));
+        let lines = Lines::new(
+            title,
+            Measure::linear("step", Quantity::Number),
+            measure,
+            series,
+        );
+        section.figure(&name.replace(' ', "-"), lines.svg(), caption);
+    };
+
+    let falls = |case: &&Case| {
+        !sweep::collides(case) || case.checks.iter().any(|check| check.measure == "FallError")
+    };
+    let errors = [
+        (
+            FALL_ERROR,
+            "The farthest that a dynamic body is from its exact path under gravity alone.",
+        ),
+        (
+            DRIFT,
+            "The farthest that a dynamic body is from where it was made: an error only if it should be still.",
+        ),
+        (PENETRATION, "The deepest overlap of two bodies."),
+    ];
+    for (error, meaning) in errors
+        .into_iter()
+        .skip(usize::from(!cases.iter().any(falls)))
+    {
+        plot(
+            error.name,
+            Measure::linear(error.name, Quantity::Length),
+            meaning,
+            &|_, row| (error.of)(row),
+        );
+    }
+    plot(
+        "energy",
+        Measure::linear("change in energy", Quantity::Energy),
+        "Kinetic plus potential energy, less that at the first step. A gain that no action explains is the solver's.",
+        &|case, row| Some(row.energy? - case.steps.iter().find_map(|row| row.energy)?),
+    );
+    if !zero.is_empty() {
+        let caveat = shown.caveat_in(&results);
+        section.notes.push(format!(
+            "{caveat}Zero at every step, so not drawn: {}.",
+            words::list(zero, 4)
+        ));
+    }
+    section
+}
+
+pub(super) fn front(study: &Study, slice: &Slice) -> Section {
+    let mut section = Section::new("Accuracy against cost");
+    let Some(settings) = accuracy::settings(slice) else {
+        return section;
+    };
+    let ranked = sweep::ranked(settings.cases());
+    let errors = Error::telling(slice.lead());
+    for &error in errors {
+        if ranked
+            .iter()
+            .any(|case| error.at_end(case).is_some_and(|value| value != 0.0))
+        {
+            let caption = settings.caveat_in(slice)
+                + "Lower left is better. The line joins the settings that no other beats on both counts; a hollow mark failed a check.";
+            section.figure(
+                &format!("front-{}", error.name.replace(' ', "-")),
+                front_plot(study, &settings, &ranked, error),
+                caption,
+            );
+        }
+    }
+
+    let row = |case: &&Case| {
+        let mut row = vec![
+            Cell::text(settings.label(case)),
+            Cell::number(sweep::show_cost(case)),
+        ];
+        row.extend(
+            errors
+                .iter()
+                .map(|error| Cell::number(Quantity::Length.show_or_dash(error.at_end(case)))),
+        );
+        let fronts = errors
+            .iter()
+            .filter(|error| accuracy::is_on_front(&settings, case, **error));
+        row.push(Cell::text(words::list(fronts.map(|error| error.name), 2)));
+        row.push(checks_cell(case));
+        row
+    };
+    let header = ["solver", "step"]
+        .into_iter()
+        .chain(errors.iter().map(|error| error.name));
+    let caption = settings.caveat_in(slice) + "Errors are those at the last step.";
+    section.tables.push(Table::new(
+        caption,
+        header.chain(["on the front for", "checks"]),
+        ranked.iter().map(row).collect(),
+    ));
+    section
+}
+
+fn front_plot(study: &Study, settings: &Slice, ranked: &[&Case], error: Error) -> String {
+    let point = |case: &Case| {
+        let label = case.summary.solver.clone();
+        Some(Point {
+            label,
+            hollow: !accuracy::passes(case),
+            apart: true,
+            ..Point::at(sweep::cost(case)?, error.at_end(case)?)
+        })
+    };
+    let on_front = ranked
+        .iter()
+        .filter(|case| accuracy::is_on_front(settings, case, error));
+    let line = on_front.filter_map(|case| point(case)).map(|point| Point {
+        unmarked: true,
+        ..Point::at(point.x, point.y)
+    });
+    let pen = palette::Pen {
+        colour: palette::NEUTRAL,
+        ..palette::of_series(0)
+    };
+    let mut series = vec![Series {
+        label: "the front".to_owned(),
+        pen,
+        points: line.collect(),
+    }];
+
+    let family = |case: &Case| match sweep::is_peer(case) {
+        true => sweep::design(case),
+        false => case
+            .summary
+            .solver
+            .split(':')
+            .next()
+            .unwrap_or_default()
+            .to_owned(),
+    };
+    for cases in sweep::group(ranked.iter().copied(), |case| family(case)) {
+        let label = family(cases[0]);
+        let pen = if sweep::is_peer(cases[0]) {
+            sweep::pen(cases[0])
+        } else {
+            palette::of_series(usize::from(label != "soft"))
+        };
+        series.push(Series {
+            label,
+            pen,
+            points: cases.into_iter().filter_map(point).collect(),
+        });
+    }
+    let lines = Lines::new(
+        study.title(&format!("{} against cost", error.name)),
+        Measure::log_if_wide(
+            format!("{} of a step", cost_name(settings)),
+            Quantity::Cost(settings.unit()),
+        ),
+        Measure::log_if_wide(error.name, Quantity::Length),
+        series,
+    );
+    lines.svg()
+}
+
+pub(super) fn checks_cell(case: &Case) -> Cell {
+    match case.checks.iter().filter(|check| !check.passed).count() {
+        _ if case.checks.is_empty() => Cell::default(),
+        0 => Cell::text("passed").toned(Tone::Good),
+        failed => Cell::text(format!("{failed} failed")).toned(Tone::Bad),
+    }
+}

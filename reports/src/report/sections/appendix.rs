@@ -1,0 +1,89 @@
+//! Where, when and how the run was made.
+
+use crate::findings::scaling::cache_name;
+use crate::report::document::{Cell, Section, Table};
+use crate::words::{self, Quantity};
+use crate::{Run, Unit};
+
+pub(in crate::report) fn subtitle(run: &Run) -> String {
+    let info = &run.info;
+    let date = (info.started > 0).then(|| words::date(info.started));
+    let parts = [
+        Some(words::counted(run.cases.len(), "case")),
+        Some(info.machine.cpu.clone()),
+        date,
+    ];
+    parts
+        .into_iter()
+        .flatten()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join(" · ")
+}
+
+pub(in crate::report) fn appendix(run: &Run) -> Vec<Section> {
+    let (info, machine) = (&run.info, &run.info.machine);
+    let quoted = info
+        .command_line
+        .iter()
+        .map(|word| match word.contains(' ') {
+            true => format!("\"{word}\""),
+            false => word.clone(),
+        });
+    let mut build = vec![info.version.as_str(), &info.commit, &info.profile];
+    build.retain(|part| !part.is_empty());
+    let bandwidth = machine.bandwidth.map(|rate| {
+        format!(
+            "{} on one core, read plus written",
+            Quantity::BytesPerSecond.show(rate)
+        )
+    });
+    let facts = [
+        ("command", quoted.collect::<Vec<_>>().join(" ")),
+        ("physlab", build.join(", ")),
+        ("compiler", info.compiler.clone()),
+        (
+            "firmware compiler",
+            info.firmware_compiler.clone().unwrap_or_default(),
+        ),
+        (
+            "machine",
+            if machine.cpu.is_empty() {
+                String::new()
+            } else {
+                machine.to_string()
+            },
+        ),
+        (
+            "caches",
+            words::list(machine.caches.iter().map(cache_name), 4),
+        ),
+        ("memory bandwidth", bandwidth.unwrap_or_default()),
+    ];
+    let known = facts.into_iter().filter(|(_, value)| !value.is_empty());
+    let rows: Vec<_> = known
+        .map(|(name, value)| vec![Cell::text(name), Cell::text(value)])
+        .collect();
+
+    let mut section = Section::new("How this was measured");
+    if !rows.is_empty() {
+        section.tables.push(Table::new("", ["what", "value"], rows));
+    }
+    if run
+        .cases
+        .iter()
+        .any(|case| case.summary.unit != Unit::Instructions)
+    {
+        section.notes.push(
+            "A sample builds a fresh world, untimed, and times all its steps. A step's figure is the median of the \
+             samples' means. Figures in brackets after a ratio are its interval, widened for the number of cases \
+             compared so that all hold together 95 times in 100. A gap whose interval holds 1 is within the noise. \
+             The intervals cover the noise during this run; another run may differ by more."
+                .to_owned(),
+        );
+    }
+    section.notes.push(
+        "Every figure here comes from the CSV files and run.json beside this report.".to_owned(),
+    );
+    vec![section]
+}

@@ -1,0 +1,108 @@
+//! Memory, and the table that has a row for every case.
+
+use super::{MOST_BARS, bytes_cell, case_cell, designs};
+use crate::plots::{Bar, Bars, Measure};
+use crate::report::Study;
+use crate::report::document::{Cell, Section, Table, Tone};
+use crate::report::sweep::{self, Slice};
+use crate::words::{self, Quantity};
+use crate::{Case, Status};
+
+pub(super) fn memory(study: &Study) -> Section {
+    let mut section = Section::new("Memory");
+    for slice in &study.targets {
+        let Some(measured) = slice.filter(|case| case.summary.bytes.is_some()) else {
+            continue;
+        };
+        let focus = measured.focus(MOST_BARS);
+        let bar = |case: &Case| {
+            let bytes = case.summary.bytes.unwrap_or(0) as f64;
+            let parts = vec![(bytes, sweep::pen(case).colour)];
+            Bar {
+                label: focus.label(case),
+                parts,
+                interval: None,
+                figure: Quantity::Bytes.show(bytes),
+            }
+        };
+        let bars = Bars {
+            title: study.title(&format!("memory{}", study.place(slice.first()))),
+            measure: Measure::linear("the world's peak memory", Quantity::Bytes),
+            legend: designs(focus.cases()),
+            bars: sweep::ranked(focus.cases()).into_iter().map(bar).collect(),
+        };
+        let each = focus.cases().filter(|case| case.summary.bodies > 0);
+        let each: Vec<u64> = each
+            .filter_map(|case| Some(case.summary.bytes? / case.summary.bodies))
+            .collect();
+        let each = match each.iter().min().zip(each.iter().max()) {
+            Some((least, most)) if least < most => format!(
+                "From {} to {} bytes a body.",
+                words::count(*least),
+                words::count(*most)
+            ),
+            Some((_, all)) => format!("{} bytes a body.", words::count(*all)),
+            None => String::new(),
+        };
+        section.figure("memory", bars.svg(), focus.caveat_in(slice) + &each);
+    }
+    section
+}
+
+pub(super) fn section(study: &Study) -> Section {
+    let mut section = Section::new("Cases");
+    let Some(all) = Slice::new(study.cases.clone()) else {
+        return section;
+    };
+    let several_places = sweep::group(all.cases(), |case| study.place(case)).len() > 1;
+    let row = |case: &Case| {
+        let (summary, quantity) = (&case.summary, sweep::cost_quantity(case));
+        let place = if several_places {
+            study.place(case)
+        } else {
+            String::new()
+        };
+        let tone = match summary.status {
+            Status::Ok => Tone::Good,
+            Status::Skipped => Tone::Caution,
+            Status::Failed | Status::Error => Tone::Bad,
+        };
+        let interval = sweep::interval(case).map(|(low, high)| quantity.show_range(low, high));
+        let count = |count: Option<u64>| Cell::number(count.map(words::count).unwrap_or_default());
+        vec![
+            case_cell(all.label(case) + &place, case),
+            Cell::text(summary.status.name()).toned(tone),
+            Cell::number(sweep::show_cost(case)),
+            Cell::number(interval.unwrap_or_default()),
+            count(Some(summary.samples).filter(|samples| *samples > 0)),
+            Cell::number(quantity.show_or_dash(summary.step_p99)),
+            Cell::number(quantity.show_or_dash(summary.step_max)),
+            bytes_cell(summary.bytes),
+            count(summary.step_allocations),
+            Cell::number(
+                summary
+                    .hash
+                    .map(|hash| hash.to_string())
+                    .unwrap_or_default(),
+            ),
+            Cell::text(words::clip(&summary.note, 1000)),
+        ]
+    };
+    let header = [
+        "case",
+        "status",
+        "step",
+        "95% interval",
+        "samples",
+        "99th percentile",
+        "worst step",
+        "memory",
+        "allocations",
+        "hash",
+        "note",
+    ];
+    section
+        .tables
+        .push(Table::new("", header, all.cases().map(row).collect()));
+    section
+}

@@ -1,0 +1,120 @@
+//! The tables of a device's costs, and of the peers.
+
+use super::accuracy::checks_cell;
+use super::{bytes_cell, case_cell};
+use crate::findings::accuracy::Error;
+use crate::findings::{device, peers};
+use crate::report::document::{Cell, Section, Table};
+use crate::report::sweep::{self, Slice};
+use crate::words::{self, Quantity};
+use crate::{Case, Unit};
+
+pub(super) fn device(slice: &Slice) -> Section {
+    let mut section = Section::new("Budget");
+    if slice.unit() == Unit::Ns {
+        return section;
+    }
+    let row = |case: &Case| {
+        let summary = &case.summary;
+        let count = |cost: Option<f64>| Cell::number(Quantity::Number.show_or_dash(cost));
+        let time = |cycles| Cell::number(device::as_time(case, cycles).unwrap_or_default());
+        let mut row = vec![case_cell(slice.label(case), case)];
+        row.extend([count(summary.step_median), count(summary.step_max)]);
+        row.extend([time(summary.step_median), time(summary.step_max)]);
+        row.extend(
+            [
+                summary.bytes,
+                summary.heap_bytes,
+                summary.stack_bytes,
+                summary.ram_bytes,
+                summary.flash_bytes,
+            ]
+            .map(bytes_cell),
+        );
+        row
+    };
+    let header = [
+        "case",
+        "mean step",
+        "worst step",
+        "mean time",
+        "worst time",
+        "world",
+        "peak heap",
+        "stack",
+        "chip's RAM",
+        "flash",
+    ];
+    let timed = || {
+        slice
+            .cases()
+            .filter(|case| device::as_time(case, case.summary.step_median).is_some())
+    };
+    let mut caption = format!("Steps are in {}", slice.unit().name());
+    if let Some(clock) = timed().find_map(|case| case.summary.clock_mhz) {
+        caption += &format!(", and times are at {} MHz", words::exact(clock));
+    }
+    section.tables.push(Table::new(
+        caption + ".",
+        header,
+        slice.cases().map(row).collect(),
+    ));
+    if slice.unit() == Unit::Instructions {
+        section.notes.push(device::NOT_TIME.to_owned());
+    } else if timed().any(device::is_lower_bound) {
+        section.notes.push(device::LOWER_BOUND.to_owned());
+    }
+    section
+}
+
+pub(super) fn peers(slice: &Slice) -> Section {
+    let mut section = Section::new("Against other engines");
+    let (matches, conditions) = (peers::matches(slice), peers::conditions(slice));
+    let errors = Error::telling(slice.lead());
+    let row = |name: String, case: &Case, against: String| {
+        let setting = if conditions.is_empty() {
+            String::new()
+        } else {
+            sweep::label(case, &conditions)
+        };
+        let mut row = vec![
+            case_cell(name, case),
+            Cell::text(setting),
+            Cell::number(sweep::show_cost(case)),
+        ];
+        row.extend([Cell::number(against), bytes_cell(case.summary.bytes)]);
+        row.extend(
+            errors
+                .iter()
+                .map(|error| Cell::number(Quantity::Length.show_or_dash(error.at_end(case)))),
+        );
+        row.push(checks_cell(case));
+        row
+    };
+    let mut rows = Vec::new();
+    for games in sweep::group(&matches, |game| &game.ours.id) {
+        let ours = games[0].ours;
+        rows.push(row(
+            format!("physlab ({})", sweep::design(ours)),
+            ours,
+            String::new(),
+        ));
+        for peers::Match { peer, gap, .. } in games {
+            let sign = if gap.is_clear() { "" } else { "≈ " };
+            rows.push(row(
+                sweep::design(peer),
+                peer,
+                format!("{sign}{}{}", words::times(gap.0.value), gap.interval()),
+            ));
+        }
+    }
+    if !rows.is_empty() {
+        let header = ["engine", "setting", "step", "over physlab's", "memory"].into_iter();
+        let header = header
+            .chain(errors.iter().map(|error| error.name))
+            .chain(["checks"]);
+        let caption = "Each engine against physlab's best case. Errors are those at the last step; ≈ marks a gap that cannot be told from noise.";
+        section.tables.push(Table::new(caption, header, rows));
+    }
+    section
+}

@@ -1,0 +1,120 @@
+//! Chooses the plots and tables that a run calls for. A section with nothing to show is left out.
+
+mod accuracy;
+mod appendix;
+mod baseline;
+mod cases;
+mod comparisons;
+mod scaling;
+mod scene;
+mod timing;
+
+use super::Study;
+use super::document::{Cell, Section};
+use super::sweep::{self, Axis, Slice};
+use crate::Case;
+use crate::compare::Comparison;
+use crate::words;
+
+pub(super) use appendix::{appendix, subtitle};
+
+/// The most bars in one plot, and the most lines.
+const MOST_BARS: usize = 12;
+const MOST_LINES: usize = 8;
+
+/// `scenarios` is how many share the report's room for replays.
+pub(super) fn of_scenario(
+    study: &Study,
+    scenarios: usize,
+    comparison: Option<&Comparison>,
+) -> Vec<Section> {
+    let mut sections = vec![scene::section(study, scenarios)];
+    for slice in &study.targets {
+        let of_target = [
+            timing::section(study, slice),
+            comparisons::device(slice),
+            scaling::section(study, slice),
+            scaling::bandwidth(study, slice),
+            accuracy::front(study, slice),
+            comparisons::peers(slice),
+        ];
+        sections.extend(of_target.map(|mut section| {
+            section.title += &study.place(slice.first());
+            section
+        }));
+    }
+    sections.push(accuracy::over_time(study));
+    sections.push(cases::memory(study));
+    sections.extend(comparison.map(|comparison| baseline::section(study, comparison)));
+    sections.push(cases::section(study));
+    sections.retain(|section| !section.is_empty());
+    sections
+}
+
+/// What all the cases that ran share, as in `5,000 bodies · 300 steps · avx2`.
+pub(super) fn facts(study: &Study) -> String {
+    let ran = study
+        .cases
+        .iter()
+        .copied()
+        .filter(|case| case.summary.status.ran());
+    let Some(all) = Slice::new(ran.collect()) else {
+        return String::new();
+    };
+    let sizes = || all.cases().map(|case| case.summary.bodies);
+    let (fewest, most) = (sizes().min().unwrap_or(0), sizes().max().unwrap_or(0));
+    let from = if fewest < most {
+        format!("{} to ", words::count(fewest))
+    } else {
+        String::new()
+    };
+    let mut facts = vec![from + &words::counted(most as usize, "body")];
+
+    let summary = &all.first().summary;
+    let mut axes = vec![Axis::Steps, Axis::Solver, Axis::Simd, Axis::Threads];
+    axes.extend((summary.broadphase != "auto").then_some(Axis::Broadphase));
+    axes.extend((summary.payload > 0).then_some(Axis::Payload));
+    axes.extend((summary.cache == "cold").then_some(Axis::Cache));
+    axes.extend(
+        summary
+            .param_values()
+            .into_iter()
+            .map(|(name, _)| Axis::Param(name)),
+    );
+    let shared = axes.into_iter().filter(|axis| !all.axes.contains(axis));
+    facts.extend(shared.filter_map(|axis| all.cases().find_map(|case| axis.value(case))));
+    facts.retain(|fact| !fact.is_empty());
+    facts.join(" · ")
+}
+
+/// A cell that names a case, in its layout's colour.
+fn case_cell(label: impl Into<String>, case: &Case) -> Cell {
+    Cell {
+        swatch: Some(sweep::pen(case).colour),
+        ..Cell::text(label)
+    }
+}
+
+fn bytes_cell(bytes: Option<u64>) -> Cell {
+    Cell::number(words::Quantity::Bytes.show_or_dash(bytes.map(|bytes| bytes as f64)))
+}
+
+/// The layouts and engines among these cases, for a legend.
+fn designs<'a>(
+    cases: impl IntoIterator<Item = &'a Case>,
+) -> Vec<(String, crate::plots::palette::Colour)> {
+    let groups = sweep::group(cases, |case| sweep::design(case));
+    groups
+        .iter()
+        .map(|cases| (sweep::design(cases[0]), sweep::pen(cases[0]).colour))
+        .collect()
+}
+
+/// The name of an axis that shows costs: only nanoseconds are called time.
+fn cost_name(slice: &Slice) -> &'static str {
+    if slice.unit() == crate::Unit::Ns {
+        "time"
+    } else {
+        "cost"
+    }
+}

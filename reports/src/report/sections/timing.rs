@@ -1,0 +1,209 @@
+//! What a step costs: by case, by phase, and over the run.
+
+use super::{MOST_BARS, MOST_LINES, case_cell, cost_name, designs};
+use crate::findings::contest::{Contest, wording};
+use crate::findings::phases::{self, OUTSIDE};
+use crate::plots::{Bar, Bars, Lines, Measure, Point, Series, palette};
+use crate::report::Study;
+use crate::report::document::{Cell, Section, Table};
+use crate::report::sweep::{self, Axis, Slice};
+use crate::words::{self, NOTHING, Quantity};
+use crate::{Case, Unit};
+
+/// A case this many times dearer than the best gets the deepest shade.
+const DEEPEST_RATIO: f64 = 8.0;
+
+pub(super) fn section(study: &Study, slice: &Slice) -> Section {
+    let mut section = Section::new(if slice.unit() == Unit::Ns {
+        "Timing"
+    } else {
+        "Cost"
+    });
+    let focus = slice.focus(MOST_BARS);
+    by_case(&mut section, study, slice, &focus);
+    by_phase(&mut section, study, slice, &focus);
+    over_the_run(&mut section, study, slice);
+    section.tables.extend(ranking(slice));
+    section
+}
+
+fn step_measure(slice: &Slice) -> Measure {
+    Measure::linear(
+        format!("{} of a step", cost_name(slice)),
+        Quantity::Cost(slice.unit()),
+    )
+}
+
+/// A cost beside a bar, where the axis already says what a count counts.
+fn beside_bar(unit: Unit, cost: f64) -> String {
+    if unit == Unit::Ns {
+        Quantity::Cost(unit).show(cost)
+    } else {
+        words::figure(cost)
+    }
+}
+
+fn by_case(section: &mut Section, study: &Study, slice: &Slice, focus: &Slice) {
+    let bar = |case: &Case| {
+        let cost = sweep::cost(case).unwrap_or(0.0);
+        Bar {
+            label: focus.label(case),
+            parts: vec![(cost, sweep::pen(case).colour)],
+            interval: sweep::interval(case),
+            figure: beside_bar(slice.unit(), cost),
+        }
+    };
+    let bars = Bars {
+        title: study.title(&format!("step {}", cost_name(slice))),
+        measure: step_measure(slice),
+        legend: designs(focus.cases()),
+        bars: sweep::ranked(focus.cases()).into_iter().map(bar).collect(),
+    };
+    let method = match (
+        slice.unit(),
+        focus.cases().map(|case| case.summary.samples).max(),
+    ) {
+        (Unit::Instructions, _) => {
+            "The mean count of a step with its actions. An emulator's count has no noise."
+        }
+        (_, Some(2..)) => "The median, over the samples, of the mean step with its actions.",
+        _ => "The mean step with its actions, from one sample, which gives no interval.",
+    };
+    section.figure("step-time", bars.svg(), focus.caveat_in(slice) + method);
+}
+
+fn by_phase(section: &mut Section, study: &Study, slice: &Slice, focus: &Slice) {
+    let mut legend: Vec<(String, palette::Colour)> = Vec::new();
+    let mut bars = Vec::new();
+    for case in sweep::ranked(focus.cases()) {
+        let profile = phases::profile(case);
+        let total: f64 = profile.iter().map(|(_, cost)| cost).sum();
+        let mut parts = Vec::new();
+        for (index, (name, cost)) in profile.into_iter().enumerate() {
+            let colour = if name == OUTSIDE {
+                palette::NEUTRAL
+            } else {
+                palette::of_phase(name, index)
+            };
+            parts.push((cost, colour));
+            if cost > total * 0.002 && !legend.iter().any(|(known, _)| known == name) {
+                legend.push((name.to_owned(), colour));
+            }
+        }
+        if !parts.is_empty() {
+            bars.push(Bar {
+                label: focus.label(case),
+                parts,
+                interval: None,
+                figure: beside_bar(slice.unit(), total),
+            });
+        }
+    }
+    if bars.is_empty() {
+        return;
+    }
+    let title = study.title(&format!("{} by phase", cost_name(slice)));
+    let method = match slice.unit() {
+        Unit::Ns => {
+            "Means from a separate profiled pass, less its dearest twentieth of steps, so the totals differ from the timed samples."
+        }
+        _ => "The mean over all steps.",
+    };
+    let bars = Bars {
+        title,
+        measure: step_measure(slice),
+        legend,
+        bars,
+    };
+    section.figure("phases", bars.svg(), focus.caveat_in(slice) + method);
+}
+
+fn over_the_run(section: &mut Section, study: &Study, slice: &Slice) {
+    let Some(timed) = slice.filter(|case| case.steps.iter().any(|row| row.time.is_some())) else {
+        return;
+    };
+    let focus = timed.focus(MOST_LINES);
+    let cases: Vec<&Case> = focus.cases().collect();
+    let series = cases.iter().zip(Slice::pens(&cases)).map(|(case, pen)| {
+        let points = case
+            .steps
+            .iter()
+            .filter_map(|row| Some(Point::at(row.step as f64, row.time?)));
+        Series {
+            label: focus.label(case),
+            pen,
+            points: points.collect(),
+        }
+    });
+    let lines = Lines::new(
+        study.title(&format!("step {} over the run", cost_name(slice))),
+        Measure::linear("step", Quantity::Number),
+        Measure {
+            may_be_log: true,
+            ..step_measure(slice)
+        },
+        series.collect(),
+    );
+    let method = match slice.unit() {
+        Unit::Ns => {
+            "Every step of one pass. A spike in one line alone is likely the machine's doing; one in all lines is the scene's."
+        }
+        _ => "Every step of one pass.",
+    };
+    section.figure("steps", lines.svg(), focus.caveat_in(slice) + method);
+}
+
+/// Every setting of a sweep in a row, and every layout in a column, which stays legible at any size.
+fn ranking(slice: &Slice) -> Option<Table> {
+    let own = slice.filter(|case| !sweep::is_peer(case))?;
+    let rest = own.axes_but(&[Axis::Design]);
+    let layouts = designs(own.cases());
+    if rest.is_empty() || layouts.len() < 2 {
+        return None;
+    }
+    let row = |cases: Vec<&Case>| {
+        let contest = Contest::among(cases.iter().copied())?;
+        let cell = |(layout, _): &(String, _)| {
+            let Some(case) = cases.iter().find(|case| sweep::design(case) == *layout) else {
+                return Cell::number(NOTHING);
+            };
+            let (text, ratio) = match contest.gap_of(case) {
+                None => ("best".to_owned(), 1.0),
+                Some(gap) => (
+                    format!(
+                        "{}{}",
+                        if gap.is_clear() { "" } else { "≈ " },
+                        words::times(gap.0.value)
+                    ),
+                    gap.0.value,
+                ),
+            };
+            Cell {
+                ground: Some(palette::shade(ratio.log(DEEPEST_RATIO))),
+                ..Cell::number(text)
+            }
+        };
+        let mut row = vec![Cell::text(sweep::label(contest.winner, &rest))];
+        row.extend(layouts.iter().map(cell));
+        row.push(Cell {
+            numeric: true,
+            ..case_cell(sweep::show_cost(contest.winner), contest.winner)
+        });
+        Some(row)
+    };
+    let names = layouts.iter().map(|(layout, _)| layout.as_str());
+    let caption = format!(
+        "Each layout against the {} in its row; ≈ marks a gap that cannot be told from noise.",
+        wording(slice.unit()).best
+    );
+    let rows = own
+        .split(&[Axis::Design])
+        .into_iter()
+        .filter_map(row)
+        .collect();
+    Some(Table::new(
+        caption,
+        ["setting"].into_iter().chain(names).chain(["best step"]),
+        rows,
+    ))
+}

@@ -1,0 +1,360 @@
+//! Finds the axes of a sweep, and cuts it into slices small enough to draw.
+
+use std::collections::{BTreeSet, HashMap};
+use std::hash::Hash;
+
+use crate::plots::palette::{self, Pen};
+use crate::words::{self, Quantity};
+use crate::{Case, Unit};
+
+/// A way in which cases of one scenario on one target can differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Axis<'a> {
+    /// The layout, or the engine if it is a peer.
+    Design,
+    Simd,
+    Solver,
+    Threads,
+    Broadphase,
+    Payload,
+    Cache,
+    Steps,
+    Param(&'a str),
+}
+
+impl Axis<'_> {
+    /// The case's value, in words that explain themselves. `None` where a peer has no such choice.
+    pub fn value(self, case: &Case) -> Option<String> {
+        let summary = &case.summary;
+        Some(match self {
+            Self::Simd if is_peer(case) => return None,
+            Self::Broadphase if is_peer(case) && collides(case) => return None,
+            Self::Payload if is_peer(case) && summary.payload == 0 => return None,
+            Self::Design => design(case),
+            Self::Simd => summary.simd.clone(),
+            Self::Solver => summary.solver.clone(),
+            Self::Threads => words::counted(summary.threads as usize, "thread"),
+            Self::Broadphase if !collides(case) => "collisions off".to_owned(),
+            Self::Broadphase => format!("{} broad phase", summary.broadphase),
+            Self::Payload => format!("{} B payload", summary.payload),
+            Self::Cache => format!("{} cache", summary.cache),
+            Self::Steps => words::counted(summary.steps as usize, "step"),
+            Self::Param(name) => format!("{name}={}", words::exact(param(case, name)?)),
+        })
+    }
+
+    /// Whether nothing on this axis tells the two apart.
+    pub fn matches(self, a: &Case, b: &Case) -> bool {
+        self.value(a).zip(self.value(b)).is_none_or(|(a, b)| a == b)
+    }
+}
+
+pub(crate) fn is_peer(case: &Case) -> bool {
+    case.summary.engine != "physlab"
+}
+
+pub(crate) fn collides(case: &Case) -> bool {
+    case.summary.broadphase != "off"
+}
+
+pub(crate) fn design(case: &Case) -> String {
+    let summary = &case.summary;
+    match (is_peer(case), summary.layout.is_empty()) {
+        (_, true) => summary.engine.clone(),
+        (true, false) => format!("{} {}", summary.engine, summary.layout),
+        (false, false) => summary.layout.clone(),
+    }
+}
+
+pub(crate) fn pen(case: &Case) -> Pen {
+    palette::of_design(&design(case))
+}
+
+pub(crate) fn param(case: &Case, name: &str) -> Option<f64> {
+    let mut values = case.summary.param_values().into_iter();
+    values
+        .find(|(other, value)| *other == name && value.is_finite())
+        .map(|(_, value)| value)
+}
+
+/// The median cost of a step, if the case ran and the figure makes sense.
+pub(crate) fn cost(case: &Case) -> Option<f64> {
+    let summary = &case.summary;
+    summary
+        .step_median
+        .filter(|cost| summary.status.ran() && cost.is_normal() && *cost > 0.0)
+}
+
+/// The cost's 95% interval, if it has one.
+pub(crate) fn interval(case: &Case) -> Option<(f64, f64)> {
+    let ends = case.summary.step_low.zip(case.summary.step_high);
+    ends.filter(|(low, high)| low.is_finite() && high.is_finite() && low < high)
+}
+
+pub(crate) fn cost_quantity(case: &Case) -> Quantity {
+    Quantity::Cost(case.summary.unit)
+}
+
+/// The cost of a step with its unit.
+pub(crate) fn show_cost(case: &Case) -> String {
+    cost_quantity(case).show_or_dash(cost(case))
+}
+
+/// Groups in order of their first member.
+pub(crate) fn group<T, K: Eq + Hash>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> Vec<Vec<T>> {
+    let mut places = HashMap::new();
+    let mut groups: Vec<Vec<T>> = Vec::new();
+    for item in items {
+        let place = *places.entry(key(&item)).or_insert(groups.len());
+        if place == groups.len() {
+            groups.push(Vec::new());
+        }
+        groups[place].push(item);
+    }
+    groups
+}
+
+/// The case's values on these axes, as in `soa · avx2`.
+pub(crate) fn label(case: &Case, axes: &[Axis]) -> String {
+    let values: Vec<String> = axes.iter().filter_map(|axis| axis.value(case)).collect();
+    if values.is_empty() {
+        design(case)
+    } else {
+        values.join(" · ")
+    }
+}
+
+/// Some cases of one scenario; never none.
+#[derive(Clone, Debug)]
+pub(crate) struct Slice<'a> {
+    cases: Vec<&'a Case>,
+    /// The axes on which they differ.
+    pub axes: Vec<Axis<'a>>,
+}
+
+impl<'a> Slice<'a> {
+    pub fn new(cases: Vec<&'a Case>) -> Option<Self> {
+        use Axis::*;
+        let params: BTreeSet<&str> = cases
+            .iter()
+            .flat_map(|case| case.summary.param_values())
+            .map(|(name, _)| name)
+            .collect();
+        let all = [
+            Design, Simd, Solver, Threads, Broadphase, Payload, Cache, Steps,
+        ];
+        let varies = |axis: &Axis| {
+            let mut values = cases.iter().filter_map(|case| axis.value(case));
+            values
+                .next()
+                .is_some_and(|first| values.any(|value| value != first))
+        };
+        let axes = all
+            .into_iter()
+            .chain(params.into_iter().map(Param))
+            .filter(varies)
+            .collect();
+        (!cases.is_empty()).then_some(Self { cases, axes })
+    }
+
+    /// The timed cases of a scenario, split so that costs are only ever set beside costs from the
+    /// same target and machine.
+    pub fn by_target(cases: &[&'a Case]) -> Vec<Self> {
+        let timed = cases.iter().copied().filter(|case| cost(case).is_some());
+        let place = |case: &&'a Case| {
+            let machine = case
+                .machine
+                .as_ref()
+                .filter(|_| case.summary.unit == Unit::Ns);
+            (
+                &case.summary.target,
+                case.summary.unit.name(),
+                machine.map(ToString::to_string),
+            )
+        };
+        group(timed, place)
+            .into_iter()
+            .filter_map(Self::new)
+            .collect()
+    }
+
+    pub fn cases(&self) -> impl ExactSizeIterator<Item = &'a Case> + Clone + use<'a, '_> {
+        self.cases.iter().copied()
+    }
+
+    pub fn len(&self) -> usize {
+        self.cases.len()
+    }
+
+    pub fn first(&self) -> &'a Case {
+        self.cases[0]
+    }
+
+    pub fn unit(&self) -> Unit {
+        self.first().summary.unit
+    }
+
+    pub fn label(&self, case: &Case) -> String {
+        label(case, &self.axes)
+    }
+
+    pub fn filter(&self, keep: impl Fn(&Case) -> bool) -> Option<Self> {
+        Self::new(self.cases().filter(|case| keep(case)).collect())
+    }
+
+    pub fn axes_but(&self, left_out: &[Axis]) -> Vec<Axis<'a>> {
+        self.axes
+            .iter()
+            .copied()
+            .filter(|axis| !left_out.contains(axis))
+            .collect()
+    }
+
+    pub fn params(&self) -> Vec<&'a str> {
+        let name = |axis: &Axis<'a>| {
+            if let Axis::Param(name) = *axis {
+                Some(name)
+            } else {
+                None
+            }
+        };
+        self.axes.iter().filter_map(name).collect()
+    }
+
+    /// Groups of cases that differ on nothing but the `free` axes.
+    pub fn split(&self, free: &[Axis]) -> Vec<Vec<&'a Case>> {
+        let fixed = self.axes_but(free);
+        group(self.cases(), |case| {
+            fixed
+                .iter()
+                .map(|axis| axis.value(case))
+                .collect::<Vec<_>>()
+        })
+    }
+
+    /// The case that stands for the slice: the largest scene, under the first conditions that
+    /// were asked for, in the fastest way that physlab has of computing it.
+    pub fn lead(&self) -> &'a Case {
+        let size = |case: &&Case| (!is_peer(case), collides(case), case.summary.bodies);
+        let largest = self
+            .cases
+            .iter()
+            .copied()
+            .rev()
+            .max_by_key(size)
+            .unwrap_or(self.first());
+        let conditions =
+            self.axes_but(&[Axis::Design, Axis::Simd, Axis::Threads, Axis::Broadphase]);
+        let alike = self.cases().filter(|case| {
+            size(case) == size(&largest)
+                && conditions.iter().all(|axis| axis.matches(case, largest))
+        });
+        cheapest(alike).unwrap_or(largest)
+    }
+
+    /// The cases that match the lead on these axes.
+    pub fn hold(&self, axes: &[Axis]) -> Self {
+        let lead = self.lead();
+        let held = self.filter(|case| axes.iter().all(|axis| axis.matches(case, lead)));
+        held.unwrap_or_else(|| self.clone())
+    }
+
+    /// Holds the least telling axes at the lead's values until, the `free` axes aside, at most
+    /// `limit` settings are left. The last axis is sampled evenly instead.
+    pub fn narrow(&self, limit: usize, free: &[Axis]) -> Self {
+        let mut slice = self.clone();
+        loop {
+            let (groups, axes) = (slice.split(free), slice.axes_but(free));
+            if groups.len() <= limit {
+                return slice;
+            }
+            let Some(&least) = axes.last().filter(|_| axes.len() > 1) else {
+                return Self::new(spread(groups, limit).concat()).unwrap_or(slice);
+            };
+            slice = slice.hold(&[least]);
+        }
+    }
+
+    /// At most `limit` cases to set side by side, all of one scene if anything else varies.
+    pub fn focus(&self, limit: usize) -> Self {
+        let params: Vec<Axis> = self.params().into_iter().map(Axis::Param).collect();
+        let one_scene = params.len() < self.axes.len();
+        let mut focus = self
+            .hold(if one_scene { &params } else { &[] })
+            .narrow(limit, &[]);
+        if focus.len() > limit {
+            focus.cases = spread(focus.cases, limit);
+        }
+        focus
+    }
+
+    /// What this part has in common that `whole` does not, as in `count=1,000 · avx2`.
+    pub fn setting_in(&self, whole: &Slice) -> String {
+        let held = whole.axes_but(&self.axes).into_iter();
+        let values: Vec<String> = held
+            .filter_map(|axis| self.cases().find_map(|case| axis.value(case)))
+            .collect();
+        values.join(" · ")
+    }
+
+    /// A sentence for a caption, if this part is not all of `whole`.
+    pub fn caveat_in(&self, whole: &Slice) -> String {
+        match self.setting_in(whole) {
+            _ if self.len() == whole.len() => String::new(),
+            setting if setting.is_empty() => {
+                format!("Shows {} of the {} cases. ", self.len(), whole.len())
+            }
+            setting => format!("At {setting}. "),
+        }
+    }
+
+    /// A pen for each of these cases: the layout's own wherever layouts are being told apart.
+    pub fn pens(cases: &[&Case]) -> Vec<Pen> {
+        let mut seen: HashMap<String, usize> = HashMap::new();
+        let one_design = cases.len() > 1 && group(cases, |case| design(case)).len() == 1;
+        let pen_of = |(index, case): (usize, &&Case)| {
+            let repeats = seen.entry(design(case)).or_default();
+            *repeats += 1;
+            if one_design {
+                palette::of_series(index)
+            } else {
+                Pen {
+                    dash: *repeats - 1,
+                    ..pen(case)
+                }
+            }
+        };
+        cases.iter().enumerate().map(pen_of).collect()
+    }
+}
+
+/// The cheapest of the cases that have a cost.
+pub(crate) fn cheapest<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Option<&'a Case> {
+    ranked(cases).first().copied()
+}
+
+/// The cases that have a cost, cheapest first.
+pub(crate) fn ranked<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Vec<&'a Case> {
+    let mut costs: Vec<_> = cases
+        .into_iter()
+        .filter_map(|case| Some((cost(case)?, case)))
+        .collect();
+    costs.sort_by(|a, b| a.0.total_cmp(&b.0));
+    costs.into_iter().map(|(_, case)| case).collect()
+}
+
+/// At most `limit` of the items, evenly spaced, with the first and the last.
+pub(crate) fn spread<T>(items: Vec<T>, limit: usize) -> Vec<T> {
+    let last = items.len().saturating_sub(1);
+    let kept: BTreeSet<usize> = (0..limit)
+        .map(|place| place * last / (limit - 1).max(1))
+        .collect();
+    (0..)
+        .zip(items)
+        .filter(|(index, _)| kept.contains(index))
+        .map(|(_, item)| item)
+        .collect()
+}
