@@ -1,0 +1,34 @@
+//! One module for each subcommand.
+
+mod builtins;
+mod check;
+mod new;
+mod report;
+mod run;
+
+use clap::CommandFactory;
+
+use crate::args::{Cli, Command};
+use crate::error::{Error, Exit};
+use crate::lab::Lab;
+use crate::terminal::{self, Terminal};
+
+pub fn run(command: &Command, lab: &Lab, terminal: Terminal) -> Result<Exit, Error> {
+    match command {
+        Command::Run(args) => run::run(args, lab, terminal),
+        Command::Check(args) => check::run(args, lab, terminal),
+        Command::List => builtins::list(terminal),
+        Command::Show { name } => builtins::show(name, terminal),
+        Command::New { name } => new::run(name, terminal),
+        Command::Report(args) => report::run(args, terminal),
+        Command::Completions { shell } => completions(*shell),
+    }
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Exit, Error> {
+    // Into a buffer, since the generator panics when a write fails.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "physlab", &mut script);
+    terminal::print(&String::from_utf8_lossy(&script))?;
+    Ok(Exit::Held)
+}

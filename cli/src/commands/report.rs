@@ -1,0 +1,60 @@
+//! `physlab report`.
+
+use std::path::Path;
+
+use physlab_reports::{Existing, Run};
+
+use crate::args::ReportArgs;
+use crate::error::{Error, Exit};
+use crate::terminal::{self, Terminal};
+use crate::{folder, json, table};
+
+pub fn run(args: &ReportArgs, terminal: Terminal) -> Result<Exit, Error> {
+    let out = match (&args.out, &args.runs[..]) {
+        (Some(out), _) | (None, [out]) => out,
+        (None, _) => {
+            return Err(Error::Usage(
+                "give --out, the folder for the merged run".to_owned(),
+            ));
+        }
+    };
+    let in_place = matches!(&args.runs[..], [only] if same_folder(only, out));
+    let mut inputs = args.runs.iter().chain(&args.baseline);
+    if !in_place && inputs.any(|input| same_folder(input, out)) {
+        return Err(Error::Usage(format!(
+            "--out {} would replace one of the runs being read; choose another folder",
+            out.display()
+        )));
+    }
+    let runs = args
+        .runs
+        .iter()
+        .map(|folder| Run::read(folder))
+        .collect::<Result<_, _>>()?;
+    let run = Run::merge(runs).map_err(|cause| Error::Usage(cause.to_string()))?;
+    let baseline = args.baseline.as_deref().map(Run::read).transpose()?;
+    if !in_place {
+        run.write(
+            out,
+            if args.force {
+                Existing::Replace
+            } else {
+                Existing::Refuse
+            },
+        )?;
+    }
+    folder::draw(out, &run, baseline.as_ref())?;
+
+    terminal.result(|| table::render(&run), || json::run(&run, out))?;
+    run.info.notes.iter().for_each(terminal::warn);
+    if !run.info.complete {
+        terminal::warn("the run is not complete, so the report has only the cases that finished");
+    }
+    terminal.say(format!("\nreport: {}", out.join("report.html").display()));
+    Ok(Exit::Held)
+}
+
+fn same_folder(a: &Path, b: &Path) -> bool {
+    a.canonicalize()
+        .is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}

@@ -1,0 +1,118 @@
+//! How a command ends.
+
+use std::fmt;
+
+/// The exit status. Of two, the greater outranks the other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    /// Everything ran and held.
+    #[default]
+    Held = 0,
+    /// A check failed, a value was not finite, cases disagreed, or the gate found a regression.
+    Failed = 1,
+    /// Bad usage or bad input. Nothing ran.
+    Usage = 2,
+    /// The machine or the device failed, or a limit was reached while running.
+    Machine = 3,
+    /// Ctrl-C or a termination signal, with the number that shells give the former.
+    Interrupted = 130,
+}
+
+/// Why a whole command stops.
+#[derive(Debug)]
+pub enum Error {
+    /// Bad usage or bad input: the cause, and the remedy if there is one.
+    Usage(String),
+    /// Mistakes in scenario files.
+    Scenario(Vec<physlab_scenarios::Diagnostic>),
+    /// The machine or the device failed: the cause, and the remedy if there is one.
+    Machine(String),
+    /// The user asked to stop.
+    Interrupted,
+}
+
+impl Error {
+    pub fn exit(&self) -> Exit {
+        match self {
+            Self::Usage(_) | Self::Scenario(_) => Exit::Usage,
+            Self::Machine(_) => Exit::Machine,
+            Self::Interrupted => Exit::Interrupted,
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Usage(text) | Self::Machine(text) => f.write_str(text),
+            Self::Scenario(mistakes) => mistakes.iter().try_for_each(|mistake| mistake.fmt(f)),
+            Self::Interrupted => f.write_str("interrupted"),
+        }
+    }
+}
+
+impl From<physlab_reports::WriteError> for Error {
+    fn from(error: physlab_reports::WriteError) -> Self {
+        if error.is_usage() {
+            Self::Usage(error.to_string())
+        } else {
+            Self::Machine(error.to_string())
+        }
+    }
+}
+
+impl From<physlab_scenarios::Diagnostic> for Error {
+    fn from(mistake: physlab_scenarios::Diagnostic) -> Self {
+        Self::Scenario(vec![mistake])
+    }
+}
+
+impl From<physlab_reports::ReadError> for Error {
+    fn from(error: physlab_reports::ReadError) -> Self {
+        Self::Usage(error.to_string())
+    }
+}
+
+/// Why one case stops. The sweep goes on, and the text becomes the case's `note`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum CaseError {
+    /// The engine or the target cannot express it.
+    Skipped(String),
+    /// It does not fit the target's memory, and is skipped too.
+    TooBig(String),
+    /// A value was not finite.
+    Diverged(String),
+    /// A fault of the machine or the device, or a limit reached while running.
+    Broken(String),
+    /// The user asked to stop. The case is dropped, and so is the rest of the sweep.
+    Interrupted,
+}
+
+impl CaseError {
+    pub fn exit(&self) -> Exit {
+        match self {
+            Self::Skipped(_) | Self::TooBig(_) => Exit::Held,
+            Self::Diverged(_) => Exit::Failed,
+            Self::Broken(_) => Exit::Machine,
+            Self::Interrupted => Exit::Interrupted,
+        }
+    }
+}
+
+impl fmt::Display for CaseError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Skipped(text)
+            | Self::TooBig(text)
+            | Self::Diverged(text)
+            | Self::Broken(text) => f.write_str(text),
+            Self::Interrupted => f.write_str("interrupted"),
+        }
+    }
+}
+
+/// The candidate that `word` is most likely a misspelling of, as the end of a message.
+pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    physlab_scenarios::suggest(word, candidates)
+        .map_or_else(String::new, |name| format!("; did you mean `{name}`?"))
+}

@@ -1,0 +1,49 @@
+//! Where a run goes, and the report beside its tables.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use physlab_reports::Run;
+
+use crate::error::Error;
+
+const PARENT: &str = "physlab-out";
+
+/// Makes the next `physlab-out/run-NNN`. Runs that start together each get their own.
+pub fn fresh() -> Result<PathBuf, Error> {
+    let failed = |cause| {
+        Error::Machine(format!(
+            "cannot make a folder in {PARENT}: {cause}; choose another place with --out"
+        ))
+    };
+    fs::create_dir_all(PARENT).map_err(failed)?;
+    let number_of = |entry: fs::DirEntry| -> Option<u32> {
+        entry
+            .file_name()
+            .to_str()?
+            .strip_prefix("run-")?
+            .parse()
+            .ok()
+    };
+    let taken = fs::read_dir(PARENT)
+        .map_err(failed)?
+        .flatten()
+        .filter_map(number_of);
+    let mut number = u64::from(taken.max().unwrap_or(0));
+    loop {
+        number += 1;
+        let folder = Path::new(PARENT).join(format!("run-{number:03}"));
+        match fs::create_dir(&folder) {
+            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {}
+            made => return made.map(|()| folder).map_err(failed),
+        }
+    }
+}
+
+/// Writes `report.html`, `report.md` and the plots into the folder that `run` is saved in.
+pub fn draw(folder: &Path, run: &Run, baseline: Option<&Run>) -> Result<(), Error> {
+    let drawn = physlab_reports::draw(run, baseline);
+    let files = drawn.iter().map(|file| (&file.path, &file.text));
+    Ok(physlab_reports::write_report(folder, files)?)
+}

@@ -1,0 +1,5 @@
+//! The `physlab` command.
+
+fn main() -> std::process::ExitCode {
+    physlab::Lab::new().main()
+}

@@ -1,0 +1,168 @@
+//! Plays planned cases in an order that is fair to them, and saves each as soon as it is whole.
+
+use std::collections::HashMap;
+
+use physlab_reports::{RunWriter, Status};
+
+use crate::axes::Target;
+use crate::case::{Case, Record};
+use crate::error::{CaseError, Error, Exit};
+use crate::interrupt;
+use crate::measure::{DEFAULT_SAMPLES, Measurement, exit_of};
+use crate::runner::Detail;
+use crate::runners::Runners;
+use crate::terminal::{self, Progress, Terminal};
+
+pub struct Sweep<'a> {
+    pub runners: &'a mut Runners,
+    pub writer: &'a mut RunWriter,
+    /// `replay` is decided here, for each case.
+    pub detail: Detail,
+    pub samples: Option<u32>,
+}
+
+impl Sweep<'_> {
+    /// Plays each case that the writer does not have yet, and gives the worst outcome of them all.
+    pub fn play(mut self, cases: &[Case], terminal: Terminal) -> Result<Exit, Error> {
+        let kept = self.writer.cases().iter();
+        let kept: HashMap<_, _> = kept.map(|kept| (&kept.id, kept.summary.status)).collect();
+        let mut exit = Exit::Held;
+        let mut wanted = Vec::new();
+        for case in cases {
+            match kept.get(&case.id) {
+                Some(status) => exit = exit.max(exit_of(*status, case.checks_bind)),
+                None => wanted.push(case),
+            }
+        }
+        let progress = terminal.progress(wanted.len() as u64 * self.passes());
+        for batch in batches(wanted) {
+            let measurements = self.measure(&batch, &progress)?;
+            let (records, exits): (Vec<_>, Vec<_>) =
+                measurements.into_iter().map(Measurement::finish).unzip();
+            exit = exits.into_iter().fold(exit, Exit::max);
+            report_notes(&records);
+            for (case, record) in batch.iter().zip(records) {
+                self.runners
+                    .get(&case.axes)
+                    .describe(self.writer.info_mut());
+                self.writer.add(record)?;
+            }
+        }
+        Ok(exit)
+    }
+
+    fn rounds(&self) -> u32 {
+        self.samples.unwrap_or(DEFAULT_SAMPLES)
+    }
+
+    /// The progress that one case stands for: an observation, and a place in each round.
+    fn passes(&self) -> u64 {
+        u64::from(self.rounds()) + 1
+    }
+
+    fn measure(&mut self, batch: &[&Case], progress: &Progress) -> Result<Vec<Measurement>, Error> {
+        let mut measurements = Vec::new();
+        for (index, case) in batch.iter().enumerate() {
+            progress.show(&case.id);
+            let replay = !batch[..index].iter().any(|other| looks_like(case, other));
+            let detail = Detail {
+                replay,
+                ..self.detail
+            };
+            let measurement = Measurement::observe(self.runners.get(&case.axes), case, detail);
+            go_on(&measurement)?;
+            measurements.push(measurement);
+            progress.advance(1);
+        }
+        let rounds = self.rounds();
+        let mut counts = vec![1; batch.len()];
+        for round in 0..rounds {
+            // Each round starts one case later, so that none always follows the same neighbour.
+            for index in (0..batch.len()).map(|turn| (turn + round as usize) % batch.len()) {
+                let (case, measurement) = (batch[index], &mut measurements[index]);
+                let runner = self.runners.get(&case.axes);
+                if samples_in(round, rounds, counts[index]) {
+                    progress.show(&case.id);
+                    measurement.sample(runner, case);
+                    go_on(measurement)?;
+                }
+                if round == 0 {
+                    counts[index] = self.samples.unwrap_or(measurement.default_samples(runner));
+                }
+                progress.advance(1);
+            }
+        }
+        Ok(measurements)
+    }
+}
+
+/// Stops at Ctrl-C. That also ends an emulator, whose case must not be saved as a fault.
+fn go_on(measurement: &Measurement) -> Result<(), Error> {
+    match measurement.stop() {
+        Some(CaseError::Interrupted) => Err(Error::Interrupted),
+        Some(_) => interrupt::check().map_err(|_| Error::Interrupted),
+        None => Ok(()),
+    }
+}
+
+/// The sets of cases whose samples are interleaved, in the order in which they are played.
+///
+/// Interleaving the whole sweep would finish nothing until the end. A device's cases come last and
+/// alone, since its counts have no noise to share, and sorted so that each image is flashed once.
+fn batches(cases: Vec<&Case>) -> Vec<Vec<&Case>> {
+    let (host, mut devices): (Vec<_>, Vec<_>) =
+        (cases.into_iter()).partition(|case| case.axes.target == Target::Host);
+    devices.sort_by_key(|case| (&case.axes.target, case.axes.layout.map(|l| l.name())));
+    let compared = host.chunk_by(|a, b| a.is_compared_with(b));
+    compared
+        .chain(devices.chunks(1))
+        .map(<[_]>::to_vec)
+        .collect()
+}
+
+/// Whether a case with `count` samples has one in this round. They are spread over all the rounds.
+fn samples_in(round: u32, rounds: u32, count: u32) -> bool {
+    let done_after = |round: u32| round * (count - 1) / (rounds - 1);
+    round == 0 || done_after(round) > done_after(round - 1)
+}
+
+/// Whether two cases of one batch should move alike, so that one replay serves for both.
+fn looks_like(case: &Case, other: &Case) -> bool {
+    case.axes.engine == other.axes.engine
+        && case.axes.solver == other.axes.solver
+        && case.collides() == other.collides()
+}
+
+/// Prints each distinct note once, with the cases that have it.
+fn report_notes(records: &[Record]) {
+    let noted = records
+        .iter()
+        .filter(|record| !record.summary.note.is_empty());
+    let notes = noted.map(|record| ((record.summary.status, &record.summary.note), &*record.id));
+    for ((status, note), cases) in crate::table::by_message(notes) {
+        match status {
+            Status::Error => terminal::error(format!("{cases}: {note}")),
+            Status::Skipped => terminal::warn(format!("{cases}: skipped: {note}")),
+            _ => terminal::warn(format!("{cases}: {note}")),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::samples_in;
+
+    #[test]
+    fn few_samples_are_spread_from_the_first_round_to_the_last() {
+        let rounds = |count| {
+            (0..10)
+                .filter(|round| samples_in(*round, 10, count))
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(rounds(1), [0]);
+        assert_eq!(rounds(3), [0, 5, 9]);
+        for count in 1..=10 {
+            assert_eq!(rounds(count).len(), count as usize);
+        }
+    }
+}

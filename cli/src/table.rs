@@ -1,0 +1,328 @@
+//! The result of a run as it is shown on a terminal.
+
+use std::collections::HashSet;
+
+use physlab_reports::words::{self, Quantity, count, counted};
+use physlab_reports::{CheckRow, Run, Status, Summary, Unit, stats};
+
+use crate::axes::OWN_ENGINE;
+use crate::case::Record;
+use crate::terminal::{Colour, plain};
+
+/// An axis is a column where it varies within a table, and part of the heading where it does not.
+struct Axis {
+    name: &'static str,
+    value: fn(&Summary) -> String,
+    /// The heading's words for a value, if it is worth any.
+    heading: fn(&str) -> Option<String>,
+}
+
+const AXES: [Axis; 9] = [
+    Axis {
+        name: "engine",
+        value: |case| case.engine.clone(),
+        heading: |engine| (engine != OWN_ENGINE).then(|| engine.to_owned()),
+    },
+    Axis {
+        name: "target",
+        value: |case| case.target.clone(),
+        heading: |target| (target != "host").then(|| target.to_owned()),
+    },
+    Axis {
+        name: "layout",
+        value: |case| case.layout.clone(),
+        heading: |_| None,
+    },
+    Axis {
+        name: "simd",
+        value: |case| case.simd.clone(),
+        heading: |simd| (!simd.is_empty()).then(|| simd.to_owned()),
+    },
+    Axis {
+        name: "threads",
+        value: |case| case.threads.to_string(),
+        heading: |threads| {
+            threads
+                .parse()
+                .ok()
+                .map(|threads| counted(threads, "thread"))
+        },
+    },
+    Axis {
+        name: "solver",
+        value: |case| case.solver.clone(),
+        heading: |_| None,
+    },
+    Axis {
+        name: "broadphase",
+        value: |case| case.broadphase.clone(),
+        heading: |_| None,
+    },
+    Axis {
+        name: "payload",
+        value: |case| case.payload.to_string(),
+        heading: |bytes| (bytes != "0").then(|| format!("{bytes} B payload")),
+    },
+    Axis {
+        name: "cache",
+        value: |case| case.cache.clone(),
+        heading: |cache| (cache == "cold").then(|| "cold cache".to_owned()),
+    },
+];
+
+/// One table for each scenario and set of parameters.
+pub fn render(run: &Run) -> String {
+    let disagreeing: HashSet<&str> = run
+        .disagreements()
+        .iter()
+        .map(|(_, case)| &*case.id)
+        .collect();
+    let scenes = run.cases.chunk_by(|a, b| {
+        (&a.summary.scenario, &a.summary.params) == (&b.summary.scenario, &b.summary.params)
+    });
+    let tables = scenes.map(|cases| {
+        let agree = !cases.iter().any(|case| disagreeing.contains(&*case.id));
+        let (heading, rows, verdict) =
+            (heading(cases), columns(&rows(cases)), verdict(cases, agree));
+        let failures = failures(cases).into_iter();
+        let failures: String = failures
+            .map(|line| format!("  {}\n", plain(&line)))
+            .collect();
+        format!("{heading}\n{rows}{verdict}{failures}")
+    });
+    tables.collect::<Vec<_>>().join("\n")
+}
+
+/// Whether the axis has a column. The layout has one whenever there is a layout.
+fn is_column(axis: &Axis, cases: &[Record]) -> bool {
+    let first = (axis.value)(&cases[0].summary);
+    (axis.name == "layout" && !first.is_empty())
+        || cases
+            .iter()
+            .any(|case| (axis.value)(&case.summary) != first)
+}
+
+fn heading(cases: &[Record]) -> String {
+    let Record { id, summary, .. } = &cases[0];
+    let in_id = |part: &str| id.split('/').any(|own| own == part);
+    let mut title = vec![&*summary.scenario];
+    title.extend(
+        summary
+            .params
+            .split(' ')
+            .filter(|param| in_id(param) && !param.is_empty()),
+    );
+    let bodies = cases
+        .iter()
+        .map(|case| case.summary.bodies)
+        .max()
+        .unwrap_or(0);
+    let mut facts = vec![
+        counted(bodies as usize, "body"),
+        counted(summary.steps as usize, "step"),
+    ];
+    for axis in AXES.iter().filter(|axis| !is_column(axis, cases)) {
+        let value = (axis.value)(summary);
+        let chosen = in_id(&format!("{}={value}", axis.name));
+        facts.extend((axis.heading)(&value).or(chosen.then_some(value)));
+    }
+    format!(
+        "{}  {}",
+        Colour::Bold.paint(&plain(&title.join(" "))),
+        plain(&facts.join(" · "))
+    )
+}
+
+fn rows(cases: &[Record]) -> Vec<Vec<String>> {
+    let axes: Vec<_> = AXES.iter().filter(|axis| is_column(axis, cases)).collect();
+    let any = |has: fn(&Summary) -> bool| cases.iter().any(|case| has(&case.summary));
+    let on_device = any(|case| case.flash_bytes.is_some());
+    let mut header: Vec<_> = axes.iter().map(|axis| axis.name).collect();
+    header.extend(["step", "95% interval", "vs best", "memory"]);
+    header.extend(
+        ["worst step", "stack", "flash"]
+            .iter()
+            .filter(|_| on_device),
+    );
+    let mut rows = vec![header.into_iter().map(str::to_owned).collect()];
+
+    // Costs on two targets do not compare, so each has its own ranking.
+    for on_target in cases.chunk_by(|a, b| a.summary.target == b.summary.target) {
+        let cost = |case: &Record| case.summary.step_median.unwrap_or(f64::INFINITY);
+        let mut ranked: Vec<_> = on_target.iter().collect();
+        ranked.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
+        for case in &ranked {
+            let summary = &case.summary;
+            let bytes = |bytes: Option<u64>| Quantity::Bytes.show_or_dash(bytes.map(|b| b as f64));
+            let mut row: Vec<_> = axes
+                .iter()
+                .map(|axis| plain(&(axis.value)(summary)))
+                .collect();
+            row.extend([
+                show_cost(summary, summary.step_median),
+                interval(summary),
+                against_best(case, ranked[0], ranked.len()),
+                bytes(summary.bytes),
+            ]);
+            if on_device {
+                let worst = show_cost(summary, summary.step_max);
+                row.extend([
+                    worst,
+                    bytes(summary.stack_bytes),
+                    bytes(summary.flash_bytes),
+                ]);
+            }
+            row.extend(match summary.status {
+                Status::Ok => None,
+                Status::Skipped => Some(Colour::Yellow.paint("skipped")),
+                status => Some(Colour::Red.paint(status.name())),
+            });
+            rows.push(row);
+        }
+    }
+    rows
+}
+
+/// A cost with its unit. A board's cycles are also given as time, if its clock is known.
+fn show_cost(summary: &Summary, cost: Option<f64>) -> String {
+    let shown = Quantity::Cost(summary.unit).show_or_dash(cost);
+    match cost.zip(summary.clock_mhz) {
+        Some((cycles, mhz)) if summary.unit == Unit::Cycles => {
+            let bound = if summary.stock_clock == Some(true) {
+                "at least "
+            } else {
+                ""
+            };
+            format!(
+                "{shown} ({bound}{})",
+                Quantity::Cost(Unit::Ns).show(cycles / mhz * 1e3)
+            )
+        }
+        _ => shown,
+    }
+}
+
+/// The interval's ends, in the unit that the median is shown in.
+fn interval(summary: &Summary) -> String {
+    match (summary.step_median, summary.step_low, summary.step_high) {
+        (Some(_), ..) if summary.unit == Unit::Instructions => "exact".to_owned(),
+        (Some(median), Some(low), Some(high)) if summary.samples > 1 => {
+            let (size, _) = Quantity::Cost(summary.unit).unit_for(median);
+            format!(
+                "{} – {}",
+                words::figure(low / size),
+                words::figure(high / size)
+            )
+        }
+        _ => words::NOTHING.to_owned(),
+    }
+}
+
+/// The ratio to the best case, marked if the samples cannot tell the two apart.
+fn against_best(case: &Record, best: &Record, rivals: usize) -> String {
+    let Some((cost, least)) = case.summary.step_median.zip(best.summary.step_median) else {
+        return words::NOTHING.to_owned();
+    };
+    if case.id == best.id {
+        return Colour::Green.paint("best");
+    }
+    let confidence = stats::confidence_for(rivals - 1);
+    let ratio = stats::ratio(&best.sample_means(), &case.sample_means(), confidence);
+    let in_noise = case.summary.unit == Unit::Ns && ratio.is_none_or(|ratio| ratio.contains(1.0));
+    format!(
+        "{}{}",
+        words::times(cost / least),
+        if in_noise { " (noise)" } else { "" }
+    )
+}
+
+/// The line under a table: whether the cases agree, and how their checks went.
+fn verdict(cases: &[Record], agree: bool) -> String {
+    let ran: Vec<_> = cases
+        .iter()
+        .filter(|case| case.summary.status.ran())
+        .collect();
+    let own = ran.iter().filter(|case| case.summary.engine == OWN_ENGINE);
+    let hashes: Vec<_> = own.map(|case| case.summary.hash).collect();
+    let distinct = hashes.iter().collect::<HashSet<_>>().len();
+    let mut parts = Vec::new();
+    match (hashes.len(), distinct) {
+        _ if !agree => parts.push(Colour::Red.paint("results differ that must not")),
+        (own, distinct) if own == distinct => {}
+        (own, 1) if own == cases.len() => parts.push("same result in every case".to_owned()),
+        (own, 1) => parts.push(format!(
+            "same result in all {} {OWN_ENGINE} cases that ran",
+            count(own as u64)
+        )),
+        _ => parts.push("same result wherever the physics is the same".to_owned()),
+    }
+    let checks = ran.iter().map(|case| case.checks.len()).max();
+    let failing = ran
+        .iter()
+        .filter(|case| case.summary.status == Status::Failed)
+        .count();
+    parts.push(match (checks, failing) {
+        (None, _) => "no case ran to its end".to_owned(),
+        (Some(0), _) => "no checks".to_owned(),
+        (Some(checks), 0) => format!("{} passed", counted(checks, "check")),
+        _ => Colour::Red.paint(&format!("checks failed in {}", counted(failing, "case"))),
+    });
+    format!("  {}\n", parts.join(" · "))
+}
+
+/// A line for each distinct failure of a check, with the cases that have it.
+pub fn failures<'a>(cases: impl IntoIterator<Item = &'a Record>) -> Vec<String> {
+    let failed = cases.into_iter().flat_map(|case| {
+        let checks = case.checks.iter().filter(|check| !check.passed);
+        checks.map(|check| (failure(check), &*case.id))
+    });
+    let lines = by_message(failed).into_iter();
+    lines
+        .map(|(failure, cases)| format!("{cases}: {failure}"))
+        .collect()
+}
+
+fn failure(check: &CheckRow) -> String {
+    let step = check
+        .step
+        .map_or_else(String::new, |step| format!(" at step {step}"));
+    let (name, bounds) = (words::check_name(check), words::check_bounds(check));
+    format!(
+        "{name} must be {bounds}, but has {}{step}",
+        words::check_value(check)
+    )
+}
+
+/// Each distinct message once, in order, with the ids of its cases in a few words.
+pub fn by_message<'a, M: PartialEq>(
+    messages: impl Iterator<Item = (M, &'a str)>,
+) -> Vec<(M, String)> {
+    let mut groups: Vec<(M, Vec<&str>)> = Vec::new();
+    for (message, id) in messages {
+        match groups.iter_mut().rfind(|(known, _)| *known == message) {
+            Some((_, ids)) => ids.push(id),
+            None => groups.push((message, vec![id])),
+        }
+    }
+    groups
+        .into_iter()
+        .map(|(message, ids)| (message, words::list(ids, 1)))
+        .collect()
+}
+
+/// Indented lines with their cells in columns. The cells must already be safe for a terminal.
+pub fn columns(rows: &[Vec<String>]) -> String {
+    let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
+    for row in rows {
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = console::measure_text_width(cell).max(*width);
+        }
+    }
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().zip(&widths);
+        let cells = cells
+            .map(|(cell, width)| console::pad_str(cell, *width, console::Alignment::Left, None));
+        format!("  {}\n", cells.collect::<Vec<_>>().join("   ").trim_end())
+    };
+    rows.iter().map(line).collect()
+}

@@ -1,0 +1,13 @@
+//! The `physlab` binary, used as a person or a script would use it.
+
+mod axes;
+mod commands;
+#[cfg(unix)]
+mod faults;
+mod inputs;
+#[cfg(unix)]
+mod manual;
+mod outputs;
+mod support;
+mod sweeps;
+mod verdicts;
