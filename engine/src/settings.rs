@@ -38,7 +38,7 @@ pub enum BroadPhase {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Capacity {
-    /// A full pool grows by half.
+    /// A full pool grows geometrically.
     Grow,
     /// All memory is taken at the start, and what does not fit is refused.
     Fixed(Limits),

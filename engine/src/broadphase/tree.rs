@@ -180,7 +180,7 @@ impl Tree {
             } = *self.node(id);
             let costs = children.map(cost);
             let better = usize::from(costs[1] < costs[0]);
-            if own.girth() < costs[better].0 {
+            if own.girth() < costs[better].0 && self.node(id).height <= MAX_IMBALANCE {
                 break;
             }
             id = children[better];
@@ -232,7 +232,8 @@ impl Tree {
             for raised in 0..2 {
                 let saving =
                     parent.bounds.girth() - uncle.bounds.union(&nephews[1 - raised].bounds).girth();
-                if saving > best.0 {
+                let lowered = 1 + uncle.height.max(nephews[1 - raised].height);
+                if saving > best.0 && lowered.abs_diff(nephews[raised].height) <= MAX_IMBALANCE {
                     best = (saving, Some((side, parent.children[raised])));
                 }
             }

@@ -11,7 +11,7 @@ use crate::error::OutOfMemory;
 use crate::hash::unmix;
 use crate::lanes::Lanes;
 use crate::layout::Group;
-use crate::memory::{Pool, grown};
+use crate::memory::Pool;
 use crate::{Event, EventKind, Filter, collide};
 use alloc::vec::Vec;
 pub(crate) use colour::{Kind, UNCOLOURED};
@@ -73,16 +73,16 @@ impl Contacts {
         }
     }
 
-    /// Makes room for that many contacts, and for their events: the begins and ends of one step,
-    /// and the ends of removing every body after it.
-    pub fn hold(&mut self, contacts: usize) -> Result<(), OutOfMemory> {
+    /// Makes room for that many contacts, and for that many more events. The pool is the world's
+    /// largest, so it grows by only a quarter.
+    pub fn hold(&mut self, contacts: usize, events: usize) -> Result<(), OutOfMemory> {
+        self.events.hold(self.events.len() + events)?;
         if contacts > self.capacity {
-            let capacity = grown(self.capacity, contacts);
+            let capacity = contacts.max(self.capacity + self.capacity / 4);
             self.graph.grow(capacity)?;
             self.rows.grow(capacity)?;
             self.schedule.spans.hold(capacity)?;
             self.keys.hold(capacity)?;
-            self.events.hold(3 * capacity)?;
             self.capacity = capacity;
         }
         Ok(())

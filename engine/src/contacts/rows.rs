@@ -40,7 +40,7 @@ pub(crate) struct Rows {
 }
 
 pub(crate) fn split(row: u32) -> (usize, usize) {
-    (row as usize / MAX_WIDTH, row as usize % MAX_WIDTH)
+    (row as usize / MAX_WIDTH, row as usize & (MAX_WIDTH - 1))
 }
 
 impl Rows {

@@ -12,6 +12,9 @@ const NEGLIGIBLE_SPEED: f32 = 1e-12;
 /// A dynamic body whose every point is slower than about this, in m/s, is still.
 const STILL_SPEED: f32 = 0.05;
 
+/// Up to this angle, in radians, two terms of the series give the sine to the last bit of 1.
+const SMALL_TURN: f32 = 0.08;
+
 /// What one substep does to a velocity, apart from contacts.
 struct Drive<V> {
     gain: [V; 3],
@@ -24,9 +27,9 @@ impl<V: Lanes> Drive<V> {
     /// As for [`OverBodies::apply`].
     #[inline(always)]
     unsafe fn load<L: View>(view: L, frame: &Frame, first: usize) -> Self {
-        let (zero, one, substep) = (V::zero(), V::splat(1.0), V::splat(frame.tuning.substep));
+        let (zero, substep) = (V::zero(), V::splat(frame.tuning.substep));
         // SAFETY: the caller vouches for the rows.
-        let [mass, inertia, linear_damping, angular_damping] =
+        let [mass, inertia, linear_decay, angular_decay] =
             unsafe { view.load::<V>(Group::Mass, first) };
         let (dynamic, gravity) = (mass.above(zero), frame.tuning.gravity);
         let mut pull = [
@@ -45,8 +48,8 @@ impl<V: Lanes> Drive<V> {
         }
         Self {
             gain: [substep * pull[0], substep * pull[1], substep * pull[2]],
-            linear_decay: one / (one + substep * linear_damping),
-            angular_decay: one / (one + substep * angular_damping),
+            linear_decay,
+            angular_decay,
         }
     }
 
@@ -74,9 +77,26 @@ fn added<V: Lanes>(base: [V; 4], factor: f32, change: [V; 4]) -> [V; 4] {
     ]
 }
 
-/// The cosine and sine of an angle, from the [5/4] Padé approximant of the half angle's tangent.
+/// The cosine and sine of an angle. Which formula a lane gets depends on its own angle alone.
 #[inline(always)]
 fn turn<V: Lanes>(angle: V) -> (V, V) {
+    let (one, squared) = (V::splat(1.0), angle * angle);
+    let cos = one + squared * (V::splat(-0.5) + squared * V::splat(1.0 / 24.0));
+    let sin = angle + angle * squared * V::splat(-1.0 / 6.0);
+    let wide = squared.above(V::splat(SMALL_TURN * SMALL_TURN));
+    if V::bits(wide) == 0 {
+        return (cos, sin);
+    }
+    let (wide_cos, wide_sin) = wide_turn(angle);
+    (
+        V::select(wide, wide_cos, cos),
+        V::select(wide, wide_sin, sin),
+    )
+}
+
+/// From the [5/4] Padé approximant of the half angle's tangent.
+#[inline(always)]
+fn wide_turn<V: Lanes>(angle: V) -> (V, V) {
     let half = angle * V::splat(0.5);
     let periods = (half * V::splat(FRAC_1_PI) + V::splat(ROUNDER)) - V::splat(ROUNDER);
     let x = (half - periods * V::splat(PI))
@@ -97,7 +117,7 @@ fn squared_speed<V: Lanes>([x, y, spin, _]: [V; 4], radius: V) -> V {
     x * x + y * y + (spin * radius) * (spin * radius)
 }
 
-/// Ends a body's step. Returns whether any lane is not finite.
+/// Ends a body's step. Returns whether any lane may not be finite.
 ///
 /// # Safety
 /// As for [`OverBodies::apply`].
@@ -115,12 +135,13 @@ unsafe fn finish<V: Lanes, L: View>(
         let previous @ [x, y, cos, sin] = view.load::<V>(Group::Pose, first);
         let (x, y) = (x + travel[0], y + travel[1]);
         let (by_cos, by_sin) = turn(travel[2]);
-        let (cos, sin) = (cos * by_cos - sin * by_sin, sin * by_cos + cos * by_sin);
-        // One Newton step towards unit length, which is enough for rounding errors.
+        // One Newton step towards unit length, which undoes the last step's rounding.
         let scale = V::splat(1.5) - V::splat(0.5) * (cos * cos + sin * sin);
-        let mut zero_if_finite = x * zero + y * zero;
+        let (cos, sin) = (cos * scale, sin * scale);
+        let (cos, sin) = (cos * by_cos - sin * by_sin, sin * by_cos + cos * by_sin);
+        // A sum that overflows by itself is a false alarm, which the caller finds out.
+        let zero_if_finite = ((x + y) + (velocity[0] + velocity[1]) + velocity[2]) * zero;
         for speed in &mut velocity[..3] {
-            zero_if_finite = zero_if_finite + *speed * zero;
             *speed = V::select(
                 speed.magnitude().at_most(V::splat(NEGLIGIBLE_SPEED)),
                 zero,
@@ -128,7 +149,7 @@ unsafe fn finish<V: Lanes, L: View>(
             );
         }
         view.store(Group::Previous, first, previous);
-        view.store(Group::Pose, first, [x, y, cos * scale, sin * scale]);
+        view.store(Group::Pose, first, [x, y, cos, sin]);
         view.store(Group::Velocity, first, velocity);
         if frame.forces {
             view.store(Group::Force, first, [zero; 4]);

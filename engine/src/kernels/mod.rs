@@ -129,7 +129,7 @@ unsafe fn over_bodies<P: OverBodies, L: View>(
     frame: &Frame,
     rows: Range<usize>,
 ) -> bool {
-    let whole = rows.start..rows.end - rows.len() % MAX_WIDTH;
+    let whole = rows.start..rows.start + rows.len() / MAX_WIDTH * MAX_WIDTH;
     let rest = whole.end..rows.end;
     // SAFETY: see `run`. Every width divides `MAX_WIDTH`.
     unsafe {

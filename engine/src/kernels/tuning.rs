@@ -45,6 +45,11 @@ pub(crate) struct Tuning {
 }
 
 impl Tuning {
+    /// The share of a velocity that damping leaves after a substep.
+    pub fn decay(&self, damping: f32) -> f32 {
+        1.0 / (1.0 + self.substep * damping)
+    }
+
     pub fn new(settings: &Settings) -> Self {
         let substeps = match settings.solver {
             Solver::Soft { substeps } => substeps,

@@ -12,7 +12,7 @@ mod soa;
 mod table;
 
 use crate::error::OutOfMemory;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, MAX_WIDTH};
 use alloc::boxed::Box;
 use core::fmt;
 pub(crate) use table::Table;
@@ -98,7 +98,8 @@ pub(crate) enum Group {
     Travel,
     /// x and y of the centre, cosine and sine.
     Pose,
-    /// Inverse mass, inverse inertia, linear and angular damping.
+    /// Inverse mass, inverse inertia, and the shares of velocity and spin that damping leaves
+    /// after a substep.
     Mass,
     /// The pose before the last step. During a solve, the velocity that the body would have
     /// without this substep's contacts.
@@ -161,6 +162,23 @@ trait Storage: Send + Sync + Sized + 'static {
     }
 }
 
+/// The value of an expression for each field of a group. A loop would do only if it were unrolled
+/// early, and without that the scalar layouts run ten times as slowly.
+macro_rules! each_field {
+    ($group:expr, $padding:expr, |$field:ident| $value:expr) => {
+        [
+            each_field!(0, $field, $value;),
+            each_field!(1, $field, $value;),
+            each_field!(2, $field, $value;),
+            if $group.width() > 3 { each_field!(3, $field, $value;) } else { $padding },
+        ]
+    };
+    ($index:literal, $field:ident, $value:expr;) => {{
+        let $field = $index;
+        $value
+    }};
+}
+
 /// The addresses of a layout's numbers.
 ///
 /// Every method is unsafe for one reason: its rows must exist in the storage that gave the view,
@@ -181,11 +199,9 @@ pub(crate) trait View: Copy {
             if Self::QUADS {
                 return self.gather(group, |lane| first + lane);
             }
-            let mut fields = [V::zero(); 4];
-            for (field, value) in fields.iter_mut().enumerate().take(group.width()) {
-                *value = V::load(self.at(group, field, first));
-            }
-            fields
+            each_field!(group, V::zero(), |field| V::load(
+                self.at(group, field, first)
+            ))
         }
     }
 
@@ -196,9 +212,8 @@ pub(crate) trait View: Copy {
             if Self::QUADS {
                 return self.scatter(group, |lane| first + lane, fields);
             }
-            for (field, value) in fields.iter().enumerate().take(group.width()) {
-                value.store(self.at(group, field, first));
-            }
+            each_field!(group, (), |field| fields[field]
+                .store(self.at(group, field, first)));
         }
     }
 
@@ -210,25 +225,29 @@ pub(crate) trait View: Copy {
             if Self::QUADS {
                 return V::load_quads(|lane| self.at(group, 0, row(lane)));
             }
-            let mut fields = [V::zero(); 4];
-            for (field, value) in fields.iter_mut().enumerate().take(group.width()) {
-                *value = V::load_each(|lane| self.at(group, field, row(lane)));
-            }
-            fields
+            each_field!(group, V::zero(), |field| V::load_each(|lane| self.at(
+                group,
+                field,
+                row(lane)
+            )))
         }
     }
 
     /// Where lanes name the same row, the first lane wins.
     #[inline(always)]
     unsafe fn scatter<V: Lanes>(self, group: Group, row: impl Fn(usize) -> usize, fields: [V; 4]) {
+        // Read before the first store, which the compiler must assume may change them.
+        let mut rows = [0; MAX_WIDTH];
+        for (lane, entry) in rows[..V::WIDTH].iter_mut().enumerate() {
+            *entry = row(lane);
+        }
         // SAFETY: see the trait.
         unsafe {
             if Self::QUADS && V::WIDTH > 1 {
-                return V::store_quads(fields, |lane| self.at(group, 0, row(lane)));
+                return V::store_quads(fields, |lane| self.at(group, 0, rows[lane]));
             }
-            for (field, value) in fields.iter().enumerate().take(group.width()) {
-                value.store_each(|lane| self.at(group, field, row(lane)));
-            }
+            each_field!(group, (), |field| fields[field]
+                .store_each(|lane| self.at(group, field, rows[lane])));
         }
     }
 }

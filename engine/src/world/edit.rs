@@ -215,11 +215,11 @@ impl World {
             Place::fixed(self.bodies.statics.add(body))
         } else {
             let row = self.fill(self.bodies.moving.len, self.bodies.moving.awake);
-            let damping = |damping| {
+            let decay = |damping| {
                 if def.kind == BodyKind::Dynamic {
-                    damping
+                    self.tuning.decay(damping)
                 } else {
-                    0.0
+                    1.0
                 }
             };
             let record: Record = [
@@ -229,8 +229,8 @@ impl World {
                 [
                     inverse_mass,
                     inverse_inertia,
-                    damping(def.linear_damping),
-                    damping(def.angular_damping),
+                    decay(def.linear_damping),
+                    decay(def.angular_damping),
                 ],
                 center.quad(),
                 [0.0; 4],

@@ -80,7 +80,10 @@ impl World {
             world.hold(limits.bodies as usize, moving, statics)?;
             world.bodies.hulls.hold(shapes)?;
             if world.finder.is_on() {
-                world.contacts.hold(limits.contacts as usize)?;
+                // The begins and ends of one step, and the ends of removing every body after it.
+                world
+                    .contacts
+                    .hold(limits.contacts as usize, 3 * limits.contacts as usize)?;
             }
         }
         Ok(world)

@@ -56,7 +56,13 @@ impl World {
 
     /// Does all of a step that can fail, before anything has changed.
     fn find_pairs(&mut self) -> Result<StepReport, StepError> {
-        let pools = |world: &Self| (world.contacts.capacity, world.finder.growing_bytes());
+        let pools = |world: &Self| {
+            (
+                world.contacts.capacity,
+                world.contacts.events.capacity(),
+                world.finder.growing_bytes(),
+            )
+        };
         let before = pools(self);
         let refused = self.finder.find(
             &mut self.bodies,
@@ -64,8 +70,10 @@ impl World {
             self.platform.simd,
             &self.workers,
         )?;
+        // Each pair has one event at most, and the last step's events make way.
+        let pairs = self.contacts.graph.len + self.finder.pairs().len();
         self.contacts
-            .hold(self.contacts.graph.len + self.finder.pairs().len())?;
+            .hold(pairs, pairs.saturating_sub(self.delivered))?;
         Ok(StepReport {
             refused_contacts: refused.try_into().unwrap_or(u32::MAX),
             grew: pools(self) != before,

@@ -202,9 +202,6 @@ impl World {
             extra_iterations as u8,
         );
         let center = Pose::from_quad(input.numbers(4)?);
-        if kind != BodyKind::Static {
-            [def.linear_damping, def.angular_damping, ..] = input.numbers(2)?;
-        }
         // Only a moving body of a world whose step has failed may be nowhere.
         let may_be_broken = self.poisoned && kind != BodyKind::Static;
         require(
@@ -217,6 +214,16 @@ impl World {
                 _ => Damaged,
             })?;
         if kind != BodyKind::Static {
+            let (mut weights, decays) = (
+                self.bodies.group(Group::Mass, place),
+                [input.number()?, input.number()?],
+            );
+            require(decays.iter().all(|decay| (0.0..=1.0).contains(decay)))?;
+            weights[2..].copy_from_slice(&decays);
+            self.bodies
+                .moving
+                .table
+                .set(Group::Mass, place.row(), weights);
             for (group, count) in [
                 (Group::Previous, 4),
                 (Group::Velocity, 3),
@@ -242,7 +249,7 @@ impl World {
             count <= self.contacts.capacity
                 || (self.settings.limits().is_none() && self.finder.is_on()),
         )?;
-        self.contacts.hold(count)?;
+        self.contacts.hold(count, 0)?;
         for _ in 0..count {
             let (slots, colour) = ([input.word()?, input.word()?], input.byte()?);
             let place = |slot: u32| {

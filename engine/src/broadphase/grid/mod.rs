@@ -5,15 +5,18 @@
 //! row and wrap around a table, so a neighbourhood is a few runs, and the world has no edge.
 #![allow(unsafe_code)]
 
+mod sweep;
+
 use super::search::Search;
 use crate::Simd;
-use crate::bodies::{Bodies, Place};
+use crate::bodies::Bodies;
 use crate::error::OutOfMemory;
-use crate::lanes::{Kernel, Lanes, MAX_WIDTH};
+use crate::lanes::{Lanes, MAX_WIDTH};
 use crate::math::{Aabb, ROUNDER};
 use crate::memory::{Column, Pool};
 use alloc::vec::Vec;
 use core::ops::Range;
+use sweep::Sweep;
 
 /// A class holds the bodies down to this share of its largest one's size.
 const CLASS_SPREAD: f32 = 0.3;
@@ -141,48 +144,53 @@ impl Grid {
     /// A counting sort by cell.
     fn sort(&mut self, bounds: &[Aabb]) {
         let (rows, map) = (&self.rows[self.done..][..self.class], self.map);
-        let [min_x, min_y, max_x, max_y] =
-            self.sides.each_mut().map(|side| &mut side[..rows.len()]);
         let (sorted_rows, sorted_cells) = (
             &mut self.sorted_rows[..rows.len()],
             &mut self.sorted_cells[..rows.len()],
         );
-        let mut put = |index: usize, row: u32, cell: u32| {
-            let body = bounds[row as usize];
+        if rows.len() <= FEW {
+            sorted_rows.copy_from_slice(rows);
+        } else {
+            let (starts, cells) = (
+                &mut self.starts[..=map.count as usize],
+                &mut self.cells[..rows.len()],
+            );
+            starts.fill(0);
+            for (cell, &row) in cells.iter_mut().zip(rows) {
+                *cell = map.cell(&bounds[row as usize]);
+                starts[*cell as usize] += 1;
+            }
+            let mut total = 0;
+            for start in starts.iter_mut() {
+                total += *start;
+                *start = total;
+            }
+            for (&cell, &row) in cells.iter().zip(rows) {
+                let start = &mut starts[cell as usize];
+                *start -= 1;
+                let index = *start as usize;
+                (sorted_rows[index], sorted_cells[index]) = (row, cell);
+            }
+        }
+        let [min_x, min_y, max_x, max_y] = &mut self.sides;
+        let len = rows.len();
+        let (min_x, min_y, max_x, max_y) = (
+            &mut min_x[..len],
+            &mut min_y[..len],
+            &mut max_x[..len],
+            &mut max_y[..len],
+        );
+        for index in 0..len {
+            let body = bounds[sorted_rows[index] as usize];
             (min_x[index], min_y[index], max_x[index], max_y[index]) =
                 (body.min_x, body.min_y, body.max_x, body.max_y);
-            (sorted_rows[index], sorted_cells[index]) = (row, cell);
-        };
-        if rows.len() <= FEW {
-            return rows
-                .iter()
-                .enumerate()
-                .for_each(|(index, &row)| put(index, row, 0));
-        }
-        let (starts, cells) = (
-            &mut self.starts[..=map.count as usize],
-            &mut self.cells[..rows.len()],
-        );
-        starts.fill(0);
-        for (cell, &row) in cells.iter_mut().zip(rows) {
-            *cell = map.cell(&bounds[row as usize]);
-            starts[*cell as usize] += 1;
-        }
-        let mut total = 0;
-        for start in starts.iter_mut() {
-            total += *start;
-            *start = total;
-        }
-        for (&cell, &row) in cells.iter().zip(rows) {
-            starts[cell as usize] -= 1;
-            put(starts[cell as usize] as usize, row, cell);
         }
     }
 
     /// Proposes the pairs of some of the pending bodies with those of the current class.
     pub fn search(&self, simd: Simd, pending: Range<usize>, search: &mut Search) {
-        assert!(simd.is_available());
-        // SAFETY: the width is available.
+        assert!(simd.is_available() && pending.end <= self.pending());
+        // SAFETY: the width is available, and the bodies are pending.
         unsafe {
             simd.run(Sweep {
                 grid: self,
@@ -194,68 +202,6 @@ impl Grid {
 
     pub fn bytes(&self) -> usize {
         self.rows.bytes() + 3 * self.cells.bytes() + 4 * self.sides[0].bytes() + self.starts.bytes()
-    }
-
-    /// Tests a body against the sorted ones in `cells` cells from `first` on, except those of the
-    /// first cell that lie before `from`.
-    #[inline(always)]
-    fn scan_cells<V: Lanes>(
-        &self,
-        probe: &Probe<V>,
-        first: u32,
-        cells: u32,
-        from: Option<usize>,
-        search: &mut Search,
-    ) {
-        let count = self.map.count;
-        let first = first & (count - 1);
-        let start = from.unwrap_or_else(|| self.starts[first as usize] as usize);
-        self.scan(
-            probe,
-            start,
-            self.starts[(first + cells).min(count) as usize] as usize,
-            search,
-        );
-        if first + cells > count {
-            self.scan(
-                probe,
-                0,
-                self.starts[(first + cells - count) as usize] as usize,
-                search,
-            );
-        }
-    }
-
-    #[inline(always)]
-    fn scan<V: Lanes>(&self, probe: &Probe<V>, mut start: usize, end: usize, search: &mut Search) {
-        assert!(start <= end && end <= self.class);
-        // A vector is tested even when the run is empty, which is cheaper than guessing wrong.
-        while V::WIDTH > 1 || start < end {
-            // SAFETY: each side is a vector longer than the class.
-            let (min_x, min_y, max_x, max_y) = unsafe {
-                let [min_x, min_y, max_x, max_y] = &self.sides;
-                (
-                    V::load(min_x.raw().add(start)),
-                    V::load(min_y.raw().add(start)),
-                    V::load(max_x.raw().add(start)),
-                    V::load(max_y.raw().add(start)),
-                )
-            };
-            let across = probe.sides[0].at_most(max_x) & min_x.at_most(probe.sides[2]);
-            let upright = probe.sides[1].at_most(max_y) & min_y.at_most(probe.sides[3]);
-            let mut hits = V::bits(across & upright) & ((1 << (end - start).min(V::WIDTH)) - 1);
-            while hits != 0 {
-                search.propose(
-                    Place(probe.row),
-                    Place(self.sorted_rows[start + hits.trailing_zeros() as usize]),
-                );
-                hits &= hits - 1;
-            }
-            start += V::WIDTH;
-            if start >= end {
-                break;
-            }
-        }
     }
 }
 
@@ -283,75 +229,4 @@ fn partition(rows: &mut [u32], is_small: impl Fn(u32) -> bool) -> usize {
         }
     }
     large
-}
-
-struct Probe<V> {
-    row: u32,
-    sides: [V; 4],
-}
-
-impl<V: Lanes> Probe<V> {
-    #[inline(always)]
-    fn new(row: u32, [a, b, c, d]: [f32; 4]) -> Self {
-        Self {
-            row,
-            sides: [V::splat(a), V::splat(b), V::splat(c), V::splat(d)],
-        }
-    }
-}
-
-struct Sweep<'a, 'b> {
-    grid: &'a Grid,
-    pending: Range<usize>,
-    search: &'a mut Search<'b>,
-}
-
-impl Kernel for Sweep<'_, '_> {
-    type Output = ();
-
-    #[inline(always)]
-    unsafe fn run<V: Lanes>(self) {
-        let Self {
-            grid,
-            pending,
-            search,
-        } = self;
-        let (class, pitch) = (grid.class, grid.map.pitch);
-        // Each pair of the class is met once: from its left or its lower member.
-        for index in pending.start..pending.end.min(class) {
-            let probe = Probe::<V>::new(
-                grid.sorted_rows[index],
-                grid.sides.each_ref().map(|side| side[index]),
-            );
-            if class <= FEW {
-                grid.scan(&probe, index + 1, class, search);
-            } else {
-                let cell = grid.sorted_cells[index];
-                grid.scan_cells(&probe, cell, 2, Some(index + 1), search);
-                grid.scan_cells(&probe, cell + pitch - 1, 3, None, search);
-            }
-            if search.is_exhausted() {
-                return;
-            }
-        }
-        for index in pending.start.max(class)..pending.end {
-            let row = grid.rows[grid.done + index];
-            let bounds = *search.bodies.bounds(Place(row));
-            let probe = Probe::<V>::new(
-                row,
-                [bounds.min_x, bounds.min_y, bounds.max_x, bounds.max_y],
-            );
-            if class <= FEW {
-                grid.scan(&probe, 0, class, search);
-            } else {
-                let below = grid.map.cell(&bounds).wrapping_sub(pitch + 1);
-                for line in 0..3 {
-                    grid.scan_cells(&probe, below.wrapping_add(line * pitch), 3, None, search);
-                }
-            }
-            if search.is_exhausted() {
-                return;
-            }
-        }
-    }
 }

@@ -1,0 +1,193 @@
+//! Tests bodies against the runs of a grid's sorted bounds, a vector at a time.
+
+use super::{FEW, Grid};
+use crate::bodies::Place;
+use crate::broadphase::search::Search;
+use crate::lanes::{Kernel, Lanes};
+use core::ops::Range;
+
+/// `pending` must lie within the grid's pending bodies.
+pub(super) struct Sweep<'a, 'b> {
+    pub grid: &'a Grid,
+    pub pending: Range<usize>,
+    pub search: &'a mut Search<'b>,
+}
+
+impl Kernel for Sweep<'_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    unsafe fn run<V: Lanes>(self) {
+        let Self {
+            grid,
+            pending,
+            search,
+        } = self;
+        let (class, pitch, sorted) = (grid.class, grid.map.pitch, Sorted::of(grid));
+        // Each pair of the class is met once: from its left or its lower member.
+        for index in pending.start..pending.end.min(class) {
+            // SAFETY: the index is within the class, whose cells are sorted if it is large.
+            let alive = unsafe {
+                let [a, b, c, d] = sorted.sides;
+                let probe = Probe::<V>::new(
+                    *sorted.rows.add(index),
+                    [*a.add(index), *b.add(index), *c.add(index), *d.add(index)],
+                );
+                if class <= FEW {
+                    sorted.scan(&probe, index + 1, class, search)
+                } else {
+                    let cell = *sorted.cells.add(index);
+                    sorted.scan_cells(&probe, cell, 2, Some(index + 1), search)
+                        && sorted.scan_cells(&probe, cell + pitch - 1, 3, None, search)
+                }
+            };
+            if !alive {
+                return;
+            }
+        }
+        for index in pending.start.max(class)..pending.end {
+            let row = grid.rows[grid.done + index];
+            let bounds = *search.bodies.bounds(Place(row));
+            let probe = Probe::<V>::new(
+                row,
+                [bounds.min_x, bounds.min_y, bounds.max_x, bounds.max_y],
+            );
+            // SAFETY: the runs are within the class, whose cells are sorted if it is large.
+            unsafe {
+                if class <= FEW {
+                    sorted.scan(&probe, 0, class, search);
+                } else {
+                    let below = grid.map.cell(&bounds).wrapping_sub(pitch + 1);
+                    for line in 0..3 {
+                        sorted.scan_cells(
+                            &probe,
+                            below.wrapping_add(line * pitch),
+                            3,
+                            None,
+                            search,
+                        );
+                    }
+                }
+            }
+            if search.is_exhausted() {
+                return;
+            }
+        }
+    }
+}
+
+struct Probe<V> {
+    row: u32,
+    sides: [V; 4],
+}
+
+impl<V: Lanes> Probe<V> {
+    #[inline(always)]
+    fn new(row: u32, [a, b, c, d]: [f32; 4]) -> Self {
+        Self {
+            row,
+            sides: [V::splat(a), V::splat(b), V::splat(c), V::splat(d)],
+        }
+    }
+}
+
+/// A grid's columns, copied out so that they stay in registers.
+#[derive(Clone, Copy)]
+struct Sorted {
+    sides: [*const f32; 4],
+    rows: *const u32,
+    cells: *const u32,
+    starts: *const u32,
+    count: u32,
+}
+
+impl Sorted {
+    #[inline(always)]
+    fn of(grid: &Grid) -> Self {
+        let [a, b, c, d] = &grid.sides;
+        Self {
+            sides: [a.as_ptr(), b.as_ptr(), c.as_ptr(), d.as_ptr()],
+            rows: grid.sorted_rows.as_ptr(),
+            cells: grid.sorted_cells.as_ptr(),
+            starts: grid.starts.as_ptr(),
+            count: grid.map.count,
+        }
+    }
+
+    /// Scans up to 3 cells from `first` on, leaving out what lies before `from` in the first.
+    ///
+    /// # Safety
+    /// The class must be sorted by cell, and `from` within the first cell or at its end.
+    #[inline(always)]
+    unsafe fn scan_cells<V: Lanes>(
+        self,
+        probe: &Probe<V>,
+        first: u32,
+        cells: u32,
+        from: Option<usize>,
+        search: &mut Search,
+    ) -> bool {
+        let first = first & (self.count - 1);
+        // SAFETY: no cell asked for is beyond `count`, and `starts` has one entry more.
+        unsafe {
+            let start_of = |cell: u32| *self.starts.add(cell as usize) as usize;
+            let (start, end) = (from.unwrap_or_else(|| start_of(first)), first + cells);
+            self.scan(probe, start, start_of(end.min(self.count)), search)
+                && (end <= self.count || self.scan(probe, 0, start_of(end - self.count), search))
+        }
+    }
+
+    /// Proposes the overlaps within a run. Returns whether the search may go on.
+    ///
+    /// # Safety
+    /// The run must be within the class.
+    #[inline(always)]
+    unsafe fn scan<V: Lanes>(
+        self,
+        probe: &Probe<V>,
+        mut start: usize,
+        end: usize,
+        search: &mut Search,
+    ) -> bool {
+        // A vector is tested even when the run is empty, which is cheaper than guessing wrong.
+        while V::WIDTH > 1 || start < end {
+            let [min_x, min_y, max_x, max_y] = self.sides;
+            // SAFETY: each side is a vector longer than the class.
+            let overlaps = unsafe {
+                let across = probe.sides[0].at_most(V::load(max_x.add(start)))
+                    & V::load(min_x.add(start)).at_most(probe.sides[2]);
+                across
+                    & probe.sides[1].at_most(V::load(max_y.add(start)))
+                    & V::load(min_y.add(start)).at_most(probe.sides[3])
+            };
+            let hits = V::bits(overlaps);
+            if (hits.trailing_zeros() as usize) < (end - start).min(V::WIDTH) {
+                // SAFETY: the run is within the class.
+                let rows =
+                    unsafe { core::slice::from_raw_parts(self.rows.add(start), end - start) };
+                if !propose(probe.row, rows, hits, search) {
+                    return false;
+                }
+            }
+            start += V::WIDTH;
+            if start >= end {
+                break;
+            }
+        }
+        true
+    }
+}
+
+/// Cold, so that the scan keeps its registers for the bodies that meet nothing.
+#[cold]
+#[inline(never)]
+fn propose(row: u32, others: &[u32], mut hits: u32, search: &mut Search) -> bool {
+    while let Some(&other) = others
+        .get(hits.trailing_zeros() as usize)
+        .filter(|_| hits != 0)
+    {
+        search.propose(Place(row), Place(other));
+        hits &= hits - 1;
+    }
+    !search.is_exhausted()
+}
