@@ -1,19 +1,25 @@
 //! One array of whole bodies.
 
-use super::{Group, LINE, Record, Storage, View, words};
+use super::{Group, LINE, Record, Storage, Table, View, words};
 use crate::error::OutOfMemory;
 use crate::memory::Column;
+use alloc::boxed::Box;
 
 /// The words of a body without its payload.
 pub(super) const BODY: usize = size_of::<Record>() / size_of::<f32>();
 
-pub(super) struct Aos {
+#[inline(never)]
+pub(super) fn table(payload: usize) -> Box<dyn Table> {
+    super::table::new::<Aos>(payload)
+}
+
+struct Aos {
     bodies: Column<f32>,
     stride: usize,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct AosView {
+struct AosView {
     bodies: *mut f32,
     stride: usize,
 }

@@ -1,19 +1,25 @@
 //! Blocks of 8 bodies, whatever the SIMD width, with their cold fields at the block's end.
 
-use super::{Group, LINE, Storage, View, words};
+use super::{Group, LINE, Storage, Table, View, words};
 use crate::error::OutOfMemory;
 use crate::memory::Column;
+use alloc::boxed::Box;
 
 const BLOCK: usize = 8;
 
-pub(super) struct Aosoa {
+#[inline(never)]
+pub(super) fn table(payload: usize) -> Box<dyn Table> {
+    super::table::new::<Aosoa>(payload)
+}
+
+struct Aosoa {
     blocks: Column<f32>,
     stride: usize,
     payload: usize,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct AosoaView {
+struct AosoaView {
     blocks: *mut f32,
     stride: usize,
     payload: usize,

@@ -1,15 +1,26 @@
 //! One allocation for each body. A removed body's allocation is kept for the next one.
 
 use super::aos::BODY;
-use super::{Group, Storage, View};
+use super::{Group, Storage, Table, View};
 use crate::error::OutOfMemory;
 use crate::hash::mix;
 use crate::memory::Pool;
 use alloc::alloc::{Layout, alloc_zeroed, dealloc};
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
+#[inline(never)]
+pub(super) fn fresh(payload: usize) -> Box<dyn Table> {
+    super::table::new::<Heap<false>>(payload)
+}
+
+#[inline(never)]
+pub(super) fn shuffled(payload: usize) -> Box<dyn Table> {
+    super::table::new::<Heap<true>>(payload)
+}
+
 /// Fresh allocations lie almost like an array; `SHUFFLED` hands them out in a random order.
-pub(super) struct Heap<const SHUFFLED: bool> {
+struct Heap<const SHUFFLED: bool> {
     bodies: Vec<*mut f32>,
     body: Layout,
 }
@@ -20,7 +31,7 @@ unsafe impl<const SHUFFLED: bool> Send for Heap<SHUFFLED> {}
 unsafe impl<const SHUFFLED: bool> Sync for Heap<SHUFFLED> {}
 
 #[derive(Clone, Copy)]
-pub(super) struct HeapView(*const *mut f32);
+struct HeapView(*const *mut f32);
 
 impl<const SHUFFLED: bool> Heap<SHUFFLED> {
     fn allocate(&mut self, rows: usize) -> Result<(), OutOfMemory> {

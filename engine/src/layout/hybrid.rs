@@ -1,13 +1,19 @@
 //! One column for each group that a step reads, and an array of cold structs.
 
-use super::{Group, Storage, View, column_stride, words};
+use super::{Group, Storage, Table, View, column_stride, words};
 use crate::error::OutOfMemory;
 use crate::memory::Column;
+use alloc::boxed::Box;
 
 const HOT_GROUPS: usize = Group::Material as usize;
 const COLD_WORDS: usize = (Group::ALL.len() - HOT_GROUPS) * 4;
 
-pub(super) struct Hybrid {
+#[inline(never)]
+pub(super) fn table(payload: usize) -> Box<dyn Table> {
+    super::table::new::<Hybrid>(payload)
+}
+
+struct Hybrid {
     hot: Column<f32>,
     cold: Column<f32>,
     hot_stride: usize,
@@ -15,7 +21,7 @@ pub(super) struct Hybrid {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct HybridView {
+struct HybridView {
     hot: *mut f32,
     cold: *mut f32,
     hot_stride: usize,

@@ -21,6 +21,7 @@ pub(crate) use table::Table;
 #[derive(Clone, Copy)]
 pub struct Layout {
     name: &'static str,
+    /// Never generic or inlined, or every crate that names a layout would compile its kernels.
     table: fn(payload: usize) -> Box<dyn Table>,
 }
 
@@ -28,32 +29,32 @@ impl Layout {
     /// One allocation for each body.
     pub const HEAP: Self = Self {
         name: "heap",
-        table: table::new::<heap::Heap<false>>,
+        table: heap::fresh,
     };
     /// The same, scattered as in a heap that has lived long.
     pub const HEAP_SHUFFLED: Self = Self {
         name: "heap-shuffled",
-        table: table::new::<heap::Heap<true>>,
+        table: heap::shuffled,
     };
     /// One array of whole bodies, with the hot fields in one cache line.
     pub const AOS: Self = Self {
         name: "aos",
-        table: table::new::<aos::Aos>,
+        table: aos::table,
     };
     /// One array for each scalar.
     pub const SOA: Self = Self {
         name: "soa",
-        table: table::new::<soa::Soa>,
+        table: soa::table,
     };
     /// One array for each group of fields that is read together, and one of cold structs.
     pub const HYBRID: Self = Self {
         name: "hybrid",
-        table: table::new::<hybrid::Hybrid>,
+        table: hybrid::table,
     };
     /// Blocks of 8 bodies, each holding one short array for each scalar.
     pub const AOSOA: Self = Self {
         name: "aosoa",
-        table: table::new::<aosoa::Aosoa>,
+        table: aosoa::table,
     };
     /// Every layout.
     pub const ALL: [Self; 6] = [

@@ -1,17 +1,23 @@
 //! One array for each scalar.
 
-use super::{Group, Storage, View, column_stride, words};
+use super::{Group, Storage, Table, View, column_stride, words};
 use crate::error::OutOfMemory;
 use crate::memory::Column;
+use alloc::boxed::Box;
 
-pub(super) struct Soa {
+#[inline(never)]
+pub(super) fn table(payload: usize) -> Box<dyn Table> {
+    super::table::new::<Soa>(payload)
+}
+
+struct Soa {
     columns: Column<f32>,
     stride: usize,
     payload: usize,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct SoaView {
+struct SoaView {
     columns: *mut f32,
     stride: usize,
     payload: usize,
