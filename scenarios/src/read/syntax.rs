@@ -1,7 +1,7 @@
 //! A tree of RON values that remember where they were written.
 //!
 //! The `ron` crate judges the syntax and reads every literal, but gives no positions for what it
-//! accepts. So a second pass, which can rely on valid text, walks the brackets to find them.
+//! accepts. So a lenient walk over the brackets finds them.
 
 use ron::Options;
 use ron::extensions::Extensions;
@@ -69,21 +69,30 @@ pub fn parse(text: &str) -> Checked<Node> {
         let empty = Mistake::new(Span::at(0), "the file is empty: it holds no scenario");
         return Err(empty.hint("the least is `Scenario(steps: 60)`"));
     }
-    // The crate spends a few levels of its limit on each bracket.
-    Options::default()
-        .with_default_extension(Extensions::UNWRAP_VARIANT_NEWTYPES)
-        .with_recursion_limit(4 * NESTING)
-        .from_str::<IgnoredAny>(text)
-        .map_err(|error| typos::explain(text, &error))?;
     while walker.rest().starts_with('#') {
         walker.skip_attribute();
     }
-    walker.node(0)
+    let tree = walker.node(0);
+    // The parser looks ahead at every level, so it is shown nothing past the nesting limit.
+    let too_deep = tree
+        .as_ref()
+        .is_err_and(|m| m.message.starts_with(TOO_DEEP));
+    let shown = if too_deep { &text[..walker.at] } else { text };
+    let verdict = Options::default()
+        .with_default_extension(Extensions::UNWRAP_VARIANT_NEWTYPES)
+        .from_str::<IgnoredAny>(shown);
+    match verdict {
+        Err(error) if !too_deep || typos::offset(shown, &error) < shown.len() => {
+            Err(typos::explain(text, &error))
+        }
+        _ => tree,
+    }
 }
 
+const TOO_DEEP: &str = "brackets nest deeper than the limit";
+
 pub fn too_deep(span: Span) -> Mistake {
-    let message = format!("brackets nest deeper than the limit of {NESTING}");
-    Mistake::new(span, message)
+    Mistake::new(span, format!("{TOO_DEEP} of {NESTING}"))
 }
 
 pub struct Walker<'a> {

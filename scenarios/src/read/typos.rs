@@ -5,15 +5,24 @@ use ron::error::{Error, SpannedError};
 use super::diagnostic::{Mistake, Span, is_hidden, quote};
 use super::syntax::{Walker, too_deep};
 
-pub fn explain(text: &str, error: &SpannedError) -> Mistake {
+/// Where the parser stopped, in bytes.
+pub fn offset(text: &str, error: &SpannedError) -> usize {
     let end = error.span.end;
     let lines_before = text.split_inclusive('\n').take(end.line.saturating_sub(1));
     let line_start: usize = lines_before.map(str::len).sum();
     let mut columns = text[line_start..].char_indices();
     let column = columns.nth(end.col.saturating_sub(1));
-    let offset = column.map_or(text.len(), |(offset, _)| line_start + offset);
+    column.map_or(text.len(), |(offset, _)| line_start + offset)
+}
+
+pub fn explain(text: &str, error: &SpannedError) -> Mistake {
+    let offset = offset(text, error);
     let survey = Survey::up_to(text, offset);
     let here = survey.here;
+    let last = |word: &str| {
+        let start = text[..offset].rfind(word);
+        start.map_or(here, |start| Span::new(start, start + word.len()))
+    };
     match &error.code {
         Error::ExceededRecursionLimit => too_deep(here),
         Error::NoSuchExtension(name) => {
@@ -22,12 +31,12 @@ pub fn explain(text: &str, error: &SpannedError) -> Mistake {
                 "unwrap_variant_newtypes",
                 "unwrap_newtypes",
             ];
-            Mistake::unknown(here, "extension", name, &known)
+            Mistake::unknown(last(name), "extension", name, &known)
         }
+        Error::ExpectedAttribute => Mistake::new(last("#"), "`#` starts only `#![enable(…)]`")
+            .hint("for a comment, use `//`"),
         Error::UnclosedBlockComment => {
-            let start = text[..offset].rfind("/*").unwrap_or(offset);
-            Mistake::new(Span::new(start, start + 2), "this comment is never closed")
-                .hint("end it with `*/`")
+            Mistake::new(last("/*"), "this comment is never closed").hint("end it with `*/`")
         }
         Error::InvalidEscape(_) => Mistake::new(Span::at(offset), "invalid escape in a string")
             .hint("write a backslash as `\\\\`"),

@@ -296,7 +296,7 @@ fn limits_hold_against_what_multiplies() {
             ),
             (
                 &format!(
-                    "bodies: [Body{ball}], actions: [Every(steps: 1, action: Reload), ^Every(steps: 1, action: Churn(on: \"b\", count: 999))]"
+                    "bodies: [Body{ball}], actions: [Every(steps: 1, action: Reload), Every(steps: 1, action: ^Churn(on: \"b\", count: 999))]"
                 ),
                 "made in one run",
             ),
