@@ -104,7 +104,7 @@ impl Lines {
             &self.y,
             heights.chain(self.level_rule.iter().map(|rule| rule.at)),
         );
-        let left = 56
+        let left = 64
             + y.labels()
                 .map(|label| width_of(&label, TEXT))
                 .max()

@@ -18,6 +18,8 @@ pub(super) const LINE_HEIGHT: i32 = 36;
 /// Room under a plot for its ticks and the axis's title.
 pub(super) const FOOT: i32 = 84;
 const TITLE_HEIGHT: i32 = 52;
+/// Keeps tall letters of an upright title on the sheet.
+const EDGE: i32 = 8;
 const KEY_WIDTH: i32 = 58;
 const INFALLIBLE: &str = "drawing into a string cannot fail";
 
@@ -144,18 +146,20 @@ impl<'a> Sheet<'a> {
             .margin_top(top)
             .margin_right(WIDTH - right)
             .x_label_area_size(below)
-            .y_label_area_size(left)
+            .margin_left(EDGE)
+            .y_label_area_size(left - EDGE)
             .build_cartesian_2d(x.clone(), y.clone())
             .expect(INFALLIBLE);
-        chart
-            .configure_mesh()
-            .bold_line_style(GRID.stroke_width(2))
+        let mut mesh = chart.configure_mesh();
+        if !y.title.is_empty() {
+            mesh.y_desc(&y.title);
+        }
+        mesh.bold_line_style(GRID.stroke_width(2))
             .axis_style(FAINT_INK.stroke_width(2))
             .set_all_tick_mark_size(7)
             .label_style(font(TEXT).color(&FAINT_INK))
             .axis_desc_style(font(TEXT).color(&INK))
             .x_desc(&x.title)
-            .y_desc(&y.title)
             .draw()
             .expect(INFALLIBLE);
         let space = chart.as_coord_spec().clone();

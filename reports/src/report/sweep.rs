@@ -255,11 +255,17 @@ impl<'a> Slice<'a> {
         cheapest(alike).unwrap_or(largest)
     }
 
-    /// The cases that match the lead on these axes.
+    /// The cases that match the lead on these axes, none of which varies any more.
     pub fn hold(&self, axes: &[Axis]) -> Self {
-        let lead = self.lead();
-        let held = self.filter(|case| axes.iter().all(|axis| axis.matches(case, lead)));
-        held.unwrap_or_else(|| self.clone())
+        let (lead, mut cases) = (self.lead(), self.cases.clone());
+        for axis in axes {
+            // Where the lead has no value, any one will do.
+            let held = axis
+                .value(lead)
+                .or_else(|| cases.iter().find_map(|case| axis.value(case)));
+            cases.retain(|case| axis.value(case).is_none_or(|value| Some(value) == held));
+        }
+        Self::new(cases).expect("the lead matches itself")
     }
 
     /// Holds the least telling axes at the lead's values until, the `free` axes aside, at most

@@ -4,6 +4,7 @@ mod compare;
 mod exports;
 mod folder;
 mod merge;
+mod report;
 mod samples;
 mod spreadsheets;
 mod statistics;
