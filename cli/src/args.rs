@@ -7,6 +7,7 @@ use physlab_engine::{BroadPhase, Layout, Simd, Solver};
 use physlab_reports::Shard;
 
 use crate::axes::{Cache, Target};
+use crate::commands::{ab, compare, export};
 use crate::values::{self, Assignment, Expanded, between};
 
 pub const MAX_THREADS: u64 = 256;
@@ -70,6 +71,15 @@ pub enum Command {
     /// Draw the report of a saved run again, or merge several runs into one
     #[command(after_help = "Example:\n  physlab report shard-1 shard-2 --out merged")]
     Report(ReportArgs),
+    /// The regression gate on two saved runs
+    Compare(Box<compare::CompareArgs>),
+    /// The regression gate on two builds, interleaved, for noisy machines
+    Ab(Box<ab::AbArgs>),
+    /// What `ab` starts in each build
+    #[command(hide = true)]
+    AbWorker(ab::worker::WorkerArgs),
+    /// Write a run's costs for Bencher or github-action-benchmark
+    Export(export::ExportArgs),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(physlab completions bash)")]
     Completions {

@@ -30,6 +30,11 @@ impl Measurement {
     pub fn observe(runner: &mut dyn Runner, case: &Case, detail: Detail) -> Self {
         let mut record = case.record();
         let stop = runner.observe(case, detail, &mut record).err();
+        Self::of(case, record, stop)
+    }
+
+    /// Goes on from an observation. The record keeps any costs that it has until a sample is added.
+    pub fn of(case: &Case, record: Record, stop: Option<CaseError>) -> Self {
         Self {
             record,
             checks_bind: case.checks_bind,
@@ -44,6 +49,10 @@ impl Measurement {
     /// Why the case has stopped, if it has.
     pub fn stop(&self) -> Option<&CaseError> {
         self.stop.as_ref()
+    }
+
+    pub fn stop_with(&mut self, error: CaseError) {
+        self.stop = Some(error);
     }
 
     /// Times the whole case once more, unless it has stopped.
@@ -98,15 +107,18 @@ impl Measurement {
         if record.checks.iter().any(|check| !check.passed) {
             record.summary.status = Status::Failed;
         }
+        let exit = exit_of(record.summary.status, self.checks_bind);
+        if self.means.is_empty() {
+            return (self.record, exit);
+        }
         record.set_samples(&self.means);
         record.summary.step_p99 = stats::quantile(&self.step_costs.concat(), 0.99);
-        record.summary.step_max = (!self.means.is_empty()).then_some(self.worst_step);
+        record.summary.step_max = Some(self.worst_step);
         for row in &mut record.steps {
             let index = row.step.checked_sub(1).map(|index| index as usize);
             let costs = self.step_costs.iter().filter_map(|costs| costs.get(index?));
             row.time = stats::median(&costs.copied().collect::<Vec<_>>());
         }
-        let exit = exit_of(record.summary.status, self.checks_bind);
         (self.record, exit)
     }
 }

@@ -1,7 +1,10 @@
 //! One module for each subcommand.
 
+pub mod ab;
 mod builtins;
 mod check;
+pub mod compare;
+pub mod export;
 mod new;
 mod report;
 mod run;
@@ -21,6 +24,10 @@ pub fn run(command: &Command, lab: &Lab, terminal: Terminal) -> Result<Exit, Err
         Command::Show { name } => builtins::show(name, terminal),
         Command::New { name } => new::run(name, terminal),
         Command::Report(args) => report::run(args, terminal),
+        Command::Compare(args) => compare::run(args, terminal),
+        Command::Ab(args) => ab::run(args, lab, terminal),
+        Command::AbWorker(args) => ab::worker::run(args, lab),
+        Command::Export(args) => export::run(args, terminal),
         Command::Completions { shell } => completions(*shell),
     }
 }

@@ -4,6 +4,7 @@ mod axes;
 mod commands;
 #[cfg(unix)]
 mod faults;
+mod gate;
 mod inputs;
 #[cfg(unix)]
 mod manual;

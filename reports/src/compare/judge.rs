@@ -1,7 +1,7 @@
 //! Applies the rules to one case.
 
-use super::outcome::{cost_text, percent};
 use super::{CaseComparison, CompareError, Finding, Gate, Options, Verdict, accuracy, cost, names};
+use crate::words::{self, Quantity};
 use crate::{Case, Run, Status, Summary, Unit, stats};
 
 pub(super) struct Judge<'a> {
@@ -246,7 +246,7 @@ impl Judge<'_> {
         let gated = counts && self.gates(gate);
         let size = format!(
             "{} ({})",
-            percent(change.ratio.value),
+            words::change(change.ratio.value),
             change.interval_text()
         );
         if gated && result.verdict == Verdict::Slower {
@@ -275,8 +275,8 @@ impl Judge<'_> {
         if let Some((old, new)) = worst.filter(grew) {
             let text = format!(
                 "the worst step grew from {} to {}",
-                cost_text(old, unit),
-                cost_text(new, unit)
+                Quantity::Cost(unit).show(old),
+                Quantity::Cost(unit).show(new)
             );
             self.find(result, Some(gate), text, counts);
         }

@@ -5,6 +5,7 @@ use std::fmt;
 use super::{Gate, Options};
 use crate::Unit;
 use crate::stats::Estimate;
+use crate::words::{self, Quantity};
 
 /// The gate's answer.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,10 +30,7 @@ impl Comparison {
     /// The result in one sentence.
     pub fn headline(&self) -> String {
         let failing = self.cases.iter().filter(|case| case.fails()).count();
-        let cases = match self.cases.len() {
-            1 => "1 case".to_owned(),
-            count => format!("{count} cases"),
-        };
+        let cases = words::counted(self.cases.len(), "case");
         match failing {
             0 => format!("The gate passes: no regression in {cases}."),
             _ => format!("The gate fails on {failing} of {cases}."),
@@ -97,9 +95,9 @@ impl CaseComparison {
         };
         [
             self.id.clone(),
-            text(&|cost| cost_text(cost.base, self.unit)),
-            text(&|cost| cost_text(cost.new, self.unit)),
-            text(&|cost| percent(cost.ratio.value)),
+            text(&|cost| Quantity::Cost(self.unit).show(cost.base)),
+            text(&|cost| Quantity::Cost(self.unit).show(cost.new)),
+            text(&|cost| words::change(cost.ratio.value)),
             text(&Change::interval_text),
             self.verdict.to_string(),
             gate.to_owned(),
@@ -168,7 +166,7 @@ impl Change {
         } else if low == high {
             "exact".to_owned()
         } else {
-            format!("{} to {}", percent(low), percent(high))
+            format!("{} to {}", words::change(low), words::change(high))
         }
     }
 }
@@ -183,20 +181,4 @@ pub struct Finding {
     pub text: String,
     /// Whether it fails the gate.
     pub fails: bool,
-}
-
-/// A ratio as a signed percentage.
-pub(super) fn percent(ratio: f64) -> String {
-    format!("{:+.1}%", (ratio - 1.0) * 100.0)
-}
-
-pub(super) fn cost_text(cost: f64, unit: Unit) -> String {
-    let (value, unit) = match unit {
-        Unit::Ns if cost >= 1e9 => (cost / 1e9, "s"),
-        Unit::Ns if cost >= 1e6 => (cost / 1e6, "ms"),
-        Unit::Ns if cost >= 1e3 => (cost / 1e3, "µs"),
-        _ => (cost, unit.name()),
-    };
-    let decimals = usize::from(value < 100.0) + usize::from(value < 10.0);
-    format!("{value:.decimals$} {unit}")
 }

@@ -27,7 +27,7 @@ pub(crate) fn read<R: Row>(
 ) -> Result<(), ReadError> {
     let text = read_text(path)?;
     let sheet = Sheet::find(path, &text)?;
-    sheet.check_extent(extent)?;
+    let rows = sheet.check_end(extent)?;
     let columns = Columns::find::<R>(&sheet, extent, phases)?;
     let decimal = sheet.decimal_mark(&columns.numeric::<R>())?;
     // Spaces around text are the user's own in a file that nothing has touched, and padding otherwise.
@@ -68,7 +68,19 @@ pub(crate) fn read<R: Row>(
         }
         accept(entry).map_err(|cause| wrong(columns.case, cause))?;
     }
+    // Last, since an added row such as a total has most likely been refused by now, with its line.
+    if rows > extent.rows {
+        let cause = format!("{}: take out the added ones", count_text(rows, extent));
+        return Err(ReadError::malformed(path, cause));
+    }
     Ok(())
+}
+
+fn count_text(rows: u64, extent: &Extent) -> String {
+    format!(
+        "it has {rows} rows, and run.json says that {} were written",
+        extent.rows
+    )
 }
 
 /// A file whose header and delimiter are known.
@@ -133,22 +145,13 @@ impl<'a> Sheet<'a> {
             .filter(|record| record.iter().any(|cell| !cell.trim().is_empty()))
     }
 
-    fn check_extent(&self, extent: &Extent) -> Result<(), ReadError> {
+    /// The number of rows, unless the file has lost its end.
+    fn check_end(&self, extent: &Extent) -> Result<u64, ReadError> {
         let (rows, last) = self
             .rows()
             .fold((0, None), |(rows, _), row| (rows + 1, Some(row)));
-        let count = format!(
-            "it has {rows} rows, and run.json says that {} were written",
-            extent.rows
-        );
         if rows < extent.rows {
-            return Err(ReadError::cut_off(self.path, count));
-        }
-        if rows > extent.rows {
-            return Err(ReadError::malformed(
-                self.path,
-                format!("{count}: take out the added ones"),
-            ));
+            return Err(ReadError::cut_off(self.path, count_text(rows, extent)));
         }
         let in_quotes = self.text.matches('"').count() % 2 == 1;
         let ended = self.text.ends_with(['\n', '\r']);
@@ -156,7 +159,7 @@ impl<'a> Sheet<'a> {
             Hash::of_text(&row.iter().collect::<Vec<_>>().join(",")) == extent.last_line
         };
         if !in_quotes && (ended || last.is_none_or(as_written)) {
-            return Ok(());
+            return Ok(rows);
         }
         let cause = "its last row does not end; if that row is whole, add a line break after it";
         Err(ReadError::cut_off(self.path, cause))

@@ -49,7 +49,7 @@ fn junit_is_well_formed_and_counts_its_failures() {
 fn markdown_puts_failures_first_and_keeps_text_as_text() {
     let text = export::markdown(&comparison());
     assert_says(&text, "The gate fails on 1 of 3 cases.");
-    assert_says(&text, "| calm | 1.02 µs | 512 ns | -50.0% |");
+    assert_says(&text, "| calm | 1.02 µs | 512 ns | −50.0% |");
     let rows: Vec<&str> = text.lines().filter(|line| line.starts_with('|')).collect();
     assert!(rows.len() == 5 && rows[2].ends_with("| FAIL |"));
     assert!(

@@ -164,7 +164,7 @@ fn what_is_ambiguous_or_wrong_is_named_with_its_place() {
     );
     refused(
         "events.csv",
-        |text| format!("{text}total,4,,,\n"),
+        |text| format!("{text}pyramid/soa,4,,,\n"),
         &["3 rows", "2 were written"],
     );
 }

@@ -1,0 +1,227 @@
+//! One case, played by both builds.
+
+use std::time::{Duration, Instant};
+
+use physlab_reports::compare::is_clear;
+use physlab_reports::{Run, RunInfo, Unit, stats};
+
+use super::flags;
+use super::protocol::{Request, VERSION};
+use super::remote::Build;
+use crate::case::{Case, Record, note};
+use crate::error::{CaseError, Error, Exit};
+use crate::measure::Measurement;
+
+/// How long one build runs before the other has its turn, in nanoseconds: far shorter than the
+/// moods of a shared machine, and far longer than it takes to refill the caches.
+const SLICE: f64 = 2e6;
+
+/// In each pair of things, the base build's comes first.
+pub struct Duel {
+    load: Request,
+    measurements: [Measurement; 2],
+    /// The mean step of each sample, in pairs.
+    means: [Vec<f64>; 2],
+    /// The mean step of the slower build, if both can be timed on the host.
+    step_cost: Option<f64>,
+    /// The steps of the whole case.
+    length: u32,
+    /// How many of them a sample times.
+    steps: u32,
+    /// Whether cases like it widen each other's intervals.
+    pub is_noisy: bool,
+    pub spent: Duration,
+}
+
+impl Duel {
+    /// Has each build measure the case, and gives what each says of itself.
+    pub fn observe(
+        builds: &[Build; 2],
+        case: &Case,
+        replay: bool,
+    ) -> Result<(Self, [Option<RunInfo>; 2]), Error> {
+        // Both play this build's text, so that an edited built-in is still the same work for both.
+        let load = Request::Load {
+            version: VERSION,
+            name: case.file.name().to_owned(),
+            text: case.file.text().to_owned(),
+            flags: flags::of(case),
+        };
+        let base = Observation::take(&builds[0], case, &load, false)?;
+        let new = Observation::take(&builds[1], case, &load, replay)?;
+        let both_ran = base.stop.is_none() && new.stop.is_none();
+        let unit = new.record.summary.unit;
+        let costs = base
+            .record
+            .summary
+            .step_median
+            .zip(new.record.summary.step_median);
+        let step_cost = costs
+            .filter(|_| both_ran && unit == Unit::Ns)
+            .map(|(base, new)| base.max(new).max(1.0));
+        let duel = Self {
+            load,
+            measurements: [
+                Measurement::of(case, base.record, base.stop),
+                Measurement::of(case, new.record, new.stop),
+            ],
+            means: Default::default(),
+            step_cost,
+            length: case.steps(),
+            steps: case.steps(),
+            is_noisy: both_ran && unit != Unit::Instructions,
+            spent: Duration::ZERO,
+        };
+        Ok((duel, [base.info, new.info]))
+    }
+
+    pub fn pairs(&self) -> usize {
+        self.means[0].len()
+    }
+
+    /// The seconds that the steps of one pair of samples take.
+    pub fn pair_time(&self) -> f64 {
+        2e-9 * self.step_cost.unwrap_or_default() * f64::from(self.steps)
+    }
+
+    /// Makes a pair take about `seconds` at most, by timing only the first steps. Gives how many, if that is fewer.
+    pub fn shorten_to(&mut self, seconds: f64) -> Option<u32> {
+        let share = (seconds / self.pair_time()).min(1.0);
+        self.steps = ((f64::from(self.length) * share) as u32).max(1);
+        (self.steps < self.length).then_some(self.steps)
+    }
+
+    /// Whether more pairs could still change its verdict.
+    pub fn is_open(&self, confidence: f64, threshold: f64) -> bool {
+        let ratio = stats::paired_ratio(&self.means[0], &self.means[1], confidence);
+        self.step_cost.is_some() && !ratio.is_some_and(|ratio| is_clear(&ratio, threshold))
+    }
+
+    /// Takes one pair of samples. A build that fails at it closes the case.
+    pub fn sample(&mut self, builds: &[Build; 2]) -> Result<(), Error> {
+        let start = Instant::now();
+        match self.pair(builds) {
+            Ok(costs) => {
+                for (side, costs) in costs.iter().enumerate() {
+                    self.measurements[side].add_sample(costs);
+                    self.means[side].push(costs.iter().sum::<f64>() / costs.len() as f64);
+                }
+            }
+            Err((_, CaseError::Interrupted)) => return Err(Error::Interrupted),
+            Err((side, error)) => {
+                self.measurements[side].stop_with(error);
+                self.step_cost = None;
+            }
+        }
+        self.spent += start.elapsed();
+        Ok(())
+    }
+
+    /// The cost of each step in both builds, or the side that failed.
+    fn pair(&self, builds: &[Build; 2]) -> Result<[Vec<f64>; 2], (usize, CaseError)> {
+        // A process keeps its luck with addresses for life, and that can be worth several percent.
+        // Fresh ones for each pair turn that luck into noise, which the interval allows for.
+        let mut order = if self.pairs().is_multiple_of(2) {
+            [0, 1]
+        } else {
+            [1, 0]
+        };
+        let start = |side: usize| builds[side].start().map_err(|error| (side, error));
+        let mut workers = [start(order[0])?, start(order[1])?];
+        workers.swap(0, order[0]);
+        let mut ask = |side: usize, request: &Request| {
+            workers[side].ask(request).map_err(|error| (side, error))
+        };
+
+        let slice =
+            ((SLICE / self.step_cost.unwrap_or(SLICE)) as u32).clamp(1, self.steps.div_ceil(4));
+        let warm_up = [
+            &self.load,
+            &Request::Begin { steps: slice },
+            &Request::Advance { steps: slice },
+        ];
+        for request in warm_up
+            .into_iter()
+            .chain([&Request::Begin { steps: self.steps }])
+        {
+            order
+                .iter()
+                .try_for_each(|&side| ask(side, request).map(drop))?;
+        }
+        let mut costs = [Vec::new(), Vec::new()];
+        for done in (0..self.steps).step_by(slice as usize) {
+            let advance = Request::Advance {
+                steps: slice.min(self.steps - done),
+            };
+            for side in order {
+                costs[side].extend(ask(side, &advance)?);
+            }
+            // ABBA: each build goes first equally often, and a steady drift cancels.
+            order.reverse();
+        }
+        Ok(costs)
+    }
+
+    /// Both records, and what the way in which the builds stopped means for the exit status.
+    pub fn finish(self) -> ([Record; 2], Exit) {
+        let [(base, base_exit), (new, new_exit)] = self.measurements.map(Measurement::finish);
+        let mut records = [base, new];
+        if self.steps < self.length {
+            let text = format!("only the first {} steps were timed", self.steps);
+            records.iter_mut().for_each(|record| note(record, &text));
+        }
+        // A fault that only the base build has is one that the new build has mended.
+        let mended = new_exit != Exit::Machine && self.means[0].is_empty();
+        let broken = new_exit == Exit::Machine || (base_exit == Exit::Machine && !mended);
+        (records, if broken { Exit::Machine } else { Exit::Held })
+    }
+}
+
+/// What one build made of the case.
+struct Observation {
+    record: Record,
+    stop: Option<CaseError>,
+    info: Option<RunInfo>,
+}
+
+impl Observation {
+    fn take(build: &Build, case: &Case, load: &Request, replay: bool) -> Result<Self, Error> {
+        build.clear_scratch()?;
+        let observe = || {
+            let mut worker = build.start()?;
+            worker.ask(load)?;
+            worker.ask(&Request::Observe { replay })
+        };
+        let stop = observe().err();
+        let saved = Run::read(&build.scratch)
+            .map_err(|error| error.to_string())
+            .and_then(|mut run| {
+                let record = run.cases.pop().ok_or("it saved no case")?;
+                Ok((record, run.info))
+            });
+        match (saved, stop) {
+            (_, Some(CaseError::Interrupted)) => Err(Error::Interrupted),
+            (Ok((mut record, info)), stop) => {
+                record.id.clone_from(&case.id);
+                if stop.is_some() {
+                    // The reason for stopping is in there, and will be noted again.
+                    record.summary.note.clear();
+                }
+                Ok(Self {
+                    record,
+                    stop,
+                    info: Some(info),
+                })
+            }
+            (Err(cause), stop) => {
+                let unread =
+                    CaseError::Broken(format!("the build's results cannot be read: {cause}"));
+                Ok(Self {
+                    record: case.record(),
+                    stop: stop.or(Some(unread)),
+                    info: None,
+                })
+            }
+        }
+    }
+}

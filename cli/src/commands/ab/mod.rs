@@ -1,0 +1,113 @@
+//! `physlab ab`: the regression gate on two builds, which take turns so that noise hits both.
+
+mod duel;
+mod flags;
+mod protocol;
+mod remote;
+mod session;
+pub mod worker;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use physlab_reports::compare::{CompareError, compare};
+use physlab_reports::{Existing, Status, draw_compared, write_report};
+
+use crate::args::SweepArgs;
+use crate::error::{Error, Exit};
+use crate::gate::{self, GateArgs};
+use crate::lab::Lab;
+use crate::runners::Runners;
+use crate::terminal::Terminal;
+use crate::{folder, interrupt, plan, sources};
+use session::Session;
+
+const EXAMPLES: &str = "\
+This build is the new one. Its run and the report go into --out, and the base build's run into `base` there.
+
+Examples:
+  physlab ab ./physlab-main
+  physlab ab ./physlab-main scenes/ --layout soa --budget 60 --markdown summary.md";
+
+#[derive(Debug, Args)]
+#[command(after_help = EXAMPLES)]
+pub struct AbArgs {
+    /// The physlab to compare this one with
+    base_exe: PathBuf,
+    /// Files, folders or built-in names [default: free-fall pyramid churn]
+    #[arg(value_name = "SCENARIO")]
+    scenarios: Vec<PathBuf>,
+    #[command(flatten)]
+    sweep: SweepArgs,
+    /// Stop sampling after this long, even if a verdict is not clear yet
+    #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds, help_heading = "Measuring")]
+    budget: Duration,
+    #[command(flatten)]
+    gate: GateArgs,
+    /// The folder to write [default: a new one under physlab-out/]
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    out: Option<PathBuf>,
+    /// Write into a folder that is not empty, replacing only physlab's own files
+    #[arg(long, help_heading = "Output")]
+    force: bool,
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().trim_end_matches('s').parse().ok();
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero())
+        .ok_or_else(|| "expected a number of seconds above zero".to_owned())
+}
+
+pub fn run(args: &AbArgs, lab: &Lab, terminal: Terminal) -> Result<Exit, Error> {
+    let scenarios = sources::load(&args.scenarios)?;
+    let cases = plan::cases(
+        &scenarios,
+        &args.sweep,
+        lab,
+        &mut Runners::new(lab, &args.sweep)?,
+    )?;
+    let options = args.gate.options("all");
+    let known = |name: &&String| {
+        cases
+            .iter()
+            .any(|case| case.id == **name || case.file.name() == *name)
+    };
+    if let Some(name) = options.accept.iter().find(|name| !known(name)) {
+        return Err(Error::Usage(
+            CompareError::UnknownCase { name: name.clone() }.to_string(),
+        ));
+    }
+    remote::Build::check(&args.base_exe)?;
+    let out = args.out.clone().map_or_else(folder::fresh, Ok)?;
+    let exports = args.gate.exports(&[&out], terminal)?;
+    let existing = if args.force {
+        Existing::Replace
+    } else {
+        Existing::Refuse
+    };
+
+    interrupt::watch();
+    let mut session = Session::open(&args.base_exe, &out, &cases, existing)?;
+    let played = session.play(&cases, args.budget, options.threshold, terminal);
+    let [base, new] = session.close()?;
+    let exit = played?;
+
+    let comparison = compare(&base, &new, &options).map_err(|error| {
+        let broke_off = base
+            .cases
+            .iter()
+            .any(|case| case.summary.status == Status::Error);
+        if broke_off {
+            Error::Machine(error.to_string())
+        } else {
+            Error::Usage(error.to_string())
+        }
+    })?;
+    let verdict = gate::conclude(&comparison, &new, &exports, terminal)?;
+    let drawn = draw_compared(&new, &comparison);
+    write_report(&out, drawn.iter().map(|file| (&file.path, &file.text)))?;
+    terminal.say(format!("\nreport: {}", out.join("report.html").display()));
+    Ok(exit.max(verdict))
+}

@@ -1,0 +1,69 @@
+//! How `ab` talks to each of its two builds. `docs/ci.md` states it for users.
+//!
+//! A build is started as `EXE ab-worker FOLDER`. It greets, and then answers each request on its
+//! standard input with one reply on its standard output, until its input ends. Any release may meet
+//! any other here, so a version's messages never change: they can only gain optional fields.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+pub const VERSION: u32 = 1;
+
+/// Starts every message. Whatever else an engine prints is passed over.
+const MARK: &str = "physlab-ab ";
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum Request {
+    /// Chooses the case: a scenario, and the flags of `run` that make one case of it.
+    Load {
+        version: u32,
+        name: String,
+        text: String,
+        flags: Vec<String>,
+    },
+    /// Measures the case as `run` does, and saves it as a run in the worker's folder.
+    Observe { replay: bool },
+    /// Builds a fresh world, for a sample of this many steps.
+    Begin { steps: u32 },
+    /// Times the sample's next steps.
+    Advance { steps: u32 },
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "is", rename_all = "snake_case")]
+pub enum Reply {
+    /// The greeting, with every version that the build speaks.
+    Hello {
+        versions: Vec<u32>,
+    },
+    Done,
+    /// The nanoseconds of each step of an `advance`.
+    Costs {
+        ns: Vec<f64>,
+    },
+    /// This build cannot play the case.
+    Skipped {
+        why: String,
+    },
+    /// A value was not finite.
+    Diverged {
+        why: String,
+    },
+    /// The machine failed, or a limit was reached.
+    Broken {
+        why: String,
+    },
+}
+
+/// A message as one line, with its line break.
+pub fn encode(message: &impl Serialize) -> String {
+    let json = serde_json::to_string(message).expect("the messages have only plain fields");
+    format!("{MARK}{json}\n")
+}
+
+/// The message in a line, if it holds one.
+pub fn decode<T: DeserializeOwned>(line: &str) -> Option<Result<T, serde_json::Error>> {
+    line.split_once(MARK)
+        .map(|(_, json)| serde_json::from_str(json))
+}

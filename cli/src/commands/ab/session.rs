@@ -1,0 +1,154 @@
+//! Shares the budget among the cases, and saves both runs.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use physlab_reports::{Existing, Hash, Run, RunInfo, RunWriter, stats};
+
+use super::duel::Duel;
+use super::remote::Build;
+use crate::case::Case;
+use crate::error::{Error, Exit};
+use crate::terminal::{self, Terminal};
+use crate::{plan, provenance};
+
+/// The pairs that every case should get. About half as many are the least that bound a ratio.
+const WANTED_PAIRS: usize = 20;
+/// The progress bar's steps for sampling, of which observing a case is one.
+const SAMPLING_UNITS: u64 = 100;
+
+/// In each pair of things, the base build's comes first.
+pub struct Session {
+    builds: [Build; 2],
+    writers: [RunWriter; 2],
+}
+
+impl Session {
+    pub fn open(
+        base_exe: &Path,
+        out: &Path,
+        cases: &[Case],
+        existing: Existing,
+    ) -> Result<Self, Error> {
+        let own_exe = std::env::current_exe().map_err(|cause| {
+            Error::Machine(format!("cannot find this program's own file: {cause}"))
+        })?;
+        let scratch = out.join(".observed");
+        let builds = [
+            Build::new(base_exe, &scratch),
+            Build::new(&own_exe, &scratch),
+        ];
+        let mut info = provenance::run_info(cases);
+        info.pairing = Some(Hash(RandomState::new().hash_one(info.started)));
+        info.notes = plan::warnings(cases);
+        let new = RunWriter::create(out, info.clone(), existing)?;
+        // Until the base build has described itself.
+        for field in [&mut info.version, &mut info.commit, &mut info.compiler] {
+            "unknown".clone_into(field);
+        }
+        let base = RunWriter::create(&out.join("base"), info, existing)?;
+        plan::warnings(cases).iter().for_each(terminal::warn);
+        Ok(Self {
+            builds,
+            writers: [base, new],
+        })
+    }
+
+    /// Plays every case, and saves each once its verdict is clear or the budget is spent.
+    pub fn play(
+        &mut self,
+        cases: &[Case],
+        budget: Duration,
+        threshold: f64,
+        terminal: Terminal,
+    ) -> Result<Exit, Error> {
+        let progress = terminal.progress(cases.len() as u64 + SAMPLING_UNITS);
+        let mut duels = Vec::new();
+        for (index, case) in cases.iter().enumerate() {
+            progress.show(&case.id);
+            let replay = index == 0 || !case.is_compared_with(&cases[index - 1]);
+            let (duel, infos) = Duel::observe(&self.builds, case, replay)?;
+            for (writer, info) in self.writers.iter_mut().zip(infos) {
+                info.into_iter()
+                    .for_each(|info| adopt(writer.info_mut(), info));
+            }
+            duels.push((case, duel));
+            progress.advance(1);
+        }
+        let confidence =
+            stats::confidence_for(duels.iter().filter(|(_, duel)| duel.is_noisy).count());
+        let mut exit = Exit::Held;
+        for (_, duel) in duels.extract_if(.., |(_, duel)| !duel.is_open(confidence, threshold)) {
+            exit = exit.max(self.save(duel)?);
+        }
+        fit_into(&mut duels, budget);
+
+        let (start, mut shown) = (Instant::now(), 0);
+        // Every case gets its wanted pairs first. After that the cheap ones get more of them.
+        let need = |duel: &Duel| (duel.pairs().min(WANTED_PAIRS), duel.spent);
+        while let Some(next) = (0..duels.len()).min_by_key(|&index| need(&duels[index].1)) {
+            let (case, duel) = &mut duels[next];
+            let out_of_time = start.elapsed() >= budget && duel.pairs() > 0;
+            if !out_of_time {
+                progress.show(&case.id);
+                duel.sample(&self.builds)?;
+            }
+            if out_of_time || !duel.is_open(confidence, threshold) {
+                exit = exit.max(self.save(duels.swap_remove(next).1)?);
+            }
+            let due =
+                (start.elapsed().div_duration_f64(budget).min(1.0) * SAMPLING_UNITS as f64) as u64;
+            progress.advance(due - std::mem::replace(&mut shown, due));
+        }
+        Ok(exit)
+    }
+
+    fn save(&mut self, duel: Duel) -> Result<Exit, Error> {
+        let (records, exit) = duel.finish();
+        for ((writer, record), build) in self.writers.iter_mut().zip(records).zip(["base", "new"]) {
+            if !record.summary.status.ran() {
+                terminal::warn(format!(
+                    "{}: the {build} build did not play it: {}",
+                    record.id, record.summary.note
+                ));
+            }
+            writer.add(record)?;
+        }
+        Ok(exit)
+    }
+
+    pub fn close(self) -> Result<[Run; 2], Error> {
+        self.builds[0].clear_scratch()?;
+        let [base, new] = self.writers.map(RunWriter::finish);
+        Ok([base?, new?])
+    }
+}
+
+/// Takes over what a build says of itself.
+fn adopt(info: &mut RunInfo, own: RunInfo) {
+    (info.version, info.commit) = (own.version, own.commit);
+    (info.compiler, info.profile) = (own.compiler, own.profile);
+    info.firmware_compiler = own.firmware_compiler.or(info.firmware_compiler.take());
+    for note in own.notes {
+        if !info.notes.contains(&note) {
+            info.notes.push(note);
+        }
+    }
+}
+
+/// Shortens the samples of the slowest cases until the budget has room for the wanted pairs of all.
+fn fit_into(duels: &mut [(&Case, Duel)], budget: Duration) {
+    duels.sort_by(|(_, a), (_, b)| a.pair_time().total_cmp(&b.pair_time()));
+    let mut left = budget.as_secs_f64() / WANTED_PAIRS as f64;
+    for (waiting, (case, duel)) in (1..=duels.len()).rev().zip(duels) {
+        if let Some(steps) = duel.shorten_to(left / waiting as f64) {
+            terminal::warn(format!(
+                "{}: only its first {steps} steps of {} are timed; a larger --budget would time more",
+                case.id,
+                case.steps()
+            ));
+        }
+        left = (left - duel.pair_time()).max(0.0);
+    }
+}

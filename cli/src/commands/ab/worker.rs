@@ -1,0 +1,182 @@
+//! `physlab ab-worker`: this build's end of the [protocol](super::protocol).
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::slice;
+use std::sync::Arc;
+
+use clap::{Args, Parser};
+use physlab_reports::{Existing, Run};
+use physlab_scenarios::ScenarioFile;
+
+use super::protocol::{self, Reply, Request, VERSION};
+use crate::args::{Cli, Command};
+use crate::axes::Target;
+use crate::case::Case;
+use crate::error::{CaseError, Error, Exit};
+use crate::lab::Lab;
+use crate::measure::Measurement;
+use crate::runner::{Detail, Runner};
+use crate::runners::Runners;
+use crate::{interrupt, plan, provenance, terminal};
+
+#[derive(Debug, Args)]
+pub struct WorkerArgs {
+    /// Where each observed case is saved
+    folder: PathBuf,
+}
+
+pub fn run(args: &WorkerArgs, lab: &Lab) -> Result<Exit, Error> {
+    // Ctrl-C reaches this process too, and must leave it the time to stop an emulator.
+    interrupt::watch();
+    send(&Reply::Hello {
+        versions: vec![VERSION],
+    });
+    let mut loaded = None;
+    while let Some(request) = receive() {
+        let outcome = request.and_then(|request| match (request, &mut loaded) {
+            (
+                Request::Load {
+                    version: VERSION,
+                    name,
+                    text,
+                    flags,
+                },
+                loaded,
+            ) => {
+                *loaded = None;
+                *loaded = Some(load(&name, &text, &flags, lab).map_err(CaseError::Skipped)?);
+                Ok(Reply::Done)
+            }
+            (Request::Observe { replay }, Some((case, runners))) => {
+                observe(runners.get(&case.axes), case, replay, &args.folder)
+            }
+            (Request::Begin { steps }, Some((case, runners)))
+                if (1..=case.steps()).contains(&steps) =>
+            {
+                sample(runners.get(&case.axes), case, steps)
+            }
+            _ => Err(out_of_turn()),
+        });
+        send(&match outcome {
+            Ok(reply) => reply,
+            Err(CaseError::Skipped(why) | CaseError::TooBig(why)) => Reply::Skipped { why },
+            Err(CaseError::Diverged(why)) => Reply::Diverged { why },
+            Err(CaseError::Broken(why)) => Reply::Broken { why },
+            Err(CaseError::Interrupted) => break,
+        });
+    }
+    Ok(Exit::Held)
+}
+
+fn out_of_turn() -> CaseError {
+    CaseError::Broken(format!(
+        "the request has no place here in version {VERSION} of the protocol"
+    ))
+}
+
+fn send(reply: &Reply) {
+    // If `ab` is gone, the next read ends this process.
+    let _ = terminal::print(&protocol::encode(reply));
+}
+
+/// The next request, until the input ends.
+fn receive() -> Option<Result<Request, CaseError>> {
+    let request = io::stdin()
+        .lines()
+        .map_while(Result::ok)
+        .find_map(|line| protocol::decode(&line))?;
+    Some(
+        request
+            .map_err(|error| CaseError::Broken(format!("the request is not understood: {error}"))),
+    )
+}
+
+fn load(name: &str, text: &str, flags: &[String], lab: &Lab) -> Result<(Case, Runners), String> {
+    let first_line = |error: &dyn ToString| {
+        let text = error.to_string();
+        text.lines()
+            .next()
+            .unwrap_or_default()
+            .trim_start_matches("error: ")
+            .to_owned()
+    };
+    let words = ["physlab", "run"]
+        .into_iter()
+        .chain(flags.iter().map(String::as_str));
+    let Command::Run(args) = Cli::try_parse_from(words)
+        .map_err(|error| first_line(&error))?
+        .command
+    else {
+        unreachable!("the words start with `run`");
+    };
+    let sweep = args.sweep;
+    let file = ScenarioFile::parse(&format!("{name}.ron"), text.as_bytes())
+        .map_err(|error| first_line(&error))?;
+    let mut runners = Runners::new(lab, &sweep).map_err(|error| first_line(&error))?;
+    let cases = plan::cases(&[Arc::new(file)], &sweep, lab, &mut runners);
+    match <[Case; 1]>::try_from(cases.map_err(|error| first_line(&error))?) {
+        Ok([case]) => Ok((case, runners)),
+        Err(cases) => Err(format!(
+            "the flags make {} cases in this build, not one",
+            cases.len()
+        )),
+    }
+}
+
+/// A case that stops is saved too, and the reply says why it stopped.
+fn observe(
+    runner: &mut dyn Runner,
+    case: &Case,
+    replay: bool,
+    folder: &Path,
+) -> Result<Reply, CaseError> {
+    let mut measurement = Measurement::observe(
+        runner,
+        case,
+        Detail {
+            replay,
+            ..Detail::default()
+        },
+    );
+    measurement.sample(runner, case);
+    // On the host this one sample only shows what a step costs. A device gets all its samples here.
+    if case.axes.target != Target::Host {
+        (1..measurement.default_samples(runner)).for_each(|_| measurement.sample(runner, case));
+    }
+    let stop = measurement.stop().cloned();
+    let mut run = Run::default();
+    run.info = provenance::run_info(slice::from_ref(case));
+    run.info.complete = true;
+    runner.describe(&mut run.info);
+    run.cases.push(measurement.finish().0);
+    run.write(folder, Existing::Replace)
+        .map_err(|error| CaseError::Broken(error.to_string()))?;
+    stop.map_or(Ok(Reply::Done), Err)
+}
+
+/// Plays one sample in the slices that are asked for. Gives the reply to the last of them.
+fn sample(runner: &mut dyn Runner, case: &Case, steps: u32) -> Result<Reply, CaseError> {
+    let (mut sent, mut due) = (0, 0);
+    let costs = runner.sample_paced(case, steps, &mut |costs| {
+        // The last slice is answered once the world is gone, so that freeing it disturbs nobody.
+        if costs.len() < due || costs.len() == steps as usize {
+            return Ok(());
+        }
+        send(&match costs.len() {
+            0 => Reply::Done,
+            _ => Reply::Costs {
+                ns: costs[sent..].to_vec(),
+            },
+        });
+        sent = costs.len();
+        match receive().ok_or(CaseError::Interrupted)?? {
+            Request::Advance { steps: more @ 1.. } => due = sent + more as usize,
+            _ => return Err(out_of_turn()),
+        }
+        Ok(())
+    })?;
+    Ok(Reply::Costs {
+        ns: costs[sent..].to_vec(),
+    })
+}
