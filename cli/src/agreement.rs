@@ -95,7 +95,13 @@ fn first_difference(ours: &[BodyRow], theirs: &[BodyRow]) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
+    use physlab_scenarios::ScenarioFile;
+
     use super::*;
+    use crate::Lab;
+    use crate::args::SweepArgs;
+    use crate::measure::Measurement;
+    use crate::runner::Detail;
 
     /// Three balls, of which the second has a velocity of -0 instead of 0 from step 37 on one side.
     fn states(step: u32) -> Result<(Vec<BodyRow>, Vec<BodyRow>), CaseError> {
@@ -126,5 +132,34 @@ mod tests {
     #[test]
     fn no_body_is_blamed_when_the_replay_agrees() {
         assert_eq!(locate(0, 20, &mut states), Ok(None));
+    }
+
+    /// The second case plays a scene in which one ball is nudged, as a faulty layout might.
+    #[test]
+    fn real_runs_that_part_are_traced_to_the_step_and_the_body() {
+        let (lab, sweep) = (Lab::new(), SweepArgs::default());
+        let mut runners = Runners::new(&lab, &sweep).unwrap();
+        let mut plan = |actions| {
+            let text = format!(
+                r#"Scenario(steps: 30, actions: [{actions}], bodies: [Grid(count: 3, columns: 3,
+                    spacing: 2, body: (name: "balls", shape: Circle(radius: 0.5)))])"#
+            );
+            let file = ScenarioFile::parse("drop.ron", text.as_bytes()).unwrap();
+            crate::plan::cases(&[file.into()], &sweep, &lab, &mut runners).unwrap()
+        };
+        let mut cases = plan("");
+        cases[1] = plan(r#"At(step: 16, action: Set(on: "balls[2]", velocity: (1, 0)))"#).remove(1);
+        let mut run = Run::default();
+        for case in &cases {
+            let seen = Measurement::observe(runners.get(&case.axes), case, Detail::default());
+            run.cases.push(seen.finish().0);
+        }
+        let messages = disagreements(&run, &cases, &mut runners);
+        let expected = "drop/aos and drop/soa must agree, but they first differ at step 17, \
+                        in body balls[2]: x is 4.0 against 4.01";
+        assert!(
+            matches!(&messages[..], [only] if only.starts_with(expected)),
+            "{messages:?}"
+        );
     }
 }

@@ -19,6 +19,8 @@ use crate::values::Assignment;
 const MAX_CASES: u64 = 100_000;
 /// The payloads of all the bodies of one world.
 const MAX_PAYLOAD_BYTES: u64 = 8 << 30;
+/// The rows of `steps.csv` in one run, all of which are held until the report is drawn.
+const MAX_STEP_ROWS: u64 = 20_000_000;
 
 type Params = Vec<(String, f64)>;
 
@@ -61,6 +63,27 @@ pub fn shard(cases: &[Case], shard: Shard) -> Vec<Case> {
         .skip(shard.index as usize - 1)
         .step_by(shard.count as usize);
     dealt.flatten().cloned().collect()
+}
+
+/// Refuses cases whose results would not fit in memory together.
+pub fn refuse_huge_result(cases: &[Case], full: bool) -> Result<(), Error> {
+    let most = if full {
+        u32::MAX
+    } else {
+        crate::host::MOST_ROWS
+    };
+    let rows: u64 = cases
+        .iter()
+        .map(|case| u64::from(case.steps().min(most)))
+        .sum();
+    if rows > MAX_STEP_ROWS {
+        return Err(Error::Usage(format!(
+            "the run would have {} rows of steps, and the limit is {}; split it with --shard, or give --steps",
+            count(rows),
+            count(MAX_STEP_ROWS)
+        )));
+    }
+    Ok(())
 }
 
 /// What the reader had to say about the cases, such as what `--steps` cut off, each once.

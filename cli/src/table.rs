@@ -1,6 +1,6 @@
 //! The result of a run as it is shown on a terminal.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use physlab_reports::words::{self, Quantity, count, counted};
 use physlab_reports::{CheckRow, Run, Status, Summary, Unit, stats};
@@ -77,14 +77,12 @@ pub fn render(run: &Run) -> String {
         .iter()
         .map(|(_, case)| &*case.id)
         .collect();
-    let scenes = run.cases.chunk_by(|a, b| {
-        (&a.summary.scenario, &a.summary.params) == (&b.summary.scenario, &b.summary.params)
-    });
-    let tables = scenes.map(|cases| {
+    let tables = scenes(run).into_iter().map(|cases| {
+        let cases = &cases[..];
         let agree = !cases.iter().any(|case| disagreeing.contains(&*case.id));
         let (heading, rows, verdict) =
             (heading(cases), columns(&rows(cases)), verdict(cases, agree));
-        let failures = failures(cases).into_iter();
+        let failures = failures(cases.iter().copied()).into_iter();
         let failures: String = failures
             .map(|line| format!("  {}\n", plain(&line)))
             .collect();
@@ -93,8 +91,30 @@ pub fn render(run: &Run) -> String {
     tables.collect::<Vec<_>>().join("\n")
 }
 
+/// The cases of each table, target by target. Merging can leave them apart, or on several machines.
+fn scenes(run: &Run) -> Vec<Vec<&Record>> {
+    let mut places = HashMap::new();
+    let mut scenes: Vec<Vec<&Record>> = Vec::new();
+    for case in &run.cases {
+        let Summary {
+            scenario,
+            params,
+            steps,
+            ..
+        } = &case.summary;
+        let scene = (scenario, params, steps, run.machine_of(case).to_string());
+        let place = *places.entry(scene).or_insert(scenes.len());
+        scenes.resize_with(places.len(), Vec::new);
+        scenes[place].push(case);
+    }
+    for cases in &mut scenes {
+        cases.sort_by_key(|case| &case.summary.target);
+    }
+    scenes
+}
+
 /// Whether the axis has a column. The layout has one whenever there is a layout.
-fn is_column(axis: &Axis, cases: &[Record]) -> bool {
+fn is_column(axis: &Axis, cases: &[&Record]) -> bool {
     let first = (axis.value)(&cases[0].summary);
     (axis.name == "layout" && !first.is_empty())
         || cases
@@ -102,8 +122,8 @@ fn is_column(axis: &Axis, cases: &[Record]) -> bool {
             .any(|case| (axis.value)(&case.summary) != first)
 }
 
-fn heading(cases: &[Record]) -> String {
-    let Record { id, summary, .. } = &cases[0];
+fn heading(cases: &[&Record]) -> String {
+    let Record { id, summary, .. } = cases[0];
     let in_id = |part: &str| id.split('/').any(|own| own == part);
     let mut title = vec![&*summary.scenario];
     title.extend(
@@ -133,7 +153,7 @@ fn heading(cases: &[Record]) -> String {
     )
 }
 
-fn rows(cases: &[Record]) -> Vec<Vec<String>> {
+fn rows(cases: &[&Record]) -> Vec<Vec<String>> {
     let axes: Vec<_> = AXES.iter().filter(|axis| is_column(axis, cases)).collect();
     let any = |has: fn(&Summary) -> bool| cases.iter().any(|case| has(&case.summary));
     let on_device = any(|case| case.flash_bytes.is_some());
@@ -237,7 +257,7 @@ fn against_best(case: &Record, best: &Record, rivals: usize) -> String {
 }
 
 /// The line under a table: whether the cases agree, and how their checks went.
-fn verdict(cases: &[Record], agree: bool) -> String {
+fn verdict(cases: &[&Record], agree: bool) -> String {
     let ran: Vec<_> = cases
         .iter()
         .filter(|case| case.summary.status.ran())
@@ -306,7 +326,7 @@ pub fn by_message<'a, M: PartialEq>(
     }
     groups
         .into_iter()
-        .map(|(message, ids)| (message, words::list(ids, 1)))
+        .map(|(message, ids)| (message, plain(&words::list(ids, 1))))
         .collect()
 }
 

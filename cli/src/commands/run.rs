@@ -32,6 +32,7 @@ pub fn run(args: &RunArgs, lab: &Lab, terminal: Terminal) -> Result<Exit, Error>
         return list(&cases, terminal);
     }
 
+    plan::refuse_huge_result(&cases, args.full)?;
     interrupt::watch();
     let out = args.out.clone().map_or_else(folder::fresh, Ok)?;
     let mut writer = open(&out, args, &cases)?;

@@ -12,6 +12,7 @@ use physlab_scenarios::{Engine, EngineError, Player};
 
 use self::allocator::Meter;
 use self::clock::{PhaseClock, Stopwatch};
+pub use self::observe::MOST_ROWS;
 use crate::adapter::{Adapter, Setup};
 use crate::axes::{Axes, Cache};
 use crate::case::{Case, Record, note};

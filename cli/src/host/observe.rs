@@ -15,7 +15,7 @@ const THIN_ABOVE_BODIES: u32 = 100_000;
 /// About how many rows of `bodies.csv` a thinned case keeps.
 const THINNED_BODY_ROWS: u32 = 10_000;
 /// The most rows of `steps.csv` and of `events.csv` that a case has, unless asked for in full.
-const MOST_ROWS: u32 = 1_000_000;
+pub const MOST_ROWS: u32 = 1_000_000;
 
 struct Pass<'a, E> {
     case: &'a Case,
@@ -76,6 +76,7 @@ impl<E: Engine> Pass<'_, E> {
             MOST_ROWS as usize
         };
         let (mut failures, mut lost_events, mut thinned) = (0, 0, false);
+        record.summary.bodies = self.player.body_count().into();
         self.film(&mut failures);
         for step in 1..=last {
             interrupt::check()?;

@@ -161,4 +161,5 @@ fn what_multiplies_past_a_limit_is_refused_before_it_runs() {
         "run drop.ron --set count=1000000 --payload 65536",
         &["payload", "8 GiB"],
     );
+    desk.refuses("run drop.ron --steps 10000000 --full", &["30,000,000 rows"]);
 }

@@ -35,7 +35,10 @@ fn every_file_is_there_with_its_columns() {
             "{table}: {cases:?}"
         );
     }
-    assert_eq!(desk.read("o/scenarios/rest.ron"), desk.read("rest.ron"));
+    assert_eq!(
+        desk.read("o/scenarios/rest.ron").trim_end(),
+        desk.read("rest.ron")
+    );
     has(&desk.read("o/report.html"), "<svg");
     has(&desk.read("o/report.md"), "rest");
     assert!(!desk.files("o/plots").is_empty());

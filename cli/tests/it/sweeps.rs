@@ -50,6 +50,15 @@ fn shards_split_a_sweep_between_scenes_and_merge_into_the_whole() {
 }
 
 #[test]
+fn merged_runs_share_a_table_for_each_scene() {
+    let desk = Desk::new();
+    desk.ok("run drop.ron rest.ron --layout aos --samples 1 --out a");
+    desk.ok("run drop.ron rest.ron --layout soa --samples 1 --out b");
+    let tables = desk.ok("report a b --out merged").out;
+    assert_eq!(tables.matches("same result in every case").count(), 2);
+}
+
+#[test]
 fn a_shard_with_no_case_is_an_empty_run_that_merges() {
     let desk = Desk::new();
     desk.ok("run drop.ron --samples 1 --shard 1/2 --out s1");
