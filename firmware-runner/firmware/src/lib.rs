@@ -18,6 +18,8 @@ mod server;
 mod stopwatch;
 #[cfg(target_os = "none")]
 mod tasks;
+#[cfg(target_os = "none")]
+mod world;
 
 pub use physlab_engine::Layout;
 #[cfg(target_os = "none")]

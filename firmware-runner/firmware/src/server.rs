@@ -1,12 +1,13 @@
 //! The request loop.
 
 use physlab_engine::{Layout, Platform, World};
-use physlab_scenarios::Program;
+use physlab_scenarios::{Engine, Program};
 
 use crate::chip::{counters, heap, mailbox, stack};
 use crate::protocol::{Failure, Hello, Reply, Request, Totals};
 use crate::stopwatch::Stopwatch;
 use crate::tasks;
+use crate::world::{BoxedWorld, Reload};
 
 /// What an image offers the host.
 #[derive(Debug, Clone, Copy)]
@@ -14,6 +15,7 @@ pub struct Firmware<'a> {
     sources: u64,
     layouts: &'a [Layout],
     counter: Option<fn() -> u32>,
+    reload: Option<Reload>,
 }
 
 impl<'a> Firmware<'a> {
@@ -24,7 +26,14 @@ impl<'a> Firmware<'a> {
             sources,
             layouts,
             counter: None,
+            reload: None,
         }
+    }
+
+    /// Links the code for snapshots, which a scenario with a `Reload` action needs.
+    pub const fn with_snapshots(mut self) -> Self {
+        self.reload = Some(<World as Engine>::reload);
+        self
     }
 
     /// Measures with `read` instead of the DWT or SysTick, for a chip that has neither. It must
@@ -75,13 +84,16 @@ impl<'a> Firmware<'a> {
                 else {
                     mailbox::fail(Failure::NoSuchLayout);
                 };
-                let Ok(program) = Program::decode(&bytes) else {
+                let Some(program) = decode(&bytes) else {
                     mailbox::fail(Failure::BadRequest);
                 };
                 drop((name, bytes));
+                if program.reloads() && self.reload.is_none() {
+                    mailbox::fail(Failure::NoSnapshots);
+                }
                 let mut platform = Platform::new(layout);
                 platform.payload = payload as usize;
-                let Ok(world) = World::with_platform(*program.settings(), platform) else {
+                let Some(world) = BoxedWorld::new(program.settings(), platform, self.reload) else {
                     mailbox::fail(Failure::BadRequest);
                 };
                 if let Err(error) = tasks::perform(task, &program, world, stopwatch, totals) {
@@ -90,4 +102,10 @@ impl<'a> Firmware<'a> {
             }
         }
     }
+}
+
+/// Out of line, so that its frame is gone before the world's is made.
+#[inline(never)]
+fn decode(bytes: &[u8]) -> Option<Program> {
+    Program::decode(bytes).ok()
 }

@@ -1,11 +1,11 @@
 //! Plays a program, and streams out what the host asked to know. Nothing is kept from step to step.
 
-use physlab_engine::World;
 use physlab_scenarios::{Depth, Observer, PlayError, Player, Program};
 
 use crate::chip::{heap, mailbox};
 use crate::protocol::{Body, Reply, Task, Totals};
 use crate::stopwatch::Stopwatch;
+use crate::world::BoxedWorld;
 
 /// After this much work the host hears from the firmware even if the mailbox has room, so that
 /// slow steps are not taken for a hang. It is 4 seconds at 8 MHz.
@@ -13,15 +13,16 @@ const TICKS_BETWEEN_REPORTS: u64 = 1 << 25;
 
 struct Run<'a> {
     program: &'a Program,
-    player: Player<'a, World>,
+    player: Player<'a, BoxedWorld>,
     stopwatch: &'a Stopwatch,
     unreported_ticks: u64,
 }
 
+#[inline(never)]
 pub fn perform(
     task: Task,
     program: &Program,
-    world: World,
+    world: BoxedWorld,
     stopwatch: &Stopwatch,
     totals: &mut Totals,
 ) -> Result<(), PlayError> {

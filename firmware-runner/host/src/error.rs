@@ -104,6 +104,10 @@ pub enum DeviceError {
     #[error("the image does not hold this layout")]
     NoSuchLayout,
     #[error(
+        "`Reload` needs snapshots, which the image was built without; see `Firmware::with_snapshots`"
+    )]
+    NoSnapshots,
+    #[error(
         "no counter on this chip counts, neither the DWT nor SysTick, so nothing can be measured; \
          an image of your own can supply one with `Firmware::with_counter`"
     )]

@@ -87,6 +87,7 @@ fn next_halt(port: &mut dyn Port, heap_bytes: u32) -> Result<(State, Vec<u8>), D
             bytes: port.stack_bytes(),
         },
         Failure::NoSuchLayout => DeviceError::NoSuchLayout,
+        Failure::NoSnapshots => DeviceError::NoSnapshots,
         Failure::BadRequest => DeviceError::Protocol("it refused the request"),
     })
 }

@@ -161,6 +161,8 @@ pub enum Failure {
     StackOverflow,
     /// The image does not hold the layout that was asked for.
     NoSuchLayout,
+    /// The program reloads its world, and the image lacks the code for that.
+    NoSnapshots,
     /// The request or its program could not be read, or its settings were refused.
     BadRequest,
 }
@@ -203,6 +205,7 @@ wire_enums! {
         3 => StackOverflow,
         4 => NoSuchLayout,
         5 => BadRequest,
+        6 => NoSnapshots,
     }
     Reply {
         0 => Cost(ticks),

@@ -35,6 +35,7 @@ pub struct Recipe {
     memory: MemoryPlan,
     rust_target: String,
     layouts: Vec<Layout>,
+    snapshots: bool,
 }
 
 impl Recipe {
@@ -45,7 +46,13 @@ impl Recipe {
             memory,
             rust_target: rust_target.to_owned(),
             layouts: layouts.to_vec(),
+            snapshots: false,
         }
+    }
+
+    /// Whether the image also holds the code for snapshots, which `Reload` needs.
+    pub fn with_snapshots(self, snapshots: bool) -> Self {
+        Self { snapshots, ..self }
     }
 
     /// Writes the image's whole cargo project into `folder`, for a user to change and build.
@@ -63,13 +70,16 @@ impl Recipe {
 
 impl fmt::Display for Recipe {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let layouts: Vec<_> = self.layouts.iter().map(|layout| layout.name()).collect();
+        let layouts = self.layouts.iter().map(|layout| layout.name());
+        let parts: Vec<_> = layouts
+            .chain(self.snapshots.then_some("snapshots"))
+            .collect();
         write!(
             out,
             "firmware for the {} ({}, {})",
             self.chip,
             self.rust_target,
-            layouts.join(", ")
+            parts.join(", ")
         )
     }
 }

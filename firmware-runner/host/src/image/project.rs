@@ -1,8 +1,8 @@
 //! The cargo project of an image, made from sources that this program carries.
 
-use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
+use std::{fs, io};
 
 use physlab_engine::Layout;
 
@@ -32,6 +32,14 @@ pub(super) fn own_files(recipe: &Recipe) -> [(&'static str, String); 6] {
     let main = include_str!("../../template/main.rs.in")
         .replace("{chip}", &recipe.chip)
         .replace("{sources}", &format!("{:#018x}", *SOURCES_HASH))
+        .replace(
+            "{options}",
+            if recipe.snapshots {
+                ".with_snapshots()"
+            } else {
+                ""
+            },
+        )
         .replace("{layouts}", &layouts.join(", "));
     [
         (
@@ -68,5 +76,51 @@ pub(super) fn write(recipe: &Recipe, folder: &Path) -> Result<(), DeviceError> {
             .and_then(|()| fs::write(&path, text))
             .map_err(DeviceError::file(&path))?;
     }
+    remove_strays(folder, Path::new("sources")).map_err(DeviceError::file(folder))
+}
+
+/// Another version may have left a file that rustc would trip over, such as `a.rs` beside `a/mod.rs`.
+fn remove_strays(project: &Path, folder: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(project.join(folder))? {
+        let entry = entry?;
+        let path = folder.join(entry.file_name());
+        if entry.file_type()?.is_dir() {
+            remove_strays(project, &path)?;
+        } else if !SOURCES
+            .iter()
+            .any(|(carried, _)| path == Path::new(carried))
+        {
+            fs::remove_file(entry.path())?;
+        }
+    }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Chip, MemoryPlan};
+
+    #[test]
+    fn a_project_left_by_another_version_is_made_exactly_this_ones() {
+        let chip = Chip::named("RP2040").unwrap();
+        let recipe = Recipe::new(
+            &chip,
+            MemoryPlan::new(&chip, false).unwrap(),
+            "thumbv6m-none-eabi",
+            &[Layout::AOS],
+        );
+        let folder = tempfile::tempdir().unwrap();
+        let (carried, stray) = (
+            folder.path().join(SOURCES[0].0),
+            folder.path().join("sources/engine/src/gone.rs"),
+        );
+        write(&recipe, folder.path()).unwrap();
+        for path in [&carried, &stray] {
+            fs::write(path, "older").unwrap();
+        }
+        write(&recipe, folder.path()).unwrap();
+        assert_eq!(fs::read_to_string(carried).unwrap(), SOURCES[0].1);
+        assert!(!stray.exists());
+    }
 }
