@@ -80,6 +80,15 @@ pub enum Command {
     AbWorker(ab::worker::WorkerArgs),
     /// Write a run's costs for Bencher or github-action-benchmark
     Export(export::ExportArgs),
+    /// Find the largest value of a parameter whose worst step fits a budget
+    Fit(Box<crate::commands::fit::FitArgs>),
+    /// List the attached probes and the boards that can be emulated
+    #[cfg(feature = "device")]
+    #[command(after_help = "Example:\n  physlab devices --json")]
+    Devices,
+    /// Build the firmware for a chip, with no probe
+    #[cfg(feature = "device")]
+    Firmware(crate::commands::firmware::FirmwareArgs),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(physlab completions bash)")]
     Completions {
@@ -126,6 +135,9 @@ pub struct SweepArgs {
     /// Run this many steps, skipping the `End` checks and whatever lies past the new end
     #[arg(long, value_name = "N", help_heading = "Measuring", value_parser = between::<u32>(1, u32::MAX.into()))]
     pub steps: Option<u32>,
+    #[cfg(feature = "device")]
+    #[command(flatten)]
+    pub device: crate::device::DeviceArgs,
 }
 
 #[derive(Debug, Args)]

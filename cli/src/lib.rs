@@ -18,6 +18,8 @@ mod args;
 mod axes;
 mod case;
 mod commands;
+#[cfg(feature = "device")]
+mod device;
 mod error;
 mod exports;
 mod film;
@@ -30,6 +32,7 @@ mod lab;
 mod measure;
 mod plan;
 mod provenance;
+mod rehearsal;
 mod rows;
 mod runner;
 mod runners;

@@ -2,11 +2,15 @@
 
 use physlab_reports::BodyRow;
 
+use crate::args::SweepArgs;
 use crate::axes::{Axes, OWN_ENGINE, Target};
 use crate::case::{Case, Record};
+#[cfg(feature = "device")]
+use crate::device::runner as device_runner;
 use crate::error::{CaseError, Error, suggestion};
 use crate::lab::Lab;
 use crate::runner::{Detail, Runner};
+use crate::terminal::Terminal;
 
 /// The peers that the `peers` feature brings.
 const PEERS: [&str; 2] = ["box2d", "rapier"];
@@ -15,7 +19,21 @@ pub struct Runners(Vec<(String, Target, Box<dyn Runner>)>);
 
 impl Runners {
     /// Makes a runner for each engine and target of the sweep. An unknown one is bad usage.
-    pub fn new(lab: &Lab, sweep: &crate::args::SweepArgs) -> Result<Self, Error> {
+    pub fn new(lab: &Lab, sweep: &SweepArgs) -> Result<Self, Error> {
+        Self::reporting_to(
+            Terminal {
+                quiet: true,
+                json: false,
+            },
+            lab,
+            sweep,
+        )
+    }
+
+    /// The same, with runners that say when they build or flash firmware.
+    pub fn reporting_to(terminal: Terminal, lab: &Lab, sweep: &SweepArgs) -> Result<Self, Error> {
+        #[cfg(feature = "device")]
+        sweep.device.check(&sweep.target)?;
         let mut runners = Self(Vec::new());
         for engine in lab.engines_of(sweep) {
             for target in crate::plan::or_default(&sweep.target, [Target::Host]) {
@@ -27,7 +45,7 @@ impl Runners {
                 let runner = match target {
                     Target::Host => host,
                     _ if engine != OWN_ENGINE => Box::new(HostOnly),
-                    _ => device_runner(&target)?,
+                    _ => device_runner(&target, sweep, terminal)?,
                 };
                 runners.0.push((engine.clone(), target, runner));
             }
@@ -46,7 +64,8 @@ impl Runners {
     }
 }
 
-fn device_runner(target: &Target) -> Result<Box<dyn Runner>, Error> {
+#[cfg(not(feature = "device"))]
+fn device_runner(target: &Target, _: &SweepArgs, _: Terminal) -> Result<Box<dyn Runner>, Error> {
     Err(Error::Usage(format!(
         "this physlab was built without devices, so it cannot run on `{target}`; \
          build it with `--features device`"

@@ -112,7 +112,10 @@ fn go_on(measurement: &Measurement) -> Result<(), Error> {
 fn batches(cases: Vec<&Case>) -> Vec<Vec<&Case>> {
     let (host, mut devices): (Vec<_>, Vec<_>) =
         (cases.into_iter()).partition(|case| case.axes.target == Target::Host);
-    devices.sort_by_key(|case| (&case.axes.target, case.axes.layout.map(|l| l.name())));
+    devices.sort_by_key(|case| {
+        let layout = case.axes.layout.map(|layout| layout.name());
+        (&case.axes.target, layout, case.program().reloads())
+    });
     let compared = host.chunk_by(|a, b| a.is_compared_with(b));
     compared
         .chain(devices.chunks(1))

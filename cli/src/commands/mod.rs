@@ -4,7 +4,12 @@ pub mod ab;
 mod builtins;
 mod check;
 pub mod compare;
+#[cfg(feature = "device")]
+mod devices;
 pub mod export;
+#[cfg(feature = "device")]
+pub mod firmware;
+pub mod fit;
 mod new;
 mod report;
 mod run;
@@ -28,6 +33,11 @@ pub fn run(command: &Command, lab: &Lab, terminal: Terminal) -> Result<Exit, Err
         Command::Ab(args) => ab::run(args, lab, terminal),
         Command::AbWorker(args) => ab::worker::run(args, lab),
         Command::Export(args) => export::run(args, terminal),
+        Command::Fit(args) => fit::run(args, lab, terminal),
+        #[cfg(feature = "device")]
+        Command::Devices => devices::run(terminal),
+        #[cfg(feature = "device")]
+        Command::Firmware(args) => firmware::run(args, terminal),
         Command::Completions { shell } => completions(*shell),
     }
 }

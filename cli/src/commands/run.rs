@@ -20,7 +20,7 @@ use crate::{agreement, folder, interrupt, json, plan, provenance, sources, table
 
 pub fn run(args: &RunArgs, lab: &Lab, terminal: Terminal) -> Result<Exit, Error> {
     let files = sources::load(&args.scenarios)?;
-    let mut runners = Runners::new(lab, &args.sweep)?;
+    let mut runners = Runners::reporting_to(terminal, lab, &args.sweep)?;
     let mut cases = plan::cases(&files, &args.sweep, lab, &mut runners)?;
     if let Some(shard) = args.shard {
         cases = plan::shard(&cases, shard);

@@ -2,8 +2,11 @@
 
 mod axes;
 mod commands;
+#[cfg(feature = "device")]
+mod device;
 #[cfg(unix)]
 mod faults;
+mod fit;
 mod gate;
 mod inputs;
 #[cfg(unix)]

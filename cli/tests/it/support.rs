@@ -96,6 +96,11 @@ impl Desk {
     pub fn program(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
         command.current_dir(self.0.path());
+        // All tests share one cache of firmware images, which is not the user's.
+        command.env(
+            "XDG_CACHE_HOME",
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
+        );
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         command
     }

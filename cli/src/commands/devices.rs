@@ -1,0 +1,69 @@
+//! `physlab devices`.
+
+use physlab_device::{AttachedProbe, DeviceError, Machine};
+use serde_json::json;
+
+use crate::error::{Error, Exit};
+use crate::table::columns;
+use crate::terminal::{Terminal, plain};
+
+pub fn run(terminal: Terminal) -> Result<Exit, Error> {
+    let (probes, machines) = (AttachedProbe::all(), Machine::installed());
+    let text = || {
+        format!(
+            "Probes\n{}\nEmulated boards\n{}",
+            probe_rows(&probes),
+            machine_rows(&machines)
+        )
+    };
+    let json = || {
+        let probes = probes
+            .iter()
+            .map(|it| json!({ "probe": it.selector, "name": it.name, "permitted": it.permitted }));
+        let emulated = machines.iter().flatten();
+        let emulated =
+            emulated.map(|it| json!({ "target": target(it), "chip": it.chip, "core": it.core }));
+        json!({ "probes": probes.collect::<Vec<_>>(), "emulated": emulated.collect::<Vec<_>>() })
+    };
+    terminal.loud().result(text, json)?;
+    Ok(Exit::Held)
+}
+
+fn target(machine: &Machine) -> String {
+    format!("qemu:{}", machine.name)
+}
+
+fn probe_rows(probes: &[AttachedProbe]) -> String {
+    if probes.is_empty() {
+        return "  none is plugged in\n".to_owned();
+    }
+    let row = |probe: &AttachedProbe| {
+        let refusal = (!probe.permitted).then(|| {
+            DeviceError::NoPermission {
+                probe: probe.clone(),
+            }
+            .to_string()
+        });
+        let cells = [format!("--probe {}", probe.selector), probe.name.clone()];
+        cells
+            .into_iter()
+            .chain(refusal)
+            .map(|cell| plain(&cell))
+            .collect()
+    };
+    columns(&probes.iter().map(row).collect::<Vec<_>>())
+}
+
+fn machine_rows(machines: &Result<Vec<Machine>, DeviceError>) -> String {
+    let row = |machine: &Machine| {
+        vec![
+            format!("--target {}", target(machine)),
+            machine.chip.into(),
+            machine.core.into(),
+        ]
+    };
+    match machines {
+        Ok(machines) => columns(&machines.iter().map(row).collect::<Vec<_>>()),
+        Err(error) => format!("  none: {error}\n"),
+    }
+}

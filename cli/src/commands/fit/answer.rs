@@ -1,0 +1,102 @@
+//! What `fit` found, in words and as JSON.
+
+use physlab_reports::words::Quantity;
+use serde_json::{Value, json};
+
+use super::budget::Budget;
+use super::search::{Bracket, Limit, Trial};
+use crate::case::Case;
+use crate::table::columns;
+use crate::terminal::plain;
+
+pub struct Answer {
+    pub name: String,
+    pub budget: Budget,
+    pub bracket: Bracket,
+}
+
+/// The case's id without the parameter that varies.
+pub fn name(case: &Case, varied: &str) -> String {
+    let parts = case
+        .id
+        .split('/')
+        .filter(|part| part.split_once('=').is_none_or(|(name, _)| name != varied));
+    parts.collect::<Vec<_>>().join("/")
+}
+
+fn limit_name(bracket: &Bracket) -> &'static str {
+    match bracket.fails {
+        Some((_, Limit::Time(_))) => "time",
+        Some((_, Limit::Ram(_))) => "RAM",
+        Some((_, Limit::Capacity)) => "capacity",
+        Some((_, Limit::Scenario(_))) => "scenario",
+        None => "--up-to",
+    }
+}
+
+fn reason(limit: &Limit, budget: Budget) -> String {
+    match limit {
+        Limit::Time(worst) => format!(
+            "its worst step takes {}",
+            Quantity::Cost(budget.unit).show(*worst)
+        ),
+        Limit::Ram(why) | Limit::Scenario(why) => why.clone(),
+        Limit::Capacity => "the scenario's fixed capacity refuses bodies or contacts".to_owned(),
+    }
+}
+
+pub fn verdict(trial: &Trial, budget: Budget) -> String {
+    match trial {
+        Ok(worst) => format!("fits: {}", reason(&Limit::Time(*worst), budget)),
+        Err(limit) => format!("does not fit: {}", reason(limit, budget)),
+    }
+}
+
+pub fn table(answers: &[Answer], varied: &str) -> String {
+    if answers.is_empty() {
+        return String::new();
+    }
+    let mut rows = vec![["case", varied, "worst step", "limit"].map(plain).to_vec()];
+    for Answer {
+        name,
+        budget,
+        bracket,
+    } in answers
+    {
+        let beyond = bracket
+            .fails
+            .iter()
+            .map(|(value, limit)| format!(" (at {value}, {})", reason(limit, *budget)));
+        rows.push(vec![
+            plain(name),
+            bracket
+                .fits
+                .map_or("none".to_owned(), |(value, _)| value.to_string()),
+            Quantity::Cost(budget.unit).show_or_dash(bracket.fits.map(|(_, worst)| worst)),
+            limit_name(bracket).to_owned() + &plain(&beyond.collect::<String>()),
+        ]);
+    }
+    columns(&rows)
+}
+
+pub fn json(answers: &[Answer], varied: &str) -> Value {
+    let cases = answers.iter().map(
+        |Answer {
+             name,
+             budget,
+             bracket,
+         }| {
+            json!({
+                "case": name,
+                "unit": budget.unit.name(),
+                "budget": budget.amount,
+                "value": bracket.fits.map(|(value, _)| value),
+                "step_max": bracket.fits.map(|(_, worst)| worst),
+                "limit": limit_name(bracket).trim_start_matches('-').to_lowercase(),
+                "first_too_large": bracket.fails.as_ref().map(|(value, _)| value),
+                "reason": bracket.fails.as_ref().map(|(_, limit)| reason(limit, *budget)),
+            })
+        },
+    );
+    json!({ "vary": varied, "cases": cases.collect::<Vec<_>>() })
+}

@@ -1,0 +1,108 @@
+//! What a step may cost.
+
+use physlab_reports::Unit;
+
+use crate::axes::Target;
+
+const UNITS: [(&[&str], f64, Unit); 6] = [
+    (&["ns"], 1.0, Unit::Ns),
+    (&["us", "µs", "μs"], 1e3, Unit::Ns),
+    (&["ms"], 1e6, Unit::Ns),
+    (&["s"], 1e9, Unit::Ns),
+    (&["cycles", "cycle"], 1.0, Unit::Cycles),
+    (&["instructions", "instruction"], 1.0, Unit::Instructions),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Budget {
+    pub amount: f64,
+    pub unit: Unit,
+}
+
+impl Budget {
+    pub fn parse(text: &str) -> Result<Self, &'static str> {
+        let text = text.trim().to_lowercase().replace('_', "");
+        let number = text.trim_end_matches(char::is_alphabetic);
+        let unit = UNITS
+            .iter()
+            .find(|(names, ..)| names.contains(&&text[number.len()..]));
+        (number.trim().parse::<f64>().ok().zip(unit))
+            .map(|(number, &(_, scale, unit))| Self { amount: number * scale, unit })
+            .filter(|budget| budget.amount.is_finite() && budget.amount > 0.0)
+            .ok_or("expected a number above 0 with its unit, as in 2ms, 500us, 336000cycles or 40000instructions")
+    }
+
+    /// The same budget in the unit that `target` counts, or why it cannot be had.
+    pub fn on(self, target: &Target, clock_mhz: Option<f64>) -> Result<Self, &'static str> {
+        match (target, self.unit, clock_mhz) {
+            (Target::Host, Unit::Ns, _)
+            | (Target::Qemu(_), Unit::Instructions, _)
+            | (Target::Probe(_), Unit::Cycles, _) => Ok(self),
+            (Target::Probe(_), Unit::Ns, Some(mhz)) => Ok(Self {
+                amount: self.amount * mhz / 1e3,
+                unit: Unit::Cycles,
+            }),
+            (Target::Probe(_), ..) => Err(
+                "a board counts cycles; give `--within 336000cycles`, or a time and `--clock-mhz`",
+            ),
+            (Target::Qemu(_), ..) => Err(
+                "an emulator counts instructions, which are neither time nor cycles; give a budget \
+                 such as `--within 250000instructions`",
+            ),
+            (Target::Host, ..) => Err("the host counts time; give a budget such as `--within 2ms`"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_budget_needs_a_positive_number_and_a_unit() {
+        for (text, amount, unit) in [
+            ("2ms", 2e6, Unit::Ns),
+            ("0.5 µs", 500.0, Unit::Ns),
+            ("1e3US", 1e6, Unit::Ns),
+            ("336_000cycles", 336e3, Unit::Cycles),
+            ("40000 instructions", 4e4, Unit::Instructions),
+        ] {
+            assert_eq!(Budget::parse(text), Ok(Budget { amount, unit }));
+        }
+        for text in [
+            "2",
+            "ms",
+            "0ms",
+            "-1ms",
+            "inf s",
+            "1e308s",
+            "2,5ms",
+            "2 furlongs",
+            "",
+        ] {
+            assert!(Budget::parse(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn time_becomes_cycles_only_on_a_board_with_a_known_clock() {
+        let time = Budget::parse("2ms").unwrap();
+        let (board, emulator) = (
+            Target::Probe("STM32F405RG".into()),
+            Target::Qemu("microbit".into()),
+        );
+        assert_eq!(time.on(&board, Some(168.0)), Budget::parse("336000cycles"));
+        assert!(time.on(&board, None).unwrap_err().contains("--clock-mhz"));
+        assert!(
+            time.on(&emulator, Some(168.0))
+                .unwrap_err()
+                .contains("instructions")
+        );
+        assert!(
+            Budget::parse("9cycles")
+                .unwrap()
+                .on(&Target::Host, None)
+                .is_err()
+        );
+    }
+}

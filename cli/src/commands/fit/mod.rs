@@ -1,0 +1,276 @@
+//! `physlab fit`: the largest value of a parameter whose worst step fits a budget.
+
+mod answer;
+mod budget;
+mod search;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::Args;
+use physlab_engine::Capacity;
+use physlab_reports::{Unit, stats};
+use physlab_scenarios::ScenarioFile;
+
+use self::answer::Answer;
+use self::budget::Budget;
+use self::search::{Limit, Trial};
+use crate::args::{MAX_SAMPLES, SweepArgs};
+use crate::axes::{OWN_ENGINE, Target};
+use crate::case::Case;
+use crate::error::{CaseError, Error, Exit, suggestion};
+use crate::lab::Lab;
+use crate::runners::Runners;
+use crate::terminal::{self, Terminal};
+use crate::values::{Assignment, between};
+use crate::{interrupt, plan, rehearsal, sources};
+
+/// Past this, a scenario's `f32` numbers no longer tell whole numbers apart.
+const CEILING: u32 = 1 << 24;
+const HOST_SAMPLES: u32 = 3;
+/// The host's noise hides any finer difference.
+const HOST_TOLERANCE: f64 = 0.01;
+
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  physlab fit pile --vary count --within 2ms
+  physlab fit pile --vary count --within 250000instructions --target qemu:netduinoplus2
+  physlab fit pile --vary count --within 2ms --target probe:STM32F405RG --clock-mhz 168")]
+pub struct FitArgs {
+    /// A file or a built-in name
+    scenario: PathBuf,
+    /// The parameter to search on, over whole numbers
+    #[arg(long, value_name = "NAME")]
+    vary: String,
+    /// The most that the worst step may cost, as in 2ms, 500us, 336000cycles or 40000instructions
+    #[arg(long, value_name = "COST", value_parser = Budget::parse)]
+    within: Budget,
+    /// The largest value to try
+    #[arg(long, value_name = "N", default_value_t = CEILING, value_parser = between::<u32>(1, CEILING.into()))]
+    up_to: u32,
+    /// Runs of each value, over which each step's median is taken [default: 3 on the host, 1 on a device]
+    #[arg(long, value_name = "N", value_parser = between::<u32>(1, MAX_SAMPLES))]
+    samples: Option<u32>,
+    #[command(flatten)]
+    sweep: SweepArgs,
+}
+
+struct Fit<'a> {
+    args: &'a FitArgs,
+    lab: &'a Lab,
+    files: Vec<Arc<ScenarioFile>>,
+    runners: Runners,
+    terminal: Terminal,
+}
+
+pub fn run(args: &FitArgs, lab: &Lab, terminal: Terminal) -> Result<Exit, Error> {
+    let files = sources::load(std::slice::from_ref(&args.scenario))?;
+    let start = starting_value(&files, args)?;
+    let mut fit = Fit {
+        args,
+        lab,
+        files,
+        runners: Runners::reporting_to(terminal, lab, &args.sweep)?,
+        terminal,
+    };
+    let points = fit.cases(start)?;
+    #[cfg(feature = "device")]
+    let (clock_mhz, is_stock) = (
+        args.sweep.device.clock_mhz,
+        args.sweep.device.firmware.is_none(),
+    );
+    #[cfg(not(feature = "device"))]
+    let (clock_mhz, is_stock) = (None, false);
+    let budgets = points.iter().map(|case| {
+        let target = &case.axes.target;
+        args.within
+            .on(target, clock_mhz)
+            .map_err(|why| Error::Usage(format!("--target {target}: {why}")))
+    });
+    let budgets = budgets.collect::<Result<Vec<_>, _>>()?;
+
+    interrupt::watch();
+    let (mut answers, mut worst, mut skipped) = (Vec::new(), Exit::Held, 0);
+    for (point, (case, budget)) in points.iter().zip(budgets).enumerate() {
+        let name = answer::name(case, &args.vary);
+        let tolerance = if case.axes.target == Target::Host {
+            HOST_TOLERANCE
+        } else {
+            0.0
+        };
+        let attempt = |value| fit.attempt(point, &name, value, budget);
+        match search::search(start, args.up_to, tolerance, attempt) {
+            Ok(bracket) => {
+                worst = worst.max(if bracket.fits.is_some() {
+                    Exit::Held
+                } else {
+                    Exit::Failed
+                });
+                answers.push(Answer {
+                    name,
+                    budget,
+                    bracket,
+                });
+            }
+            Err(CaseError::Skipped(why)) => {
+                skipped += 1;
+                terminal::warn(format!("{name}: skipped: {why}"));
+            }
+            Err(error) => {
+                worst = worst.max(error.exit());
+                terminal::error(format!("{name}: {error}"));
+                if error == CaseError::Interrupted {
+                    break;
+                }
+            }
+        }
+    }
+    terminal.loud().result(
+        || answer::table(&answers, &args.vary),
+        || answer::json(&answers, &args.vary),
+    )?;
+    if is_stock
+        && answers
+            .iter()
+            .any(|answer| answer.budget.unit == Unit::Cycles)
+    {
+        terminal.say("note: the stock image has no flash wait states, so its costs are lower bounds, and fewer may fit at full speed");
+    }
+    Ok(if skipped == points.len() {
+        Exit::Machine
+    } else {
+        worst
+    })
+}
+
+/// The file's own value, which it is known to accept.
+fn starting_value(files: &[Arc<ScenarioFile>], args: &FitArgs) -> Result<u32, Error> {
+    let name = &args.vary;
+    let [file] = files else {
+        return Err(Error::Usage(format!(
+            "`fit` takes one scenario, and the folder has {}",
+            files.len()
+        )));
+    };
+    if args
+        .sweep
+        .set
+        .iter()
+        .any(|assignment| assignment.name == *name)
+    {
+        return Err(Error::Usage(format!(
+            "`{name}` is given to both --vary and --set"
+        )));
+    }
+    let Some((_, value)) = file.params().iter().find(|(own, _)| own == name) else {
+        let known: Vec<_> = file.params().iter().map(|(own, _)| own.as_str()).collect();
+        let list = if known.is_empty() {
+            "none".to_owned()
+        } else {
+            known.join(", ")
+        };
+        let hint = suggestion(name, known);
+        return Err(Error::Usage(format!(
+            "{} has no parameter `{name}` (it has {list}){hint}",
+            file.name()
+        )));
+    };
+    Ok((value.round() as u32).clamp(1, args.up_to))
+}
+
+impl Fit<'_> {
+    /// A case for each point of the other axes, always in the same order.
+    fn cases(&mut self, value: u32) -> Result<Vec<Case>, Error> {
+        let mut sweep = self.args.sweep.clone();
+        sweep.set.push(Assignment {
+            name: self.args.vary.clone(),
+            values: vec![value.into()],
+        });
+        plan::cases(&self.files, &sweep, self.lab, &mut self.runners)
+    }
+
+    fn attempt(
+        &mut self,
+        point: usize,
+        name: &str,
+        value: u32,
+        budget: Budget,
+    ) -> Result<Trial, CaseError> {
+        let trial = match self.cases(value) {
+            Ok(cases) => self.judge(&cases[point], budget)?,
+            Err(Error::Scenario(mistakes)) => Err(Limit::Scenario(
+                mistakes
+                    .first()
+                    .map_or("", |mistake| mistake.message())
+                    .to_owned(),
+            )),
+            Err(Error::Usage(why) | Error::Machine(why)) => Err(Limit::Scenario(why)),
+            Err(Error::Interrupted) => return Err(CaseError::Interrupted),
+        };
+        self.terminal.say(format!(
+            "{name}: {}={value} {}",
+            self.args.vary,
+            answer::verdict(&trial, budget)
+        ));
+        Ok(trial)
+    }
+
+    fn judge(&mut self, case: &Case, budget: Budget) -> Result<Trial, CaseError> {
+        let default = if case.axes.target == Target::Host {
+            HOST_SAMPLES
+        } else {
+            1
+        };
+        let runner = self.runners.get(&case.axes);
+        let samples =
+            (0..self.args.samples.unwrap_or(default)).map(|_| runner.sample(case, case.steps()));
+        let worst = match samples.collect::<Result<Vec<_>, _>>() {
+            Ok(samples) => worst_step(&samples),
+            Err(CaseError::TooBig(why)) => return Ok(Err(Limit::Ram(why))),
+            Err(error) => return Err(error),
+        };
+        Ok(if worst > budget.amount {
+            Err(Limit::Time(worst))
+        } else if overflows_capacity(case)? {
+            Err(Limit::Capacity)
+        } else {
+            Ok(worst)
+        })
+    }
+}
+
+/// The dearest step by its median over the samples, so that one interruption decides nothing.
+fn worst_step(samples: &[Vec<f64>]) -> f64 {
+    let median = |step| {
+        stats::median(
+            &samples
+                .iter()
+                .filter_map(|costs| costs.get(step).copied())
+                .collect::<Vec<_>>(),
+        )
+    };
+    (0..).map_while(median).fold(0.0, f64::max)
+}
+
+/// A world that leaves bodies or contacts out is cheap, but they have not fitted.
+fn overflows_capacity(case: &Case) -> Result<bool, CaseError> {
+    if case.program().settings().capacity == Capacity::Grow || case.axes.engine != OWN_ENGINE {
+        return Ok(false);
+    }
+    let refusals = rehearsal::play(case, usize::MAX)?.refusals;
+    Ok(refusals.bodies > 0 || refusals.contacts > 0)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_spike_in_one_sample_is_not_the_worst_step() {
+        let samples = [
+            vec![1.0, 90.0, 5.0],
+            vec![1.0, 2.0, 6.0],
+            vec![70.0, 2.0, 7.0],
+        ];
+        assert_eq!(super::worst_step(&samples), 6.0);
+    }
+}

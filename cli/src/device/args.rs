@@ -1,0 +1,115 @@
+//! The flags for devices. Those that probe-rs has too go by its names.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use physlab_device::{Connection, ProbeSelector, RUST_TARGETS};
+
+use crate::axes::Target;
+use crate::error::Error;
+use crate::values::between;
+use crate::{interrupt, terminal};
+
+/// How a stock image is built.
+#[derive(Clone, Debug, Default, Args)]
+pub struct ImageArgs {
+    /// The Rust target of the image [default: the core's, with its FPU if an attached chip has one]
+    #[arg(long, value_name = "TRIPLE", value_parser = RUST_TARGETS, ignore_case = true)]
+    rust_target: Option<String>,
+    /// Run the image from RAM, and leave the chip's flash alone
+    #[arg(long)]
+    pub from_ram: bool,
+}
+
+impl ImageArgs {
+    pub fn rust_target(&self) -> Option<&'static str> {
+        let given = self.rust_target.as_ref()?;
+        RUST_TARGETS
+            .into_iter()
+            .find(|known| known.eq_ignore_ascii_case(given))
+    }
+}
+
+#[derive(Clone, Debug, Default, Args)]
+#[command(next_help_heading = "Devices")]
+pub struct DeviceArgs {
+    /// The probe to use, if several are plugged in
+    #[arg(long, value_name = "VID:PID[:SERIAL]")]
+    probe: Option<ProbeSelector>,
+    /// The speed of the debug wire, in kHz
+    #[arg(long, value_name = "KHZ", value_parser = between::<u32>(1, 1_000_000))]
+    speed: Option<u32>,
+    /// Hold the chip in reset while attaching
+    #[arg(long)]
+    connect_under_reset: bool,
+    /// How long a device may be silent before it counts as hung [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// A board's clock, to show its cycles as time
+    #[arg(long, value_name = "MHZ", value_parser = positive)]
+    pub clock_mhz: Option<f64>,
+    /// Run an image of your own; `physlab firmware --project` starts one
+    #[arg(long, value_name = "ELF", conflicts_with_all = ["rust_target", "from_ram"])]
+    pub firmware: Option<PathBuf>,
+    #[command(flatten)]
+    pub image: ImageArgs,
+}
+
+impl DeviceArgs {
+    pub fn connection(&self) -> Connection {
+        let mut connection = Connection::default();
+        connection.probe = self.probe.clone();
+        connection.speed_khz = self.speed;
+        connection.under_reset = self.connect_under_reset;
+        connection.timeout = self.timeout.unwrap_or(connection.timeout);
+        connection.is_cancelled = || interrupt::check().is_err();
+        connection
+    }
+
+    /// Refuses flags that cannot hold for these targets.
+    pub fn check(&self, targets: &[Target]) -> Result<(), Error> {
+        let devices: BTreeSet<_> = targets
+            .iter()
+            .filter(|target| **target != Target::Host)
+            .collect();
+        let boards = devices
+            .iter()
+            .filter(|target| matches!(target, Target::Probe(_)))
+            .count();
+        if boards > 1 {
+            return Err(Error::Usage(
+                "a run drives one probe, so it takes one `probe:CHIP`; run each board by itself, \
+                 and merge the runs with `physlab report`"
+                    .to_owned(),
+            ));
+        }
+        if self.firmware.is_some() && devices.len() != 1 {
+            return Err(Error::Usage(
+                "an image is for one chip, so `--firmware` needs one `qemu:` or `probe:` in `--target`".to_owned(),
+            ));
+        }
+        if boards == 0 && self.clock_mhz.is_some() {
+            terminal::warn(
+                "--clock-mhz is ignored: it is for a board, and an emulator's instructions are not time",
+            );
+        }
+        if boards == 0 && self.probe.is_some() {
+            terminal::warn("--probe is ignored: no target is a `probe:CHIP`");
+        }
+        Ok(())
+    }
+}
+
+fn positive(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim().parse::<f64>().ok();
+    number
+        .filter(|number| number.is_finite() && *number > 0.0)
+        .ok_or("expected a number above 0")
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    Duration::try_from_secs_f64(positive(text.trim().trim_end_matches('s'))?)
+        .map_err(|_| "that is too long")
+}

@@ -1,0 +1,62 @@
+//! `physlab fit` on the host. The budgets are so far from any real cost that no timing decides a test.
+
+use serde_json::{Value, json};
+
+use crate::support::Desk;
+
+/// The value found, and what limited it.
+fn fit(desk: &Desk, exit: i32, line: &str) -> Value {
+    let answer = &desk
+        .expect(exit, &format!("fit {line} --layout soa --json"))
+        .json()["cases"][0];
+    json!([answer["value"], answer["limit"]])
+}
+
+#[test]
+fn an_ample_budget_reaches_the_ceiling() {
+    let found = fit(
+        &Desk::new(),
+        0,
+        "drop.ron --vary count --within 1000s --up-to 70",
+    );
+    assert_eq!(found, json!([70, "up-to"]));
+}
+
+#[test]
+fn a_budget_that_nothing_meets_is_a_failure() {
+    assert_eq!(
+        fit(&Desk::new(), 1, "drop.ron --vary count --within 0.001ns"),
+        json!([null, "time"])
+    );
+}
+
+#[test]
+fn bodies_that_a_fixed_pool_refuses_have_not_fitted() {
+    let desk = Desk::new();
+    desk.write(
+        "pool.ron",
+        desk.read("drop.ron").replace(
+            "steps: 30,",
+            "steps: 3, world: (capacity: Fixed(bodies: 21)),",
+        ),
+    );
+    assert_eq!(
+        fit(&desk, 0, "pool.ron --vary count --within 1000s"),
+        json!([21, "capacity"])
+    );
+}
+
+#[test]
+fn mistakes_are_named() {
+    for (line, words) in [
+        ("pile --vary cuont --within 2ms", "did you mean `count`"),
+        (
+            "pile --vary count --set count=3 --within 2ms",
+            "both --vary and --set",
+        ),
+        ("pile --vary count --within 2", "with its unit"),
+        ("pile --vary count --within 9cycles", "the host counts time"),
+    ] {
+        Desk::new().refuses(&format!("fit {line}"), &[words]);
+    }
+}
