@@ -1,6 +1,6 @@
 //! A tree of RON values that remember where they were written.
 //!
-//! The `ron` crate judges the syntax and reads every literal, but gives no positions for what it
+//! The `ron` crate judges the syntax and reads the literals, but gives no positions for what it
 //! accepts. So a lenient walk over the brackets finds them.
 
 use ron::Options;
@@ -169,6 +169,12 @@ impl<'a> Walker<'a> {
     }
 
     fn scalar(&mut self) -> Option<Value> {
+        // Most of a large file is plain decimals, which need no parser of their own.
+        let start = self.at;
+        if let Ok(number) = self.word().parse() {
+            return Some(Value::Number(number));
+        }
+        self.at = start;
         let mut reader = ron::Deserializer::from_str(self.rest()).ok()?;
         let value = match ron::Value::deserialize(&mut reader).ok()? {
             ron::Value::Number(number) => Value::Number(number.into_f64()),
@@ -182,7 +188,10 @@ impl<'a> Walker<'a> {
 
     fn word(&mut self) -> &'a str {
         let rest = self.rest();
-        let ends = |c: char| c.is_whitespace() || "()[]{},:/\"'".contains(c);
+        let ends = |c: char| {
+            let bracket = matches!(c, '(' | ')' | '[' | ']' | '{' | '}');
+            bracket || matches!(c, ',' | ':' | '/' | '"' | '\'') || c.is_whitespace()
+        };
         let word = &rest[..rest.find(ends).unwrap_or(rest.len())];
         self.at += word.len();
         word
