@@ -10,9 +10,9 @@ use physlab_engine::{BodyDef, BodyKind, Handle, Profiler, Vec2};
 use crate::adapter::{Engine, EngineError, Motion, Touch};
 use crate::hash::StateHash;
 use crate::ledger::Ledger;
-use crate::program::{Action, Pick, Program, Target};
+use crate::program::{Action, Entry, Pick, Program, Target};
 use crate::random::Random;
-use crate::roster::{Birth, Label, Member, Roster, slot_of, with_room};
+use crate::roster::{Birth, Label, Roster, slot_of, with_room};
 
 /// One run of a [`Program`] on an [`Engine`].
 ///
@@ -240,6 +240,7 @@ impl<'p, E: Engine> Player<'p, E> {
                 let found = self.roster.first(target).is_some();
                 while let Some(slot) = self.roster.first(target) {
                     self.remove(slot)?;
+                    self.roster.remove(slot);
                 }
                 return Ok(found);
             }
@@ -281,7 +282,15 @@ impl<'p, E: Engine> Player<'p, E> {
                 for place in 0..=last {
                     let offset = scale(pattern.pitch, place as f32 - 0.5 * last as f32, row as f32);
                     body.position = source.body.position + (base + offset);
-                    self.insert(entry, source.group, &body)?;
+                    if let Some(handle) = self.insert(&body)? {
+                        let (step, position) = (self.steps_done, body.position);
+                        let birth = Birth {
+                            entry,
+                            step,
+                            position,
+                        };
+                        self.roster.add(handle, source.group, birth)?;
+                    }
                 }
             }
             cell = cell.saturating_add(pattern.stride);
@@ -289,58 +298,66 @@ impl<'p, E: Engine> Player<'p, E> {
         Ok(())
     }
 
+    #[inline(never)]
     fn churn(&mut self, on: Target, count: u32, pick: Pick) -> Result<bool, EngineError> {
         let Some(oldest) = self.roster.first(on) else {
             return Ok(false);
         };
         // A definition is large, and a group mostly has one: copy it only when it changes.
         let mut entry = self.roster.member(oldest).birth.entry;
-        let mut body = self.program.entries[entry as usize].body;
+        let Entry {
+            group, mut body, ..
+        } = self.program.entries[entry as usize];
         for _ in 0..count {
             let Some(slot) = self.roster.pick(on, pick, &mut self.random) else {
                 return Ok(false);
             };
-            let member = self.remove(slot)?;
-            if member.birth.entry != entry {
-                entry = member.birth.entry;
+            let birth = &self.roster.member(slot).birth;
+            if birth.entry != entry {
+                entry = birth.entry;
                 body = self.program.entries[entry as usize].body;
             }
-            body.position = member.birth.position;
-            self.insert(entry, member.label.group, &body)?;
+            body.position = birth.position;
+            self.remove(slot)?;
+            match self.insert(&body)? {
+                Some(handle) => self.roster.replace(slot, handle, group, self.steps_done)?,
+                None => self.roster.remove(slot),
+            }
         }
         Ok(true)
     }
 
+    /// Adds a body to the engine, unless it is refused. The roster is the caller's business.
     #[inline]
-    fn insert(&mut self, entry: u32, group: u32, body: &BodyDef) -> Result<(), EngineError> {
+    fn insert(&mut self, body: &BodyDef) -> Result<Option<Handle>, EngineError> {
         let handle = match self.engine.insert(body) {
             Ok(handle) => handle,
             Err(EngineError::Full) => {
                 self.refusals.bodies = self.refusals.bodies.saturating_add(1);
-                return Ok(());
+                return Ok(None);
             }
             Err(error) => return Err(error),
         };
         if let Some(ledger) = &mut self.ledger {
             ledger.inserted(&self.engine, handle);
         }
-        let birth = Birth {
-            entry,
-            step: self.steps_done,
-            position: body.position,
-        };
-        self.roster.add(handle, group, birth)
+        Ok(Some(handle))
     }
 
+    /// Removes a body from the engine. The roster is the caller's business.
     #[inline]
-    fn remove(&mut self, slot: u32) -> Result<Member, EngineError> {
+    fn remove(&mut self, slot: u32) -> Result<(), EngineError> {
         let handle = self.roster.handle(slot);
         self.engine.remove(handle)?;
-        if let Some(ledger) = &mut self.ledger {
-            let member = self.roster.member(slot);
-            ledger.removed(&self.engine, handle, member, self.steps_done)?;
+        match &mut self.ledger {
+            Some(ledger) => ledger.removed(
+                &self.engine,
+                handle,
+                self.roster.member(slot),
+                self.steps_done,
+            ),
+            None => Ok(()),
         }
-        Ok(self.roster.remove(slot))
     }
 }
 

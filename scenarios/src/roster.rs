@@ -136,69 +136,109 @@ impl<'p> Roster<'p> {
         })
     }
 
-    #[inline]
     pub fn add(&mut self, handle: Handle, group: u32, birth: Birth) -> Result<(), EngineError> {
         let slot = slot_of(handle);
-        if self.handles.get(slot as usize) != Some(&VACANT) {
-            self.open(slot as usize)?;
-        }
+        self.open(slot)?;
         let list = &mut self.groups[group as usize];
-        let index = list.made;
-        list.made = index.wrapping_add(1);
-        self.handles[slot as usize] = handle.to_bits();
-        self.members[slot as usize] = Member {
-            birth,
-            label: Label { group, index },
-            older: list.newest,
-            newer: NONE,
-            place: list.pool.len() as u32,
-        };
-        match self.members.get_mut(list.newest as usize) {
-            Some(older) => older.newer = slot,
-            None => list.oldest = slot,
-        }
-        list.newest = slot;
+        let member = &mut self.members[slot as usize];
+        (member.birth, member.label.group) = (birth, group);
+        member.place = list.pool.len() as u32;
         if list.pooled {
             list.pool.push(slot);
+        }
+        self.living += 1;
+        self.enlist(handle, group);
+        Ok(())
+    }
+
+    pub fn remove(&mut self, slot: u32) {
+        let Member { label, place, .. } = self.members[slot as usize];
+        self.delist(slot, label.group);
+        self.handles[slot as usize] = VACANT;
+        let pool = &mut self.groups[label.group as usize].pool;
+        if let Some(last) = pool.pop()
+            && last != slot
+        {
+            pool[place as usize] = last;
+            self.members[last as usize].place = place;
+        }
+        self.living -= 1;
+    }
+
+    /// Puts a new member of `group`, made as the one in `old` was, in that one's place. Churn does
+    /// this for every body, inside the timed step, so it touches only what differs.
+    #[inline]
+    pub fn replace(
+        &mut self,
+        old: u32,
+        handle: Handle,
+        group: u32,
+        step: u32,
+    ) -> Result<(), EngineError> {
+        self.delist(old, group);
+        let slot = slot_of(handle);
+        if slot != old {
+            self.relocate(old, slot)?;
+        }
+        self.members[slot as usize].birth.step = step;
+        self.enlist(handle, group);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn relocate(&mut self, old: u32, slot: u32) -> Result<(), EngineError> {
+        self.open(slot)?;
+        let member = self.members[old as usize];
+        self.members[slot as usize] = member;
+        self.handles[old as usize] = VACANT;
+        let pool = &mut self.groups[member.label.group as usize].pool;
+        if let Some(pooled) = pool.get_mut(member.place as usize) {
+            *pooled = slot;
+        }
+        Ok(())
+    }
+
+    /// Makes sure that a slot exists and is vacant.
+    fn open(&mut self, slot: u32) -> Result<(), EngineError> {
+        cover(&mut self.members, slot as usize, Member::default())?;
+        cover(&mut self.handles, slot as usize, VACANT)?;
+        match self.handles[slot as usize] {
+            VACANT => Ok(()),
+            _ => Err(EngineError::Rejected("two living bodies share a slot")),
+        }
+    }
+
+    /// Makes a body the newest member of its group.
+    #[inline]
+    fn enlist(&mut self, handle: Handle, group: u32) {
+        let (slot, list) = (slot_of(handle), &mut self.groups[group as usize]);
+        let (index, older) = (list.made, list.newest);
+        (list.made, list.newest) = (index.wrapping_add(1), slot);
+        self.handles[slot as usize] = handle.to_bits();
+        let member = &mut self.members[slot as usize];
+        (member.label.index, member.older, member.newer) = (index, older, NONE);
+        match self.members.get_mut(older as usize) {
+            Some(older) => older.newer = slot,
+            None => list.oldest = slot,
         }
         if self.pins.get(list.next_pin as usize) == Some(&(group, index)) {
             self.pinned[list.next_pin as usize] = handle.to_bits();
             list.next_pin += 1;
         }
-        self.living += 1;
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn open(&mut self, slot: usize) -> Result<(), EngineError> {
-        if slot < self.handles.len() {
-            return Err(EngineError::Rejected("two living bodies share a slot"));
-        }
-        cover(&mut self.members, slot, Member::default())?;
-        cover(&mut self.handles, slot, VACANT)
     }
 
     #[inline]
-    pub fn remove(&mut self, slot: u32) -> Member {
-        let member = self.members[slot as usize];
-        self.handles[slot as usize] = VACANT;
-        let list = &mut self.groups[member.label.group as usize];
-        match self.members.get_mut(member.older as usize) {
-            Some(older) => older.newer = member.newer,
-            None => list.oldest = member.newer,
+    fn delist(&mut self, slot: u32, group: u32) {
+        let list = &mut self.groups[group as usize];
+        let Member { older, newer, .. } = self.members[slot as usize];
+        match self.members.get_mut(older as usize) {
+            Some(member) => member.newer = newer,
+            None => list.oldest = newer,
         }
-        match self.members.get_mut(member.newer as usize) {
-            Some(newer) => newer.older = member.older,
-            None => list.newest = member.older,
+        match self.members.get_mut(newer as usize) {
+            Some(member) => member.older = older,
+            None => list.newest = older,
         }
-        if let Some(last) = list.pool.pop()
-            && last != slot
-        {
-            list.pool[member.place as usize] = last;
-            self.members[last as usize].place = member.place;
-        }
-        self.living -= 1;
-        member
     }
 
     /// The slot of the target's oldest living member.
@@ -234,7 +274,10 @@ impl<'p> Roster<'p> {
                 let pool = &self.groups[group as usize].pool;
                 pool.get(random.below(pool.len() as u32) as usize).copied()
             }
-            _ => self.first(target),
+            (Target::Group(group), Pick::Oldest) => {
+                Some(self.groups[group as usize].oldest).filter(|&slot| slot != NONE)
+            }
+            (Target::Pin(_), _) => self.first(target),
         }
     }
 

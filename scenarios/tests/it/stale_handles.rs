@@ -1,6 +1,6 @@
 //! `StaleHits` can fail: it catches an engine whose handles come back to life.
 
-use physlab_scenarios::engine::{BodyDef, EventKind, Handle, Profiler};
+use physlab_scenarios::engine::{BodyDef, EventKind, Handle, Pose, Profiler, Rotation, Vec2};
 use physlab_scenarios::{Change, Engine, EngineError, Motion, Player, Touch, builtin};
 
 use crate::support::*;
@@ -9,16 +9,20 @@ use crate::support::*;
 #[derive(Default)]
 struct Table {
     mask: u64,
+    /// How many freed slots wait before the oldest is reused.
+    delay: usize,
     generations: Vec<u64>,
     free: Vec<usize>,
 }
 
 impl Engine for Table {
     fn insert(&mut self, _: &BodyDef) -> Result<Handle, EngineError> {
-        let slot = self.free.pop().unwrap_or_else(|| {
+        let slot = if self.free.len() > self.delay {
+            self.free.remove(0)
+        } else {
             self.generations.push(0);
             self.generations.len() - 1
-        });
+        };
         Ok(Handle::from_bits(
             (slot as u64) << 32 | self.generations[slot],
         ))
@@ -48,7 +52,16 @@ impl Engine for Table {
     }
 
     fn body(&self, _: Handle) -> Option<Motion> {
-        None
+        let (position, rotation) = (Vec2::ZERO, Rotation::IDENTITY);
+        Some(Motion {
+            pose: Pose { position, rotation },
+            center: position,
+            velocity: Vec2::ZERO,
+            spin: 0.0,
+            mass: 1.0,
+            inertia: 1.0,
+            awake: true,
+        })
     }
 
     fn events(&self, _: &mut dyn FnMut(EventKind, Handle, Handle)) {}
@@ -84,4 +97,24 @@ fn an_engine_says_what_it_cannot_express() {
     let mut player = Player::new(&scenario.program, Table::default()).unwrap();
     let cause = player.step(None).unwrap_err().cause;
     assert!(matches!(cause, EngineError::Unsupported(_)));
+}
+
+#[test]
+fn churn_picks_the_same_members_however_an_engine_reuses_its_slots() {
+    let scenario = compile(builtin::find("churn").unwrap().text);
+    let survivors = |run: Run| {
+        assert_none(failures("churn", &scenario, &run));
+        let mut labels: Vec<_> = run.bodies.iter().map(|(label, _)| *label).collect();
+        labels.sort();
+        labels
+    };
+    let table = Table {
+        mask: 0xffff_ffff,
+        delay: 7,
+        ..Table::default()
+    };
+    assert_eq!(
+        survivors(play_on(&scenario.program, table)),
+        survivors(play(&scenario))
+    );
 }
