@@ -1,0 +1,175 @@
+//! Each broad phase against a test of all pairs.
+
+use physlab_engine::{BodyKind, BodyState, BroadPhase, Handle, Shape, Vec2, World};
+
+use crate::support::distance::Placed;
+use crate::support::ledger::{Ledger, Pairs, pair, touching};
+use crate::support::random::Random;
+use crate::support::scene::*;
+use crate::support::script::random_filter;
+
+/// Pairs this near the margin may fall on either side of it.
+const DOUBT: f32 = 0.002;
+
+fn filters_match(a: &BodyState, b: &BodyState) -> bool {
+    a.filter.layer & b.filter.mask != 0 && b.filter.layer & a.filter.mask != 0
+}
+
+/// Steps once, and holds that the touches and overlaps are those of the poses before the step.
+fn step_against_all_pairs(world: &mut World, ledger: &mut Ledger, context: impl std::fmt::Debug) {
+    let margin = world.settings().contact_margin;
+    let bodies: Vec<(Handle, BodyState, Placed)> = world
+        .handles()
+        .map(|handle| (handle, state(world, handle), Placed::of(world, handle)))
+        .collect();
+    world.step().unwrap();
+    ledger.record(world);
+
+    for (index, (a, state_a, placed_a)) in bodies.iter().enumerate() {
+        for (b, state_b, placed_b) in &bodies[..index] {
+            let near = filters_match(state_a, state_b) && !placed_a.is_far_from(placed_b, 0.1);
+            let distance = if near {
+                placed_a.distance(placed_b)
+            } else {
+                f32::INFINITY
+            };
+            let context = (&context, a, b, distance, state_a, state_b);
+
+            let pushes = !state_a.sensor
+                && !state_b.sensor
+                && [state_a.kind, state_b.kind].contains(&BodyKind::Dynamic);
+            if !pushes || (distance - margin).abs() > DOUBT {
+                let touches = ledger.touches.contains(&pair(*a, *b));
+                assert_eq!(touches, pushes && distance < margin, "touch: {context:?}");
+            }
+            for (key, sensor, visitor) in
+                [((*a, *b), state_a, state_b), ((*b, *a), state_b, state_a)]
+            {
+                let senses = sensor.sensor && visitor.kind != BodyKind::Static;
+                if !visitor.sensor && (!senses || !(-DOUBT..margin + DOUBT).contains(&distance)) {
+                    let overlaps = ledger.overlaps.contains(&key);
+                    assert_eq!(overlaps, senses && distance < 0.0, "sensor: {context:?}");
+                }
+            }
+        }
+    }
+}
+
+/// A world whose step is so short that bodies move only when the test moves them.
+fn still_world(broadphase: BroadPhase) -> World {
+    let mut settings = weightless();
+    settings.hz = 10_000.0;
+    settings.broadphase = broadphase;
+    World::new(settings).unwrap()
+}
+
+#[test]
+fn every_pair_is_found_as_bodies_come_go_and_jump() {
+    use BodyKind::{Dynamic, Kinematic, Static};
+    for (seed, broadphase) in (0..6).zip(BROAD_PHASES.into_iter().cycle()) {
+        let mut world = still_world(broadphase);
+        let (mut random, mut ledger) = (Random::new(seed), Ledger::default());
+        let mut handles = Vec::new();
+        for step in 0..10 {
+            while handles.len() < 120 {
+                let at = random.point(8.0);
+                let mut def = body(random.shape(), at.x, at.y);
+                def.kind = random.pick(&[Dynamic, Dynamic, Dynamic, Static, Kinematic]);
+                def.rotation = random.rotation();
+                def.sensor = random.one_in(10);
+                handles.push(world.insert(&def).unwrap());
+            }
+            step_against_all_pairs(&mut world, &mut ledger, (seed, broadphase, step));
+            for _ in 0..12 {
+                world
+                    .remove(handles.swap_remove(random.below(handles.len())))
+                    .unwrap();
+                world
+                    .set_pose(random.pick(&handles), random.pose(8.0))
+                    .unwrap();
+                world
+                    .set_filter(random.pick(&handles), random_filter(&mut random))
+                    .unwrap();
+            }
+        }
+        assert!(ledger.touches_ended > 50 && ledger.overlaps_ended > 5);
+    }
+}
+
+#[test]
+fn every_pair_is_found_among_bodies_of_very_different_sizes() {
+    for broadphase in BROAD_PHASES {
+        let mut world = still_world(broadphase);
+        let mut random = Random::new(1);
+        for _ in 0..300 {
+            let size = random.pick(&[0.05, 0.2, 0.2, 1.0, 1.0, 1.0, 1.0, 5.0, 30.0]);
+            let shapes = [Shape::circle(size / 2.0), Shape::rectangle(size, 0.1)];
+            // Two clusters, far apart, so that no one grid spans both finely.
+            let at = random.point(15.0) + Vec2::new(random.pick(&[-900.0, 700.0]), 0.0);
+            let mut def = body(shapes[random.below(2)].unwrap(), at.x, at.y);
+            def.rotation = random.rotation();
+            world.insert(&def).unwrap();
+        }
+        step_against_all_pairs(&mut world, &mut Ledger::default(), broadphase);
+        assert!(world.contact_count() > 300);
+    }
+}
+
+#[test]
+fn one_huge_body_touches_exactly_the_small_ones_on_its_edge() {
+    for broadphase in BROAD_PHASES {
+        for kind in [BodyKind::Dynamic, BodyKind::Kinematic, BodyKind::Static] {
+            let mut world = still_world(broadphase);
+            let slab = body(Shape::rectangle(4000.0, 2000.0).unwrap(), 0.0, -1000.0);
+            let huge = world.insert(&of_kind(kind, slab)).unwrap();
+            let mut expected = Pairs::new();
+            for index in 0..4000 {
+                let (column, row) = ((index % 200) as f32, (index / 200) as f32);
+                let small = world.insert(&ball(1.5 * column, 0.5 + 1.5 * row)).unwrap();
+                expected.extend((row == 0.0).then_some(pair(huge, small)));
+            }
+            run(&mut world, 2);
+            assert_eq!(touching(&world), expected, "{broadphase:?} {kind:?}");
+        }
+    }
+}
+
+#[test]
+fn a_body_that_creeps_or_flies_meets_its_neighbour_in_time() {
+    for broadphase in BROAD_PHASES {
+        for speed in [0.2, 1.0, 7.0, 25.0] {
+            for kind in [BodyKind::Dynamic, BodyKind::Static] {
+                let mut settings = weightless();
+                settings.broadphase = broadphase;
+                let mut world = World::new(settings).unwrap();
+                let mover = world
+                    .insert(&moving(speed, 0.0, ball(-1.0 - speed, 0.0)))
+                    .unwrap();
+                let target = world.insert(&of_kind(kind, block(0.0, 0.0))).unwrap();
+                while world.contact_count() == 0 {
+                    let gap = Placed::of(&world, mover).distance(&Placed::of(&world, target));
+                    world.step().unwrap();
+                    let late = world.contact_count() == 0 && gap < 0.02 - DOUBT;
+                    assert!(
+                        !late && world.steps() < 70,
+                        "{broadphase:?} at {speed} m/s: {gap}"
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn with_the_broad_phase_off_nothing_collides() {
+    let mut world = World::new(settings(|settings| settings.broadphase = BroadPhase::Off)).unwrap();
+    world.insert(&floor(10.0)).unwrap();
+    let balls = [0.0, 0.1].map(|x| world.insert(&ball(x, 0.5)).unwrap());
+    for _ in 0..60 {
+        world.step().unwrap();
+        assert!(world.events().is_empty() && world.contact_count() == 0);
+    }
+    balls
+        .into_iter()
+        .for_each(|ball| assert_near(state(&world, ball).velocity.y, -10.0, 1e-3, ball));
+}

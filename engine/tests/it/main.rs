@@ -1,0 +1,13 @@
+//! The engine as its users see it: every test goes through the public API.
+
+mod agreement;
+mod allocation;
+mod broad_phases;
+mod dynamics;
+mod events;
+mod handles;
+mod limits;
+mod manifolds;
+mod snapshots;
+mod support;
+mod waking;

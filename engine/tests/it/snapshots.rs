@@ -1,0 +1,258 @@
+//! A snapshot gives back the same world, or an error.
+
+use physlab_engine::{BodyKind, Handle, Layout, Platform, Settings, SnapshotError, Vec2, World};
+
+use crate::support::digest::{assert_same_run, digest, step_and_digest};
+use crate::support::heap::{alone, peak};
+use crate::support::random::Random;
+use crate::support::scene::*;
+
+const VERSION: std::ops::Range<usize> = 8..12;
+
+/// One of everything that a snapshot holds: each kind of body, sleepers, contacts, an overlap, a
+/// free slot, a pending force and an undelivered event.
+fn specimen(settings: Settings, layout: Layout) -> World {
+    let mut world = world_in(layout, settings);
+    world.insert(&floor(40.0)).unwrap();
+    let defs = [
+        block(0.0, 0.5),
+        block(0.0, 1.5),
+        moving(1.0, 0.0, ball(5.0, 0.5)),
+        moving(1.0, 0.0, ball(9.0, 0.5)),
+        sensor(of_kind(BodyKind::Static, block(0.0, 2.0))),
+        moving(0.0, 1.0, of_kind(BodyKind::Kinematic, block(-5.0, 0.0))),
+        body(Random::new(5).solid(), -5.0, 1.2),
+    ];
+    let handles = defs.map(|def| world.insert(&def).unwrap());
+    run(&mut world, 120);
+    world.remove(handles[3]).unwrap();
+    world
+        .apply_force(handles[2], Vec2::new(60.0, 0.0), 0.0)
+        .unwrap();
+    world
+}
+
+fn specimen_bytes() -> Vec<u8> {
+    specimen(Settings::default(), Layout::SOA).save()
+}
+
+fn load(bytes: &[u8]) -> Result<World, SnapshotError> {
+    World::load(bytes, Platform::new(Layout::SOA))
+}
+
+/// Rewrites the closing checksum, an FNV-1a of all before it, so that damage reaches the reader.
+fn reseal(bytes: &mut [u8]) {
+    let (content, checksum) = bytes.split_at_mut(bytes.len() - 8);
+    let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01B3);
+    checksum.copy_from_slice(
+        &content
+            .iter()
+            .fold(0xCBF2_9CE4_8422_2325, step)
+            .to_le_bytes(),
+    );
+}
+
+fn go_on(mut world: World) -> Vec<u64> {
+    world.insert(&moving(-6.0, 0.0, ball(3.0, 1.5))).unwrap();
+    (0..120).map(|_| step_and_digest(&mut world)).collect()
+}
+
+#[test]
+fn every_layout_writes_the_same_bytes_and_goes_on_from_them_bit_for_bit() {
+    for solver in SOLVERS {
+        let mut settings = settings(|settings| settings.solver = solver);
+        settings.bounce_threshold = 0.5;
+        let bytes = specimen(settings, Layout::AOS).save();
+        let expected = go_on(specimen(settings, Layout::AOS));
+        for layout in Layout::ALL {
+            assert!(
+                specimen(settings, layout).save() == bytes,
+                "{}",
+                layout.name()
+            );
+            for simd in widths() {
+                let loaded = World::load(&bytes, platform(layout, simd, 1)).unwrap();
+                assert_eq!(loaded.settings(), specimen(settings, layout).settings());
+                assert!(loaded.save() == bytes, "{}", layout.name());
+                assert_same_run(&expected, &go_on(loaded), (solver, layout.name(), simd));
+            }
+        }
+    }
+}
+
+#[test]
+fn an_empty_world_and_a_cleared_one_load() {
+    let mut world = specimen(Settings::default(), Layout::SOA);
+    let old: Vec<Handle> = world.handles().collect();
+    world.clear();
+    let mut loaded = load(&world.save()).unwrap();
+    assert_eq!(
+        loaded.insert(&ball(0.0, 0.0)),
+        world.insert(&ball(0.0, 0.0))
+    );
+    assert!(old.into_iter().all(|handle| !loaded.contains(handle)));
+    assert_eq!(
+        load(&World::new(Settings::default()).unwrap().save())
+            .unwrap()
+            .len(),
+        0
+    );
+}
+
+#[test]
+fn user_values_are_left_out() {
+    let mut world = specimen(Settings::default(), Layout::SOA);
+    for handle in world.handles().collect::<Vec<_>>() {
+        world.set_user(handle, 0xDEAD_BEEF).unwrap();
+    }
+    assert!(world.save() == specimen_bytes());
+}
+
+#[test]
+fn every_cut_every_flipped_bit_and_an_extra_byte_are_errors() {
+    let mut bytes = specimen_bytes();
+    for at in 0..bytes.len() {
+        assert!(load(&bytes[..at]).is_err(), "cut at {at}");
+        let bit = 1 << (at % 8);
+        bytes[at] ^= bit;
+        assert!(load(&bytes).is_err(), "flip at {at}");
+        bytes[at] ^= bit;
+    }
+    bytes.push(0);
+    assert_eq!(load(&bytes).err(), Some(SnapshotError::Damaged));
+    assert_eq!(
+        load(b"Scenario(steps: 1, bodies: [])").err(),
+        Some(SnapshotError::NotASnapshot)
+    );
+}
+
+#[test]
+fn a_newer_version_is_refused_by_name() {
+    let mut bytes = specimen_bytes();
+    let supported = u32::from_le_bytes(bytes[VERSION].try_into().unwrap());
+    bytes[VERSION].copy_from_slice(&77u32.to_le_bytes());
+    // A later format may have another checksum, so the version must be read first.
+    let error = load(&bytes).err().unwrap();
+    assert_eq!(
+        error,
+        SnapshotError::NewerVersion {
+            found: 77,
+            supported
+        }
+    );
+    assert!(error.to_string().contains("77"));
+}
+
+fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
+    let floats = [f32::NAN, f32::INFINITY, f32::MAX, -1e30, -1.0, 1e-44].map(f32::to_bits);
+    let at = VERSION.end + random.below(bytes.len() - VERSION.end - 12);
+    let word = match random.below(8) {
+        0 => return bytes[at] ^= 1 << random.below(8),
+        1 => return bytes[at] = random.below(9) as u8,
+        2 => return bytes[at] = bytes[at].wrapping_add(random.pick(&[1, 255])),
+        3 => return drop(bytes.drain(at..at + 1 + random.below(4))),
+        4 => random.pick(&floats),
+        5 => random.pick(&[0, 1, 2, 7, 8, 1 << 31, u32::MAX - 1, u32::MAX]),
+        6 => random.bits() as u32,
+        _ => u32::from_le_bytes(bytes[random.below(at)..][..4].try_into().unwrap()),
+    };
+    bytes[at..at + 4].copy_from_slice(&word.to_le_bytes());
+}
+
+/// Uses all of a world that was loaded from doubtful bytes. Errors are fine; a panic is not.
+fn exercise(mut world: World) {
+    let handles: Vec<Handle> = world.handles().collect();
+    assert_eq!(handles.len(), world.len());
+    digest(&world);
+    for _ in 0..3 {
+        world.step().ok();
+    }
+    world.insert(&moving(0.0, -5.0, ball(0.0, 2.4))).ok();
+    for handle in handles {
+        world.step().ok();
+        world.penetration();
+        world.save();
+        world.remove(handle).unwrap();
+    }
+    world.step().ok();
+}
+
+/// Set `PHYSLAB_FUZZ_ROUNDS` for a longer search.
+#[test]
+fn damage_behind_a_good_checksum_never_panics() {
+    let rounds = std::env::var("PHYSLAB_FUZZ_ROUNDS").map_or(6000, |text| text.parse().unwrap());
+    let originals = SOLVERS
+        .map(|solver| specimen(settings(|settings| settings.solver = solver), Layout::SOA).save());
+    let mut loaded = 0;
+    for seed in 0..rounds {
+        let mut random = Random::new(seed);
+        let mut bytes = originals[random.below(2)].clone();
+        (0..1 + random.below(3)).for_each(|_| mutate(&mut bytes, &mut random));
+        reseal(&mut bytes);
+        let platform = Platform::new(random.pick(&Layout::ALL));
+        let outcome =
+            std::panic::catch_unwind(move || World::load(&bytes, platform).map(exercise).is_ok());
+        loaded += u64::from(outcome.unwrap_or_else(|_| panic!("seed {seed}")));
+    }
+    assert!(loaded > rounds / 20 && loaded < rounds, "{loaded} loaded");
+}
+
+#[test]
+fn a_false_count_takes_no_memory() {
+    alone(|| {
+        let original = specimen_bytes();
+        for at in VERSION.end..original.len() - 12 {
+            let mut bytes = original.clone();
+            bytes[at..at + 4].copy_from_slice(&20_000_000u32.to_le_bytes());
+            reseal(&mut bytes);
+            let taken = peak(|| drop(load(&bytes)));
+            assert!(taken < 1 << 20, "a count at byte {at} took {taken} bytes");
+        }
+    });
+}
+
+/// The fixture is `specimen` as format 1 stored it. It is never written again: add one for each new format.
+#[test]
+fn a_snapshot_of_the_first_release_opens() {
+    let mut world = load(include_bytes!("../fixtures/format-1.snapshot")).unwrap();
+    assert_eq!((world.len(), world.steps()), (7, 120));
+    let handles: Vec<Handle> = world.handles().collect();
+    let [top, rolling, lift] = [2, 3, 5].map(|index| handles[index]);
+    assert!(!state(&world, top).awake);
+    assert_near(
+        state(&world, top).pose.position.y,
+        1.5,
+        0.02,
+        "the top of the stack",
+    );
+    assert_near(
+        state(&world, lift).pose.position.y,
+        2.0,
+        1e-3,
+        "1 m/s for 2 s",
+    );
+    // A sliding disc rolls on at two thirds of its speed.
+    assert_near(
+        state(&world, rolling).velocity.x,
+        2.0 / 3.0,
+        0.01,
+        "the disc",
+    );
+
+    world.step().unwrap();
+    assert!(
+        world
+            .events()
+            .iter()
+            .any(|event| !world.contains(event.a) || !world.contains(event.b))
+    );
+    run(&mut world, 60);
+    // The pending force gave it 1 N s more.
+    let speed = 2.0 / 3.0 * (1.0 + 1.0 / state(&world, rolling).mass);
+    assert_near(
+        state(&world, rolling).velocity.x,
+        speed,
+        0.01,
+        "the pushed disc",
+    );
+}

@@ -1,0 +1,10 @@
+//! What the tests share: scenes, seeded scripts, and models that owe nothing to the engine.
+
+pub mod digest;
+pub mod distance;
+pub mod handle_model;
+pub mod heap;
+pub mod ledger;
+pub mod random;
+pub mod scene;
+pub mod script;
