@@ -1,0 +1,98 @@
+//! Box2D's process-wide state: its hooks and its table of worlds.
+
+use std::alloc::{Layout, alloc, dealloc};
+use std::ffi::{c_char, c_int, c_void};
+use std::sync::{Mutex, Once, PoisonError};
+
+use boxdd_sys::ffi::*;
+use physlab_scenarios::EngineError;
+
+/// Box2D aligns every block to this, and rounds its size up to it.
+const ALIGNMENT: usize = 32;
+
+/// Box2D does not guard its table of worlds.
+static WORLD_TABLE: Mutex<()> = Mutex::new(());
+
+/// A Box2D world, destroyed when this is dropped.
+pub(super) struct OwnedWorld {
+    id: b2WorldId,
+    /// Box2D counts the bytes of all worlds together.
+    bytes_before: i64,
+}
+
+impl OwnedWorld {
+    /// `def` comes from `b2DefaultWorldDef`, and holds no pointers.
+    pub fn new(def: &b2WorldDef) -> Result<Self, EngineError> {
+        static HOOKS: Once = Once::new();
+        // SAFETY: no world exists yet, so every block that `free` gets comes from `allocate`.
+        HOOKS.call_once(|| unsafe {
+            b2SetAllocator(Some(allocate), Some(free));
+            b2SetAssertFcn(Some(carry_on));
+            b2SetLogFcn(Some(keep_quiet));
+        });
+        let _table = WORLD_TABLE.lock().unwrap_or_else(PoisonError::into_inner);
+        // SAFETY: the table is locked, and `def` is valid.
+        let (bytes_before, id) = unsafe { (b2GetByteCount(), b2CreateWorld(def)) };
+        if id.index1 == 0 {
+            return Err(EngineError::Rejected("it has no room for another world"));
+        }
+        Ok(Self { id, bytes_before })
+    }
+
+    /// Becomes a new, empty world.
+    pub fn replace(&mut self, def: &b2WorldDef) -> Result<(), EngineError> {
+        let bytes_before = self.bytes_before;
+        *self = Self::new(def)?;
+        self.bytes_before = bytes_before;
+        Ok(())
+    }
+
+    pub fn id(&self) -> b2WorldId {
+        self.id
+    }
+
+    /// The bytes that this world holds, if no other has changed in size since it was made.
+    pub fn bytes(&self) -> usize {
+        // SAFETY: this only reads an atomic counter.
+        usize::try_from(unsafe { b2GetByteCount() } - self.bytes_before).unwrap_or(0)
+    }
+}
+
+impl Drop for OwnedWorld {
+    fn drop(&mut self) {
+        let _table = WORLD_TABLE.lock().unwrap_or_else(PoisonError::into_inner);
+        // SAFETY: the table is locked, and this is the only owner of the world.
+        unsafe { b2DestroyWorld(self.id) }
+    }
+}
+
+fn layout(size: usize) -> Option<Layout> {
+    Some(
+        Layout::from_size_align(size.max(1), ALIGNMENT)
+            .ok()?
+            .pad_to_align(),
+    )
+}
+
+/// Box2D allocates through Rust, so that the lab counts its allocations as it counts any engine's.
+extern "C" fn allocate(size: usize, _alignment: c_int) -> *mut c_void {
+    // SAFETY: the layout's size is not zero.
+    layout(size).map_or(std::ptr::null_mut(), |layout| unsafe {
+        alloc(layout).cast()
+    })
+}
+
+unsafe extern "C" fn free(block: *mut c_void, size: usize) {
+    if let Some(layout) = layout(size) {
+        // SAFETY: Box2D gives back a block from `allocate`, with the size that it asked for.
+        unsafe { dealloc(block.cast(), layout) }
+    }
+}
+
+/// A build with assertions would trap on a body 100 km out; this makes it act as one without them.
+extern "C" fn carry_on(_condition: *const c_char, _file: *const c_char, _line: c_int) -> c_int {
+    0
+}
+
+/// Box2D would print to standard output, which holds the lab's results.
+extern "C" fn keep_quiet(_message: *const c_char) {}

@@ -1,0 +1,129 @@
+//! The overlap of two shapes at their present poses.
+//!
+//! A peer's own separations date from before its step, or from an earlier step if the manifold was
+//! recycled. physlab reports penetration after the step, so the peers are measured there too.
+
+use physlab_scenarios::engine::{Pose, Vec2};
+
+/// A convex shape in the world: the hull of its points, grown by a radius.
+pub(crate) struct Outline {
+    points: [Vec2; 8],
+    count: usize,
+    radius: f32,
+}
+
+impl Outline {
+    pub fn circle(pose: Pose, radius: f32) -> Self {
+        Self {
+            radius,
+            ..Self::polygon(pose, [Vec2::ZERO])
+        }
+    }
+
+    /// A polygon of up to eight points, or a segment.
+    pub fn polygon(pose: Pose, local: impl IntoIterator<Item = Vec2>) -> Self {
+        let mut outline = Self {
+            points: [Vec2::ZERO; 8],
+            count: 0,
+            radius: 0.0,
+        };
+        for (point, local) in outline.points.iter_mut().zip(local) {
+            *point = pose.position + pose.rotation.apply(local);
+            outline.count += 1;
+        }
+        outline
+    }
+
+    /// The shortest move that parts the two, or 0 if they are apart.
+    pub fn overlap(&self, other: &Self) -> f32 {
+        let axes = self.axes(other).chain(other.axes(self));
+        let least = axes
+            .filter(|axis| axis.dot(*axis) > 0.0)
+            .map(|axis| self.overlap_along(other, axis))
+            .reduce(f32::min);
+        // Only concentric circles have no axis.
+        least.unwrap_or(self.radius + other.radius).max(0.0)
+    }
+
+    /// The edge normals or, for a circle, the directions to the other's points.
+    fn axes(&self, other: &Self) -> impl Iterator<Item = Vec2> {
+        let count = if self.count == 1 {
+            other.count
+        } else {
+            self.count
+        };
+        (0..count).map(move |index| {
+            if self.count == 1 {
+                return other.points[index] - self.points[0];
+            }
+            let edge = self.points[(index + 1) % self.count] - self.points[index];
+            Vec2::new(edge.y, -edge.x)
+        })
+    }
+
+    fn overlap_along(&self, other: &Self, axis: Vec2) -> f32 {
+        // Measured from a nearby point, so that distance from the origin costs no precision.
+        let span = |outline: &Self| {
+            let along = outline.points[..outline.count]
+                .iter()
+                .map(|&point| (point - self.points[0]).dot(axis));
+            along.fold((f32::INFINITY, f32::NEG_INFINITY), |(low, high), at| {
+                (low.min(at), high.max(at))
+            })
+        };
+        let ((low, high), (other_low, other_high)) = (span(self), span(other));
+        (high - other_low).min(other_high - low) / axis.length() + self.radius + other.radius
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use physlab_scenarios::engine::Rotation;
+
+    use super::*;
+
+    fn at(x: f32, y: f32, angle: f32) -> Pose {
+        Pose {
+            position: Vec2::new(x, y),
+            rotation: Rotation::from_angle(angle),
+        }
+    }
+
+    fn square(pose: Pose) -> Outline {
+        let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
+        Outline::polygon(pose, corners.map(|(x, y)| Vec2::new(x, y)))
+    }
+
+    #[test]
+    fn overlaps_are_those_of_geometry() {
+        let origin = at(0.0, 0.0, 0.0);
+        let level = Outline::polygon(origin, [Vec2::new(-5.0, 0.0), Vec2::new(5.0, 0.0)]);
+        let cases = [
+            (square(origin), square(at(0.3, 1.9, 0.0)), 0.1),
+            (square(origin), square(at(2.5, 0.0, 0.0)), 0.0),
+            (
+                square(origin),
+                square(at(2.0, 0.0, std::f32::consts::FRAC_PI_4)),
+                2f32.sqrt() - 1.0,
+            ),
+            (square(origin), Outline::circle(at(1.3, 1.4, 0.0), 0.7), 0.2),
+            (square(origin), Outline::circle(at(0.0, 0.9, 0.0), 0.5), 0.6),
+            (
+                Outline::circle(origin, 1.0),
+                Outline::circle(at(0.9, 1.2, 0.0), 1.0),
+                0.5,
+            ),
+            (
+                Outline::circle(origin, 1.0),
+                Outline::circle(origin, 0.5),
+                1.5,
+            ),
+            (level, square(at(0.0, -0.75, 0.0)), 0.25),
+        ];
+        for (index, (a, b, expected)) in cases.iter().enumerate() {
+            for overlap in [a.overlap(b), b.overlap(a)] {
+                assert!((overlap - expected).abs() < 1e-5, "case {index}: {overlap}");
+            }
+        }
+    }
+}
