@@ -217,6 +217,8 @@ fn clearing_keeps_the_capacity() {
         let size = world.memory();
         world.clear();
         assert!(world.memory() >= size);
+        // This delivers the ends of the old level's touches.
+        step_without_allocating(&mut world);
         assert_eq!(allocations(|| level(&mut world)), 0);
     });
 }

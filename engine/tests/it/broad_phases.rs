@@ -25,6 +25,15 @@ fn step_against_all_pairs(world: &mut World, ledger: &mut Ledger, context: impl 
     world.step().unwrap();
     ledger.record(world);
 
+    // Where static shapes meet, a contact on an inner edge gives way to the neighbour's.
+    let is_seam = |ground: &Handle, placed: &Placed, visitor: &Handle| {
+        state(world, *ground).kind == BodyKind::Static
+            && bodies.iter().any(|(neighbour, state, other)| {
+                state.kind == BodyKind::Static
+                    && ledger.touches.contains(&pair(*neighbour, *visitor))
+                    && placed.distance(other) < DOUBT
+            })
+    };
     for (index, (a, state_a, placed_a)) in bodies.iter().enumerate() {
         for (b, state_b, placed_b) in &bodies[..index] {
             let near = filters_match(state_a, state_b) && !placed_a.is_far_from(placed_b, 0.1);
@@ -38,8 +47,10 @@ fn step_against_all_pairs(world: &mut World, ledger: &mut Ledger, context: impl 
             let pushes = !state_a.sensor
                 && !state_b.sensor
                 && [state_a.kind, state_b.kind].contains(&BodyKind::Dynamic);
-            if !pushes || (distance - margin).abs() > DOUBT {
-                let touches = ledger.touches.contains(&pair(*a, *b));
+            let touches = ledger.touches.contains(&pair(*a, *b));
+            let excused =
+                pushes && !touches && near && (is_seam(a, placed_a, b) || is_seam(b, placed_b, a));
+            if !pushes || ((distance - margin).abs() > DOUBT && !excused) {
                 assert_eq!(touches, pushes && distance < margin, "touch: {context:?}");
             }
             for (key, sensor, visitor) in

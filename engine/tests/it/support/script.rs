@@ -105,8 +105,6 @@ impl Script {
     fn clear(&mut self) {
         self.world.clear();
         self.model.cleared();
-        self.ledger.touches.clear();
-        self.ledger.overlaps.clear();
     }
 
     fn insert(&mut self, def: BodyDef) {
