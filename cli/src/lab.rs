@@ -28,7 +28,12 @@ impl Lab {
     /// The lab as the `physlab` binary has it.
     pub fn new() -> Self {
         let engines = Vec::new();
-        Self { engines }.offer(OWN_ENGINE, false, host::own_runner)
+        let lab = Self { engines }.offer(OWN_ENGINE, false, host::own_runner);
+        #[cfg(feature = "peers-base")]
+        let lab = lab
+            .with_peer::<physlab_peers::Box2d>()
+            .with_peer::<physlab_peers::Rapier>();
+        lab
     }
 
     /// Adds the engine under study. It becomes the default of `--engine`, and a check that it fails
@@ -45,7 +50,13 @@ impl Lab {
     /// Runs the command that the process was given.
     #[must_use = "this is the exit status"]
     pub fn main(&self) -> ExitCode {
-        ExitCode::from(self.execute(std::env::args_os()) as u8)
+        self.main_with(std::env::args_os())
+    }
+
+    /// Runs this command line, whose first word is the program's name.
+    #[must_use = "this is the exit status"]
+    pub fn main_with(&self, arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+        ExitCode::from(self.execute(arguments.into_iter()) as u8)
     }
 
     fn execute(&self, arguments: impl Iterator<Item = OsString>) -> Exit {

@@ -30,6 +30,9 @@ mod interrupt;
 mod json;
 mod lab;
 mod measure;
+mod memory_system;
+#[cfg(feature = "peers-base")]
+mod peers;
 mod plan;
 mod provenance;
 mod rehearsal;

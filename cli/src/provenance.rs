@@ -38,6 +38,7 @@ pub fn machine() -> Machine {
     machine.cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u64);
     machine.os = std::env::consts::OS.to_owned();
     machine.arch = std::env::consts::ARCH.to_owned();
+    machine.caches = crate::memory_system::caches();
     machine
 }
 

@@ -16,7 +16,7 @@ use crate::runner::Detail;
 use crate::runners::Runners;
 use crate::sweep::Sweep;
 use crate::terminal::{self, Terminal, plain};
-use crate::{agreement, folder, interrupt, json, plan, provenance, sources, table};
+use crate::{agreement, folder, interrupt, json, memory_system, plan, provenance, sources, table};
 
 pub fn run(args: &RunArgs, lab: &Lab, terminal: Terminal) -> Result<Exit, Error> {
     let files = sources::load(&args.scenarios)?;
@@ -37,6 +37,16 @@ pub fn run(args: &RunArgs, lab: &Lab, terminal: Terminal) -> Result<Exit, Error>
     let out = args.out.clone().map_or_else(folder::fresh, Ok)?;
     let mut writer = open(&out, args, &cases)?;
     plan::warnings(&cases).iter().for_each(terminal::warn);
+    // The report holds only bare integration against the bandwidth, so other runs save the time.
+    if cases
+        .iter()
+        .any(|case| case.axes.target == Target::Host && !case.collides())
+    {
+        let machine = &mut writer.info_mut().machine;
+        machine.bandwidth = machine
+            .bandwidth
+            .or_else(|| memory_system::bandwidth(&machine.caches));
+    }
     if args.resume {
         let kept = counted(writer.cases().len(), "finished case");
         terminal.say(format!("resuming, with {kept} of {}", cases.len()));

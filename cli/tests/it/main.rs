@@ -9,9 +9,12 @@ mod faults;
 mod fit;
 mod gate;
 mod inputs;
+mod machine;
 #[cfg(unix)]
 mod manual;
 mod outputs;
+#[cfg(feature = "peers")]
+mod peers;
 mod support;
 mod sweeps;
 mod verdicts;
