@@ -17,6 +17,8 @@ pub enum Quantity {
     BytesPerSecond,
     Percent,
     Number,
+    /// A number that is always whole.
+    Count,
 }
 
 impl Quantity {
@@ -44,7 +46,7 @@ impl Quantity {
             ],
             Self::BytesPerSecond => &[(1e9, "GB/s")],
             Self::Percent => &[(1.0, "%")],
-            Self::Number => &[(1.0, "")],
+            Self::Number | Self::Count => &[(1.0, "")],
         };
         // Just under a unit, rounding would otherwise write "1,000 µs".
         let fitting = units.iter().rfind(|(size, _)| value.abs() >= size * 0.9995);

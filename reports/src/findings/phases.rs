@@ -50,9 +50,11 @@ pub(super) fn explain(winner: &Case, loser: &Case, axis: Axis) -> Option<String>
     };
 
     let profiled: f64 = pairs.iter().map(|(_, ours, theirs)| theirs - ours).sum();
-    let timed = sweep::cost(loser)? - sweep::cost(winner)?;
+    // As shares of the winner's cost, since a busy machine stretches samples more than single steps.
+    let timed = sweep::cost(loser)? / sweep::cost(winner)? - 1.0;
+    let ours: f64 = pairs.iter().map(|(_, ours, _)| ours).sum();
     let loser_name = sweep::label(loser, &[axis]);
-    if !(0.4 * timed..=2.5 * timed).contains(&profiled) {
+    if !(0.4 * timed..=2.5 * timed).contains(&(profiled / ours)) {
         return Some(format!(
             "The profile is too noisy to say which phase makes the gap to {loser_name}."
         ));

@@ -116,7 +116,7 @@ class Stage {
     const radius = (circle ?? Math.max(0, ...points.map((point) => Math.hypot(...point)))) * zoom;
     pen.beginPath();
     if (circle || radius < this.pixel) {
-      pen.arc(across, down, Math.max(radius, 0.6 * this.pixel), -angle, 2 * Math.PI - angle);
+      pen.arc(across, down, Math.max(radius, 0.8 * this.pixel), -angle, 2 * Math.PI - angle);
       // A spoke shows the spin.
       if (radius > 4 * this.pixel) pen.lineTo(across, down);
     } else {
@@ -176,7 +176,7 @@ function startPlayer(script) {
 
   const play = button("Play", "", () => (timer ? pause() : playFrom((slider.valueAsNumber + 1) % frames.length)), "play");
   const toggleGhosts = redrawAfter(() => (ghosts.ariaPressed = ghosts.ariaPressed !== "true"));
-  const ghosts = button("Start", "Outline where the bodies started", toggleGhosts);
+  const ghosts = button("First pose",  "Outline where the bodies started", toggleGhosts);
   ghosts.ariaPressed = false;
   const failures = data.failures.map(([name, step]) =>
     button(`✗ ${name}`, `Go to step ${step}`, () => seek(step), "failure"));

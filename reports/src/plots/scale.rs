@@ -68,7 +68,8 @@ impl Scale {
         let (low, high, ticks) = if log {
             log_ticks(least / unit, most / unit)
         } else {
-            linear_ticks(low / unit, high / unit)
+            let whole = measure.quantity == Quantity::Count;
+            linear_ticks(low / unit, high / unit, if whole { 1.0 } else { 0.0 })
         };
         let remarks: Vec<&str> = [unit_name, if log { "log scale" } else { "" }]
             .into_iter()
@@ -111,9 +112,9 @@ impl Scale {
 }
 
 /// Ticks at multiples of 1, 2 or 5, from at or below `low` to at or above `high`.
-fn linear_ticks(low: f64, high: f64) -> (f64, f64, Vec<f64>) {
+fn linear_ticks(low: f64, high: f64, finest: f64) -> (f64, f64, Vec<f64>) {
     let high = if high - low < 1e-100 { 1.0 } else { high };
-    let rough = (high - low) / (MOST_TICKS - 1) as f64;
+    let rough = ((high - low) / (MOST_TICKS - 1) as f64).max(finest);
     let decade = 10f64.powf(rough.log10().floor());
     let steps = [1.0, 2.0, 5.0].map(|factor| factor * decade);
     let step = steps

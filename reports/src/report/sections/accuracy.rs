@@ -9,8 +9,9 @@ use crate::report::sweep::{self, Axis, Slice};
 use crate::words::{self, Quantity};
 use crate::{Case, StepRow};
 
-pub(super) fn over_time(study: &Study) -> Section {
-    let mut section = Section::new("Accuracy");
+/// The errors, and then the energy.
+pub(super) fn over_time(study: &Study) -> Vec<Section> {
+    let mut sections = [Section::new("Accuracy"), Section::new("Energy")];
     let Some(all) = Slice::new(
         study
             .cases
@@ -19,7 +20,7 @@ pub(super) fn over_time(study: &Study) -> Section {
             .filter(|case| !case.steps.is_empty())
             .collect(),
     ) else {
-        return section;
+        return Vec::new();
     };
     // Cases with the same bits have the same curves.
     let results = sweep::group(all.cases(), |case| {
@@ -33,7 +34,7 @@ pub(super) fn over_time(study: &Study) -> Section {
         )
     });
     let Some(results) = Slice::new(results.iter().map(|cases| cases[0]).collect()) else {
-        return section;
+        return Vec::new();
     };
     let shown = results.focus(MOST_LINES);
     let cases: Vec<&Case> = shown.cases().collect();
@@ -81,11 +82,15 @@ pub(super) fn over_time(study: &Study) -> Section {
         let title = study.title(&format!("{name} over the run"));
         let lines = Lines::new(
             title,
-            Measure::linear("step", Quantity::Number),
+            Measure::linear("step", Quantity::Count),
             measure,
             series,
         );
-        section.figure(&name.replace(' ', "-"), lines.svg(), caption);
+        sections[usize::from(name == "energy")].figure(
+            &name.replace(' ', "-"),
+            lines.svg(),
+            caption,
+        );
     };
 
     let falls = |case: &&Case| {
@@ -121,12 +126,12 @@ pub(super) fn over_time(study: &Study) -> Section {
     );
     if !zero.is_empty() {
         let caveat = shown.caveat_in(&results);
-        section.notes.push(format!(
+        sections[0].notes.push(format!(
             "{caveat}Zero at every step, so not drawn: {}.",
             words::list(zero, 4)
         ));
     }
-    section
+    sections.into()
 }
 
 pub(super) fn front(study: &Study, slice: &Slice) -> Section {

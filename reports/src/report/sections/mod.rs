@@ -43,7 +43,7 @@ pub(super) fn of_scenario(
             section
         }));
     }
-    sections.push(accuracy::over_time(study));
+    sections.extend(accuracy::over_time(study));
     sections.push(cases::memory(study));
     sections.extend(comparison.map(|comparison| baseline::section(study, comparison)));
     sections.push(cases::section(study));

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use crate::findings::accuracy::passes;
 use crate::findings::health::excess;
 use crate::plots::scene;
-use crate::replay::Replay;
+use crate::replay::{Film, Replay, Role};
 use crate::report::Study;
 use crate::report::document::{Cell, Figure, Player, Section, Table, Tone};
 use crate::report::sweep::{self, Axis, Slice};
@@ -122,10 +122,10 @@ fn figure(
     {
         caption += "The group that a failed check is about is red. ";
     }
-    caption += "Static bodies are grey; sleepers and sensors are pale.";
+    caption += &key(&film);
     if (still.poses.len() as u64) < still.alive {
         caption += &format!(
-            " Thinned to {} of {} bodies.",
+            "Thinned to {} of {} bodies.",
             words::count(still.poses.len() as u64),
             words::count(still.alive)
         );
@@ -150,6 +150,23 @@ fn figure(
         caption,
         player: Some(player),
     })
+}
+
+/// Explains only the looks that the replay has.
+fn key(film: &Film) -> String {
+    let has = |role| film.costumes.iter().any(|costume| costume.role == role);
+    let mut poses = film.stills.iter().flat_map(|still| &still.poses);
+    let sleeps = poses.any(|pose| !pose.awake && film.costume(pose).role == Role::Dynamic);
+    let looks = [
+        (has(Role::Static), "Static bodies are grey. "),
+        (has(Role::Kinematic), "Kinematic bodies are dark. "),
+        (has(Role::Sensor), "Sensors are yellow. "),
+        (sleeps, "Sleepers are pale. "),
+    ];
+    looks
+        .into_iter()
+        .filter_map(|(seen, words)| seen.then_some(words))
+        .collect()
 }
 
 /// A row for each check, with its worst value over the cases of one engine.

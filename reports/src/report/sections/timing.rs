@@ -8,7 +8,7 @@ use crate::report::Study;
 use crate::report::document::{Cell, Section, Table};
 use crate::report::sweep::{self, Axis, Slice};
 use crate::words::{self, NOTHING, Quantity};
-use crate::{Case, Unit};
+use crate::{Case, StepRow, Unit};
 
 /// A case this many times dearer than the best gets the deepest shade.
 const DEEPEST_RATIO: f64 = 8.0;
@@ -23,6 +23,11 @@ pub(super) fn section(study: &Study, slice: &Slice) -> Section {
     by_case(&mut section, study, slice, &focus);
     by_phase(&mut section, study, slice, &focus);
     over_the_run(&mut section, study, slice);
+    if focus.cases().any(|case| case.samples.len() > 1) {
+        by_sample(&mut section, study, slice);
+    } else {
+        workload(&mut section, study, slice);
+    }
     section.tables.extend(ranking(slice));
     section
 }
@@ -137,7 +142,7 @@ fn over_the_run(section: &mut Section, study: &Study, slice: &Slice) {
     });
     let lines = Lines::new(
         study.title(&format!("step {} over the run", cost_name(slice))),
-        Measure::linear("step", Quantity::Number),
+        Measure::linear("step", Quantity::Count),
         Measure {
             may_be_log: true,
             ..step_measure(slice)
@@ -151,6 +156,64 @@ fn over_the_run(section: &mut Section, study: &Study, slice: &Slice) {
         _ => "Every step of one pass.",
     };
     section.figure("steps", lines.svg(), focus.caveat_in(slice) + method);
+}
+
+/// The raw samples, so that a reader can judge the noise unaided.
+fn by_sample(section: &mut Section, study: &Study, slice: &Slice) {
+    let focus = slice.focus(MOST_LINES);
+    let cases: Vec<&Case> = focus.cases().collect();
+    let series = cases.iter().zip(Slice::pens(&cases)).map(|(case, pen)| {
+        let points = case
+            .samples
+            .iter()
+            .map(|row| Point::at(row.sample as f64, row.step_mean));
+        Series {
+            label: focus.label(case),
+            pen,
+            points: points.collect(),
+        }
+    });
+    let lines = Lines::new(
+        study.title("every sample"),
+        Measure::linear("sample", Quantity::Count),
+        Measure {
+            may_be_log: true,
+            ..step_measure(slice)
+        },
+        series.collect(),
+    );
+    let method = "In the order in which they were taken. Lines that rise and fall together show the machine's noise.";
+    section.figure("samples", lines.svg(), focus.caveat_in(slice) + method);
+}
+
+/// What the engine had to do at each step, which explains the shape of its cost.
+fn workload(section: &mut Section, study: &Study, slice: &Slice) {
+    let lead = slice.lead();
+    let series = |index, label: &str, count: fn(&StepRow) -> Option<u64>| {
+        let points = lead
+            .steps
+            .iter()
+            .filter_map(|row| Some(Point::at(row.step as f64, count(row)? as f64)));
+        Series {
+            label: label.to_owned(),
+            pen: palette::of_series(index),
+            points: points.collect(),
+        }
+    };
+    let mut series = vec![
+        series(0, "bodies awake", |row| row.awake),
+        series(1, "contacts", |row| row.contacts),
+    ];
+    series.retain(|series| !series.points.is_empty());
+    if !series.is_empty() {
+        let [x, y] = ["step", "count"].map(|name| Measure::linear(name, Quantity::Count));
+        let lines = Lines::new(study.title("the work in each step"), x, y, series);
+        section.figure(
+            "workload",
+            lines.svg(),
+            format!("With {}.", slice.label(lead)),
+        );
+    }
 }
 
 /// Every setting of a sweep in a row, and every layout in a column, which stays legible at any size.

@@ -27,6 +27,7 @@ fn each_plot_is_a_file_and_in_both_pages_with_its_unit_and_legend() {
         ("step-time", "time of a step (µs)", "95% interval"),
         ("phases", "time of a step (µs)", "collide"),
         ("steps", "time of a step (µs)", "aos"),
+        ("samples", "time of a step (µs)", "soa"),
         ("drift", "drift (mm)", "every case: they have the same bits"),
         (
             "penetration",
