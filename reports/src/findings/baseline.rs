@@ -44,7 +44,7 @@ pub(super) fn findings(comparison: &Comparison) -> Vec<Finding> {
         .map(tone_of)
         .min()
         .unwrap_or_default()
-        .min(Tone::Good);
+        .clamp(Tone::Caution, Tone::Good);
     let headline = format!("Against the baseline: {}.", list(counts, 9));
 
     let mut detail = String::new();

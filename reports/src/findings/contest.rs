@@ -198,11 +198,11 @@ fn verdict(contest: &Contest, axis: Axis, noun: &str, place: &str) -> Finding {
         format!("{leaders} cost exactly the same{place}: {step} a step.")
     } else if tied.len() == contest.others.len() {
         format!(
-            "No {noun} is clearly {better}{place}: {leaders} are within the noise of each other, near {step} a step."
+            "No {noun} is clearly {better}{place}: {leaders} are within the noise of each other. The best measured {step} a step."
         )
     } else {
         format!(
-            "{leaders} are the {best}{place}, within the noise of each other, near {step} a step."
+            "{leaders} are the {best}{place}, within the noise of each other. The best measured {step} a step."
         )
     };
     let gaps = contest
@@ -241,9 +241,12 @@ fn tally(contests: &[Contest], axis: Axis, rest: &[Axis]) -> Option<String> {
             .iter()
             .map(|contest| sweep::label(contest.winner, rest));
         match group.len() {
+            count if count == settings && !group[0].is_clear() => {
+                "none has a clear winner".to_owned()
+            }
             count if count == settings => format!("{who} in all of them"),
-            count @ 3.. => format!("{who} in {count}"),
-            _ => format!("{who} at {}", places.collect::<Vec<_>>().join(" and at ")),
+            count if count > 3 || (count > 2 && rest.len() > 1) => format!("{who} in {count}"),
+            _ => format!("{who} at {}", list(places, 3)),
         }
     };
     let shares: Vec<String> = outcomes.iter().map(share).collect();

@@ -7,8 +7,7 @@ use crate::report::sweep::{self, Slice};
 use crate::words::{self, Quantity};
 use crate::{Case, Unit};
 
-pub(crate) const NOT_TIME: &str =
-    "An emulator counts instructions, which are not time: a real core takes more cycles than that.";
+pub(crate) const NOT_TIME: &str = "An emulator counts instructions, which are not time: a real core's cycles depend on its pipeline and its memory.";
 pub(crate) const LOWER_BOUND: &str = "Times are lower bounds: the stock image runs at the reset clock, without the flash wait states that a faster clock needs.";
 
 /// Unless a run says that the image set up its own clock, it may not have.

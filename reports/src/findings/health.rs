@@ -6,10 +6,12 @@ use super::Finding;
 use crate::report::document::Tone;
 use crate::report::sweep::{self, is_peer};
 use crate::words::{self, check_bounds, check_name, check_value, counted, list};
-use crate::{Case, CheckRow, Run, Status, Unit};
+use crate::{Case, CheckRow, Run, Status, Unit, stats};
 
 /// Past this many findings of one kind, the rest are only counted.
 const MOST_OF_A_KIND: usize = 8;
+/// A [`typical_interval`] beyond this is worth a warning.
+const NOISY: f64 = 0.3;
 
 pub(super) fn findings(run: &Run) -> Vec<Finding> {
     let mut findings = capped(unfinished(run, Status::Error), "error");
@@ -272,6 +274,19 @@ fn unfinished(run: &Run, status: Status) -> Vec<Finding> {
         .collect()
 }
 
+/// The median, over the host's cases, of the interval's width as a share of the time.
+fn typical_interval(run: &Run) -> Option<f64> {
+    let on_host = run
+        .cases
+        .iter()
+        .filter(|case| case.summary.unit == Unit::Ns);
+    let width = |case| {
+        let (low, high) = sweep::interval(case)?;
+        Some((high - low) / sweep::cost(case)?)
+    };
+    stats::median(&on_host.filter_map(width).collect::<Vec<_>>())
+}
+
 fn warnings(run: &Run) -> Vec<Finding> {
     let info = &run.info;
     let mut warnings = Vec::new();
@@ -314,6 +329,13 @@ fn warnings(run: &Run) -> Vec<Finding> {
             "These times come from a debug build.",
             "Build with --release before trusting any of them.".to_owned(),
         );
+    }
+    if let Some(width) = typical_interval(run).filter(|width| *width > NOISY) {
+        let width = words::figure(width * 100.0);
+        let detail = format!(
+            "A typical 95% interval is {width}% as wide as its time. A quieter machine, or more --samples, would show smaller gaps."
+        );
+        warn("The times are noisy.", detail);
     }
     if run.cases.iter().any(|case| case.machine.is_some()) {
         warn(

@@ -4,32 +4,43 @@ use crate::report::sweep::{self, Axis};
 use crate::{Case, StepRow, Unit};
 
 /// The part of a step that is in none of the engine's phases.
-pub(crate) const OUTSIDE: &str = "actions and overhead";
+pub(crate) const OUTSIDE: &str = "outside the phases";
 
 /// The mean cost of each phase, then of what lies [`OUTSIDE`] them. Empty without a profile.
 pub(crate) fn profile(case: &Case) -> Vec<(&str, f64)> {
     let in_phases = |row: &StepRow| row.phases.iter().sum::<f64>();
-    let total = |row: &StepRow| row.time.unwrap_or(0.0).max(in_phases(row));
-    let whole = |row: &&StepRow| {
-        row.phases.len() == case.phases.len() && (in_phases(row) + total(row)).is_finite()
-    };
+    let whole =
+        |row: &&StepRow| row.phases.len() == case.phases.len() && in_phases(row).is_finite();
     let mut rows: Vec<&StepRow> = case.steps.iter().filter(whole).collect();
     if !rows.iter().any(|row| in_phases(row) > 0.0) {
         return Vec::new();
     }
+    // Whole steps are timed in other passes than phases are, so only their means can be subtracted.
+    let mut times: Vec<f64> = rows
+        .iter()
+        .filter_map(|row| row.time)
+        .filter(|time| time.is_finite())
+        .collect();
     if case.summary.unit == Unit::Ns {
-        // The profile is a single pass, in which one pre-emption can outweigh a hundred steps.
-        rows.sort_by(|a, b| total(a).total_cmp(&total(b)));
+        // In a single pass, one pre-emption can outweigh a hundred steps.
+        rows.sort_by(|a, b| in_phases(a).total_cmp(&in_phases(b)));
         rows.truncate(rows.len() - rows.len() / 20);
+        times.sort_by(f64::total_cmp);
+        times.truncate(times.len() - times.len() / 20);
     }
-    let mean = |part: &dyn Fn(&StepRow) -> f64| {
-        (rows.iter().map(|row| part(row)).sum::<f64>() / rows.len() as f64).max(0.0)
-    };
-    let phases = case.phases.iter().enumerate();
-    let phases = phases.map(|(index, name)| (name.as_str(), mean(&|row| row.phases[index])));
-    phases
-        .chain([(OUTSIDE, mean(&|row| total(row) - in_phases(row)))])
-        .collect()
+    let mean =
+        |values: Vec<f64>| (values.iter().sum::<f64>() / values.len().max(1) as f64).max(0.0);
+    let mut profile: Vec<(&str, f64)> = (case.phases.iter().enumerate())
+        .map(|(index, name)| {
+            (
+                name.as_str(),
+                mean(rows.iter().map(|row| row.phases[index]).collect()),
+            )
+        })
+        .collect();
+    let outside = mean(times) - profile.iter().map(|(_, cost)| cost).sum::<f64>();
+    profile.push((OUTSIDE, outside.max(0.0)));
+    profile
 }
 
 /// Names the phase behind the gap, if the profile shows the gap that the samples do.
@@ -63,7 +74,7 @@ pub(super) fn explain(winner: &Case, loser: &Case, axis: Axis) -> Option<String>
     let share = |(_, ours, theirs): (&str, f64, f64)| (theirs - ours) / profiled * 100.0;
     let named = |name| {
         if name == OUTSIDE {
-            "the work outside the phases (the scenario's actions)".to_owned()
+            "what lies outside the phases, such as the scenario's actions".to_owned()
         } else {
             format!("the {name} phase")
         }

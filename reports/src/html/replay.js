@@ -177,15 +177,19 @@ function startPlayer(script) {
   const play = button("Play", "", () => (timer ? pause() : playFrom((slider.valueAsNumber + 1) % frames.length)), "play");
   const toggleGhosts = redrawAfter(() => (ghosts.ariaPressed = ghosts.ariaPressed !== "true"));
   const ghosts = button("First pose",  "Outline where the bodies started", toggleGhosts);
-  ghosts.ariaPressed = false;
+  // A drift is seen only against where the bodies began.
+  ghosts.ariaPressed = data.failures.some(([name]) => name.startsWith("Drift"));
   const failures = data.failures.map(([name, step]) =>
     button(`✗ ${name}`, `Go to step ${step}`, () => seek(step), "failure"));
   const row = (...children) => element("div", { className: "controls" }, ...children);
   const player = element("div", { className: "player" },
     canvas,
-    row(play, slider),
-    row(readout, ghosts, button("−", "Zoom out", magnify(0.5)), button("+", "Zoom in", magnify(2)),
+    element("div", { className: "camera" },
+      button("−", "Zoom out", magnify(0.5)),
+      button("+", "Zoom in", magnify(2)),
       button("Fit", "Show the whole scene", redrawAfter(() => stage.reset()))),
+    row(play, slider),
+    row(readout, ghosts),
     ...(failures.length ? [row(...failures)] : []));
 
   slider.oninput = () => seek(frames[slider.valueAsNumber].step);

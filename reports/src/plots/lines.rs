@@ -96,9 +96,10 @@ impl Lines {
     pub fn svg(&self) -> String {
         let points = || self.series.iter().flat_map(Series::points);
         let x = Scale::fit(&self.x, points().map(|point| point.x));
+        // One wild interval runs off the plot instead of flattening every line.
         let heights = points().flat_map(|point| {
             let (low, high) = point.interval.unwrap_or((point.y, point.y));
-            [point.y, if low > 0.0 { low } else { point.y }, high]
+            [point.y, low.max(point.y / 1.5), high.min(point.y * 1.5)]
         });
         let y = Scale::fit(
             &self.y,

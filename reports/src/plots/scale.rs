@@ -58,7 +58,7 @@ impl Scale {
         let (least, most) = values.fold((f64::MAX, f64::MIN), |(least, most), value| {
             (least.min(value), most.max(value))
         });
-        let log = measure.may_be_log && least > 1e-100 && most >= 10.0 * least;
+        let log = measure.may_be_log && least > 1e-100 && most >= 15.0 * least;
         let (low, high) = (least.min(0.0), most.max(0.0));
         let (unit, unit_name) = measure.quantity.unit_for(if log {
             least.sqrt() * most.sqrt()

@@ -3,7 +3,7 @@
 //! Plotters places everything on whole units, so a chart is drawn at twice its displayed size.
 
 use plotters::coord::Shift;
-use plotters::element::{DashedPathElement, Drawable, PointCollection};
+use plotters::element::{Drawable, PointCollection};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
@@ -21,6 +21,14 @@ const TITLE_HEIGHT: i32 = 52;
 /// Keeps tall letters of an upright title on the sheet.
 const EDGE: i32 = 8;
 const KEY_WIDTH: i32 = 58;
+/// Plotters would write an element for every dash. Instead a line is drawn with one of these
+/// opacities, which is then replaced by the attribute beside it.
+const DASHES: [(f64, &str); 4] = [
+    (1.0, ""),
+    (0.9, " stroke-dasharray=\"18 9\""),
+    (0.8, " stroke-dasharray=\"5 7\""),
+    (0.7, " stroke-dasharray=\"34 7\""),
+];
 const INFALLIBLE: &str = "drawing into a string cannot fail";
 
 pub(super) type Pixel = (i32, i32);
@@ -109,7 +117,11 @@ pub(super) fn draw(
     drop(sheet);
 
     let (_, marks) = svg.split_once('\n').unwrap_or_default();
-    let marks = marks.replace(" opacity=\"1\"", "");
+    let marks = DASHES
+        .iter()
+        .fold(marks.to_owned(), |marks, (opacity, attribute)| {
+            marks.replace(&format!(" opacity=\"{opacity}\""), attribute)
+        });
     format!("{}{marks}", opening_tag(title, WIDTH, height))
 }
 
@@ -176,11 +188,11 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn line(&self, points: Vec<Pixel>, colour: Colour, width: u32, dash: usize) {
-        let style = colour.stroke_width(width);
-        match [None, Some((18, 9)), Some((5, 7)), Some((34, 7))][dash % 4] {
-            None => self.put(PathElement::new(points, style)),
-            Some((size, gap)) => self.put(DashedPathElement::new(points, size, gap, style)),
-        }
+        let (opacity, _) = DASHES[dash % DASHES.len()];
+        self.put(PathElement::new(
+            points,
+            colour.mix(opacity).stroke_width(width),
+        ));
     }
 
     /// An interval, level or upright, with a cap at each end.

@@ -61,6 +61,11 @@ impl Study<'_> {
         format!("{}: {subject}", words::clip(self.name, 24))
     }
 
+    /// As [`title`](Self::title), with the target if that needs saying.
+    pub fn title_on(&self, slice: &Slice, subject: &str) -> String {
+        self.title(subject) + &self.place(slice.first())
+    }
+
     /// ` on qemu:microbit`, or nothing where this machine is the only target.
     pub fn place(&self, case: &Case) -> String {
         match (&case.machine, case.summary.target.as_str()) {

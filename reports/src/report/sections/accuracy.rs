@@ -38,15 +38,27 @@ pub(super) fn over_time(study: &Study) -> Vec<Section> {
     };
     let shown = results.focus(MOST_LINES);
     let cases: Vec<&Case> = shown.cases().collect();
-    let by_design = shown.axes.contains(&Axis::Design);
-    let pens = if by_design {
-        Slice::pens(&cases)
-    } else {
-        (0..cases.len()).map(palette::of_series).collect()
-    };
-    let label = |case| match results.len() == 1 && all.len() > 1 {
-        true => "every case: they have the same bits".to_owned(),
-        false => shown.label(case),
+    // A curve belongs to a result, not to the layout that happened to give it first.
+    let own = shown.filter(|case| !sweep::is_peer(case));
+    let layouts_differ = own.is_some_and(|own| own.axes.contains(&Axis::Design));
+    let stands_for_all = |case: &Case| !sweep::is_peer(case) && !layouts_differ;
+    let pens: Vec<_> = (cases.iter().zip(Slice::pens(&cases)).enumerate())
+        .map(|(index, (case, pen))| {
+            if stands_for_all(case) {
+                palette::of_series(index)
+            } else {
+                pen
+            }
+        })
+        .collect();
+    let label = |case| match shown.label(case) {
+        _ if results.len() == 1 && all.len() > 1 => {
+            "every case: they have the same bits".to_owned()
+        }
+        label if stands_for_all(case) && shown.axes.contains(&Axis::Design) => {
+            label.replacen(&sweep::design(case), "physlab", 1)
+        }
+        label => label,
     };
 
     let mut zero = Vec::new();

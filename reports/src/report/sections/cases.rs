@@ -26,7 +26,7 @@ pub(super) fn memory(study: &Study) -> Section {
             }
         };
         let bars = Bars {
-            title: study.title(&format!("memory{}", study.place(slice.first()))),
+            title: study.title_on(slice, "memory"),
             measure: Measure::linear("the world's peak memory", Quantity::Bytes),
             legend: designs(focus.cases()),
             bars: sweep::ranked(focus.cases()).into_iter().map(bar).collect(),

@@ -84,7 +84,12 @@ pub(super) fn facts(study: &Study) -> String {
     let shared = axes.into_iter().filter(|axis| !all.axes.contains(axis));
     facts.extend(shared.filter_map(|axis| all.cases().find_map(|case| axis.value(case))));
     facts.retain(|fact| !fact.is_empty());
-    facts.join(" · ")
+    // A narrow column then breaks the line between facts, never within one.
+    let facts: Vec<String> = facts
+        .iter()
+        .map(|fact| fact.replace(' ', "\u{a0}"))
+        .collect();
+    facts.join("\u{a0}· ")
 }
 
 /// A cell that names a case, in its layout's colour.

@@ -1,12 +1,12 @@
 //! Cost against the swept parameters, and against the limits of the machine.
 
-use super::{MOST_LINES, cost_name, designs};
+use super::{MOST_LINES, case_cell, cost_name, designs};
 use crate::findings::bandwidth::{self, BYTES_A_BODY, Traffic};
 use crate::findings::contest::{Contest, wording};
 use crate::findings::scaling::{self, Knot};
 use crate::plots::{Bar, Bars, Grid, Lines, Measure, Point, Rule, Series, Tile, palette};
 use crate::report::Study;
-use crate::report::document::Section;
+use crate::report::document::{Cell, Section, Table};
 use crate::report::sweep::{self, Axis, Slice};
 use crate::words::{self, Quantity};
 use crate::{Case, Unit};
@@ -17,8 +17,10 @@ pub(super) fn section(study: &Study, slice: &Slice) -> Section {
     for param in &params {
         per_body(&mut section, study, slice, param);
     }
-    if let [across, up, ..] = params[..] {
-        maps(&mut section, study, slice, [across, up]);
+    match params[..] {
+        [param] => memory_per_body(&mut section, study, slice, param),
+        [across, up, ..] => maps(&mut section, study, slice, [across, up]),
+        [] => {}
     }
     section
 }
@@ -26,7 +28,6 @@ pub(super) fn section(study: &Study, slice: &Slice) -> Section {
 fn per_body(section: &mut Section, study: &Study, slice: &Slice, param: &str) {
     let shown = slice.narrow(MOST_LINES, &[Axis::Param(param)]);
     let curves = scaling::curves(&shown, param);
-    let firsts: Vec<&Case> = curves.iter().map(|curve| curve[0].case).collect();
     let lead = shown.lead();
     let leading = curves
         .iter()
@@ -39,24 +40,16 @@ fn per_body(section: &mut Section, study: &Study, slice: &Slice, param: &str) {
     let point = |knot: &Knot| {
         let bodies = knot.case.summary.bodies as f64;
         let interval = sweep::interval(knot.case).map(|(low, high)| (low / bodies, high / bodies));
-        Point {
+        Some(Point {
             interval,
             ..Point::at(knot.value, knot.per_body)
-        }
+        })
     };
-    let series = curves
-        .iter()
-        .zip(Slice::pens(&firsts))
-        .map(|(curve, pen)| Series {
-            label: sweep::label(curve[0].case, &rest),
-            pen,
-            points: curve.iter().map(point).collect(),
-        });
     let mut lines = Lines::new(
-        study.title(&format!("{} for each body", cost_name(slice))),
+        study.title_on(slice, &format!("{} for each body", cost_name(slice))),
         Measure::log_if_wide(param, Quantity::Number),
-        Measure::log_if_wide("a body and step", Quantity::Cost(slice.unit())),
-        series.collect(),
+        Measure::log_if_wide("step ÷ bodies", Quantity::Cost(slice.unit())),
+        series(&shown, param, &curves, point),
     );
     let mut caption =
         shown.caveat_in(slice) + "A level line is a cost in proportion to the number of bodies.";
@@ -79,6 +72,47 @@ fn per_body(section: &mut Section, study: &Study, slice: &Slice, param: &str) {
         );
     }
     section.figure("scaling", lines.svg(), caption);
+}
+
+fn memory_per_body(section: &mut Section, study: &Study, slice: &Slice, param: &str) {
+    let shown = slice.narrow(MOST_LINES, &[Axis::Param(param)]);
+    let point = |knot: &Knot| {
+        let summary = &knot.case.summary;
+        Some(Point::at(
+            knot.value,
+            summary.bytes? as f64 / summary.bodies as f64,
+        ))
+    };
+    let series = series(&shown, param, &scaling::curves(&shown, param), point);
+    if series.iter().any(|series| !series.points.is_empty()) {
+        let lines = Lines::new(
+            study.title_on(slice, "memory for each body"),
+            Measure::log_if_wide(param, Quantity::Number),
+            Measure::log_if_wide("memory a body", Quantity::Bytes),
+            series,
+        );
+        let caption = shown.caveat_in(slice) + "The world's peak memory over its number of bodies.";
+        section.figure("memory-scaling", lines.svg(), caption);
+    }
+}
+
+fn series(
+    shown: &Slice,
+    param: &str,
+    curves: &[Vec<Knot>],
+    point: impl Fn(&Knot) -> Option<Point>,
+) -> Vec<Series> {
+    let firsts: Vec<&Case> = curves.iter().map(|curve| curve[0].case).collect();
+    let rest = shown.axes_but(&[Axis::Param(param)]);
+    let series = curves
+        .iter()
+        .zip(Slice::pens(&firsts))
+        .map(|(curve, pen)| Series {
+            label: sweep::label(curve[0].case, &rest),
+            pen,
+            points: curve.iter().filter_map(&point).collect(),
+        });
+    series.collect()
 }
 
 /// The value of the parameter at which the world is as large as each cache.
@@ -257,13 +291,25 @@ pub(super) fn bandwidth(study: &Study, slice: &Slice) -> Section {
         legend,
         bars: [limit].into_iter().chain(traffic.iter().map(bar)).collect(),
     };
-    let mut caption = layouts.caveat_in(slice) + &bandwidth::method();
+    let mut caption = layouts.caveat_in(slice) + "The bytes that a step must move, over its time.";
     if let Some(cache) = best.cache {
         caption += &format!(
-            " This scene's fit in {}; only a larger one shows the limit.",
+            " They fit in {}, so only a larger scene shows the limit.",
             scaling::cache_name(cache)
         );
     }
     section.figure("bandwidth", bars.svg(), caption);
+    let row = |traffic: &Traffic| {
+        let rate = Quantity::BytesPerSecond.show(traffic.rate);
+        let mut row = vec![case_cell(sweep::design(traffic.case), traffic.case)];
+        row.extend([sweep::show_cost(traffic.case), rate, traffic.share()].map(Cell::number));
+        row
+    };
+    let header = ["layout", "step", "traffic", "of the limit"];
+    section.tables.push(Table::new(
+        bandwidth::method(),
+        header,
+        traffic.iter().map(row).collect(),
+    ));
     section
 }

@@ -176,7 +176,7 @@ fn checks(study: &Study) -> Option<Table> {
         .iter()
         .flat_map(|case| case.checks.iter().map(move |check| (*case, check)));
     let several_engines = sweep::group(&study.cases, |case| &case.summary.engine).len() > 1;
-    let kinds = sweep::group(results, |(case, check)| {
+    let mut kinds = sweep::group(results, |(case, check)| {
         (
             check_name(check),
             &check.when,
@@ -184,6 +184,7 @@ fn checks(study: &Study) -> Option<Table> {
             &case.summary.engine,
         )
     });
+    kinds.sort_by_key(|results| results.iter().all(|(_, check)| check.passed));
     let rows = kinds.iter().filter_map(|results| {
         let (case, worst) = results.iter().max_by(|a, b| {
             b.1.passed

@@ -59,7 +59,7 @@ fn by_case(section: &mut Section, study: &Study, slice: &Slice, focus: &Slice) {
         }
     };
     let bars = Bars {
-        title: study.title(&format!("step {}", cost_name(slice))),
+        title: study.title_on(slice, &format!("step {}", cost_name(slice))),
         measure: step_measure(slice),
         legend: designs(focus.cases()),
         bars: sweep::ranked(focus.cases()).into_iter().map(bar).collect(),
@@ -107,12 +107,12 @@ fn by_phase(section: &mut Section, study: &Study, slice: &Slice, focus: &Slice) 
     if bars.is_empty() {
         return;
     }
-    let title = study.title(&format!("{} by phase", cost_name(slice)));
+    let title = study.title_on(slice, &format!("{} by phase", cost_name(slice)));
     let method = match slice.unit() {
         Unit::Ns => {
-            "Means from a separate profiled pass, less its dearest twentieth of steps, so the totals differ from the timed samples."
+            "Means from a separate profiled pass, less its dearest twentieth of steps. Grey is the rest of a timed step: the scenario's actions, and the noise between passes."
         }
-        _ => "The mean over all steps.",
+        _ => "The mean over all steps. Grey is the rest of a step, such as the scenario's actions.",
     };
     let bars = Bars {
         title,
@@ -141,7 +141,7 @@ fn over_the_run(section: &mut Section, study: &Study, slice: &Slice) {
         }
     });
     let lines = Lines::new(
-        study.title(&format!("step {} over the run", cost_name(slice))),
+        study.title_on(slice, &format!("step {} over the run", cost_name(slice))),
         Measure::linear("step", Quantity::Count),
         Measure {
             may_be_log: true,
@@ -151,9 +151,9 @@ fn over_the_run(section: &mut Section, study: &Study, slice: &Slice) {
     );
     let method = match slice.unit() {
         Unit::Ns => {
-            "Every step of one pass. A spike in one line alone is likely the machine's doing; one in all lines is the scene's."
+            "Each step's median over the samples. A spike in all the lines is the scene's doing, not the machine's."
         }
-        _ => "Every step of one pass.",
+        _ => "Every step, with its actions.",
     };
     section.figure("steps", lines.svg(), focus.caveat_in(slice) + method);
 }
@@ -216,18 +216,25 @@ fn workload(section: &mut Section, study: &Study, slice: &Slice) {
     }
 }
 
-/// Every setting of a sweep in a row, and every layout in a column, which stays legible at any size.
+/// A column for each layout, or else for each value of the next axis, and a row for each setting of
+/// the others. That stays legible at any size.
 fn ranking(slice: &Slice) -> Option<Table> {
     let own = slice.filter(|case| !sweep::is_peer(case))?;
-    let rest = own.axes_but(&[Axis::Design]);
-    let layouts = designs(own.cases());
-    if rest.is_empty() || layouts.len() < 2 {
+    let [across, ref rest @ ..] = own.axes[..] else {
+        return None;
+    };
+    if rest.is_empty() || matches!(across, Axis::Param(_)) {
         return None;
     }
+    let name = |case: &Case| sweep::label(case, &[across]);
+    let columns: Vec<String> = sweep::group(own.cases(), |case| name(case))
+        .iter()
+        .map(|cases| name(cases[0]))
+        .collect();
     let row = |cases: Vec<&Case>| {
         let contest = Contest::among(cases.iter().copied())?;
-        let cell = |(layout, _): &(String, _)| {
-            let Some(case) = cases.iter().find(|case| sweep::design(case) == *layout) else {
+        let cell = |column: &String| {
+            let Some(case) = cases.iter().find(|case| name(case) == *column) else {
                 return Cell::number(NOTHING);
             };
             let (text, ratio) = match contest.gap_of(case) {
@@ -246,24 +253,20 @@ fn ranking(slice: &Slice) -> Option<Table> {
                 ..Cell::number(text)
             }
         };
-        let mut row = vec![Cell::text(sweep::label(contest.winner, &rest))];
-        row.extend(layouts.iter().map(cell));
+        let mut row = vec![Cell::text(sweep::label(contest.winner, rest))];
+        row.extend(columns.iter().map(cell));
         row.push(Cell {
             numeric: true,
             ..case_cell(sweep::show_cost(contest.winner), contest.winner)
         });
         Some(row)
     };
-    let names = layouts.iter().map(|(layout, _)| layout.as_str());
+    let names = columns.iter().map(String::as_str);
     let caption = format!(
-        "Each layout against the {} in its row; ≈ marks a gap that cannot be told from noise.",
+        "Each case against the {} in its row; ≈ marks a gap that cannot be told from noise.",
         wording(slice.unit()).best
     );
-    let rows = own
-        .split(&[Axis::Design])
-        .into_iter()
-        .filter_map(row)
-        .collect();
+    let rows = own.split(&[across]).into_iter().filter_map(row).collect();
     Some(Table::new(
         caption,
         ["setting"].into_iter().chain(names).chain(["best step"]),

@@ -75,11 +75,10 @@ fn the_replay_can_be_scrubbed_played_and_moved() {
     assert_ball_at(&mut browser, 2.0 * SPAN, -6.0 + SPAN / 2.0);
     browser.click("[title='Show the whole scene']");
     assert_ball_at(&mut browser, SPAN, -6.0);
-    browser.click("[aria-pressed=false]");
-    assert_eq!(
-        browser.eval("document.querySelectorAll('[aria-pressed=true]').length"),
-        1
-    );
+    let picture = "document.querySelector('canvas').toDataURL()";
+    let with_first_pose = browser.eval(picture);
+    browser.click("[aria-pressed=true]");
+    assert!(browser.eval(picture) != with_first_pose);
     assert_eq!(browser.complaints(), [json!(0); 0]);
 
     browser.eval("console.error('heard')");

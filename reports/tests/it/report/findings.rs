@@ -22,6 +22,7 @@ fn the_winner_is_named_with_its_margins() {
     assert_says(&report, "soa is the fastest layout: 1.00 µs a step.");
     assert_says(&report, "hybrid takes 1.50× as long (1.4");
     assert_says(&report, "and aos 4.00× (3.9");
+    assert_lacks(&report, "noisy");
     assert_says(&report, "All cases agree.");
     assert_says(&report, "Every check passed.");
 }
@@ -41,6 +42,7 @@ fn a_gap_within_the_noise_is_no_win() {
     }
     let report = says(noisy);
     assert_says(&report, "No layout is clearly faster");
+    assert_says(&report, "The times are noisy.");
     assert_lacks(&report, "of the gap");
 }
 
@@ -148,6 +150,7 @@ fn a_jump_is_found_with_the_cache_that_it_crosses() {
     let decade = x_of("100k") - x_of("10k");
     assert!((x_of("L2 1 MiB") - x_of("10k") - decade * 1.0486f64.log10()).abs() < 2.0);
     assert!((x_of("L3 32 MiB") - x_of("100k") - decade * 3.3554f64.log10()).abs() < 2.0);
+    assert_says(plot, "stroke-dasharray");
     assert!(texts(plot).contains(&"memory's limit, 16.8 GB/s".to_owned()));
 }
 
@@ -333,6 +336,34 @@ fn costs_of_different_targets_and_machines_are_never_ranked_together() {
     let report = says(cases);
     assert_says(&report, "aos is the fastest layout on the host");
     assert_says(&report, "A step takes 10.0 ns on Other CPU");
+}
+
+#[test]
+fn a_curve_is_of_an_engine_not_of_its_first_layout() {
+    let mut cases = layouts([4000.0, 1000.0, 1500.0]);
+    cases.push(peer("box2d", 2500.0));
+    let legend = texts(file(&draw(&run(cases), None), "plots/pyramid-drift.svg"));
+    assert_eq!(legend[1..3], ["physlab", "box2d"]);
+}
+
+#[test]
+fn a_sweep_in_one_layout_is_ranked_on_its_next_axis() {
+    let mut cases = Vec::new();
+    for (moving, tree) in [(10, 500.0), (90, 3000.0)] {
+        for (broadphase, cost) in [("tree", tree), ("rebuild", 1000.0)] {
+            let mut case =
+                with_params(case("share", "soa", cost), &format!("moving={moving}"), 100);
+            (case.id, case.summary.broadphase) = (case.id + broadphase, broadphase.into());
+            cases.push(case);
+        }
+    }
+    let report = says(cases);
+    assert_says(
+        &report,
+        "tree broad phase wins at moving=10; rebuild broad phase wins at moving=90.",
+    );
+    assert_says(&report, "| moving=10 | best | 2.00× | 500 ns |");
+    assert_says(&report, "| moving=90 | 3.00× | best | 1.00 µs |");
 }
 
 #[test]
