@@ -2,7 +2,9 @@
 
 mod compare;
 mod exports;
+mod fixture;
 mod folder;
+mod fuzz;
 mod merge;
 mod report;
 mod samples;

@@ -8,6 +8,7 @@ use physlab_reports::{Run, RunInfo, Unit, stats};
 use super::flags;
 use super::protocol::{Request, VERSION};
 use super::remote::Build;
+use super::stalls::Stalls;
 use crate::case::{Case, Record, note};
 use crate::error::{CaseError, Error, Exit};
 use crate::measure::Measurement;
@@ -22,6 +23,8 @@ pub struct Duel {
     measurements: [Measurement; 2],
     /// The mean step of each sample, in pairs.
     means: [Vec<f64>; 2],
+    /// Not with threads, whose waiting for each other may be the very regression.
+    stalls: Option<[Stalls; 2]>,
     /// The mean step of the slower build, if both can be timed on the host.
     step_cost: Option<f64>,
     /// The steps of the whole case.
@@ -66,6 +69,7 @@ impl Duel {
                 Measurement::of(case, new.record, new.stop),
             ],
             means: Default::default(),
+            stalls: (case.axes.threads == 1).then(Default::default),
             step_cost,
             length: case.steps(),
             steps: case.steps(),
@@ -101,8 +105,11 @@ impl Duel {
     pub fn sample(&mut self, builds: &[Build; 2]) -> Result<(), Error> {
         let start = Instant::now();
         match self.pair(builds) {
-            Ok(costs) => {
-                for (side, costs) in costs.iter().enumerate() {
+            Ok(mut costs) => {
+                for (side, costs) in costs.iter_mut().enumerate() {
+                    if let Some(stalls) = &mut self.stalls {
+                        stalls[side].remove_from(costs);
+                    }
                     self.measurements[side].add_sample(costs);
                     self.means[side].push(costs.iter().sum::<f64>() / costs.len() as f64);
                 }

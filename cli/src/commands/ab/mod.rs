@@ -5,6 +5,7 @@ mod flags;
 mod protocol;
 mod remote;
 mod session;
+mod stalls;
 pub mod worker;
 
 use std::path::PathBuf;
