@@ -109,8 +109,10 @@ impl<'a> Survey<'a> {
     }
 
     fn decimal_comma(&self) -> Option<Mistake> {
-        let (before, after) = self.text.split_at(self.here.start as usize);
         let is_digit = |c: char| c.is_ascii_digit();
+        // In a struct the parser stops before the decimals, and in a map after them.
+        let before = self.text[..self.here.start as usize].trim_end_matches(is_digit);
+        let after = &self.text[before.len()..];
         let whole = before.strip_suffix(',').filter(|s| s.ends_with(is_digit))?;
         let start = whole.trim_end_matches(is_digit).len();
         let end = self.text.len()
@@ -142,7 +144,10 @@ impl<'a> Survey<'a> {
             '*' | '/' => ("a scenario cannot do arithmetic", "write the result"),
             hidden if is_hidden(hidden) || hidden.is_whitespace() => {
                 let code = u32::from(hidden);
-                let message = format!("invisible character U+{code:04X}, such as a no-break space");
+                let message = match hidden {
+                    '\u{a0}' | '\u{202f}' => format!("no-break space (U+{code:04X})"),
+                    _ => format!("invisible character U+{code:04X}"),
+                };
                 return Some(
                     Mistake::new(self.here, message).hint("delete it, or use a plain space"),
                 );
@@ -176,13 +181,34 @@ impl<'a> Survey<'a> {
     fn as_parsed(&self, code: &Error) -> Mistake {
         let found = quote(self.here.of(self.text));
         let gap = Span::at(self.previous_end);
+        let before = &self.text[..self.previous_end];
+        let stem = before.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
+        let word = Span::new(stem.len(), before.len());
+        let opens_brackets = stem.trim_end().ends_with('(');
+        let no_colon = || {
+            let message = format!(
+                "expected `:` and a value after {}",
+                quote(word.of(self.text))
+            );
+            Mistake::new(word, message).hint("write `name: value`, or start a comment with `//`")
+        };
         match code {
             Error::TrailingCharacters => {
                 Mistake::new(self.here, "text after the end of the scenario")
                     .hint("a file holds one `Scenario(…)`; is there a `)` too many before this?")
             }
+            Error::ExpectedMapColon if word.start < word.end => no_colon(),
             Error::ExpectedMapColon => Mistake::new(gap, "expected `:` and a value"),
-            Error::ExpectedIdentifier => {
+            Error::ExpectedComma
+                if opens_brackets && word.of(self.text).starts_with(char::is_lowercase) =>
+            {
+                no_colon()
+            }
+            Error::ExpectedFloat
+            | Error::ExpectedInteger
+            | Error::FloatUnderscore
+            | Error::InvalidIntegerDigit { .. } => Mistake::new(self.here, "invalid number"),
+            Error::ExpectedIdentifier | Error::SuggestRawIdentifier(_) => {
                 Mistake::new(self.here, format!("expected a field name, found {found}"))
             }
             Error::UnexpectedChar(_) => {
@@ -194,6 +220,7 @@ impl<'a> Survey<'a> {
             | Error::ExpectedOptionEnd
             | Error::ExpectedStructLikeEnd => {
                 let hint = match self.here.of(self.text) {
+                    ":" if before.ends_with('"') => "a field's name takes no quotes",
                     ":" => "fields go in round brackets; is a bracket missing before this one?",
                     _ if self.previous_end == self.here.start as usize => {
                         "a number takes no unit, and text needs quotes"

@@ -9,5 +9,6 @@ mod memory;
 mod mistakes;
 mod neighbours;
 mod physics;
+mod seams;
 mod stale_handles;
 mod support;

@@ -3,26 +3,26 @@
 
 use crate::support::assert_all_pass;
 
-const BOX: &str = "Box(width: 1, height: 1)";
-const BALL: &str = "Circle(radius: 0.5)";
+pub const BOX: &str = "Box(width: 1, height: 1)";
+pub const BALL: &str = "Circle(radius: 0.5)";
 const HEXAGON: &str =
     "Polygon([(-0.3, -0.5), (0.3, -0.5), (0.5, 0), (0.3, 0.5), (-0.3, 0.5), (-0.5, 0)])";
 /// Each is 1 m wide and high about its origin, and rests at a height of 0.5 m.
-const SHAPES: [&str; 3] = [BOX, BALL, HEXAGON];
+pub const SHAPES: [&str; 3] = [BOX, BALL, HEXAGON];
 /// Each has its top at y = 0.
 const FLOORS: [&str; 3] = [
     "kind: Static, shape: Box(width: 40, height: 1), position: (0, -0.5)",
     "kind: Static, shape: Segment(from: (-20, 0), to: (20, 0))",
     "kind: Kinematic, shape: Polygon([(-20, 0), (20, 0), (0, -5)])",
 ];
-const SOLVERS: [&str; 2] = [
+pub const SOLVERS: [&str; 2] = [
     "Soft(substeps: 4)",
     "Impulse(velocity_iterations: 8, position_iterations: 3)",
 ];
 
 /// Plays `template` with every combination of values for its placeholders.
 #[track_caller]
-fn holds_for(axes: &[(&str, &[&str])], template: &str) {
+pub fn holds_for(axes: &[(&str, &[&str])], template: &str) {
     let mut scenes = vec![(String::new(), template.to_owned())];
     for (placeholder, values) in axes {
         assert!(template.contains(placeholder));
@@ -419,91 +419,5 @@ fn a_refused_contact_is_counted_and_tried_again() {
                 At(step: 8, action: Remove("first")),
             ],
             expect: [(measure: Refused, min: 3, max: 3), (of: "second", measure: Y, min: 0.49, max: 0.51)])"#,
-    );
-}
-
-const TILES: [&str; 6] = [
-    "Grid(count: 40, columns: 40, spacing: 1, body: (kind: Static, shape: Box(width: 1, height: 1), position: (-20, -0.5), friction: 0))",
-    "Grid(count: 160, columns: 160, spacing: 0.25, body: (kind: Static, shape: Box(width: 0.25, height: 0.25), position: (-20, -0.125), friction: 0))",
-    "Grid(count: 120, columns: 40, spacing: 1, body: (kind: Static, shape: Box(width: 1, height: 1), position: (-20, -2.5), friction: 0))",
-    "Grid(count: 40, columns: 40, spacing: 1, body: (kind: Static, shape: Segment(from: (0, 0), to: (1, 0)), position: (-20, 0), friction: 0))",
-    "Grid(count: 40, columns: 40, spacing: 1, body: [
-        (kind: Static, shape: Box(width: 1.6, height: 3), position: (-20, -1.5), friction: 0),
-        (kind: Static, shape: Box(width: 0.4, height: 0.3), position: (-20, -0.15), friction: 0)])",
-    "Grid(count: 40, columns: 40, spacing: 1, body: [
-        (kind: Static, shape: Polygon([(-0.5, 0), (0.5, 0), (0, -1)]), position: (-20, 0), friction: 0),
-        (kind: Static, shape: Segment(from: (0.5, 0), to: (-0.5, 0)), position: (-20, 0), friction: 0)])",
-];
-
-#[test]
-fn nothing_catches_on_the_seams_of_a_floor() {
-    holds_for(
-        &[
-            ("SHAPE", &SHAPES),
-            ("TILES", &TILES),
-            ("SPEED", &["5", "-5", "0.5"]),
-            ("SOLVER", &SOLVERS),
-        ],
-        r#"Scenario(steps: 180, params: { "speed": SPEED }, world: (solver: SOLVER),
-            bodies: [TILES, Body(name: "slider", shape: SHAPE, position: (0, 0.5), velocity: ("$speed", 0), friction: 0)],
-            expect: [
-                (of: "slider", measure: Speed, min: 4.95, max: 5.05, only_if: { "speed": 5 }),
-                (of: "slider", measure: Speed, min: 4.95, max: 5.05, only_if: { "speed": -5 }),
-                (of: "slider", measure: Speed, min: 0.495, max: 0.505, only_if: { "speed": 0.5 }),
-                (of: "slider", measure: Angle, min: -0.02, max: 0.02, when: Always),
-                (of: "slider", measure: Y, min: 0.48, max: 0.52, when: Always),
-            ])"#,
-    );
-}
-
-#[test]
-fn nothing_catches_on_the_seams_of_a_wall() {
-    holds_for(
-        &[
-            ("SHAPE", &[BOX, BALL]),
-            ("TILE", &[BOX, "Segment(from: (0.5, -0.5), to: (0.5, 0.5))"]),
-            ("SOLVER", &SOLVERS),
-        ],
-        r#"Scenario(steps: 120, world: (solver: SOLVER),
-            bodies: [
-                Grid(count: 30, columns: 1, spacing: 1, body: (kind: Static, shape: TILE, position: (-0.5, 0), friction: 0)),
-                Body(name: "slider", shape: SHAPE, position: (0.5, 28), friction: 0),
-            ],
-            actions: [Every(steps: 1, action: Force(on: "slider", force: (-20, 0)))],
-            expect: [
-                (of: "slider", measure: Vy, min: -20.2, max: -19.8),
-                (of: "slider", measure: Angle, min: -0.02, max: 0.02, when: Always),
-            ])"#,
-    );
-}
-
-#[test]
-fn nothing_catches_on_the_seams_of_a_slope() {
-    // Tiles at 3-4-5: the slider gains 6 m/s each second.
-    holds_for(
-        &[("SHAPE", &[BOX, BALL])],
-        &format!(
-            r#"Scenario(steps: 120,
-                bodies: [{} Body(name: "slider", shape: SHAPE, position: (0.6, 0.8), angle: -0.6435011, friction: 0)],
-                expect: [(of: "slider", measure: Speed, min: 11.88, max: 12.12), (of: "slider", measure: Spin, min: -0.05, max: 0.05)])"#,
-            (0..16)
-                .map(|tile| (0.8 * f64::from(tile), -0.6 * f64::from(tile)))
-                .map(|at| format!("Body(kind: Static, shape: {BOX}, position: {at:?}, angle: -0.6435011, friction: 0),"))
-                .collect::<String>()
-        ),
-    );
-}
-
-#[test]
-fn a_real_step_between_tiles_still_stops_a_box() {
-    holds_for(
-        &[("RISE", &["-0.4", "0.5"]), ("SOLVER", &SOLVERS)],
-        r#"Scenario(steps: 120, world: (solver: SOLVER),
-            bodies: [
-                Grid(count: 5, columns: 5, spacing: 1, body: (kind: Static, shape: Box(width: 1, height: 1), position: (0, -0.5), friction: 0)),
-                Body(kind: Static, shape: Box(width: 1, height: 1), position: (5, RISE), friction: 0),
-                Body(name: "box", shape: Box(width: 1, height: 1), position: (2, 0.5), velocity: (1.5, 0), friction: 0),
-            ],
-            expect: [(of: "box", measure: X, min: 3.5, max: 4.1)])"#,
     );
 }
