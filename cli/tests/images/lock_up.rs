@@ -5,7 +5,7 @@
 
 use physlab_firmware as _;
 
-const VTOR: *mut u32 = 0xE000_ED08 as _;
+const VTOR: *mut u32 = 0xE000_ED08_usize as _;
 
 #[cortex_m_rt::entry]
 fn main() -> ! {

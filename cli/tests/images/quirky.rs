@@ -10,9 +10,9 @@ use physlab_firmware::{Firmware, Layout};
 include!("sources.in");
 
 const ROUND_TOWARDS_ZERO: u32 = 0b11 << 22;
-const SYST_CSR: *mut u32 = 0xE000_E010 as _;
-const SYST_RVR: *mut u32 = 0xE000_E014 as _;
-const SYST_CVR: *mut u32 = 0xE000_E018 as _;
+const SYST_CSR: *mut u32 = 0xE000_E010_usize as _;
+const SYST_RVR: *mut u32 = 0xE000_E014_usize as _;
+const SYST_CVR: *mut u32 = 0xE000_E018_usize as _;
 
 static READS: AtomicU32 = AtomicU32::new(0);
 
