@@ -91,7 +91,7 @@ impl MemoryPlan {
         }
         let stack_top = ram.start
             + if size(&ram) < 64 * KIB {
-                4 * KIB
+                5 * KIB
             } else {
                 8 * KIB
             };

@@ -62,6 +62,8 @@ fn greeting(port: &mut dyn Port, sources: u64) -> Result<Hello, DeviceError> {
     hello.counter.map(|_| hello).ok_or(DeviceError::NoCounter)
 }
 
+const NO_MESSAGE: &str =
+    "a stock image has no room for the message; one from `physlab firmware --project` has";
 const MALFORMED: DeviceError = DeviceError::Protocol("a message was malformed");
 
 /// Turns a failure into its error.
@@ -79,9 +81,14 @@ fn next_halt(port: &mut dyn Port, heap_bytes: u32) -> Result<(State, Vec<u8>), D
             needed,
             available: heap_bytes,
         },
-        Failure::Panic => DeviceError::Panic {
-            message: String::from_utf8_lossy(bytes.as_slice()).into_owned(),
-        },
+        Failure::Panic { line } => {
+            let text = String::from_utf8_lossy(bytes.as_slice());
+            let (file, message) = text.split_once('\n').unwrap_or((&text, NO_MESSAGE));
+            DeviceError::Panic {
+                place: format!("{file}:{line}"),
+                message: message.to_owned(),
+            }
+        }
         Failure::Fault { exception, pc } => DeviceError::Fault { exception, pc },
         Failure::StackOverflow => DeviceError::StackOverflow {
             bytes: port.stack_bytes(),
@@ -212,6 +219,18 @@ mod tests {
     fn an_image_of_other_sources_is_refused_whatever_follows_its_hash() {
         let halts = vec![(State::Greeting as u32, bytes_of(&[SOURCES + 1]))];
         assert!(matches!(play(halts), Err(DeviceError::OtherSources)));
+    }
+
+    #[test]
+    fn a_panic_without_a_message_still_has_its_place() {
+        let piece = [bytes_of(&[Failure::Panic { line: 12 }]), b"step.rs".into()].concat();
+        let error = play(vec![(State::Failed as u32, piece)])
+            .unwrap_err()
+            .to_string();
+        assert!(
+            error.contains("step.rs:12") && error.contains("--project"),
+            "{error}"
+        );
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use core::arch::naked_asm;
 use core::fmt::{self, Write};
-use core::panic::PanicInfo;
+use core::panic::{Location, PanicInfo};
 
 use super::{mailbox, stack};
 use crate::protocol::Failure;
@@ -14,25 +14,33 @@ const FRAME_BYTES: usize = 32;
 struct Explanation;
 
 impl Write for Explanation {
+    /// What is too long for the mailbox is cut.
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        if text.bytes().all(mailbox::append) {
-            Ok(())
-        } else {
-            Err(fmt::Error)
-        }
+        text.bytes().for_each(|byte| _ = mailbox::append(byte));
+        Ok(())
     }
 }
 
+/// Inlined, so that the linker sees when no message is read, and drops the code that makes them.
 #[panic_handler]
-fn report_panic(panic: &PanicInfo<'_>) -> ! {
+#[inline(always)]
+fn on_panic(panic: &PanicInfo<'_>) -> ! {
+    report_panic(
+        panic.location(),
+        cfg!(feature = "panic-messages").then_some(panic),
+    )
+}
+
+#[inline(never)]
+fn report_panic(place: Option<&Location<'_>>, details: Option<&PanicInfo<'_>>) -> ! {
     if stack::high_water_mark().is_none() {
         mailbox::fail(Failure::StackOverflow);
     }
-    mailbox::fail_with(Failure::Panic, &mut || {
-        // A message too long for the mailbox is cut.
-        let _ = write!(Explanation, "{}", panic.message());
-        if let Some(place) = panic.location() {
-            let _ = write!(Explanation, " at {}:{}", place.file(), place.line());
+    let line = place.map_or(0, Location::line);
+    mailbox::fail_with(Failure::Panic { line }, &mut || {
+        let _ = Explanation.write_str(place.map_or("", Location::file));
+        if let Some(panic) = details.filter(|_| cfg!(feature = "panic-messages")) {
+            let _ = write!(Explanation, "\n{}", panic.message());
         }
     })
 }

@@ -148,8 +148,11 @@ pub enum Failure {
         /// The size of a heap that would have met it.
         needed: u32,
     },
-    /// A panic. The rest of the piece is its place and message, as text.
-    Panic,
+    /// A panic. The rest of the piece is text: its file and, on further lines, any message.
+    Panic {
+        /// The line of that file.
+        line: u32,
+    },
     /// An exception that has no handler.
     Fault {
         /// Its number; 3 is HardFault.
@@ -200,7 +203,7 @@ wire_enums! {
     }
     Failure {
         0 => OutOfMemory { needed },
-        1 => Panic,
+        1 => Panic { line },
         2 => Fault { exception, pc },
         3 => StackOverflow,
         4 => NoSuchLayout,

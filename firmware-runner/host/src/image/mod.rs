@@ -36,6 +36,7 @@ pub struct Recipe {
     rust_target: String,
     layouts: Vec<Layout>,
     snapshots: bool,
+    panic_messages: bool,
 }
 
 impl Recipe {
@@ -47,6 +48,7 @@ impl Recipe {
             rust_target: rust_target.to_owned(),
             layouts: layouts.to_vec(),
             snapshots: false,
+            panic_messages: false,
         }
     }
 
@@ -55,9 +57,16 @@ impl Recipe {
         Self { snapshots, ..self }
     }
 
-    /// Writes the image's whole cargo project into `folder`, for a user to change and build.
+    /// Writes the image's whole cargo project into `folder`, for a user to change and build. Unlike a
+    /// stock image, it reports the messages of panics.
     pub fn write_project(&self, folder: &Path) -> Result<(), DeviceError> {
-        project::write(self, folder)
+        project::write(
+            &Self {
+                panic_messages: true,
+                ..self.clone()
+            },
+            folder,
+        )
     }
 
     /// Where in its project a release build leaves the image.

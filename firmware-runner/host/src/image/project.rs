@@ -29,6 +29,11 @@ pub(super) fn own_files(recipe: &Recipe) -> [(&'static str, String); 6] {
     let constant =
         |layout: &Layout| format!("Layout::{}", layout.name().to_uppercase().replace('-', "_"));
     let layouts: Vec<_> = recipe.layouts.iter().map(constant).collect();
+    let features = if recipe.panic_messages {
+        "\"panic-messages\""
+    } else {
+        ""
+    };
     let main = include_str!("../../template/main.rs.in")
         .replace("{chip}", &recipe.chip)
         .replace("{sources}", &format!("{:#018x}", *SOURCES_HASH))
@@ -44,7 +49,7 @@ pub(super) fn own_files(recipe: &Recipe) -> [(&'static str, String); 6] {
     [
         (
             "Cargo.toml",
-            include_str!("../../template/Cargo.toml.in").to_owned(),
+            include_str!("../../template/Cargo.toml.in").replace("{features}", features),
         ),
         ("Cargo.lock", LOCK_FILE.to_owned()),
         (
