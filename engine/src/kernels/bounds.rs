@@ -1,9 +1,9 @@
 //! The boxes around moving bodies.
 
 use super::{Frame, OverBodies};
-use crate::bodies::number;
 use crate::lanes::Lanes;
 use crate::layout::{Group, View};
+use crate::memory::Column;
 
 /// The smaller of the boxes around a shape's turned box and around its circle, which is exact for
 /// boxes and for circles.
@@ -28,15 +28,17 @@ impl OverBodies for Bounds {
     unsafe fn apply<V: Lanes, L: View>(self, view: L, frame: &Frame, first: usize) -> bool {
         let bodies = frame.bodies;
         let boxes = bodies.moving_columns().bounds.raw();
-        let mut extent = [V::zero(); 5];
+        let [half_x, half_y, radius, middle_x, middle_y, _] = &bodies.moving.numbers;
         // SAFETY: the rows exist in every column, and are this thread's.
         unsafe {
-            for (value, column) in extent
-                .iter_mut()
-                .zip(&bodies.moving.numbers[number::EXTENT..])
-            {
-                *value = V::load(column.raw().add(first));
-            }
+            let at = |column: &Column<f32>| column.raw().add(first);
+            let extent = [
+                V::load(at(half_x)),
+                V::load(at(half_y)),
+                V::load(at(radius)),
+                V::load(at(middle_x)),
+                V::load(at(middle_y)),
+            ];
             let bounds = bounds_of(
                 view.load(Group::Pose, first),
                 extent,

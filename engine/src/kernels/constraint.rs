@@ -17,7 +17,6 @@ pub(super) struct Row<V, L, const KIND: u8> {
 impl<V: Lanes, L: View, const KIND: u8> Row<V, L, KIND> {
     pub const ROUND: bool = KIND == Kind::Round as u8;
     pub const ANCHORED: bool = KIND == Kind::Anchored as u8;
-    pub const POINTS: usize = if Self::ROUND { 1 } else { 2 };
 
     /// # Safety
     /// The lanes must lie in the block and name bodies of the view, and no other thread may use

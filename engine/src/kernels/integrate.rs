@@ -113,6 +113,15 @@ fn wide_turn<V: Lanes>(angle: V) -> (V, V) {
 }
 
 #[inline(always)]
+fn snap<V: Lanes>(speed: V) -> V {
+    V::select(
+        speed.magnitude().at_most(V::splat(NEGLIGIBLE_SPEED)),
+        V::zero(),
+        speed,
+    )
+}
+
+#[inline(always)]
 fn squared_speed<V: Lanes>([x, y, spin, _]: [V; 4], radius: V) -> V {
     x * x + y * y + (spin * radius) * (spin * radius)
 }
@@ -126,7 +135,7 @@ unsafe fn finish<V: Lanes, L: View>(
     view: L,
     frame: &Frame,
     first: usize,
-    mut velocity: [V; 4],
+    velocity: [V; 4],
     travel: [V; 4],
 ) -> bool {
     let zero = V::zero();
@@ -141,13 +150,12 @@ unsafe fn finish<V: Lanes, L: View>(
         let (cos, sin) = (cos * by_cos - sin * by_sin, sin * by_cos + cos * by_sin);
         // A sum that overflows by itself is a false alarm, which the caller finds out.
         let zero_if_finite = ((x + y) + (velocity[0] + velocity[1]) + velocity[2]) * zero;
-        for speed in &mut velocity[..3] {
-            *speed = V::select(
-                speed.magnitude().at_most(V::splat(NEGLIGIBLE_SPEED)),
-                zero,
-                *speed,
-            );
-        }
+        let velocity = [
+            snap(velocity[0]),
+            snap(velocity[1]),
+            snap(velocity[2]),
+            zero,
+        ];
         view.store(Group::Previous, first, previous);
         view.store(Group::Pose, first, [x, y, cos, sin]);
         view.store(Group::Velocity, first, velocity);

@@ -5,6 +5,19 @@
 //! arithmetic in a closure, which might not inline into the function that enables AVX2.
 #![allow(unsafe_code)]
 
+/// Runs a block for each point of a row. A build for size would not unroll a loop, and every
+/// field's offset would then be looked up as it runs.
+macro_rules! each_point {
+    (|$index:tt, $point:ident| $body:block) => {{
+        let ($index, $point) = (0, crate::contacts::field::POINTS[0]);
+        $body
+        if KIND != crate::contacts::Kind::Round as u8 {
+            let ($index, $point) = (1, crate::contacts::field::POINTS[1]);
+            $body
+        }
+    }};
+}
+
 mod bounds;
 mod constraint;
 mod integrate;

@@ -27,14 +27,14 @@ impl OverContacts for Prepare {
         };
         if frame.bouncy {
             let (motion, restitution) = (Motion::velocity(row), row.get(field::RESTITUTION));
-            for &point in &POINTS[..Row::<V, L, KIND>::POINTS] {
+            each_point!(|_, point| {
                 let approach = V::zero() - motion.parting(point);
                 let fast = approach.above(V::splat(frame.tuning.bounce_threshold));
                 row.set(
                     point.rebound,
                     V::select(fast, restitution * approach, V::zero()),
                 );
-            }
+            });
         }
         parted
     }
@@ -117,7 +117,8 @@ fn patches<V: Lanes, L: View, const KIND: u8>(
     row.set(field::NORMAL_Y, normal_y);
     let [velocity_x, velocity_y, spin, _] = anchor_velocity;
     let between = x * local_y - y * local_x;
-    for (point, placed) in POINTS.iter().zip(&placed) {
+    each_point!(|index, point| {
+        let placed = placed[index];
         let arm_a = placed.arm + between;
         row.set(point.separation, placed.separation);
         row.set(point.start_separation, placed.separation);
@@ -131,7 +132,7 @@ fn patches<V: Lanes, L: View, const KIND: u8>(
                 arm_a
             },
         );
-    }
+    });
     // Friction acts at the deeper point.
     let arm_b = placed[0].height.lesser(placed[1].height);
     let arm_a = arm_b + (x * local_x + y * local_y);
@@ -173,15 +174,15 @@ fn place<V: Lanes, L: View, const KIND: u8>(
         height: x,
         separation: x,
     }; 2];
-    for (placed, point) in placed.iter_mut().zip(POINTS) {
+    each_point!(|index, point| {
         let (x, y) = (row.get(point.local_x), row.get(point.local_y));
         let height = x * normal_x + y * normal_y - row.get(field::REACH);
-        *placed = Placed {
+        placed[index] = Placed {
             arm: x * normal_y - y * normal_x,
             height,
             separation: between + height - row.get(point.offset),
         };
-    }
+    });
     placed
 }
 
@@ -192,11 +193,15 @@ fn anchors<V: Lanes, L: View, const KIND: u8>(
     bodies: &Bodies,
 ) -> ([V; 4], [V; 4]) {
     let mut quads = [[[0.0; 4]; 2]; MAX_WIDTH];
-    for (lane, quads) in quads.iter_mut().enumerate().take(V::WIDTH) {
+    for (lane, quads) in quads[..V::WIDTH].iter_mut().enumerate() {
         let place = Place(row.lane(lane).word(field::A));
-        quads[0] = bodies.pose(place).quad();
-        if !place.is_static() {
-            quads[1] = bodies.group(Group::Velocity, place);
+        if place.is_static() {
+            quads[0] = bodies.statics.rows[place.row()].pose.quad();
+        } else {
+            *quads = [
+                bodies.group(Group::Pose, place),
+                bodies.group(Group::Velocity, place),
+            ];
         }
     }
     let quads = quads.as_mut_ptr().cast::<f32>();

@@ -4,7 +4,7 @@
 
 use super::constraint::{Motion, Row};
 use super::{Frame, OverContacts};
-use crate::contacts::field::{self, POINTS};
+use crate::contacts::field;
 use crate::lanes::Lanes;
 use crate::layout::View;
 
@@ -20,11 +20,11 @@ const BOUNCE_ROUNDS: usize = 4;
 
 /// Defines a pass over the contacts that finds none parted.
 macro_rules! pass {
-    ($name:ident, |$pass:tt, $row:ident, $frame:tt, $points:ident| $body:block) => {
+    ($name:ident, |$pass:tt, $row:ident, $frame:tt| $body:block) => {
         impl OverContacts for $name {
             #[inline(always)]
             fn apply<V: Lanes, L: View, const KIND: u8>(self, $row: Row<V, L, KIND>, $frame: &Frame, _: usize) -> u32 {
-                let ($pass, $points) = (self, &POINTS[..Row::<V, L, KIND>::POINTS]);
+                let $pass = self;
                 $body
                 0
             }
@@ -35,18 +35,18 @@ macro_rules! pass {
 #[derive(Clone, Copy)]
 pub(super) struct WarmStart;
 
-pass!(WarmStart, |_, row, _, points| {
+pass!(WarmStart, |_, row, _| {
     let mut motion = Motion::velocity(row);
-    for &point in points {
+    each_point!(|_, point| {
         motion.push(point, row.get(point.impulse));
-    }
+    });
     motion.finish_with_friction(row.get(field::TANGENT_IMPULSE));
 });
 
 #[derive(Clone, Copy)]
 pub(super) struct Push;
 
-pass!(Push, |_, row, frame, points| {
+pass!(Push, |_, row, frame| {
     let tuning = &frame.tuning;
     let softness = if Row::<V, L, KIND>::ANCHORED {
         tuning.anchored
@@ -54,7 +54,7 @@ pass!(Push, |_, row, frame, points| {
         tuning.pair
     };
     let mut motion = Motion::velocity(row);
-    for &point in points {
+    each_point!(|_, point| {
         let (separation, old) = (row.get(point.separation), row.get(point.impulse));
         let apart = separation.above(V::zero());
         let rate = V::select(apart, V::splat(tuning.substep_hz), V::splat(softness.rate));
@@ -64,7 +64,7 @@ pass!(Push, |_, row, frame, points| {
         let new = ((gain * old - mass * bias) - mass * motion.parting(point)).greater(V::zero());
         row.set(point.impulse, new);
         motion.push(point, new - old);
-    }
+    });
     motion.finish();
 });
 
@@ -74,20 +74,20 @@ pub(super) struct Relax {
     pub first: bool,
 }
 
-pass!(Relax, |pass, row, frame, points| {
+pass!(Relax, |pass, row, frame| {
     if pass.elapsed > 0.0 {
         let travel = Motion::travel(row, pass.elapsed);
-        for &point in points {
+        each_point!(|_, point| {
             row.set(
                 point.separation,
                 row.get(point.start_separation) + travel.parting(point),
             );
-        }
+        });
     }
     let kept = V::splat(if pass.first { 0.0 } else { 1.0 });
     let mut motion = Motion::velocity(row);
     let mut load = V::splat(-0.0);
-    for &point in points {
+    each_point!(|_, point| {
         let (old, mass) = (row.get(point.impulse), row.get(point.mass));
         let bias = row.get(point.separation).greater(V::zero()) * V::splat(frame.tuning.substep_hz);
         let new = ((old - mass * bias) - mass * motion.parting(point)).greater(V::zero());
@@ -95,7 +95,7 @@ pass!(Relax, |pass, row, frame, points| {
         row.set(point.total, kept * row.get(point.total) + new);
         motion.push(point, new - old);
         load = load + new;
-    }
+    });
     let (old, limit) = (
         row.get(field::TANGENT_IMPULSE),
         row.get(field::FRICTION) * load,
@@ -115,23 +115,27 @@ pass!(Relax, |pass, row, frame, points| {
 #[derive(Clone, Copy)]
 pub(super) struct Bounce;
 
-pass!(Bounce, |_, row, _, points| {
+pass!(Bounce, |_, row, _| {
     let mut motion = Motion::velocity(row);
     let zero = V::zero();
     // A point that was never pushed has not been hit yet.
     let mut masses = [zero; 2];
-    for (mass, &point) in masses.iter_mut().zip(points) {
+    each_point!(|index, point| {
         let hit = row.get(point.rebound).above(zero) & row.get(point.total).above(zero);
-        *mass = V::select(hit, row.get(point.mass), zero);
-    }
-    for _ in 0..if points.len() == 1 { 1 } else { BOUNCE_ROUNDS } {
-        for (&mass, &point) in masses.iter().zip(points) {
+        masses[index] = V::select(hit, row.get(point.mass), zero);
+    });
+    for _ in 0..if Row::<V, L, KIND>::ROUND {
+        1
+    } else {
+        BOUNCE_ROUNDS
+    } {
+        each_point!(|index, point| {
             let old = row.get(point.total);
-            let impulse =
-                (mass * (row.get(point.rebound) - motion.parting(point))).greater(zero - old);
+            let impulse = (masses[index] * (row.get(point.rebound) - motion.parting(point)))
+                .greater(zero - old);
             row.set(point.total, old + impulse);
             motion.push(point, impulse);
-        }
+        });
     }
     motion.finish();
 });
@@ -139,15 +143,15 @@ pass!(Bounce, |_, row, _, points| {
 #[derive(Clone, Copy)]
 pub(super) struct Correct;
 
-pass!(Correct, |_, row, frame, points| {
+pass!(Correct, |_, row, frame| {
     let mut travel = Motion::travel(row, frame.tuning.step);
-    for &point in points {
+    each_point!(|_, point| {
         let overlap =
             V::splat(-ALLOWED_OVERLAP) - (row.get(point.start_separation) + travel.parting(point));
         let correction = (V::splat(CORRECTION_SHARE) * overlap)
             .greater(V::zero())
             .lesser(V::splat(MAX_CORRECTION));
         travel.push(point, row.get(point.mass) * correction);
-    }
+    });
     travel.finish();
 });
