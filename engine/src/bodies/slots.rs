@@ -36,31 +36,40 @@ impl Handle {
 pub(crate) struct Slot {
     pub generation: u32,
     pub place: Place,
-    /// The first link in the body's list of contacts.
+    /// The first link in the body's list of contacts; for a free slot, the next free one.
     pub first_link: u32,
 }
 
-#[derive(Default)]
 pub(crate) struct Slots {
     pub all: Vec<Slot>,
-    /// A stack. A vacant slot that is not on it is retired.
-    pub free: Vec<u32>,
+    /// The top of the stack of free slots. A vacant slot that is not on it is retired.
+    top: u32,
+    pub free_count: usize,
+}
+
+impl Default for Slots {
+    fn default() -> Self {
+        Self {
+            all: Vec::new(),
+            top: NONE,
+            free_count: 0,
+        }
+    }
 }
 
 impl Slots {
     pub fn hold(&mut self, slots: usize) -> Result<(), OutOfMemory> {
-        self.free.hold(slots)?;
         self.all.hold(slots)
     }
 
     pub fn is_full(&self) -> bool {
-        self.free.is_empty() && self.all.len() == self.all.capacity()
+        self.top == NONE && self.all.len() == self.all.capacity()
     }
 
     /// Takes a given vacant slot, or else the next free one.
     pub fn occupy(&mut self, slot: Option<u32>, place: Place) -> u32 {
         let slot = slot
-            .or_else(|| self.free.pop())
+            .or_else(|| self.pop())
             .unwrap_or_else(|| self.add_vacant(0));
         self.all[slot as usize].place = place;
         slot
@@ -81,7 +90,35 @@ impl Slots {
         // A generation that wrapped would bring an old handle back to life.
         if let Some(next) = entry.generation.checked_add(1) {
             entry.generation = next;
-            self.free.push(slot);
+            self.push(slot);
+        }
+    }
+
+    pub fn push(&mut self, slot: u32) {
+        self.all[slot as usize].first_link = core::mem::replace(&mut self.top, slot);
+        self.free_count += 1;
+    }
+
+    fn pop(&mut self) -> Option<u32> {
+        let slot = self.top;
+        self.top = core::mem::replace(&mut self.all.get_mut(slot as usize)?.first_link, NONE);
+        self.free_count -= 1;
+        Some(slot)
+    }
+
+    /// The free slots, in the order of their use.
+    pub fn free(&self) -> impl Iterator<Item = u32> {
+        let below = |&slot: &u32| self.all.get(slot as usize).map(|entry| entry.first_link);
+        core::iter::successors(Some(self.top), below).take(self.free_count)
+    }
+
+    /// Orders the free slots as those of a new table. All slots must be vacant.
+    pub fn rewind(&mut self) {
+        (self.top, self.free_count) = (NONE, 0);
+        for slot in (0..self.all.len() as u32).rev() {
+            if self.all[slot as usize].generation < u32::MAX {
+                self.push(slot);
+            }
         }
     }
 
@@ -104,7 +141,7 @@ impl Slots {
     }
 
     pub fn bytes(&self) -> usize {
-        self.all.bytes() + self.free.bytes()
+        self.all.bytes()
     }
 }
 

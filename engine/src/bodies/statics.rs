@@ -11,13 +11,15 @@ pub(crate) struct Static {
     pub pose: Pose,
     pub friction: f32,
     pub restitution: f32,
+    /// In a tombstone, the row of the one before it.
     pub user: u64,
 }
 
 #[derive(Default)]
 pub(crate) struct Statics {
     pub rows: Vec<Static>,
-    tombstones: Vec<u32>,
+    tombstones: usize,
+    last_tombstone: usize,
     /// Their tight bounds, by slot.
     pub tree: Tree,
     pub capacity: usize,
@@ -25,34 +27,33 @@ pub(crate) struct Statics {
 
 impl Statics {
     pub fn len(&self) -> usize {
-        self.rows.len() - self.tombstones.len()
+        self.rows.len() - self.tombstones
     }
 
     pub fn grow(&mut self, rows: usize) -> Result<(), OutOfMemory> {
         self.rows.hold(rows)?;
-        self.tombstones.hold(rows)?;
         self.tree.hold(rows)?;
         self.capacity = rows;
         Ok(())
     }
 
     pub fn add(&mut self, body: Static) -> usize {
-        let row = self
-            .tombstones
-            .pop()
-            .map_or(self.rows.len(), |row| row as usize);
-        match self.rows.get_mut(row) {
-            Some(tombstone) => *tombstone = body,
-            None => self.rows.push(body),
+        if self.tombstones == 0 {
+            self.rows.push(body);
+            return self.rows.len() - 1;
         }
+        let row = self.last_tombstone;
+        self.last_tombstone = core::mem::replace(&mut self.rows[row], body).user as usize;
+        self.tombstones -= 1;
         row
     }
 
     pub fn remove(&mut self, row: usize) {
-        self.tombstones.push(row as u32);
+        self.rows[row].user = core::mem::replace(&mut self.last_tombstone, row) as u64;
+        self.tombstones += 1;
     }
 
     pub fn bytes(&self) -> usize {
-        self.rows.bytes() + self.tombstones.bytes() + self.tree.bytes()
+        self.rows.bytes() + self.tree.bytes()
     }
 }

@@ -10,7 +10,7 @@ mod tracker;
 mod tree;
 
 use crate::bodies::{Bodies, Place};
-use crate::contacts::Graph;
+use crate::contacts::{Contacts, Graph, Regions};
 use crate::error::OutOfMemory;
 use crate::math::Aabb;
 use crate::memory::{NONE, Pool};
@@ -31,8 +31,9 @@ const BUSY: f32 = 0.04;
 /// Awake bodies ask the trees of resting ones in groups, and share the answer if it is this short.
 const GROUP: usize = 32;
 const SHARED_ANSWER: usize = 8;
-/// The fewest bodies or pairs that are worth a thread.
-const LEAST_SHARE: usize = 1024;
+/// The fewest bodies or pairs that are worth a thread: in general, and among many contacts.
+const LEAST_SHARE: usize = 16_384;
+const LEAST_DENSE_SHARE: usize = 128;
 
 pub(crate) struct PairFinder {
     method: BroadPhase,
@@ -63,11 +64,15 @@ impl PairFinder {
         finder.tracker.active = settings.broadphase == BroadPhase::Tree;
         finder.found.hold(threads)?;
         finder.found.resize_with(threads, Found::default);
-        if let Some(contacts) = finder.fixed_contacts.filter(|_| finder.is_on()) {
-            finder.tracker.near.hold(contacts)?;
+        if let Some(limits) = settings.limits().filter(|_| finder.is_on()) {
+            let contacts = limits.contacts as usize;
+            finder
+                .tracker
+                .near
+                .hold(contacts.min(3 * limits.moving.min(limits.bodies) as usize))?;
             for found in &mut finder.found {
                 // The surplus is the batch in which pairs that do not fit are refused.
-                found.keys.hold(contacts + contacts / 2 + 8)?;
+                found.keys.hold(contacts + contacts / 8 + 8)?;
             }
         }
         Ok(finder)
@@ -143,16 +148,17 @@ impl PairFinder {
     pub fn find(
         &mut self,
         bodies: &mut Bodies,
-        graph: &Graph,
+        contacts: &Contacts,
         simd: Simd,
         workers: &Workers,
     ) -> Result<usize, StepError> {
         self.review(bodies);
+        let (graph, regions) = (&contacts.graph, &contacts.regions);
         for found in &mut self.found {
             found.reset(bodies.len(), graph.len, self.fixed_contacts);
         }
         if self.tracker.active {
-            self.escapes += self.tracker.follow(bodies);
+            self.follow(bodies, regions, workers);
         }
         let Self {
             grid,
@@ -165,6 +171,7 @@ impl PairFinder {
             graph,
             found,
             workers,
+            regions: regions.count(),
         };
         let mut remembered = true;
         if tracker.active {
@@ -240,6 +247,30 @@ impl PairFinder {
             })
     }
 
+    /// Gives new boxes to the bodies that have left theirs. Threads narrow down where those are.
+    fn follow(&mut self, bodies: &mut Bodies, regions: &Regions, workers: &Workers) {
+        let (tracker, awake) = (&self.tracker, bodies.moving.awake);
+        if regions.count() == 0 {
+            return self.escapes += self.tracker.follow(bodies, 0..awake);
+        }
+        let found = &mut self.found[..regions.count()];
+        workers.run_on(found, &|region, found| {
+            found.escaped_runs = 0;
+            let rows = regions.rows(region, awake);
+            for run in 0..u64::BITS {
+                let any = run_of(&rows, run).any(|row| tracker.has_escaped(bodies, row));
+                found.escaped_runs |= u64::from(any) << run;
+            }
+        });
+        for (region, found) in found.iter().enumerate() {
+            for run in (0..u64::BITS).filter(|run| found.escaped_runs >> run & 1 != 0) {
+                self.escapes += self
+                    .tracker
+                    .follow(bodies, run_of(&regions.rows(region, awake), run));
+            }
+        }
+    }
+
     /// Lets `Auto` change its method.
     fn review(&mut self, bodies: &mut Bodies) {
         self.steps = self.steps % REVIEW_PERIOD + 1;
@@ -275,12 +306,20 @@ impl PairFinder {
     }
 }
 
+/// One of the 64 runs into which some rows fall.
+fn run_of(rows: &Range<usize>, run: u32) -> Range<usize> {
+    let within = share(rows.len(), 1, run as usize, u64::BITS as usize);
+    rows.start + within.start..rows.start + within.end
+}
+
 /// The threads of a search, each with its own results.
 struct Team<'a> {
     bodies: &'a Bodies,
     graph: &'a Graph,
     found: &'a mut [Found],
     workers: &'a Workers,
+    /// Where contacts keep threads busy, the search does too.
+    regions: usize,
 }
 
 impl Team<'_> {
@@ -288,7 +327,9 @@ impl Team<'_> {
         let (bodies, graph, parts) = (
             self.bodies,
             self.graph,
-            self.workers.parts(items, LEAST_SHARE),
+            self.workers
+                .parts(items, LEAST_SHARE)
+                .max(self.regions.min(items / LEAST_DENSE_SHARE)),
         );
         self.workers
             .run_on(&mut self.found[..parts], &|part, found| {

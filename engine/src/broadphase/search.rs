@@ -27,6 +27,8 @@ pub(crate) struct Found {
     /// Whether pairs beyond `room` are refused, rather than a failure.
     fixed: bool,
     pub refused: usize,
+    /// One bit for each run of the thread's region in which a body has left its padded box.
+    pub escaped_runs: u64,
     proposals_left: usize,
     pub failure: Option<StepError>,
 }
@@ -80,13 +82,18 @@ impl Search<'_> {
         self.found.failure.is_some()
     }
 
-    /// The key of two bodies that may meet and have no contact.
-    #[inline]
-    pub fn unmet(&mut self, a: Place, b: Place) -> Option<u64> {
-        match self.found.proposals_left.checked_sub(1) {
+    /// Counts proposals against the limit.
+    pub fn spend(&mut self, proposals: usize) {
+        match self.found.proposals_left.checked_sub(proposals) {
             Some(left) => self.found.proposals_left = left,
             None => self.found.failure = Some(StepError::TooCrowded),
         }
+    }
+
+    /// The key of two bodies that may meet and have no contact.
+    #[inline]
+    pub fn unmet(&mut self, a: Place, b: Place) -> Option<u64> {
+        self.spend(1);
         let key = key(self.bodies.tag(a).slot, self.bodies.tag(b).slot);
         (self.graph.find(key).is_none() && self.bodies.may_meet(a, b)).then_some(key)
     }

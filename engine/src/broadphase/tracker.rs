@@ -93,13 +93,18 @@ impl Tracker {
         }
     }
 
-    /// Gives new boxes to the bodies that have left theirs, and counts them.
-    pub fn follow(&mut self, bodies: &mut Bodies) -> usize {
+    #[inline(always)]
+    pub fn has_escaped(&self, bodies: &Bodies, row: usize) -> bool {
+        let columns = bodies.moving_columns();
+        let leaf = columns.tags[row].leaf;
+        leaf != NONE && !self.tree.bounds(leaf).contains(&columns.bounds[row])
+    }
+
+    /// Gives new boxes to those of some bodies that have left theirs, and counts them.
+    pub fn follow(&mut self, bodies: &mut Bodies, rows: Range<usize>) -> usize {
         let mut escaped = 0;
-        for row in 0..bodies.moving.awake {
-            let columns = bodies.moving_columns();
-            let leaf = columns.tags[row].leaf;
-            if leaf != NONE && !self.tree.bounds(leaf).contains(&columns.bounds[row]) {
+        for row in rows {
+            if self.has_escaped(bodies, row) {
                 self.seat(bodies, Place::moving(row));
                 escaped += 1;
             }

@@ -74,7 +74,8 @@ impl Default for Graph {
 impl Graph {
     pub fn grow(&mut self, contacts: usize) -> Result<(), OutOfMemory> {
         self.edges.hold(contacts)?;
-        let chains = (2 * contacts).next_power_of_two();
+        // Short chains where memory is plentiful.
+        let chains = (contacts * size_of::<usize>() / 4).next_power_of_two();
         if chains > self.chains.len() {
             self.chains.hold(chains)?;
             self.chains.clear();
@@ -108,6 +109,15 @@ impl Graph {
                 return Some(id);
             }
             id = edge.chained;
+        }
+    }
+
+    /// Whether a pair's contact heads its chain, as most do. It takes no branch on the answer.
+    #[inline(always)]
+    pub fn surely_has(&self, key: u64) -> bool {
+        self.len > 0 && {
+            let id = self.chains[chain_of(key, self.chains.len())];
+            (id != NONE) & (self.edges[(id as usize).min(self.edges.len() - 1)].key() == key)
         }
     }
 

@@ -3,6 +3,7 @@
 mod colour;
 pub(crate) mod field;
 mod graph;
+mod regions;
 mod rows;
 mod schedule;
 
@@ -15,8 +16,9 @@ use crate::memory::Pool;
 use crate::{Event, EventKind, Filter, collide};
 use alloc::vec::Vec;
 pub(crate) use colour::{Kind, UNCOLOURED};
-use colour::{OVERFLOW_BUCKET, SENSOR_BUCKET, SLEEPING_BUCKET, Zones};
+use colour::{OVERFLOW_BUCKET, SENSOR_BUCKET, SLEEPING_BUCKET};
 pub(crate) use graph::{Edge, Graph, Links, key, slots_of};
+pub(crate) use regions::Regions;
 pub(crate) use rows::Block;
 pub(crate) use schedule::Span;
 
@@ -54,22 +56,22 @@ pub(crate) struct Contacts {
     pub sensors: usize,
     /// How many contacts have restitution.
     pub bouncy: usize,
-    zones: Zones,
+    pub regions: Regions,
 }
 
 impl Contacts {
     pub fn new(threads: usize) -> Self {
-        let zones = Zones::for_threads(threads);
+        let regions = Regions::for_threads(threads);
         Self {
             graph: Graph::default(),
-            rows: rows::Rows::new(zones.buckets()),
+            rows: rows::Rows::new(colour::buckets(regions.most() + 1)),
             schedule: Default::default(),
             events: Vec::new(),
             keys: Vec::new(),
             capacity: 0,
             sensors: 0,
             bouncy: 0,
-            zones,
+            regions,
         }
     }
 
@@ -192,6 +194,8 @@ impl Contacts {
         let place = Place::moving(row);
         let mut links = Links::of(bodies, bodies.tag(place).slot);
         while let Some((id, side)) = links.next(&self.graph) {
+            // It may have changed regions.
+            self.rows.changed |= self.regions.count() > 0;
             let row = self.graph.edge(id).row;
             self.rows.set_word(row, field::A + side, place.0);
             self.rows.pad(row);
@@ -213,11 +217,7 @@ impl Contacts {
             let edge = *self.graph.edge(id);
             let bucket = self.bucket(bodies, &edge);
             if (bucket == SLEEPING_BUCKET) != (self.rows.bucket_of(edge.row) == SLEEPING_BUCKET) {
-                let row = self.rows.add(bucket);
-                self.rows.copy(edge.row, row);
-                self.rows.pad(row);
-                self.graph.edges[id as usize].row = row;
-                self.remove_row(edge.row);
+                self.move_row(id, bucket);
             }
         }
     }
@@ -233,6 +233,7 @@ impl Contacts {
 
     pub fn bytes(&self) -> usize {
         self.graph.bytes()
+            + self.regions.bytes()
             + self.rows.bytes()
             + self.schedule.spans.bytes()
             + self.events.bytes()
@@ -245,11 +246,7 @@ impl Contacts {
             Kind::Sensor if bodies.is_awake(a) || bodies.is_awake(b) => SENSOR_BUCKET,
             _ if !bodies.is_awake(b) => SLEEPING_BUCKET,
             _ if edge.colour == UNCOLOURED => OVERFLOW_BUCKET,
-            kind => self.zones.bucket(
-                edge.colour,
-                self.zones.of(b.row(), bodies.moving.awake),
-                kind,
-            ),
+            kind => colour::bucket(self.regions.zone_of(b.row()), edge.colour, kind),
         }
     }
 
@@ -274,6 +271,14 @@ impl Contacts {
             self.remove_row(row);
             self.graph.remove(bodies, id);
         }
+    }
+
+    fn move_row(&mut self, id: u32, bucket: usize) {
+        let (old, new) = (self.graph.edge(id).row, self.rows.add(bucket));
+        self.rows.copy(old, new);
+        self.rows.pad(new);
+        self.graph.edges[id as usize].row = new;
+        self.remove_row(old);
     }
 
     fn remove_row(&mut self, row: u32) {

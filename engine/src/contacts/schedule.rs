@@ -1,6 +1,7 @@
 //! The order in which the awake rows are solved.
 
-use super::colour::{COLOURS, OVERFLOW_BUCKET, SENSOR_BUCKET};
+use super::colour::{COLOURS, OVERFLOW_BUCKET, SENSOR_BUCKET, bucket};
+use super::regions::{BORDER, MAX_REGIONS};
 use super::rows::split;
 use super::{Contacts, Kind, field};
 use crate::lanes::MAX_WIDTH;
@@ -22,59 +23,72 @@ impl Span {
     }
 }
 
-/// The overflow, then each colour, then the sensors.
+/// The colours of each region, those of the border, the overflow, and the sensors.
 #[derive(Default)]
 pub(crate) struct Schedule {
     pub spans: Vec<Span>,
-    /// Where each colour starts, and where the last one ends.
-    starts: [u32; COLOURS as usize + 1],
+    region_starts: [usize; MAX_REGIONS + 1],
+    border_start: usize,
+    overflow_start: usize,
+    sensor_start: usize,
 }
 
 impl Schedule {
+    pub fn region(&self, region: usize) -> &[Span] {
+        &self.spans[self.region_starts[region]..self.region_starts[region + 1]]
+    }
+
+    pub fn border(&self) -> &[Span] {
+        &self.spans[self.border_start..self.overflow_start]
+    }
+
     /// One span for each contact without a colour, in key order. They are solved one at a time.
     pub fn overflow(&self) -> &[Span] {
-        &self.spans[..self.starts[0] as usize]
+        &self.spans[self.overflow_start..self.sensor_start]
     }
 
     pub fn coloured(&self) -> &[Span] {
-        &self.spans[self.starts[0] as usize..self.solid().len()]
-    }
-
-    pub fn colours(&self) -> impl Iterator<Item = &[Span]> {
-        self.starts
-            .windows(2)
-            .map(|ends| &self.spans[ends[0] as usize..ends[1] as usize])
+        &self.spans[..self.overflow_start]
     }
 
     pub fn solid(&self) -> &[Span] {
-        &self.spans[..self.starts[COLOURS as usize] as usize]
+        &self.spans[..self.sensor_start]
     }
 
     pub fn sensors(&self) -> &[Span] {
-        &self.spans[self.solid().len()..]
+        &self.spans[self.sensor_start..]
     }
 }
 
 impl Contacts {
     /// Brings the schedule up to date with the rows.
     pub fn plan(&mut self) {
-        if !core::mem::take(&mut self.rows.changed) {
-            return;
+        if !self.rows.changed || self.capacity == 0 {
+            return self.rows.changed = false;
+        }
+        if self.regions.most() > 0 {
+            self.sort_into_zones();
         }
         self.schedule.spans.clear();
+        for region in 0..self.regions.count() {
+            self.plan_zone(region + 1);
+            self.schedule.region_starts[region + 1] = self.schedule.spans.len();
+        }
+        self.schedule.border_start = self.schedule.spans.len();
+        self.plan_zone(BORDER);
+        self.schedule.overflow_start = self.schedule.spans.len();
         self.plan_overflow();
+        self.schedule.sensor_start = self.schedule.spans.len();
+        self.plan_bucket(SENSOR_BUCKET, Kind::Sensor);
+        self.rows.changed = false;
+    }
+
+    fn plan_zone(&mut self, zone: usize) {
         for colour in 0..COLOURS {
-            self.schedule.starts[usize::from(colour)] = self.schedule.spans.len() as u32;
-            for zone in 0..self.zones.count() {
-                for kind in [Kind::Round, Kind::Pair, Kind::Anchored] {
-                    if kind.colours().contains(&colour) {
-                        self.plan_bucket(self.zones.bucket(colour, zone, kind), kind);
-                    }
-                }
+            for &kind in Kind::of_colour(colour) {
+                self.plan_bucket(bucket(zone, colour, kind), kind);
             }
         }
-        self.schedule.starts[usize::from(COLOURS)] = self.schedule.spans.len() as u32;
-        self.plan_bucket(SENSOR_BUCKET, Kind::Sensor);
     }
 
     /// Oldest first, which is upwards in memory for blocks that were made together.

@@ -51,6 +51,15 @@ pub(crate) struct Frame<'a> {
 // SAFETY: the pointers are written only by `run`, whose callers keep threads apart.
 unsafe impl Sync for Frame<'_> {}
 
+impl Frame<'_> {
+    /// # Safety
+    /// As for [`run`].
+    pub unsafe fn run(&self, task: Task) -> bool {
+        // SAFETY: the caller's promise is the same.
+        unsafe { self.bodies.moving.table.run(self, task) }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) enum BodyPass {
     /// The whole of a step that has no contacts.
@@ -116,7 +125,7 @@ trait OverContacts: Copy {
 ///
 /// # Safety
 /// `view` must be of the frame's bodies, and the task's rows must be in use. Tasks that run at the
-/// same time must be of one pass, on other rows, and, unless they prepare, of one colour.
+/// same time must have other rows, and write no body that another one reads.
 #[inline(always)]
 pub(crate) unsafe fn run<L: View>(view: L, frame: &Frame, task: Task) -> bool {
     // SAFETY: the caller's promise covers each kernel's conditions.

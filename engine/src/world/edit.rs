@@ -51,8 +51,7 @@ impl World {
             // A vacant slot is the only error.
             let _ = self.remove(self.bodies.slots.handle(slot));
         }
-        let slots = &mut self.bodies.slots;
-        slots.free.sort_unstable_by(|a, b| b.cmp(a));
+        self.bodies.slots.rewind();
         (
             self.steps,
             self.forces,

@@ -1,5 +1,6 @@
 //! The world: its making, its size and its pools.
 
+mod arrange;
 mod edit;
 mod read;
 mod sleep;
@@ -31,6 +32,7 @@ pub struct World {
     contacts: Contacts,
     finder: PairFinder,
     workers: Workers,
+    arranger: arrange::Arranger,
     /// Scratch lists of slots, each with room for every moving body.
     island: Vec<u32>,
     disturbed: Vec<u32>,
@@ -66,6 +68,7 @@ impl World {
             contacts: Contacts::new(platform.threads),
             finder: PairFinder::new(&settings, platform.threads)?,
             workers: Workers::start(platform.threads)?,
+            arranger: Default::default(),
             island: Vec::new(),
             disturbed: Vec::new(),
             steps: 0,
@@ -109,7 +112,7 @@ impl World {
         if more > MAX_ITEMS as usize - bodies.len() {
             return Err(BodyError::Full);
         }
-        let slots = bodies.slots.all.len() + more.saturating_sub(bodies.slots.free.len());
+        let slots = bodies.slots.all.len() + more.saturating_sub(bodies.slots.free_count);
         Ok(self.hold(
             slots,
             bodies.moving.len + moving,
@@ -122,6 +125,7 @@ impl World {
         self.bodies.bytes()
             + self.contacts.bytes()
             + self.finder.bytes()
+            + self.arranger.bytes()
             + self.island.bytes()
             + self.disturbed.bytes()
     }
@@ -140,6 +144,10 @@ impl World {
         let moving = enough(self.bodies.moving.capacity, moving);
         let statics = enough(self.bodies.statics.capacity, statics);
         self.finder.hold(slots, moving)?;
+        if self.contacts.regions.most() > 0 && self.finder.is_on() {
+            self.contacts.regions.hold(moving)?;
+            self.arranger.hold(moving)?;
+        }
         if self.settings.sleep {
             self.island.hold(moving)?;
             self.disturbed.hold(moving)?;

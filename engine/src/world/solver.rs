@@ -5,16 +5,12 @@ use super::World;
 use crate::bodies::Place;
 use crate::contacts::{Contacts, Span, field};
 use crate::kernels::{BodyPass, ContactPass, Frame, Task};
-use crate::lanes::MAX_WIDTH;
 use crate::layout::Group;
 use crate::workers::{Workers, share};
 use crate::{Phase, Profiler, Solver};
 
 /// The fewest bodies that are worth a thread by themselves.
 const LEAST_BODIES: usize = 8192;
-/// The fewest contacts that are worth a thread, and the fewest of one colour.
-const LEAST_CONTACTS: usize = 1024;
-const LEAST_OF_COLOUR: usize = 64;
 /// Bodies are shared out in runs that fill whole cache lines in every layout.
 const BODY_RUN: usize = 16;
 
@@ -25,8 +21,6 @@ pub(super) struct Passes<'a> {
     workers: &'a Workers,
     solver: Solver,
     most_extra_iterations: u8,
-    /// How many threads the contacts keep busy.
-    team: usize,
 }
 
 impl World {
@@ -48,10 +42,6 @@ impl World {
             workers: &self.workers,
             solver: self.settings.solver,
             most_extra_iterations: self.most_extra_iterations,
-            team: self.workers.parts(
-                contacts.schedule.coloured().len() * MAX_WIDTH,
-                LEAST_CONTACTS,
-            ),
         }
     }
 }
@@ -59,17 +49,13 @@ impl World {
 impl Passes<'_> {
     /// Moves the awake bodies through one step. Returns whether one is no longer finite.
     pub fn solve<P: Profiler + ?Sized>(&self, profiler: &mut P) -> bool {
-        profiler.enter(Phase::Integrate);
         if self.contacts.schedule.solid().is_empty() {
+            profiler.enter(Phase::Integrate);
             return self.bodies(BodyPass::Coast);
         }
-        self.bodies(BodyPass::Start);
-        profiler.enter(Phase::Solve);
-        self.contacts(ContactPass::WarmStart);
+        self.stage(BodyPass::Start, ContactPass::WarmStart, profiler);
         match self.solver {
-            Solver::Soft { substeps } => {
-                (1..=substeps).for_each(|substep| self.soft_substep(substep, profiler))
-            }
+            Solver::Soft { substeps } => self.soft(substeps, profiler),
             Solver::Impulse {
                 velocity_iterations,
                 position_iterations,
@@ -81,39 +67,57 @@ impl Passes<'_> {
                     },
                     velocity_iterations,
                 );
-                self.integrate(BodyPass::Advance, profiler);
+                profiler.enter(Phase::Integrate);
+                self.bodies(BodyPass::Advance);
+                profiler.enter(Phase::Solve);
                 self.iterate(ContactPass::Correct, position_iterations);
             }
         }
         if self.frame.bouncy {
-            self.contacts(ContactPass::Bounce);
+            self.contacts(None, ContactPass::Bounce);
         }
         profiler.enter(Phase::Integrate);
         self.bodies(BodyPass::Finish)
     }
 
-    /// Pushes overlaps apart, travels, and takes the push out of the velocities again.
-    fn soft_substep<P: Profiler + ?Sized>(&self, substep: u8, profiler: &mut P) {
-        if substep > 1 {
-            self.integrate(BodyPass::Restart, profiler);
+    /// Each substep pushes overlaps apart, travels, and takes the push out of the velocities again.
+    fn soft<P: Profiler + ?Sized>(&self, substeps: u8, profiler: &mut P) {
+        self.contacts(None, ContactPass::Push);
+        for substep in 1..=substeps {
+            let (elapsed, first) = (f32::from(substep) * self.frame.tuning.substep, substep == 1);
+            self.stage(
+                BodyPass::Advance,
+                ContactPass::Relax { elapsed, first },
+                profiler,
+            );
+            if substep < substeps {
+                self.stage(BodyPass::Restart, ContactPass::Push, profiler);
+            }
         }
-        self.contacts(ContactPass::Push);
-        self.integrate(BodyPass::Advance, profiler);
-        self.contacts(ContactPass::Relax {
-            elapsed: f32::from(substep) * self.frame.tuning.substep,
-            first: substep == 1,
-        });
     }
 
-    fn integrate<P: Profiler + ?Sized>(&self, pass: BodyPass, profiler: &mut P) {
-        profiler.enter(Phase::Integrate);
-        self.bodies(pass);
+    /// A pass over the bodies, then one over the contacts. Threads do both without meeting, so the
+    /// profiler then sees only the second.
+    fn stage<P: Profiler + ?Sized>(
+        &self,
+        bodies: BodyPass,
+        contacts: ContactPass,
+        profiler: &mut P,
+    ) {
+        let divided = self.contacts.regions.count() > 0;
+        if !divided {
+            profiler.enter(Phase::Integrate);
+            self.bodies(bodies);
+        }
         profiler.enter(Phase::Solve);
+        self.contacts(divided.then_some(bodies), contacts);
     }
 
     /// Repeats a pass over all contacts, and then over those whose bodies ask for more.
     fn iterate(&self, pass: ContactPass, iterations: u8) {
-        (0..iterations).for_each(|_| self.contacts(pass));
+        for _ in 0..iterations {
+            self.contacts(None, pass);
+        }
         for extra in 0..self.most_extra_iterations {
             for span in self.contacts.schedule.solid() {
                 for (first, row) in (span.first..).zip(span.rows()) {
@@ -122,11 +126,12 @@ impl Passes<'_> {
                         self.frame.bodies.group(Group::Material, place)[3] > extra.into()
                     };
                     if wants_more(field::A) || wants_more(field::B) {
+                        let end = first + 1;
                         self.alone(Task::Rows(
                             pass,
                             &[Span {
                                 first,
-                                end: first + 1,
+                                end,
                                 ..*span
                             }],
                         ));
@@ -138,69 +143,61 @@ impl Passes<'_> {
 
     /// Refreshes every awake contact. Returns whether any has parted.
     pub fn prepare(&self) -> bool {
-        let schedule = &self.contacts.schedule;
-        let overflow = !schedule.overflow().is_empty()
-            && self.alone(Task::Rows(ContactPass::Prepare, schedule.overflow()));
-        overflow | self.coloured(ContactPass::Prepare)
+        self.contacts(None, ContactPass::Prepare)
     }
 
     pub fn bodies(&self, pass: BodyPass) -> bool {
-        let (frame, awake) = (&self.frame, self.frame.bodies.moving.awake);
-        // While threads share the contacts, the bodies are in their caches already.
-        let parts = self.workers.parts(awake, LEAST_BODIES).max(self.team);
+        let (frame, awake, regions) = (
+            &self.frame,
+            self.frame.bodies.moving.awake,
+            &self.contacts.regions,
+        );
+        let parts = self.workers.parts(awake, LEAST_BODIES).max(regions.count());
         if parts == 1 {
             return self.alone(Task::Bodies(pass, 0..awake));
         }
         self.workers.run(parts, &|part| {
-            let rows = share(awake, BODY_RUN, part, parts);
+            // A region's bodies are in its thread's cache already.
+            let rows = if parts == regions.count() {
+                regions.rows(part, awake)
+            } else {
+                share(awake, BODY_RUN, part, parts)
+            };
             // SAFETY: the parts are disjoint runs of awake rows.
-            unsafe {
-                frame
-                    .bodies
-                    .moving
-                    .table
-                    .run(frame, Task::Bodies(pass, rows))
-            }
+            unsafe { frame.run(Task::Bodies(pass, rows)) }
         })
     }
 
-    fn contacts(&self, pass: ContactPass) {
-        let overflow = self.contacts.schedule.overflow();
-        if !overflow.is_empty() {
-            self.alone(Task::Rows(pass, overflow));
-        }
-        self.coloured(pass);
-    }
-
-    fn coloured(&self, pass: ContactPass) -> bool {
-        let (frame, schedule) = (&self.frame, &self.contacts.schedule);
-        if self.workers.threads() == 1 || self.team == 1 {
-            return !schedule.coloured().is_empty()
-                && self.alone(Task::Blocks(pass, schedule.coloured()));
-        }
-        let mut found = false;
-        for spans in schedule.colours().filter(|spans| !spans.is_empty()) {
-            let parts = self
-                .workers
-                .parts(spans.len() * MAX_WIDTH, LEAST_OF_COLOUR)
-                .min(self.team);
-            found |= self.workers.run(parts, &|part| {
-                let spans = &spans[share(spans.len(), 1, part, parts)];
-                // SAFETY: the parts are disjoint blocks of one colour, so they share no dynamic body.
+    /// A pass over the contacts, after one over the bodies if there are regions to fuse them in.
+    fn contacts(&self, before: Option<BodyPass>, pass: ContactPass) -> bool {
+        let (
+            frame,
+            Contacts {
+                schedule, regions, ..
+            },
+        ) = (&self.frame, self.contacts);
+        let mut found = regions.count() > 0
+            && self.workers.run(regions.count(), &move |region| {
+                let rows = regions.rows(region, frame.bodies.moving.awake);
+                // SAFETY: regions are disjoint, and a region's contacts move only its own bodies.
                 unsafe {
-                    frame
-                        .bodies
-                        .moving
-                        .table
-                        .run(frame, Task::Blocks(pass, spans))
+                    if let Some(before) = before {
+                        frame.run(Task::Bodies(before, rows));
+                    }
+                    frame.run(Task::Blocks(pass, schedule.region(region)))
                 }
             });
+        if !schedule.border().is_empty() {
+            found |= self.alone(Task::Blocks(pass, schedule.border()));
+        }
+        if !schedule.overflow().is_empty() {
+            found |= self.alone(Task::Rows(pass, schedule.overflow()));
         }
         found
     }
 
     fn alone(&self, task: Task) -> bool {
         // SAFETY: the rows come from the schedule or are awake bodies, and no other task runs.
-        unsafe { self.frame.bodies.moving.table.run(&self.frame, task) }
+        unsafe { self.frame.run(task) }
     }
 }

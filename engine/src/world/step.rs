@@ -66,7 +66,7 @@ impl World {
         let before = pools(self);
         let refused = self.finder.find(
             &mut self.bodies,
-            &self.contacts.graph,
+            &self.contacts,
             self.platform.simd,
             &self.workers,
         )?;
@@ -93,6 +93,7 @@ impl World {
             self.finder.parted(&self.contacts.keys);
             self.contacts.plan();
         }
+        self.arrange_for_threads();
         self.delivered = self.contacts.events.len();
     }
 

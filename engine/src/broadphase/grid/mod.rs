@@ -5,6 +5,7 @@
 //! row and wrap around a table, so a neighbourhood is a few runs, and the world has no edge.
 #![allow(unsafe_code)]
 
+mod sieve;
 mod sweep;
 
 use super::search::Search;

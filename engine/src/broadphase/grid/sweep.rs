@@ -1,5 +1,6 @@
 //! Tests bodies against the runs of a grid's sorted bounds, a vector at a time.
 
+use super::sieve::Sieve;
 use super::{FEW, Grid};
 use crate::bodies::Place;
 use crate::broadphase::search::Search;
@@ -24,6 +25,7 @@ impl Kernel for Sweep<'_, '_> {
             search,
         } = self;
         let (class, pitch, sorted) = (grid.class, grid.map.pitch, Sorted::of(grid));
+        let sieve = &mut Sieve::new(search);
         // Each pair of the class is met once: from its left or its lower member.
         for index in pending.start..pending.end.min(class) {
             // SAFETY: the index is within the class, whose cells are sorted if it is large.
@@ -34,11 +36,11 @@ impl Kernel for Sweep<'_, '_> {
                     [*a.add(index), *b.add(index), *c.add(index), *d.add(index)],
                 );
                 if class <= FEW {
-                    sorted.scan(&probe, index + 1, class, search)
+                    sorted.scan(&probe, index + 1, class, sieve)
                 } else {
                     let cell = *sorted.cells.add(index);
-                    sorted.scan_cells(&probe, cell, 2, Some(index + 1), search)
-                        && sorted.scan_cells(&probe, cell + pitch - 1, 3, None, search)
+                    sorted.scan_cells(&probe, cell, 2, Some(index + 1), sieve)
+                        && sorted.scan_cells(&probe, cell + pitch - 1, 3, None, sieve)
                 }
             };
             if !alive {
@@ -47,7 +49,7 @@ impl Kernel for Sweep<'_, '_> {
         }
         for index in pending.start.max(class)..pending.end {
             let row = grid.rows[grid.done + index];
-            let bounds = *search.bodies.bounds(Place(row));
+            let bounds = *sieve.search.bodies.bounds(Place(row));
             let probe = Probe::<V>::new(
                 row,
                 [bounds.min_x, bounds.min_y, bounds.max_x, bounds.max_y],
@@ -55,24 +57,19 @@ impl Kernel for Sweep<'_, '_> {
             // SAFETY: the runs are within the class, whose cells are sorted if it is large.
             unsafe {
                 if class <= FEW {
-                    sorted.scan(&probe, 0, class, search);
+                    sorted.scan(&probe, 0, class, sieve);
                 } else {
                     let below = grid.map.cell(&bounds).wrapping_sub(pitch + 1);
                     for line in 0..3 {
-                        sorted.scan_cells(
-                            &probe,
-                            below.wrapping_add(line * pitch),
-                            3,
-                            None,
-                            search,
-                        );
+                        sorted.scan_cells(&probe, below.wrapping_add(line * pitch), 3, None, sieve);
                     }
                 }
             }
-            if search.is_exhausted() {
+            if sieve.search.is_exhausted() {
                 return;
             }
         }
+        sieve.flush();
     }
 }
 
@@ -125,15 +122,15 @@ impl Sorted {
         first: u32,
         cells: u32,
         from: Option<usize>,
-        search: &mut Search,
+        sieve: &mut Sieve,
     ) -> bool {
         let first = first & (self.count - 1);
         // SAFETY: no cell asked for is beyond `count`, and `starts` has one entry more.
         unsafe {
             let start_of = |cell: u32| *self.starts.add(cell as usize) as usize;
             let (start, end) = (from.unwrap_or_else(|| start_of(first)), first + cells);
-            self.scan(probe, start, start_of(end.min(self.count)), search)
-                && (end <= self.count || self.scan(probe, 0, start_of(end - self.count), search))
+            self.scan(probe, start, start_of(end.min(self.count)), sieve)
+                && (end <= self.count || self.scan(probe, 0, start_of(end - self.count), sieve))
         }
     }
 
@@ -147,7 +144,7 @@ impl Sorted {
         probe: &Probe<V>,
         mut start: usize,
         end: usize,
-        search: &mut Search,
+        sieve: &mut Sieve,
     ) -> bool {
         // A vector is tested even when the run is empty, which is cheaper than guessing wrong.
         while V::WIDTH > 1 || start < end {
@@ -165,7 +162,7 @@ impl Sorted {
                 // SAFETY: the run is within the class.
                 let rows =
                     unsafe { core::slice::from_raw_parts(self.rows.add(start), end - start) };
-                if !propose(probe.row, rows, hits, search) {
+                if !sieve.add(probe.row, rows, hits) {
                     return false;
                 }
             }
@@ -176,18 +173,4 @@ impl Sorted {
         }
         true
     }
-}
-
-/// Cold, so that the scan keeps its registers for the bodies that meet nothing.
-#[cold]
-#[inline(never)]
-fn propose(row: u32, others: &[u32], mut hits: u32, search: &mut Search) -> bool {
-    while let Some(&other) = others
-        .get(hits.trailing_zeros() as usize)
-        .filter(|_| hits != 0)
-    {
-        search.propose(Place(row), Place(other));
-        hits &= hits - 1;
-    }
-    !search.is_exhausted()
 }

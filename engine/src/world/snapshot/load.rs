@@ -5,7 +5,7 @@ use crate::SnapshotError::{self, Damaged};
 use crate::bodies::{Place, number};
 use crate::contacts::{Contacts, Kind, UNCOLOURED, key};
 use crate::layout::Group;
-use crate::memory::Pool;
+use crate::memory::{NONE, Pool};
 use crate::shape::MAX_VERTICES;
 use crate::{
     BodyDef, BodyError, BodyKind, Capacity, Event, Filter, Handle, Limits, Mass, Platform, Pose,
@@ -162,18 +162,18 @@ impl World {
             }
         }
         require(self.bodies.moving.len == moving && self.bodies.statics.len() == statics)?;
-        // A free slot looks occupied until all are read, so that none can be listed twice.
         let slots = &mut self.bodies.slots;
+        let mut bottom = None;
         for _ in 0..input.count()? {
             let slot = input.word()?;
-            let entry = slots.all.get_mut(slot as usize).ok_or(Damaged)?;
-            require(core::mem::replace(&mut entry.place, Place::moving(0)) == Place::NOWHERE)?;
-            slots.free.push(slot);
+            let entry = slots.all.get(slot as usize).ok_or(Damaged)?;
+            // A slot on the stack has a link, unless it is the bottom one.
+            require(
+                entry.place == Place::NOWHERE && entry.first_link == NONE && bottom != Some(slot),
+            )?;
+            slots.push(slot);
+            bottom = bottom.or(Some(slot));
         }
-        slots
-            .free
-            .iter()
-            .for_each(|&slot| slots.all[slot as usize].place = Place::NOWHERE);
         Ok(())
     }
 

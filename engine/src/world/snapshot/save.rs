@@ -84,8 +84,10 @@ impl World {
                 self.save_body(&mut out, place);
             }
         }
-        out.words(&[slots.free.len() as u32]);
-        out.words(&slots.free);
+        let mut free: Vec<u32> = slots.free().collect();
+        free.reverse();
+        out.words(&[free.len() as u32]);
+        out.words(&free);
         self.save_contacts(&mut out);
         out.words(&[self.contacts.events.len() as u32, self.delivered as u32]);
         for event in &self.contacts.events {

@@ -1,0 +1,84 @@
+//! Sorts out most of the grid's overlaps without a branch.
+//!
+//! In a pile, an overlap is a contact already, or two bodies whose circles are apart, about as
+//! often as not. Asking one pair at a time, the CPU guesses wrong and waits for memory in turn.
+
+use crate::bodies::{Place, number};
+use crate::broadphase::search::Search;
+use crate::contacts::key;
+use crate::lanes::MAX_WIDTH;
+
+/// A microcontroller neither guesses nor waits, so it takes each pair as it comes.
+const BATCH: usize = if MAX_WIDTH > 1 { 128 } else { 0 };
+
+pub(super) struct Sieve<'a, 'b> {
+    pub search: &'a mut Search<'b>,
+    pairs: [[u32; 2]; BATCH],
+    len: usize,
+}
+
+impl<'a, 'b> Sieve<'a, 'b> {
+    pub fn new(search: &'a mut Search<'b>) -> Self {
+        Self {
+            search,
+            pairs: [[0; 2]; BATCH],
+            len: 0,
+        }
+    }
+
+    /// Takes the overlaps of one body with those of `others` that have a bit in `hits`. Returns
+    /// whether the search may go on. Cold, so that the scan keeps its registers for the bodies that
+    /// meet nothing.
+    #[cold]
+    #[inline(never)]
+    pub fn add(&mut self, row: u32, others: &[u32], mut hits: u32) -> bool {
+        hits &= (1 << others.len().min(MAX_WIDTH)) - 1;
+        while hits != 0 {
+            let other = others[hits.trailing_zeros() as usize];
+            match self.pairs.get_mut(self.len) {
+                Some(pair) => (*pair, self.len) = ([row, other], self.len + 1),
+                None => self.search.propose(Place(row), Place(other)),
+            }
+            hits &= hits - 1;
+        }
+        if self.len + MAX_WIDTH > BATCH {
+            self.flush();
+        }
+        !self.search.is_exhausted()
+    }
+
+    pub fn flush(&mut self) {
+        let Search { bodies, graph, .. } = *self.search;
+        let (columns, radii) = (
+            bodies.moving_columns(),
+            &*bodies.moving.numbers[number::RADIUS],
+        );
+        let (bounds, tags) = (&*columns.bounds, &*columns.tags);
+        let len = core::mem::take(&mut self.len).min(BATCH);
+        self.search.spend(len);
+        let near = sift(&mut self.pairs[..len], |a, b| {
+            // Twice the distance between the middles, against a limit that allows for rounding.
+            let (of_a, of_b) = (&bounds[a], &bounds[b]);
+            let (x, y) = (of_a.min_x + of_a.max_x, of_a.min_y + of_a.max_y);
+            let (across, up) = (of_b.min_x + of_b.max_x - x, of_b.min_y + of_b.max_y - y);
+            let limit = 2.002 * (radii[a] + radii[b] + bodies.margin) + 2e-6 * (x.abs() + y.abs());
+            across * across + up * up > limit * limit
+        });
+        for &mut [a, b] in sift(near, |a, b| {
+            graph.surely_has(key(tags[a].slot, tags[b].slot))
+        }) {
+            self.search.propose(Place(a), Place(b));
+        }
+    }
+}
+
+#[inline(always)]
+fn sift(pairs: &mut [[u32; 2]], reject: impl Fn(usize, usize) -> bool) -> &mut [[u32; 2]] {
+    let mut kept = 0;
+    for index in 0..pairs.len() {
+        let [a, b] = pairs[index];
+        pairs[kept] = [a, b];
+        kept += usize::from(!reject(a as usize, b as usize));
+    }
+    &mut pairs[..kept]
+}

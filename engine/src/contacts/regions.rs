@@ -1,0 +1,192 @@
+//! How threads share the contacts.
+//!
+//! Each thread owns a run of the body table, its region, and solves all colours of the contacts
+//! inside it without waiting for anyone. A contact that joins two regions belongs to the border,
+//! and so does one that follows a border contact, in colour, on either of its bodies. The border is
+//! solved afterwards. Every body thus meets its contacts in colour order, as on one thread, and a
+//! pass needs one meeting of the threads instead of one for each colour. That matters because a
+//! cache line can take a quarter of a microsecond to cross between cores.
+
+use super::colour::{COLOURS, Kind, bucket};
+use super::{Contacts, field};
+use crate::error::OutOfMemory;
+use crate::lanes::MAX_WIDTH;
+use crate::memory::Column;
+use core::ops::Range;
+
+pub(super) const MAX_REGIONS: usize = if cfg!(feature = "std") { 16 } else { 0 };
+/// The zone of the border, which on one thread is everything. Region `i` is zone `i + 1`.
+pub(super) const BORDER: usize = 0;
+/// The border is serial and grows with the number of regions, so `n` regions pay only from `n²`
+/// times this many contacts.
+const CONTACTS_FOR_A_REGION: usize = 700;
+/// Regions are cut where a cache line ends in every layout.
+const RUN: usize = 16;
+/// The slices of the table over which the work is weighed.
+const BINS: usize = 256;
+/// A body costs about this share of a contact.
+const BODIES_IN_A_CONTACT: usize = 4;
+
+#[derive(Default)]
+pub(crate) struct Regions {
+    most: usize,
+    /// 0 while the world is not worth dividing, and never 1.
+    count: usize,
+    /// The first row of each region.
+    starts: [usize; MAX_REGIONS + 1],
+    /// For each body, whether a colour so far has put it on the border.
+    on_border: Column<bool>,
+}
+
+impl Regions {
+    pub fn for_threads(threads: usize) -> Self {
+        Self {
+            most: if threads > 1 {
+                threads.min(MAX_REGIONS)
+            } else {
+                0
+            },
+            ..Self::default()
+        }
+    }
+
+    pub fn most(&self) -> usize {
+        if MAX_REGIONS == 0 { 0 } else { self.most }
+    }
+
+    pub fn count(&self) -> usize {
+        if MAX_REGIONS == 0 { 0 } else { self.count }
+    }
+
+    pub fn hold(&mut self, bodies: usize) -> Result<(), OutOfMemory> {
+        if self.most() > 0 {
+            self.on_border.lengthen(bodies)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn rows(&self, region: usize, awake: usize) -> Range<usize> {
+        let start = |region: usize| {
+            if region < self.count {
+                self.starts[region].min(awake)
+            } else {
+                awake
+            }
+        };
+        start(region)..start(region + 1)
+    }
+
+    pub fn zone_of(&self, row: usize) -> usize {
+        self.starts[..self.count()]
+            .iter()
+            .filter(|&&start| start <= row)
+            .count()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.on_border.bytes()
+    }
+}
+
+impl Contacts {
+    /// Cuts the table anew if the regions' work has become uneven, or their number wrong.
+    pub fn balance(&mut self, awake: usize) {
+        let spans = self.schedule.coloured();
+        let contacts = spans.len() * MAX_WIDTH;
+        let worth = |contacts: usize| {
+            (contacts / CONTACTS_FOR_A_REGION)
+                .isqrt()
+                .min(self.regions.most)
+        };
+        let count = self
+            .regions
+            .count
+            .clamp(worth(contacts), worth(contacts + contacts / 4));
+        let count = if count > 1 { count } else { 0 };
+        if count == self.regions.count {
+            let work = |region| {
+                self.schedule.region(region).len() * MAX_WIDTH
+                    + self.regions.rows(region, awake).len() / BODIES_IN_A_CONTACT
+            };
+            let (most, all) = (0..count)
+                .map(work)
+                .fold((0, 0), |(most, all), work| (work.max(most), all + work));
+            if most * count <= all + all / 16 {
+                return;
+            }
+        }
+        let bin = awake.div_ceil(BINS).next_multiple_of(RUN).max(RUN);
+        let mut work = [0; BINS];
+        work[..awake / bin].fill(bin / BODIES_IN_A_CONTACT);
+        for row in spans.iter().flat_map(|span| span.rows()) {
+            work[(self.rows.word(row, field::B) as usize / bin).min(BINS - 1)] += 1;
+        }
+        let (all, mut before, mut bins) = (work.iter().sum::<usize>(), 0, 0);
+        for region in 0..count {
+            while bins < BINS && before + work[bins] / 2 < all * region / count {
+                before += work[bins];
+                bins += 1;
+            }
+            self.regions.starts[region] = bins * bin;
+        }
+        (self.regions.count, self.rows.changed) = (count, true);
+    }
+
+    /// Moves every coloured row that is in the wrong zone.
+    pub(super) fn sort_into_zones(&mut self) {
+        if self.regions.count() == 0
+            && self.schedule.coloured().len() == self.schedule.border().len()
+        {
+            return;
+        }
+        self.regions.on_border.fill(false);
+        self.keys.clear();
+        for colour in 0..COLOURS {
+            for zone in 0..=self.regions.most {
+                Kind::of_colour(colour)
+                    .iter()
+                    .for_each(|&kind| self.list_misplaced(zone, colour, kind));
+            }
+        }
+        for index in 0..self.keys.len() {
+            let (bucket, id) = (self.keys[index] >> 32, self.keys[index] as u32);
+            self.move_row(id, bucket as usize);
+        }
+    }
+
+    /// Lists the rows of one bucket that belong in another, as that bucket and the contact.
+    fn list_misplaced(&mut self, zone: usize, colour: u8, kind: Kind) {
+        let own = if zone == BORDER {
+            0..0
+        } else {
+            self.regions.rows(zone - 1, usize::MAX)
+        };
+        for (block, len) in self.rows.blocks_of(bucket(zone, colour, kind)) {
+            let words = &self.rows.blocks[block as usize].0;
+            let (firsts, seconds) = (&words[kind.pushed_sides().start], &words[field::B]);
+            for lane in 0..usize::from(len) {
+                let (a, b) = (firsts[lane] as usize, seconds[lane] as usize);
+                let follows = self.regions.on_border[a] | self.regions.on_border[b];
+                if !follows & own.contains(&a) & own.contains(&b) {
+                    continue;
+                }
+                let home = self.regions.zone_of(b);
+                let wanted = if follows || home != self.regions.zone_of(a) {
+                    BORDER
+                } else {
+                    home
+                };
+                if wanted == BORDER {
+                    (self.regions.on_border[a], self.regions.on_border[b]) = (true, true);
+                }
+                if wanted != zone {
+                    self.keys.push(
+                        (bucket(wanted, colour, kind) as u64) << 32
+                            | u64::from(words[field::CONTACT][lane]),
+                    );
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Keeps neighbours in the world near each other in the table, so that the border between the
+//! threads' regions stays thin. Like all that concerns threads, it changes no result.
+
+use super::World;
+use crate::Vec2;
+use crate::bodies::Place;
+use crate::contacts::sort;
+use crate::error::OutOfMemory;
+use crate::memory::Pool;
+use alloc::vec::Vec;
+
+/// The steps between two looks at the regions.
+const PERIOD: u64 = 4;
+/// The least and the most steps between two sorts of the table.
+const WAITS: (u64, u64) = (16, 1024);
+/// The table is sorted when the border holds more than one contact in this many for each cut.
+const THIN_BORDER: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Arranger {
+    order: Vec<u64>,
+    /// The step of the last sort, and how long to wait after it.
+    sorted_at: u64,
+    wait: u64,
+}
+
+impl Arranger {
+    pub fn hold(&mut self, bodies: usize) -> Result<(), OutOfMemory> {
+        self.order.hold(bodies)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.order.bytes()
+    }
+}
+
+impl World {
+    pub(super) fn arrange_for_threads(&mut self) {
+        if self.contacts.regions.most() == 0 || !self.steps.is_multiple_of(PERIOD) {
+            return;
+        }
+        let (schedule, cuts) = (
+            &self.contacts.schedule,
+            self.contacts.regions.count().saturating_sub(1),
+        );
+        let waited = self.steps.wrapping_sub(self.arranger.sorted_at);
+        if cuts > 0
+            && schedule.border().len() * THIN_BORDER > schedule.coloured().len() * cuts
+            && waited >= self.arranger.wait
+        {
+            // A border that is thick again at once is not worth chasing.
+            let wait = if waited < self.arranger.wait + PERIOD {
+                2 * self.arranger.wait
+            } else {
+                0
+            };
+            (self.arranger.sorted_at, self.arranger.wait) =
+                (self.steps, wait.clamp(WAITS.0, WAITS.1));
+            self.sort_table();
+        }
+        self.contacts.balance(self.bodies.moving.awake);
+        self.contacts.plan();
+    }
+
+    /// Orders the awake bodies along the axis on which those with contacts are spread widest.
+    fn sort_table(&mut self) {
+        let bodies = &self.bodies;
+        let places = (0..bodies.moving.awake).map(Place::moving);
+        let position = |place| bodies.pose(place).position;
+        let touching = places
+            .clone()
+            .filter(|place| bodies.moving.colours[place.row()] != 0)
+            .map(position);
+        let (sum, count) = touching
+            .clone()
+            .fold((Vec2::ZERO, 0.0), |(sum, count), at| {
+                (sum + at, count + 1.0)
+            });
+        let middle = sum * (1.0 / count);
+        let wider = touching
+            .map(|at| (at.x - middle.x).abs() - (at.y - middle.y).abs())
+            .sum::<f32>()
+            >= 0.0;
+        let order = &mut self.arranger.order;
+        order.clear();
+        order.extend(places.map(|place| {
+            let bits = if wider {
+                position(place).x
+            } else {
+                position(place).y
+            }
+            .to_bits();
+            let ascending = if bits >> 31 == 0 {
+                bits | 1 << 31
+            } else {
+                !bits
+            };
+            u64::from(ascending) << 32 | u64::from(bodies.tag(place).slot)
+        }));
+        sort(order);
+        for (row, &entry) in order.iter().enumerate() {
+            let own = self.bodies.slots.place(entry as u32).row();
+            if own != row {
+                self.bodies.swap(own, row);
+            }
+        }
+        (0..order.len()).for_each(|row| self.contacts.follow(&self.bodies, row));
+    }
+}
