@@ -133,6 +133,7 @@ impl Contacts {
     pub fn fill_row(&mut self, bodies: &Bodies, id: u32) -> u32 {
         let edge = *self.graph.edge(id);
         let row = self.rows.add(self.bucket(bodies, &edge));
+        self.regions.unsorted = true;
         self.graph.edges[id as usize].row = row;
         self.rows.set_word(row, field::CONTACT, id);
         let places = edge.slots.map(|slot| bodies.slots.place(slot));
@@ -194,8 +195,7 @@ impl Contacts {
         let place = Place::moving(row);
         let mut links = Links::of(bodies, bodies.tag(place).slot);
         while let Some((id, side)) = links.next(&self.graph) {
-            // It may have changed regions.
-            self.rows.changed |= self.regions.count() > 0;
+            self.regions.unsorted = true;
             let row = self.graph.edge(id).row;
             self.rows.set_word(row, field::A + side, place.0);
             self.rows.pad(row);
@@ -218,6 +218,7 @@ impl Contacts {
             let bucket = self.bucket(bodies, &edge);
             if (bucket == SLEEPING_BUCKET) != (self.rows.bucket_of(edge.row) == SLEEPING_BUCKET) {
                 self.move_row(id, bucket);
+                self.regions.unsorted = true;
             }
         }
     }

@@ -11,7 +11,8 @@ use super::colour::{COLOURS, Kind, bucket};
 use super::{Contacts, field};
 use crate::error::OutOfMemory;
 use crate::lanes::MAX_WIDTH;
-use crate::memory::Column;
+use crate::memory::{Column, Pool};
+use alloc::vec::Vec;
 use core::ops::Range;
 
 pub(super) const MAX_REGIONS: usize = if cfg!(feature = "std") { 16 } else { 0 };
@@ -36,6 +37,10 @@ pub(crate) struct Regions {
     starts: [usize; MAX_REGIONS + 1],
     /// For each body, whether a colour so far has put it on the border.
     on_border: Column<bool>,
+    /// The same bodies, as a list of rows.
+    pub border_rows: Vec<u32>,
+    /// Whether a row may be in the wrong zone. Removing one never causes that.
+    pub unsorted: bool,
 }
 
 impl Regions {
@@ -60,6 +65,7 @@ impl Regions {
 
     pub fn hold(&mut self, bodies: usize) -> Result<(), OutOfMemory> {
         if self.most() > 0 {
+            self.border_rows.hold(bodies)?;
             self.on_border.lengthen(bodies)
         } else {
             Ok(())
@@ -85,7 +91,7 @@ impl Regions {
     }
 
     pub fn bytes(&self) -> usize {
-        self.on_border.bytes()
+        self.on_border.bytes() + self.border_rows.bytes()
     }
 }
 
@@ -130,17 +136,21 @@ impl Contacts {
             }
             self.regions.starts[region] = bins * bin;
         }
-        (self.regions.count, self.rows.changed) = (count, true);
+        (self.regions.count, self.regions.unsorted) = (count, true);
     }
 
     /// Moves every coloured row that is in the wrong zone.
     pub(super) fn sort_into_zones(&mut self) {
+        // The regions may have moved even if no row does.
+        self.rows.changed = true;
         if self.regions.count() == 0
             && self.schedule.coloured().len() == self.schedule.border().len()
         {
             return;
         }
-        self.regions.on_border.fill(false);
+        for row in self.regions.border_rows.drain(..) {
+            self.regions.on_border[row as usize] = false;
+        }
         self.keys.clear();
         for colour in 0..COLOURS {
             for zone in 0..=self.regions.most {
@@ -178,7 +188,11 @@ impl Contacts {
                     home
                 };
                 if wanted == BORDER {
-                    (self.regions.on_border[a], self.regions.on_border[b]) = (true, true);
+                    for row in [a, b] {
+                        if !core::mem::replace(&mut self.regions.on_border[row], true) {
+                            self.regions.border_rows.push(row as u32);
+                        }
+                    }
                 }
                 if wanted != zone {
                     self.keys.push(

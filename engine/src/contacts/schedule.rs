@@ -63,11 +63,11 @@ impl Schedule {
 impl Contacts {
     /// Brings the schedule up to date with the rows.
     pub fn plan(&mut self) {
-        if !self.rows.changed || self.capacity == 0 {
-            return self.rows.changed = false;
-        }
-        if self.regions.most() > 0 {
+        if self.regions.most() > 0 && core::mem::take(&mut self.regions.unsorted) {
             self.sort_into_zones();
+        }
+        if !self.rows.changed {
+            return;
         }
         self.schedule.spans.clear();
         for region in 0..self.regions.count() {

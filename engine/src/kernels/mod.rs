@@ -20,6 +20,7 @@ macro_rules! each_point {
 
 mod bounds;
 mod constraint;
+mod fetch;
 mod integrate;
 mod prepare;
 mod solve;
@@ -101,6 +102,8 @@ pub(crate) enum Task<'a> {
     Blocks(ContactPass, &'a [Span]),
     /// Any spans, one row at a time.
     Rows(ContactPass, &'a [Span]),
+    /// Asks for the cache lines that a pass will need of these bodies, all at once.
+    Fetch(ContactPass, &'a [u32]),
 }
 
 /// A pass over bodies. It returns whether it has met something that is not finite.
@@ -140,6 +143,7 @@ pub(crate) unsafe fn run<L: View>(view: L, frame: &Frame, task: Task) -> bool {
                 BodyPass::Bounds => over_bodies(bounds::Bounds, view, frame, rows),
             },
             Task::Blocks(pass, spans) => over_contacts(pass, frame.simd, view, frame, spans),
+            Task::Fetch(pass, rows) => fetch::bodies(view, pass, rows),
             Task::Rows(pass, spans) => over_contacts(pass, Simd::Scalar, view, frame, spans),
         }
     }

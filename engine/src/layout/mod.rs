@@ -130,7 +130,7 @@ impl Group {
     /// The numbers in all groups together.
     const SCALARS: usize = 29;
 
-    const fn width(self) -> usize {
+    pub const fn width(self) -> usize {
         match self {
             Self::Velocity | Self::Travel | Self::Force => 3,
             _ => 4,

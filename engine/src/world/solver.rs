@@ -187,6 +187,9 @@ impl Passes<'_> {
                     frame.run(Task::Blocks(pass, schedule.region(region)))
                 }
             });
+        if regions.count() > 0 {
+            self.alone(Task::Fetch(pass, &regions.border_rows));
+        }
         if !schedule.border().is_empty() {
             found |= self.alone(Task::Blocks(pass, schedule.border()));
         }
