@@ -47,7 +47,7 @@ impl Regions {
     pub fn for_threads(threads: usize) -> Self {
         Self {
             most: if threads > 1 {
-                threads.min(MAX_REGIONS)
+                threads.clamp(0, MAX_REGIONS)
             } else {
                 0
             },

@@ -54,7 +54,11 @@ impl<'a, 'b> Sieve<'a, 'b> {
             &*bodies.moving.numbers[number::RADIUS],
         );
         let (bounds, tags) = (&*columns.bounds, &*columns.tags);
-        let len = core::mem::take(&mut self.len).min(BATCH);
+        let len = if BATCH == 0 {
+            0
+        } else {
+            core::mem::take(&mut self.len)
+        };
         self.search.spend(len);
         let near = sift(&mut self.pairs[..len], |a, b| {
             // Twice the distance between the middles, against a limit that allows for rounding.
