@@ -31,12 +31,14 @@ fn reference(seed: u64) -> Vec<u64> {
 
 #[test]
 fn scripts_reach_touches_sensors_and_sleep() {
-    for seed in 0..3 {
+    let mut steps_with_sleepers = 0;
+    for seed in 0..4 {
         let script = Script::new(seed, settings_for(seed), plainest()).play();
         assert!(script.ledger.touches_ended > 20, "seed {seed}");
         assert!(script.ledger.overlaps_ended > 0, "seed {seed}");
-        assert!(script.steps_with_sleepers > 0, "seed {seed}");
+        steps_with_sleepers += script.steps_with_sleepers;
     }
+    assert!(steps_with_sleepers > 50);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! When a world allocates, and how much it holds, as the allocator sees it.
 
-use physlab_engine::{BodyKind, BroadPhase, Handle, Layout, Platform, Settings, Simd, Vec2, World};
+use physlab_engine::{BodyKind, BroadPhase, Handle, Layout, Platform, Simd, Vec2, World};
 
 use crate::support::heap::{allocations, alone, held};
 use crate::support::random::Random;
@@ -201,24 +201,28 @@ fn endless_churn_reaches_a_plateau() {
 
 #[test]
 fn clearing_keeps_the_capacity() {
+    fn level(world: &mut World) {
+        world.insert(&floor(300.0)).unwrap();
+        for index in 0..100 {
+            let handle = world.insert(&block(1.5 * index as f32, 0.5)).unwrap();
+            world
+                .apply_impulse(handle, Vec2::new(0.1, 0.0), 0.0)
+                .unwrap();
+        }
+        run(world, 50);
+    }
     alone(|| {
-        let mut world = world_in(Layout::SOA, Settings::default());
-        let level = |world: &mut World| {
-            world.insert(&floor(300.0)).unwrap();
-            for index in 0..100 {
-                let handle = world.insert(&block(1.5 * index as f32, 0.5)).unwrap();
-                world
-                    .apply_impulse(handle, Vec2::new(0.1, 0.0), 0.0)
-                    .unwrap();
-            }
-            run(world, 50);
-        };
-        level(&mut world);
-        let size = world.memory();
-        world.clear();
-        assert!(world.memory() >= size);
-        // This delivers the ends of the old level's touches.
-        step_without_allocating(&mut world);
-        assert_eq!(allocations(|| level(&mut world)), 0);
+        // `Auto` may first turn to its other broad phase in the second level, which is growth.
+        for broadphase in [BroadPhase::Tree, BroadPhase::Rebuild] {
+            let mut world = world_in(
+                Layout::SOA,
+                settings(|settings| settings.broadphase = broadphase),
+            );
+            level(&mut world);
+            assert_eq!(allocations(|| world.clear()), 0);
+            // This delivers the ends of the old level's touches.
+            step_without_allocating(&mut world);
+            assert_eq!(allocations(|| level(&mut world)), 0, "{broadphase:?}");
+        }
     });
 }

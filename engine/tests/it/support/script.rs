@@ -13,7 +13,8 @@ use super::scene::{body, floor};
 
 /// A script never has more bodies than this.
 pub const MOST_BODIES: usize = 48;
-const REACH: f32 = 4.0;
+const WIDE: f32 = 8.0;
+const HIGH: f32 = 2.0;
 
 pub struct Script {
     pub world: World,
@@ -63,11 +64,22 @@ impl Script {
                     self.step();
                 }
             }
-            for _ in 0..self.random.pick(&[5, 60, 120]) {
-                self.step();
-            }
+            self.rest();
         }
         self
+    }
+
+    /// Steps with no calls, but for stopping every body now and then, which hastens sleep.
+    fn rest(&mut self) {
+        for step in 0..self.random.pick(&[5, 100, 140]) {
+            if step == 40 || step == 55 {
+                for &handle in self.model.living.keys() {
+                    self.world.set_velocity(handle, Vec2::ZERO).unwrap();
+                    self.world.set_spin(handle, 0.0).unwrap();
+                }
+            }
+            self.step();
+        }
     }
 
     pub fn step(&mut self) {
@@ -170,7 +182,7 @@ impl Script {
 }
 
 fn random_pose(random: &mut Random) -> Pose {
-    let position = Vec2::new(random.between(-REACH, REACH), random.between(0.3, REACH));
+    let position = Vec2::new(random.between(-WIDE, WIDE), random.between(0.3, HIGH));
     Pose {
         position,
         rotation: random.rotation(),
