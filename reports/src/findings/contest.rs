@@ -189,7 +189,13 @@ fn verdict(contest: &Contest, axis: Axis, noun: &str, place: &str) -> Finding {
         6,
     );
     let headline = if tied.is_empty() {
-        format!("{winner} is the {best} {noun}{place}: {step} a step.")
+        // The values of the other axes say what they are: "2 threads", "warm cache".
+        let noun = if matches!(axis, Axis::Design | Axis::Simd) {
+            format!(" {noun}")
+        } else {
+            String::new()
+        };
+        format!("{winner} is the {best}{noun}{place}: {step} a step.")
     } else if tied.iter().any(|(_, gap)| !gap.is_bounded()) {
         format!(
             "{winner} measured {best}{place}, at {step} a step, but one sample cannot tell that from noise."

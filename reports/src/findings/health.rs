@@ -259,7 +259,7 @@ fn unfinished(run: &Run, status: Status) -> Vec<Finding> {
         let reasons = sweep::group(cases.iter().copied(), |case| &case.summary.note);
         let mut detail = with_note(&reasons[0]);
         if reasons.len() > 1 {
-            detail += " The table of cases gives the other reasons.";
+            detail += " The notes under its table of cases give the other reasons.";
         }
         Finding::new(
             tone,
@@ -333,7 +333,7 @@ fn warnings(run: &Run) -> Vec<Finding> {
     if let Some(width) = typical_interval(run).filter(|width| *width > NOISY) {
         let width = words::figure(width * 100.0);
         let detail = format!(
-            "A typical 95% interval is {width}% as wide as its time. A quieter machine, or more --samples, would show smaller gaps."
+            "A typical 95% interval is {width}% as wide as its time. A quieter machine, or more samples, would tell closer cases apart."
         );
         warn("The times are noisy.", detail);
     }

@@ -97,9 +97,9 @@ impl Lines {
         let points = || self.series.iter().flat_map(Series::points);
         let x = Scale::fit(&self.x, points().map(|point| point.x));
         // One wild interval runs off the plot instead of flattening every line.
-        let heights = points().flat_map(|point| {
-            let (low, high) = point.interval.unwrap_or((point.y, point.y));
-            [point.y, low.max(point.y / 1.5), high.min(point.y * 1.5)]
+        let heights = points().flat_map(|point| match point.interval {
+            Some((low, high)) => [point.y, low.max(point.y / 1.5), high.min(point.y * 1.5)],
+            None => [point.y; 3],
         });
         let y = Scale::fit(
             &self.y,
@@ -256,6 +256,19 @@ impl Labels {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_axis_ends_at_the_tick_beyond_the_points() {
+        let points = vec![Point::at(0.0, 0.0), Point::at(1.0, -95.0)];
+        let series = Series {
+            label: String::new(),
+            pen: crate::plots::palette::of_series(0),
+            points,
+        };
+        let measure = || Measure::linear("x", crate::words::Quantity::Number);
+        let svg = Lines::new("", measure(), measure(), vec![series]).svg();
+        assert!(svg.contains("−100") && !svg.contains("−150"));
+    }
 
     #[test]
     fn thinning_keeps_a_spike_of_one_step() {

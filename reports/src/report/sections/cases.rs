@@ -55,13 +55,17 @@ pub(super) fn section(study: &Study) -> Section {
         return section;
     };
     let several_places = sweep::group(all.cases(), |case| study.place(case)).len() > 1;
+    let label = |case: &Case| {
+        all.label(case)
+            + &if several_places {
+                study.place(case)
+            } else {
+                String::new()
+            }
+    };
     let row = |case: &Case| {
         let (summary, quantity) = (&case.summary, sweep::cost_quantity(case));
-        let place = if several_places {
-            study.place(case)
-        } else {
-            String::new()
-        };
+
         let tone = match summary.status {
             Status::Ok => Tone::Good,
             Status::Skipped => Tone::Caution,
@@ -70,7 +74,7 @@ pub(super) fn section(study: &Study) -> Section {
         let interval = sweep::interval(case).map(|(low, high)| quantity.show_range(low, high));
         let count = |count: Option<u64>| Cell::number(count.map(words::count).unwrap_or_default());
         vec![
-            case_cell(all.label(case) + &place, case),
+            case_cell(label(case), case),
             Cell::text(summary.status.name()).toned(tone),
             Cell::number(sweep::show_cost(case)),
             Cell::number(interval.unwrap_or_default()),
@@ -85,7 +89,6 @@ pub(super) fn section(study: &Study) -> Section {
                     .map(|hash| hash.to_string())
                     .unwrap_or_default(),
             ),
-            Cell::text(words::clip(&summary.note, 1000)),
         ]
     };
     let header = [
@@ -99,10 +102,30 @@ pub(super) fn section(study: &Study) -> Section {
         "memory",
         "allocations",
         "hash",
-        "note",
     ];
     section
         .tables
         .push(Table::new("", header, all.cases().map(row).collect()));
+
+    // As a column, notes would leave no room for the figures, and most of them repeat.
+    let noted = all.cases().filter(|case| !case.summary.note.is_empty());
+    let notes = sweep::group(noted, |case| &case.summary.note);
+    let row = |cases: &Vec<&Case>| {
+        let whose = match cases.len() {
+            2.. if cases.len() == all.len() => "all".to_owned(),
+            _ => words::list(cases.iter().map(|case| label(case)), 12),
+        };
+        vec![
+            Cell::text(whose),
+            Cell::text(words::clip(&cases[0].summary.note, 1000)),
+        ]
+    };
+    if !notes.is_empty() {
+        section.tables.push(Table::new(
+            "",
+            ["cases", "note"],
+            notes.iter().map(row).collect(),
+        ));
+    }
     section
 }

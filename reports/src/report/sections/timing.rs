@@ -23,7 +23,7 @@ pub(super) fn section(study: &Study, slice: &Slice) -> Section {
     by_case(&mut section, study, slice, &focus);
     by_phase(&mut section, study, slice, &focus);
     over_the_run(&mut section, study, slice);
-    if focus.cases().any(|case| case.samples.len() > 1) {
+    if slice.unit() != Unit::Instructions && focus.cases().any(|case| case.samples.len() > 1) {
         by_sample(&mut section, study, slice);
     } else {
         workload(&mut section, study, slice);
@@ -109,18 +109,20 @@ fn by_phase(section: &mut Section, study: &Study, slice: &Slice, focus: &Slice) 
     }
     let title = study.title_on(slice, &format!("{} by phase", cost_name(slice)));
     let method = match slice.unit() {
-        Unit::Ns => {
-            "Means from a separate profiled pass, less its dearest twentieth of steps. Grey is the rest of a timed step: the scenario's actions, and the noise between passes."
-        }
-        _ => "The mean over all steps. Grey is the rest of a step, such as the scenario's actions.",
+        Unit::Ns => "Means from a separate profiled pass, less its dearest twentieth of steps.",
+        _ => "The mean over all steps.",
     };
+    let mut caption = focus.caveat_in(slice) + method;
+    if legend.iter().any(|(name, _)| name == OUTSIDE) {
+        caption += " Grey is the rest of a timed step: the scenario's actions, and any noise between passes.";
+    }
     let bars = Bars {
         title,
         measure: step_measure(slice),
         legend,
         bars,
     };
-    section.figure("phases", bars.svg(), focus.caveat_in(slice) + method);
+    section.figure("phases", bars.svg(), caption);
 }
 
 fn over_the_run(section: &mut Section, study: &Study, slice: &Slice) {
@@ -174,7 +176,7 @@ fn by_sample(section: &mut Section, study: &Study, slice: &Slice) {
         }
     });
     let lines = Lines::new(
-        study.title("every sample"),
+        study.title_on(slice, "every sample"),
         Measure::linear("sample", Quantity::Count),
         Measure {
             may_be_log: true,

@@ -230,6 +230,7 @@ fn cases_that_did_not_run_are_explained_and_never_win() {
         "1 case could not run.** pyramid/aos: needs 20 KiB.",
     );
     assert_says(&report, "1 case broke off.** pyramid/soa: a HardFault.");
+    assert_says(&report, "| aos | needs 20 KiB |");
     assert_says(&report, "It lacks 1 of its 4 cases.");
     assert_says(&report, "A step takes 30.0 ns, with hybrid.");
 }
