@@ -197,7 +197,10 @@ fn draw_series(sheet: &Sheet, series: &Series, place: &impl Fn(f64, f64) -> Pixe
     for point in series.points() {
         if let Some((low, high)) = point.interval.filter(|(low, high)| low < high) {
             let (from, to) = (place(point.x, low), place(point.x, high));
-            if from.1 - to.1 > 16 {
+            if from == place(point.x, f64::MIN) || to == place(point.x, f64::MAX) {
+                // It runs off the plot, so caps would mark ends that are not its own.
+                sheet.line(vec![from, to], colour, 2, 0);
+            } else if from.1 - to.1 > 16 {
                 sheet.whisker(from, to, colour);
             }
         }

@@ -61,8 +61,8 @@ pub(crate) fn of_design(name: &str) -> Pen {
         "aosoa" => (0x56B4E9, 3),
         "heap" => (0xD55E00, 4),
         "heap-shuffled" => (0xCC79A7, 5),
-        "box2d" => (0x333333, 1),
-        "rapier" => (0x909090, 2),
+        "box2d" => (0x333333, 4),
+        "rapier" => (0x909090, 5),
         _ => {
             let sum = name.bytes().map(usize::from).sum::<usize>();
             (MUTED[sum % MUTED.len()], sum % MARKERS.len())

@@ -42,10 +42,12 @@ pub(super) fn over_time(study: &Study) -> Vec<Section> {
     let own = shown.filter(|case| !sweep::is_peer(case));
     let layouts_differ = own.is_some_and(|own| own.axes.contains(&Axis::Design));
     let stands_for_all = |case: &Case| !sweep::is_peer(case) && !layouts_differ;
+    // The first colour is too like a peer's dark grey.
+    let skipped = usize::from(shown.cases().any(sweep::is_peer));
     let pens: Vec<_> = (cases.iter().zip(Slice::pens(&cases)).enumerate())
         .map(|(index, (case, pen))| {
             if stands_for_all(case) {
-                palette::of_series(index)
+                palette::of_series(index + skipped)
             } else {
                 pen
             }

@@ -1,7 +1,7 @@
 //! The report in a real browser.
 
 use physlab_reports::{Run, draw};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::chromium::Chromium;
 use super::file;
@@ -79,7 +79,7 @@ fn the_replay_can_be_scrubbed_played_and_moved() {
     let with_first_pose = browser.eval(picture);
     browser.click("[aria-pressed=true]");
     assert!(browser.eval(picture) != with_first_pose);
-    assert_eq!(browser.complaints(), [json!(0); 0]);
+    assert_eq!(browser.complaints(), Vec::<Value>::new());
 
     browser.eval("console.error('heard')");
     assert_eq!(
@@ -108,7 +108,7 @@ fn reports_fit_a_phone_and_a_page_and_keep_text_as_text() {
                  }).map(text => text.textContent)",
             );
             assert_eq!(cut_off, json!([]), "{width} wide on {media}");
-            assert_eq!(browser.complaints(), [json!(0); 0]);
+            assert_eq!(browser.complaints(), Vec::<Value>::new());
         }
     }
     assert_eq!(browser.eval("document.querySelectorAll('img').length"), 0);
