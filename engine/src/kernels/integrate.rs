@@ -32,22 +32,26 @@ impl<V: Lanes> Drive<V> {
         let [mass, inertia, linear_decay, angular_decay] =
             unsafe { view.load::<V>(Group::Mass, first) };
         let (dynamic, gravity) = (mass.above(zero), frame.tuning.gravity);
-        let mut pull = [
-            V::select(dynamic, V::splat(gravity.x), zero),
-            V::select(dynamic, V::splat(gravity.y), zero),
-            zero,
-        ];
-        if frame.forces {
+        let gain = if frame.forces {
             // SAFETY: as above.
             let [x, y, torque, _] = unsafe { view.load::<V>(Group::Force, first) };
-            pull = [
-                pull[0] + mass * x,
-                pull[1] + mass * y,
-                pull[2] + inertia * torque,
-            ];
-        }
+            let pull_x = V::select(dynamic, V::splat(gravity.x), zero) + mass * x;
+            let pull_y = V::select(dynamic, V::splat(gravity.y), zero) + mass * y;
+            [
+                substep * pull_x,
+                substep * pull_y,
+                substep * (inertia * torque),
+            ]
+        } else {
+            let fall = gravity * frame.tuning.substep;
+            [
+                V::select(dynamic, V::splat(fall.x), zero),
+                V::select(dynamic, V::splat(fall.y), zero),
+                zero,
+            ]
+        };
         Self {
-            gain: [substep * pull[0], substep * pull[1], substep * pull[2]],
+            gain,
             linear_decay,
             angular_decay,
         }
@@ -150,12 +154,16 @@ unsafe fn finish<V: Lanes, L: View>(
         let (cos, sin) = (cos * by_cos - sin * by_sin, sin * by_cos + cos * by_sin);
         // A sum that overflows by itself is a false alarm, which the caller finds out.
         let zero_if_finite = ((x + y) + (velocity[0] + velocity[1]) + velocity[2]) * zero;
-        let velocity = [
-            snap(velocity[0]),
-            snap(velocity[1]),
-            snap(velocity[2]),
-            zero,
-        ];
+        let velocity = if frame.snap {
+            [
+                snap(velocity[0]),
+                snap(velocity[1]),
+                snap(velocity[2]),
+                zero,
+            ]
+        } else {
+            velocity
+        };
         view.store(Group::Previous, first, previous);
         view.store(Group::Pose, first, [x, y, cos, sin]);
         view.store(Group::Velocity, first, velocity);
@@ -199,15 +207,27 @@ macro_rules! pass {
     };
 }
 
-pass!(Coast, |view, frame, first| {
-    let drive = Drive::<V>::load(view, frame, first);
-    let (mut velocity, mut travel) = (view.load(Group::Velocity, first), [V::zero(); 4]);
-    for _ in 0..frame.tuning.substeps {
-        velocity = drive.accelerate(velocity);
-        travel = added(travel, frame.tuning.substep, velocity);
+#[derive(Clone, Copy)]
+pub(super) struct Coast;
+
+impl OverBodies for Coast {
+    const WHOLE_STEP: bool = true;
+
+    #[inline(always)]
+    unsafe fn apply<V: Lanes, L: View>(self, view: L, frame: &Frame, first: usize) -> bool {
+        // SAFETY: the caller vouches for the rows.
+        unsafe {
+            let drive = Drive::<V>::load(view, frame, first);
+            let mut velocity = drive.accelerate(view.load(Group::Velocity, first));
+            let mut travel = added([V::splat(-0.0); 4], frame.tuning.substep, velocity);
+            for _ in 1..frame.tuning.substeps {
+                velocity = drive.accelerate(velocity);
+                travel = added(travel, frame.tuning.substep, velocity);
+            }
+            finish(view, frame, first, velocity, travel)
+        }
     }
-    finish(view, frame, first, velocity, travel)
-});
+}
 
 pass!(Start, |view, frame, first| {
     let free = Drive::<V>::load(view, frame, first).accelerate(view.load(Group::Velocity, first));

@@ -45,6 +45,8 @@ pub(crate) struct Frame<'a> {
     pub simd: Simd,
     /// Whether any body has a force on it.
     pub forces: bool,
+    /// Whether negligible speeds become zero in this step.
+    pub snap: bool,
     /// Whether any contact has restitution.
     pub bouncy: bool,
 }
@@ -108,6 +110,9 @@ pub(crate) enum Task<'a> {
 
 /// A pass over bodies. It returns whether it has met something that is not finite.
 trait OverBodies: Copy {
+    /// Whether it is all that a step does, and so worth compiling twice.
+    const WHOLE_STEP: bool = false;
+
     /// # Safety
     /// `WIDTH` rows from `first` on must exist, and be this thread's alone.
     unsafe fn apply<V: Lanes, L: View>(self, view: L, frame: &Frame, first: usize) -> bool;
@@ -239,11 +244,27 @@ impl<P: OverBodies, L: View> Kernel for BodyLoop<'_, P, L> {
     #[inline(always)]
     unsafe fn run<V: Lanes>(self) -> bool {
         // A copy, which no store through a raw pointer can change, so its fields stay in registers.
-        let frame = Frame { ..*self.frame };
+        let mut frame = Frame { ..*self.frame };
+        // SAFETY: see `run`.
+        unsafe {
+            if V::WIDTH > 1 && P::WHOLE_STEP && !(frame.forces || frame.snap || frame.tuning.sleep)
+            {
+                // The same loop, compiled without the branches and the registers that these would take.
+                (frame.forces, frame.snap, frame.tuning.sleep) = (false, false, false);
+                return self.each::<V>(&frame);
+            }
+            self.each::<V>(&frame)
+        }
+    }
+}
+
+impl<P: OverBodies, L: View> BodyLoop<'_, P, L> {
+    #[inline(always)]
+    unsafe fn each<V: Lanes>(self, frame: &Frame) -> bool {
         let (mut first, mut found) = (self.rows.start, false);
         while first < self.rows.end {
             // SAFETY: see `run`.
-            found |= unsafe { self.pass.apply::<V, L>(self.view, &frame, first) };
+            found |= unsafe { self.pass.apply::<V, L>(self.view, frame, first) };
             first += V::WIDTH;
         }
         found

@@ -11,6 +11,8 @@ use crate::{Phase, Profiler, Solver};
 
 /// The fewest bodies that are worth a thread by themselves.
 const LEAST_BODIES: usize = 8192;
+/// Without contacts, a speed takes many steps to fall from negligible to denormal.
+const SNAP_PERIOD: u64 = 32;
 /// Bodies are shared out in runs that fill whole cache lines in every layout.
 const BODY_RUN: usize = 16;
 
@@ -36,6 +38,8 @@ impl World {
                 tuning: self.tuning,
                 simd: self.platform.simd,
                 forces: self.forces,
+                snap: !contacts.schedule.solid().is_empty()
+                    || self.steps.is_multiple_of(SNAP_PERIOD),
                 bouncy: contacts.bouncy > 0,
             },
             contacts,
