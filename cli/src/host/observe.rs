@@ -77,7 +77,7 @@ impl<E: Engine> Pass<'_, E> {
         };
         let (mut failures, mut lost_events, mut thinned) = (0, 0, false);
         record.summary.bodies = self.player.body_count().into();
-        self.film(&mut failures);
+        self.film(true, &mut failures);
         for step in 1..=last {
             interrupt::check()?;
             (self.player.step(None)).map_err(|error| rows::case_error(scenario, error))?;
@@ -99,7 +99,7 @@ impl<E: Engine> Pass<'_, E> {
             if is_due(row_stride) {
                 record.steps.push(rows::step(&seen));
             }
-            self.film(&mut failures);
+            self.film(measured, &mut failures);
         }
         if thinned {
             note(
@@ -117,8 +117,9 @@ impl<E: Engine> Pass<'_, E> {
         Ok(())
     }
 
-    /// Takes a frame if the replay is due one, or if another check has just failed.
-    fn film(&mut self, known_failures: &mut usize) {
+    /// Takes a frame if another check has just failed, or if the replay is due one and the step is
+    /// not thinned out: a frame visits every body, as the measures do.
+    fn film(&mut self, measured: bool, known_failures: &mut usize) {
         let Some(recorder) = &mut self.recorder else {
             return;
         };
@@ -127,7 +128,7 @@ impl<E: Engine> Pass<'_, E> {
             .filter(|outcome| outcome.evaluated && !outcome.passed)
             .count();
         let newly_failed = std::mem::replace(known_failures, failures) < failures;
-        if newly_failed || recorder.wants(self.player.steps_done().into()) {
+        if newly_failed || (measured && recorder.wants(self.player.steps_done().into())) {
             let bodies = || {
                 let bodies = self.player.bodies();
                 bodies.map(|body| (body.label, body.handle, body.motion, body.definition))
