@@ -79,6 +79,10 @@ pub enum CaseError {
     /// The engine or the target cannot express it.
     Skipped(String),
     /// It does not fit the target's memory, and is skipped too.
+    #[cfg_attr(
+        not(feature = "device"),
+        allow(dead_code, reason = "only a chip is too small")
+    )]
     TooBig(String),
     /// A value was not finite.
     Diverged(String),

@@ -7,6 +7,10 @@ use crate::case::Case;
 use crate::error::CaseError;
 use crate::{interrupt, rows};
 
+#[cfg_attr(
+    not(feature = "device"),
+    allow(dead_code, reason = "sizes matter only on a chip")
+)]
 pub struct Rehearsal {
     /// Of the world and the player. The host's pointers and contact rows are wider than a chip's.
     pub peak_bytes: usize,

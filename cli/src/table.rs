@@ -248,7 +248,7 @@ fn against_best(case: &Record, best: &Record, rivals: usize) -> String {
     }
     let confidence = stats::confidence_for(rivals - 1);
     let ratio = stats::ratio(&best.sample_means(), &case.sample_means(), confidence);
-    let in_noise = case.summary.unit == Unit::Ns && ratio.is_none_or(|ratio| ratio.contains(1.0));
+    let in_noise = case.summary.unit == Unit::Ns && ratio.is_some_and(|ratio| ratio.contains(1.0));
     format!(
         "{}{}",
         words::times(cost / least),
