@@ -211,6 +211,20 @@ fn ab_measures_what_run_does_and_writes_both_runs_and_the_report() {
 }
 
 #[test]
+#[cfg(feature = "device")]
+#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+fn ab_compares_emulated_counts_exactly() {
+    let line =
+        "drop.ron --layout aos --target qemu:netduinoplus2 --timeout 300 --threshold 0 --json";
+    let case = &desk().against_itself(0, line).json()["cases"][0];
+    assert_eq!(
+        (&case["unit"], &case["verdict"]),
+        (&"instructions".into(), &"unchanged".into())
+    );
+    assert_eq!([&case["ratio_low"], &case["ratio_high"]], [1.0, 1.0]);
+}
+
+#[test]
 fn a_spent_budget_is_too_noisy_to_tell() {
     let desk = desk();
     let words = "drop.ron --layout soa --budget 1e-9";
