@@ -248,7 +248,9 @@ fn against_best(case: &Record, best: &Record, rivals: usize) -> String {
     }
     let confidence = stats::confidence_for(rivals - 1);
     let ratio = stats::ratio(&best.sample_means(), &case.sample_means(), confidence);
-    let in_noise = case.summary.unit == Unit::Ns && ratio.is_some_and(|ratio| ratio.contains(1.0));
+    // One sample, as on an emulator, says nothing of noise.
+    let is_repeated = case.summary.samples.min(best.summary.samples) > 1;
+    let in_noise = is_repeated && ratio.is_some_and(|ratio| ratio.contains(1.0));
     format!(
         "{}{}",
         words::times(cost / least),
@@ -345,4 +347,31 @@ pub fn columns(rows: &[Vec<String>]) -> String {
         format!("  {}\n", cells.collect::<Vec<_>>().join("   ").trim_end())
     };
     rows.iter().map(line).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ratio_is_marked_as_noise_only_when_repeated_samples_overlap() {
+        let ratio = |best: &[f64], other: &[f64]| {
+            let [best, other] = [("best", best), ("other", other)].map(|(id, samples)| {
+                let mut record = Record::default();
+                record.id = id.to_owned();
+                record.set_samples(samples);
+                record
+            });
+            against_best(&other, &best, 2)
+        };
+        assert_eq!(
+            ratio(&[99.0, 100.0, 101.0], &[399.0, 400.0, 401.0]),
+            "4.00×"
+        );
+        assert_eq!(
+            ratio(&[80.0, 100.0, 130.0], &[85.0, 110.0, 125.0]),
+            "1.10× (noise)"
+        );
+        assert_eq!(ratio(&[100.0], &[400.0]), "4.00×");
+    }
 }
