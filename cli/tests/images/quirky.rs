@@ -18,7 +18,7 @@ static READS: AtomicU32 = AtomicU32::new(0);
 
 /// SysTick's 24 bits at the top of 32, so that it wraps as the DWT's counter does, only sooner.
 fn counter() -> u32 {
-    assert!(READS.fetch_add(1, Relaxed) < 100_000, "worn out");
+    assert!(READS.fetch_add(1, Relaxed) < 30_000, "worn out");
     unsafe { SYST_CVR.read_volatile() }.wrapping_neg() << 8
 }
 

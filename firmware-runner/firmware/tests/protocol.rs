@@ -139,7 +139,7 @@ fn failures() -> Vec<Failure> {
             exception: 3,
             pc: 0x0800_0400,
         },
-        Failure::Panic { line: 200 },
+        Failure::Panic,
     ]
 }
 

@@ -113,7 +113,11 @@ impl Device {
             Some(machine) => machine.open_probe(&board.chip)?,
             None => discovery::open(connection.probe.as_ref())?,
         };
-        let session = attach(probe, &board.chip, &connection).map_err(DeviceError::Attach)?;
+        let mut session = attach(probe, &board.chip, &connection).map_err(DeviceError::Attach)?;
+        if board.is_emulated() {
+            // Its idle loop would keep a host core busy while the image is built.
+            session.core(0)?.halt(HALT_TIMEOUT)?;
+        }
         Ok(Self {
             session,
             connection,

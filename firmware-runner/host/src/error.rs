@@ -114,8 +114,8 @@ pub enum DeviceError {
     NoCounter,
     #[error("it needs at least {needed} bytes of RAM for its heap, and the chip has {available}")]
     OutOfMemory { needed: u32, available: u32 },
-    #[error("the firmware panicked at {place}: {message}")]
-    Panic { place: String, message: String },
+    #[error("the firmware panicked: {message}")]
+    Panic { message: String },
     #[error("the firmware took {} at address {pc:#010x}", exception_name(*exception))]
     Fault { exception: u32, pc: u32 },
     #[error("stack overflow: the firmware used all {bytes} bytes of its stack")]

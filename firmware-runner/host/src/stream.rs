@@ -62,8 +62,8 @@ fn greeting(port: &mut dyn Port, sources: u64) -> Result<Hello, DeviceError> {
     hello.counter.map(|_| hello).ok_or(DeviceError::NoCounter)
 }
 
-const NO_MESSAGE: &str =
-    "a stock image has no room for the message; one from `physlab firmware --project` has";
+const NO_MESSAGE: &str = "a stock image has no room for the message and place; to see them, run the case on an \
+    image from `physlab firmware --project`";
 const MALFORMED: DeviceError = DeviceError::Protocol("a message was malformed");
 
 /// Turns a failure into its error.
@@ -81,14 +81,12 @@ fn next_halt(port: &mut dyn Port, heap_bytes: u32) -> Result<(State, Vec<u8>), D
             needed,
             available: heap_bytes,
         },
-        Failure::Panic { line } => {
-            let text = String::from_utf8_lossy(bytes.as_slice());
-            let (file, message) = text.split_once('\n').unwrap_or((&text, NO_MESSAGE));
-            DeviceError::Panic {
-                place: format!("{file}:{line}"),
-                message: message.to_owned(),
-            }
-        }
+        Failure::Panic => DeviceError::Panic {
+            message: match bytes.as_slice() {
+                [] => NO_MESSAGE.to_owned(),
+                text => String::from_utf8_lossy(text).into_owned(),
+            },
+        },
         Failure::Fault { exception, pc } => DeviceError::Fault { exception, pc },
         Failure::StackOverflow => DeviceError::StackOverflow {
             bytes: port.stack_bytes(),
@@ -222,13 +220,12 @@ mod tests {
     }
 
     #[test]
-    fn a_panic_without_a_message_still_has_its_place() {
-        let piece = [bytes_of(&[Failure::Panic { line: 12 }]), b"step.rs".into()].concat();
-        let error = play(vec![(State::Failed as u32, piece)])
+    fn a_panic_without_a_message_says_how_to_get_one() {
+        let error = play(vec![(State::Failed as u32, bytes_of(&[Failure::Panic]))])
             .unwrap_err()
             .to_string();
         assert!(
-            error.contains("step.rs:12") && error.contains("--project"),
+            error.contains("panicked") && error.contains("--project"),
             "{error}"
         );
     }

@@ -131,7 +131,7 @@ fn assert_reports(image: &str, flags: &str, causes: &[&str]) {
 #[test]
 #[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
 fn a_panic_is_reported_with_its_message_and_place() {
-    assert_reports("panic", "", &["panicked", "panic.rs:10: the answer is 42"]);
+    assert_reports("panic", "", &["panicked: the answer is 42", "panic.rs:10"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use core::arch::naked_asm;
 use core::fmt::{self, Write};
-use core::panic::{Location, PanicInfo};
+use core::panic::PanicInfo;
 
 use super::{mailbox, stack};
 use crate::protocol::Failure;
@@ -21,28 +21,27 @@ impl Write for Explanation {
     }
 }
 
-/// Inlined, so that the linker sees when no message is read, and drops the code that makes them.
+/// Inlined, so that the linker sees when `panic` is not read, and drops all that describes panics.
 #[panic_handler]
 #[inline(always)]
 fn on_panic(panic: &PanicInfo<'_>) -> ! {
-    report_panic(
-        panic.location(),
-        cfg!(feature = "panic-messages").then_some(panic),
-    )
+    if cfg!(feature = "panic-messages") {
+        report_panic(&mut || {
+            let _ = write!(Explanation, "{}", panic.message());
+            if let Some(place) = panic.location() {
+                let _ = write!(Explanation, " at {}:{}", place.file(), place.line());
+            }
+        })
+    }
+    report_panic(&mut || {})
 }
 
 #[inline(never)]
-fn report_panic(place: Option<&Location<'_>>, details: Option<&PanicInfo<'_>>) -> ! {
+fn report_panic(explain: &mut dyn FnMut()) -> ! {
     if stack::high_water_mark().is_none() {
         mailbox::fail(Failure::StackOverflow);
     }
-    let line = place.map_or(0, Location::line);
-    mailbox::fail_with(Failure::Panic { line }, &mut || {
-        let _ = Explanation.write_str(place.map_or("", Location::file));
-        if let Some(panic) = details.filter(|_| cfg!(feature = "panic-messages")) {
-            let _ = write!(Explanation, "\n{}", panic.message());
-        }
-    })
+    mailbox::fail_with(Failure::Panic, explain)
 }
 
 /// The stack pointer may have run off the end of RAM, so it is put back before any code uses it.

@@ -148,11 +148,8 @@ pub enum Failure {
         /// The size of a heap that would have met it.
         needed: u32,
     },
-    /// A panic. The rest of the piece is text: its file and, on further lines, any message.
-    Panic {
-        /// The line of that file.
-        line: u32,
-    },
+    /// A panic. The rest of the piece is its message and place, if the image has them.
+    Panic,
     /// An exception that has no handler.
     Fault {
         /// Its number; 3 is HardFault.
@@ -203,7 +200,7 @@ wire_enums! {
     }
     Failure {
         0 => OutOfMemory { needed },
-        1 => Panic { line },
+        1 => Panic,
         2 => Fault { exception, pc },
         3 => StackOverflow,
         4 => NoSuchLayout,
