@@ -127,10 +127,11 @@ fn every_physics_case_that_fits_passes() {
     );
     let summary = desk.rows("out/summary.csv");
     assert_eq!(summary.len(), fs::read_dir(cases).unwrap().count());
+    // Only the pool of 128 bodies and 512 contacts is too big for 128 KiB.
     let not_run = summary.iter().filter(|row| row["status"] != "ok");
     assert_eq!(
         not_run.map(|row| &row["scenario"]).collect::<Vec<_>>(),
-        ["masked-crowd"]
+        ["pool-full"]
     );
 }
 
