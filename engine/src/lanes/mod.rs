@@ -241,4 +241,41 @@ mod tests {
             }
         }
     }
+
+    /// Choices between a number and a zero that the optimiser can see.
+    struct AgainstZeros(f32);
+
+    impl Kernel for AgainstZeros {
+        type Output = [u32; 4];
+
+        #[inline(always)]
+        unsafe fn run<V: Lanes>(self) -> Self::Output {
+            let value = V::splat(core::hint::black_box(self.0));
+            let (plus, minus) = (V::splat(0.0), V::splat(-0.0));
+            let choices = [
+                value.lesser(plus),
+                value.greater(minus),
+                V::select(plus.above(value), value, plus),
+                V::select(value.above(minus), value, minus),
+            ];
+            choices.map(|choice| {
+                let mut lanes = [0.0f32; 8];
+                // SAFETY: the array has room for any width.
+                unsafe { choice.store(lanes.as_mut_ptr()) };
+                lanes[0].to_bits()
+            })
+        }
+    }
+
+    #[test]
+    fn a_tie_between_zeros_goes_to_the_second_even_if_it_is_a_constant() {
+        let expected = [0.0, -0.0, 0.0, -0.0].map(f32::to_bits);
+        for simd in Simd::ALL.into_iter().filter(|simd| simd.is_available()) {
+            for zero in [0.0, -0.0] {
+                // SAFETY: the width is available.
+                let found = unsafe { simd.run(AgainstZeros(zero)) };
+                assert_eq!(found, expected, "{simd:?} on {zero}");
+            }
+        }
+    }
 }

@@ -12,6 +12,17 @@ pub(super) struct Mask(uint32x4_t);
 operators!(Neon: Add add vaddq_f32, Sub sub vsubq_f32, Mul mul vmulq_f32, Div div vdivq_f32);
 operators!(Mask: BitAnd bitand vandq_u32, BitOr bitor vorrq_u32);
 
+/// Hides from the optimiser that a compared value is also a chosen one. Otherwise it turns the
+/// choice into `fmaxnm` or `fminnm`, which put −0 below +0.
+#[inline(always)]
+fn disguised(mut value: float32x4_t) -> float32x4_t {
+    // SAFETY: the assembly is empty.
+    unsafe {
+        core::arch::asm!("/* {0:v} */", inout(vreg) value, options(pure, nomem, nostack, preserves_flags));
+    }
+    value
+}
+
 /// Transposes a 4 × 4 matrix.
 #[inline(always)]
 fn transpose([Neon(a), Neon(b), Neon(c), Neon(d)]: [Neon; 4]) -> [Neon; 4] {
@@ -47,26 +58,24 @@ impl Lanes for Neon {
 
     #[inline(always)]
     fn greater(self, other: Self) -> Self {
-        // SAFETY: the type is used only where the CPU has its instructions.
-        unsafe { Self(vbslq_f32(vcgtq_f32(self.0, other.0), self.0, other.0)) }
+        Self::select(self.above(other), self, other)
     }
 
     #[inline(always)]
     fn lesser(self, other: Self) -> Self {
-        // SAFETY: the type is used only where the CPU has its instructions.
-        unsafe { Self(vbslq_f32(vcltq_f32(self.0, other.0), self.0, other.0)) }
+        Self::select(other.above(self), self, other)
     }
 
     #[inline(always)]
     fn above(self, other: Self) -> Mask {
         // SAFETY: the type is used only where the CPU has its instructions.
-        unsafe { Mask(vcgtq_f32(self.0, other.0)) }
+        unsafe { Mask(vcgtq_f32(self.0, disguised(other.0))) }
     }
 
     #[inline(always)]
     fn at_most(self, other: Self) -> Mask {
         // SAFETY: the type is used only where the CPU has its instructions.
-        unsafe { Mask(vcleq_f32(self.0, other.0)) }
+        unsafe { Mask(vcleq_f32(self.0, disguised(other.0))) }
     }
 
     #[inline(always)]

@@ -2,6 +2,22 @@
 
 use super::Lanes;
 
+/// On AArch64, hides from the optimiser that a compared value is also a chosen one. Otherwise it
+/// turns the choice into `fmaxnm` or `fminnm`, which put −0 below +0.
+#[inline(always)]
+fn disguised(value: f32) -> f32 {
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+    let value = {
+        let mut value = value;
+        // SAFETY: the assembly is empty.
+        unsafe {
+            core::arch::asm!("/* {0:s} */", inout(vreg) value, options(pure, nomem, nostack, preserves_flags));
+        }
+        value
+    };
+    value
+}
+
 impl Lanes for f32 {
     const WIDTH: usize = 1;
     type Mask = bool;
@@ -23,22 +39,22 @@ impl Lanes for f32 {
 
     #[inline(always)]
     fn greater(self, other: Self) -> Self {
-        if self > other { self } else { other }
+        if self > disguised(other) { self } else { other }
     }
 
     #[inline(always)]
     fn lesser(self, other: Self) -> Self {
-        if self < other { self } else { other }
+        if self < disguised(other) { self } else { other }
     }
 
     #[inline(always)]
     fn above(self, other: Self) -> bool {
-        self > other
+        self > disguised(other)
     }
 
     #[inline(always)]
     fn at_most(self, other: Self) -> bool {
-        self <= other
+        self <= disguised(other)
     }
 
     #[inline(always)]
