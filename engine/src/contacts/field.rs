@@ -89,6 +89,18 @@ pub const IMPULSES: [usize; 6] = [
     POINTS[1].total,
 ];
 
+/// What two seated faces keep from step to step.
+pub const JACOBIAN: [usize; 8] = [
+    NORMAL_X,
+    NORMAL_Y,
+    POINTS[0].arm_a,
+    POINTS[0].arm_b,
+    POINTS[1].arm_a,
+    POINTS[1].arm_b,
+    TANGENT_ARM_A,
+    TANGENT_ARM_B,
+];
+
 pub const RESTITUTION: usize = 28;
 
 /// The cached [`Patch`](crate::collide::Patch), in the order of its numbers.

@@ -8,6 +8,9 @@ use crate::contacts::field::{self, POINTS};
 use crate::lanes::{Lanes, MAX_WIDTH};
 use crate::layout::{Group, View};
 
+/// How far, in radians, two seated bodies may turn together before their Jacobian follows.
+const SEATED_TURN: f32 = 0.03;
+
 #[derive(Clone, Copy)]
 pub(super) struct Prepare;
 
@@ -113,37 +116,92 @@ fn patches<V: Lanes, L: View, const KIND: u8>(
         cos_a * local_x - sin_a * local_y,
         sin_a * local_x + cos_a * local_y,
     );
-    row.set(field::NORMAL_X, normal_x);
-    row.set(field::NORMAL_Y, normal_y);
-    let [velocity_x, velocity_y, spin, _] = anchor_velocity;
-    let between = x * local_y - y * local_x;
     each_point!(|index, point| {
-        let placed = placed[index];
-        let arm_a = placed.arm + between;
-        row.set(point.separation, placed.separation);
-        row.set(point.start_separation, placed.separation);
-        row.set(point.mass, effective_mass(row, arm_a, placed.arm));
-        row.set(point.arm_b, placed.arm);
-        row.set(
-            point.arm_a,
-            if anchored {
-                velocity_x * normal_x + velocity_y * normal_y + spin * arm_a
-            } else {
-                arm_a
-            },
-        );
+        row.set(point.separation, placed[index].separation);
+        row.set(point.start_separation, placed[index].separation);
     });
+    let between = x * local_y - y * local_x;
     // Friction acts at the deeper point.
-    let arm_b = placed[0].height.lesser(placed[1].height);
-    let arm_a = arm_b + (x * local_x + y * local_y);
-    set_tangent(row, arm_a, arm_b);
-    if anchored {
-        row.set(
-            field::TANGENT_ARM_A,
-            velocity_y * normal_x - velocity_x * normal_y + spin * arm_a,
-        );
+    let deeper = placed[0].height.lesser(placed[1].height);
+    let mut jacobian = Jacobian {
+        normal: [normal_x, normal_y],
+        arms_a: [
+            placed[0].arm + between,
+            placed[1].arm + between,
+            deeper + (x * local_x + y * local_y),
+        ],
+        arms_b: [placed[0].arm, placed[1].arm, deeper],
+    };
+    if !anchored {
+        jacobian.hold_if_seated(row, moved | beyond);
     }
+    jacobian.store(row, anchor_velocity);
     parted
+}
+
+/// The normal, and each body's arms: at the two points, and for friction.
+struct Jacobian<V> {
+    normal: [V; 2],
+    arms_a: [V; 3],
+    arms_b: [V; 3],
+}
+
+impl<V: Lanes> Jacobian<V> {
+    /// Keeps the last step's Jacobian where two faces press on each other at both ends.
+    ///
+    /// Rigid faces could not rock there, but soft ones do. If the levers followed that rocking, a
+    /// column of more than about 14 cubes would buckle under its own weight like a rubber rod.
+    #[inline(always)]
+    fn hold_if_seated<L: View, const KIND: u8>(&mut self, row: Row<V, L, KIND>, renewed: V::Mask) {
+        let [x, y] = self.normal;
+        let turned =
+            (x - row.get(field::NORMAL_X)).magnitude() + (y - row.get(field::NORMAL_Y)).magnitude();
+        let lighter = row
+            .get(POINTS[0].impulse)
+            .lesser(row.get(POINTS[1].impulse));
+        let fresh = renewed | lighter.at_most(V::zero()) | turned.above(V::splat(SEATED_TURN));
+        macro_rules! hold {
+            ($($value:expr => $field:expr),*) => { $($value = V::select(fresh, $value, row.get($field));)* };
+        }
+        hold!(self.normal[0] => field::NORMAL_X, self.normal[1] => field::NORMAL_Y);
+        hold!(self.arms_a[2] => field::TANGENT_ARM_A, self.arms_b[2] => field::TANGENT_ARM_B);
+        each_point!(|index, point| {
+            hold!(self.arms_a[index] => point.arm_a, self.arms_b[index] => point.arm_b);
+        });
+    }
+
+    #[inline(always)]
+    fn store<L: View, const KIND: u8>(&self, row: Row<V, L, KIND>, anchor_velocity: [V; 4]) {
+        let Self {
+            normal: [x, y],
+            arms_a,
+            arms_b,
+        } = *self;
+        row.set(field::NORMAL_X, x);
+        row.set(field::NORMAL_Y, y);
+        set_tangent(row, arms_a[2], arms_b[2]);
+        each_point!(|index, point| {
+            row.set(
+                point.mass,
+                effective_mass(row, arms_a[index], arms_b[index]),
+            );
+            row.set(point.arm_a, arms_a[index]);
+            row.set(point.arm_b, arms_b[index]);
+        });
+        if Row::<V, L, KIND>::ANCHORED {
+            let [velocity_x, velocity_y, spin, _] = anchor_velocity;
+            row.set(
+                field::TANGENT_ARM_A,
+                velocity_y * x - velocity_x * y + spin * arms_a[2],
+            );
+            each_point!(|index, point| {
+                row.set(
+                    point.arm_a,
+                    velocity_x * x + velocity_y * y + spin * arms_a[index],
+                );
+            });
+        }
+    }
 }
 
 /// A point of a patch, seen from B's centre.

@@ -3,7 +3,7 @@
 use super::{BROAD_PHASES, EVENT_KINDS, MAGIC, OCCUPANTS, VERSION, checksum, lasting_fields};
 use crate::SnapshotError::{self, Damaged};
 use crate::bodies::{Place, number};
-use crate::contacts::{Contacts, Kind, UNCOLOURED, key};
+use crate::contacts::{Contacts, UNCOLOURED, key};
 use crate::layout::Group;
 use crate::memory::{NONE, Pool};
 use crate::shape::MAX_VERTICES;
@@ -279,7 +279,7 @@ impl World {
             )?;
             let id = self.contacts.link(&mut self.bodies, kind, places, colour);
             let row = self.contacts.fill_row(&self.bodies, id);
-            for field in lasting_fields(kind == Kind::Round).filter(|_| kind != Kind::Sensor) {
+            for field in lasting_fields(kind) {
                 self.contacts.rows.set_word(row, field, input.word()?);
             }
         }

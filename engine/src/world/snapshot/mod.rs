@@ -7,7 +7,7 @@
 mod load;
 mod save;
 
-use crate::contacts::field;
+use crate::contacts::{Kind, field};
 use crate::{BodyKind, BroadPhase, EventKind};
 
 const MAGIC: &[u8; 8] = b"physlab\0";
@@ -35,11 +35,18 @@ const EVENT_KINDS: [EventKind; 4] = [
 ];
 
 /// The fields of a row that outlive a step and do not follow from the bodies.
-fn lasting_fields(round: bool) -> impl Iterator<Item = usize> {
+fn lasting_fields(kind: Kind) -> impl Iterator<Item = usize> {
+    let (impulses, patch, jacobian) = match kind {
+        Kind::Sensor => (0, 0..0, 0),
+        Kind::Round => (4, 0..0, 0),
+        Kind::Anchored => (6, field::PATCH..field::FEATURES + 1, 0),
+        Kind::Pair => (6, field::PATCH..field::FEATURES + 1, 8),
+    };
     field::IMPULSES
         .into_iter()
-        .chain(field::PATCH..=field::FEATURES)
-        .take(if round { 4 } else { usize::MAX })
+        .take(impulses)
+        .chain(patch)
+        .chain(field::JACOBIAN.into_iter().take(jacobian))
 }
 
 fn checksum(bytes: &[u8]) -> u64 {

@@ -2,7 +2,7 @@
 
 use super::{BROAD_PHASES, EVENT_KINDS, MAGIC, OCCUPANTS, VERSION, checksum, lasting_fields};
 use crate::bodies::{Place, number};
-use crate::contacts::{Kind, sort};
+use crate::contacts::sort;
 use crate::layout::Group;
 use crate::{Settings, Solver, World};
 use alloc::vec::Vec;
@@ -132,9 +132,8 @@ impl World {
             .map(|id| graph.edge(id))
         {
             out.words(&[edge.slots[0], edge.slots[1], edge.colour.into()]);
-            if edge.kind != Kind::Sensor {
-                lasting_fields(edge.kind == Kind::Round)
-                    .for_each(|field| out.words(&[self.contacts.rows.word(edge.row, field)]));
+            for field in lasting_fields(edge.kind) {
+                out.words(&[self.contacts.rows.word(edge.row, field)]);
             }
         }
     }
