@@ -20,6 +20,9 @@ struct Manifold {
     features: u8,
     /// How far B may move against A before the manifold must be made anew.
     slack: f32,
+    /// Whether two corners only just meet, as diagonal neighbours in a wall do. They touch, but no
+    /// normal is right for them, and any would wedge the wall apart, so they bear no load yet.
+    grazing: bool,
 }
 
 /// The separation of a point that is not there. It is too far away ever to be pushed.
@@ -31,6 +34,7 @@ impl Manifold {
             normal,
             points: [(point, separation), (point, ABSENT)],
             features: u8::MAX,
+            grazing: false,
             slack,
         }
     }
@@ -158,6 +162,11 @@ pub(crate) fn patch(bodies: &Bodies, [a, b]: [Place; 2]) -> Option<Patch> {
     let manifold = meeting.solid_manifold()?;
     let radius = meeting.hulls[1].shape.radius();
     let points = manifold.points.map(|(point, separation)| {
+        let separation = if manifold.grazing {
+            separation.greater(0.5 * bodies.margin)
+        } else {
+            separation
+        };
         let from_a = point - meeting.centers[0];
         let local = if radius.is_some() {
             Vec2::ZERO

@@ -12,6 +12,9 @@ const SLACK: f32 = 0.02;
 /// By what share of the slack B's edge must be the better axis, so that rounding does not decide.
 const PREFERENCE: f32 = 0.02;
 
+/// Edges that face each other over less than this share of the slack only graze.
+const GRAZE: f32 = 0.1;
+
 /// The corners of a polygon and the normals of its edges, in the coordinates of shape A.
 #[derive(Clone, Copy)]
 pub(super) struct Outline<'a> {
@@ -140,7 +143,7 @@ pub(super) fn against_polygon(
             return Some(manifold);
         }
     }
-    corner_to_corner(&a, &b, a.normals[edge_a]).within(margin)
+    corner_to_corner(&a, &b, a.normals[edge_a], GRAZE * slack).within(margin)
 }
 
 /// Cuts the facing edge of one polygon to the width of `edge`, which is B's if `on_b`.
@@ -165,6 +168,10 @@ pub(super) fn clip(
     if far_at < 0.0 || near_at > width {
         return None;
     }
+    let graze = GRAZE * slack;
+    let grazing =
+        far_at.lesser(width - near_at) < graze && width.lesser(far_at - near_at) > 2.0 * graze;
+    let slack = if grazing { graze } else { slack };
     if far_at > near_at {
         let slope = (far - near) * (1.0 / (far_at - near_at));
         near = near + slope * (0.0 - near_at).greater(0.0);
@@ -178,6 +185,7 @@ pub(super) fn clip(
             normal: -normal,
             points,
             features: (facing << 4 | edge) as u8,
+            grazing,
             slack,
         }
     } else {
@@ -185,13 +193,14 @@ pub(super) fn clip(
             normal,
             points: [near, far],
             features: (edge << 4 | facing) as u8,
+            grazing,
             slack,
         }
     })
 }
 
 /// Polygons whose edges do not face each other are nearest at two corners.
-fn corner_to_corner(a: &Outline, b: &Outline, fallback: Vec2) -> Manifold {
+fn corner_to_corner(a: &Outline, b: &Outline, fallback: Vec2, graze: f32) -> Manifold {
     let mut nearest = (Vec2::ZERO, Vec2::ZERO, f32::INFINITY);
     for &on_a in a.vertices {
         for &on_b in b.vertices {
@@ -202,5 +211,8 @@ fn corner_to_corner(a: &Outline, b: &Outline, fallback: Vec2) -> Manifold {
         }
     }
     let normal = nearest.1.direction().map_or(fallback, |(normal, _)| normal);
-    Manifold::single(normal, nearest.0, nearest.2.root(), 0.0)
+    Manifold {
+        grazing: nearest.2.root() < graze,
+        ..Manifold::single(normal, nearest.0, nearest.2.root(), 0.0)
+    }
 }

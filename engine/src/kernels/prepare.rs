@@ -10,6 +10,8 @@ use crate::layout::{Group, View};
 
 /// How far, in radians, two seated bodies may turn together before their Jacobian follows.
 const SEATED_TURN: f32 = 0.03;
+/// The widest gap between seated faces, as a share of their patch's slack.
+const SEATED_GAP: f32 = 0.25;
 
 #[derive(Clone, Copy)]
 pub(super) struct Prepare;
@@ -133,7 +135,7 @@ fn patches<V: Lanes, L: View, const KIND: u8>(
         arms_b: [placed[0].arm, placed[1].arm, deeper],
     };
     if !anchored {
-        jacobian.hold_if_seated(row, moved | beyond);
+        jacobian.hold_if_seated(row);
     }
     jacobian.store(row, anchor_velocity);
     parted
@@ -147,19 +149,31 @@ struct Jacobian<V> {
 }
 
 impl<V: Lanes> Jacobian<V> {
-    /// Keeps the last step's Jacobian where two faces press on each other at both ends.
+    /// Keeps the last step's Jacobian where two faces lie flat on each other, under load.
     ///
     /// Rigid faces could not rock there, but soft ones do. If the levers followed that rocking, a
     /// column of more than about 14 cubes would buckle under its own weight like a rubber rod.
     #[inline(always)]
-    fn hold_if_seated<L: View, const KIND: u8>(&mut self, row: Row<V, L, KIND>, renewed: V::Mask) {
+    fn hold_if_seated<L: View, const KIND: u8>(&mut self, row: Row<V, L, KIND>) {
         let [x, y] = self.normal;
         let turned =
             (x - row.get(field::NORMAL_X)).magnitude() + (y - row.get(field::NORMAL_Y)).magnitude();
-        let lighter = row
+        let heavier = row
             .get(POINTS[0].impulse)
-            .lesser(row.get(POINTS[1].impulse));
-        let fresh = renewed | lighter.at_most(V::zero()) | turned.above(V::splat(SEATED_TURN));
+            .greater(row.get(POINTS[1].impulse));
+        let gap = row
+            .get(POINTS[0].separation)
+            .greater(row.get(POINTS[1].separation));
+        let mut slid = V::zero();
+        each_point!(|index, point| {
+            slid = slid.greater((self.arms_a[index] - row.get(point.arm_a)).magnitude());
+            slid = slid.greater((self.arms_b[index] - row.get(point.arm_b)).magnitude());
+        });
+        let slack = row.get(field::SLACK);
+        let fresh = heavier.at_most(V::zero())
+            | gap.above(slack * V::splat(SEATED_GAP))
+            | slid.above(slack)
+            | turned.above(V::splat(SEATED_TURN));
         macro_rules! hold {
             ($($value:expr => $field:expr),*) => { $($value = V::select(fresh, $value, row.get($field));)* };
         }

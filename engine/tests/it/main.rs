@@ -9,5 +9,6 @@ mod handles;
 mod limits;
 mod manifolds;
 mod snapshots;
+mod stacks;
 mod support;
 mod waking;
