@@ -77,17 +77,19 @@ impl DeviceRunner {
             | DeviceError::ImageTooBig { .. } => CaseError::Skipped(error.to_string()),
             DeviceError::OutOfMemory { needed, available } => {
                 // The chip knows only what it lacked when it stopped, which may be far from the peak.
-                let (needed, how) =
-                    match rehearsal::play(case, available as usize * FARTHEST_EXCESS) {
-                        Ok(seen) if seen.peak_bytes > needed as usize => (
-                            seen.peak_bytes,
-                            if seen.finished { "about" } else { "upwards of" },
-                        ),
-                        _ => (needed as usize, "at least"),
-                    };
+                let on_host = match rehearsal::play(case, available as usize * FARTHEST_EXCESS) {
+                    Ok(seen) if seen.peak_bytes > needed as usize => {
+                        let how = if seen.finished { "" } else { "over " };
+                        format!(
+                            " (the host takes {how}{} for the whole run)",
+                            count(seen.peak_bytes as u64)
+                        )
+                    }
+                    _ => String::new(),
+                };
                 CaseError::TooBig(format!(
-                    "it needs {how} {} bytes of RAM for its heap, and the {} has {}",
-                    count(needed as u64),
+                    "it needs at least {} bytes of RAM for its heap{on_host}, and the {} has {}",
+                    count(needed.into()),
                     self.station.board.chip().name(),
                     count(available.into()),
                 ))

@@ -234,7 +234,10 @@ fn a_case_too_big_is_skipped_with_both_sizes_and_the_sweep_goes_on() {
         .filter_map(|word| word.parse().ok())
         .collect();
     // 78 bodies have at least 24 bytes of pose and velocity each, and 200 contacts far more.
-    assert!(matches!(sizes[..], [(16_384..), 8_192..16_384]), "{note}");
+    assert!(
+        matches!(sizes[..], [needed, on_host, available] if on_host > 16_384 && needed > available && available < 16_384),
+        "{note}"
+    );
     desk.expect(3, &format!("{line} rows=12"))
         .saying("no case could run");
 }

@@ -21,9 +21,8 @@ impl Write for Explanation {
     }
 }
 
-/// Inlined, so that the linker sees when `panic` is not read, and drops all that describes panics.
+/// Tiny, so that the linker sees when `panic` is not read, and drops all that describes panics.
 #[panic_handler]
-#[inline(always)]
 fn on_panic(panic: &PanicInfo<'_>) -> ! {
     if cfg!(feature = "panic-messages") {
         report_panic(&mut || {
