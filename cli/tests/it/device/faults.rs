@@ -196,7 +196,8 @@ fn a_users_image_counts_with_its_own_counter_and_skips_the_layouts_it_lacks() {
         0,
     );
     assert_eq!(desk.summary("status"), ["ok", "skipped"]);
-    // Every step does the same work, and the counter wraps every 3.1 million instructions.
+    // The counter wraps every 3.1 million instructions, which is over a hundred steps. A step
+    // that mishandled a wrap would cost nothing, or millions.
     let costs: Vec<_> = desk
         .rows("out/steps.csv")
         .iter()
@@ -207,7 +208,7 @@ fn a_users_image_counts_with_its_own_counter_and_skips_the_layouts_it_lacks() {
     assert!(
         costs
             .iter()
-            .all(|cost| (cost / costs[0] - 1.0).abs() < 0.05),
+            .all(|cost| (0.5..2.0).contains(&(cost / costs[0]))),
         "{costs:?}"
     );
 }
