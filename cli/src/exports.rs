@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::error::Error;
+use crate::sources;
 use crate::terminal::{self, Terminal};
 
 #[derive(Debug, Args)]
@@ -33,7 +34,7 @@ fn is_stdout(path: &Path) -> bool {
 }
 
 impl<const N: usize> Exports<N> {
-    /// Refuses a place that is given twice, or that holds results of the runs in these folders.
+    /// Refuses a place that is given twice, or holds a scenario or results of the runs in these folders.
     pub fn new(
         paths: [Option<PathBuf>; N],
         runs: &[&Path],
@@ -47,6 +48,9 @@ impl<const N: usize> Exports<N> {
                 "is a folder"
             } else if runs.iter().any(|run| holds_results(path, run)) {
                 "is part of a saved run"
+            } else if sources::is_ron(path) && path.exists() {
+                // With its file name forgotten, the flag takes the scenario that follows it.
+                "is a scenario"
             } else {
                 continue;
             };

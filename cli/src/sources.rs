@@ -9,6 +9,7 @@ use physlab_scenarios::builtin::{self, Builtin};
 use physlab_scenarios::{Overrides, ScenarioFile};
 
 use crate::error::{Error, suggestion};
+use crate::terminal;
 
 const DEFAULTS: [&str; 3] = ["free-fall", "pyramid", "churn"];
 
@@ -79,7 +80,13 @@ fn expand(argument: &Path) -> Result<Vec<Source>, Error> {
     if !paths.is_empty() {
         return Ok(paths.into_iter().map(Source::File).collect());
     }
+    let with_extension = format!("{name}.ron");
     if let Ok(builtin) = builtin(&name) {
+        if Path::new(&with_extension).is_file() {
+            terminal::warn(format!(
+                "`{name}` is the built-in scenario; for the file here, write `{with_extension}`"
+            ));
+        }
         return Ok(vec![Source::Builtin(builtin)]);
     }
     if argument.is_dir() {
@@ -89,7 +96,6 @@ fn expand(argument: &Path) -> Result<Vec<Source>, Error> {
     }
     let neighbours = neighbours(argument);
     let builtins = builtin::ALL.iter().map(|builtin| builtin.name);
-    let with_extension = format!("{name}.ron");
     let meant = if neighbours.contains(&with_extension) {
         &with_extension
     } else {

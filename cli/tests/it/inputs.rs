@@ -140,3 +140,24 @@ fn a_name_stays_text_and_steers_no_file() {
         );
     }
 }
+
+#[test]
+fn a_built_in_is_not_silently_taken_for_an_edited_copy() {
+    let desk = Desk::new();
+    assert_eq!(desk.ok("check pyramid").err, "");
+    desk.write("pyramid.ron", "Scenario(steps: 7)");
+    has(&desk.ok("check pyramid").err, "write `pyramid.ron`");
+    assert_eq!(desk.ok("check pyramid.ron").err, "");
+}
+
+#[test]
+fn an_export_never_replaces_a_scenario() {
+    let desk = Desk::new();
+    desk.ok("run drop.ron --layout soa --samples 1 --out out");
+    for line in [
+        "compare out out --markdown drop.ron",
+        "export out --bencher drop.ron",
+    ] {
+        desk.refuses(line, &["`drop.ron` is a scenario"]);
+    }
+}
