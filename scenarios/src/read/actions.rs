@@ -1,8 +1,9 @@
 //! Reads `actions`.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
-use physlab_engine::Vec2;
+use physlab_engine::{BodyDef, BodyKind, Mass, Vec2};
 
 use super::bodies;
 use super::compile::Compiler;
@@ -10,7 +11,7 @@ use super::diagnostic::Checked;
 use super::values::{Fields, Item};
 use crate::adapter::Change;
 use crate::limits::BODIES_MADE;
-use crate::program::{Action, Pick, Timed};
+use crate::program::{Action, Entry, Pick, Timed};
 
 const NAMES: &[&str] = &[
     "Spawn",
@@ -26,6 +27,10 @@ const SET_FIELDS: &[&str] = &[
     "on", "position", "angle", "velocity", "spin", "mass", "layer", "mask",
 ];
 
+/// By group: its dynamic bodies with the least and the most inertia for their mass. A mass that
+/// suits both suits every member.
+type Extremes = HashMap<u32, [BodyDef; 2]>;
+
 impl<'a> Compiler<'a> {
     pub fn read_actions(&mut self, items: &[Item<'a>]) -> Checked<()> {
         // Spawns go first, because an action may name a group that a later line spawns.
@@ -38,9 +43,10 @@ impl<'a> Compiler<'a> {
             }
             schedule.push((timed, action, first..self.entries.len() as u32));
         }
+        let extremes = self.inertia_extremes();
         let mut cut = 0;
         for (timed, item, entries) in schedule {
-            let actions = self.action(item, entries)?;
+            let actions = self.action(item, entries, &extremes)?;
             if timed.from < timed.until {
                 cut += usize::from((self.steps..self.file_steps).contains(&timed.from));
                 for action in actions {
@@ -51,6 +57,22 @@ impl<'a> Compiler<'a> {
         }
         self.warn_of_cut(cut, "action");
         Ok(())
+    }
+
+    fn inertia_extremes(&self) -> Extremes {
+        let mut extremes = Extremes::new();
+        let inertia = |body: &BodyDef| body.shape.inertia_per_mass();
+        for &Entry { group, body, .. } in &self.entries {
+            if body.kind == BodyKind::Dynamic && group != 0 {
+                let [least, most] = extremes.entry(group).or_insert([body; 2]);
+                if inertia(&body) < inertia(least) {
+                    *least = body;
+                } else if inertia(&body) > inertia(most) {
+                    *most = body;
+                }
+            }
+        }
+        extremes
     }
 
     /// Reads `At` or `Every`, and returns its action unread.
@@ -90,7 +112,12 @@ impl<'a> Compiler<'a> {
         Ok((timed, fields.need("action")?))
     }
 
-    fn action(&mut self, item: Item<'a>, entries: Range<u32>) -> Checked<Vec<Action>> {
+    fn action(
+        &mut self,
+        item: Item<'a>,
+        entries: Range<u32>,
+        extremes: &Extremes,
+    ) -> Checked<Vec<Action>> {
         Ok(vec![match item.variant("action", NAMES)? {
             "Spawn" => return Ok(entries.map(|entry| Action::Spawn { entry }).collect()),
             "Remove" => Action::Remove(self.names.target(item.inner("Remove(\"name\")")?, true)?),
@@ -119,7 +146,17 @@ impl<'a> Compiler<'a> {
             }
             "Set" => {
                 let fields = item.fields(SET_FIELDS)?;
-                return self.changes(item, fields, &settings(fields)?);
+                let actions = self.changes(item, fields, &settings(fields)?)?;
+                if let (Some(mass), Some(&Action::Change { on, .. })) =
+                    (fields.get("mass"), actions.first())
+                {
+                    let bodies = extremes.get(&self.names.group_of(on));
+                    bodies
+                        .into_iter()
+                        .flatten()
+                        .try_for_each(|&body| check_mass(mass, body))?;
+                }
+                return Ok(actions);
             }
             "ReadPoses" => item.fields(&[]).map(|_| Action::ReadPoses)?,
             _ => item.fields(&[]).map(|_| Action::Reload)?,
@@ -144,6 +181,15 @@ impl<'a> Compiler<'a> {
         };
         Ok(changes.iter().flatten().enumerate().map(action).collect())
     }
+}
+
+/// Refuses a mass that the engine would refuse for this body in the middle of the run.
+fn check_mass(mass: Item, mut body: BodyDef) -> Checked<()> {
+    body.mass = Mass::Total(mass.positive()?);
+    body.validate().map_err(|_| {
+        mass.mistake("this mass is too small or too large for a body of the group")
+            .hint("a mass and its inertia must both lie between about 1e-38 and 3e38")
+    })
 }
 
 /// The linear and the angular part of a force or an impulse, if either is given.

@@ -362,3 +362,27 @@ fn size_and_nesting_have_limits() {
             .starts_with("error: no such file.ron: cannot read")
     );
 }
+
+#[test]
+fn a_mass_that_any_member_cannot_take_is_refused_before_the_run() {
+    let frame = r#"Scenario(steps: 3, actions: [
+        At(step: 2, action: Set(@)),
+        At(step: 1, action: Spawn(Grid(count: 3, columns: 3, spacing: 300, body: [
+            (name: "balls", shape: Circle(radius: 1)),
+            (name: "balls", shape: Circle(radius: 0.01)),
+            (name: "balls", shape: Circle(radius: 100)),
+        ]))),
+    ], bodies: [Body(name: "wall", kind: Static, shape: Circle(radius: 100))])"#;
+    // A disc's inertia is m r² / 2, so the last two suit all but the smallest and the largest ball.
+    assert_refused(
+        frame,
+        &[
+            (r#"on: "balls[0]", spin: 1, mass: ^1e-44"#, "too small"),
+            (r#"on: "balls", mass: ^1e-35"#, "too small"),
+            (r#"on: "balls", mass: ^1e36"#, "too large"),
+        ],
+    );
+    for usable in [r#"on: "balls", mass: 1e-30"#, r#"on: "wall", mass: 1e36"#] {
+        compile(&frame.replace('@', usable));
+    }
+}
