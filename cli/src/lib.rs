@@ -31,6 +31,7 @@ mod json;
 mod lab;
 mod measure;
 mod memory_system;
+mod notes;
 #[cfg(feature = "peers-base")]
 mod peers;
 mod plan;

@@ -17,7 +17,7 @@ pub trait Runner {
     ///
     /// `record` comes from [`Case::record`], with the axes filled in. The runner adds the rest
     /// but for `status` and the costs that samples give. What it has added by the time of an error is
-    /// kept. Each [`note`](crate::case::note) is also shown as a warning.
+    /// kept. Each [`note`](crate::case::note) is also shown on the terminal.
     fn observe(
         &mut self,
         case: &Case,

@@ -2,16 +2,17 @@
 
 use std::collections::HashMap;
 
-use physlab_reports::{RunWriter, Status};
+use physlab_reports::RunWriter;
 
 use crate::axes::Target;
-use crate::case::{Case, Record};
+use crate::case::Case;
 use crate::error::{CaseError, Error, Exit};
 use crate::interrupt;
 use crate::measure::{DEFAULT_SAMPLES, Measurement, exit_of};
+use crate::notes::Notes;
 use crate::runner::Detail;
 use crate::runners::Runners;
-use crate::terminal::{self, Progress, Terminal};
+use crate::terminal::{Progress, Terminal};
 
 pub struct Sweep<'a> {
     pub runners: &'a mut Runners,
@@ -35,20 +36,23 @@ impl Sweep<'_> {
             }
         }
         let progress = terminal.progress(wanted.len() as u64 * self.passes());
-        for batch in batches(wanted) {
+        let mut notes = Notes::default();
+        let played = batches(wanted).into_iter().try_for_each(|batch| {
             let measurements = self.measure(&batch, &progress)?;
             let (records, exits): (Vec<_>, Vec<_>) =
                 measurements.into_iter().map(Measurement::finish).unzip();
             exit = exits.into_iter().fold(exit, Exit::max);
-            report_notes(&records);
+            notes.tell(&records, terminal);
             for (case, record) in batch.iter().zip(records) {
                 self.runners
                     .get(&case.axes)
                     .describe(self.writer.info_mut());
                 self.writer.add(record)?;
             }
-        }
-        Ok(exit)
+            Ok(())
+        });
+        notes.tell_repeats();
+        played.map(|()| exit)
     }
 
     fn rounds(&self) -> u32 {
@@ -134,21 +138,6 @@ fn looks_like(case: &Case, other: &Case) -> bool {
     case.axes.engine == other.axes.engine
         && case.axes.solver == other.axes.solver
         && case.collides() == other.collides()
-}
-
-/// Prints each distinct note once, with the cases that have it.
-fn report_notes(records: &[Record]) {
-    let noted = records
-        .iter()
-        .filter(|record| !record.summary.note.is_empty());
-    let notes = noted.map(|record| ((record.summary.status, &record.summary.note), &*record.id));
-    for ((status, note), cases) in crate::table::by_message(notes) {
-        match status {
-            Status::Error => terminal::error(format!("{cases}: {note}")),
-            Status::Skipped => terminal::warn(format!("{cases}: skipped: {note}")),
-            _ => terminal::warn(format!("{cases}: {note}")),
-        }
-    }
 }
 
 #[cfg(test)]

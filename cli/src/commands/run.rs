@@ -171,7 +171,7 @@ fn judge(run: &Run, cases: &[Case], runners: &mut Runners, terminal: Terminal) -
 
 fn say_how_to_resume(finished: usize, cases: &[Case], out: &Path) {
     terminal::warn(format!(
-        "{finished} of {} are saved; to finish, repeat the command with `--out {} --resume`",
+        "saved {finished} of {}; to finish, repeat the command with `--out {} --resume`",
         counted(cases.len(), "case"),
         out.display()
     ));

@@ -6,7 +6,6 @@ mod clock;
 mod observe;
 
 use physlab_engine::{Phase, Platform, Simd, World};
-use physlab_reports::words::counted;
 use physlab_reports::{BodyRow, RunInfo};
 use physlab_scenarios::{Engine, EngineError, Player};
 
@@ -18,7 +17,7 @@ use crate::axes::{Axes, Cache};
 use crate::case::{Case, Record, note};
 use crate::error::CaseError;
 use crate::runner::{Detail, Pause, Runner};
-use crate::{interrupt, rows};
+use crate::{interrupt, notes, rows};
 
 /// Whether anybody will read a world's events.
 #[derive(Clone, Copy, PartialEq)]
@@ -152,14 +151,8 @@ impl<E: Engine> HostRunner<E> {
         }
         record.summary.bytes = Some(peak);
         record.summary.step_allocations = Some(stepping.allocations);
-        if let Some(last) = growth_steps.last().filter(|_| self.is_own) {
-            let steps = counted(growth_steps.len(), "step");
-            note(
-                record,
-                format!(
-                    "a pool grew in {steps}, last in step {last} (`capacity: Fixed` reserves the room in advance)"
-                ),
-            );
+        if let Some(growth) = notes::growth(&growth_steps).filter(|_| self.is_own) {
+            note(record, growth);
         }
         Ok(())
     }

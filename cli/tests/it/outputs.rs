@@ -154,7 +154,12 @@ fn a_growing_pool_is_counted_and_announced_and_a_fixed_one_allocates_nothing() {
     desk.write("grow.ron", spawner("Grow"));
     desk.write("fixed.ron", spawner("Fixed(bodies: 500)"));
     let said = desk.ok("run grow.ron --layout all --samples 1 --out grown");
+    has(&said.err, "note: grow/");
     has(&said.err, "a pool grew");
+    assert!(!said.err.contains("warning"), "{}", said.err);
+    let quiet = desk.ok("run grow.ron --layout soa --samples 1 --out quiet --quiet");
+    assert_eq!(quiet.err, "");
+    has(&desk.column("quiet/summary.csv", "note")[0], "a pool grew");
     for case in desk.rows("grown/summary.csv") {
         assert!(number(&case, "step_allocations") > 0.0);
         // No layout can hold a pose and a velocity in fewer than 24 bytes.
@@ -302,4 +307,48 @@ fn only_a_terminal_gets_a_progress_bar() {
     terminal.args(["--quiet", "--return", "--command", &line, "/dev/null"]);
     has(&Said::by(terminal.env("TERM", "xterm"), 0).out, "░");
     assert!(!desk.ok("run drop.ron").err.contains(['░', '\r']));
+}
+
+#[test]
+fn a_refusal_stays_a_warning_beside_a_pool_that_grew() {
+    let desk = Desk::new();
+    desk.write(
+        "both.ron",
+        r#"Scenario(steps: 4, actions: [
+            At(step: 0, action: Remove("a")),
+            At(step: 1, action: Spawn(Grid(count: 99, columns: 9, spacing: 3, body: (name: "a", shape: Circle(radius: 1))))),
+        ])"#,
+    );
+    let said = desk.ok("run both.ron --layout soa --samples 1");
+    has(
+        &said.err,
+        "warning: both/soa: refused 1 action on removed bodies\n",
+    );
+    has(&said.err, "note: both/soa: a pool grew");
+}
+
+#[test]
+fn an_error_that_every_case_meets_is_told_once_and_saved_for_each() {
+    let desk = Desk::new();
+    desk.write(
+        "burst.ron",
+        r#"Scenario(
+            params: { "steps": 2 },
+            steps: "$steps",
+            bodies: [Body(name: "a", shape: Circle(radius: 1), mass: 1e-10)],
+            actions: [At(step: 0, action: Impulse(on: "a", impulse: (3e38, 0)))],
+        )"#,
+    );
+    let said = desk.expect(
+        1,
+        "run burst.ron --layout soa --set steps=2,3,4,5 --out out",
+    );
+    assert_eq!(said.err.matches("is not finite").count(), 1, "{}", said.err);
+    has(
+        &said.err,
+        "burst/steps=3/soa and 2 more: the same error as burst/soa",
+    );
+    let notes = desk.column("out/summary.csv", "note");
+    assert_eq!(notes.len(), 4);
+    notes.iter().for_each(|note| has(note, "is not finite"));
 }
