@@ -184,3 +184,21 @@ fn with_the_broad_phase_off_nothing_collides() {
         .into_iter()
         .for_each(|ball| assert_near(state(&world, ball).velocity.y, -10.0, 1e-3, ball));
 }
+
+#[test]
+fn small_bodies_find_thin_ones_that_all_lie_one_way() {
+    for (broadphase, (width, height)) in BROAD_PHASES
+        .into_iter()
+        .flat_map(|method| [(method, (0.1, 3.0)), (method, (3.0, 0.1))])
+    {
+        let mut world = still_world(broadphase);
+        let (mut random, mut ledger) = (Random::new(5), Ledger::default());
+        for shape in [Shape::rectangle(width, height), Shape::circle(0.4)] {
+            for _ in 0..80 {
+                let at = random.point(8.0);
+                world.insert(&body(shape.unwrap(), at.x, at.y)).unwrap();
+            }
+        }
+        step_against_all_pairs(&mut world, &mut ledger, (broadphase, width));
+    }
+}

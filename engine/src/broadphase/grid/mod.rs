@@ -123,11 +123,11 @@ impl Grid {
         }
         self.class = rows.len();
         if rows.len() > FEW {
-            let (mut least, mut width, mut height) = measure(rows, bounds);
+            // A cell spans every pending body on both axes: a small one may be wider than a thin large one.
+            let (least, width, height) = measure(rows, bounds);
             let limit = CLASS_SPREAD * width.greater(height);
             if least < limit {
                 self.class = partition(rows, |row| size(&bounds[row as usize]) < limit);
-                (least, width, height) = measure(&rows[..self.class], bounds);
             }
             let count = cells_for(self.class) as u32;
             let per = |side: f32| 1.0 / (CELL_SURPLUS * side.greater(1e-3 * least).greater(1e-30));
