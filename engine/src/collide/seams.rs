@@ -79,7 +79,6 @@ impl Ground<'_> {
     /// The manifold on the best separating edge of A that B is over and that is not covered there.
     fn against_open_edges(&self, original: Manifold) -> Option<Manifold> {
         let Meeting {
-            bodies,
             hulls: [hull_a, hull_b],
             centered,
             ..
@@ -114,11 +113,7 @@ impl Ground<'_> {
             else {
                 continue;
             };
-            let outside = manifold.normal * (2.0 * self.flush);
-            if manifold
-                .on_a(bodies.margin)
-                .any(|point| !self.is_covered(point + outside, None))
-            {
+            if self.is_open(edge, &manifold) {
                 best = Some((clearance, manifold));
             }
         }
@@ -127,6 +122,34 @@ impl Ground<'_> {
         } else {
             best.map(|(_, manifold)| manifold)
         }
+    }
+
+    /// Whether B touches an edge of A that is uncovered there, or beside B's centre. The corners
+    /// alone cannot tell: those of a box in a slot, or of a wedge at a wall, lie on neighbours.
+    fn is_open(&self, edge: usize, manifold: &Manifold) -> bool {
+        let Meeting {
+            bodies,
+            hulls: [hull_a, hull_b],
+            centered,
+            ..
+        } = *self.meeting;
+        let is_clear = |point| !self.is_covered(point + manifold.normal * (2.0 * self.flush), None);
+        let (to_start, to_end) = circle::room_along(hull_a, edge, centered.position);
+        let beside = |shift: f32| {
+            let along = (to_start + shift).lesser(to_start + to_end).greater(0.0);
+            hull_a.shape.vertices()[edge] + manifold.normal.left() * along
+        };
+        // A segment that lies on the floor has even its centre there.
+        let shifts: &[f32] = if hull_b.shape.area() > 0.0 {
+            &[0.0]
+        } else {
+            &[-4.0, 4.0]
+        };
+        let mut touching = manifold.on_a(bodies.margin).peekable();
+        touching.peek().is_some()
+            && touching
+                .chain(shifts.iter().map(|shift| beside(shift * self.flush)))
+                .any(is_clear)
     }
 }
 

@@ -87,3 +87,41 @@ fn a_real_step_between_tiles_still_stops_a_box() {
             expect: [(of: "box", measure: X, min: 3.5, max: 4.1)])"#,
     );
 }
+
+#[test]
+fn a_body_that_just_fits_a_pit_rests_on_its_floor() {
+    holds_for(
+        &[("SHAPE", &[BOX, BALL]), ("SOLVER", &SOLVERS)],
+        r#"Scenario(steps: 120, world: (solver: SOLVER, sleep: false),
+            bodies: [
+                Grid(count: 3, columns: 3, spacing: 1, body: (kind: Static, shape: Box(width: 1, height: 1), position: (-1, -0.5))),
+                Grid(count: 2, columns: 2, spacing: 2, body: (kind: Static, shape: Box(width: 1, height: 1), position: (-1, 0.5))),
+                Body(name: "plug", shape: SHAPE, position: (0, 0.5)),
+            ],
+            expect: [(of: "plug", measure: Y, min: 0.49, max: 0.51, when: Always)])"#,
+    );
+}
+
+#[test]
+fn a_wall_stops_a_body_whose_tip_is_on_the_floor() {
+    holds_for(
+        &[
+            (
+                "SHAPE",
+                &[
+                    "Polygon([(-0.5, 0), (0.5, 0), (0, 0.8)])",
+                    "Segment(from: (-0.5, 0), to: (0.5, 0))",
+                ],
+            ),
+            ("FOOT", &["2", "1.5"]),
+            ("SOLVER", &SOLVERS),
+        ],
+        r#"Scenario(steps: 180, world: (solver: SOLVER),
+            bodies: [
+                Body(kind: Static, shape: Box(width: 20, height: 1), position: (0, -0.5), friction: 0),
+                Body(kind: Static, shape: Box(width: 2, height: 4), position: (3, FOOT)),
+                Body(name: "wedge", shape: SHAPE, mass: 1, velocity: (1, 0), friction: 0),
+            ],
+            expect: [(of: "wedge", measure: X, max: 1.52, when: Always), (of: "wedge", measure: X, min: 1.4)])"#,
+    );
+}
