@@ -26,6 +26,8 @@ pub(crate) fn grown(capacity: usize, needed: usize) -> usize {
 pub(crate) trait Pool {
     /// Makes room for `total` items, geometrically.
     fn hold(&mut self, total: usize) -> Result<(), OutOfMemory>;
+    /// The same with nothing to spare, where the caller has chosen the growth.
+    fn hold_exactly(&mut self, total: usize) -> Result<(), OutOfMemory>;
     fn bytes(&self) -> usize;
 }
 
@@ -34,7 +36,11 @@ impl<T> Pool for Vec<T> {
         if total <= self.capacity() {
             return Ok(());
         }
-        self.try_reserve_exact(grown(self.capacity(), total) - self.len())
+        self.hold_exactly(grown(self.capacity(), total))
+    }
+
+    fn hold_exactly(&mut self, total: usize) -> Result<(), OutOfMemory> {
+        self.try_reserve_exact(total.saturating_sub(self.len()))
             .map_err(|_| OutOfMemory)
     }
 

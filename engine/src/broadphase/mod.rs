@@ -31,9 +31,10 @@ const BUSY: f32 = 0.04;
 /// Awake bodies ask the trees of resting ones in groups, and share the answer if it is this short.
 const GROUP: usize = 32;
 const SHARED_ANSWER: usize = 8;
-/// The fewest bodies or pairs that are worth a thread: in general, and among many contacts.
+/// The fewest bodies that are worth a thread, unless contacts keep it busy anyway.
 const LEAST_SHARE: usize = 16_384;
-const LEAST_DENSE_SHARE: usize = 128;
+/// The fewest items of one search that are worth handing over.
+const LEAST_ITEMS: usize = 128;
 
 pub(crate) struct PairFinder {
     method: BroadPhase,
@@ -154,7 +155,10 @@ impl PairFinder {
     ) -> Result<usize, StepError> {
         self.review(bodies);
         let (graph, regions) = (&contacts.graph, &contacts.regions);
-        for found in &mut self.found {
+        let threads = workers
+            .parts(bodies.moving.awake, LEAST_SHARE)
+            .max(regions.count());
+        for found in &mut self.found[..threads] {
             found.reset(bodies.len(), graph.len, self.fixed_contacts);
         }
         if self.tracker.active {
@@ -166,12 +170,12 @@ impl PairFinder {
             found,
             ..
         } = self;
+        let found = &mut found[..threads];
         let mut team = Team {
             bodies,
             graph,
             found,
             workers,
-            regions: regions.count(),
         };
         let mut remembered = true;
         if tracker.active {
@@ -318,19 +322,12 @@ struct Team<'a> {
     graph: &'a Graph,
     found: &'a mut [Found],
     workers: &'a Workers,
-    /// Where contacts keep threads busy, the search does too.
-    regions: usize,
 }
 
 impl Team<'_> {
     fn search(&mut self, items: usize, job: &(dyn Fn(Range<usize>, &mut Search) + Sync)) {
-        let (bodies, graph, parts) = (
-            self.bodies,
-            self.graph,
-            self.workers
-                .parts(items, LEAST_SHARE)
-                .max(self.regions.min(items / LEAST_DENSE_SHARE)),
-        );
+        let (bodies, graph) = (self.bodies, self.graph);
+        let parts = self.workers.parts(items, LEAST_ITEMS).min(self.found.len());
         self.workers
             .run_on(&mut self.found[..parts], &|part, found| {
                 job(

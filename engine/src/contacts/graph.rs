@@ -73,7 +73,7 @@ impl Default for Graph {
 
 impl Graph {
     pub fn grow(&mut self, contacts: usize) -> Result<(), OutOfMemory> {
-        self.edges.hold(contacts)?;
+        self.edges.hold_exactly(contacts)?;
         // Short chains where memory is plentiful.
         let chains = (contacts * size_of::<usize>() / 4).next_power_of_two();
         if chains > self.chains.len() {

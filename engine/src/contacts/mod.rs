@@ -76,15 +76,16 @@ impl Contacts {
     }
 
     /// Makes room for that many contacts, and for that many more events. The pool is the world's
-    /// largest, so it grows by only a quarter.
+    /// largest, so once it is big it grows by only an eighth.
     pub fn hold(&mut self, contacts: usize, events: usize) -> Result<(), OutOfMemory> {
         self.events.hold(self.events.len() + events)?;
         if contacts > self.capacity {
-            let capacity = contacts.max(self.capacity + self.capacity / 4);
+            let capacity =
+                contacts.max(self.capacity + (self.capacity / 2).min(512).max(self.capacity / 8));
             self.graph.grow(capacity)?;
             self.rows.grow(capacity)?;
-            self.schedule.spans.hold(capacity)?;
-            self.keys.hold(capacity)?;
+            self.schedule.spans.hold_exactly(capacity)?;
+            self.keys.hold_exactly(capacity)?;
             self.capacity = capacity;
         }
         Ok(())
@@ -139,7 +140,8 @@ impl Contacts {
         let places = edge.slots.map(|slot| bodies.slots.place(slot));
         let [a, b] = places.map(|place| bodies.group(Group::Material, place));
         let restitution = a[1].greater(b[1]);
-        self.rows.set(row, field::FRICTION, (a[0] * b[0]).root());
+        self.rows
+            .set(row, field::FRICTION, (a[0] * b[0]).lesser(f32::MAX).root());
         self.rows.set(row, field::RESTITUTION, restitution);
         self.rows.set(row, field::SLACK, -1.0);
         self.bouncy += usize::from(restitution > 0.0);

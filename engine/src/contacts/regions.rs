@@ -100,6 +100,9 @@ impl Contacts {
     pub fn balance(&mut self, awake: usize) {
         let spans = self.schedule.coloured();
         let contacts = spans.len() * MAX_WIDTH;
+        if self.regions.count == 0 && contacts < 4 * CONTACTS_FOR_A_REGION {
+            return;
+        }
         let worth = |contacts: usize| {
             (contacts / CONTACTS_FOR_A_REGION)
                 .isqrt()
@@ -136,13 +139,11 @@ impl Contacts {
             }
             self.regions.starts[region] = bins * bin;
         }
-        (self.regions.count, self.regions.unsorted) = (count, true);
+        (self.regions.count, self.regions.unsorted, self.rows.changed) = (count, true, true);
     }
 
     /// Moves every coloured row that is in the wrong zone.
     pub(super) fn sort_into_zones(&mut self) {
-        // The regions may have moved even if no row does.
-        self.rows.changed = true;
         if self.regions.count() == 0
             && self.schedule.coloured().len() == self.schedule.border().len()
         {

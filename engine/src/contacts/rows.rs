@@ -62,7 +62,7 @@ impl Rows {
         let blocks = (rows + (MAX_WIDTH - 1) * self.buckets.min(rows)) / MAX_WIDTH + 1;
         self.newest.hold(self.buckets)?;
         self.newest.resize(self.buckets, NONE);
-        self.headers.hold(blocks)?;
+        self.headers.hold_exactly(blocks)?;
         self.parted.lengthen(blocks)?;
         self.blocks.lengthen(blocks)
     }

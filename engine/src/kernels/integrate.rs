@@ -164,7 +164,11 @@ unsafe fn finish<V: Lanes, L: View>(
         } else {
             velocity
         };
-        view.store(Group::Previous, first, previous);
+        if frame.streaming {
+            view.stream(Group::Previous, first, previous);
+        } else {
+            view.store(Group::Previous, first, previous);
+        }
         view.store(Group::Pose, first, [x, y, cos, sin]);
         view.store(Group::Velocity, first, velocity);
         if frame.forces {

@@ -47,6 +47,8 @@ pub(crate) struct Frame<'a> {
     pub forces: bool,
     /// Whether negligible speeds become zero in this step.
     pub snap: bool,
+    /// Whether the bodies are far too many for any cache.
+    pub streaming: bool,
     /// Whether any contact has restitution.
     pub bouncy: bool,
 }
@@ -266,6 +268,9 @@ impl<P: OverBodies, L: View> BodyLoop<'_, P, L> {
             // SAFETY: see `run`.
             found |= unsafe { self.pass.apply::<V, L>(self.view, frame, first) };
             first += V::WIDTH;
+        }
+        if frame.streaming {
+            V::end_streams();
         }
         found
     }

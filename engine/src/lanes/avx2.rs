@@ -105,6 +105,18 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    unsafe fn stream(self, to: *mut f32) {
+        // SAFETY: the caller vouches for the address, its alignment and the fence.
+        unsafe { _mm256_stream_ps(to, self.0) }
+    }
+
+    #[inline(always)]
+    fn end_streams() {
+        // SAFETY: every x86-64 CPU has the instruction.
+        unsafe { _mm_sfence() }
+    }
+
+    #[inline(always)]
     unsafe fn load_each(at: impl Fn(usize) -> *mut f32) -> Self {
         // SAFETY: the caller vouches for the addresses.
         unsafe {

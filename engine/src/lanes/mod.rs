@@ -62,6 +62,18 @@ pub(crate) trait Lanes:
     /// # Safety
     /// `WIDTH` numbers must be writable at `to`.
     unsafe fn store(self, to: *mut f32);
+    /// The same, past the caches where the CPU can, so that the line is not read first.
+    ///
+    /// # Safety
+    /// As for `store`, and `to` must be aligned to the vector. `end_streams` must follow before
+    /// the numbers are read.
+    #[inline(always)]
+    unsafe fn stream(self, to: *mut f32) {
+        // SAFETY: the caller vouches for the address.
+        unsafe { self.store(to) }
+    }
+    #[inline(always)]
+    fn end_streams() {}
     /// Reads one number for each lane.
     ///
     /// # Safety

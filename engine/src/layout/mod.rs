@@ -218,6 +218,19 @@ pub(crate) trait View: Copy {
         }
     }
 
+    /// Stores a group that is not needed soon. [`Lanes::end_streams`] must follow.
+    #[inline(always)]
+    unsafe fn stream<V: Lanes>(self, group: Group, first: usize, fields: [V; 4]) {
+        // SAFETY: see the trait. A run of adjacent numbers starts at a multiple of 32 bytes.
+        unsafe {
+            if Self::QUADS {
+                return self.store(group, first, fields);
+            }
+            each_field!(group, (), |field| fields[field]
+                .stream(self.at(group, field, first)));
+        }
+    }
+
     /// Reads a group of any bodies.
     #[inline(always)]
     unsafe fn gather<V: Lanes>(self, group: Group, row: impl Fn(usize) -> usize) -> [V; 4] {
@@ -257,9 +270,13 @@ pub(crate) trait View: Copy {
 const LINE: usize = 16;
 
 /// The words from one column to the next: an odd number of cache lines, so that the same row of
-/// many columns does not fall in one cache set.
+/// many columns does not fall in one cache set. A microcontroller spends only what aligns them.
 fn column_stride(words: usize) -> usize {
-    (words.div_ceil(LINE) | 1) * LINE
+    if MAX_WIDTH > 1 {
+        (words.div_ceil(LINE) | 1) * LINE
+    } else {
+        words.next_multiple_of(LINE / 2)
+    }
 }
 
 /// Zeroed words for `count` items.

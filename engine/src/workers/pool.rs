@@ -51,6 +51,8 @@ impl Mailbox {
 
     fn serve(&self, part: usize, spins: u32) {
         self.state.store(NOTHING, Release);
+        // A world too small to share never wakes its workers.
+        self.park();
         let (mut idle, mut since) = (0, None);
         while self.state.load(Relaxed) != STOP {
             if self.try_part(part) {
@@ -61,12 +63,16 @@ impl Mailbox {
             } else if since.get_or_insert_with(Instant::now).elapsed() < PATIENCE {
                 thread::yield_now();
             } else {
-                // An offer that crosses this is not lost: the caller does that part itself.
-                self.parked.store(true, Relaxed);
-                thread::park();
+                self.park();
                 (idle, since) = (0, None);
             }
         }
+    }
+
+    /// An offer that crosses this is not lost: the caller does that part itself.
+    fn park(&self) {
+        self.parked.store(true, Relaxed);
+        thread::park();
     }
 
     fn outcome(&self, spins: u32) -> u8 {

@@ -13,6 +13,8 @@ use crate::{Phase, Profiler, Solver};
 const LEAST_BODIES: usize = 8192;
 /// Without contacts, a speed takes many steps to fall from negligible to denormal.
 const SNAP_PERIOD: u64 = 32;
+/// Integration touches over 100 MB of this many bodies.
+const UNCACHED_BODIES: usize = 2_000_000;
 /// Bodies are shared out in runs that fill whole cache lines in every layout.
 const BODY_RUN: usize = 16;
 
@@ -40,6 +42,8 @@ impl World {
                 forces: self.forces,
                 snap: !contacts.schedule.solid().is_empty()
                     || self.steps.is_multiple_of(SNAP_PERIOD),
+                streaming: cfg!(target_arch = "x86_64")
+                    && self.bodies.moving.awake >= UNCACHED_BODIES,
                 bouncy: contacts.bouncy > 0,
             },
             contacts,

@@ -37,9 +37,11 @@ impl World {
         let mut report = StepReport::default();
         if self.finder.is_on() {
             profiler.enter(Phase::Pairs);
-            report = self.find_pairs()?;
+            let pools = self.growing_pools();
+            report.refused_contacts = self.find_pairs()?;
             profiler.enter(Phase::Collide);
             self.update_contacts();
+            report.grew = self.growing_pools() != pools;
         }
         self.poisoned = self.solver().solve(profiler);
         if self.finder.is_on() {
@@ -54,30 +56,27 @@ impl World {
         self.check_finite().map(|()| report)
     }
 
-    /// Does all of a step that can fail, before anything has changed.
-    fn find_pairs(&mut self) -> Result<StepReport, StepError> {
-        let pools = |world: &Self| {
-            (
-                world.contacts.capacity,
-                world.contacts.events.capacity(),
-                world.finder.growing_bytes(),
-            )
-        };
-        let before = pools(self);
+    fn growing_pools(&self) -> (usize, usize, usize) {
+        (
+            self.contacts.capacity,
+            self.contacts.events.capacity(),
+            self.finder.growing_bytes(),
+        )
+    }
+
+    /// Does all of a step that can fail, before anything has changed. Counts the refused pairs.
+    fn find_pairs(&mut self) -> Result<u32, StepError> {
         let refused = self.finder.find(
             &mut self.bodies,
             &self.contacts,
             self.platform.simd,
             &self.workers,
         )?;
-        // Each pair has one event at most, and the last step's events make way.
-        let pairs = self.contacts.graph.len + self.finder.pairs().len();
+        let (old, new) = (self.contacts.graph.len, self.finder.pairs().len());
+        // Few contacts end in one step, and the last step's events make way.
         self.contacts
-            .hold(pairs, pairs.saturating_sub(self.delivered))?;
-        Ok(StepReport {
-            refused_contacts: refused.try_into().unwrap_or(u32::MAX),
-            grew: pools(self) != before,
-        })
+            .hold(old + new, (new + old / 8).saturating_sub(self.delivered))?;
+        Ok(refused.try_into().unwrap_or(u32::MAX))
     }
 
     fn update_contacts(&mut self) {

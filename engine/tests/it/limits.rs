@@ -316,3 +316,14 @@ fn room_that_no_machine_has_is_an_error() {
     world.insert(&ball(0.0, 0.0)).unwrap();
     run(&mut world, 1);
 }
+
+#[test]
+fn the_largest_friction_is_only_a_large_friction() {
+    let mut world = World::new(Settings::default()).unwrap();
+    for mut def in [floor(10.0), block(0.0, 0.51)] {
+        def.friction = f32::MAX;
+        world.insert(&def).unwrap();
+    }
+    run(&mut world, 30);
+    assert_eq!(world.contact_count(), 1);
+}
