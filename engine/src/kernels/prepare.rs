@@ -12,6 +12,8 @@ use crate::layout::{Group, View};
 const SEATED_TURN: f32 = 0.03;
 /// The widest gap between seated faces, as a share of their patch's slack.
 const SEATED_GAP: f32 = 0.25;
+/// How far a seated ball may roll, as a share of its radius.
+const SEATED_ROLL: f32 = 0.02;
 
 #[derive(Clone, Copy)]
 pub(super) struct Prepare;
@@ -149,10 +151,11 @@ struct Jacobian<V> {
 }
 
 impl<V: Lanes> Jacobian<V> {
-    /// Keeps the last step's Jacobian where two faces lie flat on each other, under load.
+    /// Keeps the last step's Jacobian where a face or a ball sits on a face, under load.
     ///
     /// Rigid faces could not rock there, but soft ones do. If the levers followed that rocking, a
-    /// column of more than about 14 cubes would buckle under its own weight like a rubber rod.
+    /// column of more than about 14 cubes would buckle under its own weight like a rubber rod,
+    /// and a shorter one would tip a ball off its top.
     #[inline(always)]
     fn hold_if_seated<L: View, const KIND: u8>(&mut self, row: Row<V, L, KIND>) {
         let [x, y] = self.normal;
@@ -161,15 +164,20 @@ impl<V: Lanes> Jacobian<V> {
         let heavier = row
             .get(POINTS[0].impulse)
             .greater(row.get(POINTS[1].impulse));
-        let gap = row
-            .get(POINTS[0].separation)
-            .greater(row.get(POINTS[1].separation));
+        // A ball has one point, and a slack that allows for rolling, which does move its lever.
+        let radius = row.get(field::REACH);
+        let (ball, slack) = (radius.above(V::zero()), row.get(field::SLACK));
+        let slack = V::select(ball, slack.lesser(radius * V::splat(SEATED_ROLL)), slack);
+        let gap = row.get(POINTS[0].separation).greater(V::select(
+            ball,
+            V::zero(),
+            row.get(POINTS[1].separation),
+        ));
         let mut slid = V::zero();
         each_point!(|index, point| {
             slid = slid.greater((self.arms_a[index] - row.get(point.arm_a)).magnitude());
             slid = slid.greater((self.arms_b[index] - row.get(point.arm_b)).magnitude());
         });
-        let slack = row.get(field::SLACK);
         let fresh = heavier.at_most(V::zero())
             | gap.above(slack * V::splat(SEATED_GAP))
             | slid.above(slack)

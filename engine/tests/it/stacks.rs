@@ -1,6 +1,6 @@
 //! Stacks that rigid bodies would keep standing, and ones that they would not.
 
-use physlab_engine::{Handle, Vec2, World};
+use physlab_engine::{BodyKind, Handle, Mass, Settings, Shape, Vec2, World};
 
 use crate::support::scene::*;
 
@@ -43,4 +43,27 @@ fn a_leaning_column_falls_just_when_its_weight_is_past_the_edge() {
         run(&mut world, 600);
         assert_eq!(widest_shift(&world, &cubes) > 1.0, falls, "{shift}");
     }
+}
+
+#[test]
+fn a_ball_stays_on_a_level_column_however_heavy() {
+    for (rows, density) in [(8, 1.0), (1, 100.0)] {
+        let (mut world, _) = wall(rows, 1, |_| 0.0);
+        let mut def = ball(0.0, f32::from(rows) + 0.5);
+        def.mass = Mass::Density(density);
+        let top = [(world.insert(&def).unwrap(), def.position)];
+        run(&mut world, 1800);
+        assert!(widest_shift(&world, &top) < 0.05, "{rows}");
+    }
+}
+
+#[test]
+fn a_ball_rolls_off_a_seesaw_that_it_tips() {
+    let mut world = World::new(Settings::default()).unwrap();
+    let pivot = of_kind(BodyKind::Static, ball(0.0, -0.6));
+    let plank = body(Shape::rectangle(6.0, 0.2).unwrap(), 0.0, 0.0);
+    let [_, _, rider] = [pivot, plank, ball(1.0, 0.6)].map(|def| world.insert(&def).unwrap());
+    run(&mut world, 120);
+    let rider = state(&world, rider);
+    assert!(rider.center.x > 1.5 && rider.spin < -1.0, "{rider:?}");
 }

@@ -329,9 +329,8 @@ fn a_disc_rolls_down_a_slope_of_any_shape() {
 
 #[test]
 fn a_heavy_body_rests_on_a_light_one() {
-    // Not a ball: on a support that gives at all, its balance is unstable.
     holds_for(
-        &[("SHAPE", &[BOX, HEXAGON]), ("FLOOR", &FLOORS)],
+        &[("SHAPE", &[BOX, BALL, HEXAGON]), ("FLOOR", &FLOORS)],
         r#"Scenario(steps: 600, world: (sleep: false),
             bodies: [
                 Body(FLOOR),

@@ -104,24 +104,20 @@ fn a_body_that_just_fits_a_pit_rests_on_its_floor() {
 
 #[test]
 fn a_wall_stops_a_body_whose_tip_is_on_the_floor() {
+    // A segment has no thickness, so it may slip under a wall that only stands on the floor.
+    let pairs = [
+        "(3, 2)), Body(shape: Polygon([(-0.5, 0), (0.5, 0), (0, 0.8)])",
+        "(3, 1.5)), Body(shape: Polygon([(-0.5, 0), (0.5, 0), (0, 0.8)])",
+        "(3, 1.5)), Body(shape: Segment(from: (-0.5, 0), to: (0.5, 0))",
+    ];
     holds_for(
-        &[
-            (
-                "SHAPE",
-                &[
-                    "Polygon([(-0.5, 0), (0.5, 0), (0, 0.8)])",
-                    "Segment(from: (-0.5, 0), to: (0.5, 0))",
-                ],
-            ),
-            ("FOOT", &["2", "1.5"]),
-            ("SOLVER", &SOLVERS),
-        ],
+        &[("PAIR", &pairs), ("SOLVER", &SOLVERS)],
         r#"Scenario(steps: 180, world: (solver: SOLVER),
             bodies: [
                 Body(kind: Static, shape: Box(width: 20, height: 1), position: (0, -0.5), friction: 0),
-                Body(kind: Static, shape: Box(width: 2, height: 4), position: (3, FOOT)),
-                Body(name: "wedge", shape: SHAPE, mass: 1, velocity: (1, 0), friction: 0),
+                Body(name: "wall", kind: Static, shape: Box(width: 2, height: 4), position: PAIR,
+                    name: "wedge", mass: 1, velocity: (1, 0), friction: 0),
             ],
-            expect: [(of: "wedge", measure: X, max: 1.52, when: Always), (of: "wedge", measure: X, min: 1.4)])"#,
+            expect: [(of: "wedge", measure: X, max: 1.52, when: Always), (of: "wall", measure: TouchBegins, min: 1)])"#,
     );
 }
