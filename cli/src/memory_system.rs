@@ -12,7 +12,7 @@ type Line = [u64; 8];
 const BEYOND_CACHE: usize = 4;
 const SMALLEST_BUFFER: usize = 128 << 20;
 const LARGEST_BUFFER: usize = 2 << 30;
-const PASSES: usize = 4;
+const PASSES: usize = if cfg!(debug_assertions) { 2 } else { 12 };
 /// One core keeps more lines in flight when it walks several columns at once.
 const STREAMS: usize = 8;
 

@@ -114,6 +114,9 @@ pub(super) fn finding(study: &Study, slice: &Slice) -> Option<Finding> {
             "The bytes that a step needs fit in {}, so memory is not the limit here and 100% can be passed.",
             scaling::cache_name(cache),
         );
+    } else if best.rate > best.limit {
+        detail += "The bandwidth is measured once, before the run, and moves with the machine's load: \
+                   read a share above 100% as at the limit.";
     }
     Some(Finding::new(Tone::Plain, headline, detail))
 }

@@ -176,6 +176,11 @@ fn bandwidth_counts_84_bytes_a_body() {
     );
     assert_says(&report, "aos at 25%");
     assert_lacks(&report, "fit in");
+    assert_lacks(&report, "above 100%");
+    assert_says(
+        &says(vec![falling("soa", 5_000_000, 4.8)]),
+        "read a share above 100% as at the limit",
+    );
 
     assert_says(
         &says(vec![falling("soa", 5_000, 1.0)]),
