@@ -133,8 +133,9 @@ impl Contacts {
     /// Gives a new contact its row, with everything that is copied from its bodies only once.
     pub fn fill_row(&mut self, bodies: &Bodies, id: u32) -> u32 {
         let edge = *self.graph.edge(id);
-        let row = self.rows.add(self.bucket(bodies, &edge));
-        self.regions.unsorted = true;
+        let bucket = Self::special_bucket(bodies, &edge)
+            .unwrap_or_else(|| colour::bucket(self.admit(bodies, &edge), edge.colour, edge.kind));
+        let row = self.rows.add(bucket);
         self.graph.edges[id as usize].row = row;
         self.rows.set_word(row, field::CONTACT, id);
         let places = edge.slots.map(|slot| bodies.slots.place(slot));
@@ -217,7 +218,12 @@ impl Contacts {
         let mut links = Links::of(bodies, slot);
         while let Some((id, _)) = links.next(&self.graph) {
             let edge = *self.graph.edge(id);
-            let bucket = self.bucket(bodies, &edge);
+            let bucket = Self::special_bucket(bodies, &edge).unwrap_or_else(|| {
+                let zone = self
+                    .regions
+                    .zone_of(bodies.slots.place(edge.slots[1]).row());
+                colour::bucket(zone, edge.colour, edge.kind)
+            });
             if (bucket == SLEEPING_BUCKET) != (self.rows.bucket_of(edge.row) == SLEEPING_BUCKET) {
                 self.move_row(id, bucket);
                 self.regions.unsorted = true;
@@ -243,13 +249,13 @@ impl Contacts {
             + self.keys.bytes()
     }
 
-    fn bucket(&self, bodies: &Bodies, edge: &Edge) -> usize {
+    /// The bucket of a contact that is not solved by colour.
+    fn special_bucket(bodies: &Bodies, edge: &Edge) -> Option<usize> {
         let [a, b] = edge.slots.map(|slot| bodies.slots.place(slot));
         match edge.kind {
-            Kind::Sensor if bodies.is_awake(a) || bodies.is_awake(b) => SENSOR_BUCKET,
-            _ if !bodies.is_awake(b) => SLEEPING_BUCKET,
-            _ if edge.colour == UNCOLOURED => OVERFLOW_BUCKET,
-            kind => colour::bucket(self.regions.zone_of(b.row()), edge.colour, kind),
+            Kind::Sensor if bodies.is_awake(a) || bodies.is_awake(b) => Some(SENSOR_BUCKET),
+            _ if !bodies.is_awake(b) => Some(SLEEPING_BUCKET),
+            _ => (edge.colour == UNCOLOURED).then_some(OVERFLOW_BUCKET),
         }
     }
 

@@ -8,10 +8,11 @@
 //! cache line can take a quarter of a microsecond to cross between cores.
 
 use super::colour::{COLOURS, Kind, bucket};
-use super::{Contacts, field};
+use super::{Contacts, Edge, Links, field};
+use crate::bodies::Bodies;
 use crate::error::OutOfMemory;
 use crate::lanes::MAX_WIDTH;
-use crate::memory::{Column, Pool};
+use crate::memory::{Column, NONE, Pool};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -35,12 +36,14 @@ pub(crate) struct Regions {
     count: usize,
     /// The first row of each region.
     starts: [usize; MAX_REGIONS + 1],
-    /// For each body, whether a colour so far has put it on the border.
-    on_border: Column<bool>,
-    /// The same bodies, as a list of rows.
+    /// For each body, how many of the last colours belong to the border.
+    border_colours: Column<u8>,
+    /// The rows of the bodies that have any.
     pub border_rows: Vec<u32>,
-    /// Whether a row may be in the wrong zone. Removing one never causes that.
+    /// Whether a contact may be in a region when it must not be.
     pub unsorted: bool,
+    /// Whether one may be on the border when it need not be, which only costs time.
+    pub untidy: bool,
 }
 
 impl Regions {
@@ -66,7 +69,7 @@ impl Regions {
     pub fn hold(&mut self, bodies: usize) -> Result<(), OutOfMemory> {
         if self.most() > 0 {
             self.border_rows.hold(bodies)?;
-            self.on_border.lengthen(bodies)
+            self.border_colours.lengthen(bodies)
         } else {
             Ok(())
         }
@@ -91,7 +94,31 @@ impl Regions {
     }
 
     pub fn bytes(&self) -> usize {
-        self.on_border.bytes() + self.border_rows.bytes()
+        self.border_colours.bytes() + self.border_rows.bytes()
+    }
+
+    fn is_on_border(&self, row: usize, colour: u8) -> bool {
+        self.border_colours[row] >= COLOURS - colour
+    }
+
+    /// Gives a body's colours from this one on to the border. Returns whether that is news.
+    fn put_on_border(&mut self, row: usize, colour: u8) -> bool {
+        let before = self.border_colours[row];
+        if before == 0 {
+            self.border_rows.push(row as u32);
+        }
+        self.border_colours[row] = before.max(COLOURS - colour);
+        before < COLOURS - colour
+    }
+
+    /// The zone of a contact that pushes the bodies in these rows, which may be one.
+    fn zone_for(&self, [a, b]: [usize; 2], colour: u8) -> usize {
+        let home = self.zone_of(b);
+        if self.is_on_border(a, colour) || self.is_on_border(b, colour) || home != self.zone_of(a) {
+            BORDER
+        } else {
+            home
+        }
     }
 }
 
@@ -142,15 +169,57 @@ impl Contacts {
         (self.regions.count, self.regions.unsorted, self.rows.changed) = (count, true, true);
     }
 
+    /// Chooses the zone of a new, coloured contact. If that is the border, what follows it goes too.
+    pub(super) fn admit(&mut self, bodies: &Bodies, edge: &Edge) -> usize {
+        if self.regions.count() == 0 {
+            return BORDER;
+        }
+        self.regions.untidy = true;
+        let slots = [edge.slots[edge.kind.pushed_sides().start], edge.slots[1]];
+        let rows = slots.map(|slot| bodies.slots.place(slot).row());
+        let zone = self.regions.zone_for(rows, edge.colour);
+        if zone == BORDER {
+            for slot in slots {
+                self.spread_border(bodies, slot, edge.colour);
+            }
+        }
+        zone
+    }
+
+    /// Moves a body's contacts of later colours to the border, and so on from their other bodies.
+    /// Each level of the recursion has a later colour.
+    fn spread_border(&mut self, bodies: &Bodies, slot: u32, colour: u8) {
+        let row = bodies.slots.place(slot).row();
+        if !self.regions.put_on_border(row, colour) {
+            return;
+        }
+        let mut links = Links::of(bodies, slot);
+        while let Some((id, side)) = links.next(&self.graph) {
+            let edge = *self.graph.edge(id);
+            // One that has no row yet is still to be admitted.
+            if edge.row == NONE || !(colour + 1..COLOURS).contains(&edge.colour) {
+                continue;
+            }
+            let border = bucket(BORDER, edge.colour, edge.kind);
+            if self.rows.bucket_of(edge.row) != border {
+                self.move_row(id, border);
+                if edge.kind != Kind::Anchored {
+                    self.spread_border(bodies, edge.slots[1 - side], edge.colour);
+                }
+            }
+        }
+    }
+
     /// Moves every coloured row that is in the wrong zone.
     pub(super) fn sort_into_zones(&mut self) {
+        self.regions.untidy = false;
         if self.regions.count() == 0
             && self.schedule.coloured().len() == self.schedule.border().len()
         {
             return;
         }
         for row in self.regions.border_rows.drain(..) {
-            self.regions.on_border[row as usize] = false;
+            self.regions.border_colours[row as usize] = 0;
         }
         self.keys.clear();
         for colour in 0..COLOURS {
@@ -178,22 +247,14 @@ impl Contacts {
             let (firsts, seconds) = (&words[kind.pushed_sides().start], &words[field::B]);
             for lane in 0..usize::from(len) {
                 let (a, b) = (firsts[lane] as usize, seconds[lane] as usize);
-                let follows = self.regions.on_border[a] | self.regions.on_border[b];
+                let follows = self.regions.border_colours[a] | self.regions.border_colours[b] != 0;
                 if !follows & own.contains(&a) & own.contains(&b) {
                     continue;
                 }
-                let home = self.regions.zone_of(b);
-                let wanted = if follows || home != self.regions.zone_of(a) {
-                    BORDER
-                } else {
-                    home
-                };
+                let wanted = self.regions.zone_for([a, b], colour);
                 if wanted == BORDER {
-                    for row in [a, b] {
-                        if !core::mem::replace(&mut self.regions.on_border[row], true) {
-                            self.regions.border_rows.push(row as u32);
-                        }
-                    }
+                    self.regions.put_on_border(a, colour);
+                    self.regions.put_on_border(b, colour);
                 }
                 if wanted != zone {
                     self.keys.push(

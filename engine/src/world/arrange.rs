@@ -58,6 +58,9 @@ impl World {
                 (self.steps, wait.clamp(WAITS.0, WAITS.1));
             self.sort_table();
         }
+        if self.steps.is_multiple_of(2 * PERIOD) {
+            self.contacts.regions.unsorted |= self.contacts.regions.untidy;
+        }
         self.contacts.balance(self.bodies.moving.awake);
         self.contacts.plan();
     }

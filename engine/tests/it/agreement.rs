@@ -106,6 +106,7 @@ fn threads_agree_on_small_worlds() {
 }
 
 /// Thousands of bodies, so that workers get a share of every phase, with some replaced as it runs.
+/// A removal makes the threads divide all contacts anew, so most steps have none.
 fn large_run(settings: Settings, platform: Platform) -> Vec<u64> {
     let mut world = World::with_platform(settings, platform).unwrap();
     let mut handles = add_heap(&mut world, 3001, 7);
@@ -118,9 +119,9 @@ fn large_run(settings: Settings, platform: Platform) -> Vec<u64> {
         .insert(&moving(1.0, 1.0, of_kind(BodyKind::Kinematic, paddle)))
         .unwrap();
     let mut random = Random::new(8);
-    (0..12)
-        .map(|_| {
-            for _ in 0..20 {
+    (0..20)
+        .map(|step| {
+            for _ in 0..if step % 5 < 2 { 30 } else { 0 } {
                 world
                     .remove(handles.swap_remove(random.below(handles.len())))
                     .unwrap();
