@@ -17,6 +17,9 @@ pub(super) const SMALL_TEXT: f64 = 23.0;
 pub(super) const LINE_HEIGHT: i32 = 36;
 /// Room under a plot for its ticks and the axis's title.
 pub(super) const FOOT: i32 = 84;
+const TITLE_TEXT: f64 = 28.0;
+/// How much wider bold letters are.
+const BOLD_WIDTH: f64 = 1.15;
 const TITLE_HEIGHT: i32 = 52;
 /// Keeps tall letters of an upright title on the sheet.
 const EDGE: i32 = 8;
@@ -42,12 +45,17 @@ pub(super) enum Key {
     Whisker,
 }
 
-/// About how wide `text` is. The reader's font is not known, so this errs on the wide side.
+/// About how wide `text` is at most. The reader's font is not known, so this allows for DejaVu Sans,
+/// the widest that a system is likely to put in Helvetica's place.
 pub(super) fn width_of(text: &str, size: f64) -> i32 {
     let ems = text.chars().map(|letter| match letter {
-        'i' | 'j' | 'l' | 't' | 'f' | 'r' | ' ' | '.' | ',' | ':' | '-' | '·' => 0.34,
-        'm' | 'w' | '%' | 'A'..='Z' => 0.8,
-        ..'\u{2E80}' => 0.58,
+        'i' | 'j' | 'l' | '\'' => 0.28,
+        ' ' | '.' | ',' | ':' | ';' | '/' | '·' => 0.34,
+        't' | 'f' | 'r' | '-' | '(' | ')' | '[' | ']' | '!' => 0.41,
+        'c' | 's' | 'z' | '_' | '"' => 0.56,
+        'm' | 'M' | 'W' => 1.0,
+        'w' | '<' | '>' | '=' | '+' | '&' | '#' | '×' | '÷' | 'A'..='Z' => 0.84,
+        'a'..='z' | '0'..='9' | 'µ' => 0.64,
         _ => 1.0,
     });
     (ems.sum::<f64>() * size) as i32
@@ -106,8 +114,9 @@ pub(super) fn draw(
     let area = SVGBackend::with_string(&mut svg, (WIDTH as u32, height as u32)).into_drawing_area();
     let sheet = Sheet { area, top };
     sheet.block((0, 0), (WIDTH, height), PAPER);
-    let style = font(28.0).style(FontStyle::Bold).color(&INK);
-    sheet.put(Text::new(fit_text(title, 30.0, WIDTH), (0, 10), style));
+    let style = font(TITLE_TEXT).style(FontStyle::Bold).color(&INK);
+    let heading = fit_text(title, TITLE_TEXT * BOLD_WIDTH, WIDTH);
+    sheet.put(Text::new(heading, (0, 10), style));
     for (label, key, key_width, (x, y)) in entries {
         sheet.key(key, (x, y));
         sheet.text(&label, (x + key_width, y), HPos::Left, TEXT, INK);

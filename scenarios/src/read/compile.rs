@@ -173,7 +173,9 @@ fn seed(item: Item) -> Checked<u32> {
     if number.fract() != 0.0 || !(0.0..=u64::MAX as f64).contains(&number) {
         return Err(item.must_be("a whole number, 0 or more, of 64 bits at most"));
     }
-    let seed = number as u64;
+    // A float has only 53 of the bits, so a literal is read again as an integer.
+    let literal = ron::from_str(item.node.span.of(item.context.text));
+    let seed: u64 = literal.unwrap_or(number as u64);
     Ok(seed as u32 ^ mix((seed >> 32) as u32))
 }
 

@@ -79,6 +79,9 @@ fn jitter_fills_its_range_and_follows_the_seed() {
     assert_eq!(hash(""), hash("seed: 1,"));
     assert_ne!(hash(""), hash("seed: 2,"));
     assert_ne!(hash(""), hash("seed: 0x100000001,"));
+    let odd = hash("seed: 0x8000000000000001,");
+    assert_ne!(odd, hash("seed: 0x8000000000000000,"));
+    assert_eq!(odd, hash("seed: Some(9223372036854775809),"));
 }
 
 #[test]

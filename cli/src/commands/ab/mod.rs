@@ -81,8 +81,10 @@ pub fn run(args: &AbArgs, lab: &Lab, terminal: Terminal) -> Result<Exit, Error> 
         ));
     }
     remote::Build::check(&args.base_exe)?;
+    let exports = args
+        .gate
+        .exports(args.out.as_deref().as_slice(), terminal)?;
     let out = args.out.clone().map_or_else(folder::fresh, Ok)?;
-    let exports = args.gate.exports(&[&out], terminal)?;
     let existing = if args.force {
         Existing::Replace
     } else {
