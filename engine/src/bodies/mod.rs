@@ -197,6 +197,12 @@ impl Bodies {
         acts & self.filter(a).meets(self.filter(b))
     }
 
+    /// Whether a moving body has anything to look for among the static ones.
+    pub fn may_meet_statics(&self, place: Place) -> bool {
+        let tag = self.tag(place);
+        self.statics.sensors > 0 || (tag.kind == BodyKind::Dynamic && !tag.sensor)
+    }
+
     /// Recomputes what follows from a body's shape and its new pose.
     pub fn refit(&mut self, place: Place, pose: Pose) {
         let hull = self.hull(place);

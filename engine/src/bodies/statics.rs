@@ -22,6 +22,8 @@ pub(crate) struct Statics {
     last_tombstone: usize,
     /// Their tight bounds, by slot.
     pub tree: Tree,
+    /// How many in the tree are sensors.
+    pub sensors: usize,
     pub capacity: usize,
 }
 

@@ -28,6 +28,9 @@ const REVIEW_SAMPLE: usize = 32;
 /// the tree is taken up, and above the second it is left.
 const CALM: f32 = 0.015;
 const BUSY: f32 = 0.04;
+/// A tree that is left at once was a wrong guess, as when bodies spin or crowd. The wait before the
+/// next try then doubles, up to this many reviews.
+const LONGEST_WAIT: u32 = 64;
 /// Awake bodies ask the trees of resting ones in groups, and share the answer if it is this short.
 const GROUP: usize = 32;
 const SHARED_ANSWER: usize = 8;
@@ -48,6 +51,9 @@ pub(crate) struct PairFinder {
     steps: u32,
     changes: usize,
     escapes: usize,
+    /// The reviews since the method changed, and how many must pass before the tree is tried.
+    reviews: u32,
+    wait: u32,
 }
 
 impl PairFinder {
@@ -61,6 +67,8 @@ impl PairFinder {
             steps: 0,
             changes: 0,
             escapes: 0,
+            reviews: 0,
+            wait: 0,
         };
         finder.tracker.active = settings.broadphase == BroadPhase::Tree;
         finder.found.hold(threads)?;
@@ -108,6 +116,7 @@ impl PairFinder {
             self.tracker.seat(bodies, place);
         } else if !bodies.filter(place).meets_nothing() {
             bodies.tag_mut(place).leaf = bodies.statics.tree.insert(*bodies.bounds(place), slot);
+            bodies.statics.sensors += usize::from(bodies.tag(place).sensor);
             self.tracker.mark_stale(slot);
         }
     }
@@ -120,6 +129,7 @@ impl PairFinder {
         let leaf = core::mem::replace(&mut bodies.tag_mut(place).leaf, NONE);
         if leaf != NONE {
             bodies.statics.tree.remove(leaf);
+            bodies.statics.sensors -= usize::from(bodies.tag(place).sensor);
         }
     }
 
@@ -215,6 +225,8 @@ impl PairFinder {
         }
         all.trim();
         if !remembered {
+            // Asking anew for every body costs as if many had moved.
+            self.escapes += bodies.moving.awake / 8;
             tracker.forget(bodies);
         }
         Ok(all.refused)
@@ -290,8 +302,11 @@ impl PairFinder {
             return;
         }
         let rate = |count: usize| count as f32 / (awake as f32 * REVIEW_PERIOD as f32);
+        self.reviews = self.reviews.saturating_add(1);
         let switch = if self.tracker.active {
             rate(changes + escapes) > BUSY
+        } else if self.reviews <= self.wait {
+            false
         } else {
             let sample = REVIEW_SAMPLE.min(awake);
             let rates = (0..sample).map(|index| {
@@ -303,6 +318,11 @@ impl PairFinder {
             rate(changes) + rates.sum::<f32>() / (sample as f32) < CALM
         };
         if switch {
+            if self.tracker.active {
+                let at_once = self.reviews <= 2;
+                self.wait = u32::from(at_once) * (2 * self.wait + 1).min(LONGEST_WAIT);
+            }
+            self.reviews = 0;
             self.tracker.active ^= true;
             self.tracker.near.clear();
             (0..awake).for_each(|row| self.tracker.seat(bodies, Place::moving(row)));
@@ -367,7 +387,11 @@ fn search_resting(tree: &Tree, rows: Range<usize>, search: &mut Search) {
                 }
             }
         } else {
+            let of_statics = core::ptr::eq(tree, &bodies.statics.tree);
             for (row, bounds) in (first..).zip(group) {
+                if of_statics && !bodies.may_meet_statics(Place::moving(row)) {
+                    continue;
+                }
                 tree.query(bounds, &mut |slot| {
                     let other = bodies.slots.place(slot);
                     meet(row, bounds, other, bodies.bounds(other))

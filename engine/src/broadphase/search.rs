@@ -27,6 +27,8 @@ pub(crate) struct Found {
     /// Whether pairs beyond `room` are refused, rather than a failure.
     fixed: bool,
     pub refused: usize,
+    /// Enough keys below this one have been found to fill the room.
+    hopeless: u64,
     /// One bit for each run of the thread's region in which a body has left its padded box.
     pub escaped_runs: u64,
     proposals_left: usize,
@@ -39,6 +41,7 @@ impl Found {
         self.keys.clear();
         let most = capacity
             .unwrap_or(allowance(MAX_CONTACTS, bodies).min(crate::settings::MAX_ITEMS as usize));
+        self.hopeless = u64::MAX;
         (self.room, self.fixed) = (most.saturating_sub(contacts), capacity.is_some());
         (self.refused, self.proposals_left, self.failure) =
             (0, allowance(MAX_PROPOSALS, bodies), None);
@@ -46,7 +49,9 @@ impl Found {
 
     pub fn add(&mut self, mixed: u64) {
         if self.fixed {
-            if self.keys.len() == self.keys.capacity() {
+            if mixed > self.hopeless {
+                return self.refused += 1;
+            } else if self.keys.len() == self.keys.capacity() {
                 self.trim();
             }
         } else if self.keys.len() >= self.room {
@@ -60,6 +65,7 @@ impl Found {
     /// Sorts the keys, and keeps the lowest that fit, whatever order they were found in.
     pub fn trim(&mut self) {
         sort(&mut self.keys);
+        self.hopeless = *self.keys.get(self.room).unwrap_or(&self.hopeless);
         self.refused += self.keys.len().saturating_sub(self.room);
         self.keys.truncate(self.room);
     }

@@ -9,13 +9,14 @@ use super::search::Search;
 use crate::bodies::{Bodies, Place, number};
 use crate::contacts::slots_of;
 use crate::error::OutOfMemory;
+use crate::lanes::Lanes;
 use crate::layout::Group;
 use crate::memory::{Column, NONE, Pool};
 use crate::{Pose, Vec2};
 use alloc::vec::Vec;
 use core::ops::Range;
 
-/// A box is padded by this share of its body's radius, and by this many steps of its motion.
+/// A box is padded by this share of its body's size, and by this many steps of its motion.
 const PADDING: f32 = 0.2;
 const LOOK_AHEAD: f32 = 4.0;
 /// The most near pairs, for each body, that are worth remembering.
@@ -37,14 +38,23 @@ fn stride(bodies: &Bodies, place: Place) -> Vec2 {
     bodies.pose(place).position - Pose::from_quad(bodies.group(Group::Previous, place)).position
 }
 
-fn padding(bodies: &Bodies, place: Place) -> f32 {
-    PADDING * bodies.moving.numbers[number::RADIUS][place.row()]
+/// For each axis, or a long, thin body would be near all that lies beside it.
+fn padding(bodies: &Bodies, place: Place) -> Vec2 {
+    let (radius, bounds) = (
+        bodies.moving.numbers[number::RADIUS][place.row()],
+        bodies.bounds(place),
+    );
+    Vec2::new(
+        bounds.width().lesser(radius),
+        bounds.height().lesser(radius),
+    ) * PADDING
 }
 
 /// How often a body that goes on as it does would leave its padded box, for each step.
 pub(super) fn escape_rate(bodies: &Bodies, place: Place) -> f32 {
-    let stride = stride(bodies, place).length();
-    stride / (padding(bodies, place) + (LOOK_AHEAD + 1.0) * stride)
+    let (stride, padding) = (stride(bodies, place), padding(bodies, place));
+    let rate = |stride: f32, padding: f32| stride / (padding + (LOOK_AHEAD + 1.0) * stride);
+    rate(stride.x.abs(), padding.x).greater(rate(stride.y.abs(), padding.y))
 }
 
 impl Tracker {
@@ -79,9 +89,9 @@ impl Tracker {
         if wanted {
             let ahead = tight.shifted(stride(bodies, place) * LOOK_AHEAD);
             let slot = bodies.tag(place).slot;
-            bodies.tag_mut(place).leaf = self
-                .tree
-                .insert(tight.union(&ahead).padded(padding(bodies, place)), slot);
+            let (swept, padding) = (tight.union(&ahead), padding(bodies, place));
+            let padded = swept.shifted(padding).union(&swept.shifted(-padding));
+            bodies.tag_mut(place).leaf = self.tree.insert(padded, slot);
             self.mark_stale(slot);
         }
     }
@@ -162,7 +172,9 @@ impl Tracker {
             } else {
                 let padded = tree.bounds(bodies.tag(place).leaf);
                 tree.query(padded, &mut visit);
-                bodies.statics.tree.query(padded, &mut visit);
+                if bodies.may_meet_statics(place) {
+                    bodies.statics.tree.query(padded, &mut visit);
+                }
             }
         }
         stale

@@ -15,6 +15,12 @@ use crate::{Pose, Vec2};
 /// Static shapes count as flush within this share of the contact margin.
 const FLUSH: f32 = 0.05;
 const LEAST_FLUSH: f32 = 1e-4;
+/// A neighbour too small to overhang by that much need do so only by this share of its radius,
+/// and by this share of the coordinates, which is more than their rounding.
+const SMALL_OVERHANG: f32 = 2e-3;
+const ROUNDING: f32 = 5e-7;
+/// How often the search for a buried body's way out doubles its reach.
+const DOUBLINGS: u8 = 10;
 
 pub(super) fn smooth(meeting: &Meeting, manifold: Manifold) -> Option<Manifold> {
     let margin = meeting.bodies.margin;
@@ -50,6 +56,7 @@ impl Ground<'_> {
             ..
         } = *self.meeting;
         let point = self.pose.apply(point);
+        let rounding = ROUNDING * (point.x.abs() + point.y.abs());
         let all_clear =
             bodies
                 .statics
@@ -65,11 +72,9 @@ impl Ground<'_> {
                     let (hull, pose) = (bodies.hull(neighbour), bodies.pose(neighbour));
                     let point = pose.undo(point);
                     let goes_on = |direction| {
-                        overhang(
-                            hull,
-                            point,
-                            pose.rotation.undo(self.pose.rotation.apply(direction)),
-                        ) > self.flush
+                        let direction = pose.rotation.undo(self.pose.rotation.apply(direction));
+                        overhang(hull, point, direction)
+                            > self.flush.lesser(SMALL_OVERHANG * hull.radius + rounding)
                     };
                     !(direction.is_none_or(goes_on) && touches(hull, point, self.flush))
                 });
@@ -87,14 +92,15 @@ impl Ground<'_> {
         let (a, b, center) = (Outline::of(hull_a), carried.outline(), centered.position);
         let slack = polygon::slack(hull_a, hull_b);
         let mut best: Option<(f32, Manifold)> = None;
-        let mut buried = true;
-        for (edge, &start) in hull_a.shape.vertices().iter().enumerate() {
-            let height = hull_a.normals[edge].dot(center - start);
+        let edges = 0..hull_a.shape.vertices().len();
+        let buried = edges.clone().all(|edge| self.height(edge) <= 0.0);
+        let exit = buried.then(|| self.way_out()).flatten();
+        for edge in edges {
+            let height = self.height(edge);
             // An edge that looks away from the body would pull it through.
-            if height <= 0.0 {
+            if height <= 0.0 && exit != Some(edge) {
                 continue;
             }
-            buried = false;
             let (clearance, manifold) = match hull_b.shape.radius() {
                 Some(radius) => {
                     let (to_start, to_end) = circle::room_along(hull_a, edge, center);
@@ -113,15 +119,45 @@ impl Ground<'_> {
             else {
                 continue;
             };
-            if self.is_open(edge, &manifold) {
+            if buried || self.is_open(edge, &manifold) {
                 best = Some((clearance, manifold));
             }
         }
-        if buried {
-            Some(original)
-        } else {
-            best.map(|(_, manifold)| manifold)
+        best.map(|(_, manifold)| manifold)
+            .or(buried.then_some(original))
+    }
+
+    /// How far B's centre is beyond an edge of A.
+    fn height(&self, edge: usize) -> f32 {
+        let hull = self.meeting.hulls[0];
+        hull.normals[edge].dot(self.meeting.centered.position - hull.shape.vertices()[edge])
+    }
+
+    /// The edge of A beyond which B's centre, now inside A, comes into the open soonest. The nearest
+    /// edge may only lead into a neighbour, which would hand the body back while it sinks.
+    fn way_out(&self) -> Option<usize> {
+        let [hull_a, hull_b] = self.meeting.hulls;
+        let mut reach = 0.5 * hull_b.radius;
+        for _ in 0..DOUBLINGS {
+            // Straight out, or else aslant, as from under the foot of a wall.
+            for slant in [0.0, -1.0, 1.0] {
+                let mut best = (f32::NEG_INFINITY, None);
+                for edge in 0..hull_a.shape.vertices().len() {
+                    let (normal, height) = (hull_a.normals[edge], self.height(edge));
+                    let way = (normal + normal.left() * slant) * reach;
+                    if height > best.0.greater(-reach)
+                        && !self.is_covered(self.meeting.centered.position + way, None)
+                    {
+                        best = (height, Some(edge));
+                    }
+                }
+                if best.1.is_some() {
+                    return best.1;
+                }
+            }
+            reach *= 2.0;
         }
+        None
     }
 
     /// Whether B touches an edge of A that is uncovered there, or beside B's centre. The corners

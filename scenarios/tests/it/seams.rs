@@ -121,3 +121,54 @@ fn a_wall_stops_a_body_whose_tip_is_on_the_floor() {
             expect: [(of: "wedge", measure: X, max: 1.52, when: Always), (of: "wall", measure: TouchBegins, min: 1)])"#,
     );
 }
+
+#[test]
+fn a_ball_keeps_its_speed_on_ground_that_is_finely_divided() {
+    let tiles = [
+        "Segment(from: (0, 0.01), to: (0.02, 0.01))",
+        "Box(width: 0.02, height: 0.02)",
+    ];
+    holds_for(
+        &[("TILE", &tiles), ("SOLVER", &SOLVERS)],
+        r#"Scenario(steps: 120, world: (solver: SOLVER),
+            bodies: [
+                Grid(count: 200, columns: 200, spacing: 0.02, body: (kind: Static, shape: TILE, position: (-1, -0.01))),
+                Body(name: "ball", shape: Circle(radius: 0.5), position: (0, 0.5), velocity: (1, 0), friction: 0),
+            ],
+            expect: [(of: "ball", measure: Vx, min: 0.99, max: 1.01)])"#,
+    );
+}
+
+#[test]
+fn a_body_that_lands_deep_in_a_tiled_floor_comes_up_again() {
+    let small = ["Circle(radius: 0.1)", "Box(width: 0.2, height: 0.2)"];
+    // Beside a seam, on one, and in the second layer.
+    let places = ["(0.45, -0.15)", "(0.5, -0.3)", "(0.48, -1.1)"];
+    holds_for(
+        &[("SHAPE", &small), ("PLACE", &places), ("SOLVER", &SOLVERS)],
+        r#"Scenario(steps: 180, world: (solver: SOLVER),
+            bodies: [
+                Grid(count: 55, columns: 11, spacing: 1, body: (kind: Static, shape: Box(width: 1, height: 1), position: (-5, -4.5))),
+                Body(name: "b", shape: SHAPE, position: PLACE, velocity: (0, -13)),
+            ],
+            expect: [(of: "b", measure: Y, min: 0.09, max: 0.11)])"#,
+    );
+}
+
+#[test]
+fn a_buried_body_leaves_by_the_nearest_way_under_a_carpet_or_a_wall() {
+    let covers = [
+        "Box(width: 20, height: 0.1), position: (0, 0)",
+        "Box(width: 2, height: 10), position: (9, 5)",
+    ];
+    holds_for(
+        &[("COVER", &covers), ("SOLVER", &SOLVERS)],
+        r#"Scenario(steps: 60, world: (solver: SOLVER),
+            bodies: [
+                Body(kind: Static, shape: Box(width: 20, height: 1), position: (0, -0.5)),
+                Body(kind: Static, shape: COVER),
+                Body(name: "b", shape: Circle(radius: 0.05), position: (8.1, -0.15)),
+            ],
+            expect: [(of: "b", measure: Y, min: 0.04, max: 0.11), (of: "b", measure: X, max: 8.11)])"#,
+    );
+}
