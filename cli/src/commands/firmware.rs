@@ -40,7 +40,10 @@ pub struct FirmwareArgs {
 
 pub fn run(args: &FirmwareArgs, terminal: Terminal) -> Result<Exit, Error> {
     let chip = Chip::named(&args.chip)?;
-    let memory = MemoryPlan::new(&chip, args.image.from_ram)?;
+    let memory = match args.project {
+        Some(_) => MemoryPlan::draft(&chip, args.image.from_ram)?,
+        None => MemoryPlan::new(&chip, args.image.from_ram)?,
+    };
     let rust_target = args.image.rust_target().unwrap_or(chip.rust_target(false));
     let is_named = |layout: &Layout| args.layout.iter().any(|word| word.0.contains(layout));
     let layouts: Vec<_> = Layout::ALL.into_iter().filter(is_named).collect();

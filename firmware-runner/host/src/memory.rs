@@ -10,8 +10,12 @@ use crate::{Chip, DeviceError};
 const KIB: u32 = 1024;
 /// The RAM here is on at reset and close to the core; a larger one may be neither.
 const ARCHITECTURAL_SRAM: u32 = 0x2000_0000;
-/// The mailbox, the smallest stack and a heap for a body or two.
-const LEAST_RAM: u32 = 8 * KIB;
+/// The mailbox, and a heap for a body or two.
+const LEAST_DATA: u32 = 3 * KIB;
+const LEAST_STACK: u32 = 5 * KIB;
+const LEAST_RAM: u32 = LEAST_DATA + LEAST_STACK;
+/// A loaded world passes through the stack several times over.
+const SNAPSHOT_STACK: u32 = 9 * KIB;
 const MOST_CODE_IN_RAM: u32 = 128 * KIB;
 /// Enough for the longest vector table, that of Armv8-M.
 const VECTOR_TABLE_ALIGNMENT: u32 = 2 * KIB;
@@ -57,22 +61,26 @@ pub struct MemoryPlan {
 impl MemoryPlan {
     /// Plans for `chip`, with the code in flash unless `from_ram` is set or the flash cannot be used.
     pub fn new(chip: &Chip, from_ram: bool) -> Result<Self, DeviceError> {
-        let unsupported = |reason: &str| DeviceError::Unsupported {
-            chip: chip.name().to_owned(),
-            reason: reason.to_owned(),
-        };
-        let is_one_of = |starts: &[&str]| starts.iter().any(|start| chip.name().starts_with(start));
-        if is_one_of(FUSED_RAM) {
+        if FUSED_RAM.iter().any(|start| chip.name().starts_with(start)) {
             return Err(unsupported(
+                chip,
                 "its flash needs a boot block, and fuses divide its RAM in a way that probe-rs does \
-                 not record; an image of your own can run with `--firmware`",
+                 not record; start an image of your own with `physlab firmware --project`, and \
+                 correct its `memory.x`",
             ));
         }
+        Self::draft(chip, from_ram)
+    }
+
+    /// The same for a user to correct, so also where the registry may be wrong about the RAM.
+    pub fn draft(chip: &Chip, from_ram: bool) -> Result<Self, DeviceError> {
+        let unsupported = |reason: &str| unsupported(chip, reason);
+        let is_one_of = |starts: &[&str]| starts.iter().any(|start| chip.name().starts_with(start));
         let mut ram =
             main_ram(chip.target()).ok_or_else(|| unsupported("probe-rs lists no RAM for it"))?;
         let flash = match SPECIAL_FLASH.iter().find(|(starts, _)| is_one_of(starts)) {
             Some(&(_, reason)) => Err(reason),
-            None if from_ram => Err("that was asked for"),
+            None if from_ram => Err("`--from-ram` was given"),
             None => boot_flash(chip.target()).ok_or("probe-rs knows no flash that it boots from"),
         };
         let runs_from_ram = flash.clone().err();
@@ -91,7 +99,7 @@ impl MemoryPlan {
         }
         let stack_top = ram.start
             + if size(&ram) < 64 * KIB {
-                5 * KIB
+                LEAST_STACK
             } else {
                 8 * KIB
             };
@@ -101,6 +109,13 @@ impl MemoryPlan {
             data: stack_top..ram.end,
             runs_from_ram,
         })
+    }
+
+    /// Lengthens the stack for loading a snapshot, as far as that leaves a heap.
+    pub(crate) fn make_room_for_snapshots(&mut self) {
+        let most = self.data.end - LEAST_DATA;
+        self.stack.end = (self.stack.start + SNAPSHOT_STACK).min(most);
+        self.data.start = self.stack.end;
     }
 
     /// The plan as the `memory.x` that cortex-m-rt reads.
@@ -118,6 +133,13 @@ impl MemoryPlan {
             region(&self.stack),
             region(&self.data),
         )
+    }
+}
+
+fn unsupported(chip: &Chip, reason: &str) -> DeviceError {
+    DeviceError::Unsupported {
+        chip: chip.name().to_owned(),
+        reason: reason.to_owned(),
     }
 }
 

@@ -35,6 +35,28 @@ fn an_image_links_for_each_kind_of_chip() {
 
 #[test]
 #[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+fn the_largest_images_fit_96_kib() {
+    let desk = Desk::new();
+    for image in [
+        "nRF52840 --layout soa",
+        "STM32F405RG --layout soa --snapshots --rust-target thumbv7em-none-eabihf",
+    ] {
+        let built = desk.ok(&format!("firmware --chip {image} --json")).json();
+        let bytes = built["flash_bytes"].as_u64().unwrap();
+        assert!(bytes <= 96 * 1024, "{image}: {bytes}");
+    }
+}
+
+#[test]
+fn a_chip_without_a_stock_image_gets_a_project() {
+    let desk = Desk::new();
+    desk.refuses("firmware --chip MIMXRT1060", &["--project", "memory.x"]);
+    desk.ok("firmware --chip MIMXRT1060 --project mine");
+    assert!(desk.path("mine/memory.x").is_file());
+}
+
+#[test]
+#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
 fn an_image_too_big_for_the_flash_says_so_with_both_sizes() {
     Desk::new()
         .expect(3, "firmware --chip STM32F103C6")

@@ -9,4 +9,5 @@ pub mod counters;
 mod faults;
 pub mod heap;
 pub mod mailbox;
+mod moves;
 pub mod stack;

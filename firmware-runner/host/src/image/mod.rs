@@ -53,7 +53,10 @@ impl Recipe {
     }
 
     /// Whether the image also holds the code for snapshots, which `Reload` needs.
-    pub fn with_snapshots(self, snapshots: bool) -> Self {
+    pub fn with_snapshots(mut self, snapshots: bool) -> Self {
+        if snapshots {
+            self.memory.make_room_for_snapshots();
+        }
         Self { snapshots, ..self }
     }
 
