@@ -67,6 +67,12 @@ pub enum WriteError {
         folder.display()
     )]
     NotEmpty { folder: PathBuf },
+    /// Something of the user's has a name that the run needs.
+    #[error(
+        "{} would be replaced, and is not known to be physlab's: move it away, or choose another folder",
+        path.display()
+    )]
+    Foreign { path: PathBuf },
     /// A file or a link stands where a folder is needed.
     #[error("{} is in the way: physlab needs a plain folder there", path.display())]
     NotAFolder { path: PathBuf },

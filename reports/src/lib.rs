@@ -19,6 +19,8 @@ mod table;
 pub mod words;
 
 pub use error::{MergeError, ReadError, WriteError};
-pub use folder::{Existing, RunWriter, safe_file_name, write_atomically, write_report};
+pub use folder::{
+    Existing, RunWriter, check_place, safe_file_name, write_atomically, write_report,
+};
 pub use report::{Drawn, draw, draw_compared};
 pub use run::*;

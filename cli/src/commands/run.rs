@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use physlab_reports::words::counted;
-use physlab_reports::{Existing, Run, RunWriter, Status};
+use physlab_reports::{Existing, Run, RunWriter, Status, check_place};
 use serde_json::json;
 
 use crate::args::RunArgs;
@@ -102,6 +102,9 @@ fn open(out: &Path, args: &RunArgs, cases: &[Case]) -> Result<RunWriter, Error> 
     };
     if args.resume {
         refuse_other_length(out, cases)?;
+    }
+    if args.contacts && existing != Existing::Refuse {
+        check_place(out, &info, true)?;
     }
     Ok(RunWriter::create(out, info, existing)?)
 }

@@ -156,3 +156,56 @@ fn a_folder_with_contents_needs_force_which_spares_what_is_not_ours() {
     };
     assert!(!left.iter().any(is_stale), "{left:?}");
 }
+
+#[test]
+fn force_refuses_to_replace_a_users_file_of_the_same_name() {
+    let desk = Desk::new();
+    desk.ok("run drop.ron --samples 1 --out saved");
+    let ab = format!("ab {PHYSLAB} drop.ron");
+    let everywhere = ["run drop.ron", "report saved", &ab];
+    for (name, text, commands) in [
+        ("run.json", r#"{"a":1}"#, &everywhere[..]),
+        ("run.json", "mine", &everywhere),
+        ("report.md", "# physlab: my notes", &everywhere),
+        ("report.html", "<title>physlab</title>", &everywhere),
+        ("summary.csv", "case,scenario\n", &everywhere),
+        ("events.csv", "mine", &everywhere),
+        ("plots/drop-steps-2.svg", "<svg/>", &everywhere),
+        ("plots", "mine", &everywhere),
+        (".unfinished/novel.txt", "mine", &everywhere),
+        ("contacts.csv", "mine", &["run rest.ron --contacts"]),
+        ("base/steps.csv", "mine", &everywhere[2..]),
+        (".observed/birds.txt", "mine", &everywhere[2..]),
+    ] {
+        desk.write(&format!("o/{name}"), text);
+        for command in commands {
+            let first = name.split('/').next().unwrap();
+            desk.refuses(&format!("{command} --out o --force"), &[first]);
+        }
+        std::fs::remove_dir_all(desk.path("o")).unwrap();
+    }
+
+    // Nor does a redraw in place take a name that the last report did not have.
+    desk.write("saved/plots/drop-baseline.svg", "mine");
+    desk.ok("run drop.ron --samples 1 --out other");
+    desk.refuses("report saved --baseline other", &["drop-baseline.svg"]);
+}
+
+#[test]
+fn force_knows_its_own_files_without_their_list() {
+    let desk = Desk::new();
+    desk.write("o/plots/rest-by-hand.svg", "mine");
+    let run = "run rest.ron --layout aos,soa --samples 2 --contacts --out o --force";
+    desk.ok(run);
+    let whole = desk.read("o/run.json");
+    let newer = whole.replace("\"format\": 1", "\"format\": 2");
+    for damaged in [&whole[..whole.len() / 2], "", "\0\0\0", &newer] {
+        desk.write("o/run.json", damaged);
+        desk.ok(run);
+    }
+    std::fs::remove_file(desk.path("o/run.json")).unwrap();
+    desk.ok(run);
+    desk.write("o/summary.csv", "damaged");
+    desk.ok(run);
+    assert_eq!(desk.read("o/plots/rest-by-hand.svg"), "mine");
+}

@@ -7,11 +7,13 @@
 mod files;
 mod manifest;
 mod merge;
+mod ownership;
 mod reader;
 mod tables;
 mod writer;
 
 pub use files::{safe_file_name, write_atomically};
+pub use ownership::check_place;
 pub use writer::{Existing, RunWriter, write_report};
 
 /// The folder of finished cases, which exists until a run ends in good order.

@@ -7,7 +7,42 @@ use std::slice;
 use super::files::{self, Flush, safe_file_name};
 use super::manifest::{self, Files, read_json};
 use crate::table::{self, Row};
-use crate::{Case, ContactRow, ReadError, StepRow, Summary, WriteError};
+use crate::{
+    BodyRow, Case, CheckRow, ContactRow, EventRow, ReadError, SampleRow, StepRow, Summary,
+    WriteError,
+};
+
+pub(super) const ALWAYS_WRITTEN: [&str; 6] = [
+    Summary::FILE,
+    SampleRow::FILE,
+    CheckRow::FILE,
+    EventRow::FILE,
+    StepRow::FILE,
+    BodyRow::FILE,
+];
+
+pub(super) fn replay_name(id: &str) -> String {
+    format!("replays/{}.json", safe_file_name(id))
+}
+
+/// Whether `text` starts with the header of the table called `file`, in any order of its columns.
+pub(super) fn has_own_header(file: &str, text: &str) -> bool {
+    fn is<R: Row>(file: &str, header: &str) -> bool {
+        let has = |name| header.split(',').any(|column| column == name);
+        file == R::FILE && has("case") && R::COLUMNS.iter().all(|(name, _)| has(name))
+    }
+    let tables = [
+        is::<Summary>,
+        is::<SampleRow>,
+        is::<CheckRow>,
+        is::<EventRow>,
+        is::<StepRow>,
+        is::<BodyRow>,
+        is::<ContactRow>,
+    ];
+    let header = text.lines().next().unwrap_or_default();
+    tables.iter().any(|is| is(file, header))
+}
 
 /// Writes every table, and records them in `record`.
 pub(super) fn write(
@@ -73,7 +108,7 @@ impl Sink<'_> {
             let Some(replay) = case.replay.as_ref().filter(|_| !saved) else {
                 continue;
             };
-            let name = format!("replays/{}.json", safe_file_name(&case.id));
+            let name = replay_name(&case.id);
             files::replace(&files::make_place(self.folder, &name)?, self.flush, |out| {
                 Ok(serde_json::to_writer(out, replay)?)
             })?;

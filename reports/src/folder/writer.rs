@@ -8,8 +8,10 @@ use std::time::Instant;
 
 use super::files::{self, Flush, safe_file_name};
 use super::manifest::{self, Manifest};
+use super::ownership::{check_place, refuse_foreign};
 use super::{JOURNAL, reader, tables};
-use crate::{Case, Run, RunInfo, Status, WriteError};
+use crate::table::Row;
+use crate::{Case, ContactRow, Run, RunInfo, Status, WriteError};
 
 /// What to do with a folder that has contents.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,7 +19,8 @@ pub enum Existing {
     /// Write nothing.
     #[default]
     Refuse,
-    /// Remove the files of the run that is there, and leave all others.
+    /// Remove the files of the run that is there, and leave all others. If one of those has a
+    /// name that the new run needs, write nothing.
     Replace,
     /// Keep its finished cases, if it is the same run. Cases that broke off are to be run again.
     Resume,
@@ -53,7 +56,10 @@ impl RunWriter {
         };
         match existing {
             Existing::Resume if folder.join(manifest::FILE).exists() => writer.resume()?,
-            Existing::Replace => remove_run(folder)?,
+            Existing::Replace => {
+                check_place(folder, &writer.manifest.info, false)?;
+                remove_run(folder)?;
+            }
             _ if is_empty(folder)? => {}
             _ => {
                 return Err(WriteError::NotEmpty {
@@ -84,6 +90,8 @@ impl RunWriter {
 
     /// Saves a finished case, in place of any with its id.
     pub fn add(&mut self, case: Case) -> Result<(), WriteError> {
+        let contacts = (!case.contacts.is_empty()).then_some(ContactRow::FILE);
+        refuse_foreign(&self.folder, Some(&self.manifest.files), contacts)?;
         write_entry(&self.folder.join(JOURNAL), &case)?;
         if !self.ids.insert(case.id.clone()) {
             self.cases.retain(|earlier| earlier.id != case.id);
@@ -129,6 +137,7 @@ impl RunWriter {
                 cause,
             });
         }
+        check_place(&self.folder, &self.manifest.info, false)?;
         self.cases = reader::load(&self.folder, &saved)?.cases;
         self.cases
             .retain(|case| case.summary.status != Status::Error);
@@ -193,6 +202,10 @@ impl Run {
     /// Saves a whole run, such as a merged one. [`Existing::Resume`] is taken as [`Existing::Refuse`].
     pub fn write(&self, folder: &Path, existing: Existing) -> Result<(), WriteError> {
         let existing = Some(existing).filter(|&existing| existing != Existing::Resume);
+        if existing == Some(Existing::Replace) {
+            let contacts = self.cases.iter().any(|case| !case.contacts.is_empty());
+            check_place(folder, &self.info, contacts)?;
+        }
         let mut writer =
             RunWriter::create(folder, self.info.clone(), existing.unwrap_or_default())?;
         files::remove_folder(&folder.join(JOURNAL))?;
@@ -214,6 +227,7 @@ pub fn write_report<P: AsRef<str>, T: AsRef<str>>(
         .map(|(name, _)| name.as_ref().to_owned())
         .collect();
     let mut manifest = Manifest::read(folder)?;
+    refuse_foreign(folder, Some(&manifest.files), &names)?;
     for stale in manifest.files.drawn.difference(&names) {
         remove_own(folder, stale)?;
     }
@@ -253,7 +267,7 @@ fn remove_own(folder: &Path, name: &str) -> Result<(), WriteError> {
     files::remove(&path)
 }
 
-/// Removes the files that `run.json` lists. Without one that can be read, no file is known to be ours.
+/// Removes the files that `run.json` lists. Without one that can be read, they are only overwritten.
 fn remove_run(folder: &Path) -> Result<(), WriteError> {
     if let Ok(old) = Manifest::read(folder) {
         old.files

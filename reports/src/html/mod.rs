@@ -10,7 +10,7 @@ use crate::words;
 const STYLE: &str = include_str!("report.css");
 const SCRIPT: &str = include_str!("replay.js");
 /// Whatever a page might hold, a browser fetches nothing for it.
-const POLICY: &str =
+pub(crate) const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 /// A longer table starts folded.
 const MOST_OPEN_ROWS: usize = 30;

@@ -12,3 +12,4 @@ pub(crate) use bars::{Bar, Bars};
 pub(crate) use grid::{Grid, Tile};
 pub(crate) use lines::{Lines, Point, Rule, Series};
 pub(crate) use scale::Measure;
+pub(crate) use sheet::is_own;

@@ -145,6 +145,14 @@ pub(super) fn opening_tag(title: &str, width: i32, height: i32) -> String {
     )
 }
 
+/// Whether `svg` starts with an [`opening_tag`].
+pub(crate) fn is_own(svg: &str) -> bool {
+    let tag = svg.lines().next().unwrap_or_default();
+    tag.starts_with("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"")
+        && tag.contains("\" role=\"img\" aria-label=\"")
+        && tag.ends_with("\" stroke-linejoin=\"round\">")
+}
+
 impl<'a> Sheet<'a> {
     fn put<E>(&self, element: E)
     where

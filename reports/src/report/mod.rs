@@ -114,6 +114,25 @@ fn compose(run: &Run, comparison: Option<&Comparison>) -> Document {
     document
 }
 
+/// Every kind of plot, so that a folder can be checked for their names before a run starts.
+const PLOT_KINDS: &str = "bandwidth baseline cost-map drift energy fall-error memory memory-scaling \
+    penetration phases samples scaling scene step-time steps winner-map workload";
+
+/// Whether a plot of the scenario with this file name could be called `file`.
+pub(crate) fn is_plot_of(scenario: &str, file: &str) -> bool {
+    let kind = || {
+        let rest = file.strip_prefix(scenario)?.strip_prefix('-')?;
+        let numbered = rest.strip_suffix(".svg")?;
+        Some(match numbered.rsplit_once('-') {
+            Some((kind, number)) if number.parse::<u32>().is_ok() => kind,
+            _ => numbered,
+        })
+    };
+    kind().is_some_and(|kind| {
+        kind.starts_with("front-") || PLOT_KINDS.split(' ').any(|known| known == kind)
+    })
+}
+
 /// Gives each figure a path of its own: `plots/SCENARIO-KIND.svg`, numbered if that is taken.
 fn name_figures(document: &mut Document) {
     let mut taken = HashSet::new();
@@ -126,6 +145,10 @@ fn name_figures(document: &mut Document) {
         {
             let stem = format!("plots/{scenario}-{}", figure.name);
             figure.name = format!("{stem}.svg");
+            debug_assert!(
+                is_plot_of(&scenario, &figure.name["plots/".len()..]),
+                "{stem}"
+            );
             let mut number = 1;
             while !taken.insert(figure.name.clone()) {
                 number += 1;

@@ -280,6 +280,19 @@ fn a_folder_with_contents_is_refused_and_force_spares_the_users_files() {
 }
 
 #[test]
+fn force_replaces_a_run_that_was_killed_before_it_listed_its_tables() {
+    let (whole, folder) = (two_cases(), TempDir::new().unwrap());
+    let (path, list) = (folder.path(), folder.path().join("run.json"));
+    let mut writer = RunWriter::create(path, whole.info.clone(), Existing::Refuse).unwrap();
+    let before = fs::read(&list).unwrap();
+    writer.add(whole.cases[0].clone()).unwrap();
+    drop(writer);
+    fs::write(&list, before).unwrap();
+    whole.write(path, Existing::Replace).unwrap();
+    assert_eq!(Run::read(path).unwrap(), whole);
+}
+
+#[test]
 fn a_report_replaces_the_last_one_and_stays_inside() {
     let outer = TempDir::new().unwrap();
     let path = outer.path().join("out");

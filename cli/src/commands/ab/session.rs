@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use physlab_reports::{Existing, Hash, Run, RunInfo, RunWriter, stats};
+use physlab_reports::{Existing, Hash, Run, RunInfo, RunWriter, WriteError, check_place, stats};
 
 use super::duel::Duel;
 use super::remote::Build;
@@ -42,6 +42,13 @@ impl Session {
         let mut info = provenance::run_info(cases);
         info.pairing = Some(Hash(RandomState::new().hash_one(info.started)));
         info.notes = plan::warnings(cases);
+        if existing == Existing::Replace {
+            check_place(&out.join("base"), &info, false)?;
+            // Only a killed `ab` leaves this behind, and then beside its run.
+            if scratch.exists() && !out.join("base/run.json").exists() {
+                return Err(WriteError::Foreign { path: scratch }.into());
+            }
+        }
         let new = RunWriter::create(out, info.clone(), existing)?;
         // Until the base build has described itself.
         for field in [&mut info.version, &mut info.commit, &mut info.compiler] {
