@@ -157,7 +157,7 @@ fn text(comparison: &Comparison) -> String {
         }
     }
     text += &format!("\n{}\n{}\n", comparison.rules(), comparison.headline());
-    if comparison.fails() {
+    if (comparison.cases.iter()).any(|case| case.fails() && !case.broke_off()) {
         text += "If a change is intended, let it through with `--accept CASE`.\n";
     }
     text

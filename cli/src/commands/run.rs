@@ -157,19 +157,23 @@ fn judge(run: &Run, cases: &[Case], runners: &mut Runners, terminal: Terminal) -
 
     let disagreements = agreement::disagreements(run, cases, runners);
     disagreements.iter().for_each(terminal::error);
-    let all_skipped = run.info.complete
-        && run
-            .cases
-            .iter()
-            .all(|case| case.summary.status == Status::Skipped);
-    if all_skipped && cases.iter().any(|case| case.axes.target != Target::Host) {
-        terminal::error("no case could run");
+    if nothing_fitted(run, cases) {
+        terminal::error(NOTHING_FITTED);
         Exit::Machine
     } else if disagreements.is_empty() {
         Exit::Held
     } else {
         Exit::Failed
     }
+}
+
+pub const NOTHING_FITTED: &str = "no case could run";
+
+/// Whether a run that was meant for a device skipped every case.
+pub fn nothing_fitted(run: &Run, cases: &[Case]) -> bool {
+    run.info.complete
+        && (run.cases.iter()).all(|case| case.summary.status == Status::Skipped)
+        && cases.iter().any(|case| case.axes.target != Target::Host)
 }
 
 fn say_how_to_resume(finished: usize, cases: &[Case], out: &Path) {

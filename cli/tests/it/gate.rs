@@ -225,6 +225,29 @@ fn ab_compares_emulated_counts_exactly() {
 }
 
 #[test]
+fn a_value_that_is_not_finite_in_both_builds_fails_the_gate() {
+    let desk = desk();
+    let body = "Body(shape: Circle(radius: 1), velocity: (3e38, 0), position: (3e38, 0))";
+    desk.write("inf.ron", format!("Scenario(steps: 50, bodies: [{body}])"));
+    for (scenarios, cases) in [("drop.ron inf.ron", "2 cases"), ("inf.ron", "1 case")] {
+        let line = format!("{scenarios} --layout aos --budget 1e-9 --out o --force --junit a.xml");
+        let shown = desk.against_itself(1, &line).out;
+        has(&shown, &format!("The gate fails on 1 of {cases}."));
+        assert!(!shown.contains("--accept"), "{shown}");
+        has(&desk.read("a.xml"), r#"failures="1""#);
+        has(&desk.expect(1, "compare o/base o").out, "not finite");
+    }
+}
+
+#[test]
+#[cfg(feature = "device")]
+#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+fn ab_exits_3_when_no_case_fits_the_chip() {
+    let line = "pyramid --set rows=30 --target qemu:microbit --layout aos --steps 5";
+    has(&desk().against_itself(3, line).err, "no case could run");
+}
+
+#[test]
 fn a_spent_budget_is_too_noisy_to_tell() {
     let desk = desk();
     let words = "drop.ron --layout soa --budget 1e-9";

@@ -39,12 +39,13 @@ fn blank(case: &Case, verdict: Verdict) -> CaseComparison {
         verdict,
         cost: None,
         unit: case.summary.unit,
+        status: None,
         findings: Vec::new(),
         accepted: false,
     }
 }
 
-/// A case with no baseline, which cannot have regressed.
+/// A case with no baseline, which cannot have regressed. It fails only if it broke off.
 pub(super) fn added(case: &Case) -> CaseComparison {
     let verdict = if case.summary.status.ran() {
         Verdict::New
@@ -52,12 +53,13 @@ pub(super) fn added(case: &Case) -> CaseComparison {
         Verdict::NotCompared
     };
     let mut result = blank(case, verdict);
+    result.status = Some(case.summary.status);
     if case.summary.status != Status::Ok {
         let text = format!("it has no baseline, and {}", status_text(case));
         result.findings.push(Finding {
             gate: None,
             text,
-            fails: false,
+            fails: result.broke_off(),
         });
     }
     result
@@ -76,6 +78,7 @@ fn status_text(case: &Case) -> String {
 impl Judge<'_> {
     pub fn case(&mut self, old: &Case, new: Option<&Case>) -> Result<CaseComparison, CompareError> {
         let mut result = blank(old, Verdict::Missing);
+        result.status = new.map(|new| new.summary.status);
         match new {
             Some(new) if !old.summary.status.ran() => return Ok(added(new)),
             Some(new) if new.summary.status.ran() => self.both(old, new, &mut result)?,
@@ -87,7 +90,7 @@ impl Judge<'_> {
                 true,
             ),
         }
-        if self.options.accept.iter().any(|name| names(name, old)) {
+        if !result.broke_off() && self.options.accept.iter().any(|name| names(name, old)) {
             result.accepted = result.fails();
             result
                 .findings

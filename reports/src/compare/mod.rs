@@ -12,7 +12,7 @@ pub use cost::is_clear;
 pub use options::{Gate, Options};
 pub use outcome::{CaseComparison, Change, Comparison, Finding, Verdict};
 
-use crate::{Case, Run, Unit, stats};
+use crate::{Case, Run, Status, Unit, stats};
 use judge::Judge;
 
 /// Two runs of which the gate can say nothing.
@@ -43,7 +43,10 @@ pub fn compare(base: &Run, new: &Run, options: &Options) -> Result<Comparison, C
         .filter(|old| old.summary.status.ran())
         .filter_map(|old| Some((old, *news.get(old.id.as_str())?)))
         .collect();
-    if common.is_empty() {
+    // A case that broke off has its verdict whatever became of it in the baseline.
+    let broke_off =
+        |case: &Case| case.summary.status == Status::Error && olds.contains_key(case.id.as_str());
+    if common.is_empty() && !new.cases.iter().any(broke_off) {
         let hint = format!(
             "the baseline {}; the new run {}",
             first_case(base),

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::{Gate, Options};
-use crate::Unit;
 use crate::stats::Estimate;
 use crate::words::{self, Quantity};
+use crate::{Status, Unit};
 
 /// The gate's answer.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,6 +68,8 @@ pub struct CaseComparison {
     pub cost: Option<Change>,
     /// What its cost counts.
     pub unit: Unit,
+    /// How it ended in the new run, if it is there.
+    pub status: Option<Status>,
     /// Every change that is worth a sentence.
     pub findings: Vec<Finding>,
     /// Whether [`Options::accept`] let through something that would have failed.
@@ -78,6 +80,11 @@ impl CaseComparison {
     /// Whether it fails the gate.
     pub fn fails(&self) -> bool {
         self.findings.iter().any(|finding| finding.fails)
+    }
+
+    /// Whether it ended in an error in the new run. That always fails, and cannot be accepted.
+    pub fn broke_off(&self) -> bool {
+        self.status == Some(Status::Error)
     }
 
     /// The headings of [`cells`](Self::cells).

@@ -1,6 +1,7 @@
 //! JUnit XML: one test for each case.
 
 use super::visible;
+use crate::Status;
 use crate::compare::{CaseComparison, Comparison, Verdict};
 
 /// The comparison as a JUnit report. A case that passes without having been compared is `skipped`.
@@ -25,7 +26,8 @@ pub fn junit(comparison: &Comparison) -> String {
 }
 
 fn is_skipped(case: &CaseComparison) -> bool {
-    !case.fails() && matches!(case.verdict, Verdict::New | Verdict::Missing)
+    let in_one_run = matches!(case.verdict, Verdict::New | Verdict::Missing);
+    !case.fails() && (in_one_run || case.status == Some(Status::Skipped))
 }
 
 fn test(case: &CaseComparison) -> String {

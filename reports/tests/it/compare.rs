@@ -1,7 +1,7 @@
 //! Each rule of the gate.
 
 use physlab_reports::compare::{CompareError, Comparison, Gate, Options, Verdict, compare};
-use physlab_reports::{Case, Hash, Run, ScenarioCopy, Status, Unit};
+use physlab_reports::{Case, Hash, Run, ScenarioCopy, Status, Unit, export};
 
 use crate::samples::{assert_says, case, emulated, run, set_cost, two_cases};
 
@@ -251,6 +251,41 @@ fn a_lost_case_fails_and_a_new_one_does_not() {
 
     let apart = compare(&two_cases(), &run(vec![case("churn/soa", 1.0)]), &ungated);
     assert_says(&apart.unwrap_err().to_string(), "no case in common");
+}
+
+#[test]
+fn a_case_that_broke_off_fails_whatever_its_baseline_and_cannot_be_accepted() {
+    let lenient = options(|options| {
+        options.gates.clear();
+        options.accept = vec!["pyramid".to_owned()];
+    });
+    let with = |status: Option<Status>| {
+        let mut run = two_cases();
+        match status {
+            Some(status) => run.cases[1].summary.status = status,
+            None => run.cases.truncate(1),
+        }
+        run
+    };
+    let broken = with(Some(Status::Error));
+    for before in [
+        None,
+        Some(Status::Ok),
+        Some(Status::Skipped),
+        Some(Status::Error),
+    ] {
+        let comparison = compare(&with(before), &broken, &lenient).unwrap();
+        let gates = comparison.cases.iter().map(|case| case.cells()[6].clone());
+        assert!(gates.eq(["pass", "FAIL"]), "{before:?}");
+        assert_says(&export::junit(&comparison), r#"failures="1""#);
+    }
+    let alone = run(broken.cases[1..].to_vec());
+    assert!(compare(&alone, &alone, &lenient).unwrap().fails());
+    assert!(!compare(&broken, &two_cases(), &lenient).unwrap().fails());
+
+    let skipped = with(Some(Status::Skipped));
+    let junit = export::junit(&compare(&skipped, &skipped, &lenient).unwrap());
+    assert_says(&junit, r#"failures="0" errors="0" skipped="1""#);
 }
 
 #[test]

@@ -15,12 +15,13 @@ use clap::Args;
 use physlab_reports::compare::{CompareError, compare};
 use physlab_reports::{Existing, Status, draw_compared, write_report};
 
+use super::run::{NOTHING_FITTED, nothing_fitted};
 use crate::args::SweepArgs;
 use crate::error::{Error, Exit};
 use crate::gate::{self, GateArgs};
 use crate::lab::Lab;
 use crate::runners::Runners;
-use crate::terminal::Terminal;
+use crate::terminal::{self, Terminal};
 use crate::{folder, interrupt, plan, sources};
 use session::Session;
 
@@ -95,20 +96,27 @@ pub fn run(args: &AbArgs, lab: &Lab, terminal: Terminal) -> Result<Exit, Error> 
     let mut session = Session::open(&args.base_exe, &out, &cases, existing)?;
     let played = session.play(&cases, args.budget, options.threshold, terminal);
     let [base, new] = session.close()?;
-    let exit = played?;
+    let mut exit = played?;
+    let unfit = nothing_fitted(&new, &cases);
 
     let comparison = compare(&base, &new, &options).map_err(|error| {
         let broke_off = base
             .cases
             .iter()
             .any(|case| case.summary.status == Status::Error);
-        if broke_off {
+        if unfit {
+            Error::Machine(NOTHING_FITTED.to_owned())
+        } else if broke_off {
             Error::Machine(error.to_string())
         } else {
             Error::Usage(error.to_string())
         }
     })?;
     let verdict = gate::conclude(&comparison, &new, &exports, terminal)?;
+    if unfit {
+        terminal::error(NOTHING_FITTED);
+        exit = Exit::Machine;
+    }
     let drawn = draw_compared(&new, &comparison);
     write_report(&out, drawn.iter().map(|file| (&file.path, &file.text)))?;
     terminal.say(format!("\nreport: {}", out.join("report.html").display()));
