@@ -4,9 +4,10 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use physlab_reports::Run;
+use physlab_reports::{Baseline, Run};
 
 use crate::error::Error;
+use crate::terminal;
 
 const PARENT: &str = "physlab-out";
 
@@ -41,9 +42,22 @@ pub fn fresh() -> Result<PathBuf, Error> {
     }
 }
 
+/// The baseline that the run in `folder` keeps. One that is lost is warned of.
+pub fn kept_baseline(folder: &Path) -> Option<Baseline> {
+    Baseline::read(folder).unwrap_or_else(|cause| {
+        terminal::warn(format!(
+            "the report leaves out the change from the baseline: {cause}; `physlab report --baseline` takes another"
+        ));
+        None
+    })
+}
+
 /// Writes `report.html`, `report.md` and the plots into the folder that `run` is saved in.
-pub fn draw(folder: &Path, run: &Run, baseline: Option<&Run>) -> Result<(), Error> {
-    let drawn = physlab_reports::draw(run, baseline);
+pub fn draw(folder: &Path, run: &Run, baseline: Option<&Baseline>) -> Result<(), Error> {
+    let drawn = match baseline {
+        Some(base) => physlab_reports::draw_against(run, &base.run, &base.options),
+        None => physlab_reports::draw(run, None),
+    };
     let files = drawn.iter().map(|file| (&file.path, &file.text));
     Ok(physlab_reports::write_report(folder, files)?)
 }

@@ -20,7 +20,7 @@ pub mod words;
 
 pub use error::{MergeError, ReadError, WriteError};
 pub use folder::{
-    Existing, RunWriter, check_place, safe_file_name, write_atomically, write_report,
+    Baseline, Existing, RunWriter, check_place, safe_file_name, write_atomically, write_report,
 };
-pub use report::{Drawn, draw, draw_compared};
+pub use report::{Drawn, draw, draw_against, draw_compared};
 pub use run::*;

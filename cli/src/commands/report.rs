@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use physlab_reports::{Existing, Run};
+use physlab_reports::compare::Options;
+use physlab_reports::{Baseline, Existing, Run};
 
 use crate::args::ReportArgs;
 use crate::error::{Error, Exit};
@@ -19,7 +20,12 @@ pub fn run(args: &ReportArgs, terminal: Terminal) -> Result<Exit, Error> {
         }
     };
     let in_place = matches!(&args.runs[..], [only] if same_folder(only, out));
-    let mut inputs = args.runs.iter().chain(&args.baseline);
+    let kept: Vec<_> = args
+        .runs
+        .iter()
+        .filter_map(|run| Baseline::place(run))
+        .collect();
+    let mut inputs = args.runs.iter().chain(&args.baseline).chain(&kept);
     if !in_place && inputs.any(|input| same_folder(input, out)) {
         return Err(Error::Usage(format!(
             "--out {} would replace one of the runs being read; choose another folder",
@@ -32,7 +38,11 @@ pub fn run(args: &ReportArgs, terminal: Terminal) -> Result<Exit, Error> {
         .map(|folder| Run::read(folder))
         .collect::<Result<_, _>>()?;
     let run = Run::merge(runs).map_err(|cause| Error::Usage(cause.to_string()))?;
-    let baseline = args.baseline.as_deref().map(Run::read).transpose()?;
+    let baseline = baseline(args)?;
+    let to_copy = baseline
+        .as_ref()
+        .filter(|_| !in_place || args.baseline.is_some());
+    to_copy.map(|base| base.check_place(out)).transpose()?;
     if !in_place {
         run.write(
             out,
@@ -44,6 +54,7 @@ pub fn run(args: &ReportArgs, terminal: Terminal) -> Result<Exit, Error> {
         )?;
     }
     folder::draw(out, &run, baseline.as_ref())?;
+    to_copy.map(|base| base.clone().save(out)).transpose()?;
 
     terminal.result(|| table::render(&run), || json::run(&run, out))?;
     run.info.notes.iter().for_each(terminal::warn);
@@ -52,6 +63,29 @@ pub fn run(args: &ReportArgs, terminal: Terminal) -> Result<Exit, Error> {
     }
     terminal.say(format!("\nreport: {}", out.join("report.html").display()));
     Ok(Exit::Held)
+}
+
+/// The baseline that was asked for, or else the one that the run was last drawn against.
+fn baseline(args: &ReportArgs) -> Result<Option<Baseline>, Error> {
+    match (&args.baseline, &args.runs[..]) {
+        (Some(given), _) => Ok(Some(Baseline {
+            run: Run::read(given)?,
+            options: Options::default(),
+        })),
+        (None, [only]) => Ok(folder::kept_baseline(only)),
+        (None, several) => {
+            for run in several
+                .iter()
+                .filter(|run| Baseline::read(run).map_or(true, |kept| kept.is_some()))
+            {
+                terminal::warn(format!(
+                    "a merged report leaves out the baseline of {}; give one for the whole with --baseline",
+                    run.display()
+                ));
+            }
+            Ok(None)
+        }
+    }
 }
 
 fn same_folder(a: &Path, b: &Path) -> bool {

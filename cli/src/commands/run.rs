@@ -71,7 +71,7 @@ pub fn run(args: &RunArgs, lab: &Lab, terminal: Terminal) -> Result<Exit, Error>
     // The table comes before the report, which is the likelier of the two to meet a full disk.
     let shown = terminal.result(|| table::render(&run), || json::run(&run, &out));
     let exit = played.max(judge(&run, &cases, &mut runners, terminal));
-    folder::draw(&out, &run, None)?;
+    folder::draw(&out, &run, folder::kept_baseline(&out).as_ref())?;
     shown?;
     if played == Exit::Interrupted {
         terminal::report(&Error::Interrupted);

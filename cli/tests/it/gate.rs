@@ -248,6 +248,50 @@ fn ab_exits_3_when_no_case_fits_the_chip() {
 }
 
 #[test]
+fn a_redraw_keeps_the_verdicts_of_ab() {
+    let desk = desk();
+    let line = "drop.ron --layout soa --budget 1e-9 --inconclusive fail --out o --force";
+    desk.against_itself(1, line);
+    let drawn = desk.files("o");
+    has(&desk.read("o/report.md"), "1 case regressed");
+    desk.ok("report o");
+    assert!(desk.files("o") == drawn);
+    desk.ok("report o --out copy");
+    desk.ok("report copy");
+    assert_eq!(desk.read("copy/report.md"), desk.read("o/report.md"));
+    desk.refuses("report o --out o/base --force", &["being read"]);
+    has(
+        &desk.ok("report o copy --out both").err,
+        "leaves out the baseline of o",
+    );
+
+    let measured = desk.files("o/base");
+    desk.ok("report o --baseline copy");
+    assert!(desk.files("o/base") == measured);
+    desk.against_itself(1, line);
+    std::fs::remove_dir_all(desk.path("o/base")).unwrap();
+    has(
+        &desk.ok("report o").err,
+        "leaves out the change from the baseline",
+    );
+}
+
+#[test]
+fn a_redraw_keeps_a_given_baseline_and_a_new_run_drops_it() {
+    let desk = desk_with_runs();
+    desk.ok("report new --baseline base");
+    std::fs::remove_dir_all(desk.path("base")).unwrap();
+    let drawn = desk.files("new");
+    assert!(desk.path("new/plots/drop-baseline.svg").exists());
+    desk.ok("report new");
+    assert!(desk.files("new") == drawn);
+
+    desk.ok("run drop.ron --samples 1 --out new --force");
+    assert!(!desk.read("new/report.md").contains("baseline"));
+    assert!(!desk.path("new/baseline-copy").exists());
+}
+
+#[test]
 fn a_spent_budget_is_too_noisy_to_tell() {
     let desk = desk();
     let words = "drop.ron --layout soa --budget 1e-9";

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::baseline;
 use super::files::{self, Flush};
 use crate::table::{Extent, read_text};
 use crate::{Machine, ReadError, RunInfo, WriteError};
@@ -39,6 +40,9 @@ pub(super) struct Files {
     /// By case id, where it is not the run's.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub machines: BTreeMap<String, Machine>,
+    /// What the report shows the change from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<baseline::Record>,
 }
 
 impl Files {

@@ -4,6 +4,7 @@
 //! also a small run of its own in the [`JOURNAL`], and readers take the cases from there. So the
 //! folder is whole at every instant, although its tables are replaced one at a time.
 
+mod baseline;
 mod files;
 mod manifest;
 mod merge;
@@ -12,6 +13,7 @@ mod reader;
 mod tables;
 mod writer;
 
+pub use baseline::Baseline;
 pub use files::{safe_file_name, write_atomically};
 pub use ownership::check_place;
 pub use writer::{Existing, RunWriter, write_report};

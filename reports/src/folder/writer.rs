@@ -9,7 +9,7 @@ use std::time::Instant;
 use super::files::{self, Flush, safe_file_name};
 use super::manifest::{self, Manifest};
 use super::ownership::{check_place, refuse_foreign};
-use super::{JOURNAL, reader, tables};
+use super::{JOURNAL, baseline, reader, tables};
 use crate::table::Row;
 use crate::{Case, ContactRow, Run, RunInfo, Status, WriteError};
 
@@ -273,8 +273,25 @@ fn remove_run(folder: &Path) -> Result<(), WriteError> {
         old.files
             .names()
             .try_for_each(|name| remove_own(folder, name))?;
+        if old.files.baseline.is_some_and(|record| record.copied) {
+            remove_copy(&folder.join(baseline::COPY))?;
+        }
     }
     files::remove_folder(&folder.join(JOURNAL))
+}
+
+/// Removes a run that physlab copied, and its folders if that empties them.
+fn remove_copy(folder: &Path) -> Result<(), WriteError> {
+    if folder.is_symlink() || Manifest::read(folder).is_err() {
+        return Ok(());
+    }
+    remove_run(folder)?;
+    remove_own(folder, manifest::FILE)?;
+    for emptied in [&folder.join("scenarios"), folder] {
+        // This fails on a folder that has a user's files, which is to stay.
+        let _ = fs::remove_dir(emptied);
+    }
+    Ok(())
 }
 
 fn write_entry(journal: &Path, case: &Case) -> Result<(), WriteError> {

@@ -29,10 +29,17 @@ pub struct Drawn {
 ///
 /// The result depends on the two runs alone, and any run gives one.
 pub fn draw(run: &Run, baseline: Option<&Run>) -> Vec<Drawn> {
-    match baseline.map(|base| compare::compare(base, run, &Options::default())) {
+    match baseline {
         None => files(compose(run, None)),
-        Some(Ok(comparison)) => draw_compared(run, &comparison),
-        Some(Err(error)) => {
+        Some(base) => draw_against(run, base, &Options::default()),
+    }
+}
+
+/// Draws the report of `run`, with its change from `baseline` as these rules judge it.
+pub fn draw_against(run: &Run, baseline: &Run, options: &Options) -> Vec<Drawn> {
+    match compare::compare(baseline, run, options) {
+        Ok(comparison) => draw_compared(run, &comparison),
+        Err(error) => {
             let mut document = compose(run, None);
             document.findings.push(findings::baseline_refused(&error));
             files(document)

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use clap::Args;
 use physlab_reports::compare::{CompareError, compare};
-use physlab_reports::{Existing, Status, draw_compared, write_report};
+use physlab_reports::{Baseline, Existing, Status, draw_compared, write_report};
 
 use super::run::{NOTHING_FITTED, nothing_fitted};
 use crate::args::SweepArgs;
@@ -96,6 +96,7 @@ pub fn run(args: &AbArgs, lab: &Lab, terminal: Terminal) -> Result<Exit, Error> 
     let mut session = Session::open(&args.base_exe, &out, &cases, existing)?;
     let played = session.play(&cases, args.budget, options.threshold, terminal);
     let [base, new] = session.close()?;
+    Baseline::record_paired(&out, &options)?;
     let mut exit = played?;
     let unfit = nothing_fitted(&new, &cases);
 

@@ -1,0 +1,116 @@
+//! The run that a report shows the change from. It is kept in the folder, for the next redraw.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::files::Flush;
+use super::manifest::Manifest;
+use super::ownership::check_place;
+use crate::compare::{Gate, Options};
+use crate::{Existing, ReadError, Run, WriteError};
+
+/// Where `ab` saves the base build's run.
+const PAIRED: &str = "base";
+/// Apart from [`PAIRED`], so that another baseline does not replace a measurement.
+pub(super) const COPY: &str = "baseline-copy";
+
+/// A run to compare with, and the rules of that comparison.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Baseline {
+    /// The earlier run.
+    pub run: Run,
+    /// The rules.
+    pub options: Options,
+}
+
+/// What `run.json` says of the baseline.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Record {
+    /// Whether it is in [`COPY`], and not in [`PAIRED`].
+    pub copied: bool,
+    /// As text, so that a later release's gate does not make the run unreadable.
+    gates: Vec<String>,
+    threshold: f64,
+    inconclusive_fails: bool,
+    accept: Vec<String>,
+}
+
+impl Record {
+    fn new(copied: bool, options: &Options) -> Self {
+        let gates = options.gates.iter().map(|gate| gate.name().to_owned());
+        Self {
+            copied,
+            gates: gates.collect(),
+            threshold: options.threshold,
+            inconclusive_fails: options.inconclusive_fails,
+            accept: options.accept.clone(),
+        }
+    }
+
+    fn options(self) -> Options {
+        let is_on = |gate: &Gate| self.gates.iter().any(|name| name == gate.name());
+        Options {
+            gates: Gate::ALL.iter().copied().filter(is_on).collect(),
+            threshold: self.threshold,
+            inconclusive_fails: self.inconclusive_fails,
+            accept: self.accept,
+        }
+    }
+
+    fn write(self, folder: &Path) -> Result<(), WriteError> {
+        let mut manifest = Manifest::read(folder)?;
+        manifest.files.baseline = Some(self);
+        manifest.write(folder, Flush::ToDisk)
+    }
+}
+
+impl Baseline {
+    /// Where the run in `folder` keeps its baseline, if it has one.
+    pub fn place(folder: &Path) -> Option<PathBuf> {
+        let record = Manifest::read(folder).ok()?.files.baseline?;
+        Some(folder.join(if record.copied { COPY } else { PAIRED }))
+    }
+
+    /// The baseline of the run in `folder`, if it has one.
+    pub fn read(folder: &Path) -> Result<Option<Self>, ReadError> {
+        let Manifest { info, files, .. } = Manifest::read(folder)?;
+        let paired = folder.join(PAIRED);
+        let (run, options) = match files.baseline {
+            Some(record) if record.copied => (Run::read(&folder.join(COPY))?, record.options()),
+            None if info.pairing.is_none() || !paired.exists() => return Ok(None),
+            record => {
+                let run = Run::read(&paired)?;
+                if run.info.pairing != info.pairing {
+                    let cause = "it is not the run that `ab` saved there";
+                    return Err(ReadError::malformed(&paired, cause));
+                }
+                let gating_all = Options {
+                    gates: Gate::ALL.iter().copied().collect(),
+                    ..Options::default()
+                };
+                (run, record.map_or(gating_all, Record::options))
+            }
+        };
+        Ok(Some(Self { run, options }))
+    }
+
+    /// Records that the baseline of the run in `folder` is the one in `base` there.
+    pub fn record_paired(folder: &Path, options: &Options) -> Result<(), WriteError> {
+        Record::new(false, options).write(folder)
+    }
+
+    /// Refuses a folder in which [`save`](Self::save) would replace a user's file.
+    pub fn check_place(&self, folder: &Path) -> Result<(), WriteError> {
+        check_place(&folder.join(COPY), &self.run.info, false)
+    }
+
+    /// Keeps a copy, without its replays and contacts, beside the run in `folder`.
+    pub fn save(mut self, folder: &Path) -> Result<(), WriteError> {
+        for case in &mut self.run.cases {
+            (case.replay, case.contacts) = (None, Vec::new());
+        }
+        self.run.write(&folder.join(COPY), Existing::Replace)?;
+        Record::new(true, &self.options).write(folder)
+    }
+}
