@@ -86,6 +86,8 @@ pub enum CaseError {
     TooBig(String),
     /// A value was not finite.
     Diverged(String),
+    /// The allocator refused while it ran.
+    OutOfMemory(String),
     /// A fault of the machine or the device, or a limit reached while running.
     Broken(String),
     /// The user asked to stop. The case is dropped, and so is the rest of the sweep.
@@ -97,7 +99,7 @@ impl CaseError {
         match self {
             Self::Skipped(_) | Self::TooBig(_) => Exit::Held,
             Self::Diverged(_) => Exit::Failed,
-            Self::Broken(_) => Exit::Machine,
+            Self::OutOfMemory(_) | Self::Broken(_) => Exit::Machine,
             Self::Interrupted => Exit::Interrupted,
         }
     }
@@ -109,6 +111,7 @@ impl fmt::Display for CaseError {
             Self::Skipped(text)
             | Self::TooBig(text)
             | Self::Diverged(text)
+            | Self::OutOfMemory(text)
             | Self::Broken(text) => f.write_str(text),
             Self::Interrupted => f.write_str("interrupted"),
         }

@@ -22,8 +22,8 @@ pub struct Rehearsal {
 pub fn play(case: &Case, most_bytes: usize) -> Result<Rehearsal, CaseError> {
     let mut platform = Platform::new(case.axes.layout.unwrap_or(Layout::AOS));
     (platform.simd, platform.payload) = (Simd::Scalar, case.axes.payload);
-    let world = World::with_platform(*case.program().settings(), platform)
-        .map_err(|error| CaseError::Broken(error.to_string()))?;
+    let world =
+        World::with_platform(*case.program().settings(), platform).map_err(rows::setup_error)?;
     let stopped = |error| rows::case_error(&case.scenario, error);
     let mut player = Player::new(case.program(), world).map_err(stopped)?;
     let mut peak_bytes = 0;

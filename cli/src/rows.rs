@@ -1,6 +1,6 @@
 //! Turns what a player and its observer report, on any target, into rows of the tables.
 
-use physlab_engine::EventKind;
+use physlab_engine::{EventKind, SetupError};
 use physlab_reports::words::counted;
 use physlab_reports::{BodyRow, CheckRow, ContactRow, EventRow, Hash, StepRow};
 use physlab_scenarios::{
@@ -141,6 +141,21 @@ pub fn case_error(scenario: &Scenario, error: PlayError) -> CaseError {
             error.step
         )),
         (EngineError::NotFinite(_), None) => CaseError::Diverged(error.to_string()),
+        (EngineError::OutOfMemory, _) => CaseError::OutOfMemory(error.to_string()),
         _ => CaseError::Broken(error.to_string()),
+    }
+}
+
+/// What it means for a case that its world could not be made.
+pub fn setup_error(cause: SetupError) -> CaseError {
+    no_world(cause, cause == SetupError::OutOfMemory)
+}
+
+pub fn no_world(cause: impl std::fmt::Display, out_of_memory: bool) -> CaseError {
+    let text = format!("the world could not be made: {cause}");
+    if out_of_memory {
+        CaseError::OutOfMemory(text)
+    } else {
+        CaseError::Broken(text)
     }
 }

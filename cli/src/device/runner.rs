@@ -134,7 +134,7 @@ impl Runner for DeviceRunner {
         let observed = self.play(case, task, &mut |reply| transcript.add(reply));
         if matches!(
             observed,
-            Ok(_) | Err(CaseError::Diverged(_) | CaseError::Broken(_))
+            Ok(_) | Err(CaseError::Diverged(_) | CaseError::OutOfMemory(_) | CaseError::Broken(_))
         ) {
             transcript.fill(record, observed.is_ok());
         }

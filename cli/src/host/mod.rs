@@ -42,7 +42,7 @@ pub fn own_runner() -> Box<dyn Runner> {
             platform.simd = axes.simd.unwrap_or(platform.simd);
             platform.threads = axes.threads;
             platform.payload = axes.payload;
-            World::with_platform(*scenario.program.settings(), platform).map_err(no_world)
+            World::with_platform(*scenario.program.settings(), platform).map_err(rows::setup_error)
         },
         is_own: true,
         simd: Simd::best().name(),
@@ -61,17 +61,13 @@ pub fn adapter_runner<E: Adapter>() -> Box<dyn Runner> {
             };
             E::create(&setup).map_err(|error| match error {
                 EngineError::Unsupported(reason) => CaseError::Skipped(reason.to_owned()),
-                other => no_world(other),
+                other => rows::no_world(other, other == EngineError::OutOfMemory),
             })
         },
         is_own: false,
         simd: E::simd(),
         warning: E::warning(),
     })
-}
-
-fn no_world(cause: impl std::fmt::Display) -> CaseError {
-    CaseError::Broken(format!("the world could not be made: {cause}"))
 }
 
 impl<E: Engine> HostRunner<E> {

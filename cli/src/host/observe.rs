@@ -45,7 +45,7 @@ pub fn play<'a, E: Engine>(
     let played = pass.steps(record);
     match &played {
         Ok(()) => pass.final_state(record),
-        Err(CaseError::Diverged(_) | CaseError::Broken(_)) => {}
+        Err(CaseError::Diverged(_) | CaseError::OutOfMemory(_) | CaseError::Broken(_)) => {}
         Err(_) => {
             *record = case.record();
             return played;

@@ -46,6 +46,28 @@ fn bodies_that_a_fixed_pool_refuses_have_not_fitted() {
     );
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn the_hosts_memory_is_a_limit_like_any_other() {
+    use crate::support::{PHYSLAB, Said};
+
+    let desk = Desk::new();
+    let pool =
+        r#"Scenario(params: { "count": 3 }, steps: 1, world: (capacity: Fixed(bodies: "$count")))"#;
+    desk.write("pool.ron", pool);
+    // In 500,000 KiB there is room for fewer than 8,000 bodies of 64 KiB, and an empty slot is over 100 bytes.
+    for (scenario, most) in [("free-fall", 8000), ("pool.ron", 5_000_000)] {
+        let line = format!(
+            "ulimit -v 500000; exec '{PHYSLAB}' fit {scenario} --vary count --within 1000s \
+             --layout soa --payload 65536 --steps 1 --samples 1 --json"
+        );
+        let found = Said::by(desk.program("sh").args(["-c", &line]), 0).json();
+        let answer = &found["cases"][0];
+        assert_eq!(answer["limit"], "ram");
+        assert!((100..most).contains(&answer["value"].as_u64().unwrap()));
+    }
+}
+
 #[test]
 fn mistakes_are_named() {
     for (line, words) in [

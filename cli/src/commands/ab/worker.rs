@@ -62,7 +62,7 @@ pub fn run(args: &WorkerArgs, lab: &Lab) -> Result<Exit, Error> {
             Ok(reply) => reply,
             Err(CaseError::Skipped(why) | CaseError::TooBig(why)) => Reply::Skipped { why },
             Err(CaseError::Diverged(why)) => Reply::Diverged { why },
-            Err(CaseError::Broken(why)) => Reply::Broken { why },
+            Err(CaseError::OutOfMemory(why) | CaseError::Broken(why)) => Reply::Broken { why },
             Err(CaseError::Interrupted) => break,
         });
     }

@@ -198,7 +198,10 @@ impl Fit<'_> {
         budget: Budget,
     ) -> Result<Trial, CaseError> {
         let trial = match self.cases(value) {
-            Ok(cases) => self.judge(&cases[point], budget)?,
+            Ok(cases) => match self.judge(&cases[point], budget) {
+                Err(CaseError::TooBig(why) | CaseError::OutOfMemory(why)) => Err(Limit::Ram(why)),
+                judged => judged?,
+            },
             Err(Error::Scenario(mistakes)) => Err(Limit::Scenario(
                 mistakes
                     .first()
@@ -225,11 +228,7 @@ impl Fit<'_> {
         let runner = self.runners.get(&case.axes);
         let samples =
             (0..self.args.samples.unwrap_or(default)).map(|_| runner.sample(case, case.steps()));
-        let worst = match samples.collect::<Result<Vec<_>, _>>() {
-            Ok(samples) => worst_step(&samples),
-            Err(CaseError::TooBig(why)) => return Ok(Err(Limit::Ram(why))),
-            Err(error) => return Err(error),
-        };
+        let worst = worst_step(&samples.collect::<Result<Vec<_>, _>>()?);
         Ok(if worst > budget.amount {
             Err(Limit::Time(worst))
         } else if overflows_capacity(case)? {
