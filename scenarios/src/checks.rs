@@ -29,10 +29,10 @@ impl Outcome {
     };
 
     fn record(&mut self, check: &Check, value: f32, step: u32) {
-        if !self.evaluated || check.slack(value) < check.slack(self.value) {
+        if !self.evaluated || check.is_worse(value, self.value) {
             *self = Self {
                 value,
-                passed: check.slack(value) >= 0.0,
+                passed: check.holds(value),
                 evaluated: true,
                 step,
             };
@@ -41,14 +41,23 @@ impl Outcome {
 }
 
 impl Check {
-    /// The distance to the nearer bound: negative outside them, and least of all if not finite.
-    fn slack(&self, value: f32) -> f32 {
-        let (above, below) = (value - self.min, self.max - value);
-        match value.is_finite() {
-            false => f32::NEG_INFINITY,
-            true if above < below => above,
-            true => below,
+    fn holds(&self, value: f32) -> bool {
+        value.is_finite() && self.min <= value && value <= self.max
+    }
+
+    /// Whether `value` is nearer to failing than `other`, or further past a bound. One that is not
+    /// finite is worst of all.
+    fn is_worse(&self, value: f32, other: f32) -> bool {
+        if !(value.is_finite() && other.is_finite()) {
+            return other.is_finite();
         }
+        if self.holds(value) != self.holds(other) {
+            return self.holds(other);
+        }
+        // The worse is the farther from the middle of the bounds, which is infinite if one is absent.
+        // Distances to a bound would not do: to a loose one, they all round to the same.
+        let (between, middle) = (0.5 * value + 0.5 * other, 0.5 * self.min + 0.5 * self.max);
+        (value > other && between > middle) || (value < other && between < middle)
     }
 
     pub fn is_due(&self, steps_done: u32) -> bool {

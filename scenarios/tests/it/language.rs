@@ -238,6 +238,22 @@ fn an_action_on_nobody_is_refused_once() {
 }
 
 #[test]
+fn a_loose_bound_still_reports_the_peak() {
+    let run = play(&compile(
+        r#"Scenario(steps: 60, bodies: [Body(name: "b", shape: Circle(radius: 1))], expect: [
+            (of: "b", measure: Speed, max: 1e9, when: Always),
+            (of: "b", measure: Vy, min: -3e38, when: Always),
+            (of: "b", measure: Speed, min: -1e9, max: 1e9, when: Always),
+            (of: "b", measure: Speed, max: -1e9, when: Always),
+        ])"#,
+    ));
+    for (outcome, passes) in run.outcomes.iter().zip([true, true, true, false]) {
+        assert_eq!((outcome.step, outcome.passed), (60, passes));
+        assert!((outcome.value.abs() - 10.0).abs() < 1e-3, "{outcome:?}");
+    }
+}
+
+#[test]
 fn a_check_reports_the_value_nearest_to_failing() {
     let run = play(&compile(&calm(
         r#"steps: 3, bodies: [
