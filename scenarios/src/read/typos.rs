@@ -114,7 +114,12 @@ impl<'a> Survey<'a> {
         let before = self.text[..self.here.start as usize].trim_end_matches(is_digit);
         let after = &self.text[before.len()..];
         let whole = before.strip_suffix(',').filter(|s| s.ends_with(is_digit))?;
-        let start = whole.trim_end_matches(is_digit).len();
+        let rest = whole.trim_end_matches(is_digit);
+        // A number that has its point already is whole, and the comma ends it.
+        if rest.ends_with('.') {
+            return None;
+        }
+        let start = rest.strip_suffix('-').unwrap_or(rest).len();
         let end = self.text.len()
             - after
                 .strip_prefix(is_digit)?

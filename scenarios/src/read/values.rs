@@ -1,5 +1,6 @@
 //! Reads typed values out of the tree, and says what is wrong with one that does not fit.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
@@ -215,20 +216,25 @@ impl<'a> Item<'a> {
     /// Finds the `0,5` in a tuple that has too many items.
     fn split_number(self, items: &[Node]) -> Option<Mistake> {
         let text = self.context.text;
-        let is_digits = |s: &str| {
-            s.trim_start_matches('-')
-                .bytes()
-                .all(|b| b.is_ascii_digit())
-        };
-        items.windows(2).find_map(|pair| {
-            let (left, right) = (pair[0].span, pair[1].span);
-            let span = Span {
-                end: right.end,
-                ..left
-            };
-            (left.end + 1 == right.start && is_digits(left.of(text)) && is_digits(right.of(text)))
-                .then(|| decimal_comma(text, span))
-        })
+        let is_digits = |s: &str| s.bytes().all(|b| b.is_ascii_digit());
+        // Of four items, each two are one number.
+        let pairs = items
+            .windows(2)
+            .step_by(if items.len() == 4 { 2 } else { 1 });
+        let splits = pairs
+            .map(|pair| (pair[0].span, pair[1].span))
+            .filter(|(left, right)| {
+                left.end + 1 == right.start
+                    && is_digits(left.of(text).trim_start_matches('-'))
+                    && is_digits(right.of(text))
+            });
+        // In `0,9,81` either comma could be it. Decimals seldom end in 0, and are the longer part.
+        let (left, right) = splits.min_by_key(|(_, right)| {
+            let decimals = right.of(text);
+            (decimals.ends_with('0'), Reverse(decimals.len()))
+        })?;
+        let end = right.end;
+        Some(decimal_comma(text, Span { end, ..left }))
     }
 
     /// The one value of a form such as `Step(5)`. `example` shows the form at its best.
