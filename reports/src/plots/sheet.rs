@@ -115,7 +115,7 @@ pub(super) fn draw(
     let sheet = Sheet { area, top };
     sheet.block((0, 0), (WIDTH, height), PAPER);
     let style = font(TITLE_TEXT).style(FontStyle::Bold).color(&INK);
-    let heading = fit_text(title, TITLE_TEXT * BOLD_WIDTH, WIDTH);
+    let heading = fit_text(&words::printable(title), TITLE_TEXT * BOLD_WIDTH, WIDTH);
     sheet.put(Text::new(heading, (0, 10), style));
     for (label, key, key_width, (x, y)) in entries {
         sheet.key(key, (x, y));

@@ -5,7 +5,7 @@ use crate::table::row;
 
 row! {
     /// The row of a case in `summary.csv`. Costs are in [`unit`](Self::unit).
-    Summary in "summary.csv" {
+    Summary in "summary.csv" with costs [step_median, step_low, step_high, step_p99, step_max] {
         /// The scenario's name.
         scenario: String,
         /// The value of every parameter, sorted by name, as in `count=1000 rows=20`.
@@ -84,7 +84,7 @@ impl Summary {
 
 row! {
     /// A timed repeat.
-    SampleRow in "samples.csv" {
+    SampleRow in "samples.csv" with costs [step_mean] {
         /// Its number, from 1.
         sample: u64,
         /// The mean cost of a step in it.
@@ -94,7 +94,7 @@ row! {
 
 row! {
     /// A step. Thinned steps are left out, or leave their measures empty.
-    StepRow in "steps.csv" {
+    StepRow in "steps.csv" with costs [time] {
         /// How many steps are done with this one.
         step: u64,
         /// Its cost, in the case's unit.

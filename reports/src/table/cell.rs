@@ -18,18 +18,52 @@ fn needs_guard(text: &str) -> bool {
         || text.trim_start().starts_with(['=', '+', '-', '@', '\''])
 }
 
+/// Changes each part of `text` that follows a place where a spreadsheet may start a cell.
+///
+/// Quoting the text would not do: to one that splits on semicolons or tabs, a quote after a comma
+/// is in the middle of a cell, and means nothing.
+fn map_later_parts(text: &str, change: fn(&str) -> String) -> String {
+    let mut parts = text.split_inclusive([';', '\t', '\r', '\n']);
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |text, part| text + &change(part))
+}
+
+fn part_needs_guard(part: &str) -> bool {
+    part.trim_start()
+        .starts_with(['=', '+', '-', '@', '\'', '"'])
+}
+
+fn guard(text: &str, needs: fn(&str) -> bool) -> String {
+    if needs(text) {
+        format!("'{text}")
+    } else {
+        text.to_owned()
+    }
+}
+
+fn unguard(text: &str, needs: fn(&str) -> bool) -> String {
+    let guarded = text.strip_prefix('\'').filter(|rest| needs(rest));
+    guarded.unwrap_or(text).to_owned()
+}
+
 impl Cell for String {
     fn write(&self) -> String {
-        if needs_guard(self) {
-            format!("'{self}")
-        } else {
-            self.clone()
-        }
+        map_later_parts(&guard(self, needs_guard), |part| {
+            guard(part, part_needs_guard)
+        })
     }
 
     fn read(text: &str, _: Decimal) -> Result<Self, String> {
-        let guarded = text.strip_prefix('\'').filter(|rest| needs_guard(rest));
-        Ok(guarded.unwrap_or(text).to_owned())
+        let text = map_later_parts(text, |part| unguard(part, part_needs_guard));
+        Ok(unguard(&text, needs_guard))
+    }
+}
+
+/// Refuses a cost that reads as NaN or infinity, of which no statistic means anything.
+pub(super) fn check_cost(text: &str, decimal: Decimal) -> Result<(), String> {
+    match Option::<f64>::read(text, decimal)? {
+        Some(cost) if !cost.is_finite() => Err(expected("a finite cost", text)),
+        _ => Ok(()),
     }
 }
 

@@ -31,6 +31,8 @@ pub(crate) trait Row: Default {
     const FILE: &str;
     /// Each column's name, and whether it holds numbers.
     const COLUMNS: &[(&str, bool)];
+    /// The columns that hold costs. A measure may have overflowed, but a cost is finite.
+    const COSTS: &[&str];
 
     fn cells(&self) -> Vec<String>;
 
@@ -57,9 +59,10 @@ fn phase_column<R: Row>(phase: &str) -> String {
 
 /// Declares a row's struct and its columns at once, so that they cannot part.
 macro_rules! row {
+    (@costs $([$($cost:ident),*])?) => { &[$($(stringify!($cost)),*)?] };
     (
         $(#[$doc:meta])*
-        $name:ident in $file:literal { $($(#[$field_doc:meta])* $field:ident: $kind:ty,)* }
+        $name:ident in $file:literal $(with costs $costs:tt)? { $($(#[$field_doc:meta])* $field:ident: $kind:ty,)* }
         $($(#[$phases_doc:meta])+ $phases:ident)?
     ) => {
         $(#[$doc])*
@@ -74,6 +77,7 @@ macro_rules! row {
             const FILE: &str = $file;
             const COLUMNS: &[(&str, bool)] =
                 &[$((stringify!($field), <$kind as $crate::table::Cell>::NUMERIC)),*];
+            const COSTS: &[&str] = $crate::table::row!(@costs $($costs)?);
 
             fn cells(&self) -> Vec<String> {
                 vec![$($crate::table::Cell::write(&self.$field)),*]

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use csv::StringRecord;
 
+use super::cell::check_cost;
 use super::{Cell, Decimal, Extent, Row, number, phase_column, read_text};
 use crate::{Hash, ReadError};
 
@@ -29,7 +30,8 @@ pub(crate) fn read<R: Row>(
     let sheet = Sheet::find(path, &text)?;
     let rows = sheet.check_end(extent)?;
     let columns = Columns::find::<R>(&sheet, extent, phases)?;
-    let decimal = sheet.decimal_mark(&columns.numeric::<R>())?;
+    let decimal = sheet.decimal_mark(&columns.with_phases(|field| R::COLUMNS[field].1))?;
+    let costs = columns.with_phases(|field| R::COSTS.contains(&R::COLUMNS[field].0));
     // Spaces around text are the user's own in a file that nothing has touched, and padding otherwise.
     let untouched = sheet.text.lines().next() == Some(&extent.header);
 
@@ -65,6 +67,9 @@ pub(crate) fn read<R: Row>(
             entry
                 .phases
                 .push(Cell::read(cell(at)?, decimal).map_err(|cause| wrong(at, cause))?);
+        }
+        for &at in &costs {
+            check_cost(cell(at)?, decimal).map_err(|cause| wrong(at, cause))?;
         }
         accept(entry).map_err(|cause| wrong(columns.case, cause))?;
     }
@@ -248,8 +253,9 @@ impl Columns {
         })
     }
 
-    fn numeric<R: Row>(&self) -> Vec<usize> {
-        let fields = self.fields.iter().filter(|(field, _)| R::COLUMNS[*field].1);
+    /// The places of the chosen fields, and of the phases.
+    fn with_phases(&self, chosen: impl Fn(usize) -> bool) -> Vec<usize> {
+        let fields = self.fields.iter().filter(|(field, _)| chosen(*field));
         fields
             .map(|&(_, at)| at)
             .chain(self.phases.iter().copied())

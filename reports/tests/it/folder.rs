@@ -116,6 +116,11 @@ fn a_users_text_is_no_formula_and_reads_back() {
         "''=",
         "a,\"b\"\nc",
         " é ",
+        "x;=1+1;",
+        "x\t=1",
+        "x; +1;'=2;';\t\t@A1",
+        "x\n=1",
+        "x;\"=1\"",
     ];
     let mut run = run(texts.iter().map(|text| case(text, 1.0)).collect());
     for case in &mut run.cases {
@@ -125,6 +130,11 @@ fn a_users_text_is_no_formula_and_reads_back() {
     let folder = saved(&run);
     assert_eq!(Run::read(folder.path()).unwrap(), run);
     for table in TABLES {
+        let text = fs::read_to_string(folder.path().join(table)).unwrap();
+        for cell in text.split([';', '\t', '\n']) {
+            let start = cell.trim_start_matches([' ', '"']);
+            assert!(!start.starts_with(['=', '+', '-', '@']), "{table}: {cell}");
+        }
         for record in csv::Reader::from_path(folder.path().join(table))
             .unwrap()
             .records()

@@ -191,3 +191,32 @@ fn a_file_cut_off_anywhere_is_an_error() {
     });
     assert_says(&refusal(folder.path()), "samples.csv is cut off");
 }
+
+#[test]
+fn a_cost_that_is_not_finite_is_refused_by_name() {
+    for (table, column) in [
+        ("summary.csv", "step_median"),
+        ("summary.csv", "step_low"),
+        ("summary.csv", "step_high"),
+        ("summary.csv", "step_p99"),
+        ("summary.csv", "step_max"),
+        ("samples.csv", "step_mean"),
+        ("steps.csv", "time"),
+        ("steps.csv", "solve"),
+    ] {
+        for value in ["NaN", "inf", "-inf", "1e999"] {
+            let folder = resaved(|mut rows| {
+                if let Some(at) = rows[0].iter().position(|name| name == column) {
+                    rows[1][at] = value.to_owned();
+                }
+                join(&rows, ",", "\n").into_bytes()
+            });
+            let said = refusal(folder.path());
+            assert_says(&said, &format!("{table}:2:"));
+            assert_says(
+                &said,
+                &format!("`{column}`: expected a finite cost, found `{value}`"),
+            );
+        }
+    }
+}

@@ -22,6 +22,17 @@ fn a_blow_up_is_drawn_as_far_as_it_is_finite() {
     assert_says(&report, "Values that are not finite are left out.");
 }
 
+#[test]
+fn a_name_that_xml_forbids_gives_well_formed_plots() {
+    let drawn = draw(&run(vec![case("x\u{ffff}\u{1}y", "soa", 10.0)]), None);
+    let plots = drawn.iter().filter(|file| file.path.starts_with("plots/"));
+    let titles: Vec<_> = plots.map(|plot| texts(&plot.text).remove(0)).collect();
+    assert!(!titles.is_empty());
+    for title in titles {
+        assert_says(&title, "x\u{fffd}\u{fffd}y: ");
+    }
+}
+
 fn odd_case(random: &mut fastrand::Rng) -> Case {
     const ODD: [f64; 10] = [
         0.0,
