@@ -69,6 +69,24 @@ fn extra_iterations_hold_up_a_heavy_box() {
 }
 
 #[test]
+fn the_pile_lands_whatever_its_count() {
+    for count in [1, 7, 1500] {
+        let text = builtin::find("pile").unwrap().text;
+        let scenario =
+            compile(&text.replacen(r#""count": 30"#, &format!(r#""count": {count}"#), 1));
+        let run = play(&scenario);
+        assert_none(failures("pile", &scenario, &run));
+        let heap = || run.bodies.iter().filter(|(_, body)| body.mass > 0.0);
+        assert_eq!(heap().count(), count);
+        assert!(
+            heap().all(|(_, body)| body.pose.position.y < 7.0),
+            "{count}"
+        );
+        assert!(run.last.contacts as usize >= count, "{count}");
+    }
+}
+
+#[test]
 fn the_starter_passes_its_checks_whatever_it_is_called() {
     let text = builtin::starter("ramp\n\"x\"");
     assert!(text.contains("physlab run ramp \"x\".ron"));
