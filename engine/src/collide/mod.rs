@@ -151,7 +151,7 @@ pub(crate) fn touching(bodies: &Bodies, kind: Kind, [a, b]: [Place; 2]) -> bool 
             let distance = (bodies.pose(b).position - bodies.pose(a).position).length();
             distance - (bodies.hull(a).radius + bodies.hull(b).radius) <= bodies.margin
         }
-        Kind::Sensor => Meeting::of(bodies, a, b).manifold(0.0).is_some(),
+        Kind::Sensor => Meeting::of(bodies, a, b).overlaps(),
         Kind::Pair | Kind::Anchored => Meeting::of(bodies, a, b).solid_manifold().is_some(),
     }
 }
@@ -247,6 +247,12 @@ impl<'a> Meeting<'a> {
 
     fn manifold(&self, margin: f32) -> Option<Manifold> {
         manifold(self.hulls[0], self.hulls[1], self.shape_b(), margin)
+    }
+
+    /// Most of what is in a sensor has its centre there, which is far cheaper to tell.
+    fn overlaps(&self) -> bool {
+        seams::touches(self.hulls[0], self.centered.position + self.centers[0], 0.0)
+            || self.manifold(0.0).is_some()
     }
 
     fn solid_manifold(&self) -> Option<Manifold> {

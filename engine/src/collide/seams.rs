@@ -189,7 +189,7 @@ impl Ground<'_> {
     }
 }
 
-fn touches(hull: &Hull, point: Vec2, within: f32) -> bool {
+pub(super) fn touches(hull: &Hull, point: Vec2, within: f32) -> bool {
     match hull.shape.radius() {
         Some(radius) => point.length() - radius <= within,
         None => circle::against_polygon(hull, point, 0.0, within).is_some(),
