@@ -11,6 +11,8 @@ use crate::{Phase, Profiler, Solver};
 
 /// The fewest bodies that are worth a thread by themselves.
 const LEAST_BODIES: usize = 8192;
+/// A removal pulls its row out of another core's cache, which undoes the gain on this many bodies.
+const BODIES_IN_A_REMOVAL: usize = 128;
 /// Without contacts, a speed takes many steps to fall from negligible to denormal.
 const SNAP_PERIOD: u64 = 32;
 /// Integration touches over 100 MB of this many bodies.
@@ -25,6 +27,7 @@ pub(super) struct Passes<'a> {
     workers: &'a Workers,
     solver: Solver,
     most_extra_iterations: u8,
+    removals: usize,
 }
 
 impl World {
@@ -50,6 +53,7 @@ impl World {
             workers: &self.workers,
             solver: self.settings.solver,
             most_extra_iterations: self.most_extra_iterations,
+            removals: self.removals,
         }
     }
 }
@@ -160,7 +164,8 @@ impl Passes<'_> {
             self.frame.bodies.moving.awake,
             &self.contacts.regions,
         );
-        let parts = self.workers.parts(awake, LEAST_BODIES).max(regions.count());
+        let worth = awake.saturating_sub(self.removals.saturating_mul(BODIES_IN_A_REMOVAL));
+        let parts = self.workers.parts(worth, LEAST_BODIES).max(regions.count());
         if parts == 1 {
             return self.alone(Task::Bodies(pass, 0..awake));
         }

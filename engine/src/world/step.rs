@@ -49,6 +49,7 @@ impl World {
             self.solver().bodies(BodyPass::Bounds);
         }
         (self.steps, self.forces) = (self.steps.wrapping_add(1), false);
+        self.removals = 0;
         if self.settings.sleep && !self.poisoned {
             profiler.enter(Phase::Sleep);
             self.put_islands_to_sleep();
