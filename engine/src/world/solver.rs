@@ -53,7 +53,7 @@ impl World {
             workers: &self.workers,
             solver: self.settings.solver,
             most_extra_iterations: self.most_extra_iterations,
-            removals: self.removals,
+            removals: self.removals * usize::from(self.workers.threads() > 1),
         }
     }
 }

@@ -49,7 +49,9 @@ impl World {
             self.solver().bodies(BodyPass::Bounds);
         }
         (self.steps, self.forces) = (self.steps.wrapping_add(1), false);
-        self.removals = 0;
+        if self.workers.threads() > 1 {
+            self.removals = 0;
+        }
         if self.settings.sleep && !self.poisoned {
             profiler.enter(Phase::Sleep);
             self.put_islands_to_sleep();
