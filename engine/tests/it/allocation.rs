@@ -171,14 +171,7 @@ fn memory_is_what_the_allocator_gave() {
 
 #[test]
 fn endless_churn_reaches_a_plateau() {
-    for (layout, broadphase) in Layout::ALL
-        .into_iter()
-        .zip(BROAD_PHASES.into_iter().cycle())
-    {
-        let mut world = world_in(
-            layout,
-            settings(|settings| settings.broadphase = broadphase),
-        );
+    for (layout, mut world) in a_world_in_each_layout() {
         let mut handles = add_heap(&mut world, 30, 2);
         let mut random = Random::new(4);
         let mut peak_over = |steps| {

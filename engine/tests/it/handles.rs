@@ -140,14 +140,7 @@ fn a_handle_survives_its_bits_and_made_up_bits_resolve_to_nothing() {
 
 #[test]
 fn clearing_kills_every_handle_and_leaves_nothing_to_collide_with() {
-    for (layout, broadphase) in Layout::ALL
-        .into_iter()
-        .zip(BROAD_PHASES.into_iter().cycle())
-    {
-        let mut world = world_in(
-            layout,
-            settings(|settings| settings.broadphase = broadphase),
-        );
+    for (layout, mut world) in a_world_in_each_layout() {
         add_heap(&mut world, 30, 1);
         run(&mut world, 200);
         let old: Vec<Handle> = world.handles().collect();

@@ -43,7 +43,7 @@ impl Sleepers {
 
 /// Holds that `disturb` wakes the top of the tower, and only the tower, and then that `outcome` is true of it.
 #[track_caller]
-fn check(ground_kinds: &[BodyKind], disturb: fn(&mut Sleepers), outcome: fn(Vec2) -> bool) {
+fn check(ground_kinds: &[BodyKind], disturb: impl Fn(&mut Sleepers), outcome: fn(Vec2) -> bool) {
     for (index, layout) in Layout::ALL.into_iter().enumerate() {
         for &ground_kind in ground_kinds {
             let mut settings = settings(|settings| settings.solver = SOLVERS[index % 2]);
@@ -204,26 +204,11 @@ fn a_body_put_into_a_sleeper_wakes_it() {
         }
     }
     let pushed = |top: Vec2| top.x > 0.1;
-    check(
-        &GROUNDS,
-        |scene| intrude(scene, BodyKind::Static, false),
-        pushed,
-    );
-    check(
-        &GROUNDS,
-        |scene| intrude(scene, BodyKind::Static, true),
-        pushed,
-    );
-    check(
-        &GROUNDS,
-        |scene| intrude(scene, BodyKind::Kinematic, false),
-        pushed,
-    );
-    check(
-        &GROUNDS,
-        |scene| intrude(scene, BodyKind::Kinematic, true),
-        pushed,
-    );
+    for kind in [BodyKind::Static, BodyKind::Kinematic] {
+        for by_moving in [false, true] {
+            check(&GROUNDS, |scene| intrude(scene, kind, by_moving), pushed);
+        }
+    }
 }
 
 #[test]

@@ -47,6 +47,17 @@ pub fn world_in(layout: Layout, settings: Settings) -> World {
     World::with_platform(settings, Platform::new(layout)).unwrap()
 }
 
+/// The broad phases take turns.
+pub fn a_world_in_each_layout() -> impl Iterator<Item = (Layout, World)> {
+    let pairs = Layout::ALL
+        .into_iter()
+        .zip(BROAD_PHASES.into_iter().cycle());
+    pairs.map(|(layout, broadphase)| {
+        let settings = settings(|settings| settings.broadphase = broadphase);
+        (layout, world_in(layout, settings))
+    })
+}
+
 pub fn body(shape: Shape, x: f32, y: f32) -> BodyDef {
     let mut def = BodyDef::new(shape);
     def.position = Vec2::new(x, y);
