@@ -5,8 +5,8 @@
 
 mod box2d;
 mod build_flags;
-mod crowd;
-mod outline;
+mod crowding;
+mod overlap;
 mod rapier;
 mod setup;
 

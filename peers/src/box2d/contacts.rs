@@ -7,7 +7,7 @@ use physlab_scenarios::{Touch, TouchPoint};
 use super::bodies::Body;
 use super::convert::{pose, shape_handle, vec2};
 use super::runtime::OwnedWorld;
-use crate::outline::Outline;
+use crate::overlap::ConvexShape;
 
 /// Visits each touching pair of `bodies` once.
 pub(super) fn each(bodies: impl Iterator<Item = Body>, mut visit: impl FnMut(&Contact)) {
@@ -68,13 +68,13 @@ impl Contact<'_> {
                     b2Shape_GetType(shape),
                 );
                 if kind == b2ShapeType_b2_circleShape {
-                    Outline::circle(pose, b2Shape_GetCircle(shape).radius)
+                    ConvexShape::circle(pose, b2Shape_GetCircle(shape).radius)
                 } else if kind == b2ShapeType_b2_segmentShape {
                     let segment = b2Shape_GetSegment(shape);
-                    Outline::polygon(pose, [segment.point1, segment.point2].map(vec2))
+                    ConvexShape::polygon(pose, [segment.point1, segment.point2].map(vec2))
                 } else {
                     let polygon = b2Shape_GetPolygon(shape);
-                    Outline::polygon(
+                    ConvexShape::polygon(
                         pose,
                         polygon
                             .vertices

@@ -1,4 +1,4 @@
-//! Box2D through its C API. A safe wrapper would make creation and removal several times dearer.
+//! Box2D through its C API. A safe wrapper would make creation and removal several times slower.
 #![allow(unsafe_code)]
 
 mod bodies;
@@ -14,7 +14,7 @@ use self::bodies::Body;
 use self::convert::{b2_vec, body_handle, pose};
 use self::runtime::OwnedWorld;
 use crate::build_flags::BuildFlags;
-use crate::crowd::Crowd;
+use crate::crowding::CrowdingCheck;
 use crate::setup::{STALE, Setup, slot_and_generation};
 
 /// Box2D's speculative distance, which is a constant.
@@ -29,9 +29,9 @@ pub struct Box2d {
     setup: Setup,
     substeps: u8,
     /// The living bodies by slot, in an observed run only: Box2D cannot list them.
-    roll: Vec<Option<Body>>,
-    crowd: Crowd,
-    is_untouched: bool,
+    bodies: Vec<Option<Body>>,
+    crowding: CrowdingCheck,
+    is_new: bool,
 }
 
 impl Box2d {
@@ -50,9 +50,9 @@ impl Box2d {
             world: OwnedWorld::new(&world_def(&setup))?,
             setup,
             substeps,
-            roll: Vec::new(),
-            crowd: Crowd::default(),
-            is_untouched: true,
+            bodies: Vec::new(),
+            crowding: CrowdingCheck::default(),
+            is_new: true,
         })
     }
 
@@ -73,17 +73,17 @@ impl Box2d {
     }
 
     fn living(&self) -> impl Iterator<Item = Body> {
-        self.roll.iter().flatten().copied()
+        self.bodies.iter().flatten().copied()
     }
 
-    fn enter_in_roll(&mut self, handle: Handle, body: Option<Body>) {
+    fn record_body(&mut self, handle: Handle, body: Option<Body>) {
         let slot = slot_and_generation(handle).0 as usize;
-        self.roll.resize(self.roll.len().max(slot + 1), None);
-        self.roll[slot] = body;
+        self.bodies.resize(self.bodies.len().max(slot + 1), None);
+        self.bodies[slot] = body;
     }
 
     fn check_finite(&self) -> Result<(), EngineError> {
-        let is_spoilt = |body: &Body| {
+        let is_not_finite = |body: &Body| {
             let Motion {
                 center,
                 velocity,
@@ -94,8 +94,8 @@ impl Box2d {
                 .into_iter()
                 .all(f32::is_finite)
         };
-        let spoilt = self.living().find(is_spoilt);
-        spoilt.map_or(Ok(()), |Body(id)| {
+        let found = self.living().find(is_not_finite);
+        found.map_or(Ok(()), |Body(id)| {
             Err(EngineError::NotFinite(body_handle(id)))
         })
     }
@@ -116,7 +116,7 @@ fn world_def(setup: &Setup) -> b2WorldDef {
 impl Engine for Box2d {
     fn reserve(&mut self, moving: usize, statics: usize) -> Result<(), EngineError> {
         // Box2D takes its capacities at creation, so an empty world is made again with them.
-        if self.is_untouched {
+        if self.is_new {
             let count = |bodies| i32::try_from(bodies).map_err(|_| EngineError::OutOfMemory);
             let mut def = world_def(&self.setup);
             let room = &mut def.capacity;
@@ -133,11 +133,11 @@ impl Engine for Box2d {
     fn insert(&mut self, def: &BodyDef) -> Result<Handle, EngineError> {
         let body = Body::create(&mut self.world, def, &self.setup)?;
         let handle = body_handle(body.0);
-        self.is_untouched = false;
+        self.is_new = false;
         if self.setup.observed {
-            self.enter_in_roll(handle, Some(body));
+            self.record_body(handle, Some(body));
             if self.setup.collides() {
-                self.crowd.inserted(def);
+                self.crowding.inserted(def);
             }
         }
         Ok(handle)
@@ -145,10 +145,10 @@ impl Engine for Box2d {
 
     fn remove(&mut self, handle: Handle) -> Result<(), EngineError> {
         let Body(id) = self.resolve(handle).ok_or(STALE)?;
-        // SAFETY: the body lives, and leaves the roll at once.
+        // SAFETY: the body lives, and leaves the list at once.
         unsafe { b2DestroyBody(id) };
         if self.setup.observed {
-            self.enter_in_roll(handle, None);
+            self.record_body(handle, None);
         }
         Ok(())
     }
@@ -159,7 +159,7 @@ impl Engine for Box2d {
 
     fn change(&mut self, handle: Handle, change: Change) -> Result<(), EngineError> {
         if self.setup.observed {
-            self.crowd.changed(change);
+            self.crowding.changed(change);
         }
         self.resolve(handle)
             .ok_or(STALE)?
@@ -168,7 +168,7 @@ impl Engine for Box2d {
 
     fn step(&mut self, _: Option<&mut dyn Profiler>) -> Result<u32, EngineError> {
         if self.setup.observed {
-            self.crowd.check()?;
+            self.crowding.check()?;
         }
         // SAFETY: the world lives.
         unsafe {

@@ -27,8 +27,8 @@ impl OwnedWorld {
         // SAFETY: no world exists yet, so every block that `free` gets comes from `allocate`.
         HOOKS.call_once(|| unsafe {
             b2SetAllocator(Some(allocate), Some(free));
-            b2SetAssertFcn(Some(carry_on));
-            b2SetLogFcn(Some(keep_quiet));
+            b2SetAssertFcn(Some(ignore_assertion));
+            b2SetLogFcn(Some(discard_log));
         });
         let _table = WORLD_TABLE.lock().unwrap_or_else(PoisonError::into_inner);
         // SAFETY: the table is locked, and `def` is valid.
@@ -90,9 +90,13 @@ unsafe extern "C" fn free(block: *mut c_void, size: usize) {
 }
 
 /// A build with assertions would trap on a body 100 km out; this makes it act as one without them.
-extern "C" fn carry_on(_condition: *const c_char, _file: *const c_char, _line: c_int) -> c_int {
+extern "C" fn ignore_assertion(
+    _condition: *const c_char,
+    _file: *const c_char,
+    _line: c_int,
+) -> c_int {
     0
 }
 
 /// Box2D would print to standard output, which holds the lab's results.
-extern "C" fn keep_quiet(_message: *const c_char) {}
+extern "C" fn discard_log(_message: *const c_char) {}

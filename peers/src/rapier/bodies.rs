@@ -10,14 +10,14 @@ use crate::setup::{Setup, half_extents, mass};
 /// How many distinct shapes are remembered for sharing.
 const SHARED_SHAPES: usize = 16;
 
-pub(super) struct BodyMaker {
+pub(super) struct BodyFactory {
     setup: Setup,
     substeps: u8,
     /// Bodies of one shape share it, which saves Rapier an allocation for each.
     shapes: Vec<(Shape, rp::SharedShape)>,
 }
 
-impl BodyMaker {
+impl BodyFactory {
     pub fn new(setup: Setup, substeps: u8) -> Self {
         Self {
             setup,

@@ -8,7 +8,7 @@ use physlab_scenarios::{Touch, TouchPoint};
 use rapier2d::prelude as rp;
 
 use super::convert::{collider_handle, pose, vec2};
-use crate::outline::Outline;
+use crate::overlap::ConvexShape;
 
 pub(super) fn touching(world: &rp::PhysicsWorld) -> impl Iterator<Item = &rp::ContactPair> {
     // The pairs of a removed collider stay until the next step.
@@ -45,23 +45,23 @@ pub(super) fn touch(world: &rp::PhysicsWorld, pair: &rp::ContactPair) -> Option<
 
 pub(super) fn overlap(world: &rp::PhysicsWorld, pair: &rp::ContactPair) -> f32 {
     let [a, b] =
-        [pair.collider1, pair.collider2].map(|collider| outline(&world.colliders[collider]));
+        [pair.collider1, pair.collider2].map(|collider| convex_shape(&world.colliders[collider]));
     a.overlap(&b)
 }
 
-fn outline(collider: &rp::Collider) -> Outline {
+fn convex_shape(collider: &rp::Collider) -> ConvexShape {
     let pose = pose(collider.position());
     match collider.shape().as_typed_shape() {
-        rp::TypedShape::Ball(ball) => Outline::circle(pose, ball.radius),
+        rp::TypedShape::Ball(ball) => ConvexShape::circle(pose, ball.radius),
         rp::TypedShape::Segment(segment) => {
-            Outline::polygon(pose, [segment.a, segment.b].map(vec2))
+            ConvexShape::polygon(pose, [segment.a, segment.b].map(vec2))
         }
         rp::TypedShape::ConvexPolygon(polygon) => {
-            Outline::polygon(pose, polygon.points().iter().copied().map(vec2))
+            ConvexShape::polygon(pose, polygon.points().iter().copied().map(vec2))
         }
         rp::TypedShape::Cuboid(cuboid) => {
             let Vec2 { x, y } = vec2(cuboid.half_extents);
-            Outline::polygon(
+            ConvexShape::polygon(
                 pose,
                 [(-x, -y), (x, -y), (x, y), (-x, y)].map(|(x, y)| Vec2::new(x, y)),
             )

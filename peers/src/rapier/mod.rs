@@ -11,11 +11,11 @@ use physlab_scenarios::engine::{BodyDef, EventKind, Handle, Pose, Profiler};
 use physlab_scenarios::{Change, Engine, EngineError, Motion, Touch};
 use rapier2d::prelude as rp;
 
-use self::bodies::BodyMaker;
+use self::bodies::BodyFactory;
 use self::contacts::EventLog;
 use self::convert::{body_handle, collider_handle, pose, rp_handle, rp_rotation, vec2, vector};
 use crate::build_flags::BuildFlags;
-use crate::crowd::Crowd;
+use crate::crowding::CrowdingCheck;
 use crate::setup::{IDS_DIFFER, STALE, Setup, UNKNOWN_CHANGE};
 
 /// A Rapier world. It cannot tell its own [`memory`](Engine::memory): count that at the allocator.
@@ -25,11 +25,11 @@ use crate::setup::{IDS_DIFFER, STALE, Setup, UNKNOWN_CHANGE};
 pub struct Rapier {
     world: rp::PhysicsWorld,
     setup: Setup,
-    maker: BodyMaker,
+    factory: BodyFactory,
     /// The bodies with a force on them, which Rapier would go on applying in later steps.
     pushed: Vec<rp::RigidBodyHandle>,
     events: EventLog,
-    crowd: Crowd,
+    crowding: CrowdingCheck,
     /// Its thread count holds only on the thread that made it.
     not_send: PhantomData<*const ()>,
 }
@@ -51,10 +51,10 @@ impl Rapier {
         Ok(Self {
             world,
             setup,
-            maker: BodyMaker::new(setup, substeps),
+            factory: BodyFactory::new(setup, substeps),
             pushed: Vec::new(),
             events: EventLog::default(),
-            crowd: Crowd::default(),
+            crowding: CrowdingCheck::default(),
             not_send: PhantomData,
         })
     }
@@ -89,16 +89,16 @@ impl Engine for Rapier {
 
     fn insert(&mut self, def: &BodyDef) -> Result<Handle, EngineError> {
         if !self.setup.collides() {
-            let mut body = self.maker.body(def).build();
+            let mut body = self.factory.body(def).build();
             body.recompute_mass_properties_from_colliders(&self.world.colliders);
             return Ok(body_handle(self.world.insert_body(body)));
         }
         if self.setup.observed {
-            self.crowd.inserted(def);
+            self.crowding.inserted(def);
         }
         let (body, collider) = self
             .world
-            .insert(self.maker.body(def), self.maker.collider(def)?);
+            .insert(self.factory.body(def), self.factory.collider(def)?);
         let handle = body_handle(body);
         (collider_handle(collider) == handle)
             .then_some(handle)
@@ -118,7 +118,7 @@ impl Engine for Rapier {
 
     fn change(&mut self, handle: Handle, change: Change) -> Result<(), EngineError> {
         if self.setup.observed {
-            self.crowd.changed(change);
+            self.crowding.changed(change);
         }
         let colliders = &mut self.world.colliders;
         let body = self.world.bodies.get_mut(rp_handle(handle)).ok_or(STALE)?;
@@ -160,7 +160,7 @@ impl Engine for Rapier {
 
     fn step(&mut self, _: Option<&mut dyn Profiler>) -> Result<u32, EngineError> {
         if self.setup.observed {
-            self.crowd.check()?;
+            self.crowding.check()?;
             self.events.lock().last_step.clear();
             self.world.step_with_events(&(), &self.events);
         } else {

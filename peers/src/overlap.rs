@@ -6,13 +6,13 @@
 use physlab_scenarios::engine::{Pose, Vec2};
 
 /// A convex shape in the world: the hull of its points, grown by a radius.
-pub(crate) struct Outline {
+pub(crate) struct ConvexShape {
     points: [Vec2; 8],
     count: usize,
     radius: f32,
 }
 
-impl Outline {
+impl ConvexShape {
     pub fn circle(pose: Pose, radius: f32) -> Self {
         Self {
             radius,
@@ -22,16 +22,16 @@ impl Outline {
 
     /// A polygon of up to eight points, or a segment.
     pub fn polygon(pose: Pose, local: impl IntoIterator<Item = Vec2>) -> Self {
-        let mut outline = Self {
+        let mut shape = Self {
             points: [Vec2::ZERO; 8],
             count: 0,
             radius: 0.0,
         };
-        for (point, local) in outline.points.iter_mut().zip(local) {
+        for (point, local) in shape.points.iter_mut().zip(local) {
             *point = pose.position + pose.rotation.apply(local);
-            outline.count += 1;
+            shape.count += 1;
         }
-        outline
+        shape
     }
 
     /// The shortest move that parts the two, or 0 if they are apart.
@@ -63,8 +63,8 @@ impl Outline {
 
     fn overlap_along(&self, other: &Self, axis: Vec2) -> f32 {
         // Measured from a nearby point, so that distance from the origin costs no precision.
-        let span = |outline: &Self| {
-            let along = outline.points[..outline.count]
+        let span = |shape: &Self| {
+            let along = shape.points[..shape.count]
                 .iter()
                 .map(|&point| (point - self.points[0]).dot(axis));
             along.fold((f32::INFINITY, f32::NEG_INFINITY), |(low, high), at| {
@@ -89,15 +89,15 @@ mod tests {
         }
     }
 
-    fn square(pose: Pose) -> Outline {
+    fn square(pose: Pose) -> ConvexShape {
         let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
-        Outline::polygon(pose, corners.map(|(x, y)| Vec2::new(x, y)))
+        ConvexShape::polygon(pose, corners.map(|(x, y)| Vec2::new(x, y)))
     }
 
     #[test]
     fn overlaps_are_those_of_geometry() {
         let origin = at(0.0, 0.0, 0.0);
-        let level = Outline::polygon(origin, [Vec2::new(-5.0, 0.0), Vec2::new(5.0, 0.0)]);
+        let level = ConvexShape::polygon(origin, [Vec2::new(-5.0, 0.0), Vec2::new(5.0, 0.0)]);
         let cases = [
             (square(origin), square(at(0.3, 1.9, 0.0)), 0.1),
             (square(origin), square(at(2.5, 0.0, 0.0)), 0.0),
@@ -106,16 +106,24 @@ mod tests {
                 square(at(2.0, 0.0, std::f32::consts::FRAC_PI_4)),
                 2f32.sqrt() - 1.0,
             ),
-            (square(origin), Outline::circle(at(1.3, 1.4, 0.0), 0.7), 0.2),
-            (square(origin), Outline::circle(at(0.0, 0.9, 0.0), 0.5), 0.6),
             (
-                Outline::circle(origin, 1.0),
-                Outline::circle(at(0.9, 1.2, 0.0), 1.0),
+                square(origin),
+                ConvexShape::circle(at(1.3, 1.4, 0.0), 0.7),
+                0.2,
+            ),
+            (
+                square(origin),
+                ConvexShape::circle(at(0.0, 0.9, 0.0), 0.5),
+                0.6,
+            ),
+            (
+                ConvexShape::circle(origin, 1.0),
+                ConvexShape::circle(at(0.9, 1.2, 0.0), 1.0),
                 0.5,
             ),
             (
-                Outline::circle(origin, 1.0),
-                Outline::circle(origin, 0.5),
+                ConvexShape::circle(origin, 1.0),
+                ConvexShape::circle(origin, 0.5),
                 1.5,
             ),
             (level, square(at(0.0, -0.75, 0.0)), 0.25),

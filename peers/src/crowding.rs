@@ -12,13 +12,13 @@ const MOST_AT_ONE_POINT: usize = 3200;
 
 /// The moving bodies that were placed since the last step.
 #[derive(Default)]
-pub(crate) struct Crowd {
+pub(crate) struct CrowdingCheck {
     places: Vec<Vec2>,
     /// The width of the smallest body so far: bodies in one cell this wide all but overlap.
     cell: Option<f32>,
 }
 
-impl Crowd {
+impl CrowdingCheck {
     pub fn inserted(&mut self, body: &BodyDef) {
         if body.kind != BodyKind::Static {
             let (min, max) = body.shape.bounds(Rotation::IDENTITY);
