@@ -30,18 +30,10 @@
 extern crate alloc;
 
 mod adapter;
-mod checks;
-mod decode;
-mod encode;
-mod hash;
-mod ledger;
-mod measures;
-mod observer;
-mod player;
+mod observe;
+mod play;
 mod program;
 mod random;
-mod roster;
-mod world;
 
 #[cfg(feature = "ron")]
 pub mod builtin;
@@ -50,14 +42,16 @@ pub mod limits;
 #[cfg(feature = "ron")]
 mod read;
 
-pub use adapter::{Change, Engine, EngineError, Motion, Touch, TouchPoint};
-pub use checks::Outcome;
-pub use decode::DecodeError;
-pub use measures::Measures;
-pub use observer::{Depth, EventRecord, Observer, StepRecord};
+pub use adapter::{Change, Engine, EngineError, Feature, Motion, Touch, TouchPoint};
+pub use observe::checks::Outcome;
+pub use observe::measures::Measures;
+pub use observe::observer::{Depth, EventRecord, Observer, StepRecord};
 pub use physlab_engine as engine;
-pub use player::{BodyRecord, PlayError, Player, Refusals};
+pub use play::player::{BodyRecord, PlayError, Player, Refusals};
+pub use play::roster::Label;
 pub use program::Program;
+pub use program::decode::DecodeError;
 #[cfg(feature = "ron")]
-pub use read::{CheckInfo, CheckStatus, Diagnostic, Overrides, Scenario, ScenarioFile, suggest};
-pub use roster::Label;
+pub use read::{
+    CheckInfo, CheckStatus, Diagnostic, Overrides, Scenario, ScenarioFile, When, suggest,
+};

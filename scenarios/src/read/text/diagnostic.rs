@@ -128,7 +128,7 @@ struct Place {
 }
 
 impl Diagnostic {
-    pub(super) fn unplaced(file: &str, message: String) -> Self {
+    pub(crate) fn unplaced(file: &str, message: String) -> Self {
         Self {
             file: printable(file),
             message: printable(&message),
@@ -136,7 +136,7 @@ impl Diagnostic {
         }
     }
 
-    pub(super) fn new(file: &str, text: &str, mistake: Mistake) -> Self {
+    pub(crate) fn new(file: &str, text: &str, mistake: Mistake) -> Self {
         // A mistake at the end of the file is shown after its last word, not on an empty line.
         let text = text.trim_end_matches([' ', '\t', '\n']);
         let start = text.floor_char_boundary(mistake.span.start as usize);

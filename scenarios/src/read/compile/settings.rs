@@ -2,10 +2,10 @@
 
 use physlab_engine::{Capacity, Limits, Settings, Solver};
 
-use super::diagnostic::Checked;
-use super::values::Item;
-use crate::encode::BROAD_PHASES;
 use crate::limits;
+use crate::program::encode::BROAD_PHASES;
+use crate::read::text::diagnostic::Checked;
+use crate::read::text::values::Item;
 
 const FIELDS: &[&str] = &[
     "gravity",

@@ -5,12 +5,12 @@ use alloc::vec::Vec;
 use physlab_engine::EventKind;
 
 use crate::adapter::{Engine, EngineError};
-use crate::checks::Outcome;
-use crate::ledger::Ledger;
-use crate::measures::{Measures, Sum, measure};
-use crate::player::{PlayError, Player};
+use crate::observe::checks::Outcome;
+use crate::observe::measures::{Measures, Sum, measure};
+use crate::play::player::{PlayError, Player};
+use crate::play::removed::Removed;
+use crate::play::roster::{Label, with_room};
 use crate::program::Measure;
-use crate::roster::{Label, with_room};
 
 /// Watches a [`Player`] between its steps. Its memory does not grow with the length of the run.
 pub struct Observer {
@@ -64,7 +64,7 @@ impl Observer {
     }
 
     fn attach<E: Engine>(player: &mut Player<E>) -> Result<Self, EngineError> {
-        player.ledger = Some(Ledger::new(player.program)?);
+        player.removed = Some(Removed::new(player.program)?);
         let checks = &player.program.checks;
         let mut observer = Self {
             outcomes: with_room(checks.len())?,

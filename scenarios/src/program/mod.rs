@@ -1,5 +1,8 @@
 //! A scenario with its parameters resolved and its names turned into numbers.
 
+pub mod decode;
+pub mod encode;
+
 use alloc::vec::Vec;
 
 use physlab_engine::{BodyDef, Settings, Shape, ShapeError, Vec2};
@@ -72,21 +75,21 @@ impl Program {
 pub(crate) struct Entry {
     pub group: u32,
     pub pattern: Pattern,
-    pub outline: Outline,
+    pub spec: ShapeSpec,
     pub body: BodyDef,
 }
 
 /// A shape as it was written. A device builds its shape from this by the same call as the host,
 /// and so gets the same bits.
 #[derive(Clone, Debug)]
-pub(crate) enum Outline {
+pub(crate) enum ShapeSpec {
     Circle(f32),
     Box(Vec2),
     Segment(Vec2, Vec2),
     Polygon(Vec<Vec2>),
 }
 
-impl Outline {
+impl ShapeSpec {
     pub fn shape(&self) -> Result<Shape, ShapeError> {
         match self {
             Self::Circle(radius) => Shape::circle(*radius),

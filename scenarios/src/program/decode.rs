@@ -6,9 +6,9 @@ use core::fmt;
 use physlab_engine::{BodyDef, Capacity, Limits, Mass, Rotation, Settings, Solver, Vec2};
 
 use crate::adapter::Change;
-use crate::encode::{BROAD_PHASES, KINDS, MAGIC, VERSION, checksum};
+use crate::program::encode::{BROAD_PHASES, KINDS, MAGIC, VERSION, checksum};
 use crate::program::{
-    Action, Check, Entry, Measure, Outline, Pattern, Pick, Program, Target, Timed,
+    Action, Check, Entry, Measure, Pattern, Pick, Program, ShapeSpec, Target, Timed,
 };
 
 /// Why bytes are not a [`Program`].
@@ -210,13 +210,13 @@ impl Reader<'_> {
             rows: self.below(u16::MAX.into()),
             pitch: self.vector(),
         };
-        let outline = match self.below(4) {
-            0 => Outline::Circle(self.float()),
-            1 => Outline::Box(self.vector()),
-            2 => Outline::Segment(self.vector(), self.vector()),
-            _ => Outline::Polygon(self.list(|reader| Some(reader.vector()))),
+        let spec = match self.below(4) {
+            0 => ShapeSpec::Circle(self.float()),
+            1 => ShapeSpec::Box(self.vector()),
+            2 => ShapeSpec::Segment(self.vector(), self.vector()),
+            _ => ShapeSpec::Polygon(self.list(|reader| Some(reader.vector()))),
         };
-        let mut body = BodyDef::new(outline.shape().ok()?);
+        let mut body = BodyDef::new(spec.shape().ok()?);
         body.kind = self.choice(&KINDS);
         body.position = self.vector();
         body.rotation = self.rotation();
@@ -232,7 +232,7 @@ impl Reader<'_> {
         Some(Entry {
             group,
             pattern,
-            outline,
+            spec,
             body,
         })
     }

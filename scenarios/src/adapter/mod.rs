@@ -1,8 +1,13 @@
 //! What the player asks of a physics engine.
 
+mod feature;
+mod world;
+
 use core::fmt;
 
 use physlab_engine::{BodyDef, EventKind, Handle, Pose, Profiler, Rotation, Vec2};
+
+pub use feature::Feature;
 
 /// A physics engine that scenarios can be played on.
 ///
@@ -35,6 +40,13 @@ pub trait Engine {
 
     /// Visits the touching pairs, without sensors.
     fn contacts(&self, visit: &mut dyn FnMut(&Touch));
+
+    /// Whether the engine plays this feature. The player asks before it builds a scene that uses
+    /// one, and gives [`EngineError::Unsupported`] if not, so an adapter is never handed what it
+    /// was not written for.
+    fn supports(&self, _feature: Feature) -> bool {
+        false
+    }
 
     /// Announces the opening scene, before its bodies are inserted.
     fn reserve(&mut self, _moving: usize, _statics: usize) -> Result<(), EngineError> {

@@ -3,12 +3,12 @@
 use physlab_engine::Vec2;
 
 use super::bodies::body;
-use super::diagnostic::{Checked, Mistake};
 use super::names::Names;
-use super::syntax::Value;
-use super::values::{Fields, Item, grouped};
 use crate::limits::BODIES;
 use crate::program::{Entry, Pattern};
+use crate::read::text::diagnostic::{Checked, Mistake};
+use crate::read::text::syntax::Value;
+use crate::read::text::values::{Fields, Item, grouped};
 
 pub const SINGLE: Pattern = Pattern {
     first: 0,

@@ -3,9 +3,9 @@
 use physlab_engine::BodyKind;
 
 use crate::adapter::{Engine, Motion};
-use crate::hash::StateHash;
-use crate::player::Player;
-use crate::roster::{Birth, slot_of};
+use crate::play::hash::StateHash;
+use crate::play::player::Player;
+use crate::play::roster::{Origin, slot_of};
 
 /// The state of the whole world after a step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -52,22 +52,22 @@ fn worse(worst: f32, value: f32) -> f32 {
     }
 }
 
-pub(crate) fn drift(birth: &Birth, motion: &Motion) -> f32 {
-    (motion.pose.position - birth.position).length()
+pub(crate) fn drift(origin: &Origin, motion: &Motion) -> f32 {
+    (motion.pose.position - origin.position).length()
 }
 
-pub(crate) fn fall_error<E: Engine>(player: &Player<E>, birth: &Birth, motion: &Motion) -> f32 {
+pub(crate) fn fall_error<E: Engine>(player: &Player<E>, origin: &Origin, motion: &Motion) -> f32 {
     let settings = &player.program.settings;
-    let body = &player.program.entries[birth.entry as usize].body;
-    let time = (player.steps_done() - birth.step) as f32 / settings.hz;
-    let coasted = birth.position + body.velocity * time;
+    let body = &player.program.entries[origin.entry as usize].body;
+    let time = (player.steps_done() - origin.step) as f32 / settings.hz;
+    let coasted = origin.position + body.velocity * time;
     match body.kind {
         BodyKind::Dynamic => {
             let fallen = settings.gravity * (0.5 * time * time);
             motion.center - (coasted + body.rotation.apply(body.shape.centroid()) + fallen)
         }
         BodyKind::Kinematic => motion.pose.position - coasted,
-        BodyKind::Static => motion.pose.position - birth.position,
+        BodyKind::Static => motion.pose.position - origin.position,
     }
     .length()
 }
@@ -83,9 +83,9 @@ pub(crate) fn measure<E: Engine>(player: &Player<E>, opening_energy: Sum) -> (Me
         hash.add(motion);
         measures.awake += u32::from(motion.awake);
         if body.definition.kind == BodyKind::Dynamic {
-            let birth = &player.roster.member(slot_of(body.handle)).birth;
-            measures.drift = worse(measures.drift, drift(birth, motion));
-            measures.fall_error = worse(measures.fall_error, fall_error(player, birth, motion));
+            let origin = &player.roster.member(slot_of(body.handle)).origin;
+            measures.drift = worse(measures.drift, drift(origin, motion));
+            measures.fall_error = worse(measures.fall_error, fall_error(player, origin, motion));
             let per_mass = 0.5 * motion.velocity.dot(motion.velocity) - gravity.dot(motion.center);
             energy.add(motion.mass * per_mass + 0.5 * motion.inertia * motion.spin * motion.spin);
         }

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::diagnostic::{Checked, Mistake, Span, quote};
-use super::values::{Item, grouped};
 use crate::program::Target;
+use crate::read::text::diagnostic::{Checked, Mistake, Span, quote};
+use crate::read::text::values::{Item, grouped};
 
 pub struct Names<'a> {
     /// By group. Group 0 holds the unnamed bodies.

@@ -2,12 +2,12 @@
 
 use physlab_engine::{BodyDef, BodyKind, Mass, Rotation, ShapeError, Vec2};
 
-use super::diagnostic::{Checked, Mistake};
 use super::names::Names;
 use super::patterns::SINGLE;
-use super::values::{Fields, Item};
-use crate::encode::KINDS;
-use crate::program::{Entry, Outline};
+use crate::program::encode::KINDS;
+use crate::program::{Entry, ShapeSpec};
+use crate::read::text::diagnostic::{Checked, Mistake};
+use crate::read::text::values::{Fields, Item};
 
 const BODY_FIELDS: &[&str] = &[
     "name",
@@ -32,9 +32,9 @@ const BODY_FIELDS: &[&str] = &[
 pub fn body<'a>(item: Item<'a>, names: &mut Names<'a>) -> Checked<Entry> {
     let fields = item.record("Body", BODY_FIELDS)?;
     let shape = fields.need("shape")?;
-    let outline = outline(shape)?;
-    let invalid = |error| shape_mistake(shape, &outline, error);
-    let mut body = BodyDef::new(outline.shape().map_err(invalid)?);
+    let spec = spec(shape)?;
+    let invalid = |error| shape_mistake(shape, &spec, error);
+    let mut body = BodyDef::new(spec.shape().map_err(invalid)?);
     fields.update("kind", &mut body.kind, |item| {
         item.keyword("kind", &["Static", "Kinematic", "Dynamic"], &KINDS)
     })?;
@@ -64,8 +64,8 @@ pub fn body<'a>(item: Item<'a>, names: &mut Names<'a>) -> Checked<Entry> {
         body.mass = mass;
     }
     let weighs_nothing = matches!(
-        (&outline, body.mass),
-        (Outline::Segment(..), Mass::Density(_))
+        (&spec, body.mass),
+        (ShapeSpec::Segment(..), Mass::Density(_))
     );
     if weighs_nothing && body.kind == BodyKind::Dynamic {
         let mistake = shape.mistake("a dynamic segment has no area, and so no mass");
@@ -76,7 +76,7 @@ pub fn body<'a>(item: Item<'a>, names: &mut Names<'a>) -> Checked<Entry> {
     Ok(Entry {
         group: names.define(fields.optional("name", Item::text)?.unwrap_or("")),
         pattern: SINGLE,
-        outline,
+        spec,
         body,
     })
 }
@@ -110,39 +110,41 @@ fn mass(fields: Fields, kind: BodyKind) -> Checked<Option<Mass>> {
     }
 }
 
-fn outline(item: Item) -> Checked<Outline> {
+fn spec(item: Item) -> Checked<ShapeSpec> {
     let names = ["Circle", "Box", "Segment", "Polygon"];
     Ok(match item.variant("shape", &names)? {
-        "Circle" => Outline::Circle(item.fields(&["radius"])?.need("radius")?.positive()?),
+        "Circle" => ShapeSpec::Circle(item.fields(&["radius"])?.need("radius")?.positive()?),
         "Box" => {
             let fields = item.fields(&["width", "height"])?;
             let width = fields.need("width")?.positive()?;
-            Outline::Box(Vec2::new(width, fields.need("height")?.positive()?))
+            ShapeSpec::Box(Vec2::new(width, fields.need("height")?.positive()?))
         }
         "Segment" => {
             let fields = item.fields(&["from", "to"])?;
-            Outline::Segment(fields.need("from")?.vector()?, fields.need("to")?.vector()?)
+            ShapeSpec::Segment(fields.need("from")?.vector()?, fields.need("to")?.vector()?)
         }
         _ => {
             let points = item.inner("Polygon([(x, y), …])")?.list()?.into_iter();
-            Outline::Polygon(points.map(Item::vector).collect::<Checked<_>>()?)
+            ShapeSpec::Polygon(points.map(Item::vector).collect::<Checked<_>>()?)
         }
     })
 }
 
-fn shape_mistake(item: Item, outline: &Outline, error: ShapeError) -> Mistake {
-    match (outline, error) {
-        (Outline::Polygon(points), ShapeError::VertexCount) => item.mistake(format!(
+fn shape_mistake(item: Item, spec: &ShapeSpec, error: ShapeError) -> Mistake {
+    match (spec, error) {
+        (ShapeSpec::Polygon(points), ShapeError::VertexCount) => item.mistake(format!(
             "a polygon takes 3 to 8 points, and this one has {}",
             points.len()
         )),
-        (Outline::Polygon(_), ShapeError::NoArea) => item
+        (ShapeSpec::Polygon(_), ShapeError::NoArea) => item
             .mistake("the polygon has no area")
             .hint("its points are collinear; for a line, use `Segment`"),
-        (Outline::Polygon(_), ShapeError::NotConvex) => item
+        (ShapeSpec::Polygon(_), ShapeError::NotConvex) => item
             .mistake("the polygon is not convex")
             .hint("list each corner once, in order round the edge, with no dents"),
-        (Outline::Segment(from, to), _) if from == to => item.mistake("the segment has no length"),
+        (ShapeSpec::Segment(from, to), _) if from == to => {
+            item.mistake("the segment has no length")
+        }
         _ => item.mistake(format!("invalid shape: {error}")),
     }
 }

@@ -8,11 +8,11 @@ use core::hint::black_box;
 use physlab_engine::{BodyDef, BodyKind, Handle, Profiler, Vec2};
 
 use crate::adapter::{Engine, EngineError, Motion, Touch};
-use crate::hash::StateHash;
-use crate::ledger::Ledger;
+use crate::play::hash::StateHash;
+use crate::play::removed::Removed;
+use crate::play::roster::{Label, Origin, Roster, slot_of, with_room};
 use crate::program::{Action, Entry, Pick, Program, Target};
 use crate::random::Random;
-use crate::roster::{Birth, Label, Roster, slot_of, with_room};
 
 /// One run of a [`Program`] on an [`Engine`].
 ///
@@ -22,9 +22,9 @@ pub struct Player<'p, E> {
     pub(crate) program: &'p Program,
     pub(crate) engine: E,
     pub(crate) roster: Roster<'p>,
-    pub(crate) ledger: Option<Ledger>,
+    pub(crate) removed: Option<Removed>,
     /// Each action's next step, and its place in the file, which breaks ties.
-    agenda: BinaryHeap<Reverse<(u32, u32)>>,
+    schedule: BinaryHeap<Reverse<(u32, u32)>>,
     random: Random,
     refusals: Refusals,
     steps_done: u32,
@@ -105,16 +105,16 @@ impl<'p, E: Engine> Player<'p, E> {
         }
         engine.reserve(moving as usize, statics as usize)?;
 
-        let mut agenda = BinaryHeap::from(with_room(program.actions.len())?);
+        let mut schedule = BinaryHeap::from(with_room(program.actions.len())?);
         for (place, timed) in program.actions.iter().enumerate() {
-            agenda.push(Reverse((timed.from, place as u32)));
+            schedule.push(Reverse((timed.from, place as u32)));
         }
         let mut player = Self {
             program,
             engine,
             roster: Roster::new(program)?,
-            ledger: None,
-            agenda,
+            removed: None,
+            schedule,
             random: Random::new(program.seed),
             refusals: Refusals::default(),
             steps_done: 0,
@@ -130,7 +130,7 @@ impl<'p, E: Engine> Player<'p, E> {
     #[inline]
     pub fn step(&mut self, profiler: Option<&mut dyn Profiler>) -> Result<(), PlayError> {
         let due = |next: &Reverse<(u32, u32)>| next.0.0 <= self.steps_done;
-        if self.agenda.peek().is_some_and(due) {
+        if self.schedule.peek().is_some_and(due) {
             self.run_due().map_err(|cause| self.failure(cause))?;
         }
         let refused = (self.engine.step(profiler)).map_err(|cause| self.failure(cause))?;
@@ -179,8 +179,8 @@ impl<'p, E: Engine> Player<'p, E> {
     /// The heap bytes that the player holds, without the engine's.
     pub fn memory(&self) -> usize {
         self.roster.memory()
-            + self.ledger.as_ref().map_or(0, Ledger::memory)
-            + self.agenda.capacity() * size_of::<(u32, u32)>()
+            + self.removed.as_ref().map_or(0, Removed::memory)
+            + self.schedule.capacity() * size_of::<(u32, u32)>()
     }
 
     /// A hash of the pose and velocity bits of every body, in handle order.
@@ -198,7 +198,7 @@ impl<'p, E: Engine> Player<'p, E> {
                 label: member.label,
                 handle,
                 motion: self.engine.body(handle)?,
-                definition: &self.program.entries[member.birth.entry as usize].body,
+                definition: &self.program.entries[member.origin.entry as usize].body,
             })
         })
     }
@@ -210,20 +210,20 @@ impl<'p, E: Engine> Player<'p, E> {
 
     /// The label of a body that lives, or that an observed run removed just before the last step.
     pub(crate) fn label(&self, handle: Handle) -> Label {
-        let departed = || self.ledger.as_ref()?.label(handle);
-        (self.roster.label(handle).or_else(departed)).unwrap_or_default()
+        let of_removed = || self.removed.as_ref()?.label(handle);
+        (self.roster.label(handle).or_else(of_removed)).unwrap_or_default()
     }
 
     #[inline(never)]
     fn run_due(&mut self) -> Result<(), EngineError> {
-        while let Some(&Reverse((step, place))) = self.agenda.peek()
+        while let Some(&Reverse((step, place))) = self.schedule.peek()
             && step <= self.steps_done
         {
-            self.agenda.pop();
+            self.schedule.pop();
             let timed = &self.program.actions[place as usize];
             let next = step.saturating_add(timed.period);
             if next < timed.until {
-                self.agenda.push(Reverse((next, place)));
+                self.schedule.push(Reverse((next, place)));
             }
             if !self.run(&timed.action)? {
                 self.refusals.actions = self.refusals.actions.saturating_add(1);
@@ -284,12 +284,12 @@ impl<'p, E: Engine> Player<'p, E> {
                     body.position = source.body.position + (base + offset);
                     if let Some(handle) = self.insert(&body)? {
                         let (step, position) = (self.steps_done, body.position);
-                        let birth = Birth {
+                        let origin = Origin {
                             entry,
                             step,
                             position,
                         };
-                        self.roster.add(handle, source.group, birth)?;
+                        self.roster.add(handle, source.group, origin)?;
                     }
                 }
             }
@@ -304,7 +304,7 @@ impl<'p, E: Engine> Player<'p, E> {
             return Ok(false);
         };
         // A definition is large, and a group mostly has one: copy it only when it changes.
-        let mut entry = self.roster.member(oldest).birth.entry;
+        let mut entry = self.roster.member(oldest).origin.entry;
         let Entry {
             group, mut body, ..
         } = self.program.entries[entry as usize];
@@ -312,12 +312,12 @@ impl<'p, E: Engine> Player<'p, E> {
             let Some(slot) = self.roster.pick(on, pick, &mut self.random) else {
                 return Ok(false);
             };
-            let birth = &self.roster.member(slot).birth;
-            if birth.entry != entry {
-                entry = birth.entry;
+            let origin = &self.roster.member(slot).origin;
+            if origin.entry != entry {
+                entry = origin.entry;
                 body = self.program.entries[entry as usize].body;
             }
-            body.position = birth.position;
+            body.position = origin.position;
             self.remove(slot)?;
             match self.insert(&body)? {
                 Some(handle) => self.roster.replace(slot, handle, group, self.steps_done)?,
@@ -338,8 +338,8 @@ impl<'p, E: Engine> Player<'p, E> {
             }
             Err(error) => return Err(error),
         };
-        if let Some(ledger) = &mut self.ledger {
-            ledger.inserted(&self.engine, handle);
+        if let Some(removed) = &mut self.removed {
+            removed.on_insert(&self.engine, handle);
         }
         Ok(Some(handle))
     }
@@ -349,8 +349,8 @@ impl<'p, E: Engine> Player<'p, E> {
     fn remove(&mut self, slot: u32) -> Result<(), EngineError> {
         let handle = self.roster.handle(slot);
         self.engine.remove(handle)?;
-        match &mut self.ledger {
-            Some(ledger) => ledger.removed(
+        match &mut self.removed {
+            Some(removed) => removed.on_remove(
                 &self.engine,
                 handle,
                 self.roster.member(slot),

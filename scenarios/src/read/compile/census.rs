@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use physlab_engine::{BodyKind, Limits};
 
-use super::compile::Compiler;
-use super::diagnostic::{Checked, Mistake, Span};
-use super::values::grouped;
+use super::Compiler;
 use crate::limits::{BODIES, BODIES_MADE};
 use crate::program::{Action, Target};
+use crate::read::text::diagnostic::{Checked, Mistake, Span};
+use crate::read::text::values::grouped;
 
 /// Any of a group's removals give an upper bound, so few enough are used to keep counting quick.
 const REMOVALS_CONSIDERED: usize = 128;
@@ -190,7 +190,7 @@ impl Census {
             total(counts).min(pool.bodies.into()) as u32
         };
         (pool.moving, pool.statics) = (most(false), most(true));
-        let outlines = (scenario.entries.iter()).map(|entry| format!("{:?}", entry.outline));
-        pool.shapes = (outlines.collect::<HashSet<_>>().len() as u32).min(pool.bodies);
+        let specs = (scenario.entries.iter()).map(|entry| format!("{:?}", entry.spec));
+        pool.shapes = (specs.collect::<HashSet<_>>().len() as u32).min(pool.bodies);
     }
 }

@@ -35,7 +35,7 @@ impl Label {
 
 /// How a body was made.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Birth {
+pub(crate) struct Origin {
     pub entry: u32,
     pub step: u32,
     pub position: Vec2,
@@ -43,7 +43,7 @@ pub(crate) struct Birth {
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Member {
-    pub birth: Birth,
+    pub origin: Origin,
     pub label: Label,
     older: u32,
     newer: u32,
@@ -136,24 +136,24 @@ impl<'p> Roster<'p> {
         })
     }
 
-    pub fn add(&mut self, handle: Handle, group: u32, birth: Birth) -> Result<(), EngineError> {
+    pub fn add(&mut self, handle: Handle, group: u32, origin: Origin) -> Result<(), EngineError> {
         let slot = slot_of(handle);
         self.open(slot)?;
         let list = &mut self.groups[group as usize];
         let member = &mut self.members[slot as usize];
-        (member.birth, member.label.group) = (birth, group);
+        (member.origin, member.label.group) = (origin, group);
         member.place = list.pool.len() as u32;
         if list.pooled {
             list.pool.push(slot);
         }
         self.living += 1;
-        self.enlist(handle, group);
+        self.link(handle, group);
         Ok(())
     }
 
     pub fn remove(&mut self, slot: u32) {
         let Member { label, place, .. } = self.members[slot as usize];
-        self.delist(slot, label.group);
+        self.unlink(slot, label.group);
         self.handles[slot as usize] = VACANT;
         let pool = &mut self.groups[label.group as usize].pool;
         if let Some(last) = pool.pop()
@@ -175,13 +175,13 @@ impl<'p> Roster<'p> {
         group: u32,
         step: u32,
     ) -> Result<(), EngineError> {
-        self.delist(old, group);
+        self.unlink(old, group);
         let slot = slot_of(handle);
         if slot != old {
             self.relocate(old, slot)?;
         }
-        self.members[slot as usize].birth.step = step;
-        self.enlist(handle, group);
+        self.members[slot as usize].origin.step = step;
+        self.link(handle, group);
         Ok(())
     }
 
@@ -210,7 +210,7 @@ impl<'p> Roster<'p> {
 
     /// Makes a body the newest member of its group.
     #[inline]
-    fn enlist(&mut self, handle: Handle, group: u32) {
+    fn link(&mut self, handle: Handle, group: u32) {
         let (slot, list) = (slot_of(handle), &mut self.groups[group as usize]);
         let (index, older) = (list.made, list.newest);
         (list.made, list.newest) = (index.wrapping_add(1), slot);
@@ -228,7 +228,7 @@ impl<'p> Roster<'p> {
     }
 
     #[inline]
-    fn delist(&mut self, slot: u32, group: u32) {
+    fn unlink(&mut self, slot: u32, group: u32) {
         let list = &mut self.groups[group as usize];
         let Member { older, newer, .. } = self.members[slot as usize];
         match self.members.get_mut(older as usize) {

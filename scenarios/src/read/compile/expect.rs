@@ -1,17 +1,10 @@
 //! Reads `expect`.
 
-use super::compile::Compiler;
-use super::diagnostic::Checked;
-use super::values::{Fields, Item};
-use super::{CheckInfo, CheckStatus};
+use super::Compiler;
 use crate::program::{Check, Measure, Scope, Target};
-
-#[derive(Clone, Copy)]
-enum When {
-    End,
-    Always,
-    Step(u32),
-}
+use crate::read::scenario::{CheckInfo, CheckStatus, When};
+use crate::read::text::diagnostic::Checked;
+use crate::read::text::values::{Fields, Item};
 
 impl<'a> Compiler<'a> {
     pub fn read_checks(&mut self, items: &[Item<'a>]) -> Checked<Vec<CheckInfo>> {
@@ -41,14 +34,11 @@ impl<'a> Compiler<'a> {
             _ => {}
         }
         let when = fields.optional("when", |when| self.when(when, applies))?;
-        let (when, step, cut) = match when.unwrap_or(When::End) {
-            When::End => (
-                "End".into(),
-                Some(self.steps),
-                self.steps != self.file_steps,
-            ),
-            When::Always => ("Always".into(), None, false),
-            When::Step(step) => (format!("Step({step})"), Some(step), step > self.steps),
+        let timing = when.unwrap_or(When::End);
+        let (step, cut) = match timing {
+            When::End => (Some(self.steps), self.steps != self.file_steps),
+            When::Always => (None, false),
+            When::Step(step) => (Some(step), step > self.steps),
         };
         let status = match (applies, cut) {
             (false, _) => CheckStatus::OtherParams,
@@ -67,7 +57,8 @@ impl<'a> Compiler<'a> {
         Ok(CheckInfo {
             of: fields.optional("of", Item::text)?.unwrap_or("").to_owned(),
             measure: Measure::NAMES[measure as usize],
-            when,
+            when: timing.to_string(),
+            timing,
             min,
             max,
             status,

@@ -3,8 +3,8 @@
 use physlab_engine::EventKind;
 
 use crate::adapter::Engine;
-use crate::measures::{drift, fall_error};
-use crate::player::Player;
+use crate::observe::measures::{drift, fall_error};
+use crate::play::player::Player;
 use crate::program::{Check, Measure, Scope, Target};
 
 /// How a check has fared so far.
@@ -92,7 +92,7 @@ impl Check {
 
     fn of_body<E: Engine>(&self, player: &Player<E>, slot: u32) -> Option<f32> {
         let motion = player.engine.body(player.roster.handle(slot))?;
-        let birth = &player.roster.member(slot).birth;
+        let origin = &player.roster.member(slot).origin;
         Some(match self.measure {
             Measure::X => motion.pose.position.x,
             Measure::Y => motion.pose.position.y,
@@ -102,8 +102,8 @@ impl Check {
             Measure::Spin => motion.spin,
             Measure::Speed => motion.velocity.length(),
             Measure::Mass => motion.mass,
-            Measure::Drift => drift(birth, &motion),
-            Measure::FallError => fall_error(player, birth, &motion),
+            Measure::Drift => drift(origin, &motion),
+            Measure::FallError => fall_error(player, origin, &motion),
             _ => return None,
         })
     }
@@ -127,7 +127,7 @@ impl Check {
                 let refused = player.refusals();
                 (refused.bodies.saturating_add(refused.contacts)).saturating_add(refused.actions)
             }
-            (Measure::StaleHits, _) => player.ledger.as_mut()?.stale_hits(engine),
+            (Measure::StaleHits, _) => player.removed.as_mut()?.stale_hits(engine),
             _ => return None,
         };
         Some(count as f32)

@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use physlab_engine::{BodyKind, BroadPhase, Capacity, Mass, Rotation, Settings, Solver, Vec2};
 
 use crate::adapter::Change;
-use crate::program::{Action, Check, Entry, Outline, Pick, Program, Target, Timed};
+use crate::program::{Action, Check, Entry, Pick, Program, ShapeSpec, Target, Timed};
 use crate::random::mix;
 
 pub(crate) const MAGIC: [u8; 3] = *b"plp";
@@ -141,11 +141,11 @@ impl Writer {
         self.floats(&[pattern.jitter]);
         self.word(pattern.rows);
         self.vector(pattern.pitch);
-        match &entry.outline {
-            Outline::Circle(radius) => self.tagged(0, &[*radius]),
-            Outline::Box(size) => self.tagged(1, &[size.x, size.y]),
-            Outline::Segment(from, to) => self.tagged(2, &[from.x, from.y, to.x, to.y]),
-            Outline::Polygon(points) => {
+        match &entry.spec {
+            ShapeSpec::Circle(radius) => self.tagged(0, &[*radius]),
+            ShapeSpec::Box(size) => self.tagged(1, &[size.x, size.y]),
+            ShapeSpec::Segment(from, to) => self.tagged(2, &[from.x, from.y, to.x, to.y]),
+            ShapeSpec::Polygon(points) => {
                 self.word(3);
                 self.list(points, |out, &point| out.vector(point));
             }

@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use physlab_engine::{BodyDef, BodyKind, Mass, Vec2};
 
+use super::Compiler;
 use super::bodies;
-use super::compile::Compiler;
-use super::diagnostic::Checked;
-use super::values::{Fields, Item};
 use crate::adapter::Change;
 use crate::limits::BODIES_MADE;
 use crate::program::{Action, Entry, Pick, Timed};
+use crate::read::text::diagnostic::Checked;
+use crate::read::text::values::{Fields, Item};
 
 const NAMES: &[&str] = &[
     "Spawn",

@@ -1,18 +1,26 @@
 //! Validates a parsed scenario and builds its program.
 
+mod actions;
+mod bodies;
+mod census;
+mod expect;
+mod names;
+mod patterns;
+mod settings;
+
 use std::collections::{HashMap, HashSet};
 
 use physlab_engine::Capacity;
 
-use super::census::Census;
-use super::diagnostic::{Checked, Span, quote};
-use super::names::Names;
-use super::syntax::{Node, Value};
-use super::values::{Context, Fields, Item, grouped};
-use super::{Overrides, Scenario, patterns, settings};
+use self::census::Census;
+use self::names::Names;
+use super::scenario::{Overrides, Scenario};
 use crate::limits::STEPS;
 use crate::program::{Action, Check, Entry, Program, Timed};
 use crate::random::mix;
+use crate::read::text::diagnostic::{Checked, Span, quote};
+use crate::read::text::syntax::{Node, Value};
+use crate::read::text::values::{Context, Fields, Item, grouped};
 
 const FIELDS: &[&str] = &[
     "name", "about", "params", "steps", "seed", "world", "bodies", "actions", "expect",

@@ -1,0 +1,5 @@
+//! Watches a player between its steps. None of this is timed.
+
+pub mod checks;
+pub mod measures;
+pub mod observer;

@@ -1,0 +1,7 @@
+//! From bytes to values that know their place in the file. Nothing here knows what a body is.
+
+pub mod diagnostic;
+pub mod source;
+pub mod syntax;
+mod typos;
+pub mod values;
