@@ -3,20 +3,27 @@
 //! A layout owns pose, velocity, mass, forces and the cold fields. Bounds, filters and tags are
 //! plain columns in every layout.
 
+mod bounds;
+mod definition;
 mod hulls;
+pub(crate) mod layout;
 mod moving;
+mod numbers;
 mod slots;
 mod statics;
 
-use crate::error::OutOfMemory;
-use crate::layout::{Group, Table};
-use crate::math::Aabb;
-use crate::memory::{Column, NONE};
-use crate::{BodyKind, Filter, Pose, Rotation, Vec2, kernels};
+use crate::base::error::OutOfMemory;
+use crate::base::math::Aabb;
+use crate::base::memory::{Column, NONE};
+use crate::bodies::layout::{Group, Table};
+use crate::geometry::Hull;
+use crate::{Pose, Rotation, Vec2};
 use alloc::boxed::Box;
-pub(crate) use hulls::Hull;
+pub(crate) use bounds::bounds_of;
+pub use definition::{BodyDef, BodyKind, BodyState, Filter, Mass};
+pub(crate) use definition::{check_finite, check_pose, inverse_mass};
 pub(crate) use moving::number;
-pub use slots::Handle;
+pub(crate) use numbers::{Material, Response};
 pub(crate) use statics::Static;
 
 /// A row of the moving table or of the static one.
@@ -31,7 +38,7 @@ impl Place {
         Self(row as u32)
     }
 
-    pub fn fixed(row: usize) -> Self {
+    pub fn of_static(row: usize) -> Self {
         Self(row as u32 | Self::STATIC)
     }
 
@@ -184,6 +191,14 @@ impl Bodies {
         }
     }
 
+    pub fn material(&self, place: Place) -> Material {
+        Material::from_quad(self.group(Group::Material, place))
+    }
+
+    pub fn response(&self, place: Place) -> Response {
+        Response::from_quad(self.group(Group::Mass, place))
+    }
+
     /// Whether the two could ever have a contact.
     pub fn may_meet(&self, a: Place, b: Place) -> bool {
         let (of_a, of_b) = (self.tag(a), self.tag(b));
@@ -219,7 +234,7 @@ impl Bodies {
             for (column, value) in self.moving.numbers[number::EXTENT..].iter_mut().zip(extent) {
                 column[place.row()] = value;
             }
-            Aabb::from_quad(kernels::bounds_of(pose.quad(), extent, padding))
+            Aabb::from_quad(bounds_of(pose.quad(), extent, padding))
         };
         self.columns_mut(place).bounds[place.row()] = bounds;
     }

@@ -1,8 +1,8 @@
 //! The compact table of dynamic and kinematic bodies: the awake ones first, then the sleepers.
 
-use crate::error::OutOfMemory;
-use crate::layout::Table;
-use crate::memory::Column;
+use crate::base::error::OutOfMemory;
+use crate::base::memory::Column;
+use crate::bodies::layout::Table;
 use alloc::boxed::Box;
 
 /// The columns of [`Moving::numbers`].

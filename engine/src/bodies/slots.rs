@@ -1,36 +1,10 @@
-//! Generational handles, and the table that resolves them.
+//! The table that resolves handles.
 
 use super::Place;
-use crate::error::OutOfMemory;
-use crate::memory::{NONE, Pool};
+use crate::Handle;
+use crate::base::error::OutOfMemory;
+use crate::base::memory::{NONE, Pool};
 use alloc::vec::Vec;
-
-/// Names a body of one world. Once the body is removed, the handle never resolves again.
-///
-/// Handles are ordered by slot, then by generation. Slots count from 0, and the one freed last is
-/// used first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Handle {
-    pub(crate) slot: u32,
-    pub(crate) generation: u32,
-}
-
-impl Handle {
-    /// The handle as a number to store: the slot in the high half, the generation in the low.
-    #[inline]
-    pub fn to_bits(self) -> u64 {
-        u64::from(self.slot) << 32 | u64::from(self.generation)
-    }
-
-    /// The reverse of [`to_bits`](Self::to_bits). Any number is safe to try.
-    #[inline]
-    pub fn from_bits(bits: u64) -> Self {
-        Self {
-            slot: (bits >> 32) as u32,
-            generation: bits as u32,
-        }
-    }
-}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Slot {
@@ -58,8 +32,8 @@ impl Default for Slots {
 }
 
 impl Slots {
-    pub fn hold(&mut self, slots: usize) -> Result<(), OutOfMemory> {
-        self.all.hold(slots)
+    pub fn reserve_total(&mut self, slots: usize) -> Result<(), OutOfMemory> {
+        self.all.reserve_total(slots)
     }
 
     pub fn is_full(&self) -> bool {

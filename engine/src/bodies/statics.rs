@@ -1,9 +1,9 @@
 //! The table of static bodies. They never change rows: a removed one leaves a tombstone.
 
 use crate::Pose;
-use crate::broadphase::Tree;
-use crate::error::OutOfMemory;
-use crate::memory::Pool;
+use crate::base::error::OutOfMemory;
+use crate::base::memory::Pool;
+use crate::geometry::Tree;
 use alloc::vec::Vec;
 
 #[derive(Clone, Copy)]
@@ -33,8 +33,8 @@ impl Statics {
     }
 
     pub fn grow(&mut self, rows: usize) -> Result<(), OutOfMemory> {
-        self.rows.hold(rows)?;
-        self.tree.hold(rows)?;
+        self.rows.reserve_total(rows)?;
+        self.tree.reserve_total(rows)?;
         self.capacity = rows;
         Ok(())
     }

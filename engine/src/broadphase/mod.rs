@@ -4,36 +4,22 @@
 //! results are sorted, so neither the method nor the number of threads changes a bit. Static
 //! bodies and sleepers are always in trees; the method is about the awake bodies.
 
+mod choice;
 mod grid;
+mod resting;
 mod search;
 mod tracker;
-mod tree;
 
+use crate::base::error::OutOfMemory;
+use crate::base::memory::{NONE, Pool};
+use crate::base::workers::{Workers, share};
 use crate::bodies::{Bodies, Place};
 use crate::contacts::{Contacts, Graph, Regions};
-use crate::error::OutOfMemory;
-use crate::math::Aabb;
-use crate::memory::{NONE, Pool};
-use crate::workers::{Workers, share};
 use crate::{BroadPhase, Settings, Simd, StepError};
 use alloc::vec::Vec;
 use core::ops::Range;
 use search::{Found, Search};
-pub(crate) use tree::Tree;
 
-/// `Auto` looks at a sample of the bodies this often, in steps.
-const REVIEW_PERIOD: u32 = 8;
-const REVIEW_SAMPLE: usize = 32;
-/// The shares of the awake bodies that may need a new place in the tree each step: below the first
-/// the tree is taken up, and above the second it is left.
-const CALM: f32 = 0.015;
-const BUSY: f32 = 0.04;
-/// A tree that is left at once was a wrong guess, as when bodies spin or crowd. The wait before the
-/// next try then doubles, up to this many reviews.
-const LONGEST_WAIT: u32 = 64;
-/// Awake bodies ask the trees of resting ones in groups, and share the answer if it is this short.
-const GROUP: usize = 32;
-const SHARED_ANSWER: usize = 8;
 /// The fewest bodies that are worth a thread, unless contacts keep it busy anyway.
 const LEAST_SHARE: usize = 16_384;
 /// The fewest items of one search that are worth handing over.
@@ -47,13 +33,7 @@ pub(crate) struct PairFinder {
     tracker: tracker::Tracker,
     /// One for each thread; after `find`, the first holds all.
     found: Vec<Found>,
-    /// Since the last review: the steps, the bodies added or placed, and those that left a box.
-    steps: u32,
-    changes: usize,
-    escapes: usize,
-    /// The reviews since the method changed, and how many must pass before the tree is tried.
-    reviews: u32,
-    wait: u32,
+    choice: choice::Choice,
 }
 
 impl PairFinder {
@@ -64,24 +44,20 @@ impl PairFinder {
             grid: Default::default(),
             tracker: Default::default(),
             found: Vec::new(),
-            steps: 0,
-            changes: 0,
-            escapes: 0,
-            reviews: 0,
-            wait: 0,
+            choice: Default::default(),
         };
         finder.tracker.active = settings.broadphase == BroadPhase::Tree;
-        finder.found.hold(threads)?;
+        finder.found.reserve_total(threads)?;
         finder.found.resize_with(threads, Found::default);
         if let Some(limits) = settings.limits().filter(|_| finder.is_on()) {
             let contacts = limits.contacts as usize;
             finder
                 .tracker
                 .near
-                .hold(contacts.min(3 * limits.moving.min(limits.bodies) as usize))?;
+                .reserve_total(contacts.min(3 * limits.moving.min(limits.bodies) as usize))?;
             for found in &mut finder.found {
                 // The surplus is the batch in which pairs that do not fit are refused.
-                found.keys.hold(contacts + contacts / 8 + 8)?;
+                found.keys.reserve_total(contacts + contacts / 8 + 8)?;
             }
         }
         Ok(finder)
@@ -91,15 +67,15 @@ impl PairFinder {
         self.method != BroadPhase::Off
     }
 
-    pub fn hold(&mut self, slots: usize, moving: usize) -> Result<(), OutOfMemory> {
+    pub fn reserve_total(&mut self, slots: usize, moving: usize) -> Result<(), OutOfMemory> {
         if matches!(self.method, BroadPhase::Auto | BroadPhase::Tree) {
-            self.tracker.hold_slots(slots)?;
+            self.tracker.reserve_slots(slots)?;
         }
         if matches!(self.method, BroadPhase::Auto | BroadPhase::Rebuild) {
-            self.grid.hold(moving)?;
+            self.grid.reserve_total(moving)?;
         }
         if self.is_on() {
-            self.tracker.tree.hold(moving)
+            self.tracker.tree.reserve_total(moving)
         } else {
             Ok(())
         }
@@ -110,10 +86,10 @@ impl PairFinder {
         if !self.is_on() {
             return;
         }
-        self.changes += usize::from(self.steps > 0);
+        self.choice.count_change();
         let slot = bodies.tag(place).slot;
         if !place.is_static() {
-            self.tracker.seat(bodies, place);
+            self.tracker.update_proxy(bodies, place);
         } else if !bodies.filter(place).meets_nothing() {
             bodies.tag_mut(place).leaf = bodies.statics.tree.insert(*bodies.bounds(place), slot);
             bodies.statics.sensors += usize::from(bodies.tag(place).sensor);
@@ -124,7 +100,7 @@ impl PairFinder {
     pub fn remove(&mut self, bodies: &mut Bodies, place: Place) {
         self.tracker.mark_stale(bodies.tag(place).slot);
         if !place.is_static() {
-            return self.tracker.unseat(bodies, place);
+            return self.tracker.remove_proxy(bodies, place);
         }
         let leaf = core::mem::replace(&mut bodies.tag_mut(place).leaf, NONE);
         if leaf != NONE {
@@ -134,9 +110,9 @@ impl PairFinder {
     }
 
     /// Follows a body that has woken or fallen asleep.
-    pub fn resettle(&mut self, bodies: &mut Bodies, place: Place) {
+    pub fn update_sleep_state(&mut self, bodies: &mut Bodies, place: Place) {
         if self.is_on() {
-            self.tracker.seat(bodies, place);
+            self.tracker.update_proxy(bodies, place);
             self.tracker.mark_stale(bodies.tag(place).slot);
         }
     }
@@ -207,12 +183,12 @@ impl PairFinder {
                     grid.search(simd, pending, search)
                 });
             }
-            for tree in [&bodies.statics.tree, &tracker.tree]
+            for (tree, of_statics) in [(&bodies.statics.tree, true), (&tracker.tree, false)]
                 .into_iter()
-                .filter(|tree| !tree.is_empty())
+                .filter(|(tree, _)| !tree.is_empty())
             {
                 team.search(bodies.moving.awake, &|rows, search| {
-                    search_resting(tree, rows, search)
+                    resting::search(tree, of_statics, rows, search)
                 });
             }
         }
@@ -226,7 +202,7 @@ impl PairFinder {
         all.trim();
         if !remembered {
             // Asking anew for every body costs as if many had moved.
-            self.escapes += bodies.moving.awake / 8;
+            self.choice.count_escapes(bodies.moving.awake / 8);
             tracker.forget(bodies);
         }
         Ok(all.refused)
@@ -267,7 +243,9 @@ impl PairFinder {
     fn follow(&mut self, bodies: &mut Bodies, regions: &Regions, workers: &Workers) {
         let (tracker, awake) = (&self.tracker, bodies.moving.awake);
         if regions.count() == 0 {
-            return self.escapes += self.tracker.follow(bodies, 0..awake);
+            return self
+                .choice
+                .count_escapes(self.tracker.follow(bodies, 0..awake));
         }
         let found = &mut self.found[..regions.count()];
         workers.run_on(found, &|region, found| {
@@ -280,52 +258,20 @@ impl PairFinder {
         });
         for (region, found) in found.iter().enumerate() {
             for run in (0..u64::BITS).filter(|run| found.escaped_runs >> run & 1 != 0) {
-                self.escapes += self
-                    .tracker
-                    .follow(bodies, run_of(&regions.rows(region, awake), run));
+                let rows = run_of(&regions.rows(region, awake), run);
+                self.choice.count_escapes(self.tracker.follow(bodies, rows));
             }
         }
     }
 
     /// Lets `Auto` change its method.
     fn review(&mut self, bodies: &mut Bodies) {
-        self.steps = self.steps % REVIEW_PERIOD + 1;
-        if self.steps < REVIEW_PERIOD {
-            return;
-        }
-        let (changes, escapes) = (
-            core::mem::take(&mut self.changes),
-            core::mem::take(&mut self.escapes),
-        );
         let awake = bodies.moving.awake;
-        if self.method != BroadPhase::Auto || awake == 0 {
-            return;
-        }
-        let rate = |count: usize| count as f32 / (awake as f32 * REVIEW_PERIOD as f32);
-        self.reviews = self.reviews.saturating_add(1);
-        let switch = if self.tracker.active {
-            rate(changes + escapes) > BUSY
-        } else if self.reviews <= self.wait {
-            false
-        } else {
-            let sample = REVIEW_SAMPLE.min(awake);
-            let rates = (0..sample).map(|index| {
-                tracker::escape_rate(
-                    bodies,
-                    Place::moving((2 * index + 1) * (awake / sample) / 2),
-                )
-            });
-            rate(changes) + rates.sum::<f32>() / (sample as f32) < CALM
-        };
-        if switch {
-            if self.tracker.active {
-                let at_once = self.reviews <= 2;
-                self.wait = u32::from(at_once) * (2 * self.wait + 1).min(LONGEST_WAIT);
-            }
-            self.reviews = 0;
+        if self.method == BroadPhase::Auto && self.choice.should_switch(bodies, self.tracker.active)
+        {
             self.tracker.active ^= true;
             self.tracker.near.clear();
-            (0..awake).for_each(|row| self.tracker.seat(bodies, Place::moving(row)));
+            (0..awake).for_each(|row| self.tracker.update_proxy(bodies, Place::moving(row)));
         }
     }
 }
@@ -359,44 +305,5 @@ impl Team<'_> {
                     },
                 );
             });
-    }
-}
-
-/// Proposes the pairs of some awake bodies with the static or sleeping ones in a tree.
-fn search_resting(tree: &Tree, rows: Range<usize>, search: &mut Search) {
-    let bodies = search.bodies;
-    let first_rows = rows.clone().step_by(GROUP);
-    for (first, group) in first_rows.zip(bodies.moving_columns().bounds[rows].chunks(GROUP)) {
-        let all = group.iter().fold(group[0], |all, bounds| all.union(bounds));
-        let (mut answer, mut len) = ([0; SHARED_ANSWER], 0);
-        let short = tree.query(&all, &mut |slot| {
-            len += 1;
-            answer.get_mut(len - 1).map(|entry| *entry = slot).is_some()
-        });
-        let mut meet = |row: usize, bounds: &Aabb, other: Place, theirs: &Aabb| {
-            if bounds.overlaps(theirs) {
-                search.propose(Place::moving(row), other);
-            }
-            !search.is_exhausted()
-        };
-        if short {
-            for other in answer[..len].iter().map(|&slot| bodies.slots.place(slot)) {
-                let theirs = bodies.bounds(other);
-                for (row, bounds) in (first..).zip(group) {
-                    meet(row, bounds, other, theirs);
-                }
-            }
-        } else {
-            let of_statics = core::ptr::eq(tree, &bodies.statics.tree);
-            for (row, bounds) in (first..).zip(group) {
-                if of_statics && !bodies.may_meet_statics(Place::moving(row)) {
-                    continue;
-                }
-                tree.query(bounds, &mut |slot| {
-                    let other = bodies.slots.place(slot);
-                    meet(row, bounds, other, bodies.bounds(other))
-                });
-            }
-        }
     }
 }

@@ -1,11 +1,13 @@
 //! Turns what a broad phase proposes into the pairs that begin to touch.
 
 use crate::StepError;
+use crate::base::hash::mix;
+use crate::base::memory::Pool;
+use crate::base::sort;
 use crate::bodies::{Bodies, Place};
-use crate::collide;
-use crate::contacts::{Graph, key, sort};
-use crate::hash::mix;
-use crate::memory::Pool;
+use crate::collision;
+use crate::collision::key;
+use crate::contacts::Graph;
 use alloc::vec::Vec;
 
 /// The limits that stop a step in which too many bodies overlap: a base, and more for each body.
@@ -56,7 +58,7 @@ impl Found {
             }
         } else if self.keys.len() >= self.room {
             return self.failure = Some(StepError::TooCrowded);
-        } else if self.keys.hold(self.keys.len() + 1).is_err() {
+        } else if self.keys.reserve_total(self.keys.len() + 1).is_err() {
             return self.failure = Some(StepError::OutOfMemory);
         }
         self.keys.push(mixed);
@@ -114,8 +116,8 @@ impl Search<'_> {
 
     /// Notes an unmet pair whose bounds overlap, if it touches.
     pub fn test(&mut self, key: u64, a: Place, b: Place) {
-        let (kind, places) = collide::roles(self.bodies, a, b);
-        if collide::touching(self.bodies, kind, places) {
+        let (kind, places) = collision::roles(self.bodies, a, b);
+        if collision::touching(self.bodies, kind, places) {
             self.found.add(mix(key));
         }
     }

@@ -4,14 +4,14 @@
 //! has no contact. Only a body that leaves its padded box asks the trees again. The list is only a
 //! cache: when it is full, a pair is tested at once, and everything is asked again next step.
 
-use super::Tree;
 use super::search::Search;
+use crate::base::error::OutOfMemory;
+use crate::base::lanes::Lanes;
+use crate::base::memory::{Column, NONE, Pool};
+use crate::bodies::layout::Group;
 use crate::bodies::{Bodies, Place, number};
-use crate::contacts::slots_of;
-use crate::error::OutOfMemory;
-use crate::lanes::Lanes;
-use crate::layout::Group;
-use crate::memory::{Column, NONE, Pool};
+use crate::collision::slots_of;
+use crate::geometry::Tree;
 use crate::{Pose, Vec2};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -34,7 +34,7 @@ pub(super) struct Tracker {
 }
 
 /// How far a moving body went in its last step.
-fn stride(bodies: &Bodies, place: Place) -> Vec2 {
+fn displacement(bodies: &Bodies, place: Place) -> Vec2 {
     bodies.pose(place).position - Pose::from_quad(bodies.group(Group::Previous, place)).position
 }
 
@@ -52,14 +52,16 @@ fn padding(bodies: &Bodies, place: Place) -> Vec2 {
 
 /// How often a body that goes on as it does would leave its padded box, for each step.
 pub(super) fn escape_rate(bodies: &Bodies, place: Place) -> f32 {
-    let (stride, padding) = (stride(bodies, place), padding(bodies, place));
-    let rate = |stride: f32, padding: f32| stride / (padding + (LOOK_AHEAD + 1.0) * stride);
-    rate(stride.x.abs(), padding.x).greater(rate(stride.y.abs(), padding.y))
+    let (displacement, padding) = (displacement(bodies, place), padding(bodies, place));
+    let rate = |displacement: f32, padding: f32| {
+        displacement / (padding + (LOOK_AHEAD + 1.0) * displacement)
+    };
+    rate(displacement.x.abs(), padding.x).greater(rate(displacement.y.abs(), padding.y))
 }
 
 impl Tracker {
-    pub fn hold_slots(&mut self, slots: usize) -> Result<(), OutOfMemory> {
-        self.stale.hold(slots)?;
+    pub fn reserve_slots(&mut self, slots: usize) -> Result<(), OutOfMemory> {
+        self.stale.reserve_total(slots)?;
         self.is_stale.lengthen(slots)
     }
 
@@ -78,16 +80,16 @@ impl Tracker {
     }
 
     /// Puts a moving body into the tree, or takes it out, as its state demands.
-    pub fn seat(&mut self, bodies: &mut Bodies, place: Place) {
+    pub fn update_proxy(&mut self, bodies: &mut Bodies, place: Place) {
         let wanted =
             (self.active || !bodies.is_awake(place)) && !bodies.filter(place).meets_nothing();
         let (leaf, tight) = (bodies.tag(place).leaf, *bodies.bounds(place));
         if wanted && leaf != NONE && self.tree.bounds(leaf).contains(&tight) {
             return;
         }
-        self.unseat(bodies, place);
+        self.remove_proxy(bodies, place);
         if wanted {
-            let ahead = tight.shifted(stride(bodies, place) * LOOK_AHEAD);
+            let ahead = tight.shifted(displacement(bodies, place) * LOOK_AHEAD);
             let slot = bodies.tag(place).slot;
             let (swept, padding) = (tight.union(&ahead), padding(bodies, place));
             let padded = swept.shifted(padding).union(&swept.shifted(-padding));
@@ -96,7 +98,7 @@ impl Tracker {
         }
     }
 
-    pub fn unseat(&mut self, bodies: &mut Bodies, place: Place) {
+    pub fn remove_proxy(&mut self, bodies: &mut Bodies, place: Place) {
         let leaf = core::mem::replace(&mut bodies.tag_mut(place).leaf, NONE);
         if leaf != NONE {
             self.tree.remove(leaf);
@@ -115,7 +117,7 @@ impl Tracker {
         let mut escaped = 0;
         for row in rows {
             if self.has_escaped(bodies, row) {
-                self.seat(bodies, Place::moving(row));
+                self.update_proxy(bodies, Place::moving(row));
                 escaped += 1;
             }
         }
@@ -137,7 +139,7 @@ impl Tracker {
         let bodies = search.bodies;
         near.retain(|&key| {
             let [a, b] = slots_of(key);
-            !is_stale[a as usize] && !is_stale[b as usize] && is_lively(bodies, a, b)
+            !is_stale[a as usize] && !is_stale[b as usize] && either_is_awake(bodies, a, b)
         });
         let most = if may_grow {
             NEAR_EACH * bodies.len()
@@ -156,9 +158,9 @@ impl Tracker {
                 let other = bodies.slots.place(other_slot);
                 if let Some(key) = search
                     .unmet(place, other)
-                    .filter(|_| mine && is_lively(bodies, slot, other_slot))
+                    .filter(|_| mine && either_is_awake(bodies, slot, other_slot))
                 {
-                    if near.len() < most && near.hold(near.len() + 1).is_ok() {
+                    if near.len() < most && near.reserve_total(near.len() + 1).is_ok() {
                         near.push(key);
                     } else {
                         fitted = false;
@@ -193,7 +195,7 @@ impl Tracker {
     pub fn forget_met(&mut self, mixed: &[u64]) {
         if !mixed.is_empty() {
             self.near
-                .retain(|&key| mixed.binary_search(&crate::hash::mix(key)).is_err());
+                .retain(|&key| mixed.binary_search(&crate::base::hash::mix(key)).is_err());
         }
     }
 
@@ -212,7 +214,7 @@ impl Tracker {
     }
 }
 
-fn is_lively(bodies: &Bodies, a: u32, b: u32) -> bool {
+fn either_is_awake(bodies: &Bodies, a: u32, b: u32) -> bool {
     bodies.is_awake(bodies.slots.place(a)) || bodies.is_awake(bodies.slots.place(b))
 }
 

@@ -3,25 +3,14 @@
 //! No two contacts of one colour share a dynamic body, so a colour can be solved in any order, on
 //! any number of lanes. A contact's colour affects the bits; its bucket never does.
 
+use crate::collision::Kind;
+
 /// Colours for contacts of two dynamic bodies. Those against a static or kinematic body have their
 /// own, solved last, so that the ground has the last word.
 const PAIR_COLOURS: u8 = 16;
 pub(crate) const COLOURS: u8 = 22;
 /// The colour of a contact that found no free one, and of a sensor's.
 pub(crate) const UNCOLOURED: u8 = COLOURS;
-
-/// Which kernel a contact takes. It follows from the two bodies alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    /// Two dynamic circles.
-    Round,
-    /// Any other two dynamic bodies.
-    Pair,
-    /// A is static or kinematic.
-    Anchored,
-    /// A is a sensor.
-    Sensor,
-}
 
 impl Kind {
     pub fn of_colour(colour: u8) -> &'static [Self] {
@@ -36,15 +25,6 @@ impl Kind {
         match self {
             Self::Round | Self::Pair => 0..PAIR_COLOURS,
             Self::Anchored => PAIR_COLOURS..COLOURS,
-            Self::Sensor => 0..0,
-        }
-    }
-
-    /// The sides of the contact whose bodies are written to.
-    pub fn pushed_sides(self) -> core::ops::Range<usize> {
-        match self {
-            Self::Round | Self::Pair => 0..2,
-            Self::Anchored => 1..2,
             Self::Sensor => 0..0,
         }
     }

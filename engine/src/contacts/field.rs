@@ -1,7 +1,7 @@
 //! The fields of a contact row, in the order that they lie in a block: the solver's first.
 //!
-//! The normal points from body A to body B, and the tangent is a quarter turn to its left. An arm
-//! is the lever of an impulse about a body's centre. Where A is not dynamic, its arms hold the
+//! The normal points from body A to body B, and the tangent is a quarter turn to its left. A lever
+//! is the moment arm of an impulse about a body's centre. Where A is not dynamic, its levers hold the
 //! speed of its surface instead.
 
 /// The places of the two bodies.
@@ -24,11 +24,11 @@ pub struct Point {
     /// Of the whole step.
     pub total: usize,
     pub start_separation: usize,
-    pub arm_a: usize,
-    pub arm_b: usize,
+    pub lever_a: usize,
+    pub lever_b: usize,
     /// The speed at which restitution should part the point, or zero.
     pub rebound: usize,
-    /// The patch's point in B's frame, and how far along the normal A's surface is there.
+    /// The manifold's point in B's frame, and how far along the normal A's surface is there.
     pub local_x: usize,
     pub local_y: usize,
     pub offset: usize,
@@ -42,8 +42,8 @@ pub const POINTS: [Point; 2] = [
         impulse: 8,
         start_separation: 11,
         total: 12,
-        arm_a: 19,
-        arm_b: 20,
+        lever_a: 19,
+        lever_b: 20,
         rebound: 29,
         local_x: 34,
         local_y: 35,
@@ -53,8 +53,8 @@ pub const POINTS: [Point; 2] = [
         mass: 21,
         separation: 22,
         impulse: 23,
-        arm_a: 24,
-        arm_b: 25,
+        lever_a: 24,
+        lever_b: 25,
         start_separation: 26,
         total: 27,
         rebound: 30,
@@ -72,12 +72,12 @@ pub const FRICTION: usize = 13;
 pub const TANGENT_MASS: usize = 14;
 pub const TANGENT_IMPULSE: usize = 15;
 pub const TANGENT_TOTAL: usize = 16;
-pub const TANGENT_ARM_A: usize = 17;
-pub const TANGENT_ARM_B: usize = 18;
+pub const TANGENT_LEVER_A: usize = 17;
+pub const TANGENT_LEVER_B: usize = 18;
 
-/// Two circles have no arms along the normal, and keep their radii there.
-pub const RADIUS_A: usize = POINTS[0].arm_a;
-pub const RADIUS_B: usize = POINTS[0].arm_b;
+/// Two circles have no levers along the normal, and keep their radii there.
+pub const RADIUS_A: usize = POINTS[0].lever_a;
+pub const RADIUS_B: usize = POINTS[0].lever_b;
 
 /// Those of two circles come first.
 pub const IMPULSES: [usize; 6] = [
@@ -93,24 +93,24 @@ pub const IMPULSES: [usize; 6] = [
 pub const JACOBIAN: [usize; 8] = [
     NORMAL_X,
     NORMAL_Y,
-    POINTS[0].arm_a,
-    POINTS[0].arm_b,
-    POINTS[1].arm_a,
-    POINTS[1].arm_b,
-    TANGENT_ARM_A,
-    TANGENT_ARM_B,
+    POINTS[0].lever_a,
+    POINTS[0].lever_b,
+    POINTS[1].lever_a,
+    POINTS[1].lever_b,
+    TANGENT_LEVER_A,
+    TANGENT_LEVER_B,
 ];
 
 pub const RESTITUTION: usize = 28;
 
-/// The cached [`Patch`](crate::collide::Patch), in the order of its numbers.
-pub const PATCH: usize = 31;
+/// The cached manifold, in the order of its numbers.
+pub const MANIFOLD: usize = 31;
 pub const LOCAL_NORMAL_X: usize = 31;
 pub const LOCAL_NORMAL_Y: usize = 32;
-pub const REACH: usize = 33;
+pub const BALL_RADIUS: usize = 33;
 /// Four numbers.
 pub const REFERENCE: usize = 40;
-pub const LEVER: usize = 44;
+pub const TURN_RADIUS: usize = 44;
 pub const SLACK: usize = 45;
 pub const FEATURES: usize = 46;
 

@@ -1,20 +1,11 @@
 //! Which bodies are in contact: the contacts by pair, and each body's list of them.
 
-use super::Kind;
+use crate::base::error::OutOfMemory;
+use crate::base::hash::chain_of;
+use crate::base::memory::{NONE, Pool};
 use crate::bodies::Bodies;
-use crate::error::OutOfMemory;
-use crate::hash::chain_of;
-use crate::memory::{NONE, Pool};
+use crate::collision::{Kind, key};
 use alloc::vec::Vec;
-
-/// Names a pair of slots, in either order.
-pub(crate) fn key(a: u32, b: u32) -> u64 {
-    u64::from(a.min(b)) << 32 | u64::from(a.max(b))
-}
-
-pub(crate) fn slots_of(key: u64) -> [u32; 2] {
-    [(key >> 32) as u32, key as u32]
-}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Edge {
@@ -73,11 +64,11 @@ impl Default for Graph {
 
 impl Graph {
     pub fn grow(&mut self, contacts: usize) -> Result<(), OutOfMemory> {
-        self.edges.hold_exactly(contacts)?;
+        self.edges.reserve_total_exact(contacts)?;
         // Short chains where memory is plentiful.
         let chains = (contacts * size_of::<usize>() / 4).next_power_of_two();
         if chains > self.chains.len() {
-            self.chains.hold(chains)?;
+            self.chains.reserve_total(chains)?;
             self.chains.clear();
             self.chains.resize(chains, NONE);
             for id in 0..self.edges.len() as u32 {

@@ -7,42 +7,21 @@ mod regions;
 mod rows;
 mod schedule;
 
+use crate::base::error::OutOfMemory;
+use crate::base::hash::unmix;
+use crate::base::lanes::Lanes;
+use crate::base::memory::Pool;
+use crate::base::sort;
 use crate::bodies::{Bodies, Place};
-use crate::error::OutOfMemory;
-use crate::hash::unmix;
-use crate::lanes::Lanes;
-use crate::layout::Group;
-use crate::memory::Pool;
-use crate::{Event, EventKind, Filter, collide};
+use crate::collision::{Kind, slots_of};
+use crate::{Event, EventKind, Filter, collision};
 use alloc::vec::Vec;
-pub(crate) use colour::{Kind, UNCOLOURED};
+pub(crate) use colour::UNCOLOURED;
 use colour::{OVERFLOW_BUCKET, SENSOR_BUCKET, SLEEPING_BUCKET};
-pub(crate) use graph::{Edge, Graph, Links, key, slots_of};
+pub(crate) use graph::{Edge, Graph, Links};
 pub(crate) use regions::Regions;
 pub(crate) use rows::Block;
 pub(crate) use schedule::Span;
-
-/// The engine's one sort, since each instance of the library's costs kilobytes of flash.
-#[inline(never)]
-pub(crate) fn sort(keys: &mut [u64]) {
-    if cfg!(target_pointer_width = "64") {
-        return keys.sort_unstable();
-    }
-    // Shell's sort, with Knuth's gaps.
-    let mut gap = 1;
-    while gap < keys.len() / 3 {
-        gap = 3 * gap + 1;
-    }
-    while gap > 0 {
-        for mut index in gap..keys.len() {
-            while index >= gap && keys[index - gap] > keys[index] {
-                keys.swap(index - gap, index);
-                index -= gap;
-            }
-        }
-        gap /= 3;
-    }
-}
 
 pub(crate) struct Contacts {
     pub graph: Graph,
@@ -77,15 +56,15 @@ impl Contacts {
 
     /// Makes room for that many contacts, and for that many more events. The pool is the world's
     /// largest, so once it is big it grows by only an eighth.
-    pub fn hold(&mut self, contacts: usize, events: usize) -> Result<(), OutOfMemory> {
-        self.events.hold(self.events.len() + events)?;
+    pub fn reserve_total(&mut self, contacts: usize, events: usize) -> Result<(), OutOfMemory> {
+        self.events.reserve_total(self.events.len() + events)?;
         if contacts > self.capacity {
             let capacity =
                 contacts.max(self.capacity + (self.capacity / 2).min(512).max(self.capacity / 8));
             self.graph.grow(capacity)?;
             self.rows.grow(capacity)?;
-            self.schedule.spans.hold_exactly(capacity)?;
-            self.keys.hold_exactly(capacity)?;
+            self.schedule.spans.reserve_total_exact(capacity)?;
+            self.keys.reserve_total_exact(capacity)?;
             self.capacity = capacity;
         }
         Ok(())
@@ -98,14 +77,14 @@ impl Contacts {
     pub fn begin(&mut self, bodies: &mut Bodies, mixed: &mut [u64]) {
         for entry in mixed.iter_mut() {
             let [a, b] = slots_of(unmix(*entry)).map(|slot| bodies.slots.place(slot));
-            let (kind, places) = collide::roles(bodies, a, b);
+            let (kind, places) = collision::roles(bodies, a, b);
             let taken = Self::colours_taken(bodies, kind, places);
             let colour = kind
                 .colours()
                 .find(|colour| taken & 1 << colour == 0)
                 .unwrap_or(UNCOLOURED);
             let id = self.link(bodies, kind, places, colour);
-            self.announce(bodies, id, [EventKind::TouchBegin, EventKind::SensorBegin]);
+            self.push_event(bodies, id, [EventKind::TouchBegin, EventKind::SensorBegin]);
             *entry = u64::from(colour) << 56 | u64::from(places[1].0) << 28 | u64::from(id);
         }
         // Rows are laid down by colour and body, so that the solver walks memory forwards.
@@ -139,10 +118,13 @@ impl Contacts {
         self.graph.edges[id as usize].row = row;
         self.rows.set_word(row, field::CONTACT, id);
         let places = edge.slots.map(|slot| bodies.slots.place(slot));
-        let [a, b] = places.map(|place| bodies.group(Group::Material, place));
-        let restitution = a[1].greater(b[1]);
-        self.rows
-            .set(row, field::FRICTION, (a[0] * b[0]).lesser(f32::MAX).root());
+        let [a, b] = places.map(|place| bodies.material(place));
+        let restitution = a.restitution.greater(b.restitution);
+        self.rows.set(
+            row,
+            field::FRICTION,
+            (a.friction * b.friction).lesser(f32::MAX).root(),
+        );
         self.rows.set(row, field::RESTITUTION, restitution);
         self.rows.set(row, field::SLACK, -1.0);
         self.bouncy += usize::from(restitution > 0.0);
@@ -206,7 +188,7 @@ impl Contacts {
     }
 
     /// Tells a body's rows that its mass has changed.
-    pub fn reweigh(&mut self, bodies: &Bodies, slot: u32) {
+    pub fn update_mass(&mut self, bodies: &Bodies, slot: u32) {
         let mut links = Links::of(bodies, slot);
         while let Some((id, side)) = links.next(&self.graph) {
             self.copy_mass(bodies, self.graph.edge(id).row, side);
@@ -214,7 +196,7 @@ impl Contacts {
     }
 
     /// Moves a body's rows into or out of the solver's way, after it has woken or fallen asleep.
-    pub fn resettle(&mut self, bodies: &Bodies, slot: u32) {
+    pub fn update_sleep_state(&mut self, bodies: &Bodies, slot: u32) {
         let mut links = Links::of(bodies, slot);
         while let Some((id, _)) = links.next(&self.graph) {
             let edge = *self.graph.edge(id);
@@ -260,10 +242,14 @@ impl Contacts {
     }
 
     fn copy_mass(&mut self, bodies: &Bodies, row: u32, side: usize) {
-        let [mass, inertia, ..] =
-            bodies.group(Group::Mass, Place(self.rows.word(row, field::A + side)));
-        self.rows.set(row, field::INVERSE_MASS_A + side, mass);
-        self.rows.set(row, field::INVERSE_INERTIA_A + side, inertia);
+        let response = bodies.response(Place(self.rows.word(row, field::A + side)));
+        self.rows
+            .set(row, field::INVERSE_MASS_A + side, response.inverse_mass);
+        self.rows.set(
+            row,
+            field::INVERSE_INERTIA_A + side,
+            response.inverse_inertia,
+        );
     }
 
     fn end_listed(&mut self, bodies: &mut Bodies) {
@@ -273,7 +259,7 @@ impl Contacts {
                 continue;
             };
             let Edge { row, kind, .. } = *self.graph.edge(id);
-            self.announce(bodies, id, [EventKind::TouchEnd, EventKind::SensorEnd]);
+            self.push_event(bodies, id, [EventKind::TouchEnd, EventKind::SensorEnd]);
             self.toggle_colour(bodies, id);
             self.sensors -= usize::from(kind == Kind::Sensor);
             self.bouncy -= usize::from(self.rows.get(row, field::RESTITUTION) > 0.0);
@@ -307,7 +293,7 @@ impl Contacts {
         }
     }
 
-    fn announce(&mut self, bodies: &Bodies, id: u32, [touch, sensor]: [EventKind; 2]) {
+    fn push_event(&mut self, bodies: &Bodies, id: u32, [touch, sensor]: [EventKind; 2]) {
         let edge = self.graph.edge(id);
         let [a, b] = edge.slots.map(|slot| bodies.slots.handle(slot));
         self.events.push(Event {

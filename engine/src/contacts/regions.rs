@@ -4,15 +4,16 @@
 //! inside it without waiting for anyone. A contact that joins two regions belongs to the border,
 //! and so does one that follows a border contact, in colour, on either of its bodies. The border is
 //! solved afterwards. Every body thus meets its contacts in colour order, as on one thread, and a
-//! pass needs one meeting of the threads instead of one for each colour. That matters because a
+//! pass needs one pair of the threads instead of one for each colour. That matters because a
 //! cache line can take a quarter of a microsecond to cross between cores.
 
-use super::colour::{COLOURS, Kind, bucket};
+use super::colour::{COLOURS, bucket};
 use super::{Contacts, Edge, Links, field};
+use crate::base::error::OutOfMemory;
+use crate::base::lanes::MAX_WIDTH;
+use crate::base::memory::{Column, NONE, Pool};
 use crate::bodies::Bodies;
-use crate::error::OutOfMemory;
-use crate::lanes::MAX_WIDTH;
-use crate::memory::{Column, NONE, Pool};
+use crate::collision::Kind;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -66,9 +67,9 @@ impl Regions {
         if MAX_REGIONS == 0 { 0 } else { self.count }
     }
 
-    pub fn hold(&mut self, bodies: usize) -> Result<(), OutOfMemory> {
+    pub fn reserve_total(&mut self, bodies: usize) -> Result<(), OutOfMemory> {
         if self.most() > 0 {
-            self.border_rows.hold(bodies)?;
+            self.border_rows.reserve_total(bodies)?;
             self.border_colours.lengthen(bodies)
         } else {
             Ok(())

@@ -4,9 +4,9 @@
 //! to a bucket, all buckets share one pool, and only a bucket's newest block is ever partly full.
 
 use super::field;
-use crate::error::OutOfMemory;
-use crate::lanes::MAX_WIDTH;
-use crate::memory::{Column, NONE, Pool};
+use crate::base::error::OutOfMemory;
+use crate::base::lanes::MAX_WIDTH;
+use crate::base::memory::{Column, NONE, Pool};
 use alloc::vec::Vec;
 
 #[derive(Clone, Copy)]
@@ -60,9 +60,9 @@ impl Rows {
     /// Makes room for `rows` rows however they fall into buckets, and for one on the move.
     pub fn grow(&mut self, rows: usize) -> Result<(), OutOfMemory> {
         let blocks = (rows + (MAX_WIDTH - 1) * self.buckets.min(rows)) / MAX_WIDTH + 1;
-        self.newest.hold(self.buckets)?;
+        self.newest.reserve_total(self.buckets)?;
         self.newest.resize(self.buckets, NONE);
-        self.headers.hold_exactly(blocks)?;
+        self.headers.reserve_total_exact(blocks)?;
         self.parted.lengthen(blocks)?;
         self.blocks.lengthen(blocks)
     }

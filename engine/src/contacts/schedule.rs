@@ -4,7 +4,7 @@ use super::colour::{COLOURS, OVERFLOW_BUCKET, SENSOR_BUCKET, bucket};
 use super::regions::{BORDER, MAX_REGIONS};
 use super::rows::split;
 use super::{Contacts, Kind, field};
-use crate::lanes::MAX_WIDTH;
+use crate::base::lanes::MAX_WIDTH;
 use alloc::vec::Vec;
 
 /// Adjacent rows of one block.

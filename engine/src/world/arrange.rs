@@ -3,10 +3,10 @@
 
 use super::World;
 use crate::Vec2;
+use crate::base::error::OutOfMemory;
+use crate::base::memory::Pool;
+use crate::base::sort;
 use crate::bodies::Place;
-use crate::contacts::sort;
-use crate::error::OutOfMemory;
-use crate::memory::Pool;
 use alloc::vec::Vec;
 
 /// The steps between two looks at the regions.
@@ -25,8 +25,8 @@ pub(super) struct Arranger {
 }
 
 impl Arranger {
-    pub fn hold(&mut self, bodies: usize) -> Result<(), OutOfMemory> {
-        self.order.hold(bodies)
+    pub fn reserve_total(&mut self, bodies: usize) -> Result<(), OutOfMemory> {
+        self.order.reserve_total(bodies)
     }
 
     pub fn bytes(&self) -> usize {

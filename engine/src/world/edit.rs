@@ -1,10 +1,10 @@
 //! Adding, removing and changing bodies between steps.
 
 use super::World;
-use crate::bodies::{Place, Static, Tag, number};
-use crate::body::{check_finite, check_pose, inverse_mass};
-use crate::layout::{Group, Record};
-use crate::memory::NONE;
+use crate::base::memory::NONE;
+use crate::bodies::layout::{Group, Record};
+use crate::bodies::{Material, Place, Response, Static, Tag, number};
+use crate::bodies::{check_finite, check_pose, inverse_mass};
 use crate::{BodyDef, BodyError, BodyKind, Filter, Handle, Pose, Vec2};
 
 impl World {
@@ -56,7 +56,7 @@ impl World {
         (
             self.steps,
             self.forces,
-            self.poisoned,
+            self.not_finite,
             self.most_extra_iterations,
         ) = (0, false, false, 0);
     }
@@ -108,13 +108,19 @@ impl World {
         let Some(place) = self.dynamic(handle, &[mass])? else {
             return Ok(());
         };
-        let mut weights = self.bodies.group(Group::Mass, place);
-        [weights[0], weights[1]] = inverse_mass(mass, &self.bodies.hull(place).shape)?;
-        let mut material = self.bodies.group(Group::Material, place);
-        material[2] = mass;
-        self.drive(handle.slot, Group::Mass, weights);
-        self.drive(handle.slot, Group::Material, material);
-        self.contacts.reweigh(&self.bodies, handle.slot);
+        let [inverse_mass, inverse_inertia] = inverse_mass(mass, &self.bodies.hull(place).shape)?;
+        let response = Response {
+            inverse_mass,
+            inverse_inertia,
+            ..self.bodies.response(place)
+        };
+        let material = Material {
+            mass,
+            ..self.bodies.material(place)
+        };
+        self.drive(handle.slot, Group::Mass, response.quad());
+        self.drive(handle.slot, Group::Material, material.quad());
+        self.contacts.update_mass(&self.bodies, handle.slot);
         Ok(())
     }
 
@@ -181,12 +187,20 @@ impl World {
         let Some(place) = self.dynamic(handle, &[impulse.x, impulse.y, angular])? else {
             return Ok(());
         };
-        let [mass, inertia, ..] = self.bodies.group(Group::Mass, place);
+        let Response {
+            inverse_mass,
+            inverse_inertia,
+            ..
+        } = self.bodies.response(place);
         self.accumulate(
             handle.slot,
             place,
             Group::Velocity,
-            [mass * impulse.x, mass * impulse.y, inertia * angular],
+            [
+                inverse_mass * impulse.x,
+                inverse_mass * impulse.y,
+                inverse_inertia * angular,
+            ],
         )
     }
 
@@ -212,7 +226,7 @@ impl World {
                 restitution: def.restitution,
                 user: def.user,
             };
-            Place::fixed(self.bodies.statics.add(body))
+            Place::of_static(self.bodies.statics.add(body))
         } else {
             let row = self.fill(self.bodies.moving.len, self.bodies.moving.awake);
             let decay = |damping| {
@@ -226,20 +240,22 @@ impl World {
                 [def.velocity.x, def.velocity.y, def.spin, 0.0],
                 [0.0; 4],
                 center.quad(),
-                [
+                Response {
                     inverse_mass,
                     inverse_inertia,
-                    decay(def.linear_damping),
-                    decay(def.angular_damping),
-                ],
+                    linear_decay: decay(def.linear_damping),
+                    angular_decay: decay(def.angular_damping),
+                }
+                .quad(),
                 center.quad(),
                 [0.0; 4],
-                [
-                    def.friction,
-                    def.restitution,
+                Material {
+                    friction: def.friction,
+                    restitution: def.restitution,
                     mass,
-                    def.extra_iterations.into(),
-                ],
+                    extra_iterations: def.extra_iterations.into(),
+                }
+                .quad(),
                 user_numbers(def.user),
             ];
             let moving = &mut self.bodies.moving;
@@ -284,7 +300,7 @@ impl World {
         }
         let hulls = &mut self.bodies.hulls;
         if hulls_full {
-            hulls.hold(hulls.len() + 1)?;
+            hulls.reserve_total(hulls.len() + 1)?;
         }
         Ok(known.unwrap_or_else(|| hulls.add(&def.shape)))
     }

@@ -8,14 +8,14 @@ mod snapshot;
 mod solver;
 mod step;
 
+use crate::base::error::OutOfMemory;
+use crate::base::memory::{Pool, grown};
+use crate::base::workers::Workers;
 use crate::bodies::Bodies;
 use crate::broadphase::PairFinder;
 use crate::contacts::Contacts;
-use crate::error::OutOfMemory;
-use crate::kernels::Tuning;
-use crate::memory::{Pool, grown};
 use crate::settings::MAX_ITEMS;
-use crate::workers::Workers;
+use crate::solver::Tuning;
 use crate::{BodyError, Platform, Settings, SetupError};
 use alloc::vec::Vec;
 pub use read::{Contact, ContactPoint};
@@ -44,7 +44,7 @@ pub struct World {
     /// Whether a force has been applied since the last step.
     forces: bool,
     /// Whether the last step left a body that is not finite.
-    poisoned: bool,
+    not_finite: bool,
     /// The most extra iterations that any body has had.
     most_extra_iterations: u8,
 }
@@ -77,19 +77,19 @@ impl World {
             delivered: 0,
             removals: 0,
             forces: false,
-            poisoned: false,
+            not_finite: false,
             most_extra_iterations: 0,
         };
         if let Some(limits) = settings.limits() {
             let [moving, statics, shapes] = [limits.moving, limits.statics, limits.shapes]
                 .map(|most| most.min(limits.bodies) as usize);
-            world.hold(limits.bodies as usize, moving, statics)?;
-            world.bodies.hulls.hold(shapes)?;
+            world.reserve_total(limits.bodies as usize, moving, statics)?;
+            world.bodies.hulls.reserve_total(shapes)?;
             if world.finder.is_on() {
                 // The begins and ends of one step, and the ends of removing every body after it.
                 world
                     .contacts
-                    .hold(limits.contacts as usize, 3 * limits.contacts as usize)?;
+                    .reserve_total(limits.contacts as usize, 3 * limits.contacts as usize)?;
             }
         }
         Ok(world)
@@ -116,7 +116,7 @@ impl World {
             return Err(BodyError::Full);
         }
         let slots = bodies.slots.all.len() + more.saturating_sub(bodies.slots.free_count);
-        Ok(self.hold(
+        Ok(self.reserve_total(
             slots,
             bodies.moving.len + moving,
             bodies.statics.len() + statics,
@@ -135,7 +135,12 @@ impl World {
 
     /// Grows what is too small of every pool that is sized by the bodies. The tables come last,
     /// since their capacity is what says that the rest is there.
-    fn hold(&mut self, slots: usize, moving: usize, statics: usize) -> Result<(), OutOfMemory> {
+    fn reserve_total(
+        &mut self,
+        slots: usize,
+        moving: usize,
+        statics: usize,
+    ) -> Result<(), OutOfMemory> {
         let enough = |capacity, needed| {
             if needed > capacity {
                 grown(capacity, needed)
@@ -146,16 +151,16 @@ impl World {
         let slots = enough(self.bodies.slots.all.capacity(), slots);
         let moving = enough(self.bodies.moving.capacity, moving);
         let statics = enough(self.bodies.statics.capacity, statics);
-        self.finder.hold(slots, moving)?;
+        self.finder.reserve_total(slots, moving)?;
         if self.contacts.regions.most() > 0 && self.finder.is_on() {
-            self.contacts.regions.hold(moving)?;
-            self.arranger.hold(moving)?;
+            self.contacts.regions.reserve_total(moving)?;
+            self.arranger.reserve_total(moving)?;
         }
         if self.settings.sleep {
-            self.island.hold(moving)?;
-            self.disturbed.hold(moving)?;
+            self.island.reserve_total(moving)?;
+            self.disturbed.reserve_total(moving)?;
         }
-        self.bodies.slots.hold(slots)?;
+        self.bodies.slots.reserve_total(slots)?;
         self.bodies.grow_moving(moving)?;
         self.bodies.grow_statics(statics)
     }

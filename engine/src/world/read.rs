@@ -2,10 +2,11 @@
 
 use super::World;
 use super::edit::user_value;
-use crate::collide::{self, ABSENT};
-use crate::contacts::{Edge, Kind, field};
-use crate::lanes::Lanes;
-use crate::layout::Group;
+use crate::base::lanes::Lanes;
+use crate::bodies::layout::Group;
+use crate::collision::Kind;
+use crate::collision::{self, ABSENT};
+use crate::contacts::{Edge, field};
 use crate::{BodyState, Event, Handle, Pose, Shape, Vec2};
 
 /// Where two bodies touch.
@@ -88,7 +89,7 @@ impl World {
         let (bodies, place) = (&self.bodies, self.bodies.slots.resolve(handle)?);
         let (tag, center) = (bodies.tag(place), bodies.pose(place));
         let [x, y, spin, _] = bodies.group(Group::Velocity, place);
-        let mass = bodies.group(Group::Material, place)[2];
+        let mass = bodies.material(place).mass;
         Some(BodyState {
             kind: tag.kind,
             pose: bodies.origin(place, center),
@@ -158,7 +159,7 @@ impl World {
     fn describe(&self, edge: &Edge) -> Contact {
         let places = edge.slots.map(|slot| self.bodies.slots.place(slot));
         let [a, b] = edge.slots.map(|slot| self.bodies.slots.handle(slot));
-        let (normal, found) = collide::nearest(&self.bodies, places);
+        let (normal, found) = collision::nearest(&self.bodies, places);
         let count = if found[1].1 < ABSENT { 2 } else { 1 };
         let totals = field::POINTS.map(|point| self.contacts.rows.get(edge.row, point.total));
         let impulses = if count == 2 {

@@ -5,12 +5,13 @@
 
 use super::World;
 use crate::BodyKind;
+use crate::bodies::layout::Group;
 use crate::bodies::{Place, number};
-use crate::contacts::{Kind, Links};
-use crate::layout::Group;
+use crate::collision::Kind;
+use crate::contacts::Links;
 
 /// The seconds for which all of an island must have been still.
-const DROWSE: f32 = 0.5;
+const TIME_TO_SLEEP: f32 = 0.5;
 /// Islands are looked for, and their rows moved, once in this many steps.
 const PERIOD: u64 = 8;
 
@@ -44,7 +45,7 @@ impl World {
 
     fn wake_island(&mut self, slot: u32) {
         self.island.clear();
-        self.rouse(slot);
+        self.wake_body(slot);
         let mut next = 0;
         while let Some(&slot) = self.island.get(next) {
             let mut links = Links::of(&self.bodies, slot);
@@ -54,15 +55,15 @@ impl World {
                 if matches!(edge.kind, Kind::Round | Kind::Pair)
                     && !self.bodies.is_awake(self.bodies.slots.place(other))
                 {
-                    self.rouse(other);
+                    self.wake_body(other);
                 }
             }
             next += 1;
         }
-        self.resettle_island();
+        self.update_island_sleep_state();
     }
 
-    fn rouse(&mut self, slot: u32) {
+    fn wake_body(&mut self, slot: u32) {
         let row = self.bodies.moving.awake;
         self.exchange(slot, row);
         self.bodies.moving.awake += 1;
@@ -78,36 +79,36 @@ impl World {
         let awake = self.bodies.moving.awake;
         let mut searched = false;
         for place in (0..awake).map(Place::moving) {
-            if self.is_drowsy(place) && !self.bodies.tag(place).visited {
+            if self.may_sleep(place) && !self.bodies.tag(place).visited {
                 searched = true;
-                self.collect_if_drowsy(place);
+                self.collect_island(place);
             }
         }
         if searched {
             (0..awake).for_each(|row| self.bodies.tag_mut(Place::moving(row)).visited = false);
         }
         for index in 0..self.island.len() {
-            let row = self.lay_down(self.island[index]);
+            let row = self.move_to_sleepers(self.island[index]);
             let table = &mut self.bodies.moving.table;
             table.set(Group::Velocity, row, [0.0; 4]);
             table.set(Group::Previous, row, table.pose(row));
         }
-        self.resettle_island();
+        self.update_island_sleep_state();
     }
 
     /// Moves an awake body among the sleepers, and returns its row.
-    pub(super) fn lay_down(&mut self, slot: u32) -> usize {
+    pub(super) fn move_to_sleepers(&mut self, slot: u32) -> usize {
         self.bodies.moving.awake -= 1;
         self.exchange(slot, self.bodies.moving.awake);
         self.bodies.moving.awake
     }
 
-    fn is_drowsy(&self, place: Place) -> bool {
-        self.bodies.moving.numbers[number::STILL][place.row()] >= DROWSE
+    fn may_sleep(&self, place: Place) -> bool {
+        self.bodies.moving.numbers[number::STILL][place.row()] >= TIME_TO_SLEEP
     }
 
     /// Adds a drowsy body's island to `self.island`, unless anything in or against it is restless.
-    fn collect_if_drowsy(&mut self, seed: Place) {
+    fn collect_island(&mut self, seed: Place) {
         let start = self.island.len();
         self.visit(seed);
         let (mut next, mut restless) = (start, false);
@@ -120,7 +121,7 @@ impl World {
                     continue;
                 }
                 let tag = self.bodies.tag(other);
-                if !self.is_drowsy(other) {
+                if !self.may_sleep(other) {
                     restless = true;
                 } else if tag.kind == BodyKind::Dynamic && !tag.visited {
                     self.visit(other);
@@ -149,11 +150,11 @@ impl World {
         }
     }
 
-    fn resettle_island(&mut self) {
+    fn update_island_sleep_state(&mut self) {
         for &slot in &self.island {
             let place = self.bodies.slots.place(slot);
-            self.contacts.resettle(&self.bodies, slot);
-            self.finder.resettle(&mut self.bodies, place);
+            self.contacts.update_sleep_state(&self.bodies, slot);
+            self.finder.update_sleep_state(&mut self.bodies, place);
         }
     }
 }

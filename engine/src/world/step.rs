@@ -1,13 +1,14 @@
 //! One step, as the list of its phases.
 
 use super::World;
+use crate::base::hash::unmix;
+use crate::base::profiler::Unprofiled;
 use crate::bodies::Place;
-use crate::contacts::{Kind, field, slots_of};
-use crate::hash::unmix;
-use crate::kernels::BodyPass;
-use crate::layout::Group;
-use crate::profiler::Unprofiled;
-use crate::{Phase, Profiler, StepError, collide};
+use crate::bodies::layout::Group;
+use crate::collision::{Kind, slots_of};
+use crate::contacts::field;
+use crate::solver::kernels::BodyPass;
+use crate::{Phase, Profiler, StepError, collision};
 
 /// What a step has to say of the world's pools.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,7 +44,7 @@ impl World {
             self.update_contacts();
             report.grew = self.growing_pools() != pools;
         }
-        self.poisoned = self.solver().solve(profiler);
+        self.not_finite = self.solver().solve(profiler);
         if self.finder.is_on() {
             profiler.enter(Phase::Bounds);
             self.solver().bodies(BodyPass::Bounds);
@@ -52,7 +53,7 @@ impl World {
         if self.workers.threads() > 1 {
             self.removals = 0;
         }
-        if self.settings.sleep && !self.poisoned {
+        if self.settings.sleep && !self.not_finite {
             profiler.enter(Phase::Sleep);
             self.put_islands_to_sleep();
         }
@@ -78,7 +79,7 @@ impl World {
         let (old, new) = (self.contacts.graph.len, self.finder.pairs().len());
         // Few contacts end in one step, and the last step's events make way.
         self.contacts
-            .hold(old + new, (new + old / 8).saturating_sub(self.delivered))?;
+            .reserve_total(old + new, (new + old / 8).saturating_sub(self.delivered))?;
         Ok(refused.try_into().unwrap_or(u32::MAX))
     }
 
@@ -107,7 +108,7 @@ impl World {
             }
             let [a, b] = slots_of(unmix(self.finder.pairs()[index]))
                 .map(|slot| self.bodies.slots.place(slot));
-            let (kind, places) = collide::roles(&self.bodies, a, b);
+            let (kind, places) = collision::roles(&self.bodies, a, b);
             if let Some(side) = kind
                 .pushed_sides()
                 .find(|&side| !self.bodies.is_awake(places[side]))
@@ -124,7 +125,7 @@ impl World {
             for (lane, row) in span.rows().enumerate() {
                 let places =
                     [field::A, field::B].map(|side| Place(self.contacts.rows.word(row, side)));
-                if !collide::touching(&self.bodies, Kind::Sensor, places) {
+                if !collision::touching(&self.bodies, Kind::Sensor, places) {
                     self.contacts.rows.parted[span.block as usize] |= 1 << lane;
                     any = true;
                 }
@@ -134,7 +135,7 @@ impl World {
     }
 
     fn check_finite(&mut self) -> Result<(), StepError> {
-        if !self.poisoned {
+        if !self.not_finite {
             return Ok(());
         }
         let bodies = &self.bodies;
@@ -157,7 +158,7 @@ impl World {
             });
         }
         self.contacts.forget_impulses();
-        self.poisoned = false;
+        self.not_finite = false;
         Ok(())
     }
 }

@@ -10,11 +10,11 @@ mod sweep;
 
 use super::search::Search;
 use crate::Simd;
+use crate::base::error::OutOfMemory;
+use crate::base::lanes::{Lanes, MAX_WIDTH};
+use crate::base::math::{Aabb, ROUNDER};
+use crate::base::memory::{Column, Pool};
 use crate::bodies::Bodies;
-use crate::error::OutOfMemory;
-use crate::lanes::{Lanes, MAX_WIDTH};
-use crate::math::{Aabb, ROUNDER};
-use crate::memory::{Column, Pool};
 use alloc::vec::Vec;
 use core::ops::Range;
 use sweep::Sweep;
@@ -78,8 +78,8 @@ fn size(bounds: &Aabb) -> f32 {
 }
 
 impl Grid {
-    pub fn hold(&mut self, bodies: usize) -> Result<(), OutOfMemory> {
-        self.rows.hold(bodies)?;
+    pub fn reserve_total(&mut self, bodies: usize) -> Result<(), OutOfMemory> {
+        self.rows.reserve_total(bodies)?;
         for column in [
             &mut self.cells,
             &mut self.sorted_cells,

@@ -3,10 +3,10 @@
 //! In a pile, an overlap is a contact already, or two bodies whose circles are apart, about as
 //! often as not. Asking one pair at a time, the CPU guesses wrong and waits for memory in turn.
 
+use crate::base::lanes::MAX_WIDTH;
 use crate::bodies::{Place, number};
 use crate::broadphase::search::Search;
-use crate::contacts::key;
-use crate::lanes::MAX_WIDTH;
+use crate::collision::key;
 
 /// A microcontroller neither guesses nor waits, so it takes each pair as it comes.
 const BATCH: usize = if MAX_WIDTH > 1 { 128 } else { 0 };

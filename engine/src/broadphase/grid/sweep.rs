@@ -2,9 +2,9 @@
 
 use super::sieve::Sieve;
 use super::{FEW, Grid};
+use crate::base::lanes::{Kernel, Lanes};
 use crate::bodies::Place;
 use crate::broadphase::search::Search;
-use crate::lanes::{Kernel, Lanes};
 use core::ops::Range;
 
 /// `pending` must lie within the grid's pending bodies.

@@ -2,14 +2,15 @@
 
 use super::{BROAD_PHASES, EVENT_KINDS, MAGIC, OCCUPANTS, VERSION, checksum, lasting_fields};
 use crate::SnapshotError::{self, Damaged};
+use crate::base::memory::{NONE, Pool};
+use crate::bodies::layout::Group;
 use crate::bodies::{Place, number};
-use crate::contacts::{Contacts, UNCOLOURED, key};
-use crate::layout::Group;
-use crate::memory::{NONE, Pool};
-use crate::shape::MAX_VERTICES;
+use crate::collision::key;
+use crate::contacts::{Contacts, UNCOLOURED};
+use crate::geometry::MAX_VERTICES;
 use crate::{
     BodyDef, BodyError, BodyKind, Capacity, Event, Filter, Handle, Limits, Mass, Platform, Pose,
-    Settings, SetupError, Shape, Solver, Vec2, World, collide,
+    Settings, SetupError, Shape, Solver, Vec2, World, collision,
 };
 
 type Result<T> = core::result::Result<T, SnapshotError>;
@@ -142,7 +143,8 @@ impl World {
 
         let mut world =
             Self::with_platform(input.settings()?, platform).map_err(SnapshotError::Setup)?;
-        (world.steps, world.forces, world.poisoned) = (input.long()?, input.flag()?, input.flag()?);
+        (world.steps, world.forces, world.not_finite) =
+            (input.long()?, input.flag()?, input.flag()?);
         world.load_slots(input)?;
         world.load_contacts(input)?;
         world.load_events(input)?;
@@ -153,7 +155,7 @@ impl World {
         let (slots, moving, statics) = (input.count()?, input.count()?, input.count()?);
         match self.settings.limits() {
             Some(limits) => require(slots <= limits.bodies as usize)?,
-            None => self.hold(slots, moving, statics)?,
+            None => self.reserve_total(slots, moving, statics)?,
         }
         for _ in 0..slots {
             let slot = self.bodies.slots.add_vacant(input.word()?);
@@ -203,9 +205,9 @@ impl World {
         );
         let center = Pose::from_quad(input.numbers(4)?);
         // Only a moving body of a world whose step has failed may be nowhere.
-        let may_be_broken = self.poisoned && kind != BodyKind::Static;
+        let may_be_broken = self.not_finite && kind != BodyKind::Static;
         require(
-            def.validate().is_ok() && (may_be_broken || crate::body::check_pose(center).is_ok()),
+            def.validate().is_ok() && (may_be_broken || crate::bodies::check_pose(center).is_ok()),
         )?;
         let mut place = self
             .add_body(&def, center, Some(slot))
@@ -236,7 +238,7 @@ impl World {
             self.bodies.moving.numbers[number::STILL][place.row()] = input.number()?;
             if !input.flag()? {
                 require(self.settings.sleep)?;
-                place = Place::moving(self.lay_down(slot));
+                place = Place::moving(self.move_to_sleepers(slot));
             }
         }
         self.finder.add(&mut self.bodies, place);
@@ -249,7 +251,7 @@ impl World {
             count <= self.contacts.capacity
                 || (self.settings.limits().is_none() && self.finder.is_on()),
         )?;
-        self.contacts.hold(count, 0)?;
+        self.contacts.reserve_total(count, 0)?;
         for _ in 0..count {
             let (slots, colour) = ([input.word()?, input.word()?], input.byte()?);
             let place = |slot: u32| {
@@ -265,7 +267,7 @@ impl World {
                     && self.bodies.may_meet(a, b)
                     && self.contacts.graph.find(key(slots[0], slots[1])).is_none(),
             )?;
-            let (kind, places) = collide::roles(&self.bodies, a, b);
+            let (kind, places) = collision::roles(&self.bodies, a, b);
             // Threads rely on the colouring, and the solver on islands sleeping whole.
             let taken = Contacts::colours_taken(&self.bodies, kind, places);
             require(
@@ -290,7 +292,7 @@ impl World {
         let count = input.count()?;
         self.delivered = input.count()?;
         require(self.delivered <= count && (count == 0 || self.finder.is_on()))?;
-        self.contacts.events.hold(count)?;
+        self.contacts.events.reserve_total(count)?;
         for _ in 0..count {
             let kind = input.choice(&EVENT_KINDS)?;
             self.contacts.events.push(Event {

@@ -7,7 +7,8 @@
 mod load;
 mod save;
 
-use crate::contacts::{Kind, field};
+use crate::collision::Kind;
+use crate::contacts::field;
 use crate::{BodyKind, BroadPhase, EventKind};
 
 const MAGIC: &[u8; 8] = b"physlab\0";
@@ -36,16 +37,16 @@ const EVENT_KINDS: [EventKind; 4] = [
 
 /// The fields of a row that outlive a step and do not follow from the bodies.
 fn lasting_fields(kind: Kind) -> impl Iterator<Item = usize> {
-    let (impulses, patch, jacobian) = match kind {
+    let (impulses, manifold, jacobian) = match kind {
         Kind::Sensor => (0, 0..0, 0),
         Kind::Round => (4, 0..0, 0),
-        Kind::Anchored => (6, field::PATCH..field::FEATURES + 1, 0),
-        Kind::Pair => (6, field::PATCH..field::FEATURES + 1, 8),
+        Kind::Anchored => (6, field::MANIFOLD..field::FEATURES + 1, 0),
+        Kind::Pair => (6, field::MANIFOLD..field::FEATURES + 1, 8),
     };
     field::IMPULSES
         .into_iter()
         .take(impulses)
-        .chain(patch)
+        .chain(manifold)
         .chain(field::JACOBIAN.into_iter().take(jacobian))
 }
 

@@ -1,9 +1,9 @@
 //! Writing a snapshot.
 
 use super::{BROAD_PHASES, EVENT_KINDS, MAGIC, OCCUPANTS, VERSION, checksum, lasting_fields};
+use crate::base::sort;
+use crate::bodies::layout::Group;
 use crate::bodies::{Place, number};
-use crate::contacts::sort;
-use crate::layout::Group;
 use crate::{Settings, Solver, World};
 use alloc::vec::Vec;
 
@@ -72,7 +72,7 @@ impl World {
         out.settings(&self.settings);
         out.long(self.steps);
         let (bodies, slots) = (&self.bodies, &self.bodies.slots);
-        out.words(&[self.forces.into(), self.poisoned.into()]);
+        out.words(&[self.forces.into(), self.not_finite.into()]);
         out.words(
             &[slots.all.len(), bodies.moving.len, bodies.statics.len()].map(|count| count as u32),
         );

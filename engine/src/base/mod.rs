@@ -1,0 +1,14 @@
+//! What everything else is built from: numbers, memory, threads, and the plain public types.
+
+pub(crate) mod error;
+pub(crate) mod event;
+pub(crate) mod handle;
+pub(crate) mod hash;
+pub(crate) mod lanes;
+pub(crate) mod math;
+pub(crate) mod memory;
+pub(crate) mod profiler;
+mod sort;
+pub(crate) mod workers;
+
+pub(crate) use sort::sort;

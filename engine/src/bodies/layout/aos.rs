@@ -1,0 +1,63 @@
+//! One array of whole bodies.
+
+use super::{Group, LINE, Record, Storage, Table, View, words};
+use crate::base::error::OutOfMemory;
+use crate::base::memory::Column;
+use alloc::boxed::Box;
+
+/// The words of a body without its payload.
+pub(super) const BODY: usize = size_of::<Record>() / size_of::<f32>();
+
+#[inline(never)]
+pub(super) fn table(payload: usize) -> Box<dyn Table> {
+    super::table::new::<Aos>(payload)
+}
+
+struct Aos {
+    bodies: Column<f32>,
+    stride: usize,
+}
+
+#[derive(Clone, Copy)]
+struct AosView {
+    bodies: *mut f32,
+    stride: usize,
+}
+
+impl Storage for Aos {
+    type View = AosView;
+
+    fn with_rows(rows: usize, payload: usize) -> Result<Self, OutOfMemory> {
+        // Whole lines, so that the hot fields never straddle two.
+        let stride = (BODY + payload).next_multiple_of(LINE);
+        Ok(Self {
+            bodies: words(rows, stride)?,
+            stride,
+        })
+    }
+
+    fn view(&self) -> AosView {
+        AosView {
+            bodies: self.bodies.raw(),
+            stride: self.stride,
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        self.bodies.bytes()
+    }
+}
+
+impl View for AosView {
+    const QUADS: bool = true;
+
+    #[inline(always)]
+    unsafe fn at(self, group: Group, field: usize, row: usize) -> *mut f32 {
+        self.bodies
+            .wrapping_add(row * self.stride + group as usize * 4 + field)
+    }
+
+    unsafe fn payload(self, row: usize) -> *mut f32 {
+        self.bodies.wrapping_add(row * self.stride + BODY)
+    }
+}

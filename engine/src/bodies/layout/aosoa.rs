@@ -1,0 +1,68 @@
+//! Blocks of 8 bodies, whatever the SIMD width, with their cold fields at the block's end.
+
+use super::{Group, LINE, Storage, Table, View, words};
+use crate::base::error::OutOfMemory;
+use crate::base::memory::Column;
+use alloc::boxed::Box;
+
+const BLOCK: usize = 8;
+
+#[inline(never)]
+pub(super) fn table(payload: usize) -> Box<dyn Table> {
+    super::table::new::<Aosoa>(payload)
+}
+
+struct Aosoa {
+    blocks: Column<f32>,
+    stride: usize,
+    payload: usize,
+}
+
+#[derive(Clone, Copy)]
+struct AosoaView {
+    blocks: *mut f32,
+    stride: usize,
+    payload: usize,
+}
+
+impl Storage for Aosoa {
+    type View = AosoaView;
+
+    fn with_rows(rows: usize, payload: usize) -> Result<Self, OutOfMemory> {
+        let stride = ((Group::SCALARS + payload) * BLOCK).next_multiple_of(LINE);
+        Ok(Self {
+            blocks: words(rows.div_ceil(BLOCK), stride)?,
+            stride,
+            payload,
+        })
+    }
+
+    fn view(&self) -> AosoaView {
+        AosoaView {
+            blocks: self.blocks.raw(),
+            stride: self.stride,
+            payload: self.payload,
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        self.blocks.bytes()
+    }
+}
+
+impl View for AosoaView {
+    const QUADS: bool = false;
+
+    #[inline(always)]
+    unsafe fn at(self, group: Group, field: usize, row: usize) -> *mut f32 {
+        let body = self
+            .blocks
+            .wrapping_add(row / BLOCK * self.stride + row % BLOCK);
+        body.wrapping_add((group.first_scalar() + field) * BLOCK)
+    }
+
+    unsafe fn payload(self, row: usize) -> *mut f32 {
+        let within = Group::SCALARS * BLOCK + row % BLOCK * self.payload;
+        self.blocks.wrapping_add(row / BLOCK * self.stride + within)
+    }
+}

@@ -1,0 +1,76 @@
+//! How `Auto` chooses between the tree and the grid. The choice changes no result.
+
+use super::tracker::escape_rate;
+use crate::bodies::{Bodies, Place};
+
+/// `Auto` looks at a sample of the bodies this often, in steps.
+const REVIEW_PERIOD: u32 = 8;
+const REVIEW_SAMPLE: usize = 32;
+/// The shares of the awake bodies that may need a new place in the tree each step: below the first
+/// the tree is taken up, and above the second it is left.
+const CALM: f32 = 0.015;
+const BUSY: f32 = 0.04;
+/// A tree that is left at once was a wrong guess, as when bodies spin or crowd. The wait before the
+/// next try then doubles, up to this many reviews.
+const LONGEST_WAIT: u32 = 64;
+
+#[derive(Default)]
+pub(super) struct Choice {
+    /// Since the last review: the steps, the bodies added or placed, and those that left a box.
+    steps: u32,
+    changes: usize,
+    escapes: usize,
+    /// The reviews since the method changed, and how many must pass before the tree is tried.
+    reviews: u32,
+    wait: u32,
+}
+
+impl Choice {
+    /// Hears of a body that was added or placed. The opening scene does not count.
+    pub fn count_change(&mut self) {
+        self.changes = self.changes.wrapping_add(usize::from(self.steps > 0));
+    }
+
+    /// Hears of bodies that needed a new place in the tree.
+    pub fn count_escapes(&mut self, escapes: usize) {
+        self.escapes = self.escapes.wrapping_add(escapes);
+    }
+
+    /// Counts a step, and says whether to take up the other method.
+    pub fn should_switch(&mut self, bodies: &Bodies, on_tree: bool) -> bool {
+        self.steps = self.steps % REVIEW_PERIOD + 1;
+        if self.steps < REVIEW_PERIOD {
+            return false;
+        }
+        let (changes, escapes) = (
+            core::mem::take(&mut self.changes),
+            core::mem::take(&mut self.escapes),
+        );
+        let awake = bodies.moving.awake;
+        if awake == 0 {
+            return false;
+        }
+        let rate = |count: usize| count as f32 / (awake as f32 * REVIEW_PERIOD as f32);
+        self.reviews = self.reviews.saturating_add(1);
+        let switch = if on_tree {
+            rate(changes + escapes) > BUSY
+        } else {
+            self.reviews > self.wait && rate(changes) + sampled_escape_rate(bodies) < CALM
+        };
+        if switch {
+            if on_tree {
+                let at_once = self.reviews <= 2;
+                self.wait = u32::from(at_once) * (2 * self.wait + 1).min(LONGEST_WAIT);
+            }
+            self.reviews = 0;
+        }
+        switch
+    }
+}
+
+fn sampled_escape_rate(bodies: &Bodies) -> f32 {
+    let awake = bodies.moving.awake;
+    let sample = REVIEW_SAMPLE.min(awake);
+    let places = (0..sample).map(|index| Place::moving((2 * index + 1) * (awake / sample) / 2));
+    places.map(|place| escape_rate(bodies, place)).sum::<f32>() / sample as f32
+}

@@ -1,0 +1,49 @@
+//! Searches the trees of the bodies that do not move, beside the grid of those that do.
+
+use super::search::Search;
+use crate::base::math::Aabb;
+use crate::bodies::Place;
+use crate::geometry::Tree;
+use core::ops::Range;
+
+/// Awake bodies ask the trees of resting ones in groups, and share the answer if it is this short.
+const GROUP: usize = 32;
+const SHARED_ANSWER: usize = 8;
+
+/// Proposes the pairs of some awake bodies with the static or sleeping ones in a tree.
+pub(super) fn search(tree: &Tree, of_statics: bool, rows: Range<usize>, search: &mut Search) {
+    let bodies = search.bodies;
+    let first_rows = rows.clone().step_by(GROUP);
+    for (first, group) in first_rows.zip(bodies.moving_columns().bounds[rows].chunks(GROUP)) {
+        let all = group.iter().fold(group[0], |all, bounds| all.union(bounds));
+        let (mut answer, mut len) = ([0; SHARED_ANSWER], 0);
+        let short = tree.query(&all, &mut |slot| {
+            len += 1;
+            answer.get_mut(len - 1).map(|entry| *entry = slot).is_some()
+        });
+        let mut meet = |row: usize, bounds: &Aabb, other: Place, theirs: &Aabb| {
+            if bounds.overlaps(theirs) {
+                search.propose(Place::moving(row), other);
+            }
+            !search.is_exhausted()
+        };
+        if short {
+            for other in answer[..len].iter().map(|&slot| bodies.slots.place(slot)) {
+                let theirs = bodies.bounds(other);
+                for (row, bounds) in (first..).zip(group) {
+                    meet(row, bounds, other, theirs);
+                }
+            }
+        } else {
+            for (row, bounds) in (first..).zip(group) {
+                if of_statics && !bodies.may_meet_statics(Place::moving(row)) {
+                    continue;
+                }
+                tree.query(bounds, &mut |slot| {
+                    let other = bodies.slots.place(slot);
+                    meet(row, bounds, other, bodies.bounds(other))
+                });
+            }
+        }
+    }
+}

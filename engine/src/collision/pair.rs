@@ -1,0 +1,56 @@
+//! The name of a pair of bodies, its kind, and which of them is A.
+
+use crate::BodyKind;
+use crate::bodies::{Bodies, Place};
+
+/// Names a pair of slots, in either order.
+pub(crate) fn key(a: u32, b: u32) -> u64 {
+    u64::from(a.min(b)) << 32 | u64::from(a.max(b))
+}
+
+pub(crate) fn slots_of(key: u64) -> [u32; 2] {
+    [(key >> 32) as u32, key as u32]
+}
+
+/// Which kernel a contact takes. It follows from the two bodies alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// Two dynamic circles.
+    Round,
+    /// Any other two dynamic bodies.
+    Pair,
+    /// A is static or kinematic.
+    Anchored,
+    /// A is a sensor.
+    Sensor,
+}
+
+impl Kind {
+    /// The sides of the contact whose bodies are written to.
+    pub fn pushed_sides(self) -> core::ops::Range<usize> {
+        match self {
+            Self::Round | Self::Pair => 0..2,
+            Self::Anchored => 1..2,
+            Self::Sensor => 0..0,
+        }
+    }
+}
+
+/// The kind of contact that two bodies would have, and which of them is A. Neither depends on
+/// the order given, or on where the bodies lie in their tables.
+pub(crate) fn roles(bodies: &Bodies, a: Place, b: Place) -> (Kind, [Place; 2]) {
+    let rank = |place| {
+        let tag = bodies.tag(place);
+        let traits = u64::from(!tag.sensor) << 3 | (tag.kind as u64) << 1 | u64::from(tag.round);
+        traits << 32 | u64::from(tag.slot)
+    };
+    let places = if rank(a) < rank(b) { [a, b] } else { [b, a] };
+    let first = bodies.tag(places[0]);
+    let kind = match first.kind {
+        _ if first.sensor => Kind::Sensor,
+        BodyKind::Dynamic if first.round => Kind::Round,
+        BodyKind::Dynamic => Kind::Pair,
+        _ => Kind::Anchored,
+    };
+    (kind, places)
+}

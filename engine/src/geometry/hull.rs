@@ -1,0 +1,53 @@
+//! A shape with what the narrow phase needs of it.
+
+use super::MAX_VERTICES;
+use crate::base::lanes::Lanes;
+use crate::{Rotation, Shape, Vec2};
+
+pub(crate) struct Hull {
+    pub shape: Shape,
+    /// The outward normal of the edge that starts at each vertex.
+    pub normals: [Vec2; MAX_VERTICES],
+    /// The middle and half size of the upright box around the shape.
+    pub middle: Vec2,
+    pub half: Vec2,
+    /// The radius of the circle around the shape, about `middle`.
+    pub radius: f32,
+    /// The least width; for a segment, the length.
+    pub thickness: f32,
+}
+
+impl Hull {
+    pub fn new(shape: &Shape) -> Self {
+        let (min, max) = shape.bounds(Rotation::IDENTITY);
+        let (middle, half) = ((min + max) * 0.5, (max - min) * 0.5);
+        let radius = shape
+            .radius()
+            .unwrap_or_else(|| farthest(shape, |v| (v - middle).length()));
+        let mut normals = [Vec2::ZERO; MAX_VERTICES];
+        let mut thickness = 2.0 * radius;
+        for (normal, (from, to)) in normals.iter_mut().zip(shape.edges()) {
+            *normal = (from - to)
+                .direction()
+                .map_or(Vec2::ZERO, |(along, _)| along.left());
+            if shape.vertices().len() > 2 {
+                thickness = thickness.lesser(farthest(shape, |v| normal.dot(from - v)));
+            }
+        }
+        Self {
+            shape: *shape,
+            normals,
+            middle,
+            half,
+            radius,
+            thickness,
+        }
+    }
+}
+
+fn farthest(shape: &Shape, distance: impl Fn(Vec2) -> f32) -> f32 {
+    shape
+        .vertices()
+        .iter()
+        .fold(0.0, |most, &vertex| most.greater(distance(vertex)))
+}

@@ -1,0 +1,82 @@
+//! Where two convex shapes touch.
+
+pub(crate) mod circle;
+pub(crate) mod polygon;
+
+use super::Hull;
+use crate::base::lanes::Lanes;
+use crate::{Pose, Vec2};
+
+/// Where two shapes touch, in the coordinates of shape A.
+#[derive(Clone, Copy)]
+pub(crate) struct Manifold {
+    /// From A to B.
+    pub normal: Vec2,
+    /// On B's surface, each with its separation. Two are ordered along the tangent.
+    pub points: [(Vec2, f32); 2],
+    /// The edges that gave it. While they stay the same, the points keep their impulses.
+    pub features: u8,
+    /// How far B may move against A before the manifold must be made anew.
+    pub slack: f32,
+    /// Whether two corners only just meet, as diagonal neighbours in a wall do. They touch, but no
+    /// normal is right for them, and any would wedge the wall apart, so they bear no load yet.
+    pub grazing: bool,
+}
+
+/// The separation of a point that is not there. It is too far away ever to be pushed.
+pub(crate) const ABSENT: f32 = 1e12;
+
+impl Manifold {
+    pub fn single(normal: Vec2, point: Vec2, separation: f32, slack: f32) -> Self {
+        Self {
+            normal,
+            points: [(point, separation), (point, ABSENT)],
+            features: u8::MAX,
+            grazing: false,
+            slack,
+        }
+    }
+
+    pub fn within(self, margin: f32) -> Option<Self> {
+        (self.points[0].1.lesser(self.points[1].1) <= margin).then_some(self)
+    }
+
+    /// The points on A's surface that are within the margin.
+    pub fn on_a(&self, margin: f32) -> impl Iterator<Item = Vec2> {
+        let near = self
+            .points
+            .iter()
+            .filter(move |(_, separation)| *separation <= margin);
+        near.map(|&(point, separation)| point - self.normal * separation)
+    }
+}
+
+/// `b` is the pose of shape B in the coordinates of shape A.
+pub(crate) fn manifold(hull_a: &Hull, hull_b: &Hull, b: Pose, margin: f32) -> Option<Manifold> {
+    match (hull_a.shape.radius(), hull_b.shape.radius()) {
+        (None, None) => polygon::against_polygon(hull_a, hull_b, b, margin),
+        (None, Some(radius)) => circle::against_polygon(hull_a, b.position, radius, margin),
+        (Some(radius_a), Some(radius_b)) => {
+            circle::against_circle(radius_a, b.position, radius_b).within(margin)
+        }
+        (Some(radius), None) => {
+            let seen = circle::against_polygon(hull_b, b.undo(Vec2::ZERO), radius, margin)?;
+            let (point, separation) = seen.points[0];
+            let on_b = b.apply(point - seen.normal * separation);
+            Some(Manifold::single(
+                -b.rotation.apply(seen.normal),
+                on_b,
+                separation,
+                0.0,
+            ))
+        }
+    }
+}
+
+/// Whether a point is in a shape, or that near to it.
+pub(crate) fn is_near(hull: &Hull, point: Vec2, within: f32) -> bool {
+    match hull.shape.radius() {
+        Some(radius) => point.length() - radius <= within,
+        None => circle::against_polygon(hull, point, 0.0, within).is_some(),
+    }
+}

@@ -1,0 +1,281 @@
+//! Validated convex shapes and their mass properties.
+
+use crate::base::math::Aabb;
+use crate::{Rotation, ShapeError, Vec2};
+use core::f32::consts::PI;
+
+pub(crate) const MAX_VERTICES: usize = 8;
+
+/// A circle, a segment or a convex polygon, in its own coordinates.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shape {
+    vertices: [Vec2; MAX_VERTICES],
+    count: u8,
+    radius: f32,
+    area: f32,
+    centroid: Vec2,
+    inertia_per_mass: f32,
+}
+
+/// What a [`Shape`] is. Later releases add kinds, so a match needs an arm for those it cannot play.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Geometry<'a> {
+    /// A circle around the origin.
+    Circle {
+        /// In metres.
+        radius: f32,
+    },
+    /// A two-sided line.
+    Segment {
+        /// One end.
+        from: Vec2,
+        /// The other.
+        to: Vec2,
+    },
+    /// A convex polygon.
+    Polygon {
+        /// Counter-clockwise.
+        vertices: &'a [Vec2],
+    },
+}
+
+impl Shape {
+    const POINT: Self = Self {
+        vertices: [Vec2::ZERO; MAX_VERTICES],
+        count: 0,
+        radius: 0.0,
+        area: 0.0,
+        centroid: Vec2::ZERO,
+        inertia_per_mass: 0.0,
+    };
+
+    /// A circle around the origin.
+    pub fn circle(radius: f32) -> Result<Self, ShapeError> {
+        positive(radius)?;
+        let area = PI * radius * radius;
+        let inertia_per_mass = 0.5 * radius * radius;
+        Self {
+            radius,
+            area,
+            inertia_per_mass,
+            ..Self::POINT
+        }
+        .checked()
+    }
+
+    /// An upright box around the origin.
+    pub fn rectangle(width: f32, height: f32) -> Result<Self, ShapeError> {
+        positive(width)?;
+        positive(height)?;
+        let (x, y) = (0.5 * width, 0.5 * height);
+        Self::polygon(&[
+            Vec2::new(-x, -y),
+            Vec2::new(x, -y),
+            Vec2::new(x, y),
+            Vec2::new(-x, y),
+        ])
+    }
+
+    /// A two-sided line. It has no area, so a dynamic one needs [`Mass::Total`](crate::Mass).
+    pub fn segment(from: Vec2, to: Vec2) -> Result<Self, ShapeError> {
+        let mut shape = Self::from_points(&[from, to])?;
+        let (_, length) = (to - from).direction().ok_or(ShapeError::NotPositive)?;
+        shape.centroid = (from + to) * 0.5;
+        shape.inertia_per_mass = length * length / 12.0;
+        shape.checked()
+    }
+
+    /// A convex polygon of 3 to 8 points, in either winding.
+    pub fn polygon(points: &[Vec2]) -> Result<Self, ShapeError> {
+        if !(3..=MAX_VERTICES).contains(&points.len()) {
+            return Err(ShapeError::VertexCount);
+        }
+        let mut shape = Self::from_points(points)?;
+        if shape.turns_clockwise()? {
+            shape.vertices[..points.len()].reverse();
+        }
+        shape.compute_mass();
+        shape.checked()
+    }
+
+    /// The shape's kind, with its dimensions.
+    pub fn geometry(&self) -> Geometry<'_> {
+        match *self.vertices() {
+            [] => Geometry::Circle {
+                radius: self.radius,
+            },
+            [from, to] => Geometry::Segment { from, to },
+            _ => Geometry::Polygon {
+                vertices: self.vertices(),
+            },
+        }
+    }
+
+    /// The radius, if this is a circle.
+    #[inline]
+    pub fn radius(&self) -> Option<f32> {
+        (self.count == 0).then_some(self.radius)
+    }
+
+    /// The corners, counter-clockwise: two for a segment, and none for a circle.
+    #[inline]
+    pub fn vertices(&self) -> &[Vec2] {
+        &self.vertices[..usize::from(self.count)]
+    }
+
+    /// The area in square metres.
+    #[inline]
+    pub fn area(&self) -> f32 {
+        self.area
+    }
+
+    /// The centre of mass of a dynamic body with this shape.
+    #[inline]
+    pub fn centroid(&self) -> Vec2 {
+        self.centroid
+    }
+
+    /// The moment of inertia about the centroid, for each kilogram.
+    #[inline]
+    pub fn inertia_per_mass(&self) -> f32 {
+        self.inertia_per_mass
+    }
+
+    /// The lower left and upper right corners of the box around the rotated shape.
+    pub fn bounds(&self, rotation: Rotation) -> (Vec2, Vec2) {
+        let corners = self.vertices().iter().map(|&v| Aabb::at(rotation.apply(v)));
+        let all = corners.reduce(|all, corner| all.union(&corner));
+        let all = all.unwrap_or_default().padded(self.radius);
+        (
+            Vec2::new(all.min_x, all.min_y),
+            Vec2::new(all.max_x, all.max_y),
+        )
+    }
+
+    /// Each vertex with the next one.
+    pub(crate) fn edges(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
+        let vertices = self.vertices();
+        (0..vertices.len()).map(|i| (vertices[i], *vertices.get(i + 1).unwrap_or(&vertices[0])))
+    }
+
+    fn from_points(points: &[Vec2]) -> Result<Self, ShapeError> {
+        let mut shape = Self {
+            count: points.len() as u8,
+            ..Self::POINT
+        };
+        shape.vertices[..points.len()].copy_from_slice(points);
+        // Squares too, since lengths are taken from them.
+        let finite = points
+            .iter()
+            .all(|point| (4.0 * point.dot(*point)).is_finite());
+        finite.then_some(shape).ok_or(ShapeError::NotFinite)
+    }
+
+    /// Tests every point against every edge, because a star turns one way at every corner too.
+    fn turns_clockwise(&self) -> Result<bool, ShapeError> {
+        let (mut left, mut right, mut repeated) = (false, false, false);
+        for (from, to) in self.edges() {
+            repeated |= self
+                .vertices()
+                .iter()
+                .filter(|&&v| (v - from).direction().is_none())
+                .count()
+                > 1;
+            for &point in self.vertices() {
+                let (edge, offset) = (to - from, point - from);
+                let rounding = 1e-6 * ((edge.x * offset.y).abs() + (edge.y * offset.x).abs());
+                left |= edge.cross(offset) > rounding;
+                right |= edge.cross(offset) < -rounding;
+            }
+        }
+        match (left, right) {
+            (false, false) => Err(ShapeError::NoArea),
+            _ if repeated || left == right => Err(ShapeError::NotConvex),
+            _ => Ok(right),
+        }
+    }
+
+    /// Sums triangles that fan out from the middle, where rounding is least.
+    fn compute_mass(&mut self) {
+        let (min, max) = self.bounds(Rotation::IDENTITY);
+        let middle = (min + max) * 0.5;
+        let (mut doubled_area, mut first, mut second) = (0.0, Vec2::ZERO, 0.0);
+        for (from, to) in self.edges() {
+            let (a, b) = (from - middle, to - middle);
+            let doubled = a.cross(b);
+            doubled_area += doubled;
+            first = first + (a + b) * doubled;
+            second += (a.dot(a) + a.dot(b) + b.dot(b)) * doubled;
+        }
+        let offset = first * (1.0 / (3.0 * doubled_area));
+        self.area = 0.5 * doubled_area;
+        self.centroid = middle + offset;
+        self.inertia_per_mass = second / (6.0 * doubled_area) - offset.dot(offset);
+    }
+
+    fn checked(self) -> Result<Self, ShapeError> {
+        let finite = self.area.is_finite() && self.centroid.is_finite();
+        if !finite {
+            return Err(ShapeError::NotFinite);
+        }
+        positive(self.inertia_per_mass).map(|()| self)
+    }
+}
+
+fn positive(size: f32) -> Result<(), ShapeError> {
+    if !size.is_finite() {
+        Err(ShapeError::NotFinite)
+    } else if size > 0.0 {
+        Ok(())
+    } else {
+        Err(ShapeError::NotPositive)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn polygon<const N: usize>(points: [(f32, f32); N]) -> Result<Shape, ShapeError> {
+        Shape::polygon(&points.map(|(x, y)| Vec2::new(x, y)))
+    }
+
+    #[test]
+    fn a_right_triangle_has_its_textbook_mass_in_either_winding() {
+        for points in [
+            [(5.0, 5.0), (8.0, 5.0), (5.0, 11.0)],
+            [(5.0, 11.0), (8.0, 5.0), (5.0, 5.0)],
+        ] {
+            let shape = polygon(points).unwrap();
+            assert!((shape.area() - 9.0).abs() < 1e-5);
+            assert!((shape.centroid() - Vec2::new(6.0, 7.0)).length() < 1e-5);
+            assert!((shape.inertia_per_mass() - (9.0 + 36.0) / 18.0).abs() < 1e-5);
+        }
+    }
+
+    #[test]
+    fn stars_lines_and_repeats_are_refused() {
+        let star = [
+            (0.0, 1.0),
+            (0.6, -0.8),
+            (-0.95, 0.3),
+            (0.95, 0.3),
+            (-0.6, -0.8),
+        ];
+        assert_eq!(polygon(star), Err(ShapeError::NotConvex));
+        assert_eq!(
+            polygon([(0.0, 0.0), (0.1, 0.3), (0.2, 0.6)]),
+            Err(ShapeError::NoArea)
+        );
+        let twice = [
+            (0.0, 0.0),
+            (1.0, 0.0),
+            (0.0, 1.0),
+            (0.0, 0.0),
+            (1.0, 0.0),
+            (0.0, 1.0),
+        ];
+        assert_eq!(polygon(twice), Err(ShapeError::NotConvex));
+    }
+}

@@ -1,0 +1,45 @@
+//! Prefetching of the bodies that another core has just written. A kernel that met them one block
+//! at a time would wait for each line in turn, and again to own it.
+
+use super::ContactPass;
+use crate::bodies::layout::{Group, View};
+
+/// # Safety
+/// The rows must exist.
+pub(super) unsafe fn bodies<L: View>(view: L, pass: ContactPass, rows: &[u32]) -> bool {
+    let (written, read) = match pass {
+        ContactPass::Prepare => (None, Some(Group::Pose)),
+        ContactPass::Relax { .. } => (Some(Group::Velocity), Some(Group::Travel)),
+        ContactPass::Correct => (Some(Group::Travel), None),
+        _ => (Some(Group::Velocity), None),
+    };
+    for (group, own) in [(written, true), (read, false)] {
+        let Some(group) = group.filter(|_| cfg!(target_arch = "x86_64")) else {
+            continue;
+        };
+        for field in 0..if L::QUADS { 1 } else { group.width() } {
+            for &row in rows {
+                // SAFETY: the caller vouches for the row.
+                prefetch(unsafe { view.at(group, field, row as usize) }, own);
+            }
+        }
+    }
+    false
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn prefetch(address: *mut f32, own: bool) {
+    use core::arch::asm;
+    // SAFETY: a prefetch is a hint that never faults, and every x86-64 CPU accepts both.
+    unsafe {
+        if own {
+            asm!("prefetchw [{}]", in(reg) address, options(readonly, nostack, preserves_flags));
+        } else {
+            asm!("prefetcht0 [{}]", in(reg) address, options(readonly, nostack, preserves_flags));
+        }
+    }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn prefetch(_: *mut f32, _: bool) {}

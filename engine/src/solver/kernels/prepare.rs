@@ -1,0 +1,335 @@
+//! Brings contact rows up to date with their bodies' poses, once a step.
+
+use super::constraint::{Motion, Row, Single, linear_response};
+use super::{Frame, OverContacts};
+use crate::base::lanes::{Lanes, MAX_WIDTH};
+use crate::bodies::layout::{Group, View};
+use crate::bodies::{Bodies, Place};
+use crate::collision;
+use crate::contacts::field::{self, POINTS};
+
+/// How far, in radians, two seated bodies may turn together before their Jacobian follows.
+const SEATED_TURN: f32 = 0.03;
+/// The widest gap between seated faces, as a share of their manifold's slack.
+const SEATED_GAP: f32 = 0.25;
+/// How far a seated ball may roll, as a share of its radius.
+const SEATED_ROLL: f32 = 0.02;
+
+#[derive(Clone, Copy)]
+pub(super) struct Prepare;
+
+impl OverContacts for Prepare {
+    #[inline(always)]
+    fn apply<V: Lanes, L: View, const KIND: u8>(
+        self,
+        row: Row<V, L, KIND>,
+        frame: &Frame,
+        lanes: usize,
+    ) -> u32 {
+        let used = (1 << lanes) - 1;
+        let parted = if Row::<V, L, KIND>::ROUND {
+            circles(row, frame) & used
+        } else {
+            manifolds(row, frame, used)
+        };
+        if frame.bouncy {
+            let (motion, restitution) = (Motion::velocity(row), row.get(field::RESTITUTION));
+            each_point!(|_, point| {
+                let approach = V::zero() - motion.parting(point);
+                let fast = approach.above(V::splat(frame.tuning.bounce_threshold));
+                row.set(
+                    point.rebound,
+                    V::select(fast, restitution * approach, V::zero()),
+                );
+            });
+        }
+        parted
+    }
+}
+
+/// Two circles are cheaper to collide anew than to cache.
+#[inline(always)]
+fn circles<V: Lanes, L: View, const KIND: u8>(row: Row<V, L, KIND>, frame: &Frame) -> u32 {
+    let (a, b) = (
+        row.gather(Group::Pose, field::A),
+        row.gather(Group::Pose, field::B),
+    );
+    let (x, y) = (b[0] - a[0], b[1] - a[1]);
+    let distance = (x * x + y * y).root();
+    let (radius_a, radius_b) = (row.get(field::RADIUS_A), row.get(field::RADIUS_B));
+    let separation = distance - (radius_a + radius_b);
+    let (distinct, one) = (distance.above(V::splat(1e-9)), V::splat(1.0));
+    let inverse = one / distance;
+    row.set(field::NORMAL_X, V::select(distinct, x * inverse, V::zero()));
+    row.set(field::NORMAL_Y, V::select(distinct, y * inverse, one));
+    row.set(POINTS[0].separation, separation);
+    row.set(POINTS[0].start_separation, separation);
+    row.set(POINTS[0].mass, one / linear_response(row));
+    let half_gap = V::splat(0.5) * separation;
+    set_tangent(row, radius_a + half_gap, V::zero() - (radius_b + half_gap));
+    V::bits(separation.above(V::splat(frame.bodies.margin)))
+}
+
+/// Places the cached manifolds, after making anew those that no longer hold.
+#[inline(always)]
+fn manifolds<V: Lanes, L: View, const KIND: u8>(
+    row: Row<V, L, KIND>,
+    frame: &Frame,
+    used: u32,
+) -> u32 {
+    let anchored = Row::<V, L, KIND>::ANCHORED;
+    let ([x_a, y_a, cos_a, sin_a], anchor_velocity) = if anchored {
+        anchors(row, frame.bodies)
+    } else {
+        (row.gather(Group::Pose, field::A), [V::zero(); 4])
+    };
+    let [x_b, y_b, cos_b, sin_b] = row.gather(Group::Pose, field::B);
+    // From here on, all is in A's frame.
+    let (across_x, across_y) = (x_b - x_a, y_b - y_a);
+    let (x, y) = (
+        cos_a * across_x + sin_a * across_y,
+        cos_a * across_y - sin_a * across_x,
+    );
+    let (cos, sin) = (cos_a * cos_b + sin_a * sin_b, cos_a * sin_b - sin_a * cos_b);
+    let shifted = (x - row.get(field::REFERENCE)).magnitude()
+        + (y - row.get(field::REFERENCE + 1)).magnitude();
+    let turned = (cos - row.get(field::REFERENCE + 2)).magnitude()
+        + (sin - row.get(field::REFERENCE + 3)).magnitude();
+    let moved = (shifted + turned * row.get(field::TURN_RADIUS)).above(row.get(field::SLACK));
+
+    let mut placed = place(row, [x, y, cos, sin]);
+    let beyond = placed[0]
+        .separation
+        .lesser(placed[1].separation)
+        .above(V::splat(frame.bodies.margin));
+    let (mut stale, mut parted) = (V::bits(moved | beyond) & used, 0);
+    if stale != 0 {
+        while stale != 0 {
+            let lane = stale.trailing_zeros();
+            parted |= u32::from(!renew(frame.bodies, row.lane(lane as usize))) << lane;
+            stale &= stale - 1;
+        }
+        placed = place(row, [x, y, cos, sin]);
+    }
+
+    let (local_x, local_y) = (
+        row.get(field::LOCAL_NORMAL_X),
+        row.get(field::LOCAL_NORMAL_Y),
+    );
+    let (normal_x, normal_y) = (
+        cos_a * local_x - sin_a * local_y,
+        sin_a * local_x + cos_a * local_y,
+    );
+    each_point!(|index, point| {
+        row.set(point.separation, placed[index].separation);
+        row.set(point.start_separation, placed[index].separation);
+    });
+    let between = x * local_y - y * local_x;
+    // Friction acts at the deeper point.
+    let deeper = placed[0].height.lesser(placed[1].height);
+    let mut jacobian = Jacobian {
+        normal: [normal_x, normal_y],
+        levers_a: [
+            placed[0].lever + between,
+            placed[1].lever + between,
+            deeper + (x * local_x + y * local_y),
+        ],
+        levers_b: [placed[0].lever, placed[1].lever, deeper],
+    };
+    if !anchored {
+        jacobian.keep_if_seated(row);
+    }
+    jacobian.store(row, anchor_velocity);
+    parted
+}
+
+/// The normal, and each body's levers: at the two points, and for friction.
+struct Jacobian<V> {
+    normal: [V; 2],
+    levers_a: [V; 3],
+    levers_b: [V; 3],
+}
+
+impl<V: Lanes> Jacobian<V> {
+    /// Keeps the last step's Jacobian where a face or a ball sits on a face, under load.
+    ///
+    /// Rigid faces could not rock there, but soft ones do. If the levers followed that rocking, a
+    /// column of more than about 14 cubes would buckle under its own weight like a rubber rod,
+    /// and a shorter one would tip a ball off its top.
+    #[inline(always)]
+    fn keep_if_seated<L: View, const KIND: u8>(&mut self, row: Row<V, L, KIND>) {
+        let [x, y] = self.normal;
+        let turned =
+            (x - row.get(field::NORMAL_X)).magnitude() + (y - row.get(field::NORMAL_Y)).magnitude();
+        let heavier = row
+            .get(POINTS[0].impulse)
+            .greater(row.get(POINTS[1].impulse));
+        // A ball has one point, and a slack that allows for rolling, which does move its lever.
+        let radius = row.get(field::BALL_RADIUS);
+        let (ball, slack) = (radius.above(V::zero()), row.get(field::SLACK));
+        let slack = V::select(ball, slack.lesser(radius * V::splat(SEATED_ROLL)), slack);
+        let gap = row.get(POINTS[0].separation).greater(V::select(
+            ball,
+            V::zero(),
+            row.get(POINTS[1].separation),
+        ));
+        let mut slid = V::zero();
+        each_point!(|index, point| {
+            slid = slid.greater((self.levers_a[index] - row.get(point.lever_a)).magnitude());
+            slid = slid.greater((self.levers_b[index] - row.get(point.lever_b)).magnitude());
+        });
+        let fresh = heavier.at_most(V::zero())
+            | gap.above(slack * V::splat(SEATED_GAP))
+            | slid.above(slack)
+            | turned.above(V::splat(SEATED_TURN));
+        macro_rules! keep {
+            ($($value:expr => $field:expr),*) => { $($value = V::select(fresh, $value, row.get($field));)* };
+        }
+        keep!(self.normal[0] => field::NORMAL_X, self.normal[1] => field::NORMAL_Y);
+        keep!(self.levers_a[2] => field::TANGENT_LEVER_A, self.levers_b[2] => field::TANGENT_LEVER_B);
+        each_point!(|index, point| {
+            keep!(self.levers_a[index] => point.lever_a, self.levers_b[index] => point.lever_b);
+        });
+    }
+
+    #[inline(always)]
+    fn store<L: View, const KIND: u8>(&self, row: Row<V, L, KIND>, anchor_velocity: [V; 4]) {
+        let Self {
+            normal: [x, y],
+            levers_a,
+            levers_b,
+        } = *self;
+        row.set(field::NORMAL_X, x);
+        row.set(field::NORMAL_Y, y);
+        set_tangent(row, levers_a[2], levers_b[2]);
+        each_point!(|index, point| {
+            row.set(
+                point.mass,
+                effective_mass(row, levers_a[index], levers_b[index]),
+            );
+            row.set(point.lever_a, levers_a[index]);
+            row.set(point.lever_b, levers_b[index]);
+        });
+        if Row::<V, L, KIND>::ANCHORED {
+            let [velocity_x, velocity_y, spin, _] = anchor_velocity;
+            row.set(
+                field::TANGENT_LEVER_A,
+                velocity_y * x - velocity_x * y + spin * levers_a[2],
+            );
+            each_point!(|index, point| {
+                row.set(
+                    point.lever_a,
+                    velocity_x * x + velocity_y * y + spin * levers_a[index],
+                );
+            });
+        }
+    }
+}
+
+/// A point of a manifold, seen from B's centre.
+#[derive(Clone, Copy)]
+struct Placed<V> {
+    /// Across the normal, and along it.
+    lever: V,
+    height: V,
+    separation: V,
+}
+
+#[inline(always)]
+fn place<V: Lanes, L: View, const KIND: u8>(
+    row: Row<V, L, KIND>,
+    [x, y, cos, sin]: [V; 4],
+) -> [Placed<V>; 2] {
+    let (normal_x, normal_y) = (
+        row.get(field::LOCAL_NORMAL_X),
+        row.get(field::LOCAL_NORMAL_Y),
+    );
+    let between = x * normal_x + y * normal_y;
+    let (normal_x, normal_y) = (
+        cos * normal_x + sin * normal_y,
+        cos * normal_y - sin * normal_x,
+    );
+    let mut placed = [Placed {
+        lever: x,
+        height: x,
+        separation: x,
+    }; 2];
+    each_point!(|index, point| {
+        let (x, y) = (row.get(point.local_x), row.get(point.local_y));
+        let height = x * normal_x + y * normal_y - row.get(field::BALL_RADIUS);
+        placed[index] = Placed {
+            lever: x * normal_y - y * normal_x,
+            height,
+            separation: between + height - row.get(point.offset),
+        };
+    });
+    placed
+}
+
+/// The poses and velocities of static and kinematic bodies.
+#[inline(always)]
+fn anchors<V: Lanes, L: View, const KIND: u8>(
+    row: Row<V, L, KIND>,
+    bodies: &Bodies,
+) -> ([V; 4], [V; 4]) {
+    let mut quads = [[[0.0; 4]; 2]; MAX_WIDTH];
+    for (lane, quads) in quads[..V::WIDTH].iter_mut().enumerate() {
+        let place = Place(row.lane(lane).word(field::A));
+        if place.is_static() {
+            quads[0] = bodies.statics.rows[place.row()].pose.quad();
+        } else {
+            *quads = [
+                bodies.group(Group::Pose, place),
+                bodies.group(Group::Velocity, place),
+            ];
+        }
+    }
+    let quads = quads.as_mut_ptr().cast::<f32>();
+    // SAFETY: the array has two quads for each lane.
+    unsafe {
+        (
+            V::load_quads(|lane| quads.add(8 * lane)),
+            V::load_quads(|lane| quads.add(8 * lane + 4)),
+        )
+    }
+}
+
+#[inline(always)]
+fn effective_mass<V: Lanes, L: View, const KIND: u8>(
+    row: Row<V, L, KIND>,
+    lever_a: V,
+    lever_b: V,
+) -> V {
+    let mut response = linear_response(row) + row.get(field::INVERSE_INERTIA_B) * lever_b * lever_b;
+    if !Row::<V, L, KIND>::ANCHORED {
+        response = response + row.get(field::INVERSE_INERTIA_A) * lever_a * lever_a;
+    }
+    V::splat(1.0) / response
+}
+
+#[inline(always)]
+fn set_tangent<V: Lanes, L: View, const KIND: u8>(row: Row<V, L, KIND>, lever_a: V, lever_b: V) {
+    row.set(field::TANGENT_MASS, effective_mass(row, lever_a, lever_b));
+    row.set(field::TANGENT_LEVER_A, lever_a);
+    row.set(field::TANGENT_LEVER_B, lever_b);
+}
+
+/// Collides a row's bodies anew. Returns whether they still touch.
+#[inline(never)]
+fn renew(bodies: &Bodies, row: Single) -> bool {
+    let Some(manifold) = collision::cached_manifold(
+        bodies,
+        [Place(row.word(field::A)), Place(row.word(field::B))],
+    ) else {
+        return false;
+    };
+    if row.word(field::FEATURES) != f32::from(manifold.features).to_bits() {
+        for impulse in [POINTS[0].impulse, POINTS[1].impulse, field::TANGENT_IMPULSE] {
+            row.set(impulse, 0.0);
+        }
+    }
+    for (index, number) in manifold.numbers().into_iter().enumerate() {
+        row.set(field::MANIFOLD + index, number);
+    }
+    true
+}

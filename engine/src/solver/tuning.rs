@@ -1,0 +1,75 @@
+//! The constants of a step, worked out once from the settings.
+
+use crate::base::lanes::Lanes;
+use crate::{Settings, Solver, Vec2};
+use core::f32::consts::TAU;
+
+/// How stiff contacts are, unless the substeps are too long for that. Twice as stiff against a
+/// body that cannot yield.
+const CONTACT_HERTZ: f32 = 30.0;
+const DAMPING_RATIO: f32 = 10.0;
+
+/// A spring and damper, in the form that one implicit substep takes.
+#[derive(Clone, Copy)]
+pub(crate) struct Softness {
+    /// Turns an overlap into a speed.
+    pub rate: f32,
+    /// The share of the rigid impulse that is applied.
+    pub gain: f32,
+}
+
+impl Softness {
+    fn new(hertz: f32, substep: f32) -> Self {
+        let omega = TAU * hertz;
+        let damped = 2.0 * DAMPING_RATIO + substep * omega;
+        let stiffness = substep * omega * damped;
+        Self {
+            rate: omega / damped,
+            gain: stiffness / (1.0 + stiffness),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Tuning {
+    pub gravity: Vec2,
+    pub hz: f32,
+    pub step: f32,
+    pub substeps: u8,
+    pub substep: f32,
+    pub substep_hz: f32,
+    pub pair: Softness,
+    pub anchored: Softness,
+    pub bounce_threshold: f32,
+    pub sleep: bool,
+}
+
+impl Tuning {
+    /// The share of a velocity that damping leaves after a substep.
+    pub fn decay(&self, damping: f32) -> f32 {
+        1.0 / (1.0 + self.substep * damping)
+    }
+
+    pub fn new(settings: &Settings) -> Self {
+        let substeps = match settings.solver {
+            Solver::Soft { substeps } => substeps,
+            Solver::Impulse { .. } => 1,
+        };
+        let substep_hz = settings.hz * f32::from(substeps);
+        let substep = 1.0 / substep_hz;
+        let hertz = CONTACT_HERTZ.lesser(0.125 * substep_hz);
+        Self {
+            // Without a −0, adding a force of zero changes no bit.
+            gravity: settings.gravity + Vec2::ZERO,
+            hz: settings.hz,
+            step: 1.0 / settings.hz,
+            substeps,
+            substep,
+            substep_hz,
+            pair: Softness::new(hertz, substep),
+            anchored: Softness::new(2.0 * hertz, substep),
+            bounce_threshold: settings.bounce_threshold,
+            sleep: settings.sleep,
+        }
+    }
+}
