@@ -12,41 +12,16 @@
 //! This crate installs the program's global allocator, which is how it counts an engine's
 //! allocations. A program that links it cannot install another.
 
-mod adapter;
-mod agreement;
-mod args;
-mod axes;
-mod case;
+mod base;
 mod commands;
-#[cfg(feature = "device")]
-mod device;
-mod error;
-mod exports;
-mod film;
-mod folder;
-mod gate;
-mod host;
-mod interrupt;
-mod json;
 mod lab;
-mod measure;
-mod memory_system;
-mod notes;
-#[cfg(feature = "peers-base")]
-mod peers;
+mod machine;
+mod output;
 mod plan;
-mod provenance;
-mod rehearsal;
-mod rows;
 mod runner;
-mod runners;
-mod sources;
 mod sweep;
-mod table;
-mod terminal;
-mod values;
 
-pub use adapter::{Adapter, Setup};
 pub use lab::Lab;
 pub use physlab_engine as engine;
 pub use physlab_scenarios as scenarios;
+pub use runner::{Adapter, Setup};

@@ -1,14 +1,29 @@
 //! `physlab list` and `physlab show`.
 
+use clap::Args;
 use physlab_scenarios::{ScenarioFile, builtin};
 use serde_json::{Value, json};
 
-use crate::case::spell_params;
-use crate::error::{Error, Exit};
-use crate::terminal::{Colour, Terminal};
-use crate::{json, sources, table};
+use crate::base::error::{Error, Exit};
+use crate::base::terminal::{Colour, Terminal};
+use crate::base::text::columns;
+use crate::output::json;
+use crate::plan::{sources, spell_params};
+use crate::runner::Engines;
 
-pub fn list(terminal: Terminal) -> Result<Exit, Error> {
+/// List the built-in scenarios
+#[derive(Debug, Args)]
+pub struct ListArgs {}
+
+/// Print a built-in scenario, to copy and edit
+#[derive(Debug, Args)]
+#[command(after_help = "Example:\n  physlab show pyramid > mine.ron")]
+pub struct ShowArgs {
+    /// A name from `physlab list`
+    name: String,
+}
+
+pub fn list(_: &ListArgs, _: &Engines, terminal: Terminal) -> Result<Exit, Error> {
     let files: Vec<_> = builtin::ALL.iter().map(|builtin| builtin.file()).collect();
     let row = |file: &ScenarioFile| {
         let params = spell_params(file.params()).join(" ");
@@ -19,7 +34,7 @@ pub fn list(terminal: Terminal) -> Result<Exit, Error> {
         ]
     };
     let text = || {
-        let lines = table::columns(&files.iter().map(row).collect::<Vec<_>>());
+        let lines = columns(&files.iter().map(row).collect::<Vec<_>>());
         lines
             .lines()
             .map(|line| format!("{}\n", line.trim_start()))
@@ -31,8 +46,8 @@ pub fn list(terminal: Terminal) -> Result<Exit, Error> {
     Ok(Exit::Held)
 }
 
-pub fn show(name: &str, terminal: Terminal) -> Result<Exit, Error> {
-    let builtin = sources::builtin(name)?;
+pub fn show(args: &ShowArgs, _: &Engines, terminal: Terminal) -> Result<Exit, Error> {
+    let builtin = sources::builtin(&args.name)?;
     let json = || {
         let mut described = describe(&builtin.file());
         described["text"] = builtin.text.into();

@@ -1,23 +1,35 @@
 //! `physlab check`.
 
+use std::path::PathBuf;
+
+use clap::Args;
 use physlab_reports::words::counted;
 use serde_json::json;
 
-use crate::args::{CheckArgs, SweepArgs};
-use crate::case::{Case, spell_params};
-use crate::error::{Error, Exit};
-use crate::lab::Lab;
-use crate::runners::Runners;
-use crate::terminal::{self, Terminal, plain};
-use crate::{json, plan, sources};
+use crate::base::error::{Error, Exit};
+use crate::base::terminal::{self, Terminal, plain};
+use crate::output::json;
+use crate::plan::values::{self, Assignment};
+use crate::plan::{self, Case, sources, spell_params};
+use crate::runner::{Engines, Runners, SweepArgs};
 
-pub fn run(args: &CheckArgs, lab: &Lab, terminal: Terminal) -> Result<Exit, Error> {
+/// Read and validate scenarios without running them
+#[derive(Debug, Args)]
+#[command(after_help = "Example:\n  physlab check ramp.ron scenes/")]
+pub struct CheckArgs {
+    /// Files, folders or built-in names
+    #[arg(value_name = "SCENARIO", required = true)]
+    scenarios: Vec<PathBuf>,
+    /// Validate with these values of a scenario's params; may be repeated
+    #[arg(long, value_name = "NAME=V1,V2", value_parser = values::assignment)]
+    set: Vec<Assignment>,
+}
+
+pub fn run(args: &CheckArgs, engines: &Engines, terminal: Terminal) -> Result<Exit, Error> {
     let files = sources::load(&args.scenarios)?;
-    let sweep = SweepArgs {
-        set: args.set.clone(),
-        ..SweepArgs::default()
-    };
-    let mut cases = plan::cases(&files, &sweep, lab, &mut Runners::new(lab, &sweep)?)?;
+    let mut sweep = SweepArgs::default();
+    sweep.axes.set = args.set.clone();
+    let mut cases = plan::cases(&files, &sweep.axes, &Runners::new(engines, &sweep)?)?;
     cases.dedup_by(|a, b| a.is_compared_with(b));
     plan::warnings(&cases).iter().for_each(terminal::warn);
 

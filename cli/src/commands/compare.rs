@@ -6,9 +6,10 @@ use clap::Args;
 use physlab_reports::Run;
 use physlab_reports::compare::compare;
 
-use crate::error::{Error, Exit};
-use crate::gate::{self, GateArgs};
-use crate::terminal::Terminal;
+use crate::base::error::{Error, Exit};
+use crate::base::terminal::Terminal;
+use crate::output::verdict::{self, GateArgs};
+use crate::runner::Engines;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -16,6 +17,7 @@ Examples:
   physlab compare before after --gate default,time --threshold 10
   physlab compare before after --accept pyramid --markdown summary.md --junit junit.xml";
 
+/// The regression gate on two saved runs
 #[derive(Debug, Args)]
 #[command(after_help = EXAMPLES)]
 pub struct CompareArgs {
@@ -27,12 +29,12 @@ pub struct CompareArgs {
     gate: GateArgs,
 }
 
-pub fn run(args: &CompareArgs, terminal: Terminal) -> Result<Exit, Error> {
+pub fn run(args: &CompareArgs, _: &Engines, terminal: Terminal) -> Result<Exit, Error> {
     let exports = args
         .gate
         .exports(&[&args.base_dir, &args.new_dir], terminal)?;
     let (base, new) = (Run::read(&args.base_dir)?, Run::read(&args.new_dir)?);
     let comparison = compare(&base, &new, &args.gate.options("default"))
         .map_err(|error| Error::Usage(error.to_string()))?;
-    gate::conclude(&comparison, &new, &exports, terminal)
+    verdict::conclude(&comparison, &new, &exports, terminal)
 }

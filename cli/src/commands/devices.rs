@@ -1,13 +1,20 @@
 //! `physlab devices`.
 
+use clap::Args;
 use physlab_device::{AttachedProbe, DeviceError, Machine};
 use serde_json::json;
 
-use crate::error::{Error, Exit};
-use crate::table::columns;
-use crate::terminal::{Terminal, plain};
+use crate::base::error::{Error, Exit};
+use crate::base::terminal::{Terminal, plain};
+use crate::base::text::columns;
+use crate::runner::Engines;
 
-pub fn run(terminal: Terminal) -> Result<Exit, Error> {
+/// List the attached probes and the boards that can be emulated
+#[derive(Debug, Args)]
+#[command(after_help = "Example:\n  physlab devices --json")]
+pub struct DevicesArgs {}
+
+pub fn run(_: &DevicesArgs, _: &Engines, terminal: Terminal) -> Result<Exit, Error> {
     let (probes, machines) = (AttachedProbe::all(), Machine::installed());
     let text = || {
         format!(

@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use clap::Args;
 use physlab_reports::{Run, export};
 
-use crate::error::{Error, Exit};
-use crate::exports::{Exports, TrackerArgs};
-use crate::terminal::{self, Terminal};
+use crate::base::error::{Error, Exit};
+use crate::base::terminal::{self, Terminal};
+use crate::output::exports::{Exports, TrackerArgs};
+use crate::runner::Engines;
 
+/// Write a run's costs for Bencher or github-action-benchmark
 #[derive(Debug, Args)]
 #[command(after_help = "Example:\n  physlab export results --bencher bencher.json")]
 pub struct ExportArgs {
@@ -18,7 +20,7 @@ pub struct ExportArgs {
     trackers: TrackerArgs,
 }
 
-pub fn run(args: &ExportArgs, terminal: Terminal) -> Result<Exit, Error> {
+pub fn run(args: &ExportArgs, _: &Engines, terminal: Terminal) -> Result<Exit, Error> {
     // This command has no result of its own that `--json` could put on standard output.
     let exports = Exports::new(
         args.trackers.paths(),

@@ -9,11 +9,13 @@ use physlab_engine::Layout;
 use physlab_reports::words::count;
 use serde_json::json;
 
-use crate::device::ImageArgs;
-use crate::error::{Error, Exit};
-use crate::terminal::{Terminal, plain};
-use crate::values::{self, Expanded};
+use crate::base::error::{Error, Exit};
+use crate::base::terminal::{Terminal, plain};
+use crate::plan::values::{self, Expanded};
+use crate::runner::Engines;
+use crate::runner::device::ImageArgs;
 
+/// Build the firmware for a chip, with no probe
 #[derive(Debug, Args)]
 #[command(after_help = "\
 With no chip attached to ask, the image uses no FPU unless --rust-target names one.
@@ -38,7 +40,7 @@ pub struct FirmwareArgs {
     project: Option<PathBuf>,
 }
 
-pub fn run(args: &FirmwareArgs, terminal: Terminal) -> Result<Exit, Error> {
+pub fn run(args: &FirmwareArgs, _: &Engines, terminal: Terminal) -> Result<Exit, Error> {
     let chip = Chip::named(&args.chip)?;
     let memory = match args.project {
         Some(_) => MemoryPlan::draft(&chip, args.image.from_ram)?,

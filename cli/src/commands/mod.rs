@@ -1,51 +1,84 @@
-//! One module for each subcommand.
+//! The command line: one module for each subcommand, with its own arguments.
 
-pub mod ab;
+mod ab;
 mod builtins;
 mod check;
-pub mod compare;
+mod compare;
+mod completions;
 #[cfg(feature = "device")]
 mod devices;
-pub mod export;
+mod export;
 #[cfg(feature = "device")]
-pub mod firmware;
-pub mod fit;
+mod firmware;
+mod fit;
 mod new;
 mod report;
 mod run;
 
-use clap::CommandFactory;
+use clap::{Parser, Subcommand};
 
-use crate::args::{Cli, Command};
-use crate::error::{Error, Exit};
-use crate::lab::Lab;
-use crate::terminal::{self, Terminal};
+use crate::base::error::{Error, Exit};
+use crate::base::terminal::Terminal;
+use crate::runner::Engines;
 
-pub fn run(command: &Command, lab: &Lab, terminal: Terminal) -> Result<Exit, Error> {
-    match command {
-        Command::Run(args) => run::run(args, lab, terminal),
-        Command::Check(args) => check::run(args, lab, terminal),
-        Command::List => builtins::list(terminal),
-        Command::Show { name } => builtins::show(name, terminal),
-        Command::New { name } => new::run(name, terminal),
-        Command::Report(args) => report::run(args, terminal),
-        Command::Compare(args) => compare::run(args, terminal),
-        Command::Ab(args) => ab::run(args, lab, terminal),
-        Command::AbWorker(args) => ab::worker::run(args, lab),
-        Command::Export(args) => export::run(args, terminal),
-        Command::Fit(args) => fit::run(args, lab, terminal),
-        #[cfg(feature = "device")]
-        Command::Devices => devices::run(terminal),
-        #[cfg(feature = "device")]
-        Command::Firmware(args) => firmware::run(args, terminal),
-        Command::Completions { shell } => completions(*shell),
-    }
+const EXAMPLES: &str = "\
+Examples:
+  physlab run                                    three scenes in three layouts, with a report
+  physlab run pyramid --layout all --simd all    every layout at every width
+  physlab new ramp && physlab run ramp.ron       a scene of your own
+  physlab compare before after                   the regression gate on two saved runs
+
+Exit status: 0 all held, 1 a check or the gate failed, 2 bad usage or input, 3 the machine or the device failed.";
+
+/// A benchmarking and scenario lab for 2D rigid-body physics.
+#[derive(Debug, Parser)]
+#[command(name = "physlab", version = crate::machine::VERSION, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print only warnings and errors
+    #[arg(long, short, global = true, help_heading = "Output")]
+    pub quiet: bool,
+    /// Print the result as JSON
+    #[arg(long, global = true, help_heading = "Output")]
+    pub json: bool,
 }
 
-fn completions(shell: clap_complete::Shell) -> Result<Exit, Error> {
-    // Into a buffer, since the generator panics when a write fails.
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "physlab", &mut script);
-    terminal::print(&String::from_utf8_lossy(&script))?;
-    Ok(Exit::Held)
+/// Makes [`Command`] from rows of `Name(Arguments) => function`.
+///
+/// The doc comment of the arguments is the command's line in `--help`.
+macro_rules! commands {
+    ($($(#[cfg($condition:meta)])? $name:ident($args:ty) => $run:path,)*) => {
+        #[derive(Debug, Subcommand)]
+        pub enum Command {
+            $($(#[cfg($condition)])? $name(Box<$args>),)*
+        }
+
+        impl Command {
+            pub fn run(&self, engines: &Engines, terminal: Terminal) -> Result<Exit, Error> {
+                match self {
+                    $($(#[cfg($condition)])? Self::$name(args) => $run(args, engines, terminal),)*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    Run(run::RunArgs) => run::run,
+    Check(check::CheckArgs) => check::run,
+    List(builtins::ListArgs) => builtins::list,
+    Show(builtins::ShowArgs) => builtins::show,
+    New(new::NewArgs) => new::run,
+    Report(report::ReportArgs) => report::run,
+    Compare(compare::CompareArgs) => compare::run,
+    Ab(ab::AbArgs) => ab::run,
+    AbWorker(ab::worker::WorkerArgs) => ab::worker::run,
+    Export(export::ExportArgs) => export::run,
+    Fit(fit::FitArgs) => fit::run,
+    #[cfg(feature = "device")]
+    Devices(devices::DevicesArgs) => devices::run,
+    #[cfg(feature = "device")]
+    Firmware(firmware::FirmwareArgs) => firmware::run,
+    Completions(completions::CompletionsArgs) => completions::run,
 }

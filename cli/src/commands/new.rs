@@ -2,15 +2,25 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::Args;
 use physlab_scenarios::builtin;
 use serde_json::json;
 
-use crate::error::{Error, Exit};
-use crate::sources::is_ron;
-use crate::terminal::{Terminal, plain};
+use crate::base::error::{Error, Exit};
+use crate::base::terminal::{Terminal, plain};
+use crate::plan::sources::is_ron;
+use crate::runner::Engines;
 
-pub fn run(name: &Path, terminal: Terminal) -> Result<Exit, Error> {
-    let path = file_for(name)?;
+/// Write a commented starter scenario
+#[derive(Debug, Args)]
+#[command(after_help = "Example:\n  physlab new ramp && physlab run ramp.ron")]
+pub struct NewArgs {
+    /// The file to write; `.ron` is added if it is missing
+    name: PathBuf,
+}
+
+pub fn run(args: &NewArgs, _: &Engines, terminal: Terminal) -> Result<Exit, Error> {
+    let path = file_for(&args.name)?;
     let shown = path.to_string_lossy();
     if path.symlink_metadata().is_ok() {
         return Err(Error::Usage(format!(

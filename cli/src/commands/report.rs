@@ -1,16 +1,35 @@
 //! `physlab report`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use clap::Args;
 use physlab_reports::compare::Options;
 use physlab_reports::{Baseline, Existing, Run};
 
-use crate::args::ReportArgs;
-use crate::error::{Error, Exit};
-use crate::terminal::{self, Terminal};
-use crate::{folder, json, table};
+use crate::base::error::{Error, Exit};
+use crate::base::terminal::{self, Terminal};
+use crate::output::{folder, json, table};
+use crate::runner::Engines;
 
-pub fn run(args: &ReportArgs, terminal: Terminal) -> Result<Exit, Error> {
+/// Draw the report of a saved run again, or merge several runs into one
+#[derive(Debug, Args)]
+#[command(after_help = "Example:\n  physlab report shard-1 shard-2 --out merged")]
+pub struct ReportArgs {
+    /// Folders that `physlab run` wrote
+    #[arg(value_name = "DIR", required = true)]
+    runs: Vec<PathBuf>,
+    /// The folder to write [default: the run's own, if there is only one]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Also show the change from this saved run
+    #[arg(long, value_name = "DIR")]
+    baseline: Option<PathBuf>,
+    /// Write into a folder that is not empty, replacing only physlab's own files
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(args: &ReportArgs, _: &Engines, terminal: Terminal) -> Result<Exit, Error> {
     let out = match (&args.out, &args.runs[..]) {
         (Some(out), _) | (None, [out]) => out,
         (None, _) => {

@@ -1,27 +1,76 @@
 //! `physlab run`.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use clap::Args;
 use physlab_reports::words::counted;
-use physlab_reports::{Existing, Run, RunWriter, Status, check_place};
+use physlab_reports::{Existing, Run, RunWriter, Shard, Status, check_place};
 use serde_json::json;
 
-use crate::args::RunArgs;
-use crate::axes::Target;
-use crate::case::{Case, Record};
-use crate::error::{Error, Exit};
-use crate::lab::Lab;
-use crate::runner::Detail;
-use crate::runners::Runners;
-use crate::sweep::Sweep;
-use crate::terminal::{self, Terminal, plain};
-use crate::{agreement, folder, interrupt, json, memory_system, plan, provenance, sources, table};
+use crate::base::error::{Error, Exit};
+use crate::base::interrupt;
+use crate::base::terminal::{self, Terminal, plain};
+use crate::machine;
+use crate::output::{folder, json, table};
+use crate::plan::values::{self, between};
+use crate::plan::{self, Case, Record, Target, sources};
+use crate::runner::{Detail, Engines, Runners, SweepArgs};
+use crate::sweep::{self, MAX_SAMPLES, Sweep, agreement};
 
-pub fn run(args: &RunArgs, lab: &Lab, terminal: Terminal) -> Result<Exit, Error> {
+const EXAMPLES: &str = "\
+Each axis takes a comma list, and the run is their product.
+
+Examples:
+  physlab run free-fall --set count=1000,100000 --layout all
+  physlab run pyramid --solver soft:2,soft:4,impulse:8:3
+  physlab run small-level --target host,qemu:netduinoplus2
+  physlab run scenes/ --shard 2/8 --out shard-2";
+
+/// Run scenarios, and write tables, plots and a report
+#[derive(Debug, Args)]
+#[command(after_help = EXAMPLES)]
+pub struct RunArgs {
+    /// Files, folders or built-in names [default: free-fall pyramid churn]
+    #[arg(value_name = "SCENARIO")]
+    scenarios: Vec<PathBuf>,
+    #[command(flatten)]
+    pub sweep: SweepArgs,
+    /// Timed repeats of each case [default: 10, as few as 3 for a slow case, 1 on an emulator]
+    #[arg(long, value_name = "N", help_heading = "Measuring", value_parser = between::<u32>(1, MAX_SAMPLES))]
+    samples: Option<u32>,
+    /// List the cases and run nothing
+    #[arg(long, help_heading = "Big sweeps")]
+    dry_run: bool,
+    /// Run one part of the sweep, as in 2/8; cases that are compared stay together
+    #[arg(long, value_name = "PART/PARTS", help_heading = "Big sweeps", value_parser = values::shard)]
+    shard: Option<Shard>,
+    /// Finish the interrupted run in --out, keeping its finished cases
+    #[arg(
+        long,
+        requires = "out",
+        conflicts_with = "force",
+        help_heading = "Big sweeps"
+    )]
+    resume: bool,
+    /// The folder to write [default: a new one under physlab-out/]
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    out: Option<PathBuf>,
+    /// Write into a folder that is not empty, replacing only physlab's own files
+    #[arg(long, help_heading = "Output")]
+    force: bool,
+    /// Write the contact points of the last step to contacts.csv
+    #[arg(long, help_heading = "Output")]
+    contacts: bool,
+    /// Write every body and measure every step, even above 100,000 bodies
+    #[arg(long, help_heading = "Output")]
+    full: bool,
+}
+
+pub fn run(args: &RunArgs, engines: &Engines, terminal: Terminal) -> Result<Exit, Error> {
     let files = sources::load(&args.scenarios)?;
-    let mut runners = Runners::reporting_to(terminal, lab, &args.sweep)?;
-    let mut cases = plan::cases(&files, &args.sweep, lab, &mut runners)?;
+    let mut runners = Runners::reporting_to(terminal, engines, &args.sweep)?;
+    let mut cases = plan::cases(&files, &args.sweep.axes, &runners)?;
     if let Some(shard) = args.shard {
         cases = plan::shard(&cases, shard);
         if cases.is_empty() {
@@ -45,7 +94,7 @@ pub fn run(args: &RunArgs, lab: &Lab, terminal: Terminal) -> Result<Exit, Error>
         let machine = &mut writer.info_mut().machine;
         machine.bandwidth = machine
             .bandwidth
-            .or_else(|| memory_system::bandwidth(&machine.caches));
+            .or_else(|| machine::bandwidth(&machine.caches));
     }
     if args.resume {
         let kept = counted(writer.cases().len(), "finished case");
@@ -92,7 +141,7 @@ fn list(cases: &[Case], terminal: Terminal) -> Result<Exit, Error> {
 }
 
 fn open(out: &Path, args: &RunArgs, cases: &[Case]) -> Result<RunWriter, Error> {
-    let mut info = provenance::run_info(cases);
+    let mut info = sweep::run_info(cases);
     info.shard = args.shard;
     info.notes = plan::warnings(cases);
     let existing = match (args.resume, args.force) {

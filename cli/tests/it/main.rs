@@ -9,6 +9,7 @@ mod faults;
 mod fit;
 mod gate;
 mod inputs;
+mod layers;
 mod machine;
 #[cfg(unix)]
 mod manual;

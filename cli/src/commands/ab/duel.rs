@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 use physlab_reports::compare::is_clear;
 use physlab_reports::{Run, RunInfo, Unit, stats};
 
-use super::flags;
 use super::protocol::{Request, VERSION};
 use super::remote::Build;
 use super::stalls::Stalls;
-use crate::case::{Case, Record, note};
-use crate::error::{CaseError, Error, Exit};
-use crate::measure::Measurement;
+use crate::base::error::{CaseError, Error, Exit};
+use crate::plan::{Case, Record};
+use crate::runner::SweepArgs;
+use crate::sweep::Measurement;
 
 /// How long one build runs before the other has its turn, in nanoseconds: far shorter than the
 /// moods of a shared machine, and far longer than it takes to refill the caches.
@@ -41,6 +41,7 @@ impl Duel {
     pub fn observe(
         builds: &[Build; 2],
         case: &Case,
+        sweep: &SweepArgs,
         replay: bool,
     ) -> Result<(Self, [Option<RunInfo>; 2]), Error> {
         // Both play this build's text, so that an edited built-in is still the same work for both.
@@ -48,7 +49,7 @@ impl Duel {
             version: VERSION,
             name: case.file.name().to_owned(),
             text: case.file.text().to_owned(),
-            flags: flags::of(case),
+            flags: sweep.flags_for(case),
         };
         let base = Observation::take(&builds[0], case, &load, false)?;
         let new = Observation::take(&builds[1], case, &load, replay)?;
@@ -170,17 +171,19 @@ impl Duel {
     }
 
     /// Both records, and what the way in which the builds stopped means for the exit status.
-    pub fn finish(self) -> ([Record; 2], Exit) {
-        let [(base, base_exit), (new, new_exit)] = self.measurements.map(Measurement::finish);
-        let mut records = [base, new];
+    pub fn finish(mut self) -> ([Record; 2], Exit) {
         if self.steps < self.length {
             let text = format!("only the first {} steps were timed", self.steps);
-            records.iter_mut().for_each(|record| note(record, &text));
+            (self.measurements.iter_mut()).for_each(|side| side.notes.warn(&text));
         }
+        let [base, new] = self.measurements.map(Measurement::finish);
         // A fault that only the base build has is one that the new build has mended.
-        let mended = new_exit != Exit::Machine && self.means[0].is_empty();
-        let broken = new_exit == Exit::Machine || (base_exit == Exit::Machine && !mended);
-        (records, if broken { Exit::Machine } else { Exit::Held })
+        let mended = new.exit != Exit::Machine && self.means[0].is_empty();
+        let broken = new.exit == Exit::Machine || (base.exit == Exit::Machine && !mended);
+        (
+            [base.record, new.record],
+            if broken { Exit::Machine } else { Exit::Held },
+        )
     }
 }
 

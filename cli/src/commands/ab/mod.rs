@@ -1,7 +1,6 @@
 //! `physlab ab`: the regression gate on two builds, which take turns so that noise hits both.
 
 mod duel;
-mod flags;
 mod protocol;
 mod remote;
 mod session;
@@ -16,13 +15,13 @@ use physlab_reports::compare::{CompareError, compare};
 use physlab_reports::{Baseline, Existing, Status, draw_compared, write_report};
 
 use super::run::{NOTHING_FITTED, nothing_fitted};
-use crate::args::SweepArgs;
-use crate::error::{Error, Exit};
-use crate::gate::{self, GateArgs};
-use crate::lab::Lab;
-use crate::runners::Runners;
-use crate::terminal::{self, Terminal};
-use crate::{folder, interrupt, plan, sources};
+use crate::base::error::{Error, Exit};
+use crate::base::interrupt;
+use crate::base::terminal::{self, Terminal};
+use crate::output::folder;
+use crate::output::verdict::{self, GateArgs};
+use crate::plan::{self, sources, values};
+use crate::runner::{Engines, Runners, SweepArgs};
 use session::Session;
 
 const EXAMPLES: &str = "\
@@ -32,6 +31,7 @@ Examples:
   physlab ab ./physlab-main
   physlab ab ./physlab-main scenes/ --layout soa --budget 60 --markdown summary.md";
 
+/// The regression gate on two builds, interleaved, for noisy machines
 #[derive(Debug, Args)]
 #[command(after_help = EXAMPLES)]
 pub struct AbArgs {
@@ -43,7 +43,7 @@ pub struct AbArgs {
     #[command(flatten)]
     sweep: SweepArgs,
     /// Stop sampling after this long, even if a verdict is not clear yet
-    #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds, help_heading = "Measuring")]
+    #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = values::seconds, help_heading = "Measuring")]
     budget: Duration,
     #[command(flatten)]
     gate: GateArgs,
@@ -55,21 +55,10 @@ pub struct AbArgs {
     force: bool,
 }
 
-fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.trim().trim_end_matches('s').parse().ok();
-    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero())
-        .ok_or_else(|| "expected a number of seconds above zero".to_owned())
-}
-
-pub fn run(args: &AbArgs, lab: &Lab, terminal: Terminal) -> Result<Exit, Error> {
+pub fn run(args: &AbArgs, engines: &Engines, terminal: Terminal) -> Result<Exit, Error> {
     let scenarios = sources::load(&args.scenarios)?;
-    let cases = plan::cases(
-        &scenarios,
-        &args.sweep,
-        lab,
-        &mut Runners::new(lab, &args.sweep)?,
-    )?;
+    let runners = Runners::new(engines, &args.sweep)?;
+    let cases = plan::cases(&scenarios, &args.sweep.axes, &runners)?;
     let options = args.gate.options("all");
     let known = |name: &&String| {
         cases
@@ -94,7 +83,13 @@ pub fn run(args: &AbArgs, lab: &Lab, terminal: Terminal) -> Result<Exit, Error> 
 
     interrupt::watch();
     let mut session = Session::open(&args.base_exe, &out, &cases, existing)?;
-    let played = session.play(&cases, args.budget, options.threshold, terminal);
+    let played = session.play(
+        &cases,
+        &args.sweep,
+        args.budget,
+        options.threshold,
+        terminal,
+    );
     let [base, new] = session.close()?;
     Baseline::record_paired(&out, &options)?;
     let mut exit = played?;
@@ -113,7 +108,7 @@ pub fn run(args: &AbArgs, lab: &Lab, terminal: Terminal) -> Result<Exit, Error> 
             Error::Usage(error.to_string())
         }
     })?;
-    let verdict = gate::conclude(&comparison, &new, &exports, terminal)?;
+    let verdict = verdict::conclude(&comparison, &new, &exports, terminal)?;
     if unfit {
         terminal::error(NOTHING_FITTED);
         exit = Exit::Machine;

@@ -8,8 +8,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::protocol::{self, Reply, Request, VERSION};
-use crate::error::{CaseError, Error};
-use crate::interrupt;
+use crate::base::error::{CaseError, Error};
+use crate::base::interrupt;
 
 /// A program that has not greeted by then is no physlab.
 const GREETING_TIME: Duration = Duration::from_secs(20);

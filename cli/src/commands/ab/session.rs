@@ -8,10 +8,11 @@ use physlab_reports::{Existing, Hash, Run, RunInfo, RunWriter, WriteError, check
 
 use super::duel::Duel;
 use super::remote::Build;
-use crate::case::Case;
-use crate::error::{Error, Exit};
-use crate::terminal::{self, Terminal};
-use crate::{plan, provenance};
+use crate::base::error::{Error, Exit};
+use crate::base::terminal::{self, Terminal};
+use crate::plan::{self, Case};
+use crate::runner::SweepArgs;
+use crate::sweep;
 
 /// The pairs that every case should get. About half as many are the least that bound a ratio.
 const WANTED_PAIRS: usize = 20;
@@ -39,7 +40,7 @@ impl Session {
             Build::new(base_exe, &scratch),
             Build::new(&own_exe, &scratch),
         ];
-        let mut info = provenance::run_info(cases);
+        let mut info = sweep::run_info(cases);
         info.pairing = Some(Hash(RandomState::new().hash_one(info.started)));
         info.notes = plan::warnings(cases);
         if existing == Existing::Replace {
@@ -66,6 +67,7 @@ impl Session {
     pub fn play(
         &mut self,
         cases: &[Case],
+        sweep: &SweepArgs,
         budget: Duration,
         threshold: f64,
         terminal: Terminal,
@@ -75,7 +77,7 @@ impl Session {
         for (index, case) in cases.iter().enumerate() {
             progress.show(&case.id);
             let replay = index == 0 || !case.is_compared_with(&cases[index - 1]);
-            let (duel, infos) = Duel::observe(&self.builds, case, replay)?;
+            let (duel, infos) = Duel::observe(&self.builds, case, sweep, replay)?;
             for (writer, info) in self.writers.iter_mut().zip(infos) {
                 info.into_iter()
                     .for_each(|info| adopt(writer.info_mut(), info));

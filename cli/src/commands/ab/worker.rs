@@ -10,23 +10,23 @@ use physlab_reports::{Existing, Run};
 use physlab_scenarios::ScenarioFile;
 
 use super::protocol::{self, Reply, Request, VERSION};
-use crate::args::{Cli, Command};
-use crate::axes::Target;
-use crate::case::Case;
-use crate::error::{CaseError, Error, Exit};
-use crate::lab::Lab;
-use crate::measure::Measurement;
-use crate::runner::{Detail, Runner};
-use crate::runners::Runners;
-use crate::{interrupt, plan, provenance, terminal};
+use crate::base::error::{CaseError, Error, Exit};
+use crate::base::interrupt;
+use crate::base::terminal::{self, Terminal};
+use crate::commands::{Cli, Command};
+use crate::plan::{self, Case, Target};
+use crate::runner::{Detail, Engines, Runner, Runners};
+use crate::sweep::{self, Measurement};
 
+/// What `ab` starts in each build
 #[derive(Debug, Args)]
+#[command(hide = true)]
 pub struct WorkerArgs {
     /// Where each observed case is saved
     folder: PathBuf,
 }
 
-pub fn run(args: &WorkerArgs, lab: &Lab) -> Result<Exit, Error> {
+pub fn run(args: &WorkerArgs, engines: &Engines, _: Terminal) -> Result<Exit, Error> {
     // Ctrl-C reaches this process too, and must leave it the time to stop an emulator.
     interrupt::watch();
     send(&Reply::Hello {
@@ -45,7 +45,7 @@ pub fn run(args: &WorkerArgs, lab: &Lab) -> Result<Exit, Error> {
                 loaded,
             ) => {
                 *loaded = None;
-                *loaded = Some(load(&name, &text, &flags, lab).map_err(CaseError::Skipped)?);
+                *loaded = Some(load(&name, &text, &flags, engines).map_err(CaseError::Skipped)?);
                 Ok(Reply::Done)
             }
             (Request::Observe { replay }, Some((case, runners))) => {
@@ -92,7 +92,12 @@ fn receive() -> Option<Result<Request, CaseError>> {
     )
 }
 
-fn load(name: &str, text: &str, flags: &[String], lab: &Lab) -> Result<(Case, Runners), String> {
+fn load(
+    name: &str,
+    text: &str,
+    flags: &[String],
+    engines: &Engines,
+) -> Result<(Case, Runners), String> {
     let first_line = |error: &dyn ToString| {
         let text = error.to_string();
         text.lines()
@@ -113,8 +118,8 @@ fn load(name: &str, text: &str, flags: &[String], lab: &Lab) -> Result<(Case, Ru
     let sweep = args.sweep;
     let file = ScenarioFile::parse(&format!("{name}.ron"), text.as_bytes())
         .map_err(|error| first_line(&error))?;
-    let mut runners = Runners::new(lab, &sweep).map_err(|error| first_line(&error))?;
-    let cases = plan::cases(&[Arc::new(file)], &sweep, lab, &mut runners);
+    let runners = Runners::new(engines, &sweep).map_err(|error| first_line(&error))?;
+    let cases = plan::cases(&[Arc::new(file)], &sweep.axes, &runners);
     match <[Case; 1]>::try_from(cases.map_err(|error| first_line(&error))?) {
         Ok([case]) => Ok((case, runners)),
         Err(cases) => Err(format!(
@@ -146,10 +151,10 @@ fn observe(
     }
     let stop = measurement.stop().cloned();
     let mut run = Run::default();
-    run.info = provenance::run_info(slice::from_ref(case));
+    run.info = sweep::run_info(slice::from_ref(case));
     run.info.complete = true;
     runner.describe(&mut run.info);
-    run.cases.push(measurement.finish().0);
+    run.cases.push(measurement.finish().record);
     run.write(folder, Existing::Replace)
         .map_err(|error| CaseError::Broken(error.to_string()))?;
     stop.map_or(Ok(Reply::Done), Err)

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 
 use super::budget::Budget;
 use super::search::{Bracket, Limit, Trial};
-use crate::case::Case;
-use crate::table::columns;
-use crate::terminal::plain;
+use crate::base::terminal::plain;
+use crate::base::text::columns;
+use crate::plan::Case;
 
 pub struct Answer {
     pub name: String,

@@ -2,7 +2,7 @@
 
 use physlab_reports::Unit;
 
-use crate::axes::Target;
+use crate::plan::Target;
 
 const UNITS: [(&[&str], f64, Unit); 6] = [
     (&["ns"], 1.0, Unit::Ns),

@@ -15,15 +15,13 @@ use physlab_scenarios::ScenarioFile;
 use self::answer::Answer;
 use self::budget::Budget;
 use self::search::{Limit, Trial};
-use crate::args::{MAX_SAMPLES, SweepArgs};
-use crate::axes::{OWN_ENGINE, Target};
-use crate::case::Case;
-use crate::error::{CaseError, Error, Exit, suggestion};
-use crate::lab::Lab;
-use crate::runners::Runners;
-use crate::terminal::{self, Terminal};
-use crate::values::{Assignment, between};
-use crate::{interrupt, plan, rehearsal, sources};
+use crate::base::error::{CaseError, Error, Exit, suggestion};
+use crate::base::interrupt;
+use crate::base::terminal::{self, Terminal};
+use crate::plan::values::{Assignment, between};
+use crate::plan::{self, Case, OWN_ENGINE, Target, sources};
+use crate::runner::{Engines, Runners, SweepArgs, footprint};
+use crate::sweep::MAX_SAMPLES;
 
 /// Past this, a scenario's `f32` numbers no longer tell whole numbers apart.
 const CEILING: u32 = 1 << 24;
@@ -31,6 +29,7 @@ const HOST_SAMPLES: u32 = 3;
 /// The host's noise hides any finer difference.
 const HOST_TOLERANCE: f64 = 0.01;
 
+/// Find the largest value of a parameter whose worst step fits a budget
 #[derive(Debug, Args)]
 #[command(after_help = "\
 Examples:
@@ -58,20 +57,18 @@ pub struct FitArgs {
 
 struct Fit<'a> {
     args: &'a FitArgs,
-    lab: &'a Lab,
     files: Vec<Arc<ScenarioFile>>,
     runners: Runners,
     terminal: Terminal,
 }
 
-pub fn run(args: &FitArgs, lab: &Lab, terminal: Terminal) -> Result<Exit, Error> {
+pub fn run(args: &FitArgs, engines: &Engines, terminal: Terminal) -> Result<Exit, Error> {
     let files = sources::load(std::slice::from_ref(&args.scenario))?;
     let start = starting_value(&files, args)?;
     let mut fit = Fit {
         args,
-        lab,
         files,
-        runners: Runners::reporting_to(terminal, lab, &args.sweep)?,
+        runners: Runners::reporting_to(terminal, engines, &args.sweep)?,
         terminal,
     };
     let points = fit.cases(start)?;
@@ -155,6 +152,7 @@ fn starting_value(files: &[Arc<ScenarioFile>], args: &FitArgs) -> Result<u32, Er
     };
     if args
         .sweep
+        .axes
         .set
         .iter()
         .any(|assignment| assignment.name == *name)
@@ -181,13 +179,13 @@ fn starting_value(files: &[Arc<ScenarioFile>], args: &FitArgs) -> Result<u32, Er
 
 impl Fit<'_> {
     /// A case for each point of the other axes, always in the same order.
-    fn cases(&mut self, value: u32) -> Result<Vec<Case>, Error> {
-        let mut sweep = self.args.sweep.clone();
+    fn cases(&self, value: u32) -> Result<Vec<Case>, Error> {
+        let mut sweep = self.args.sweep.axes.clone();
         sweep.set.push(Assignment {
             name: self.args.vary.clone(),
             values: vec![value.into()],
         });
-        plan::cases(&self.files, &sweep, self.lab, &mut self.runners)
+        plan::cases(&self.files, &sweep, &self.runners)
     }
 
     fn attempt(
@@ -257,7 +255,7 @@ fn overflows_capacity(case: &Case) -> Result<bool, CaseError> {
     if case.program().settings().capacity == Capacity::Grow || case.axes.engine != OWN_ENGINE {
         return Ok(false);
     }
-    let refusals = rehearsal::play(case, usize::MAX)?.refusals;
+    let refusals = footprint::measure(case, usize::MAX)?.refusals;
     Ok(refusals.bodies > 0 || refusals.contacts > 0)
 }
 

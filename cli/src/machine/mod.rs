@@ -1,0 +1,61 @@
+//! Which build ran on which machine: the contents of `run.json`.
+
+mod memory;
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use physlab_reports::{Machine, RunInfo};
+
+pub use self::memory::{bandwidth, caches};
+
+/// What `--version` prints after the name.
+pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (", env!("PHYSLAB_COMMIT"), ")");
+
+/// Describes a run that this build starts now, on this machine.
+pub fn run_info() -> RunInfo {
+    let mut info = RunInfo::default();
+    info.version = env!("CARGO_PKG_VERSION").to_owned();
+    info.commit = env!("PHYSLAB_COMMIT").to_owned();
+    info.compiler = env!("PHYSLAB_COMPILER").to_owned();
+    info.profile = env!("PHYSLAB_PROFILE").to_owned();
+    info.command_line = std::env::args_os()
+        .map(|word| word.to_string_lossy().into_owned())
+        .collect();
+    info.started = (SystemTime::now().duration_since(UNIX_EPOCH)).map_or(0, |age| age.as_secs());
+    info.machine = machine();
+    info
+}
+
+fn machine() -> Machine {
+    let mut machine = Machine::default();
+    machine.cpu = cpu_model().unwrap_or_else(|| "unknown".to_owned());
+    machine.cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u64);
+    machine.os = std::env::consts::OS.to_owned();
+    machine.arch = std::env::consts::ARCH.to_owned();
+    machine.caches = caches();
+    machine
+}
+
+fn cpu_model() -> Option<String> {
+    match std::env::consts::OS {
+        "windows" => std::env::var("PROCESSOR_IDENTIFIER").ok(),
+        "macos" => {
+            let mut sysctl = std::process::Command::new("sysctl");
+            let output = sysctl.args(["-n", "machdep.cpu.brand_string"]).output();
+            Some(
+                String::from_utf8(output.ok()?.stdout)
+                    .ok()?
+                    .trim()
+                    .to_owned(),
+            )
+        }
+        _ => {
+            let text = std::fs::read_to_string("/proc/cpuinfo").ok()?;
+            let mut fields = text.lines().filter_map(|line| line.split_once(':'));
+            // Arm's kernels give a part number in place of a name.
+            let (_, model) =
+                fields.find(|(key, _)| matches!(key.trim(), "model name" | "CPU part"))?;
+            Some(model.trim().to_owned())
+        }
+    }
+}

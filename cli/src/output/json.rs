@@ -1,0 +1,70 @@
+//! The result of a run under `--json`. Keys are named as the columns of the tables.
+
+use std::path::Path;
+
+use physlab_reports::{CheckRow, Run};
+use serde_json::{Value, json};
+
+use crate::plan::{AXES, Record};
+
+pub fn run(run: &Run, folder: &Path) -> Value {
+    let disagreements = run.disagreements().into_iter().map(|(first, other)| {
+        json!({ "cases": [first.id, other.id], "step": first.first_differing_step(other) })
+    });
+    json!({
+        "out": folder.to_string_lossy(),
+        "complete": run.info.complete,
+        "notes": run.info.notes,
+        "cases": run.cases.iter().map(case).collect::<Vec<_>>(),
+        "disagreements": disagreements.collect::<Vec<_>>(),
+    })
+}
+
+fn case(record: &Record) -> Value {
+    let summary = &record.summary;
+    let mut object = json!({
+        "case": record.id,
+        "scenario": summary.scenario,
+        "params": params(summary.param_values()),
+        "status": summary.status.name(),
+        "bodies": summary.bodies,
+        "steps": summary.steps,
+        "samples": summary.samples,
+        "unit": summary.unit.name(),
+        "step_median": summary.step_median,
+        "step_low": summary.step_low,
+        "step_high": summary.step_high,
+        "step_p99": summary.step_p99,
+        "step_max": summary.step_max,
+        "bytes": summary.bytes,
+        "flash_bytes": summary.flash_bytes,
+        "heap_bytes": summary.heap_bytes,
+        "stack_bytes": summary.stack_bytes,
+        "step_allocations": summary.step_allocations,
+        "hash": summary.hash,
+        "note": summary.note,
+        "checks": record.checks.iter().map(check).collect::<Vec<_>>(),
+    });
+    for axis in AXES {
+        object[axis.name] = (axis.saved)(summary);
+    }
+    object
+}
+
+fn check(row: &CheckRow) -> Value {
+    json!({
+        "of": row.of,
+        "measure": row.measure,
+        "when": row.when,
+        "min": row.min,
+        "max": row.max,
+        "value": row.value,
+        "step": row.step,
+        "passed": row.passed,
+    })
+}
+
+/// An object of a scenario's parameters.
+pub fn params(params: impl IntoIterator<Item = (impl Into<String>, f64)>) -> Value {
+    params.into_iter().collect()
+}

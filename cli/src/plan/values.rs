@@ -1,0 +1,161 @@
+//! Parsers for the values of flags. All of them ignore case and the blanks around a value.
+
+use std::ffi::OsStr;
+use std::time::Duration;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use physlab_engine::{BroadPhase, Layout, Simd, Solver};
+use physlab_reports::Shard;
+
+use super::point::{BROADPHASES, Cache, Target, broadphase_name};
+
+/// A parser for one of a few names, which `--help` and shell completions list.
+#[derive(Clone)]
+pub struct OneOf<T>(Vec<(&'static str, T)>);
+
+impl<T: Clone + Send + Sync + 'static> TypedValueParser for OneOf<T> {
+    type Value = T;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<T, clap::Error> {
+        let word = value.to_string_lossy().trim().to_lowercase();
+        let names = PossibleValuesParser::new(self.0.iter().map(|(name, _)| *name));
+        let word = names.parse_ref(command, arg, word.as_ref())?;
+        let found = self.0.iter().find(|(name, _)| *name == word);
+        Ok(found.expect("clap took it for one of the names").1.clone())
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(
+            self.0.iter().map(|(name, _)| PossibleValue::new(name)),
+        ))
+    }
+}
+
+/// What one word of `--layout` or `--simd` stands for: `all` is several values.
+#[derive(Clone, Debug)]
+pub struct Expanded<T>(pub Vec<T>);
+
+pub fn layouts() -> OneOf<Expanded<Layout>> {
+    let each = Layout::ALL.map(|layout| (layout.name(), Expanded(vec![layout])));
+    let all = ("all", Expanded(Layout::ALL.to_vec()));
+    OneOf(each.into_iter().chain([all]).collect())
+}
+
+pub fn widths() -> OneOf<Expanded<Option<Simd>>> {
+    let available = Simd::ALL.into_iter().filter(|simd| simd.is_available());
+    let mut names = vec![("auto", Expanded(vec![None]))];
+    names.extend(Simd::ALL.map(|simd| (simd.name(), Expanded(vec![Some(simd)]))));
+    names.push(("all", Expanded(available.map(Some).collect())));
+    OneOf(names)
+}
+
+pub fn broadphases() -> OneOf<BroadPhase> {
+    OneOf(BROADPHASES.map(|b| (broadphase_name(b), b)).to_vec())
+}
+
+pub fn caches() -> OneOf<Cache> {
+    OneOf([Cache::Warm, Cache::Cold].map(|c| (c.name(), c)).to_vec())
+}
+
+pub fn engine(text: &str) -> Result<String, String> {
+    Ok(text.trim().to_lowercase())
+}
+
+pub fn target(text: &str) -> Result<Target, String> {
+    let text = text.trim().to_lowercase();
+    match text.split_once(':') {
+        None if text == "host" => Ok(Target::Host),
+        Some(("qemu", machine)) if !machine.is_empty() => Ok(Target::Qemu(machine.to_owned())),
+        Some(("probe", chip)) if !chip.is_empty() => Ok(Target::Probe(chip.to_uppercase())),
+        _ => Err("expected `host`, `qemu:MACHINE` or `probe:CHIP`".to_owned()),
+    }
+}
+
+pub fn solver(text: &str) -> Result<Solver, String> {
+    let count = |text: &str, least: u8, what: &str| {
+        let count = text.parse().ok().filter(|count| *count >= least);
+        count.ok_or_else(|| format!("{what} must be a whole number from {least} to 255"))
+    };
+    let text = text.trim().to_lowercase();
+    match text.split(':').collect::<Vec<_>>()[..] {
+        ["soft", substeps] => Ok(Solver::Soft {
+            substeps: count(substeps, 1, "substeps")?,
+        }),
+        ["impulse", velocity, position] => Ok(Solver::Impulse {
+            velocity_iterations: count(velocity, 1, "velocity iterations")?,
+            position_iterations: count(position, 0, "position iterations")?,
+        }),
+        _ => Err(
+            "expected `soft:SUBSTEPS` or `impulse:VELOCITY:POSITION`, as in `soft:4` or `impulse:8:3`"
+                .to_owned(),
+        ),
+    }
+}
+
+/// A parser for a whole number within bounds.
+pub fn between<T: TryFrom<u64>>(
+    least: u64,
+    most: u64,
+) -> impl Fn(&str) -> Result<T, String> + Clone {
+    move |text| {
+        (text.trim().replace('_', "").parse().ok())
+            .filter(|number| (least..=most).contains(number))
+            .and_then(|number| T::try_from(number).ok())
+            .ok_or_else(|| format!("expected a whole number from {least} to {most}"))
+    }
+}
+
+/// One `--set NAME=V1,V2`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Assignment {
+    pub name: String,
+    pub values: Vec<f64>,
+}
+
+pub fn assignment(text: &str) -> Result<Assignment, String> {
+    let (name, list) = text
+        .split_once('=')
+        .filter(|(name, _)| !name.trim().is_empty())
+        .ok_or("expected NAME=VALUE or NAME=V1,V2, as in `count=100,1000`")?;
+    let number = |text: &str| {
+        let text = text.trim();
+        let digits = text.strip_prefix('-').unwrap_or(text).as_bytes();
+        if matches!(digits, [b'0', b'0'..=b'9', ..]) {
+            // `1,000` would otherwise run as the two values 1 and 0.
+            return Err(format!(
+                "`{text}` has a leading zero: a comma separates values, so write 1000 and 0.05"
+            ));
+        }
+        let value = text.replace('_', "").parse::<f64>().ok();
+        // Adding zero makes -0 the same value, and so the same case, as 0.
+        (value
+            .filter(|value| value.is_finite())
+            .map(|value| value + 0.0))
+        .ok_or_else(|| format!("`{text}` is not a finite number"))
+    };
+    Ok(Assignment {
+        name: name.trim().to_owned(),
+        values: list.split(',').map(number).collect::<Result<_, _>>()?,
+    })
+}
+
+pub fn shard(text: &str) -> Result<Shard, String> {
+    let number = |text: &str| text.trim().parse::<u32>().ok();
+    text.split_once('/')
+        .and_then(|(index, count)| number(index).zip(number(count)))
+        .filter(|(index, count)| (1..=*count).contains(index))
+        .map(|(index, count)| Shard { index, count })
+        .ok_or_else(|| "expected PART/PARTS with PART from 1 to PARTS, as in `2/8`".to_owned())
+}
+
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().trim_end_matches('s').parse().ok();
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero())
+        .ok_or_else(|| "expected a number of seconds above zero".to_owned())
+}

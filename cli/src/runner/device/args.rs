@@ -1,0 +1,149 @@
+//! The flags for devices. Those that probe-rs has too go by its names.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use physlab_device::{Connection, ProbeSelector, RUST_TARGETS};
+
+use crate::base::error::Error;
+use crate::base::{interrupt, terminal};
+use crate::plan::Target;
+use crate::plan::values::between;
+
+// How a stock image is built.
+#[derive(Clone, Debug, Default, Args)]
+pub struct ImageArgs {
+    /// The Rust target of the image [default: the core's, with its FPU if an attached chip has one]
+    #[arg(long, value_name = "TRIPLE", value_parser = RUST_TARGETS, ignore_case = true)]
+    rust_target: Option<String>,
+    /// Run the image from RAM, and leave the chip's flash alone
+    #[arg(long)]
+    pub from_ram: bool,
+}
+
+impl ImageArgs {
+    pub fn rust_target(&self) -> Option<&'static str> {
+        let given = self.rust_target.as_ref()?;
+        RUST_TARGETS
+            .into_iter()
+            .find(|known| known.eq_ignore_ascii_case(given))
+    }
+}
+
+#[derive(Clone, Debug, Default, Args)]
+#[command(next_help_heading = "Devices")]
+pub struct DeviceArgs {
+    /// The probe to use, if several are plugged in
+    #[arg(long, value_name = "VID:PID[:SERIAL]", value_parser = probe)]
+    probe: Option<Probe>,
+    /// The speed of the debug wire, in kHz
+    #[arg(long, value_name = "KHZ", value_parser = between::<u32>(1, 1_000_000))]
+    speed: Option<u32>,
+    /// Hold the chip in reset while attaching
+    #[arg(long)]
+    connect_under_reset: bool,
+    /// A board's clock, to show its cycles as time
+    #[arg(long, value_name = "MHZ", value_parser = positive)]
+    pub clock_mhz: Option<f64>,
+    /// Run an image of your own; `physlab firmware --project` starts one
+    #[arg(long, value_name = "ELF", conflicts_with_all = ["rust_target", "from_ram"])]
+    pub firmware: Option<PathBuf>,
+    #[command(flatten)]
+    pub image: ImageArgs,
+}
+
+/// A `--probe`, and how it was spelt.
+#[derive(Clone, Debug)]
+struct Probe {
+    selector: ProbeSelector,
+    text: String,
+}
+
+fn probe(text: &str) -> Result<Probe, String> {
+    let selector = text.parse::<ProbeSelector>();
+    Ok(Probe {
+        selector: selector.map_err(|error| error.to_string())?,
+        text: text.to_owned(),
+    })
+}
+
+impl DeviceArgs {
+    /// The flags that give these values again, for the builds that `ab` starts.
+    pub fn flags(&self) -> Vec<String> {
+        // Taken apart, so that a new flag cannot be forgotten here.
+        let Self {
+            probe,
+            speed,
+            connect_under_reset,
+            clock_mhz,
+            firmware,
+            image,
+        } = self;
+        let ImageArgs {
+            rust_target,
+            from_ram,
+        } = image;
+        let flags = [
+            probe.as_ref().map(|it| format!("--probe={}", it.text)),
+            speed.map(|khz| format!("--speed={khz}")),
+            connect_under_reset.then(|| "--connect-under-reset".to_owned()),
+            clock_mhz.map(|mhz| format!("--clock-mhz={mhz}")),
+            (firmware.as_ref()).map(|path| format!("--firmware={}", path.display())),
+            rust_target.as_ref().map(|it| format!("--rust-target={it}")),
+            from_ram.then(|| "--from-ram".to_owned()),
+        ];
+        flags.into_iter().flatten().collect()
+    }
+
+    pub fn connection(&self, timeout: Option<Duration>) -> Connection {
+        let mut connection = Connection::default();
+        connection.probe = self.probe.as_ref().map(|probe| probe.selector.clone());
+        connection.speed_khz = self.speed;
+        connection.under_reset = self.connect_under_reset;
+        connection.timeout = timeout.unwrap_or(connection.timeout);
+        connection.is_cancelled = || interrupt::check().is_err();
+        connection
+    }
+
+    /// Refuses flags that cannot hold for these targets.
+    pub fn check(&self, targets: &[Target]) -> Result<(), Error> {
+        let devices: BTreeSet<_> = targets
+            .iter()
+            .filter(|target| **target != Target::Host)
+            .collect();
+        let boards = devices
+            .iter()
+            .filter(|target| matches!(target, Target::Probe(_)))
+            .count();
+        if boards > 1 {
+            return Err(Error::Usage(
+                "a run drives one probe, so it takes one `probe:CHIP`; run each board by itself, \
+                 and merge the runs with `physlab report`"
+                    .to_owned(),
+            ));
+        }
+        if self.firmware.is_some() && devices.len() != 1 {
+            return Err(Error::Usage(
+                "an image is for one chip, so `--firmware` needs one `qemu:` or `probe:` in `--target`".to_owned(),
+            ));
+        }
+        if boards == 0 && self.clock_mhz.is_some() {
+            terminal::warn(
+                "--clock-mhz is ignored: it is for a board, and an emulator's instructions are not time",
+            );
+        }
+        if boards == 0 && self.probe.is_some() {
+            terminal::warn("--probe is ignored: no target is a `probe:CHIP`");
+        }
+        Ok(())
+    }
+}
+
+fn positive(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim().parse::<f64>().ok();
+    number
+        .filter(|number| number.is_finite() && *number > 0.0)
+        .ok_or("expected a number above 0")
+}

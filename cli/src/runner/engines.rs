@@ -1,0 +1,78 @@
+//! The engines that `--engine` can name.
+
+use super::{Adapter, Runner, host};
+use crate::base::error::{Error, suggestion};
+use crate::plan::OWN_ENGINE;
+
+/// The peers that the `peers` feature brings.
+const PEERS: [&str; 2] = ["box2d", "rapier"];
+
+pub struct Engines(Vec<Offer>);
+
+struct Offer {
+    name: String,
+    is_peer: bool,
+    runner: fn() -> Box<dyn Runner>,
+}
+
+impl Engines {
+    /// Those of the `physlab` binary.
+    pub fn built_in() -> Self {
+        let engines = Self(vec![Offer {
+            name: OWN_ENGINE.to_owned(),
+            is_peer: false,
+            runner: host::own_runner,
+        }]);
+        #[cfg(feature = "peers-base")]
+        let engines = engines
+            .with::<physlab_peers::Box2d>(true)
+            .with::<physlab_peers::Rapier>(true);
+        engines
+    }
+
+    /// Adds an engine, in place of any other of its name.
+    pub fn with<E: Adapter>(mut self, is_peer: bool) -> Self {
+        let name = E::NAME.to_lowercase();
+        assert!(name != OWN_ENGINE, "an adapter needs a name of its own");
+        self.0.retain(|offer| offer.name != name);
+        self.0.push(Offer {
+            name,
+            is_peer,
+            runner: host::adapter_runner::<E>,
+        });
+        self
+    }
+
+    /// The default of `--engine`: the last that was added and is no peer.
+    pub fn under_study(&self) -> &str {
+        let studied = self.0.iter().rfind(|offer| !offer.is_peer);
+        studied.map_or(OWN_ENGINE, |offer| &offer.name)
+    }
+
+    pub fn is_peer(&self, name: &str) -> bool {
+        self.find(name).is_some_and(|offer| offer.is_peer)
+    }
+
+    /// A runner that plays this engine in this process. An unknown name is bad usage.
+    pub fn host_runner(&self, name: &str) -> Result<Box<dyn Runner>, Error> {
+        let offer = self.find(name).ok_or_else(|| self.unknown(name))?;
+        Ok((offer.runner)())
+    }
+
+    fn find(&self, name: &str) -> Option<&Offer> {
+        self.0.iter().find(|offer| offer.name == name)
+    }
+
+    fn unknown(&self, name: &str) -> Error {
+        let known: Vec<_> = self.0.iter().map(|offer| offer.name.as_str()).collect();
+        Error::Usage(if PEERS.contains(&name) {
+            format!("this physlab was built without `{name}`; build it with `--features peers`")
+        } else {
+            let hint = suggestion(name, known.iter().copied().chain(PEERS));
+            format!(
+                "unknown engine `{name}` (this build has {}){hint}",
+                known.join(", ")
+            )
+        })
+    }
+}

@@ -1,0 +1,231 @@
+//! Plays cases in this process, on physlab's own engine or through an adapter.
+
+mod allocator;
+mod caches;
+mod clock;
+mod observe;
+pub mod replay;
+
+use physlab_engine::{Phase, Platform, Simd, World};
+use physlab_reports::{BodyRow, RunInfo};
+use physlab_scenarios::{Engine, EngineError, Player};
+
+use self::allocator::Meter;
+use self::clock::{PhaseClock, Stopwatch};
+use super::{Adapter, Detail, Notes, Pause, Runner, Setup, rows};
+use crate::base::error::CaseError;
+use crate::base::interrupt;
+use crate::plan::{Axes, Cache, Case, Record};
+
+/// Whether anybody will read a world's events.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Observing,
+    Timing,
+}
+
+struct HostRunner<E> {
+    create: fn(&Case, Purpose) -> Result<E, CaseError>,
+    /// Whether the engine is physlab's, the only one with layouts, widths and payloads to choose.
+    is_own: bool,
+    /// The width that `auto` stands for.
+    simd: &'static str,
+    warning: Option<String>,
+}
+
+pub fn own_runner() -> Box<dyn Runner> {
+    Box::new(HostRunner {
+        create: |Case { axes, scenario, .. }, _| {
+            let mut platform = Platform::new(axes.layout.expect("every point has a layout"));
+            platform.simd = axes.simd.unwrap_or(platform.simd);
+            platform.threads = axes.threads;
+            platform.payload = axes.payload;
+            World::with_platform(*scenario.program.settings(), platform).map_err(rows::setup_error)
+        },
+        is_own: true,
+        simd: Simd::best().name(),
+        warning: None,
+    })
+}
+
+pub fn adapter_runner<E: Adapter>() -> Box<dyn Runner> {
+    Box::new(HostRunner {
+        create: |case, purpose| {
+            let setup = Setup {
+                settings: case.program().settings(),
+                program: case.program(),
+                threads: case.axes.threads,
+                observed: purpose == Purpose::Observing,
+            };
+            E::create(&setup).map_err(|error| match error {
+                EngineError::Unsupported(reason) => CaseError::Skipped(reason.to_owned()),
+                other => rows::no_world(other, other == EngineError::OutOfMemory),
+            })
+        },
+        is_own: false,
+        simd: E::simd(),
+        warning: E::warning(),
+    })
+}
+
+impl<E: Engine> HostRunner<E> {
+    fn build<'a>(&self, case: &'a Case, purpose: Purpose) -> Result<Player<'a, E>, CaseError> {
+        interrupt::check()?;
+        Player::new(case.program(), (self.create)(case, purpose)?)
+            .map_err(|error| rows::case_error(&case.scenario, error))
+    }
+
+    fn time(
+        &self,
+        case: &Case,
+        steps: u32,
+        mut pause: Option<&mut Pause>,
+    ) -> Result<Vec<f64>, CaseError> {
+        // Filled in advance, so that no page of it is first touched between two steps.
+        let mut costs = vec![f64::NAN; steps.min(case.steps()) as usize];
+        let mut player = self.build(case, Purpose::Timing)?;
+        let is_cold = case.axes.cache == Cache::Cold;
+        let mut stopwatch = Stopwatch::start();
+        for done in 0..costs.len() {
+            if let Some(pause) = &mut pause {
+                pause(&costs[..done])?;
+            }
+            if is_cold {
+                caches::flush();
+            }
+            if is_cold || pause.is_some() {
+                stopwatch.restart();
+            }
+            let stepped = player.step(None);
+            costs[done] = stopwatch.lap();
+            stepped.map_err(|error| rows::case_error(&case.scenario, error))?;
+            interrupt::check()?;
+        }
+        pause.map_or(Ok(()), |pause| pause(&costs))?;
+        Ok(costs)
+    }
+
+    /// Plays the case as a sample would, but with the phase clocks and the allocation meter on.
+    ///
+    /// Observing would push the world out of the caches between steps, so this is a pass of its own.
+    /// It is also the warm-up.
+    fn profile(
+        &self,
+        case: &Case,
+        record: &mut Record,
+        notes: &mut Notes,
+    ) -> Result<(), CaseError> {
+        let mut building = Meter::default();
+        let mut player = building.around(|| self.build(case, Purpose::Timing))?;
+        let mut stepping = Meter::default();
+        let mut clock = PhaseClock::new();
+        let mut rows = record.steps.iter_mut().peekable();
+        let mut growth_steps = Vec::new();
+        let held = |player: &Player<E>, stepping: &Meter| match player.engine().memory() {
+            0 => (building.net_bytes + stepping.net_bytes - player.memory() as i64).max(0) as u64,
+            told => told as u64,
+        };
+        let mut peak = held(&player, &stepping);
+        for step in 1..=case.steps() {
+            interrupt::check()?;
+            if case.axes.cache == Cache::Cold {
+                caches::flush();
+            }
+            (stepping.around(|| player.step(Some(&mut clock))))
+                .map_err(|error| rows::case_error(&case.scenario, error))?;
+            let phases = clock.take();
+            if let Some(row) = rows.next_if(|row| row.step == u64::from(step)) {
+                row.phases = phases.to_vec();
+            }
+            let bytes = held(&player, &stepping);
+            if bytes > peak {
+                peak = bytes;
+                growth_steps.push(step);
+            }
+        }
+        if clock.used {
+            record.phases = Phase::ALL.map(|phase| phase.name().to_owned()).to_vec();
+        } else {
+            record.steps.iter_mut().for_each(|row| row.phases.clear());
+        }
+        record.summary.bytes = Some(peak);
+        record.summary.step_allocations = Some(stepping.allocations);
+        if let Some(growth) = growth(&growth_steps).filter(|_| self.is_own) {
+            notes.remark(growth);
+        }
+        Ok(())
+    }
+}
+
+impl<E: Engine> Runner for HostRunner<E> {
+    fn collapse(&self, axes: &mut Axes) {
+        if !self.is_own {
+            (axes.layout, axes.simd, axes.payload) = (None, None, 0);
+        }
+    }
+
+    fn observe(
+        &mut self,
+        case: &Case,
+        detail: Detail,
+        record: &mut Record,
+        notes: &mut Notes,
+    ) -> Result<(), CaseError> {
+        if case.axes.simd.is_none() {
+            record.summary.simd = self.simd.to_owned();
+        }
+        observe::play(
+            self.build(case, Purpose::Observing)?,
+            case,
+            detail,
+            record,
+            notes,
+        )?;
+        self.profile(case, record, notes)
+    }
+
+    fn sample(&mut self, case: &Case, steps: u32) -> Result<Vec<f64>, CaseError> {
+        self.time(case, steps, None)
+    }
+
+    fn sample_paced(
+        &mut self,
+        case: &Case,
+        steps: u32,
+        pause: &mut Pause,
+    ) -> Result<Vec<f64>, CaseError> {
+        self.time(case, steps, Some(pause))
+    }
+
+    fn bodies_at(&mut self, case: &Case, step: u32) -> Result<Vec<BodyRow>, CaseError> {
+        let mut player = self.build(case, Purpose::Timing)?;
+        while player.steps_done() < step {
+            interrupt::check()?;
+            (player.step(None)).map_err(|error| rows::case_error(&case.scenario, error))?;
+        }
+        let bodies = player.bodies();
+        Ok(bodies
+            .map(|body| rows::body(&case.scenario, body.label, &body.motion))
+            .collect())
+    }
+
+    fn describe(&self, info: &mut RunInfo) {
+        let warning = self
+            .warning
+            .as_ref()
+            .filter(|warning| !info.notes.contains(warning));
+        info.notes.extend(warning.cloned());
+    }
+}
+
+/// The note for a world whose memory grew in these steps, if there are any.
+fn growth(steps: &[u32]) -> Option<String> {
+    let when = match steps {
+        [] => return None,
+        [only] => format!("step {only}"),
+        [.., last] => format!("{} steps up to step {last}", steps.len()),
+    };
+    Some(format!(
+        "a pool grew in {when}, as `capacity: Grow` allows (`Fixed` reserves the room in advance)"
+    ))
+}

@@ -1,0 +1,164 @@
+//! The untimed pass on the host: hashes, measures, events, checks and the replay.
+
+use physlab_reports::Hash;
+use physlab_reports::replay::Recorder;
+use physlab_reports::words::count;
+use physlab_scenarios::{Depth, Engine, Observer, Player};
+
+use super::replay;
+use crate::base::error::CaseError;
+use crate::base::interrupt;
+use crate::plan::{Case, MOST_ROWS, Record};
+use crate::runner::{Detail, Notes, rows};
+
+/// Above this many bodies the output is thinned, unless it is asked for in full.
+const THIN_ABOVE_BODIES: u32 = 100_000;
+/// About how many rows of `bodies.csv` a thinned case keeps.
+const THINNED_BODY_ROWS: u32 = 10_000;
+
+struct Pass<'a, E> {
+    case: &'a Case,
+    detail: Detail,
+    player: Player<'a, E>,
+    observer: Observer,
+    recorder: Option<Recorder>,
+}
+
+/// Plays the case to its end. What was seen before an error is in `record` too.
+pub fn play<'a, E: Engine>(
+    mut player: Player<'a, E>,
+    case: &'a Case,
+    detail: Detail,
+    record: &mut Record,
+    notes: &mut Notes,
+) -> Result<(), CaseError> {
+    let observer =
+        Observer::new(&mut player).map_err(|error| rows::case_error(&case.scenario, error))?;
+    let recorder = detail.replay.then(|| replay::recorder(&case.scenario));
+    let mut pass = Pass {
+        case,
+        detail,
+        player,
+        observer,
+        recorder,
+    };
+    let played = pass.steps(record, notes);
+    match &played {
+        Ok(()) => pass.final_state(record, notes),
+        Err(CaseError::Diverged(_) | CaseError::OutOfMemory(_) | CaseError::Broken(_)) => {}
+        Err(_) => {
+            *record = case.record();
+            return played;
+        }
+    }
+    record.checks = rows::checks(&case.scenario, pass.observer.outcomes());
+    record.replay = pass.recorder.map(Recorder::finish);
+    rows::note_refusals(notes, pass.player.refusals());
+    played
+}
+
+impl<E: Engine> Pass<'_, E> {
+    /// 1 for everything under `--full`, else the stride that leaves at most `kept` of `total`.
+    fn stride(&self, total: u32, kept: u32) -> u32 {
+        if self.detail.full {
+            1
+        } else {
+            total.div_ceil(kept).max(1)
+        }
+    }
+
+    fn steps(&mut self, record: &mut Record, notes: &mut Notes) -> Result<(), CaseError> {
+        let (scenario, last) = (&*self.case.scenario, self.case.steps());
+        let row_stride = self.stride(last, MOST_ROWS);
+        let most_events = if self.detail.full {
+            usize::MAX
+        } else {
+            MOST_ROWS as usize
+        };
+        let (mut failures, mut lost_events, mut thinned) = (0, 0, false);
+        record.summary.bodies = self.player.body_count().into();
+        self.record_frame(true, &mut failures);
+        for step in 1..=last {
+            interrupt::check()?;
+            (self.player.step(None)).map_err(|error| rows::case_error(scenario, error))?;
+            let bodies = self.player.body_count();
+            record.summary.bodies = record.summary.bodies.max(bodies.into());
+            let is_due = |stride| step % stride == 0 || step == 1 || step == last;
+            let measured = is_due(row_stride * self.stride(bodies, THIN_ABOVE_BODIES));
+            thinned |= !measured;
+            let depth = if measured { Depth::Full } else { Depth::Checks };
+            let seen = self
+                .observer
+                .observe(&mut self.player, depth, &mut |event| {
+                    if record.events.len() < most_events {
+                        record.events.push(rows::event(scenario, &event));
+                    } else {
+                        lost_events += 1;
+                    }
+                });
+            if is_due(row_stride) {
+                record.steps.push(rows::step(&seen));
+            }
+            self.record_frame(measured, &mut failures);
+        }
+        if thinned {
+            notes.warn("the measures in steps.csv are thinned (--full takes them at every step)");
+        }
+        if lost_events > 0 {
+            let lost = count(lost_events);
+            notes.warn(format!(
+                "events.csv lacks the last {lost} events (--full writes them)"
+            ));
+        }
+        Ok(())
+    }
+
+    /// Takes a frame if another check has just failed, or if the replay is due one and the step is
+    /// not thinned out: a frame visits every body, as the measures do.
+    fn record_frame(&mut self, measured: bool, known_failures: &mut usize) {
+        let Some(recorder) = &mut self.recorder else {
+            return;
+        };
+        let outcomes = self.observer.outcomes().iter();
+        let failures = outcomes
+            .filter(|outcome| outcome.evaluated && !outcome.passed)
+            .count();
+        let newly_failed = std::mem::replace(known_failures, failures) < failures;
+        if newly_failed || (measured && recorder.wants(self.player.steps_done().into())) {
+            let bodies = || {
+                let bodies = self.player.bodies();
+                bodies.map(|body| (body.label, body.handle, body.motion, body.definition))
+            };
+            replay::record_frame(
+                recorder,
+                &self.case.scenario,
+                self.player.steps_done(),
+                bodies,
+            );
+        }
+    }
+
+    fn final_state(&self, record: &mut Record, notes: &mut Notes) {
+        let (scenario, player) = (&*self.case.scenario, &self.player);
+        record.summary.hash = Some(Hash(player.hash()));
+        let stride = match player.body_count() {
+            ..=THIN_ABOVE_BODIES => 1,
+            // An odd stride does not keep to a few columns of a grid.
+            bodies => self.stride(bodies, THINNED_BODY_ROWS) | 1,
+        };
+        let bodies = player.bodies().step_by(stride as usize);
+        record.bodies = bodies
+            .map(|body| rows::body(scenario, body.label, &body.motion))
+            .collect();
+        if stride > 1 {
+            notes.warn(format!(
+                "bodies.csv is thinned to one body in {stride} (--full writes all)"
+            ));
+        }
+        if self.detail.contacts {
+            let mut touches = Vec::new();
+            player.contacts(&mut |a, b, touch| touches.push(([a, b], *touch)));
+            record.contacts = rows::contacts(scenario, player.steps_done(), touches);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The one seam through which a case is played, whatever its engine or target.
+
+mod adapter;
+mod args;
+#[cfg(feature = "device")]
+pub mod device;
+mod engines;
+pub mod footprint;
+mod host;
+mod notes;
+#[cfg(feature = "peers-base")]
+mod peers;
+mod rows;
+mod runners;
+
+use physlab_reports::BodyRow;
+
+pub use self::adapter::{Adapter, Setup};
+pub use self::args::SweepArgs;
+pub use self::engines::Engines;
+pub use self::notes::{Notes, Severity};
+pub use self::runners::Runners;
+use crate::base::error::CaseError;
+use crate::plan::{Axes, Case, Record};
+
+/// Plays cases on one engine and one target.
+///
+/// Making one must be cheap and touch no hardware, since `--dry-run` makes them too.
+pub trait Runner {
+    /// Puts each axis that means nothing here at its default, so that such cases become one.
+    fn collapse(&self, axes: &mut Axes);
+
+    /// Plays the case once, untimed, and fills in what it shows.
+    ///
+    /// `record` comes from [`Case::record`], with the axes filled in. The runner adds the rest
+    /// but for `status` and the costs that samples give. What it has added by the time of an error is
+    /// kept. The `notes` go to the terminal and into the `note` column.
+    fn observe(
+        &mut self,
+        case: &Case,
+        detail: Detail,
+        record: &mut Record,
+        notes: &mut Notes,
+    ) -> Result<(), CaseError>;
+
+    /// Builds a fresh world, untimed, and gives the cost of each of its first `steps` steps.
+    ///
+    /// A cost includes the step's actions, and is in the unit that `observe` gave.
+    fn sample(&mut self, case: &Case, steps: u32) -> Result<Vec<f64>, CaseError>;
+
+    /// As `sample`, but calls `pause` with the costs so far, untimed, once the world is built and
+    /// after each step. A device cannot pause.
+    fn sample_paced(
+        &mut self,
+        case: &Case,
+        steps: u32,
+        _pause: &mut Pause,
+    ) -> Result<Vec<f64>, CaseError> {
+        self.sample(case, steps)
+    }
+
+    /// Every living body after `step` steps, in handle order. It explains a differing hash.
+    fn bodies_at(&mut self, case: &Case, step: u32) -> Result<Vec<BodyRow>, CaseError>;
+
+    /// Whether every sample costs exactly the same, as on an emulator, so that one is enough.
+    fn is_exact(&self) -> bool {
+        false
+    }
+
+    /// Adds to `run.json` what only this runner knows. It is called after each case.
+    fn describe(&self, _info: &mut physlab_reports::RunInfo) {}
+}
+
+/// What a paced sample calls between its steps.
+pub type Pause<'a> = dyn FnMut(&[f64]) -> Result<(), CaseError> + 'a;
+
+/// What an observation records beyond what it always does.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Detail {
+    /// The contact points of the last step.
+    pub contacts: bool,
+    /// Every body and every step, however large the world.
+    pub full: bool,
+    /// Frames for the report's replay.
+    pub replay: bool,
+}

@@ -1,0 +1,140 @@
+//! The runners of one command: one for each engine on each target.
+
+use physlab_reports::BodyRow;
+
+#[cfg(feature = "device")]
+use super::device::runner as device_runner;
+use super::{Detail, Engines, Notes, Runner, SweepArgs};
+use crate::base::error::{CaseError, Error};
+use crate::base::terminal::Terminal;
+use crate::plan::{Axes, Backends, Case, OWN_ENGINE, Record, Target, or_default};
+
+pub struct Runners(Vec<Entry>);
+
+struct Entry {
+    engine: String,
+    is_peer: bool,
+    target: Target,
+    runner: Box<dyn Runner>,
+}
+
+impl Runners {
+    /// Makes a runner for each engine and target of the sweep. An unknown one is bad usage.
+    pub fn new(engines: &Engines, sweep: &SweepArgs) -> Result<Self, Error> {
+        let terminal = Terminal {
+            quiet: true,
+            json: false,
+        };
+        Self::reporting_to(terminal, engines, sweep)
+    }
+
+    /// The same, with runners that say when they build or flash firmware.
+    pub fn reporting_to(
+        terminal: Terminal,
+        engines: &Engines,
+        sweep: &SweepArgs,
+    ) -> Result<Self, Error> {
+        #[cfg(feature = "device")]
+        sweep.device.check(&sweep.axes.target)?;
+        let mut runners = Self(Vec::new());
+        for engine in or_default(&sweep.axes.engine, [engines.under_study().to_owned()]) {
+            for target in or_default(&sweep.axes.target, [Target::Host]) {
+                if runners.position(&engine, &target).is_some() {
+                    continue;
+                }
+                let host = engines.host_runner(&engine)?;
+                let runner = match target {
+                    Target::Host => host,
+                    _ if engine != OWN_ENGINE => Box::new(HostOnly),
+                    _ => device_runner(&target, sweep, terminal)?,
+                };
+                runners.0.push(Entry {
+                    engine: engine.clone(),
+                    is_peer: engines.is_peer(&engine),
+                    target,
+                    runner,
+                });
+            }
+        }
+        Ok(runners)
+    }
+
+    /// The runner for these axes, which must come from the sweep that this was made for.
+    pub fn get(&mut self, axes: &Axes) -> &mut dyn Runner {
+        let place = self.place(axes);
+        &mut *self.0[place].runner
+    }
+
+    fn place(&self, axes: &Axes) -> usize {
+        let position = self.position(&axes.engine, &axes.target);
+        position.expect("the axes come from the same sweep")
+    }
+
+    fn position(&self, engine: &str, target: &Target) -> Option<usize> {
+        (self.0.iter()).position(|entry| entry.engine == engine && entry.target == *target)
+    }
+}
+
+impl Backends for Runners {
+    fn engines(&self) -> Vec<String> {
+        let mut names: Vec<_> = self.0.iter().map(|entry| entry.engine.clone()).collect();
+        names.dedup();
+        names
+    }
+
+    fn is_peer(&self, engine: &str) -> bool {
+        (self.0.iter()).any(|entry| entry.engine == engine && entry.is_peer)
+    }
+
+    fn collapse(&self, axes: &mut Axes) {
+        self.0[self.place(axes)].runner.collapse(axes);
+    }
+}
+
+#[cfg(not(feature = "device"))]
+fn device_runner(target: &Target, _: &SweepArgs, _: Terminal) -> Result<Box<dyn Runner>, Error> {
+    Err(Error::Usage(format!(
+        "this physlab was built without devices, so it cannot run on `{target}`; \
+         build it with `--features device`"
+    )))
+}
+
+/// Stands for another engine on a device, where there is no firmware for it.
+struct HostOnly;
+
+impl HostOnly {
+    fn refuse<T>(case: &Case) -> Result<T, CaseError> {
+        let engine = &case.axes.engine;
+        Err(CaseError::Skipped(format!(
+            "{engine} runs on the host only"
+        )))
+    }
+}
+
+impl Runner for HostOnly {
+    fn collapse(&self, axes: &mut Axes) {
+        *axes = Axes {
+            engine: axes.engine.clone(),
+            target: axes.target.clone(),
+            ..Axes::default()
+        };
+    }
+
+    fn observe(
+        &mut self,
+        case: &Case,
+        _: Detail,
+        _: &mut Record,
+        _: &mut Notes,
+    ) -> Result<(), CaseError> {
+        Self::refuse(case)
+    }
+
+    fn sample(&mut self, case: &Case, _: u32) -> Result<Vec<f64>, CaseError> {
+        Self::refuse(case)
+    }
+
+    fn bodies_at(&mut self, case: &Case, _: u32) -> Result<Vec<BodyRow>, CaseError> {
+        Self::refuse(case)
+    }
+}

@@ -1,0 +1,177 @@
+//! One case on its way from observation through samples to a finished record.
+
+use std::time::{Duration, Instant};
+
+use physlab_reports::{Status, stats};
+
+use crate::base::error::{CaseError, Exit};
+use crate::plan::{Case, Record};
+use crate::runner::{Detail, Notes, Runner};
+
+pub const MAX_SAMPLES: u64 = 10_000;
+pub const DEFAULT_SAMPLES: u32 = 10;
+const FEWEST_SAMPLES: u32 = 3;
+/// A case whose default samples would take longer than this is slow, and gets fewer.
+const SAMPLING_TIME: Duration = Duration::from_secs(5);
+/// Samples past this many single steps still give their mean and their worst step.
+const MOST_STEP_COSTS: usize = 1 << 24;
+
+pub struct Measurement {
+    record: Record,
+    pub notes: Notes,
+    checks_bind: bool,
+    stop: Option<CaseError>,
+    means: Vec<f64>,
+    step_costs: Vec<Vec<f64>>,
+    worst_step: f64,
+    last_sample_took: Duration,
+}
+
+/// A case with its status and costs.
+pub struct Finished {
+    pub record: Record,
+    /// What is in the record's `note`, but for the reason why it stopped.
+    pub notes: Notes,
+    /// What it means for the exit status.
+    pub exit: Exit,
+}
+
+impl Measurement {
+    /// Plays the untimed pass, which also warms the case up.
+    pub fn observe(runner: &mut dyn Runner, case: &Case, detail: Detail) -> Self {
+        let (mut record, mut notes) = (case.record(), Notes::default());
+        let stop = runner.observe(case, detail, &mut record, &mut notes).err();
+        Self {
+            notes,
+            ..Self::of(case, record, stop)
+        }
+    }
+
+    /// Goes on from an observation. The record keeps any costs that it has until a sample is added.
+    pub fn of(case: &Case, record: Record, stop: Option<CaseError>) -> Self {
+        Self {
+            record,
+            notes: Notes::default(),
+            checks_bind: case.checks_bind,
+            stop,
+            means: Vec::new(),
+            step_costs: Vec::new(),
+            worst_step: 0.0,
+            last_sample_took: Duration::ZERO,
+        }
+    }
+
+    /// Why the case has stopped, if it has.
+    pub fn stop(&self) -> Option<&CaseError> {
+        self.stop.as_ref()
+    }
+
+    pub fn stop_with(&mut self, error: CaseError) {
+        self.stop = Some(error);
+    }
+
+    /// Times the whole case once more, unless it has stopped.
+    pub fn sample(&mut self, runner: &mut dyn Runner, case: &Case) {
+        if self.stop.is_some() {
+            return;
+        }
+        let start = Instant::now();
+        match runner.sample(case, case.steps()) {
+            Ok(costs) => self.add_sample(&costs),
+            Err(error) => self.stop = Some(error),
+        }
+        self.last_sample_took = start.elapsed();
+    }
+
+    /// Adds a sample: the cost of each step from the first.
+    pub fn add_sample(&mut self, costs: &[f64]) {
+        if costs.is_empty() {
+            return;
+        }
+        self.means
+            .push(costs.iter().sum::<f64>() / costs.len() as f64);
+        self.worst_step = costs.iter().copied().fold(self.worst_step, f64::max);
+        if self.step_costs.len() * costs.len() < MOST_STEP_COSTS {
+            self.step_costs.push(costs.to_vec());
+        }
+    }
+
+    /// How many samples the case gets when the user has not said, judged by its last one.
+    pub fn default_samples(&self, runner: &dyn Runner) -> u32 {
+        if runner.is_exact() {
+            1
+        } else {
+            affordable_samples(self.last_sample_took)
+        }
+    }
+
+    pub fn finish(mut self) -> Finished {
+        let earlier = std::mem::take(&mut self.record.summary.note);
+        let stop = self
+            .stop
+            .as_ref()
+            .map(CaseError::to_string)
+            .unwrap_or_default();
+        let texts = [&*stop, &*earlier].into_iter().chain(self.notes.texts());
+        let texts: Vec<_> = texts.filter(|text| !text.is_empty()).collect();
+        self.record.summary.note = texts.join("; ");
+        let exit = self.settle();
+        Finished {
+            record: self.record,
+            notes: self.notes,
+            exit,
+        }
+    }
+
+    /// Gives the record its status and its costs.
+    fn settle(&mut self) -> Exit {
+        let record = &mut self.record;
+        if let Some(stop) = &self.stop {
+            record.summary.status = match stop {
+                CaseError::Skipped(_) | CaseError::TooBig(_) => Status::Skipped,
+                _ => Status::Error,
+            };
+            return stop.exit();
+        }
+        if record.checks.iter().any(|check| !check.passed) {
+            record.summary.status = Status::Failed;
+        }
+        let exit = exit_of(record.summary.status, self.checks_bind);
+        if self.means.is_empty() {
+            return exit;
+        }
+        record.set_samples(&self.means);
+        record.summary.step_p99 = stats::quantile(&self.step_costs.concat(), 0.99);
+        record.summary.step_max = Some(self.worst_step);
+        for row in &mut record.steps {
+            let index = row.step.checked_sub(1).map(|index| index as usize);
+            let costs = self.step_costs.iter().filter_map(|costs| costs.get(index?));
+            row.time = stats::median(&costs.copied().collect::<Vec<_>>());
+        }
+        exit
+    }
+}
+
+/// What a case with this status means for the exit status.
+pub fn exit_of(status: Status, checks_bind: bool) -> Exit {
+    match status {
+        Status::Failed if checks_bind => Exit::Failed,
+        Status::Error => Exit::Machine,
+        _ => Exit::Held,
+    }
+}
+
+fn affordable_samples(each: Duration) -> u32 {
+    (SAMPLING_TIME.div_duration_f64(each) as u32).clamp(FEWEST_SAMPLES, DEFAULT_SAMPLES)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_slow_cases_get_fewer_samples() {
+        let samples = |millis| affordable_samples(Duration::from_millis(millis));
+        assert_eq!([0, 500, 1000, 60_000].map(samples), [10, 10, 5, 3]);
+    }
+}
