@@ -7,18 +7,20 @@ use std::{env, fs};
 
 use toml::{Table, Value};
 
-/// By their folders in the repository, which they keep so that their path dependencies hold.
-const CRATES: [&str; 3] = ["engine", "scenarios", "firmware-runner/firmware"];
+/// The crates of an image, and their folders in its project.
+const CRATES: [(&str, &str); 3] = [
+    ("physlab-engine", "engine"),
+    ("physlab-scenarios", "scenarios"),
+    ("physlab-firmware", "firmware-runner/firmware"),
+];
 
 fn main() {
-    let root = Path::new(&env::var_os("CARGO_MANIFEST_DIR").expect("run by cargo")).join("../..");
-    let workspace = read_manifest(&root);
     let mut files = Vec::new();
-    for folder in CRATES {
-        let manifest =
-            firmware_manifest(read_manifest(&root.join(folder)), &workspace["workspace"]);
+    for (name, folder) in CRATES {
+        let root = source_root(name);
+        let manifest = firmware_manifest(name, folder, &read(&root.join("Cargo.toml")));
         files.push((format!("{folder}/Cargo.toml"), manifest.to_string()));
-        gather(&root, &format!("{folder}/src"), &mut files);
+        gather(&root.join("src"), &format!("{folder}/src"), &mut files);
     }
 
     let mut code = String::from("&[\n");
@@ -29,8 +31,29 @@ fn main() {
     code.push(']');
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("run by cargo"));
     fs::write(out.join("sources.rs"), code).expect("the build folder is writable");
-    fs::write(out.join("lock"), read(&root.join("Cargo.lock")))
-        .expect("the build folder is writable");
+    fs::write(out.join("lock"), read(&lock_file())).expect("the build folder is writable");
+}
+
+/// Where cargo has the crate `name`, in a checkout or from a registry. Its build script tells.
+fn source_root(name: &str) -> PathBuf {
+    let links = format!(
+        "{name}-{}-{}",
+        env!("CARGO_PKG_VERSION_MAJOR"),
+        env!("CARGO_PKG_VERSION_MINOR")
+    );
+    let variable = format!("DEP_{}_ROOT", links.to_uppercase().replace('-', "_"));
+    env::var_os(variable)
+        .unwrap_or_else(|| panic!("the manifest of {name} must say `links = \"{links}\"`"))
+        .into()
+}
+
+/// A package has its own lock file, and a checkout has the workspace's.
+fn lock_file() -> PathBuf {
+    PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").expect("run by cargo"))
+        .ancestors()
+        .map(|folder| folder.join("Cargo.lock"))
+        .find(|path| path.exists())
+        .expect("cargo has written a lock file")
 }
 
 /// With Unix line ends, so that the hash of the sources does not depend on the checkout.
@@ -41,43 +64,46 @@ fn read(path: &Path) -> String {
     text.replace("\r\n", "\n")
 }
 
-fn read_manifest(folder: &Path) -> Table {
-    read(&folder.join("Cargo.toml"))
-        .parse()
-        .expect("cargo has read this manifest")
-}
-
-fn gather(root: &Path, folder: &str, files: &mut Vec<(String, String)>) {
-    println!("cargo::rerun-if-changed={}", root.join(folder).display());
-    let entries =
-        fs::read_dir(root.join(folder)).unwrap_or_else(|error| panic!("{folder}: {error}"));
+/// Adds the Rust files under `source`, as files under `folder`.
+fn gather(source: &Path, folder: &str, files: &mut Vec<(String, String)>) {
+    println!("cargo::rerun-if-changed={}", source.display());
+    let entries = fs::read_dir(source).unwrap_or_else(|error| panic!("{folder}: {error}"));
     let mut names: Vec<_> = entries
         .map(|entry| entry.expect("a readable folder").file_name())
         .collect();
     names.sort();
     for name in names {
-        let path = format!("{folder}/{}", name.display());
-        if root.join(&path).is_dir() {
-            gather(root, &path, files);
+        let (source, path) = (source.join(&name), format!("{folder}/{}", name.display()));
+        if source.is_dir() {
+            gather(&source, &path, files);
         } else if path.ends_with(".rs") {
-            files.push((path.clone(), read(&root.join(&path))));
+            files.push((path, read(&source)));
         }
     }
 }
 
-/// Keeps what a build without default features needs, and inherits nothing from a workspace.
-fn firmware_manifest(mut manifest: Table, workspace: &Value) -> Table {
-    manifest.retain(|key, _| ["package", "features", "dependencies", "target"].contains(&key));
-    if let Some(Value::Table(package)) = manifest.get_mut("package") {
-        package.retain(|key, _| ["name", "version", "edition", "license"].contains(&key));
-        for (key, value) in package.iter_mut() {
-            if value.get("workspace").is_some() {
-                *value = workspace["package"][key].clone();
-            }
-        }
-    }
+/// Keeps what a build without default features needs. It takes a checkout's manifest, which
+/// inherits from a workspace, or a package's, which has no paths.
+fn firmware_manifest(name: &str, folder: &str, text: &str) -> Table {
+    let mut manifest: Table = text.parse().expect("cargo has read this manifest");
+    manifest.retain(|key, _| ["features", "dependencies", "target"].contains(&key));
+    let package = [
+        ("name", name),
+        ("version", env!("CARGO_PKG_VERSION")),
+        ("edition", "2024"),
+        ("license", env!("CARGO_PKG_LICENSE")),
+    ];
+    let package = package.map(|(key, value)| (key.to_owned(), Value::from(value)));
+    manifest.insert("package".into(), Table::from_iter(package).into());
     if let Some(Value::Table(dependencies)) = manifest.get_mut("dependencies") {
         dependencies.retain(|_, dependency| dependency.get("optional").is_none());
+        let up = "../".repeat(folder.split('/').count());
+        for (name, folder) in CRATES {
+            if let Some(Value::Table(dependency)) = dependencies.get_mut(name) {
+                dependency.remove("version");
+                dependency.insert("path".into(), format!("{up}{folder}").into());
+            }
+        }
     }
     // The features stay, empty and off, because the code names them.
     if let Some(Value::Table(features)) = manifest.get_mut("features") {
