@@ -48,7 +48,7 @@ impl<'a> Firmware<'a> {
         let stopwatch = Stopwatch::new(self.counter);
         let counter = stopwatch.as_ref().map(|stopwatch| stopwatch.counter);
         loop {
-            mailbox::greet(&Hello {
+            mailbox::send_hello(&Hello {
                 sources: self.sources,
                 heap_bytes: heap::size() as u32,
                 counter,

@@ -23,7 +23,7 @@ impl Stopwatch {
     /// Uses `custom` if there is one, else the best counter that moves.
     pub fn new(custom: Option<fn() -> u32>) -> Option<Self> {
         let (counter, wrapping) = match custom {
-            Some(read) if counters::moves(read) => (Counter::Custom, custom),
+            Some(read) if counters::advances(read) => (Counter::Custom, custom),
             None if counters::enable_dwt() => {
                 (Counter::Dwt, Some(counters::read_dwt as fn() -> u32))
             }

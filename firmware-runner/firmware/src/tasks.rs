@@ -9,7 +9,7 @@ use crate::world::BoxedWorld;
 
 /// After this much work the host hears from the firmware even if the mailbox has room, so that
 /// slow steps are not taken for a hang. It is 4 seconds at 8 MHz.
-const TICKS_BETWEEN_REPORTS: u64 = 1 << 25;
+const HEARTBEAT_TICKS: u64 = 1 << 25;
 
 struct Run<'a> {
     program: &'a Program,
@@ -66,7 +66,7 @@ impl Run<'_> {
                 .time(&mut || stepped = self.player.step(None));
             stepped?;
             report(ticks);
-            self.show_life(ticks);
+            self.heartbeat(ticks);
         }
         Ok(())
     }
@@ -90,7 +90,7 @@ impl Run<'_> {
                     bodies: self.player.body_count(),
                     phases,
                 });
-                self.show_life(phases.iter().sum());
+                self.heartbeat(phases.iter().sum());
             }
         }
         totals.world_bytes = observer.peak_memory() as u32;
@@ -119,9 +119,9 @@ impl Run<'_> {
         }
     }
 
-    fn show_life(&mut self, ticks: u64) {
+    fn heartbeat(&mut self, ticks: u64) {
         self.unreported_ticks += ticks;
-        if self.unreported_ticks >= TICKS_BETWEEN_REPORTS {
+        if self.unreported_ticks >= HEARTBEAT_TICKS {
             self.unreported_ticks = 0;
             mailbox::flush();
         }

@@ -9,9 +9,9 @@ use probe_rs::{CoreType, Target};
 use crate::{DeviceError, memory};
 
 /// Names offered for one that is unknown or ambiguous.
-const MOST_CANDIDATES: usize = 12;
+const MAX_CANDIDATES: usize = 12;
 /// A shared start shorter than this is a coincidence.
-const SHORTEST_LIKENESS: usize = 4;
+const MIN_SHARED_PREFIX: usize = 4;
 
 pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::from_builtin_families);
 
@@ -54,8 +54,8 @@ impl Chip {
         {
             return Ok(target);
         }
-        let more = candidates.len().saturating_sub(MOST_CANDIDATES);
-        candidates.truncate(MOST_CANDIDATES);
+        let more = candidates.len().saturating_sub(MAX_CANDIDATES);
+        candidates.truncate(MAX_CANDIDATES);
         Err(DeviceError::AmbiguousChip {
             name: name.to_owned(),
             candidates,
@@ -122,13 +122,13 @@ fn starting_with(prefix: &str) -> Vec<String> {
 
 /// The chips that share the longest start with `name`: part numbers go wrong at the end.
 fn similar(name: &str) -> Vec<String> {
-    let prefixes = (SHORTEST_LIKENESS..=name.len().min(32))
+    let prefixes = (MIN_SHARED_PREFIX..=name.len().min(32))
         .rev()
         .filter_map(|end| name.get(..end));
     let mut names = prefixes
         .map(starting_with)
         .find(|names| !names.is_empty())
         .unwrap_or_default();
-    names.truncate(MOST_CANDIDATES);
+    names.truncate(MAX_CANDIDATES);
     names
 }

@@ -169,7 +169,7 @@ impl Device {
         sink: &mut dyn FnMut(Reply),
     ) -> Result<Totals, DeviceError> {
         let layout = job.layout.name().into();
-        self.ask(
+        self.request(
             &Request::Play {
                 layout,
                 payload: job.payload,
@@ -186,13 +186,13 @@ impl Device {
         Ok(scaled(ticks, self.ticks_per_unit()?))
     }
 
-    fn ask(
+    fn request(
         &mut self,
         request: &Request,
         sink: &mut dyn FnMut(Reply),
     ) -> Result<Totals, DeviceError> {
         let ticks_per_unit = self.ticks_per_unit()?;
-        self.converse(request, &mut |mut reply| {
+        self.transact(request, &mut |mut reply| {
             let scale = |ticks: &mut u64| *ticks = scaled(*ticks, ticks_per_unit);
             match &mut reply {
                 Reply::Cost(cost) => scale(cost),
@@ -220,7 +220,7 @@ impl Device {
 
     fn spin_ticks(&mut self, rounds: u32) -> Result<u64, DeviceError> {
         let mut ticks = None;
-        self.converse(&Request::Spin { rounds }, &mut |reply| {
+        self.transact(&Request::Spin { rounds }, &mut |reply| {
             if let Reply::Cost(cost) = reply {
                 ticks = Some(cost);
             }
@@ -229,7 +229,7 @@ impl Device {
     }
 
     /// Every request starts from a reset, so that none depends on the one before or on its fate.
-    fn converse(
+    fn transact(
         &mut self,
         request: &Request,
         sink: &mut dyn FnMut(Reply),
@@ -248,7 +248,7 @@ impl Device {
             image,
             connection: &self.connection,
         };
-        stream::converse(&mut link, *SOURCES_HASH, request, sink)
+        stream::transact(&mut link, *SOURCES_HASH, request, sink)
     }
 }
 

@@ -35,10 +35,10 @@ impl Link<'_> {
             let late = start.elapsed() > self.connection.timeout;
             match self.core.status()? {
                 CoreStatus::Halted(_) => return Ok(()),
-                CoreStatus::LockedUp => return Err(self.blame_stack_or(DeviceError::LockedUp)),
+                CoreStatus::LockedUp => return Err(self.stack_overflow_or(DeviceError::LockedUp)),
                 _ if late => {
                     let pc = self.core.halt(HALT_TIMEOUT)?.pc as u32;
-                    return Err(self.blame_stack_or(DeviceError::Hang {
+                    return Err(self.stack_overflow_or(DeviceError::Hang {
                         timeout: self.connection.timeout,
                         pc,
                     }));
@@ -49,7 +49,7 @@ impl Link<'_> {
     }
 
     /// Not every chip faults below its RAM, so an overflow can show as anything.
-    fn blame_stack_or(&mut self, symptom: DeviceError) -> DeviceError {
+    fn stack_overflow_or(&mut self, symptom: DeviceError) -> DeviceError {
         match self.core.read_word_32(self.image.stack.start.into()) {
             Ok(lowest) if lowest != STACK_PAINT => DeviceError::StackOverflow {
                 bytes: self.stack_bytes(),

@@ -11,12 +11,12 @@ const KIB: u32 = 1024;
 /// The RAM here is on at reset and close to the core; a larger one may be neither.
 const ARCHITECTURAL_SRAM: u32 = 0x2000_0000;
 /// The mailbox, and a heap for a body or two.
-const LEAST_DATA: u32 = 3 * KIB;
-const LEAST_STACK: u32 = 5 * KIB;
-const LEAST_RAM: u32 = LEAST_DATA + LEAST_STACK;
+const MIN_DATA: u32 = 3 * KIB;
+const MIN_STACK: u32 = 5 * KIB;
+const MIN_RAM: u32 = MIN_DATA + MIN_STACK;
 /// A loaded world passes through the stack several times over.
 const SNAPSHOT_STACK: u32 = 9 * KIB;
-const MOST_CODE_IN_RAM: u32 = 128 * KIB;
+const MAX_CODE_IN_RAM: u32 = 128 * KIB;
 /// Enough for the longest vector table, that of Armv8-M.
 const VECTOR_TABLE_ALIGNMENT: u32 = 2 * KIB;
 
@@ -85,21 +85,21 @@ impl MemoryPlan {
         };
         let runs_from_ram = flash.clone().err();
         let code = flash.unwrap_or_else(|_| {
-            let wanted = MOST_CODE_IN_RAM.min(size(&ram) / 4 * 3);
+            let wanted = MAX_CODE_IN_RAM.min(size(&ram) / 4 * 3);
             let start = (ram.end - wanted)
                 .next_multiple_of(VECTOR_TABLE_ALIGNMENT)
                 .min(ram.end);
             start..std::mem::replace(&mut ram.end, start)
         });
-        if size(&ram) < LEAST_RAM {
+        if size(&ram) < MIN_RAM {
             return Err(unsupported(&match runs_from_ram {
                 Some(reason) => format!("{reason}, and the firmware does not fit in its RAM"),
-                None => format!("the firmware does not fit in less than {LEAST_RAM} bytes of RAM"),
+                None => format!("the firmware does not fit in less than {MIN_RAM} bytes of RAM"),
             }));
         }
         let stack_top = ram.start
             + if size(&ram) < 64 * KIB {
-                LEAST_STACK
+                MIN_STACK
             } else {
                 8 * KIB
             };
@@ -113,7 +113,7 @@ impl MemoryPlan {
 
     /// Lengthens the stack for loading a snapshot, as far as that leaves a heap.
     pub(crate) fn make_room_for_snapshots(&mut self) {
-        let most = self.data.end - LEAST_DATA;
+        let most = self.data.end - MIN_DATA;
         self.stack.end = (self.stack.start + SNAPSHOT_STACK).min(most);
         self.data.start = self.stack.end;
     }

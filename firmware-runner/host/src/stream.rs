@@ -1,4 +1,4 @@
-//! One conversation with the firmware, from the mailbox's contents to messages. It trusts nothing
+//! One transaction with the firmware, from the mailbox's contents to messages. It trusts nothing
 //! that it reads, since a faulty chip can leave anything in its RAM.
 
 use physlab_firmware::protocol::{
@@ -7,7 +7,7 @@ use physlab_firmware::protocol::{
 
 use crate::DeviceError;
 
-/// The chip's side of a conversation.
+/// The chip's side of a transaction.
 pub(crate) trait Port {
     /// Lets the core run until it halts, and gives the mailbox's state and piece.
     fn next_halt(&mut self) -> Result<(u32, Vec<u8>), DeviceError>;
@@ -18,13 +18,13 @@ pub(crate) trait Port {
 }
 
 /// Takes a chip that was just reset through one request. `sink` gets every reply but the last.
-pub(crate) fn converse(
+pub(crate) fn transact(
     port: &mut dyn Port,
     sources: u64,
     request: &Request,
     sink: &mut dyn FnMut(Reply),
 ) -> Result<Totals, DeviceError> {
-    let hello = greeting(port, sources)?;
+    let hello = handshake(port, sources)?;
     let mut outgoing = Vec::new();
     request.put(&mut |byte| outgoing.push(byte));
     let mut outgoing = outgoing.chunks(PIECE_BYTES);
@@ -50,7 +50,7 @@ pub(crate) fn converse(
     }
 }
 
-fn greeting(port: &mut dyn Port, sources: u64) -> Result<Hello, DeviceError> {
+fn handshake(port: &mut dyn Port, sources: u64) -> Result<Hello, DeviceError> {
     let (State::Greeting, piece) = next_halt(port, 0)? else {
         return Err(DeviceError::Protocol("it did not greet"));
     };
@@ -190,7 +190,7 @@ mod tests {
             delivered: Vec::new(),
         };
         let mut replies = Vec::new();
-        converse(&mut script, SOURCES, &request(), &mut |reply| {
+        transact(&mut script, SOURCES, &request(), &mut |reply| {
             replies.push(reply)
         })?;
         Ok((replies, script.delivered))

@@ -46,7 +46,7 @@ pub fn spin(rounds: u32) {
 }
 
 /// Whether `read` changes while the core works.
-pub fn moves(read: impl Fn() -> u32) -> bool {
+pub fn advances(read: impl Fn() -> u32) -> bool {
     let before = read();
     spin(1000);
     read() != before
@@ -62,7 +62,7 @@ pub fn enable_dwt() -> bool {
     DEMCR.write(DEMCR.read() | DEMCR_TRACE_ENABLE);
     DWT_LOCK.write(DWT_UNLOCK_KEY);
     DWT_CTRL.write(DWT_CTRL.read() | DWT_COUNT_CYCLES);
-    moves(read_dwt)
+    advances(read_dwt)
 }
 
 pub fn read_dwt() -> u32 {
@@ -73,7 +73,7 @@ pub fn systick_counts() -> bool {
     // SAFETY: no critical section is open; wraps are counted by an interrupt.
     unsafe { asm!("cpsie i", options(nostack)) };
     start_systick();
-    let counts = moves(|| SYST_CVR.read());
+    let counts = advances(|| SYST_CVR.read());
     stop_systick();
     counts
 }

@@ -11,9 +11,9 @@ use crate::protocol::Failure;
 const SAVED_PC_OFFSET: usize = 24;
 const FRAME_BYTES: usize = 32;
 
-struct Explanation;
+struct PanicWriter;
 
-impl Write for Explanation {
+impl Write for PanicWriter {
     /// What is too long for the mailbox is cut.
     fn write_str(&mut self, text: &str) -> fmt::Result {
         text.bytes().for_each(|byte| _ = mailbox::append(byte));
@@ -26,9 +26,9 @@ impl Write for Explanation {
 fn on_panic(panic: &PanicInfo<'_>) -> ! {
     if cfg!(feature = "panic-messages") {
         report_panic(&mut || {
-            let _ = write!(Explanation, "{}", panic.message());
+            let _ = write!(PanicWriter, "{}", panic.message());
             if let Some(place) = panic.location() {
-                let _ = write!(Explanation, " at {}:{}", place.file(), place.line());
+                let _ = write!(PanicWriter, " at {}:{}", place.file(), place.line());
             }
         })
     }

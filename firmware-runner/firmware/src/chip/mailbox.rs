@@ -32,7 +32,7 @@ extern "C" fn halt(_: &SharedMailbox) {
     naked_asm!(".p2align 2", "bkpt #1", "bx lr")
 }
 
-fn hand_over(state: State) {
+fn yield_to_host(state: State) {
     MAILBOX.state.store(state as u32, Relaxed);
     halt(&MAILBOX);
 }
@@ -48,15 +48,15 @@ pub fn send(message: &impl Wire) {
 }
 
 /// Opens the stream.
-pub fn greet(hello: &Hello) {
+pub fn send_hello(hello: &Hello) {
     send(hello);
-    hand_over(State::Greeting);
+    yield_to_host(State::Greeting);
     MAILBOX.length.store(0, Relaxed);
 }
 
 /// Has the host take what is waiting.
 pub fn flush() {
-    hand_over(State::Sending);
+    yield_to_host(State::Sending);
     MAILBOX.length.store(0, Relaxed);
 }
 
@@ -76,7 +76,7 @@ pub fn receive<T: Wire>() -> Option<T> {
     let mut taken = 0;
     let mut bytes = core::iter::from_fn(|| {
         if taken == MAILBOX.length.load(Relaxed) as usize {
-            hand_over(State::Receiving);
+            yield_to_host(State::Receiving);
             taken = 0;
         }
         let filled = MAILBOX.piece.get(..MAILBOX.length.load(Relaxed) as usize)?;
@@ -100,6 +100,6 @@ pub(super) fn fail_with(failure: Failure, explain: &mut dyn FnMut()) -> ! {
     failure.put(&mut |byte| _ = append(byte));
     explain();
     loop {
-        hand_over(State::Failed);
+        yield_to_host(State::Failed);
     }
 }

@@ -9,5 +9,5 @@ pub mod counters;
 mod faults;
 pub mod heap;
 pub mod mailbox;
-mod moves;
+mod memmove;
 pub mod stack;

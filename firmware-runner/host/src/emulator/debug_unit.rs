@@ -170,8 +170,8 @@ impl DebugUnit {
     }
 
     /// QEMU stops for a breakpoint, but also for every access. Tells the two apart.
-    fn keep_running(&mut self, patience: Duration) -> Result<()> {
-        if self.halted || !self.gdb.stops_within(patience)? {
+    fn keep_running(&mut self, timeout: Duration) -> Result<()> {
+        if self.halted || !self.gdb.stops_within(timeout)? {
             return Ok(());
         }
         let pc = self.gdb.register(PC)?;

@@ -6,7 +6,7 @@ use super::EmulatorError;
 use super::process::Qemu;
 
 /// Generous, because it only bounds the wait for an emulator that has seized up.
-const REPLY_PATIENCE: Duration = Duration::from_secs(60);
+const REPLY_TIMEOUT: Duration = Duration::from_secs(60);
 /// Bytes of memory a packet: QEMU takes 4,096 characters, and a byte takes two.
 const CHUNK: usize = 1024;
 const INTERRUPT: u8 = 3;
@@ -27,7 +27,7 @@ impl Gdb {
             running: false,
         };
         // QEMU refuses access to single registers until their description has been asked for.
-        gdb.ask("qXfer:features:read:target.xml:0,800")?;
+        gdb.request("qXfer:features:read:target.xml:0,800")?;
         Ok(gdb)
     }
 
@@ -45,24 +45,24 @@ impl Gdb {
         Ok(())
     }
 
-    /// Whether the machine is stopped, or stops by itself within `patience`.
-    pub(super) fn stops_within(&mut self, patience: Duration) -> Result<bool> {
-        if self.running && self.qemu.receive(patience)?.is_some() {
+    /// Whether the machine is stopped, or stops by itself within `timeout`.
+    pub(super) fn stops_within(&mut self, timeout: Duration) -> Result<bool> {
+        if self.running && self.qemu.receive(timeout)?.is_some() {
             self.running = false;
         }
         Ok(!self.running)
     }
 
     pub(super) fn step(&mut self) -> Result<()> {
-        self.ask("s").map(drop)
+        self.request("s").map(drop)
     }
 
     pub(super) fn reset(&mut self) -> Result<()> {
-        self.order(&format!("qRcmd,{}", to_hex(b"system_reset")))
+        self.command(&format!("qRcmd,{}", to_hex(b"system_reset")))
     }
 
     pub(super) fn set_breakpoint(&mut self, address: u32, wanted: bool) -> Result<()> {
-        self.order(&format!(
+        self.command(&format!(
             "{}1,{address:x},2",
             if wanted { 'Z' } else { 'z' }
         ))
@@ -74,7 +74,7 @@ impl Gdb {
     }
 
     pub(super) fn set_register(&mut self, number: u32, value: u32) -> Result<()> {
-        self.order(&format!("P{number:x}={}", to_hex(&value.to_le_bytes())))
+        self.command(&format!("P{number:x}={}", to_hex(&value.to_le_bytes())))
     }
 
     pub(super) fn read(&mut self, address: u32, length: usize) -> Result<Vec<u8>> {
@@ -91,26 +91,26 @@ impl Gdb {
 
     pub(super) fn write(&mut self, address: u32, bytes: &[u8]) -> Result<()> {
         for (start, chunk) in (address as usize..).step_by(CHUNK).zip(bytes.chunks(CHUNK)) {
-            self.order(&format!("M{start:x},{:x}:{}", chunk.len(), to_hex(chunk)))?;
+            self.command(&format!("M{start:x},{:x}:{}", chunk.len(), to_hex(chunk)))?;
         }
         Ok(())
     }
 
     fn fetch(&mut self, request: &str, length: usize) -> Result<Vec<u8>> {
-        let reply = self.ask(request)?;
+        let reply = self.request(request)?;
         from_hex(&reply)
             .filter(|bytes| bytes.len() == length)
             .ok_or_else(|| refused(request, reply))
     }
 
-    fn order(&mut self, request: &str) -> Result<()> {
-        match self.ask(request)? {
+    fn command(&mut self, request: &str) -> Result<()> {
+        match self.request(request)? {
             reply if reply == "OK" => Ok(()),
             reply => Err(refused(request, reply)),
         }
     }
 
-    fn ask(&mut self, request: &str) -> Result<String> {
+    fn request(&mut self, request: &str) -> Result<String> {
         self.send(request)?;
         self.reply()
     }
@@ -126,8 +126,8 @@ impl Gdb {
 
     fn reply(&mut self) -> Result<String> {
         self.qemu
-            .receive(REPLY_PATIENCE)?
-            .ok_or(EmulatorError::Silent)
+            .receive(REPLY_TIMEOUT)?
+            .ok_or(EmulatorError::Timeout)
     }
 }
 

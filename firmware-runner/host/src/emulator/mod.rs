@@ -113,7 +113,7 @@ enum EmulatorError {
     #[error("the emulator exited ({0})")]
     Exited(String),
     #[error("the emulator stopped answering")]
-    Silent,
+    Timeout,
     #[error("the emulator answered {reply:?} to {request:?}")]
     Refused { request: String, reply: String },
     #[error("{0} is not emulated")]

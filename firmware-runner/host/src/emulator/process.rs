@@ -14,13 +14,13 @@ pub(super) struct Qemu {
     child: Child,
     packets: Receiver<String>,
     /// A nameless file rather than a pipe, which would block QEMU once full.
-    complaints: File,
+    stderr: File,
 }
 
 impl Qemu {
     /// Starts `machine`, stopped at reset.
     pub(super) fn start(machine: &Machine) -> io::Result<Self> {
-        let complaints = tempfile::tempfile()?;
+        let stderr = tempfile::tempfile()?;
         let mut command = Command::new(QEMU);
         command
             .args(["-M", machine.name, "-S", "-gdb", "stdio"])
@@ -31,7 +31,7 @@ impl Qemu {
             ])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(complaints.try_clone()?);
+            .stderr(stderr.try_clone()?);
         #[cfg(target_os = "linux")]
         die_with_this_thread(&mut command);
 
@@ -50,7 +50,7 @@ impl Qemu {
         Ok(Self {
             child,
             packets,
-            complaints,
+            stderr,
         })
     }
 
@@ -62,29 +62,29 @@ impl Qemu {
             .map(|input| input.write_all(bytes))
         {
             Some(Ok(())) => Ok(()),
-            _ => Err(self.cause_of_death()),
+            _ => Err(self.exit_error()),
         }
     }
 
-    /// The next packet's payload, if one comes within `patience`.
-    pub(super) fn receive(&mut self, patience: Duration) -> Result<Option<String>, EmulatorError> {
-        match self.packets.recv_timeout(patience) {
+    /// The next packet's payload, if one comes within `timeout`.
+    pub(super) fn receive(&mut self, timeout: Duration) -> Result<Option<String>, EmulatorError> {
+        match self.packets.recv_timeout(timeout) {
             Ok(packet) => Ok(Some(packet)),
             Err(RecvTimeoutError::Timeout) => Ok(None),
-            Err(RecvTimeoutError::Disconnected) => Err(self.cause_of_death()),
+            Err(RecvTimeoutError::Disconnected) => Err(self.exit_error()),
         }
     }
 
-    fn cause_of_death(&mut self) -> EmulatorError {
+    fn exit_error(&mut self) -> EmulatorError {
         let status = self
-            .end()
+            .kill()
             .map_or_else(|error| error.to_string(), |status| status.to_string());
         let mut text = String::new();
-        // Without its last words, the exit status still tells something.
+        // Without its output, the exit status still tells something.
         let _ = self
-            .complaints
+            .stderr
             .rewind()
-            .and_then(|()| self.complaints.read_to_string(&mut text));
+            .and_then(|()| self.stderr.read_to_string(&mut text));
         if text.contains("Lockup") {
             return EmulatorError::LockedUp;
         }
@@ -94,7 +94,7 @@ impl Qemu {
         }
     }
 
-    fn end(&mut self) -> io::Result<std::process::ExitStatus> {
+    fn kill(&mut self) -> io::Result<std::process::ExitStatus> {
         self.child.kill()?;
         self.child.wait()
     }
@@ -102,7 +102,7 @@ impl Qemu {
 
 impl Drop for Qemu {
     fn drop(&mut self) {
-        let _ = self.end();
+        let _ = self.kill();
     }
 }
 

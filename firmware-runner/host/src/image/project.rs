@@ -81,16 +81,16 @@ pub(super) fn write(recipe: &Recipe, folder: &Path) -> Result<(), DeviceError> {
             .and_then(|()| fs::write(&path, text))
             .map_err(DeviceError::file(&path))?;
     }
-    remove_strays(folder, Path::new("sources")).map_err(DeviceError::file(folder))
+    remove_stale_files(folder, Path::new("sources")).map_err(DeviceError::file(folder))
 }
 
 /// Another version may have left a file that rustc would trip over, such as `a.rs` beside `a/mod.rs`.
-fn remove_strays(project: &Path, folder: &Path) -> io::Result<()> {
+fn remove_stale_files(project: &Path, folder: &Path) -> io::Result<()> {
     for entry in fs::read_dir(project.join(folder))? {
         let entry = entry?;
         let path = folder.join(entry.file_name());
         if entry.file_type()?.is_dir() {
-            remove_strays(project, &path)?;
+            remove_stale_files(project, &path)?;
         } else if !SOURCES
             .iter()
             .any(|(carried, _)| path == Path::new(carried))
