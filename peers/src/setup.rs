@@ -1,7 +1,7 @@
 //! What a peer's world is made from, and the conventions that both adapters share.
 
 use physlab_scenarios::EngineError;
-use physlab_scenarios::engine::{BodyDef, BroadPhase, Handle, Mass, Settings, Shape, Solver, Vec2};
+use physlab_scenarios::engine::{BodyDef, BroadPhase, Handle, Mass, Settings, Solver, Vec2};
 
 /// How to make a peer's world.
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +53,9 @@ pub(crate) const STALE: EngineError =
 pub(crate) const UNKNOWN_CHANGE: EngineError =
     EngineError::Unsupported("its adapter does not know this change");
 
+pub(crate) const UNKNOWN_SHAPE: EngineError =
+    EngineError::Unsupported("its adapter does not know this shape");
+
 pub(crate) fn handle(slot: u32, generation: u32) -> Handle {
     Handle::from_bits(u64::from(slot) << 32 | u64::from(generation))
 }
@@ -70,8 +73,7 @@ pub(crate) fn mass(body: &BodyDef) -> f32 {
 }
 
 /// The half width and half height of a box about the origin, which a peer may have a faster path for.
-pub(crate) fn half_extents(shape: &Shape) -> Option<Vec2> {
-    let corners = shape.vertices();
+pub(crate) fn half_extents(corners: &[Vec2]) -> Option<Vec2> {
     let half = corners
         .first()
         .map(|corner| Vec2::new(corner.x.abs(), corner.y.abs()))?;

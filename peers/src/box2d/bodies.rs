@@ -1,58 +1,61 @@
 //! Makes, changes and reads Box2D's bodies.
 
 use boxdd_sys::ffi::*;
-use physlab_scenarios::engine::{BodyDef, BodyKind, Mass, Shape, Vec2};
+use physlab_scenarios::engine::{BodyDef, BodyKind, Geometry, Mass, Shape, Vec2};
 use physlab_scenarios::{Change, EngineError, Motion};
 
 use super::convert::{b2_rot, b2_vec, body_handle, pose, shape_handle, shape_of, vec2};
 use super::runtime::OwnedWorld;
-use crate::setup::{IDS_DIFFER, Setup, UNKNOWN_CHANGE, half_extents, mass};
+use crate::setup::{IDS_DIFFER, Setup, UNKNOWN_CHANGE, UNKNOWN_SHAPE, half_extents, mass};
 
 /// Box2D's linear slop, in metres.
 const SLOP: f32 = 0.005;
 
-enum Geometry {
+enum B2Geometry {
     Circle(b2Circle),
     Segment(b2Segment),
     Polygon(b2Polygon),
 }
 
-fn geometry(shape: &Shape) -> Result<Geometry, EngineError> {
-    const TOO_FINE: EngineError =
-        EngineError::Unsupported("it cannot make a segment or polygon with detail under 5 mm");
-    if let Some(radius) = shape.radius() {
-        return Ok(Geometry::Circle(b2Circle {
+const TOO_FINE: EngineError =
+    EngineError::Unsupported("it cannot make a segment or polygon with detail under 5 mm");
+
+fn geometry(shape: &Shape) -> Result<B2Geometry, EngineError> {
+    match shape.geometry() {
+        Geometry::Circle { radius } => Ok(B2Geometry::Circle(b2Circle {
             center: b2_vec(Vec2::ZERO),
             radius,
-        }));
-    }
-    if let Some(half) = half_extents(shape) {
-        // SAFETY: a function of two numbers.
-        return Ok(Geometry::Polygon(unsafe { b2MakeBox(half.x, half.y) }));
-    }
-    if let &[from, to] = shape.vertices() {
-        let segment = b2Segment {
+        })),
+        Geometry::Segment { from, to } if (to - from).dot(to - from) <= SLOP * SLOP => {
+            Err(TOO_FINE)
+        }
+        Geometry::Segment { from, to } => Ok(B2Geometry::Segment(b2Segment {
             point1: b2_vec(from),
             point2: b2_vec(to),
-        };
-        let long_enough = (to - from).dot(to - from) > SLOP * SLOP;
-        return long_enough
-            .then_some(Geometry::Segment(segment))
-            .ok_or(TOO_FINE);
+        })),
+        Geometry::Polygon { vertices } => polygon(vertices),
+        _ => Err(UNKNOWN_SHAPE),
+    }
+}
+
+fn polygon(vertices: &[Vec2]) -> Result<B2Geometry, EngineError> {
+    if let Some(half) = half_extents(vertices) {
+        // SAFETY: a function of two numbers.
+        return Ok(B2Geometry::Polygon(unsafe { b2MakeBox(half.x, half.y) }));
     }
     // The shape is a hull already, so Box2D need not spend time on finding one.
     let mut hull = b2Hull {
         points: [b2_vec(Vec2::ZERO); 8],
         count: 0,
     };
-    for (point, &vertex) in hull.points.iter_mut().zip(shape.vertices()) {
+    for (point, &vertex) in hull.points.iter_mut().zip(vertices) {
         *point = b2_vec(vertex);
         hull.count += 1;
     }
     // SAFETY: `count` is within `points`, and only a valid hull is made a polygon.
     unsafe {
         b2ValidateHull(&hull)
-            .then(|| Geometry::Polygon(b2MakePolygon(&hull, 0.0)))
+            .then(|| B2Geometry::Polygon(b2MakePolygon(&hull, 0.0)))
             .ok_or(TOO_FINE)
     }
 }
@@ -127,9 +130,9 @@ impl Body {
             if let Some(geometry) = &geometry {
                 let def = shape_def(body, setup);
                 let shape = match geometry {
-                    Geometry::Circle(circle) => b2CreateCircleShape(id, &def, circle),
-                    Geometry::Segment(segment) => b2CreateSegmentShape(id, &def, segment),
-                    Geometry::Polygon(polygon) => b2CreatePolygonShape(id, &def, polygon),
+                    B2Geometry::Circle(circle) => b2CreateCircleShape(id, &def, circle),
+                    B2Geometry::Segment(segment) => b2CreateSegmentShape(id, &def, segment),
+                    B2Geometry::Polygon(polygon) => b2CreatePolygonShape(id, &def, polygon),
                 };
                 if shape.index1 == 0 || shape_handle(shape) != body_handle(id) {
                     b2DestroyBody(id);

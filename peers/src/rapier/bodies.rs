@@ -1,11 +1,11 @@
 //! Makes Rapier's bodies and colliders.
 
 use physlab_scenarios::EngineError;
-use physlab_scenarios::engine::{BodyDef, BodyKind, Mass, Settings, Shape};
+use physlab_scenarios::engine::{BodyDef, BodyKind, Geometry, Mass, Settings, Shape};
 use rapier2d::prelude as rp;
 
 use super::convert::{rp_rotation, vector};
-use crate::setup::{Setup, half_extents, mass};
+use crate::setup::{Setup, UNKNOWN_SHAPE, half_extents, mass};
 
 /// How many distinct shapes are remembered for sharing.
 const SHARED_SHAPES: usize = 16;
@@ -101,14 +101,17 @@ impl BodyFactory {
         if let Some((_, shared)) = self.shapes.iter().rfind(|(known, _)| known == shape) {
             return Ok(shared.clone());
         }
-        let shared = match (shape.radius(), half_extents(shape), shape.vertices()) {
-            (Some(radius), ..) => rp::SharedShape::ball(radius),
-            (_, Some(half), _) => rp::SharedShape::cuboid(half.x, half.y),
-            (.., &[from, to]) => rp::SharedShape::segment(vector(from), vector(to)),
-            (.., points) => {
-                rp::SharedShape::convex_polyline(points.iter().copied().map(vector).collect())
-                    .ok_or(EngineError::Unsupported("it cannot make so thin a polygon"))?
-            }
+        let shared = match shape.geometry() {
+            Geometry::Circle { radius } => rp::SharedShape::ball(radius),
+            Geometry::Segment { from, to } => rp::SharedShape::segment(vector(from), vector(to)),
+            Geometry::Polygon { vertices } => match half_extents(vertices) {
+                Some(half) => rp::SharedShape::cuboid(half.x, half.y),
+                None => {
+                    rp::SharedShape::convex_polyline(vertices.iter().copied().map(vector).collect())
+                        .ok_or(EngineError::Unsupported("it cannot make so thin a polygon"))?
+                }
+            },
+            _ => return Err(UNKNOWN_SHAPE),
         };
         if self.shapes.len() == SHARED_SHAPES {
             self.shapes.remove(0);
