@@ -4,23 +4,23 @@
 //! [`RunWriter`] saves and [`Run::read`] loads.
 
 pub mod compare;
+mod document;
 mod error;
 pub mod export;
 mod findings;
 mod folder;
-mod html;
 mod plots;
+mod render;
 pub mod replay;
-mod report;
 mod run;
 pub mod stats;
+mod study;
 mod table;
 #[doc(hidden)]
 pub mod words;
 
 pub use error::{MergeError, ReadError, WriteError};
-pub use folder::{
-    Baseline, Existing, RunWriter, check_place, safe_file_name, write_atomically, write_report,
-};
-pub use report::{Drawn, draw, draw_against, draw_compared};
+pub use folder::{Baseline, Existing, RunWriter, check_place, write_atomically, write_report};
+pub use render::{Drawn, draw, draw_against, draw_compared};
 pub use run::*;
+pub use table::{Hash, Status, Unit};

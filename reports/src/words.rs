@@ -217,6 +217,14 @@ pub fn printable(text: &str) -> String {
     text.chars().map(tame).collect()
 }
 
+/// `text` as HTML or XML, for an element's content or a quoted attribute.
+pub(crate) fn escape_markup(text: &str) -> String {
+    let text = printable(text).replace('&', "&amp;");
+    text.replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+}
+
 /// At most `letters` of `text`, with an ellipsis if that is not all.
 pub fn clip(text: &str, letters: usize) -> String {
     match text.chars().nth(letters) {

@@ -1,34 +1,33 @@
 //! What accuracy each solver setting buys for its cost.
 
-use super::Finding;
 use super::contest::Gap;
-use crate::report::Study;
-use crate::report::document::Tone;
-use crate::report::sweep::{self, Axis, Slice, show_cost};
+use super::{Finding, Tone};
+use crate::study::Study;
+use crate::study::sweep::{self, Axis, Slice, show_cost};
 use crate::words::{self, Quantity};
 use crate::{Case, StepRow};
 
 /// A measure of error in `steps.csv`, in metres.
 #[derive(Clone, Copy)]
-pub(crate) struct Error {
+pub(crate) struct ErrorMeasure {
     pub name: &'static str,
     pub of: fn(&StepRow) -> Option<f64>,
 }
 
-pub(crate) const DRIFT: Error = Error {
+pub(crate) const DRIFT: ErrorMeasure = ErrorMeasure {
     name: "drift",
     of: |row| row.drift,
 };
-pub(crate) const FALL_ERROR: Error = Error {
+pub(crate) const FALL_ERROR: ErrorMeasure = ErrorMeasure {
     name: "fall error",
     of: |row| row.fall_error,
 };
-pub(crate) const PENETRATION: Error = Error {
+pub(crate) const PENETRATION: ErrorMeasure = ErrorMeasure {
     name: "penetration",
     of: |row| row.penetration,
 };
 
-impl Error {
+impl ErrorMeasure {
     /// Its value at the last step that has one.
     pub fn at_end(self, case: &Case) -> Option<f64> {
         case.steps
@@ -40,7 +39,7 @@ impl Error {
 
     /// The two measures that mean something for this case, the more telling first. A falling
     /// body drifts by design; one that collides leaves the path of free fall by design.
-    pub fn telling(case: &Case) -> &'static [Self] {
+    pub fn relevant_to(case: &Case) -> &'static [Self] {
         let checks_drift = case
             .checks
             .iter()
@@ -62,7 +61,7 @@ pub(crate) fn settings<'a>(slice: &Slice<'a>) -> Option<Slice<'a>> {
 }
 
 /// Whether no other setting is at once as cheap and as accurate, and better in one of the two.
-pub(crate) fn is_on_front(settings: &Slice, case: &Case, error: Error) -> bool {
+pub(crate) fn is_on_front(settings: &Slice, case: &Case, error: ErrorMeasure) -> bool {
     let place = |case| sweep::cost(case).zip(error.at_end(case));
     place(case).is_some_and(|ours| {
         let mut others = settings.cases().filter_map(place);
@@ -79,7 +78,7 @@ pub(super) fn finding(study: &Study, slice: &Slice) -> Option<Finding> {
     let settings = all.filter(|case| !sweep::is_peer(case)).unwrap_or(all);
     let ranked = sweep::ranked(settings.cases());
     let (lead, place) = (settings.first(), study.place(settings.first()));
-    let error = Error::telling(lead)[0];
+    let error = ErrorMeasure::relevant_to(lead)[0];
     let names = |cases: &[&Case]| words::list(cases.iter().map(|case| settings.label(case)), 6);
 
     let mut detail = settings.caveat_in(slice);

@@ -1,9 +1,8 @@
 //! How near the memory's limit bare integration runs.
 
-use super::{Finding, scaling};
-use crate::report::Study;
-use crate::report::document::Tone;
-use crate::report::sweep::{self, Axis, Slice};
+use super::{Finding, Tone, scaling};
+use crate::study::Study;
+use crate::study::sweep::{self, Axis, Slice};
 use crate::words::{self, Quantity};
 use crate::{Cache, Case, Unit};
 

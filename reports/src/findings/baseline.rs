@@ -1,10 +1,9 @@
 //! What changed since the baseline.
 
-use super::Finding;
+use super::{Finding, Tone};
 use crate::Unit;
 use crate::compare::{CaseComparison, CompareError, Comparison, Verdict};
-use crate::report::document::Tone;
-use crate::report::sweep;
+use crate::study::sweep;
 use crate::words::{self, counted, list};
 
 pub(crate) fn refused(error: &CompareError) -> Finding {

@@ -1,10 +1,10 @@
 //! Which layout, or width, or thread count won, and whether it really did.
 
-use super::{Finding, phases};
-use crate::report::Study;
-use crate::report::document::Tone;
-use crate::report::sweep::{self, Axis, Slice, collides, cost, is_peer, show_cost};
+use super::{Finding, Tone, phases};
 use crate::stats::{self, Estimate};
+use crate::study::Study;
+use crate::study::axes::{AXES, AxisRow, Effect};
+use crate::study::sweep::{self, Axis, Slice, collides, cost, is_peer, show_cost};
 use crate::words::{self, list, times};
 use crate::{Case, Unit};
 
@@ -121,20 +121,13 @@ pub(crate) fn wording(unit: Unit) -> Wording {
 }
 
 pub(super) fn findings(study: &Study, slice: &Slice) -> Vec<Finding> {
-    let axes = [
-        (Axis::Design, "layout"),
-        (Axis::Simd, "SIMD width"),
-        (Axis::Threads, "thread count"),
-        (Axis::Broadphase, "broad phase"),
-        (Axis::Payload, "payload"),
-        (Axis::Cache, "state of the cache"),
-    ];
     // An engine that runs alone, through an adapter, has its own contests.
     let own = slice
         .filter(|case| !is_peer(case))
         .unwrap_or_else(|| slice.clone());
     let mut findings = Vec::new();
-    for (axis, noun) in axes.into_iter().filter(|(axis, _)| own.axes.contains(axis)) {
+    let contested = |row: &&AxisRow| row.effect != Effect::Result && own.axes.contains(&row.axis);
+    for &AxisRow { axis, noun, .. } in AXES.iter().filter(contested) {
         let noun = if axis == Axis::Design && is_peer(own.first()) {
             "engine"
         } else {

@@ -1,9 +1,8 @@
 //! What a scenario costs on a microcontroller.
 
-use super::Finding;
-use crate::report::Study;
-use crate::report::document::Tone;
-use crate::report::sweep::{self, Slice};
+use super::{Finding, Tone};
+use crate::study::Study;
+use crate::study::sweep::{self, Slice};
 use crate::words::{self, Quantity};
 use crate::{Case, Unit};
 

@@ -2,10 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::Finding;
-use crate::report::document::Tone;
-use crate::report::sweep::{self, is_peer};
-use crate::words::{self, check_bounds, check_name, check_value, counted, list};
+use super::{Finding, Tone, agreement, ids};
+use crate::study::sweep::{self, is_peer};
+use crate::words::{self, check_bounds, check_name, check_value, counted};
 use crate::{Case, CheckRow, Run, Status, Unit, stats};
 
 /// Past this many findings of one kind, the rest are only counted.
@@ -16,7 +15,7 @@ const NOISY: f64 = 0.3;
 pub(super) fn findings(run: &Run) -> Vec<Finding> {
     let mut findings = capped(unfinished(run, Status::Error), "error");
     findings.extend(capped(checks(run), "failed check"));
-    findings.extend(capped(agreement(run), "disagreement"));
+    findings.extend(capped(agreement::findings(run), "disagreement"));
     findings.extend(capped(
         unfinished(run, Status::Skipped),
         "reason for skipping",
@@ -37,10 +36,6 @@ fn capped(mut findings: Vec<Finding>, kind: &str) -> Vec<Finding> {
         ));
     }
     findings
-}
-
-fn ids(cases: &[&Case]) -> String {
-    list(cases.iter().map(|case| case.id.as_str()), 2)
 }
 
 /// How far the value lies beyond its bounds; negative within them.
@@ -160,81 +155,6 @@ fn failed_check(run: &Run, results: &[(&Case, &CheckRow)]) -> Option<Finding> {
         check_bounds(check)
     );
     Some(Finding::new(tone, headline, detail).about(&summary.scenario))
-}
-
-fn agreement(run: &Run) -> Vec<Finding> {
-    let pairs = run.disagreements();
-    let groups = sweep::group(&pairs, |(first, _)| &first.id);
-    let mut findings: Vec<Finding> = (groups.iter())
-        .map(|pairs| {
-            let (first, scenario) = (pairs[0].0, &pairs[0].0.summary.scenario);
-            let others: Vec<&Case> = pairs.iter().map(|(_, other)| *other).collect();
-            let step = others
-                .iter()
-                .filter_map(|other| first.first_differing_step(other))
-                .min();
-            let step = step.map(|step| format!(" They first part at step {}.", words::count(step)));
-            let detail = format!(
-                "The hash of {} is not that of {}.{}",
-                first.id,
-                ids(&others),
-                step.unwrap_or_default()
-            );
-            Finding::new(
-                Tone::Bad,
-                format!("{scenario}: cases that must agree do not."),
-                detail,
-            )
-            .about(scenario)
-        })
-        .collect();
-
-    let hashed = run
-        .cases
-        .iter()
-        .filter(|case| !is_peer(case) && case.summary.hash.is_some() && case.summary.status.ran());
-    let mut scenes = sweep::group(hashed, |case| {
-        let summary = &case.summary;
-        (
-            &summary.scenario,
-            &summary.params,
-            summary.steps,
-            &summary.solver,
-            sweep::collides(case),
-        )
-    });
-    scenes.retain(|cases| cases.len() > 1);
-    if findings.is_empty() && !scenes.is_empty() {
-        type Value = fn(&Case) -> String;
-        let ways: [(&str, Value); 7] = [
-            ("layouts", |case| case.summary.layout.clone()),
-            ("SIMD widths", |case| case.summary.simd.clone()),
-            ("thread counts", |case| case.summary.threads.to_string()),
-            ("broad phases", |case| case.summary.broadphase.clone()),
-            ("payloads", |case| case.summary.payload.to_string()),
-            ("cache states", |case| case.summary.cache.clone()),
-            ("targets", |case| case.summary.target.clone()),
-        ];
-        let tried = ways.into_iter().filter(|(_, value)| {
-            scenes
-                .iter()
-                .any(|cases| cases.iter().any(|case| value(case) != value(cases[0])))
-        });
-        let tried = list(tried.map(|(name, _)| name), 7);
-        let across = if tried.is_empty() {
-            tried
-        } else {
-            format!(" across {tried}")
-        };
-        let cases = scenes.iter().map(Vec::len).sum();
-        let detail = format!(
-            "Each scene ends in the same bits{across}: {} of {}.",
-            counted(cases, "case"),
-            counted(scenes.len(), "scene")
-        );
-        findings.push(Finding::new(Tone::Good, "All cases agree.", detail));
-    }
-    findings
 }
 
 fn with_note(cases: &[&Case]) -> String {

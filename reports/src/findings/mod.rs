@@ -2,6 +2,7 @@
 //! plots and tables the figures behind its answer.
 
 pub(crate) mod accuracy;
+mod agreement;
 pub(crate) mod bandwidth;
 mod baseline;
 pub(crate) mod contest;
@@ -11,14 +12,23 @@ pub(crate) mod peers;
 pub(crate) mod phases;
 pub(crate) mod scaling;
 
-use crate::Run;
 use crate::compare::Comparison;
-use crate::report::Study;
-use crate::report::document::Tone;
+use crate::study::Study;
+use crate::{Case, Run, words};
 
 pub(crate) use baseline::{
     refused as baseline_refused, tone_of as baseline_tone, verdict_of as baseline_verdict,
 };
+
+/// How a statement bears on the reader, gravest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Tone {
+    Bad,
+    Caution,
+    Good,
+    #[default]
+    Plain,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Finding {
@@ -72,4 +82,8 @@ pub(crate) fn of_scenario(study: &Study) -> Vec<Finding> {
         }
     }
     findings
+}
+
+fn ids(cases: &[&Case]) -> String {
+    words::list(cases.iter().map(|case| case.id.as_str()), 2)
 }

@@ -1,16 +1,15 @@
 //! physlab against other engines.
 
-use super::Finding;
-use super::accuracy::Error;
+use super::accuracy::ErrorMeasure;
 use super::contest::{Gap, wording};
-use crate::report::Study;
-use crate::report::document::Tone;
-use crate::report::sweep::{self, Axis, Slice, is_peer, show_cost};
+use super::{Finding, Tone};
+use crate::study::Study;
+use crate::study::sweep::{self, Axis, Slice, is_peer, show_cost};
 use crate::words::{Quantity, times};
 use crate::{Case, Unit};
 
 /// A peer's case, and physlab's best under the same conditions.
-pub(crate) struct Match<'a> {
+pub(crate) struct PeerGap<'a> {
     pub ours: &'a Case,
     pub peer: &'a Case,
     /// The peer's cost over ours.
@@ -19,10 +18,11 @@ pub(crate) struct Match<'a> {
 
 /// The axes on which physlab and a peer must be alike to be compared.
 pub(crate) fn conditions<'a>(slice: &Slice<'a>) -> Vec<Axis<'a>> {
-    slice.axes_but(&[Axis::Design, Axis::Simd, Axis::Broadphase, Axis::Payload])
+    let axes = slice.axes.iter().copied();
+    axes.filter(|axis| axis.binds_peers()).collect()
 }
 
-pub(crate) fn matches<'a>(slice: &Slice<'a>) -> Vec<Match<'a>> {
+pub(crate) fn matches<'a>(slice: &Slice<'a>) -> Vec<PeerGap<'a>> {
     let conditions = conditions(slice);
     let key = |case: &&Case| {
         (
@@ -41,7 +41,7 @@ pub(crate) fn matches<'a>(slice: &Slice<'a>) -> Vec<Match<'a>> {
             continue;
         };
         let comparisons = own.len() * peers.len();
-        let against = |peer| Match {
+        let against = |peer| PeerGap {
             ours,
             peer,
             gap: Gap::between(ours, peer, comparisons),
@@ -54,18 +54,18 @@ pub(crate) fn matches<'a>(slice: &Slice<'a>) -> Vec<Match<'a>> {
 pub(super) fn findings(study: &Study, slice: &Slice) -> Vec<Finding> {
     let (matches, conditions, lead) = (matches(slice), conditions(slice), slice.lead());
     let mut findings = Vec::new();
-    for all in sweep::group(&matches, |game| sweep::design(game.peer)) {
-        let leading = all.iter().find(|game| std::ptr::eq(game.ours, lead));
-        let game = *leading.unwrap_or(&all[all.len() - 1]);
+    for all in sweep::group(&matches, |pair| sweep::design(pair.peer)) {
+        let leading = all.iter().find(|pair| std::ptr::eq(pair.ours, lead));
+        let pair = *leading.unwrap_or(&all[all.len() - 1]);
         let mut place = study.place(lead);
         if !conditions.is_empty() {
-            place += &format!(" at {}", sweep::label(game.ours, &conditions));
+            place += &format!(" at {}", sweep::label(pair.ours, &conditions));
         }
-        let mut finding = verdict(game, &place);
+        let mut finding = verdict(pair, &place);
         if all.len() > 1 {
             let count = |ahead| {
                 all.iter()
-                    .filter(|game| game.gap.is_clear() && (game.gap.0.value > 1.0) == ahead)
+                    .filter(|pair| pair.gap.is_clear() && (pair.gap.0.value > 1.0) == ahead)
                     .count()
             };
             finding.detail += &format!(
@@ -80,7 +80,7 @@ pub(super) fn findings(study: &Study, slice: &Slice) -> Vec<Finding> {
     findings
 }
 
-fn verdict(&Match { ours, peer, gap }: &Match, place: &str) -> Finding {
+fn verdict(&PeerGap { ours, peer, gap }: &PeerGap, place: &str) -> Finding {
     let (we, they) = (
         format!("physlab ({})", sweep::design(ours)),
         sweep::design(peer),
@@ -118,7 +118,7 @@ fn verdict(&Match { ours, peer, gap }: &Match, place: &str) -> Finding {
         let [ours, theirs] = [ours, theirs].map(|bytes| Quantity::Bytes.show(bytes as f64));
         detail += &format!(", in {ours} against {theirs}");
     }
-    let error = Error::telling(ours)[0];
+    let error = ErrorMeasure::relevant_to(ours)[0];
     let errors = error.at_end(ours).zip(error.at_end(peer));
     if let Some((ours, theirs)) = errors.filter(|errors| *errors != (0.0, 0.0)) {
         let [ours, theirs] = [ours, theirs].map(|metres| Quantity::Length.show(metres));

@@ -1,6 +1,6 @@
 //! Where a step's cost goes, and which phase makes one case dearer than another.
 
-use crate::report::sweep::{self, Axis};
+use crate::study::sweep::{self, Axis};
 use crate::{Case, StepRow, Unit};
 
 /// The part of a step that is in none of the engine's phases.

@@ -1,10 +1,9 @@
 //! How the cost for each body changes along a parameter, and where it jumps.
 
-use super::Finding;
 use super::contest::Gap;
-use crate::report::Study;
-use crate::report::document::Tone;
-use crate::report::sweep::{self, Axis, Slice};
+use super::{Finding, Tone};
+use crate::study::Study;
+use crate::study::sweep::{self, Axis, Slice};
 use crate::words::{self, Quantity, times};
 use crate::{Cache, Case, Unit};
 
@@ -19,31 +18,31 @@ pub(crate) fn cost_per_body(case: &Case) -> Option<f64> {
 
 /// One case of a curve.
 #[derive(Clone, Copy)]
-pub(crate) struct Knot<'a> {
+pub(crate) struct CurvePoint<'a> {
     pub case: &'a Case,
     pub value: f64,
     pub per_body: f64,
 }
 
 /// The sets of two or more cases that differ in this parameter alone, each in order of its value.
-pub(crate) fn curves<'a>(slice: &Slice<'a>, param: &str) -> Vec<Vec<Knot<'a>>> {
-    let knot = |case| {
-        Some(Knot {
+pub(crate) fn curves<'a>(slice: &Slice<'a>, param: &str) -> Vec<Vec<CurvePoint<'a>>> {
+    let point = |case| {
+        Some(CurvePoint {
             case,
             value: sweep::param(case, param)?,
             per_body: cost_per_body(case)?,
         })
     };
     let curve = |cases: Vec<&'a Case>| {
-        let mut knots: Vec<Knot> = cases.into_iter().filter_map(knot).collect();
-        knots.sort_by(|a, b| a.value.total_cmp(&b.value));
-        knots
+        let mut points: Vec<CurvePoint> = cases.into_iter().filter_map(point).collect();
+        points.sort_by(|a, b| a.value.total_cmp(&b.value));
+        points
     };
     slice
         .split(&[Axis::Param(param)])
         .into_iter()
         .map(curve)
-        .filter(|knots| knots.len() > 1)
+        .filter(|points| points.len() > 1)
         .collect()
 }
 
@@ -66,8 +65,8 @@ pub(crate) fn cache_name(cache: &Cache) -> String {
 }
 
 struct Rise<'a> {
-    from: Knot<'a>,
-    to: Knot<'a>,
+    from: CurvePoint<'a>,
+    to: CurvePoint<'a>,
     gap: Gap,
 }
 
@@ -117,7 +116,7 @@ fn finding(study: &Study, slice: &Slice, param: &str) -> Option<Finding> {
         let lead = slice.lead();
         let leading = curves
             .iter()
-            .find(|curve| curve.iter().any(|knot| std::ptr::eq(knot.case, lead)));
+            .find(|curve| curve.iter().any(|point| std::ptr::eq(point.case, lead)));
         let curve = leading.or(curves.first())?;
         let (first, last) = (curve[0], curve[curve.len() - 1]);
         let detail = format!(

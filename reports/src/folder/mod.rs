@@ -14,7 +14,7 @@ mod tables;
 mod writer;
 
 pub use baseline::Baseline;
-pub use files::{safe_file_name, write_atomically};
+pub use files::write_atomically;
 pub use ownership::check_place;
 pub use writer::{Existing, RunWriter, write_report};
 

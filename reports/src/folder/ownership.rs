@@ -9,12 +9,11 @@ use std::path::Path;
 
 use serde::de::IgnoredAny;
 
-use super::files::safe_file_name;
 use super::manifest::{self, Files, Manifest, read_json};
 use super::{JOURNAL, tables};
 use crate::replay::Replay;
 use crate::table::Row;
-use crate::{ContactRow, RunInfo, Summary, WriteError, html, report};
+use crate::{ContactRow, RunInfo, Summary, WriteError, document, render, safe_file_name};
 
 /// Room for a page's title and what follows it.
 const OPENING_BYTES: u64 = 4096;
@@ -80,7 +79,7 @@ fn plots_of(folder: &Path, info: &RunInfo) -> impl Iterator<Item = String> {
         .map(|copy| safe_file_name(&copy.name))
         .collect();
     names_in(&folder.join("plots"))
-        .filter(move |file| stems.iter().any(|stem| report::is_plot_of(stem, file)))
+        .filter(move |file| stems.iter().any(|stem| document::is_plot_of(stem, file)))
         .map(|file| format!("plots/{file}"))
 }
 
@@ -109,7 +108,7 @@ fn looks_own(folder: &Path, name: &str) -> bool {
             (title == "# physlab" || title.starts_with("# physlab: "))
                 && text.lines().nth(4) == Some("## Findings")
         }
-        "report.html" => text.contains(html::POLICY) && text.contains("<title>physlab"),
+        "report.html" => text.contains(render::POLICY) && text.contains("<title>physlab"),
         _ if name.starts_with("plots/") => crate::plots::is_own(&text),
         _ if name.starts_with("replays/") => path.is_file() && read_json::<Replay>(&path).is_ok(),
         _ => tables::has_own_header(name, &text),

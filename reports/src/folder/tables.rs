@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::slice;
 
-use super::files::{self, Flush, safe_file_name};
+use super::files::{self, Flush};
 use super::manifest::{self, Files, read_json};
+use crate::safe_file_name;
 use crate::table::{self, Row};
 use crate::{
     BodyRow, Case, CheckRow, ContactRow, EventRow, ReadError, SampleRow, StepRow, Summary,
@@ -96,7 +97,12 @@ fn phases_of<R: Row>(record: &Files) -> &[String] {
 impl Sink<'_> {
     fn table<R: Row>(&mut self, rows_of: fn(&Case) -> &[R]) -> Result<(), WriteError> {
         let extent = files::replace(&self.folder.join(R::FILE), self.flush, |out| {
-            table::write(out, self.cases, rows_of, phases_of::<R>(self.record))
+            let cases = self.cases.iter().map(|case| table::CaseRows {
+                id: &case.id,
+                phases: &case.phases,
+                rows: rows_of(case),
+            });
+            table::write(out, cases, phases_of::<R>(self.record))
         })?;
         self.record.tables.insert(R::FILE.to_owned(), extent);
         Ok(())

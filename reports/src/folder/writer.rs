@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use std::slice;
 use std::time::Instant;
 
-use super::files::{self, Flush, safe_file_name};
+use super::files::{self, Flush};
 use super::manifest::{self, Manifest};
 use super::ownership::{check_place, refuse_foreign};
 use super::{JOURNAL, baseline, reader, tables};
+use crate::safe_file_name;
 use crate::table::Row;
 use crate::{Case, ContactRow, Run, RunInfo, Status, WriteError};
 

@@ -189,7 +189,7 @@ fn draw_series(sheet: &Sheet, series: &Series, place: &impl Fn(f64, f64) -> Pixe
     let joined = series.points().filter(|point| !point.apart);
     let path: Vec<Pixel> = joined.map(|point| place(point.x, point.y)).collect();
     if !series.is_marked() {
-        return sheet.line(outline(&path), colour, 3, dash);
+        return sheet.line(decimate(&path), colour, 3, dash);
     }
     if path.len() > 1 {
         sheet.line(path, colour, 4, dash);
@@ -209,7 +209,7 @@ fn draw_series(sheet: &Sheet, series: &Series, place: &impl Fn(f64, f64) -> Pixe
 }
 
 /// Thins a path of any length without losing a spike.
-fn outline(path: &[Pixel]) -> Vec<Pixel> {
+fn decimate(path: &[Pixel]) -> Vec<Pixel> {
     let mut kept = Vec::new();
     for column in path.chunk_by(|a, b| a.0 / COLUMN == b.0 / COLUMN) {
         let heights = || column.iter().map(|point| point.1).zip(0..);
@@ -277,7 +277,7 @@ mod tests {
     fn thinning_keeps_a_spike_of_one_step() {
         let mut path: Vec<Pixel> = (0..100_000).map(|step| (step / 125, 50)).collect();
         path[61_234].1 = 3;
-        let kept = outline(&path);
+        let kept = decimate(&path);
         assert!(kept.len() <= 401);
         assert!(kept.contains(&path[61_234]));
     }

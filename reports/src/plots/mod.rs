@@ -4,8 +4,8 @@ mod bars;
 mod grid;
 mod lines;
 pub(crate) mod palette;
+pub(crate) mod replay;
 mod scale;
-pub(crate) mod scene;
 mod sheet;
 
 pub(crate) use bars::{Bar, Bars};

@@ -141,7 +141,7 @@ pub(super) fn opening_tag(title: &str, width: i32, height: i32) -> String {
          role=\"img\" aria-label=\"{}\" stroke-linejoin=\"round\">\n",
         width / 2,
         height / 2,
-        crate::html::escape(title),
+        words::escape_markup(title),
     )
 }
 

@@ -3,11 +3,11 @@
 //! A frame lists its bodies in order of index, as four numbers each: twice the count of indices
 //! skipped, plus one if asleep; then the change in x, y and angle since that body's last frame.
 //! A number is zigzag-coded and written five bits to a character, low bits first, so a body at
-//! rest costs four characters. `html/replay.js` holds the other decoder.
+//! rest costs four characters. `render/replay.js` holds the other decoder.
 
 use std::f64::consts::TAU;
 
-use super::{Costume, Frame, Replay, Stored, VERSION};
+use super::{Appearance, PackedFrame, Replay, Stored, VERSION};
 
 /// The first 32 end a number, and the other 32 continue it. None needs escaping in JSON or HTML.
 const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
@@ -18,17 +18,17 @@ const LONGEST_NUMBER: u32 = 10;
 
 /// A replay, unpacked.
 #[derive(Clone, Debug)]
-pub(crate) struct Film {
+pub(crate) struct Recording {
     pub hz: f32,
     pub quantum: f64,
-    pub costumes: Vec<Costume>,
+    pub appearances: Vec<Appearance>,
     pub bodies: Vec<u32>,
-    pub stills: Vec<Still>,
+    pub frames: Vec<Frame>,
 }
 
 /// One frame, with its poses in order of `body`.
 #[derive(Clone, Debug)]
-pub(crate) struct Still {
+pub(crate) struct Frame {
     pub step: u64,
     pub alive: u64,
     pub poses: Vec<Pose>,
@@ -43,19 +43,19 @@ pub(crate) struct Pose {
     pub awake: bool,
 }
 
-impl Film {
-    pub fn costume(&self, pose: &Pose) -> &Costume {
-        &self.costumes[self.bodies[pose.body] as usize]
+impl Recording {
+    pub fn appearance(&self, pose: &Pose) -> &Appearance {
+        &self.appearances[self.bodies[pose.body] as usize]
     }
 
     pub fn pose_count(&self) -> usize {
-        self.stills.iter().map(|still| still.poses.len()).sum()
+        self.frames.iter().map(|frame| frame.poses.len()).sum()
     }
 
     /// Drops frames evenly until about `budget` poses or `fewest` frames are left. The first, the
     /// last and the `pinned` ones stay.
     pub fn drop_frames(&mut self, budget: usize, fewest: usize, pinned: impl Fn(u64) -> bool) {
-        let frames = self.stills.len();
+        let frames = self.frames.len();
         let wanted = (frames * budget / self.pose_count().max(1))
             .max(fewest)
             .max(2);
@@ -67,28 +67,28 @@ impl Film {
             keep[place * (frames - 1) / (wanted - 1)] = true;
         }
         let mut keep = keep.into_iter();
-        self.stills
-            .retain(|still| keep.next() == Some(true) || pinned(still.step));
+        self.frames
+            .retain(|frame| keep.next() == Some(true) || pinned(frame.step));
     }
 
-    /// Packs the film, leaving out the bodies that no frame shows.
+    /// Packs the recording, leaving out the bodies that no frame shows.
     pub fn encode(&self) -> Replay {
         let mut shown = vec![false; self.bodies.len()];
-        for pose in self.stills.iter().flat_map(|still| &still.poses) {
+        for pose in self.frames.iter().flat_map(|frame| &frame.poses) {
             shown[pose.body] = true;
         }
         let mut bodies = Vec::new();
         let mut new_index = Vec::with_capacity(shown.len());
-        for (&costume, shown) in self.bodies.iter().zip(shown) {
+        for (&appearance, shown) in self.bodies.iter().zip(shown) {
             new_index.push(bodies.len());
-            bodies.extend(shown.then_some(costume));
+            bodies.extend(shown.then_some(appearance));
         }
 
         let mut last = vec![[0; 3]; bodies.len()];
-        let frames = self.stills.iter().map(|still| {
+        let frames = self.frames.iter().map(|frame| {
             let mut poses = String::new();
             let mut next = 0;
-            for pose in &still.poses {
+            for pose in &frame.poses {
                 let body = new_index[pose.body];
                 push(
                     &mut poses,
@@ -106,9 +106,9 @@ impl Film {
                     *last = now;
                 }
             }
-            Frame {
-                step: still.step,
-                alive: still.alive,
+            PackedFrame {
+                step: frame.step,
+                alive: frame.alive,
                 poses,
             }
         });
@@ -116,21 +116,21 @@ impl Film {
             version: VERSION,
             hz: self.hz,
             quantum: self.quantum,
-            costumes: self.costumes.clone(),
+            appearances: self.appearances.clone(),
             frames: frames.collect(),
             bodies,
         })
     }
 }
 
-pub(super) fn decode(stored: &Stored) -> Option<Film> {
+pub(super) fn decode(stored: &Stored) -> Option<Recording> {
     let sound = stored.quantum.is_normal()
         && stored.quantum > 0.0
         && stored.frames.is_sorted_by(|a, b| a.step < b.step)
         && stored
             .bodies
             .iter()
-            .all(|&costume| (costume as usize) < stored.costumes.len());
+            .all(|&appearance| (appearance as usize) < stored.appearances.len());
     if !sound {
         return None;
     }
@@ -139,9 +139,9 @@ pub(super) fn decode(stored: &Stored) -> Option<Film> {
         values[usize::from(digit)] = Some(value);
     }
     let mut last = vec![[0i64; 3]; stored.bodies.len()];
-    let mut stills = Vec::with_capacity(stored.frames.len());
-    for frame in &stored.frames {
-        let mut digits = frame.poses.bytes().map(|digit| values[usize::from(digit)]);
+    let mut frames = Vec::with_capacity(stored.frames.len());
+    for packed in &stored.frames {
+        let mut digits = packed.poses.bytes().map(|digit| values[usize::from(digit)]);
         let mut poses = Vec::new();
         let mut next = 0usize;
         while digits.len() > 0 {
@@ -160,18 +160,18 @@ pub(super) fn decode(stored: &Stored) -> Option<Film> {
                 awake: head % 2 == 0,
             });
         }
-        stills.push(Still {
-            step: frame.step,
-            alive: frame.alive,
+        frames.push(Frame {
+            step: packed.step,
+            alive: packed.alive,
             poses,
         });
     }
-    Some(Film {
+    Some(Recording {
         hz: stored.hz,
         quantum: stored.quantum,
-        costumes: stored.costumes.clone(),
+        appearances: stored.appearances.clone(),
         bodies: stored.bodies.clone(),
-        stills,
+        frames,
     })
 }
 

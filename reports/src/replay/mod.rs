@@ -8,7 +8,7 @@ mod recorder;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use codec::{Film, Pose, Still};
+pub(crate) use codec::{Frame, Pose, Recording};
 pub(crate) use recorder::MOST_DYNAMIC_BODIES;
 pub use recorder::{Recorder, Sighting};
 
@@ -79,7 +79,7 @@ pub struct Look {
 
 /// A look and a role, shared by all the bodies that have both.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Costume {
+pub(crate) struct Appearance {
     pub name: String,
     pub role: Role,
     pub outline: Outline,
@@ -115,14 +115,15 @@ struct Stored {
     hz: f32,
     /// Positions are whole multiples of this many metres.
     quantum: f64,
-    costumes: Vec<Costume>,
-    /// For each body that ever appears, its index in `costumes`.
+    #[serde(rename = "costumes")]
+    appearances: Vec<Appearance>,
+    /// For each body that ever appears, its index in `appearances`.
     bodies: Vec<u32>,
-    frames: Vec<Frame>,
+    frames: Vec<PackedFrame>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Frame {
+struct PackedFrame {
     step: u64,
     /// Bodies in the world, which is more than `poses` holds when the scene was thinned.
     alive: u64,
@@ -140,7 +141,7 @@ impl Replay {
         self.0.frames.iter().map(|frame| frame.step)
     }
 
-    pub(crate) fn film(&self) -> Film {
+    pub(crate) fn unpack(&self) -> Recording {
         codec::decode(&self.0).expect("a replay is checked when it is made")
     }
 }

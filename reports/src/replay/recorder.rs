@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{Costume, Film, Look, Outline, Pose, Replay, Role, Still};
+use super::{Appearance, Frame, Look, Outline, Pose, Recording, Replay, Role};
 
 const MOST_FRAMES: usize = 120;
 const FEWEST_FRAMES: usize = 20;
@@ -34,36 +34,36 @@ pub struct Sighting {
 /// Makes a [`Replay`] of bounded size from a scene of any size and length.
 #[derive(Debug)]
 pub struct Recorder {
-    film: Film,
+    recording: Recording,
     steps: u64,
     next_step: u64,
     pinned: BTreeSet<u64>,
-    /// A body is kept while its lot is at most the limit of its class.
+    /// A body is kept while its sampling key is at most the limit of its class.
     limits: [u64; 2],
     body_of_id: HashMap<u64, usize>,
-    /// Each kept body's class and lot.
-    lots: Vec<(usize, u64)>,
-    costume_of_key: HashMap<(String, Role, Vec<u32>), u32>,
+    /// Each kept body's class and sampling key.
+    keys: Vec<(usize, u64)>,
+    appearance_of_key: HashMap<(String, Role, Vec<u32>), u32>,
 }
 
 impl Recorder {
     /// For a run of `steps` steps, at `hz` steps a second.
     pub fn new(steps: u64, hz: f32) -> Self {
         Self {
-            film: Film {
+            recording: Recording {
                 hz: if hz.is_finite() && hz > 0.0 { hz } else { 60.0 },
                 quantum: 1.0,
-                costumes: Vec::new(),
+                appearances: Vec::new(),
                 bodies: Vec::new(),
-                stills: Vec::new(),
+                frames: Vec::new(),
             },
             steps,
             next_step: 0,
             pinned: BTreeSet::new(),
             limits: [u64::MAX; 2],
             body_of_id: HashMap::new(),
-            lots: Vec::new(),
-            costume_of_key: HashMap::new(),
+            keys: Vec::new(),
+            appearance_of_key: HashMap::new(),
         }
     }
 
@@ -92,18 +92,18 @@ impl Recorder {
             self.pin(step);
         }
         let recorded = self
-            .film
-            .stills
+            .recording
+            .frames
             .last()
-            .is_some_and(|still| still.step >= step);
+            .is_some_and(|frame| frame.step >= step);
         if recorded || !self.wants(step) {
             return;
         }
-        let (alive, kept) = self.draw_lots(bodies);
+        let (alive, kept) = self.sample(bodies);
         let mut poses: Vec<Pose> = kept
             .into_iter()
             .map(|seen| Pose {
-                body: self.enrol(&seen, &mut look),
+                body: self.register(&seen, &mut look),
                 x: seen.x.into(),
                 y: seen.y.into(),
                 angle: seen.angle.into(),
@@ -116,38 +116,39 @@ impl Recorder {
             let frames = (POSE_BUDGET / poses.len().max(1)).clamp(FEWEST_FRAMES, MOST_FRAMES);
             self.next_step = step.saturating_add(self.steps.div_ceil(frames as u64).max(1));
         }
-        self.film.stills.push(Still { step, alive, poses });
+        self.recording.frames.push(Frame { step, alive, poses });
     }
 
     /// The replay of the frames so far.
     pub fn finish(mut self) -> Replay {
         // The limits fall as a scene grows; early frames must show the same sample as late ones.
-        for still in &mut self.film.stills {
-            still.poses.retain(|pose| {
-                let (class, lot) = self.lots[pose.body];
-                lot <= self.limits[class]
+        for frame in &mut self.recording.frames {
+            frame.poses.retain(|pose| {
+                let (class, key) = self.keys[pose.body];
+                key <= self.limits[class]
             });
         }
-        self.film.drop_frames(POSE_BUDGET, FEWEST_FRAMES, |step| {
-            self.pinned.contains(&step)
-        });
-        self.film.quantum = quantum(&self.film.costumes);
-        self.film.encode()
+        self.recording
+            .drop_frames(POSE_BUDGET, FEWEST_FRAMES, |step| {
+                self.pinned.contains(&step)
+            });
+        self.recording.quantum = quantum(&self.recording.appearances);
+        self.recording.encode()
     }
 
     /// Counts the bodies, and keeps an even sample of each class.
-    fn draw_lots(&mut self, bodies: impl IntoIterator<Item = Sighting>) -> (u64, Vec<Sighting>) {
+    fn sample(&mut self, bodies: impl IntoIterator<Item = Sighting>) -> (u64, Vec<Sighting>) {
         let mut alive = 0;
         let mut kept = [Vec::new(), Vec::new()];
         for seen in bodies {
             alive += 1;
-            let (class, lot) = lot_of(&seen);
+            let (class, key) = sample_key(&seen);
             let finite = seen.x.is_finite() && seen.y.is_finite() && seen.angle.is_finite();
-            if finite && lot <= self.limits[class] {
+            if finite && key <= self.limits[class] {
                 kept[class].push(seen);
                 if kept[class].len() > MOST_BODIES[class] {
                     let limit = self.limits[class] / 4 * 3;
-                    kept[class].retain(|seen| lot_of(seen).1 <= limit);
+                    kept[class].retain(|seen| sample_key(seen).1 <= limit);
                     self.limits[class] = limit;
                 }
             }
@@ -157,7 +158,7 @@ impl Recorder {
         (alive, all)
     }
 
-    fn enrol(&mut self, seen: &Sighting, look: &mut impl FnMut(u64) -> Look) -> usize {
+    fn register(&mut self, seen: &Sighting, look: &mut impl FnMut(u64) -> Look) -> usize {
         *self.body_of_id.entry(seen.id).or_insert_with(|| {
             let Look { name, outline } = look(seen.id);
             let bits = match &outline {
@@ -166,35 +167,35 @@ impl Recorder {
                     points.as_flattened().iter().map(|x| x.to_bits()).collect()
                 }
             };
-            let key = (name.clone(), seen.role, bits);
-            let costume = *self.costume_of_key.entry(key).or_insert_with(|| {
-                self.film.costumes.push(Costume {
+            let identity = (name.clone(), seen.role, bits);
+            let appearance = *self.appearance_of_key.entry(identity).or_insert_with(|| {
+                self.recording.appearances.push(Appearance {
                     name,
                     role: seen.role,
                     outline,
                 });
-                self.film.costumes.len() as u32 - 1
+                self.recording.appearances.len() as u32 - 1
             });
-            self.film.bodies.push(costume);
-            self.lots.push(lot_of(seen));
-            self.lots.len() - 1
+            self.recording.bodies.push(appearance);
+            self.keys.push(sample_key(seen));
+            self.keys.len() - 1
         })
     }
 }
 
 /// A body's class, and a number spread evenly by its id, so that a thinned grid shows no stripes.
-fn lot_of(seen: &Sighting) -> (usize, u64) {
-    let mut lot = seen.id;
+fn sample_key(seen: &Sighting) -> (usize, u64) {
+    let mut key = seen.id;
     for _ in 0..2 {
-        lot = (lot ^ (lot >> 32)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        key = (key ^ (key >> 32)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     }
-    (usize::from(seen.role != Role::Dynamic), lot)
+    (usize::from(seen.role != Role::Dynamic), key)
 }
 
 /// About a two-hundredth of the smallest body, as a power of two so that it is stored exactly.
-fn quantum(costumes: &[Costume]) -> f64 {
-    let sizes = costumes.iter().map(|costume| {
-        let [low, high] = costume.outline.bounds(0.0);
+fn quantum(appearances: &[Appearance]) -> f64 {
+    let sizes = appearances.iter().map(|appearance| {
+        let [low, high] = appearance.outline.bounds(0.0);
         (high[0] - low[0]).max(high[1] - low[1])
     });
     let smallest = sizes.filter(|size| *size > 0.0).fold(10.0, f64::min);

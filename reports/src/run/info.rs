@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Hash;
+use crate::Hash;
 
 /// Where and how a run was made.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

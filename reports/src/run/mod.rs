@@ -2,17 +2,21 @@
 //!
 //! The structs will grow, so they are built from `default()` by assigning fields.
 
+mod agreement;
+mod file_name;
 mod info;
 mod rows;
-mod values;
 
 use std::collections::BTreeMap;
 
+use crate::Hash;
 use crate::replay::Replay;
 
+pub(crate) use agreement::Collisions;
+pub use agreement::EngineKind;
+pub use file_name::safe_file_name;
 pub use info::{Cache, Machine, RunInfo, ScenarioCopy, Shard};
 pub use rows::{BodyRow, CheckRow, ContactRow, EventRow, SampleRow, StepRow, Summary};
-pub use values::{Hash, Status, Unit};
 
 /// A run: one folder, or several merged.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -61,27 +65,6 @@ impl Run {
     /// The machine that timed this case.
     pub fn machine_of<'a>(&'a self, case: &'a Case) -> &'a Machine {
         case.machine.as_ref().unwrap_or(&self.info.machine)
-    }
-
-    /// Each case whose hash differs from that of the first case it must agree with, after that case.
-    pub fn disagreements(&self) -> Vec<(&Case, &Case)> {
-        let mut firsts = BTreeMap::new();
-        let mut pairs = Vec::new();
-        for case in &self.cases {
-            let summary = &case.summary;
-            if summary.engine != "physlab" || summary.hash.is_none() || !summary.status.ran() {
-                continue;
-            }
-            let collides = summary.broadphase != "off";
-            let scene = (&summary.scenario, &summary.params, summary.steps);
-            let first: &Case = firsts
-                .entry((scene, &summary.solver, collides))
-                .or_insert(case);
-            if first.summary.hash != summary.hash {
-                pairs.push((first, case));
-            }
-        }
-        pairs
     }
 }
 

@@ -1,7 +1,6 @@
 //! The rows of each CSV file. A field is a column of the same name, and `None` an empty cell.
 
-use super::{Hash, Status, Unit};
-use crate::table::row;
+use crate::table::{Hash, Status, Unit, row};
 
 row! {
     /// The row of a case in `summary.csv`. Costs are in [`unit`](Self::unit).

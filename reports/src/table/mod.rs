@@ -4,6 +4,7 @@ mod cell;
 mod number;
 mod read;
 mod text;
+mod values;
 mod write;
 
 use serde::{Deserialize, Serialize};
@@ -12,9 +13,8 @@ pub(crate) use cell::Cell;
 pub(crate) use number::Decimal;
 pub(crate) use read::read;
 pub(crate) use text::read_text;
-pub(crate) use write::write;
-
-use crate::Hash;
+pub use values::{Hash, Status, Unit};
+pub(crate) use write::{CaseRows, write};
 
 /// What `run.json` records of a table, so that a reader can tell when part of it is gone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

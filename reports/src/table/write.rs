@@ -2,17 +2,23 @@
 
 use std::io::{self, Write};
 
-use super::{Cell, Extent, Row, phase_column};
-use crate::{Case, Hash};
+use super::{Cell, Extent, Hash, Row, phase_column};
 
 /// Phase columns follow `case`, `step` and `time`.
 const PHASES_AT: usize = 3;
 
-/// Writes the rows that `rows_of` gives for each case, with a column for each of `phases`.
-pub(crate) fn write<R: Row>(
+/// One case's part of a table.
+pub(crate) struct CaseRows<'a, R> {
+    pub id: &'a String,
+    /// The names of the costs in each row's [`Row::phases`].
+    pub phases: &'a [String],
+    pub rows: &'a [R],
+}
+
+/// Writes the rows of each case, with a column for each of `phases`.
+pub(crate) fn write<'a, R: Row + 'a>(
     out: &mut dyn Write,
-    cases: &[Case],
-    rows_of: fn(&Case) -> &[R],
+    cases: impl Iterator<Item = CaseRows<'a, R>>,
     phases: &[String],
 ) -> io::Result<Extent> {
     let mut cells = vec!["case".to_owned()];
@@ -27,10 +33,10 @@ pub(crate) fn write<R: Row>(
 
     let mut rows = 0;
     for case in cases {
-        let id = Cell::write(&case.id);
+        let id = Cell::write(case.id);
         let place = |phase| case.phases.iter().position(|own| own == phase);
         let places: Vec<Option<usize>> = phases.iter().map(place).collect();
-        for row in rows_of(case) {
+        for row in case.rows {
             let cost = |place: &Option<usize>| place.and_then(|at| row.phases().get(at).copied());
             cells = row.cells();
             cells.insert(0, id.clone());

@@ -1,6 +1,6 @@
 //! Shards and other runs made into one.
 
-use physlab_reports::{Existing, Hash, MergeError, Run, ScenarioCopy, Shard, Status};
+use physlab_reports::{EngineKind, Existing, Hash, MergeError, Run, ScenarioCopy, Shard, Status};
 use tempfile::TempDir;
 
 use crate::samples::{assert_says, case, run};
@@ -100,4 +100,11 @@ fn only_cases_that_must_agree_can_disagree() {
     run.cases[3].summary.broadphase = "off".to_owned();
     run.cases[4].summary.solver = "impulse:8:3".to_owned();
     assert_eq!(run.disagreements(), [(&run.cases[0], &run.cases[1])]);
+    assert_eq!(run.disagreements_of(EngineKind::Other), []);
+
+    run.cases[0].summary.engine = "box2d".to_owned();
+    run.cases[1].summary.engine = "rapier".to_owned();
+    assert_eq!(run.disagreements(), []);
+    let within_box2d = [(&run.cases[0], &run.cases[2])];
+    assert_eq!(run.disagreements_of(EngineKind::Other), within_box2d);
 }

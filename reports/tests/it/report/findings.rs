@@ -203,6 +203,20 @@ fn a_disagreement_names_its_cases_and_step() {
 }
 
 #[test]
+fn another_engine_that_disagrees_with_itself_is_a_warning() {
+    let mut cases = vec![peer("marbles", 1000.0), peer("marbles", 600.0)];
+    (cases[1].id, cases[1].summary.threads) = ("two-threads".into(), 2);
+    assert_says(&says(cases.clone()), "the same bits across thread counts");
+    cases[1].summary.hash = Some(Hash(5));
+    let report = says(cases);
+    assert_says(
+        &report,
+        "⚠ **pyramid: marbles ends the same scene in different states.**",
+    );
+    assert_lacks(&report, "All cases agree");
+}
+
+#[test]
 fn a_failed_check_comes_first_and_once() {
     let report = says(
         layouts([3.0, 1.0, 2.0])

@@ -1,9 +1,8 @@
 //! The report's content, apart from any markup. Every string in it is plain text.
 
-use crate::findings::Finding;
+use crate::findings::{Finding, Tone};
 use crate::plots::palette::Colour;
-use crate::plots::scene::Region;
-use crate::replay::Replay;
+use crate::plots::replay::Player;
 
 #[derive(Debug)]
 pub(crate) struct Document {
@@ -66,19 +65,6 @@ pub(crate) struct Figure {
     pub caption: String,
     /// Takes the picture's place where scripts run.
     pub player: Option<Player>,
-}
-
-/// What `html/replay.js` is given.
-#[derive(Debug, serde::Serialize)]
-pub(crate) struct Player {
-    pub replay: Replay,
-    /// One for each costume.
-    pub colours: Vec<&'static str>,
-    pub region: Region,
-    /// The step that is shown first.
-    pub start: u64,
-    /// Each failed check, and the step at which to see it.
-    pub failures: Vec<(String, u64)>,
 }
 
 #[derive(Debug, Default)]
@@ -144,14 +130,4 @@ impl Cell {
     pub fn toned(self, tone: Tone) -> Self {
         Self { tone, ..self }
     }
-}
-
-/// How a statement bears on the reader, gravest first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Tone {
-    Bad,
-    Caution,
-    Good,
-    #[default]
-    Plain,
 }

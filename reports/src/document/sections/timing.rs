@@ -1,12 +1,12 @@
 //! What a step costs: by case, by phase, and over the run.
 
 use super::{MOST_BARS, MOST_LINES, case_cell, cost_name, designs};
+use crate::document::{Cell, Section, Table};
 use crate::findings::contest::{Contest, wording};
 use crate::findings::phases::{self, OUTSIDE};
 use crate::plots::{Bar, Bars, Lines, Measure, Point, Series, palette};
-use crate::report::Study;
-use crate::report::document::{Cell, Section, Table};
-use crate::report::sweep::{self, Axis, Slice};
+use crate::study::Study;
+use crate::study::sweep::{self, Axis, Slice};
 use crate::words::{self, NOTHING, Quantity};
 use crate::{Case, StepRow, Unit};
 

@@ -1,7 +1,7 @@
 //! The report as Markdown, with its figures as links to `plots/`.
 
-use super::document::{Document, Section, Table, Tone};
-use crate::findings::Finding;
+use crate::document::{Document, Section, Table};
+use crate::findings::{Finding, Tone};
 use crate::words;
 
 pub(super) fn render(document: &Document) -> String {
@@ -114,7 +114,7 @@ fn escape(text: &str) -> String {
             && after.chars().next().is_none_or(|next| next == ' ');
         let special = match letter {
             '<' | '>' | '&' => {
-                escaped += &crate::html::escape(&letter.to_string());
+                escaped += &words::escape_markup(&letter.to_string());
                 continue;
             }
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' | '@' => true,

@@ -1,80 +1,21 @@
-//! Finds the axes of a sweep, and cuts it into slices small enough to draw.
+//! Cuts a sweep into slices small enough to draw.
 
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
+use super::axes::{AXES, Effect};
+pub(crate) use super::axes::{Axis, collides, design, is_peer, param};
 use crate::plots::palette::{self, Pen};
-use crate::words::{self, Quantity};
+use crate::words::Quantity;
 use crate::{Case, Unit};
 
-/// A way in which cases of one scenario on one target can differ.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Axis<'a> {
-    /// The layout, or the engine if it is a peer.
-    Design,
-    Simd,
-    Solver,
-    Threads,
-    Broadphase,
-    Payload,
-    Cache,
-    Steps,
-    Param(&'a str),
-}
-
-impl Axis<'_> {
-    /// The case's value, in words that explain themselves. `None` where a peer has no such choice.
-    pub fn value(self, case: &Case) -> Option<String> {
-        let summary = &case.summary;
-        Some(match self {
-            Self::Simd if is_peer(case) => return None,
-            Self::Broadphase if is_peer(case) && collides(case) => return None,
-            Self::Payload if is_peer(case) && summary.payload == 0 => return None,
-            Self::Design => design(case),
-            Self::Simd => summary.simd.clone(),
-            Self::Solver => summary.solver.clone(),
-            Self::Threads => words::counted(summary.threads as usize, "thread"),
-            Self::Broadphase if !collides(case) => "collisions off".to_owned(),
-            Self::Broadphase => format!("{} broad phase", summary.broadphase),
-            Self::Payload => format!("{} B payload", summary.payload),
-            Self::Cache => format!("{} cache", summary.cache),
-            Self::Steps => words::counted(summary.steps as usize, "step"),
-            Self::Param(name) => format!("{name}={}", words::exact(param(case, name)?)),
-        })
-    }
-
-    /// Whether nothing on this axis tells the two apart.
-    pub fn matches(self, a: &Case, b: &Case) -> bool {
-        self.value(a).zip(self.value(b)).is_none_or(|(a, b)| a == b)
-    }
-}
-
-pub(crate) fn is_peer(case: &Case) -> bool {
-    case.summary.engine != "physlab"
-}
-
-pub(crate) fn collides(case: &Case) -> bool {
-    case.summary.broadphase != "off"
-}
-
-pub(crate) fn design(case: &Case) -> String {
-    let summary = &case.summary;
-    match (is_peer(case), summary.layout.is_empty()) {
-        (_, true) => summary.engine.clone(),
-        (true, false) => format!("{} {}", summary.engine, summary.layout),
-        (false, false) => summary.layout.clone(),
-    }
+/// Cases with the same outcome ended in the same bits, and so have the same curves and replay.
+pub(crate) fn outcome(case: &Case) -> impl Eq + Hash {
+    (case.summary.problem(), case.summary.hash)
 }
 
 pub(crate) fn pen(case: &Case) -> Pen {
     palette::of_design(&design(case))
-}
-
-pub(crate) fn param(case: &Case, name: &str) -> Option<f64> {
-    let mut values = case.summary.param_values().into_iter();
-    values
-        .find(|(other, value)| *other == name && value.is_finite())
-        .map(|(_, value)| value)
 }
 
 /// The median cost of a step, if the case ran and the figure makes sense.
@@ -137,24 +78,19 @@ pub(crate) struct Slice<'a> {
 
 impl<'a> Slice<'a> {
     pub fn new(cases: Vec<&'a Case>) -> Option<Self> {
-        use Axis::*;
         let params: BTreeSet<&str> = cases
             .iter()
             .flat_map(|case| case.summary.param_values())
             .map(|(name, _)| name)
             .collect();
-        let all = [
-            Design, Simd, Solver, Threads, Broadphase, Payload, Cache, Steps,
-        ];
         let varies = |axis: &Axis| {
             let mut values = cases.iter().filter_map(|case| axis.value(case));
             values
                 .next()
                 .is_some_and(|first| values.any(|value| value != first))
         };
-        let axes = all
-            .into_iter()
-            .chain(params.into_iter().map(Param))
+        let axes = (AXES.iter().map(|row| row.axis))
+            .chain(params.into_iter().map(Axis::Param))
             .filter(varies)
             .collect();
         (!cases.is_empty()).then_some(Self { cases, axes })
@@ -246,8 +182,8 @@ impl<'a> Slice<'a> {
             .rev()
             .max_by_key(size)
             .unwrap_or(self.first());
-        let conditions =
-            self.axes_but(&[Axis::Design, Axis::Simd, Axis::Threads, Axis::Broadphase]);
+        let mut conditions = self.axes.clone();
+        conditions.retain(|axis| axis.effect() != Effect::Method);
         let alike = self.cases().filter(|case| {
             size(case) == size(&largest)
                 && conditions.iter().all(|axis| axis.matches(case, largest))

@@ -2,10 +2,10 @@
 
 use super::accuracy::checks_cell;
 use super::{bytes_cell, case_cell};
-use crate::findings::accuracy::Error;
+use crate::document::{Cell, Section, Table};
+use crate::findings::accuracy::ErrorMeasure;
 use crate::findings::{device, peers};
-use crate::report::document::{Cell, Section, Table};
-use crate::report::sweep::{self, Slice};
+use crate::study::sweep::{self, Slice};
 use crate::words::{self, Quantity};
 use crate::{Case, Unit};
 
@@ -70,7 +70,7 @@ pub(super) fn device(slice: &Slice) -> Section {
 pub(super) fn peers(slice: &Slice) -> Section {
     let mut section = Section::new("Against other engines");
     let (matches, conditions) = (peers::matches(slice), peers::conditions(slice));
-    let errors = Error::telling(slice.lead());
+    let errors = ErrorMeasure::relevant_to(slice.lead());
     let row = |name: String, case: &Case, against: String| {
         let setting = if conditions.is_empty() {
             String::new()
@@ -92,14 +92,14 @@ pub(super) fn peers(slice: &Slice) -> Section {
         row
     };
     let mut rows = Vec::new();
-    for games in sweep::group(&matches, |game| &game.ours.id) {
-        let ours = games[0].ours;
+    for pairs in sweep::group(&matches, |pair| &pair.ours.id) {
+        let ours = pairs[0].ours;
         rows.push(row(
             format!("physlab ({})", sweep::design(ours)),
             ours,
             String::new(),
         ));
-        for peers::Match { peer, gap, .. } in games {
+        for peers::PeerGap { peer, gap, .. } in pairs {
             let sign = if gap.is_clear() { "" } else { "≈ " };
             rows.push(row(
                 sweep::design(peer),

@@ -4,16 +4,18 @@ mod accuracy;
 mod appendix;
 mod baseline;
 mod cases;
+mod checks;
 mod comparisons;
+mod replay;
 mod scaling;
-mod scene;
 mod timing;
 
-use super::Study;
-use super::document::{Cell, Section};
-use super::sweep::{self, Axis, Slice};
+use super::{Cell, Section};
 use crate::Case;
 use crate::compare::Comparison;
+use crate::study::Study;
+use crate::study::axes::{AXES, Axis};
+use crate::study::sweep::{self, Slice};
 use crate::words;
 
 pub(super) use appendix::{appendix, subtitle};
@@ -28,7 +30,10 @@ pub(super) fn of_scenario(
     scenarios: usize,
     comparison: Option<&Comparison>,
 ) -> Vec<Section> {
-    let mut sections = vec![scene::section(study, scenarios)];
+    let mut scene = Section::new("Scene and checks");
+    scene.figures = replay::figures(study, scenarios);
+    scene.tables.extend(checks::table(study));
+    let mut sections = vec![scene];
     for slice in &study.targets {
         let of_target = [
             timing::section(study, slice),
@@ -71,10 +76,8 @@ pub(super) fn facts(study: &Study) -> String {
     let mut facts = vec![from + &words::counted(most as usize, "body")];
 
     let summary = &all.first().summary;
-    let mut axes = vec![Axis::Steps, Axis::Solver, Axis::Simd, Axis::Threads];
-    axes.extend((summary.broadphase != "auto").then_some(Axis::Broadphase));
-    axes.extend((summary.payload > 0).then_some(Axis::Payload));
-    axes.extend((summary.cache == "cold").then_some(Axis::Cache));
+    let notable = AXES.iter().filter(|row| (row.is_notable)(summary));
+    let mut axes: Vec<Axis> = notable.map(|row| row.axis).collect();
     axes.extend(
         summary
             .param_values()

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use super::{MOST_BARS, case_cell, designs};
 use crate::Case;
 use crate::compare::{CaseComparison, Change, Comparison};
+use crate::document::{Cell, Section, Table};
 use crate::findings::{baseline_tone, baseline_verdict};
 use crate::plots::{Bar, Bars, Measure};
-use crate::report::Study;
-use crate::report::document::{Cell, Section, Table};
-use crate::report::sweep::{self, Slice};
+use crate::study::Study;
+use crate::study::sweep::{self, Slice};
 use crate::words::{self, Quantity};
 
 pub(super) fn section(study: &Study, comparison: &Comparison) -> Section {

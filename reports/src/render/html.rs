@@ -2,12 +2,13 @@
 
 use std::fmt::{self, Write};
 
+use crate::document::{Cell, Document, Figure, Section, Table};
 use crate::findings::Finding;
+use crate::findings::Tone;
 use crate::plots::palette;
-use crate::report::document::{Cell, Document, Figure, Section, Table, Tone};
-use crate::words;
+use crate::words::{self, escape_markup as escape};
 
-const STYLE: &str = include_str!("report.css");
+const STYLE: &str = concat!(include_str!("report.css"), "\n", include_str!("replay.css"));
 const SCRIPT: &str = include_str!("replay.js");
 /// Whatever a page might hold, a browser fetches nothing for it.
 pub(crate) const POLICY: &str =
@@ -17,15 +18,7 @@ const MOST_OPEN_ROWS: usize = 30;
 /// A generated scenario can run to megabytes; its copy beside the report is whole.
 const MOST_SOURCE_LETTERS: usize = 20_000;
 
-/// `text` as HTML or XML, for an element's content or a quoted attribute.
-pub(crate) fn escape(text: &str) -> String {
-    let text = words::printable(text).replace('&', "&amp;");
-    text.replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
-}
-
-pub(crate) fn render(document: &Document) -> String {
+pub(super) fn render(document: &Document) -> String {
     let mut page = Page {
         document,
         html: String::new(),

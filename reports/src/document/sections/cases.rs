@@ -1,10 +1,11 @@
 //! Memory, and the table that has a row for every case.
 
 use super::{MOST_BARS, bytes_cell, case_cell, designs};
+use crate::document::{Cell, Section, Table};
+use crate::findings::Tone;
 use crate::plots::{Bar, Bars, Measure};
-use crate::report::Study;
-use crate::report::document::{Cell, Section, Table, Tone};
-use crate::report::sweep::{self, Slice};
+use crate::study::Study;
+use crate::study::sweep::{self, Slice};
 use crate::words::{self, Quantity};
 use crate::{Case, Status};
 

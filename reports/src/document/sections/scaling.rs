@@ -1,13 +1,13 @@
 //! Cost against the swept parameters, and against the limits of the machine.
 
 use super::{MOST_LINES, case_cell, cost_name, designs};
+use crate::document::{Cell, Section, Table};
 use crate::findings::bandwidth::{self, BYTES_A_BODY, Traffic};
 use crate::findings::contest::{Contest, wording};
-use crate::findings::scaling::{self, Knot};
+use crate::findings::scaling::{self, CurvePoint};
 use crate::plots::{Bar, Bars, Grid, Lines, Measure, Point, Rule, Series, Tile, palette};
-use crate::report::Study;
-use crate::report::document::{Cell, Section, Table};
-use crate::report::sweep::{self, Axis, Slice};
+use crate::study::Study;
+use crate::study::sweep::{self, Axis, Slice};
 use crate::words::{self, Quantity};
 use crate::{Case, Unit};
 
@@ -31,18 +31,18 @@ fn per_body(section: &mut Section, study: &Study, slice: &Slice, param: &str) {
     let lead = shown.lead();
     let leading = curves
         .iter()
-        .find(|curve| curve.iter().any(|knot| std::ptr::eq(knot.case, lead)));
+        .find(|curve| curve.iter().any(|point| std::ptr::eq(point.case, lead)));
     let Some(leading) = leading.or(curves.first()) else {
         return;
     };
 
     let rest = shown.axes_but(&[Axis::Param(param)]);
-    let point = |knot: &Knot| {
-        let bodies = knot.case.summary.bodies as f64;
-        let interval = sweep::interval(knot.case).map(|(low, high)| (low / bodies, high / bodies));
+    let point = |point: &CurvePoint| {
+        let bodies = point.case.summary.bodies as f64;
+        let interval = sweep::interval(point.case).map(|(low, high)| (low / bodies, high / bodies));
         Some(Point {
             interval,
-            ..Point::at(knot.value, knot.per_body)
+            ..Point::at(point.value, point.per_body)
         })
     };
     let mut lines = Lines::new(
@@ -76,10 +76,10 @@ fn per_body(section: &mut Section, study: &Study, slice: &Slice, param: &str) {
 
 fn memory_per_body(section: &mut Section, study: &Study, slice: &Slice, param: &str) {
     let shown = slice.narrow(MOST_LINES, &[Axis::Param(param)]);
-    let point = |knot: &Knot| {
-        let summary = &knot.case.summary;
+    let point = |point: &CurvePoint| {
+        let summary = &point.case.summary;
         Some(Point::at(
-            knot.value,
+            point.value,
             summary.bytes? as f64 / summary.bodies as f64,
         ))
     };
@@ -99,8 +99,8 @@ fn memory_per_body(section: &mut Section, study: &Study, slice: &Slice, param: &
 fn series(
     shown: &Slice,
     param: &str,
-    curves: &[Vec<Knot>],
-    point: impl Fn(&Knot) -> Option<Point>,
+    curves: &[Vec<CurvePoint>],
+    point: impl Fn(&CurvePoint) -> Option<Point>,
 ) -> Vec<Series> {
     let firsts: Vec<&Case> = curves.iter().map(|curve| curve[0].case).collect();
     let rest = shown.axes_but(&[Axis::Param(param)]);
@@ -116,7 +116,7 @@ fn series(
 }
 
 /// The value of the parameter at which the world is as large as each cache.
-fn cache_marks(study: &Study, curve: &[Knot]) -> Vec<Rule> {
+fn cache_marks(study: &Study, curve: &[CurvePoint]) -> Vec<Rule> {
     let mark = |cache: &crate::Cache| {
         let at = curve.windows(2).find_map(|pair| {
             let (before, after) = (pair[0].case.summary.bytes?, pair[1].case.summary.bytes?);

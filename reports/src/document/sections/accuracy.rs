@@ -1,11 +1,12 @@
 //! How right the physics is: over the run, and for its cost.
 
 use super::{MOST_LINES, cost_name};
-use crate::findings::accuracy::{self, DRIFT, Error, FALL_ERROR, PENETRATION};
+use crate::document::{Cell, Section, Table};
+use crate::findings::Tone;
+use crate::findings::accuracy::{self, DRIFT, ErrorMeasure, FALL_ERROR, PENETRATION};
 use crate::plots::{Lines, Measure, Point, Series, palette};
-use crate::report::Study;
-use crate::report::document::{Cell, Section, Table, Tone};
-use crate::report::sweep::{self, Axis, Slice};
+use crate::study::Study;
+use crate::study::sweep::{self, Axis, Slice};
 use crate::words::{self, Quantity};
 use crate::{Case, StepRow};
 
@@ -23,16 +24,7 @@ pub(super) fn over_time(study: &Study) -> Vec<Section> {
         return Vec::new();
     };
     // Cases with the same bits have the same curves.
-    let results = sweep::group(all.cases(), |case| {
-        let summary = &case.summary;
-        (
-            &summary.engine,
-            &summary.params,
-            &summary.solver,
-            sweep::collides(case),
-            summary.hash,
-        )
-    });
+    let results = sweep::group(all.cases(), |case| sweep::outcome(case));
     let Some(results) = Slice::new(results.iter().map(|cases| cases[0]).collect()) else {
         return Vec::new();
     };
@@ -154,7 +146,7 @@ pub(super) fn front(study: &Study, slice: &Slice) -> Section {
         return section;
     };
     let ranked = sweep::ranked(settings.cases());
-    let errors = Error::telling(slice.lead());
+    let errors = ErrorMeasure::relevant_to(slice.lead());
     for &error in errors {
         if ranked
             .iter()
@@ -199,7 +191,7 @@ pub(super) fn front(study: &Study, slice: &Slice) -> Section {
     section
 }
 
-fn front_plot(study: &Study, settings: &Slice, ranked: &[&Case], error: Error) -> String {
+fn front_plot(study: &Study, settings: &Slice, ranked: &[&Case], error: ErrorMeasure) -> String {
     let point = |case: &Case| {
         let label = case.summary.solver.clone();
         Some(Point {

@@ -1,11 +1,11 @@
 //! Where, when and how the run was made.
 
+use crate::document::{Cell, Section, Table};
 use crate::findings::scaling::cache_name;
-use crate::report::document::{Cell, Section, Table};
 use crate::words::{self, Quantity};
 use crate::{Run, Unit};
 
-pub(in crate::report) fn subtitle(run: &Run) -> String {
+pub(in crate::document) fn subtitle(run: &Run) -> String {
     let info = &run.info;
     let date = (info.started > 0).then(|| words::date(info.started));
     let parts = [
@@ -21,7 +21,7 @@ pub(in crate::report) fn subtitle(run: &Run) -> String {
         .join(" · ")
 }
 
-pub(in crate::report) fn appendix(run: &Run) -> Vec<Section> {
+pub(in crate::document) fn appendix(run: &Run) -> Vec<Section> {
     let (info, machine) = (&run.info, &run.info.machine);
     let quoted = info
         .command_line

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::sheet::opening_tag;
-use crate::replay::{Costume, Film, Outline, Pose, Role, Still, turned};
+use crate::replay::{Appearance, Frame, Outline, Pose, Recording, Replay, Role, turned};
 use crate::words::Quantity;
 
 const WIDTH: f64 = 2400.0;
@@ -16,31 +16,46 @@ const GROUP_COLOURS: [&str; 4] = ["#7A70B8", "#B3A755", "#6F9E9A", "#A9799F"];
 /// The lower left and upper right corners of a region, in metres.
 pub(crate) type Region = [[f64; 2]; 2];
 
-/// The fill of each costume. The groups named in `failing` stand out.
-pub(crate) fn colours(film: &Film, failing: &[&str]) -> Vec<&'static str> {
+/// What `render/replay.js` is given.
+#[derive(Debug, serde::Serialize)]
+pub(crate) struct Player {
+    pub replay: Replay,
+    /// One for each appearance.
+    pub colours: Vec<&'static str>,
+    pub region: Region,
+    /// The step that is shown first.
+    pub start: u64,
+    /// Each failed check, and the step at which to see it.
+    pub failures: Vec<(String, u64)>,
+}
+
+/// The fill of each appearance. The groups named in `failing` stand out.
+pub(crate) fn colours(recording: &Recording, failing: &[&str]) -> Vec<&'static str> {
     let mut groups = BTreeMap::new();
-    let colour = |costume: &Costume| match costume.role {
-        _ if failing.contains(&costume.name.as_str()) => "#C4283C",
+    let colour = |appearance: &Appearance| match appearance.role {
+        _ if failing.contains(&appearance.name.as_str()) => "#C4283C",
         Role::Static => "#8C959F",
         Role::Kinematic => "#424A53",
         Role::Sensor => "#E3C84B",
         Role::Dynamic => {
             let next = groups.len();
-            GROUP_COLOURS[*groups.entry(costume.name.clone()).or_insert(next) % GROUP_COLOURS.len()]
+            GROUP_COLOURS
+                [*groups.entry(appearance.name.clone()).or_insert(next) % GROUP_COLOURS.len()]
         }
     };
-    film.costumes.iter().map(colour).collect()
+    recording.appearances.iter().map(colour).collect()
 }
 
 /// Where the action of these frames is: the moving bodies, less a few that stray far, and the
 /// fixed ones unless they would dwarf it.
-pub(crate) fn region_of(film: &Film, stills: &[Still]) -> Region {
+pub(crate) fn region_of(recording: &Recording, frames: &[Frame]) -> Region {
     let extents = |fixed: bool| -> Vec<Region> {
-        let poses = stills.iter().flat_map(|still| &still.poses);
+        let poses = frames.iter().flat_map(|frame| &frame.poses);
         poses
-            .filter(|pose| (film.costume(pose).role == Role::Static) == fixed)
+            .filter(|pose| (recording.appearance(pose).role == Role::Static) == fixed)
             .map(|pose| {
-                film.costume(pose)
+                recording
+                    .appearance(pose)
                     .outline
                     .bounds(pose.angle)
                     .map(|[x, y]| [pose.x + x, pose.y + y])
@@ -83,8 +98,8 @@ fn enclose(extents: &[Region], outliers: usize) -> Option<Region> {
     (!extents.is_empty()).then(|| [[edge(0, 0), edge(0, 1)], [edge(1, 0), edge(1, 1)]])
 }
 
-pub(crate) fn svg(title: &str, film: &Film, still: &Still, colours: &[&str]) -> String {
-    let [low, high] = region_of(film, std::slice::from_ref(still));
+pub(crate) fn svg(title: &str, recording: &Recording, frame: &Frame, colours: &[&str]) -> String {
+    let [low, high] = region_of(recording, std::slice::from_ref(frame));
     let zoom = (WIDTH / (high[0] - low[0]))
         .min(HEIGHT / (high[1] - low[1]))
         .min(1e9);
@@ -96,14 +111,14 @@ pub(crate) fn svg(title: &str, film: &Film, still: &Still, colours: &[&str]) -> 
 
     // Keyed so that moving bodies are drawn over fixed ones.
     let mut paths: BTreeMap<(bool, String), String> = BTreeMap::new();
-    for pose in &still.poses {
-        let costume = film.costume(pose);
-        let colour = colours[film.bodies[pose.body] as usize];
-        let [from, to] = costume.outline.bounds(pose.angle);
+    for pose in &frame.poses {
+        let appearance = recording.appearance(pose);
+        let colour = colours[recording.bodies[pose.body] as usize];
+        let [from, to] = appearance.outline.bounds(pose.angle);
         let size = ((to[0] - from[0]).max(to[1] - from[1]) * zoom).round() as i32;
         let stroke =
             |width: i32| format!("fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width}\"");
-        let (mut style, outline) = match &costume.outline {
+        let (mut style, outline) = match &appearance.outline {
             Outline::Points(points) if size > 8 => {
                 let corners = turned(points, pose.angle).map(|corner| place(pose, corner));
                 let corners: Vec<_> = corners.map(|(x, y)| format!("{x} {y}")).collect();
@@ -121,11 +136,11 @@ pub(crate) fn svg(title: &str, film: &Film, still: &Still, colours: &[&str]) -> 
                 (stroke(size.max(5)), format!("M{x} {y}h0"))
             }
         };
-        if costume.role == Role::Sensor || (!pose.awake && costume.role == Role::Dynamic) {
+        if appearance.role == Role::Sensor || (!pose.awake && appearance.role == Role::Dynamic) {
             style += " opacity=\".5\"";
         }
         *paths
-            .entry((costume.role == Role::Dynamic, style))
+            .entry((appearance.role == Role::Dynamic, style))
             .or_default() += &outline;
     }
 
