@@ -137,7 +137,7 @@ impl PairFinder {
         bodies: &mut Bodies,
         contacts: &Contacts,
         simd: Simd,
-        workers: &Workers,
+        workers: &mut Workers,
     ) -> Result<usize, StepError> {
         self.review(bodies);
         let (graph, regions) = (&contacts.graph, &contacts.regions);
@@ -240,7 +240,7 @@ impl PairFinder {
     }
 
     /// Gives new boxes to the bodies that have left theirs. Threads narrow down where those are.
-    fn follow(&mut self, bodies: &mut Bodies, regions: &Regions, workers: &Workers) {
+    fn follow(&mut self, bodies: &mut Bodies, regions: &Regions, workers: &mut Workers) {
         let (tracker, awake) = (&self.tracker, bodies.moving.awake);
         if regions.count() == 0 {
             return self
@@ -287,7 +287,7 @@ struct Team<'a> {
     bodies: &'a Bodies,
     graph: &'a Graph,
     found: &'a mut [Found],
-    workers: &'a Workers,
+    workers: &'a mut Workers,
 }
 
 impl Team<'_> {

@@ -6,6 +6,7 @@ mod graph;
 mod regions;
 mod rows;
 mod schedule;
+mod validate;
 
 use crate::base::error::OutOfMemory;
 use crate::base::hash::unmix;

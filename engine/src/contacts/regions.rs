@@ -98,7 +98,7 @@ impl Regions {
         self.border_colours.bytes() + self.border_rows.bytes()
     }
 
-    fn is_on_border(&self, row: usize, colour: u8) -> bool {
+    pub(super) fn is_on_border(&self, row: usize, colour: u8) -> bool {
         self.border_colours[row] >= COLOURS - colour
     }
 

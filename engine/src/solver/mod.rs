@@ -4,5 +4,5 @@ pub(crate) mod kernels;
 mod passes;
 mod tuning;
 
-pub(crate) use passes::Passes;
+pub(crate) use passes::{Options, Passes};
 pub(crate) use tuning::Tuning;

@@ -1,32 +1,75 @@
 //! The two solvers, as sequences of passes, and the sharing of a pass among threads.
 #![allow(unsafe_code)]
 
+use super::Tuning;
 use crate::base::workers::{Workers, share};
-use crate::bodies::Place;
+use crate::bodies::{Bodies, Place};
 use crate::contacts::{Contacts, Span, field};
 use crate::solver::kernels::{BodyPass, ContactPass, Frame, Task};
-use crate::{Phase, Profiler, Solver};
+use crate::{Phase, Profiler, Simd, Solver};
 
 /// The fewest bodies that are worth a thread by themselves.
 const LEAST_BODIES: usize = 8192;
-/// A removal pulls its row out of another core's cache, which undoes the gain on this many bodies.
-const BODIES_IN_A_REMOVAL: usize = 128;
 /// Bodies are shared out in runs that fill whole cache lines in every layout.
 const BODY_RUN: usize = 16;
 
-/// The passes of one step, with the world to themselves.
-pub(crate) struct Passes<'a> {
-    pub frame: Frame<'a>,
-    pub contacts: &'a Contacts,
-    pub workers: &'a Workers,
+/// What a world asks of one step's passes. The flags are those of [`Frame`].
+#[derive(Clone, Copy)]
+pub(crate) struct Options {
     pub solver: Solver,
+    pub tuning: Tuning,
+    pub simd: Simd,
     pub most_extra_iterations: u8,
-    pub removals: usize,
+    pub forces: bool,
+    pub snap: bool,
+    pub streaming: bool,
+}
+
+/// The passes of one step.
+///
+/// Kernels write bodies and contacts through raw pointers. That is sound because this borrows both
+/// uniquely, each pass borrows this uniquely, and no method lets its caller name a row.
+pub(crate) struct Passes<'a> {
+    frame: Frame<'a>,
+    contacts: &'a Contacts,
+    workers: &'a mut Workers,
+    solver: Solver,
+    most_extra_iterations: u8,
+}
+
+impl<'a> Passes<'a> {
+    /// A schedule that is out of date is a panic.
+    #[inline]
+    pub fn new(
+        bodies: &'a mut Bodies,
+        contacts: &'a mut Contacts,
+        workers: &'a mut Workers,
+        options: Options,
+    ) -> Self {
+        assert!(!contacts.rows.changed);
+        Self {
+            frame: Frame {
+                bodies,
+                blocks: contacts.rows.blocks.raw(),
+                parted: contacts.rows.parted.raw(),
+                tuning: options.tuning,
+                simd: options.simd,
+                forces: options.forces,
+                snap: options.snap,
+                streaming: options.streaming,
+                bouncy: contacts.bouncy > 0,
+            },
+            contacts,
+            workers,
+            solver: options.solver,
+            most_extra_iterations: options.most_extra_iterations,
+        }
+    }
 }
 
 impl Passes<'_> {
     /// Moves the awake bodies through one step. Returns whether one is no longer finite.
-    pub fn solve<P: Profiler + ?Sized>(&self, profiler: &mut P) -> bool {
+    pub fn solve<P: Profiler + ?Sized>(&mut self, profiler: &mut P) -> bool {
         if self.contacts.schedule.solid().is_empty() {
             profiler.enter(Phase::Integrate);
             return self.bodies(BodyPass::Coast);
@@ -59,7 +102,7 @@ impl Passes<'_> {
     }
 
     /// Each substep pushes overlaps apart, travels, and takes the push out of the velocities again.
-    fn soft<P: Profiler + ?Sized>(&self, substeps: u8, profiler: &mut P) {
+    fn soft<P: Profiler + ?Sized>(&mut self, substeps: u8, profiler: &mut P) {
         self.contacts(None, ContactPass::Push);
         for substep in 1..=substeps {
             let (elapsed, first) = (f32::from(substep) * self.frame.tuning.substep, substep == 1);
@@ -74,10 +117,10 @@ impl Passes<'_> {
         }
     }
 
-    /// A pass over the bodies, then one over the contacts. Threads do both without pair, so the
+    /// A pass over the bodies, then one over the contacts. Threads do both without waiting, so the
     /// profiler then sees only the second.
     fn stage<P: Profiler + ?Sized>(
-        &self,
+        &mut self,
         bodies: BodyPass,
         contacts: ContactPass,
         profiler: &mut P,
@@ -92,7 +135,7 @@ impl Passes<'_> {
     }
 
     /// Repeats a pass over all contacts, and then over those whose bodies ask for more.
-    fn iterate(&self, pass: ContactPass, iterations: u8) {
+    fn iterate(&mut self, pass: ContactPass, iterations: u8) {
         for _ in 0..iterations {
             self.contacts(None, pass);
         }
@@ -105,14 +148,13 @@ impl Passes<'_> {
                     };
                     if wants_more(field::A) || wants_more(field::B) {
                         let end = first + 1;
-                        self.alone(Task::Rows(
-                            pass,
-                            &[Span {
-                                first,
-                                end,
-                                ..*span
-                            }],
-                        ));
+                        let one = [Span {
+                            first,
+                            end,
+                            ..*span
+                        }];
+                        // SAFETY: the row is in the schedule, and no other task runs.
+                        unsafe { self.frame.run(Task::Rows(pass, &one)) };
                     }
                 }
             }
@@ -120,20 +162,23 @@ impl Passes<'_> {
     }
 
     /// Refreshes every awake contact. Returns whether any has parted.
-    pub fn prepare(&self) -> bool {
+    pub fn prepare(&mut self) -> bool {
         self.contacts(None, ContactPass::Prepare)
     }
 
-    pub fn bodies(&self, pass: BodyPass) -> bool {
+    pub fn bodies(&mut self, pass: BodyPass) -> bool {
         let (frame, awake, regions) = (
             &self.frame,
             self.frame.bodies.moving.awake,
             &self.contacts.regions,
         );
-        let worth = awake.saturating_sub(self.removals.saturating_mul(BODIES_IN_A_REMOVAL));
-        let parts = self.workers.parts(worth, LEAST_BODIES).max(regions.count());
+        let parts = self
+            .workers
+            .body_parts(awake, LEAST_BODIES)
+            .max(regions.count());
         if parts == 1 {
-            return self.alone(Task::Bodies(pass, 0..awake));
+            // SAFETY: the rows are awake, and no other task runs.
+            return unsafe { frame.run(Task::Bodies(pass, 0..awake)) };
         }
         self.workers.run(parts, &|part| {
             // A region's bodies are in its thread's cache already.
@@ -148,7 +193,7 @@ impl Passes<'_> {
     }
 
     /// A pass over the contacts, after one over the bodies if there are regions to fuse them in.
-    fn contacts(&self, before: Option<BodyPass>, pass: ContactPass) -> bool {
+    fn contacts(&mut self, before: Option<BodyPass>, pass: ContactPass) -> bool {
         let (
             frame,
             Contacts {
@@ -166,20 +211,18 @@ impl Passes<'_> {
                     frame.run(Task::Blocks(pass, schedule.region(region)))
                 }
             });
-        if regions.count() > 0 {
-            self.alone(Task::Fetch(pass, &regions.border_rows));
-        }
-        if !schedule.border().is_empty() {
-            found |= self.alone(Task::Blocks(pass, schedule.border()));
-        }
-        if !schedule.overflow().is_empty() {
-            found |= self.alone(Task::Rows(pass, schedule.overflow()));
+        // SAFETY: the rows are the schedule's, and the regions' tasks have ended.
+        unsafe {
+            if regions.count() > 0 {
+                frame.run(Task::Fetch(pass, &regions.border_rows));
+            }
+            if !schedule.border().is_empty() {
+                found |= frame.run(Task::Blocks(pass, schedule.border()));
+            }
+            if !schedule.overflow().is_empty() {
+                found |= frame.run(Task::Rows(pass, schedule.overflow()));
+            }
         }
         found
-    }
-
-    fn alone(&self, task: Task) -> bool {
-        // SAFETY: the rows come from the schedule or are awake bodies, and no other task runs.
-        unsafe { self.frame.run(task) }
     }
 }

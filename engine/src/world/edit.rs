@@ -33,7 +33,7 @@ impl World {
             self.bodies.statics.remove(place.row());
             return Ok(());
         }
-        self.removals = self.removals.wrapping_add(1);
+        self.workers.count_removal();
         // The hole moves to the end of the awake rows, and from there to the end of the table.
         let mut hole = place.row();
         if self.bodies.is_awake(place) {

@@ -39,8 +39,6 @@ pub struct World {
     steps: u64,
     /// How many of the contacts' events belong to the last step.
     delivered: usize,
-    /// The bodies removed since the last step, which only the sharing among threads heeds.
-    removals: usize,
     /// Whether a force has been applied since the last step.
     forces: bool,
     /// Whether the last step left a body that is not finite.
@@ -75,7 +73,6 @@ impl World {
             disturbed: Vec::new(),
             steps: 0,
             delivered: 0,
-            removals: 0,
             forces: false,
             not_finite: false,
             most_extra_iterations: 0,

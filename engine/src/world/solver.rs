@@ -1,38 +1,105 @@
 //! Lends the world to the solver.
 
 use super::World;
-use crate::solver::Passes;
-use crate::solver::kernels::Frame;
+use crate::solver::{Options, Passes};
 
 /// Without contacts, a speed takes many steps to fall from negligible to denormal.
 const SNAP_PERIOD: u64 = 32;
 /// Integration touches over 100 MB of this many bodies.
 const UNCACHED_BODIES: usize = 2_000_000;
+/// A debug build checks the schedule once in this many steps, and in each while threads share it.
+const CHECK_PERIOD: u64 = 32;
 
 impl World {
     /// The schedule must be up to date.
     pub(super) fn solver(&mut self) -> Passes<'_> {
-        let contacts = &self.contacts;
-        assert!(!contacts.rows.changed);
-        Passes {
-            frame: Frame {
-                bodies: &self.bodies,
-                blocks: contacts.rows.blocks.raw(),
-                parted: contacts.rows.parted.raw(),
-                tuning: self.tuning,
-                simd: self.platform.simd,
-                forces: self.forces,
-                snap: !contacts.schedule.solid().is_empty()
-                    || self.steps.is_multiple_of(SNAP_PERIOD),
-                streaming: cfg!(target_arch = "x86_64")
-                    && self.bodies.moving.awake >= UNCACHED_BODIES,
-                bouncy: contacts.bouncy > 0,
-            },
-            contacts,
-            workers: &self.workers,
-            solver: self.settings.solver,
-            most_extra_iterations: self.most_extra_iterations,
-            removals: self.removals * usize::from(self.workers.threads() > 1),
+        if cfg!(debug_assertions)
+            && (self.contacts.regions.count() > 0 || self.steps.is_multiple_of(CHECK_PERIOD))
+        {
+            self.contacts.validate_schedule(&self.bodies);
         }
+        self.solver_with(self.solver_options())
+    }
+
+    fn solver_with(&mut self, options: Options) -> Passes<'_> {
+        Passes::new(
+            &mut self.bodies,
+            &mut self.contacts,
+            &mut self.workers,
+            options,
+        )
+    }
+
+    fn solver_options(&self) -> Options {
+        Options {
+            solver: self.settings.solver,
+            tuning: self.tuning,
+            simd: self.platform.simd,
+            most_extra_iterations: self.most_extra_iterations,
+            forces: self.forces,
+            snap: !self.contacts.schedule.solid().is_empty()
+                || self.steps.is_multiple_of(SNAP_PERIOD),
+            streaming: cfg!(target_arch = "x86_64") && self.bodies.moving.awake >= UNCACHED_BODIES,
+        }
+    }
+}
+
+#[cfg(all(test, feature = "std"))]
+mod tests {
+    use crate::base::profiler::Unprofiled;
+    use crate::contacts::field;
+    use crate::{BodyDef, Layout, Platform, Settings, Shape, Simd, Vec2, World};
+
+    /// A row of spinning balls, each `spacing` from the last.
+    fn balls(platform: Platform, count: u16, spacing: f32) -> World {
+        let mut world = World::with_platform(Settings::default(), platform).unwrap();
+        let mut def = BodyDef::new(Shape::circle(0.5).unwrap());
+        for index in (0..count).map(f32::from) {
+            (def.position, def.spin) = (Vec2::new(spacing * index, 0.0), 1.0);
+            world.insert(&def).unwrap();
+        }
+        world
+    }
+
+    /// Only millions of bodies would switch them on, so the test does.
+    #[test]
+    fn streaming_stores_write_the_previous_pose() {
+        let widths = Simd::ALL.into_iter().filter(|simd| simd.is_available());
+        let small = widths.flat_map(|simd| Layout::ALL.map(|layout| (layout, simd, 1, 37)));
+        for (layout, simd, threads, count) in small.chain([(Layout::SOA, Simd::best(), 2, 16_411)])
+        {
+            let platform = Platform {
+                simd,
+                threads,
+                ..Platform::new(layout)
+            };
+            let mut world = balls(platform, count, 2.0);
+            let mut options = world.solver_options();
+            options.streaming = true;
+            world.solver_with(options).solve(&mut Unprofiled);
+            let bodies = |world: &World| -> alloc::vec::Vec<_> {
+                world
+                    .handles()
+                    .filter_map(|handle| world.body(handle))
+                    .collect()
+            };
+            let before = bodies(&world);
+            world.solver_with(options).solve(&mut Unprofiled);
+            for (before, after) in before.iter().zip(bodies(&world)) {
+                assert_eq!(after.previous_pose, before.pose, "{layout:?} {simd:?}");
+                assert_ne!(before.previous_pose, before.pose);
+            }
+        }
+    }
+
+    #[test]
+    #[should_panic(expected = "names other bodies")]
+    fn the_check_of_the_schedule_finds_a_row_that_names_the_wrong_body() {
+        let mut world = balls(Platform::default(), 4, 1.0);
+        world.step().unwrap();
+        let row = world.contacts.schedule.solid()[0].rows().start;
+        let wrong = world.contacts.rows.word(row, field::A);
+        world.contacts.rows.set_word(row, field::B, wrong);
+        world.contacts.validate_schedule(&world.bodies);
     }
 }

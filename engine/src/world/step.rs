@@ -50,9 +50,7 @@ impl World {
             self.solver().bodies(BodyPass::Bounds);
         }
         (self.steps, self.forces) = (self.steps.wrapping_add(1), false);
-        if self.workers.threads() > 1 {
-            self.removals = 0;
-        }
+        self.workers.end_step();
         if self.settings.sleep && !self.not_finite {
             profiler.enter(Phase::Sleep);
             self.put_islands_to_sleep();
@@ -74,7 +72,7 @@ impl World {
             &mut self.bodies,
             &self.contacts,
             self.platform.simd,
-            &self.workers,
+            &mut self.workers,
         )?;
         let (old, new) = (self.contacts.graph.len, self.finder.pairs().len());
         // Few contacts end in one step, and the last step's events make way.

@@ -2,11 +2,12 @@
 
 use physlab_engine::{BodyKind, BodyState, BroadPhase, Handle, Shape, Vec2, World};
 
+use crate::support::calls::random_filter;
 use crate::support::distance::Placed;
 use crate::support::ledger::{Ledger, Pairs, pair, touching};
+use crate::support::property::{check, seeds};
 use crate::support::random::Random;
 use crate::support::scene::*;
-use crate::support::script::random_filter;
 
 /// Pairs this near the margin may fall on either side of it.
 const DOUBT: f32 = 0.002;
@@ -77,7 +78,7 @@ fn still_world(broadphase: BroadPhase) -> World {
 #[test]
 fn every_pair_is_found_as_bodies_come_go_and_jump() {
     use BodyKind::{Dynamic, Kinematic, Static};
-    for (seed, broadphase) in (0..6).zip(BROAD_PHASES.into_iter().cycle()) {
+    let play = |seed, broadphase| {
         let mut world = still_world(broadphase);
         let (mut random, mut ledger) = (Random::new(seed), Ledger::default());
         let mut handles = Vec::new();
@@ -104,6 +105,9 @@ fn every_pair_is_found_as_bodies_come_go_and_jump() {
             }
         }
         assert!(ledger.touches_ended > 50 && ledger.overlaps_ended > 5);
+    };
+    for broadphase in BROAD_PHASES {
+        check(2, seeds(), |seed| play(seed, broadphase));
     }
 }
 

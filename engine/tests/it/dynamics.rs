@@ -4,6 +4,7 @@ use std::f32::consts::PI;
 
 use physlab_engine::{BodyKind, Layout, Mass, Settings, Shape, Solver, Vec2, World};
 
+use crate::support::property::{check, seeds, solvers};
 use crate::support::random::Random;
 use crate::support::scene::*;
 
@@ -30,7 +31,7 @@ fn totals(world: &World) -> (Vec2, f32, f32) {
 
 #[test]
 fn a_collapsing_cloud_keeps_its_momentum_and_gains_no_energy() {
-    for (seed, solver) in (0..8).zip(SOLVERS.into_iter().cycle()) {
+    check(8, (seeds(), solvers()), |(seed, solver)| {
         let mut world = weightless_with(solver);
         let mut random = Random::new(seed);
         for index in 0..49 {
@@ -58,7 +59,7 @@ fn a_collapsing_cloud_keeps_its_momentum_and_gains_no_energy() {
         // Contact arms are held fixed through a step, so this one is kept only to first order.
         assert_near(after.1, angular, 0.02 * angular.abs(), (seed, solver));
         assert!(after.2 < energy, "seed {seed}");
-    }
+    });
 }
 
 #[test]

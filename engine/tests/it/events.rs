@@ -4,7 +4,9 @@ use physlab_engine::{
     BodyKind, EventKind, Filter, Handle, Layout, Platform, Pose, Rotation, Settings, Vec2, World,
 };
 
+use crate::support::calls::calls;
 use crate::support::ledger::Ledger;
+use crate::support::property::{check, solvers};
 use crate::support::scene::*;
 use crate::support::script::Script;
 
@@ -14,25 +16,22 @@ fn kinds(world: &World) -> Vec<EventKind> {
 
 #[test]
 fn removing_everything_ends_all_that_random_calls_began() {
-    for seed in 100..130 {
-        let settings = settings(|settings| settings.solver = SOLVERS[seed as usize % 2]);
+    check(30, (solvers(), calls()), |(solver, calls)| {
+        let settings = settings(|settings| settings.solver = solver);
         let Script {
             mut world,
             mut ledger,
             ..
-        } = Script::new(seed, settings, Platform::new(Layout::HYBRID)).play();
+        } = Script::new(settings, Platform::new(Layout::HYBRID)).play(&calls);
         for handle in world.handles().collect::<Vec<_>>() {
             world.remove(handle).unwrap();
         }
         world.step().unwrap();
         ledger.record(&world);
-        assert!(
-            ledger.touches.is_empty() && ledger.overlaps.is_empty(),
-            "seed {seed}"
-        );
+        assert!(ledger.touches.is_empty() && ledger.overlaps.is_empty());
         world.step().unwrap();
         assert!(world.events().is_empty());
-    }
+    });
 }
 
 #[test]

@@ -11,4 +11,5 @@ mod manifolds;
 mod snapshots;
 mod stacks;
 mod support;
+mod threads;
 mod waking;

@@ -1,8 +1,11 @@
 //! Contacts against a brute-force distance, for every pair of shapes.
 
+use std::cell::Cell;
+
 use physlab_engine::{BodyKind, Pose, Rotation, Shape, Vec2, World};
 
 use crate::support::distance::Placed;
+use crate::support::property::{check, seeds, solvers};
 use crate::support::random::Random;
 use crate::support::scene::*;
 
@@ -99,23 +102,15 @@ fn check_pair(seed: u64, distance: f32) -> Option<bool> {
 }
 
 /// Tries `count` pairs between two distances, all of which must touch, or not.
-fn check_pairs(count: u64, nearest: f32, farthest: f32, touch: bool) {
-    let mut random = Random::new(count);
-    let (mut tried, mut wrong) = (0, Vec::new());
-    for _ in 0..count {
-        let (seed, distance) = (random.bits(), random.between(nearest, farthest));
+fn check_pairs(count: u32, nearest: f32, farthest: f32, touch: bool) {
+    let tried = Cell::new(0);
+    check(count, (seeds(), nearest..farthest), |(seed, distance)| {
         if let Some(touches) = check_pair(seed, distance) {
-            tried += 1;
-            wrong.extend((touches != touch).then_some((seed, distance)));
+            tried.set(tried.get() + 1);
+            assert_eq!(touches, touch);
         }
-    }
-    assert!(tried > count / 2);
-    assert!(
-        wrong.is_empty(),
-        "{} of {tried}, the first {:?}",
-        wrong.len(),
-        wrong[0]
-    );
+    });
+    assert!(tried.get() > count / 2);
 }
 
 #[test]
@@ -125,12 +120,12 @@ fn overlapping_shapes_touch_at_their_depth() {
 
 #[test]
 fn shapes_within_the_margin_touch_at_their_distance() {
-    check_pairs(1501, 0.0, MARGIN - 0.001, true);
+    check_pairs(1500, 0.0, MARGIN - 0.001, true);
 }
 
 #[test]
 fn shapes_beyond_the_margin_do_not_touch() {
-    check_pairs(1502, MARGIN + 0.001, 0.1, false);
+    check_pairs(1500, MARGIN + 0.001, 0.1, false);
 }
 
 #[test]
@@ -182,10 +177,10 @@ fn the_margin_is_the_one_in_the_settings() {
 
 #[test]
 fn any_two_solids_made_at_one_point_come_apart() {
-    for seed in 0..60 {
+    check(60, (seeds(), solvers()), |(seed, solver)| {
         let mut random = Random::new(seed);
         let mut settings = weightless();
-        settings.solver = SOLVERS[seed as usize % 2];
+        settings.solver = solver;
         let mut world = World::new(settings).unwrap();
         let first = random.solid();
         let second = if random.one_in(2) {
@@ -196,8 +191,8 @@ fn any_two_solids_made_at_one_point_come_apart() {
         let [a, b] = [first, second].map(|shape| world.insert(&body(shape, 0.0, 0.0)).unwrap());
         run(&mut world, 180);
         let distance = Placed::of(&world, a).distance(&Placed::of(&world, b));
-        assert!(distance > -0.02, "seed {seed}: {distance}");
-    }
+        assert!(distance > -0.02, "{distance}");
+    });
 }
 
 #[test]

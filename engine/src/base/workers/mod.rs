@@ -11,9 +11,18 @@ use core::ops::Range;
 /// Does part `i` of a stage, and returns whether it found what the stage looks for.
 pub(crate) type Job<'a> = dyn Fn(usize) -> bool + Sync + 'a;
 
+/// Removing a body pulls its row out of another core's cache, which undoes the gain of sharing this
+/// many bodies.
+#[cfg(feature = "std")]
+const BODIES_IN_A_REMOVAL: usize = 128;
+
+/// A stage borrows the workers uniquely, since a mailbox holds one job.
 pub(crate) struct Workers {
     #[cfg(feature = "std")]
     pool: alloc::vec::Vec<pool::Worker>,
+    /// The bodies removed since the last step.
+    #[cfg(feature = "std")]
+    removals: usize,
 }
 
 impl Workers {
@@ -31,6 +40,7 @@ impl Workers {
             .collect::<Result<_, _>>();
         Ok(Self {
             pool: pool.map_err(|_| SetupError::ThreadsUnavailable)?,
+            removals: 0,
         })
     }
 
@@ -51,22 +61,45 @@ impl Workers {
         }
     }
 
-    /// Does every part, and returns whether any returned true.
+    /// The same for a pass over the bodies, which pays less the more were removed before this step.
     #[inline]
-    pub fn run(&self, parts: usize, job: &Job) -> bool {
+    pub fn body_parts(&self, bodies: usize, least: usize) -> usize {
+        #[cfg(feature = "std")]
+        let bodies = bodies.saturating_sub(self.removals.saturating_mul(BODIES_IN_A_REMOVAL));
+        self.parts(bodies, least)
+    }
+
+    pub fn count_removal(&mut self) {
+        #[cfg(feature = "std")]
+        {
+            self.removals = self.removals.saturating_add(1);
+        }
+    }
+
+    pub fn end_step(&mut self) {
+        #[cfg(feature = "std")]
+        {
+            self.removals = 0;
+        }
+    }
+
+    /// Does each of `0..parts` once, and returns whether any returned true. More parts than threads
+    /// are a panic.
+    #[inline]
+    pub fn run(&mut self, parts: usize, job: &Job) -> bool {
+        assert!(parts <= self.threads());
         #[cfg(feature = "std")]
         if parts > 1 {
-            return pool::run(&self.pool[..parts - 1], job);
+            return pool::run(&mut self.pool[..parts - 1], job);
         }
-        debug_assert_eq!(parts, 1);
-        job(0)
+        parts == 1 && job(0)
     }
 
     /// The same, giving each part one of `items` to write.
-    pub fn run_on<T: Send>(&self, items: &mut [T], job: &(dyn Fn(usize, &mut T) + Sync)) {
+    pub fn run_on<T: Send>(&mut self, items: &mut [T], job: &(dyn Fn(usize, &mut T) + Sync)) {
         let shared = Shared(items.as_mut_ptr());
         self.run(items.len(), &|part| {
-            // SAFETY: each part runs once, and `items` stays borrowed until all have ended.
+            // SAFETY: each index of `items` comes once, and they stay borrowed until all have ended.
             job(part, unsafe { &mut *shared.at(part) });
             false
         });
@@ -92,3 +125,28 @@ pub(crate) fn share(items: usize, unit: usize, part: usize, parts: usize) -> Ran
 
 #[cfg(feature = "std")]
 mod pool;
+
+#[cfg(all(test, feature = "std"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_item_is_given_out_once_even_if_there_are_none() {
+        let mut workers = Workers::start(3).unwrap();
+        for len in 0..=3 {
+            let mut items = [0; 4];
+            workers.run_on(&mut items[..len], &|part, item| *item += part + 1);
+            assert_eq!(items[..len], [1, 2, 3][..len]);
+            assert!(items[len..].iter().all(|&item| item == 0));
+        }
+    }
+
+    #[test]
+    fn many_removals_keep_one_step_on_one_thread() {
+        let mut workers = Workers::start(2).unwrap();
+        (0..100).for_each(|_| workers.count_removal());
+        assert_eq!(workers.body_parts(20_000, 8_000), 1);
+        workers.end_step();
+        assert_eq!(workers.body_parts(20_000, 8_000), 2);
+    }
+}

@@ -143,11 +143,11 @@ impl Drop for Worker {
 }
 
 /// Does part 0 here, and offers one more part to each worker.
-pub(super) fn run(workers: &[Worker], job: &Job) -> bool {
+pub(super) fn run(workers: &mut [Worker], job: &Job) -> bool {
     // SAFETY: this function neither returns nor unwinds until every part has ended.
     let lent = unsafe { core::mem::transmute::<&Job, &'static Job<'static>>(job) };
-    for worker in workers {
-        // SAFETY: the mailbox rests, since a world runs one stage at a time.
+    for worker in workers.iter() {
+        // SAFETY: the mailbox rests: the borrow is unique, and every earlier call saw it to rest.
         unsafe { *worker.mailbox.job.get() = Some(lent) };
         worker.mailbox.state.store(OFFERED, Release);
         if worker.mailbox.parked.load(Relaxed) {

@@ -64,6 +64,10 @@ pub fn digest(world: &World) -> u64 {
 /// Steps `world`, and digests it with the events of that step, in their order.
 pub fn step_and_digest(world: &mut World) -> u64 {
     assert_eq!(world.step().unwrap().refused_contacts, 0);
+    digest_with_events(world)
+}
+
+pub fn digest_with_events(world: &World) -> u64 {
     let mut all = Digest(digest(world));
     for event in world.events() {
         all.word(event.kind as u64);

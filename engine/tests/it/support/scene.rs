@@ -39,6 +39,11 @@ pub fn platform(layout: Layout, simd: Simd, threads: usize) -> Platform {
     platform
 }
 
+/// What the other platforms are compared with.
+pub fn plainest() -> Platform {
+    platform(Layout::AOS, Simd::Scalar, 1)
+}
+
 pub fn widths() -> impl Iterator<Item = Simd> {
     Simd::ALL.into_iter().filter(|simd| simd.is_available())
 }
