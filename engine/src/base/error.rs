@@ -86,6 +86,12 @@ pub enum SnapshotError {
     Damaged,
     /// The world that it describes cannot be made on this platform.
     Setup(SetupError),
+    /// It holds a feature of a later release, or one that
+    /// [`World::load_like`](crate::World::load_like) was not to expect.
+    UnknownSection {
+        /// The four letters that name the feature's section.
+        tag: [u8; 4],
+    },
 }
 
 /// The allocator refused.
@@ -180,6 +186,11 @@ impl fmt::Display for SnapshotError {
             ),
             Self::Damaged => f.write_str("the snapshot is damaged"),
             Self::Setup(error) => error.fmt(f),
+            Self::UnknownSection { tag } => write!(
+                f,
+                "the snapshot has a section `{}`, which this build cannot read",
+                tag.escape_ascii()
+            ),
         }
     }
 }

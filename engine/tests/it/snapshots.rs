@@ -8,6 +8,8 @@ use crate::support::random::Random;
 use crate::support::scene::*;
 
 const VERSION: std::ops::Range<usize> = 8..12;
+/// `specimen` as format 1 stored it. It is never written again: add one for each new format.
+const FORMAT_1: &[u8] = include_bytes!("../fixtures/format-1.snapshot");
 
 /// One of everything that a snapshot holds: each kind of body, sleepers, contacts, an overlap, a
 /// free slot, a pending force and an undelivered event.
@@ -143,6 +145,45 @@ fn a_newer_version_is_refused_by_name() {
     assert!(error.to_string().contains("77"));
 }
 
+/// Where a section's tag stands.
+fn section(bytes: &[u8], tag: &[u8; 4]) -> usize {
+    bytes.windows(4).position(|word| word == tag).unwrap()
+}
+
+#[test]
+fn a_section_of_a_later_release_is_refused_by_name() {
+    let mut bytes = specimen_bytes();
+    let at = section(&bytes, b"FREE");
+    bytes.splice(at..at, *b"WIND\x01\0\0\0\x07\0\0\0");
+    reseal(&mut bytes);
+    let error = load(&bytes).err().unwrap();
+    assert_eq!(error, SnapshotError::UnknownSection { tag: *b"WIND" });
+    assert!(error.to_string().contains("`WIND`"));
+}
+
+#[test]
+fn the_solver_cache_of_another_release_is_passed_over() {
+    let mut bytes = specimen_bytes();
+    let cache = section(&bytes, b"CACH") + 8..section(&bytes, b"EVNT");
+    bytes[cache].fill(0xFF);
+    reseal(&mut bytes);
+    let [mut loaded, mut original] = [bytes, specimen_bytes()].map(|bytes| load(&bytes).unwrap());
+    run(&mut loaded, 30);
+    run(&mut original, 30);
+    for handle in original.handles() {
+        let gap = state(&loaded, handle).center - state(&original, handle).center;
+        assert!(gap.length() < 1e-3, "{handle:?} is {gap:?} away");
+    }
+}
+
+#[test]
+fn a_world_loads_its_own_snapshot_on_its_own_platform() {
+    let world = specimen(Settings::default(), Layout::AOSOA);
+    let loaded = world.load_like(&world.save()).unwrap();
+    assert_eq!(loaded.platform(), world.platform());
+    assert_same_run(&go_on(world), &go_on(loaded), "load_like");
+}
+
 fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
     let floats = [f32::NAN, f32::INFINITY, f32::MAX, -1e30, -1.0, 1e-44].map(f32::to_bits);
     let at = VERSION.end + random.below(bytes.len() - VERSION.end - 12);
@@ -186,7 +227,9 @@ fn damage_behind_a_good_checksum_never_panics() {
     let mut loaded = 0;
     for seed in 0..rounds {
         let mut random = Random::new(seed);
-        let mut bytes = originals[random.below(2)].clone();
+        let mut bytes = random
+            .pick(&[&originals[0], &originals[1], FORMAT_1])
+            .to_vec();
         (0..1 + random.below(3)).for_each(|_| mutate(&mut bytes, &mut random));
         reseal(&mut bytes);
         let platform = Platform::new(random.pick(&Layout::ALL));
@@ -211,14 +254,23 @@ fn a_false_count_takes_no_memory() {
     });
 }
 
-/// The fixture is `specimen` as format 1 stored it. It is never written again: add one for each new format.
 #[test]
 fn a_snapshot_of_the_first_release_opens() {
-    let mut world = load(include_bytes!("../fixtures/format-1.snapshot")).unwrap();
+    let mut world = load(FORMAT_1).unwrap();
     assert_eq!((world.len(), world.steps()), (7, 120));
     let handles: Vec<Handle> = world.handles().collect();
     let [top, rolling, lift] = [2, 3, 5].map(|index| handles[index]);
     assert!(!state(&world, top).awake);
+    let load: f32 = (world.contacts().filter(|contact| contact.b == top))
+        .map(|contact| {
+            contact
+                .points()
+                .iter()
+                .map(|point| point.impulse)
+                .sum::<f32>()
+        })
+        .sum();
+    assert_near(load, 10.0 / 60.0, 1e-3, "the top cube's weight over a step");
     assert_near(
         state(&world, top).pose.position.y,
         1.5,

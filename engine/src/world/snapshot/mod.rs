@@ -1,53 +1,73 @@
 //! Snapshots: all that a later step reads, and nothing of the layout or the word size.
 //!
-//! After an 8-byte magic, everything is a little-endian 32-bit word, in the order of `save`, and
-//! the last two words are the FNV-1a 64 checksum of all bytes before them. Bodies go by slot and
+//! After an 8-byte magic, everything is a little-endian 32-bit word. The first word is the format,
+//! and the last two are the FNV-1a 64 checksum of all bytes before them. Bodies go by slot and
 //! contacts by key, so equal worlds give equal bytes. Bounds, trees and rows are rebuilt.
+//!
+//! Nothing that is read is trusted, even under a good checksum.
 
-mod load;
-mod save;
+mod bodies;
+mod contacts;
+mod settings;
+mod v1;
+mod v2;
+mod words;
 
-use crate::collision::Kind;
-use crate::contacts::field;
-use crate::{BodyKind, BroadPhase, EventKind};
+use super::World;
+use crate::Platform;
+use crate::SnapshotError::{self, Damaged};
+use alloc::vec::Vec;
+use words::{Reader, Result, Writer, require};
 
 const MAGIC: &[u8; 8] = b"physlab\0";
-const VERSION: u32 = 1;
+const FORMAT: u32 = 2;
 
-/// The enumerations, in the order of their numbers in a snapshot.
-const BROAD_PHASES: [BroadPhase; 4] = [
-    BroadPhase::Auto,
-    BroadPhase::Tree,
-    BroadPhase::Rebuild,
-    BroadPhase::Off,
-];
-/// `None` is a vacant slot.
-const OCCUPANTS: [Option<BodyKind>; 4] = [
-    None,
-    Some(BodyKind::Static),
-    Some(BodyKind::Kinematic),
-    Some(BodyKind::Dynamic),
-];
-const EVENT_KINDS: [EventKind; 4] = [
-    EventKind::TouchBegin,
-    EventKind::TouchEnd,
-    EventKind::SensorBegin,
-    EventKind::SensorEnd,
-];
+impl World {
+    /// The world as bytes, from which [`World::load`] makes one that goes on bit for bit. User
+    /// values and payloads are left out.
+    pub fn save(&self) -> Vec<u8> {
+        let mut out = Writer(MAGIC.to_vec());
+        out.words(&[FORMAT]);
+        v2::write(self, &mut out);
+        out.long(checksum(&out.0));
+        out.0
+    }
 
-/// The fields of a row that outlive a step and do not follow from the bodies.
-fn lasting_fields(kind: Kind) -> impl Iterator<Item = usize> {
-    let (impulses, manifold, jacobian) = match kind {
-        Kind::Sensor => (0, 0..0, 0),
-        Kind::Round => (4, 0..0, 0),
-        Kind::Anchored => (6, field::MANIFOLD..field::FEATURES + 1, 0),
-        Kind::Pair => (6, field::MANIFOLD..field::FEATURES + 1, 8),
-    };
-    field::IMPULSES
-        .into_iter()
-        .take(impulses)
-        .chain(manifold)
-        .chain(field::JACOBIAN.into_iter().take(jacobian))
+    /// Makes a world from what [`World::save`] wrote, in this release or an earlier one, on any
+    /// platform. Handles stay valid. A fixed world takes all the memory that its limits name.
+    pub fn load(bytes: &[u8], platform: Platform) -> Result<Self> {
+        match open(bytes)? {
+            (1, contents) => v1::read(contents, platform),
+            (FORMAT, contents) => v2::read(contents, platform),
+            _ => Err(Damaged),
+        }
+    }
+
+    /// Loads a snapshot that this world wrote, or one like it, on this world's platform.
+    ///
+    /// Unlike [`World::load`], it reads only the present format and the features that this world
+    /// has used, so firmware links no code for the others.
+    pub fn load_like(&self, bytes: &[u8]) -> Result<Self> {
+        let (format, contents) = open(bytes)?;
+        require(format == FORMAT)?;
+        v2::read(contents, self.platform)
+    }
+}
+
+/// The format, and what lies between it and the checksum.
+fn open(bytes: &[u8]) -> Result<(u32, Reader<'_>)> {
+    let unmarked = bytes.strip_prefix(MAGIC);
+    let mut input = Reader(unmarked.ok_or(SnapshotError::NotASnapshot)?);
+    let format = input.word()?;
+    if format > FORMAT {
+        return Err(SnapshotError::NewerVersion {
+            found: format,
+            supported: FORMAT,
+        });
+    }
+    let (contents, sum) = input.0.split_last_chunk().ok_or(Damaged)?;
+    require(checksum(&bytes[..bytes.len() - sum.len()]) == u64::from_le_bytes(*sum))?;
+    Ok((format, Reader(contents)))
 }
 
 fn checksum(bytes: &[u8]) -> u64 {

@@ -1,0 +1,159 @@
+//! Format 2: a list of sections, each a tag of four letters, its length in words, and those words.
+//!
+//! A section never changes its meaning. What a later release adds is a further section, written
+//! only by a world that uses it, which an earlier release refuses by name.
+
+use super::bodies::{OCCUPANTS, read_points};
+use super::settings;
+use super::words::{Reader, Result, Writer, require};
+use crate::SnapshotError::{self, Damaged};
+use crate::bodies::Place;
+use crate::{Geometry, Platform, Shape, World};
+
+type Tag = [u8; 4];
+
+struct Section {
+    tag: Tag,
+    write: fn(&World, &mut Writer),
+    read: fn(&mut World, &mut Reader) -> Result<()>,
+}
+
+const fn section(
+    tag: &Tag,
+    write: fn(&World, &mut Writer),
+    read: fn(&mut World, &mut Reader) -> Result<()>,
+) -> Section {
+    Section {
+        tag: *tag,
+        write,
+        read,
+    }
+}
+
+/// The first section, from which the world is made.
+const SETTINGS: Tag = *b"SETT";
+
+/// The others, in their order.
+const SECTIONS: [Section; 6] = [
+    section(b"SLOT", write_slots, read_slots),
+    section(b"BODY", write_bodies, read_bodies),
+    section(b"FREE", World::write_free_slots, World::read_free_slots),
+    section(b"CONT", World::write_contacts, World::read_contacts),
+    section(b"CACH", World::write_cache, World::read_cache),
+    section(b"EVNT", World::write_events, World::read_events),
+];
+
+/// The kinds of shape.
+const CIRCLE: u32 = 0;
+const SEGMENT: u32 = 1;
+const POLYGON: u32 = 2;
+
+pub(super) fn write(world: &World, out: &mut Writer) {
+    write_section(world, out, SETTINGS, settings::write);
+    for section in &SECTIONS {
+        write_section(world, out, section.tag, section.write);
+    }
+}
+
+fn write_section(world: &World, out: &mut Writer, tag: Tag, write: fn(&World, &mut Writer)) {
+    out.words(&[u32::from_le_bytes(tag), 0]);
+    let start = out.0.len();
+    write(world, out);
+    let words = (out.0.len() - start) as u32 / 4;
+    out.0[start - 4..start].copy_from_slice(&words.to_le_bytes());
+}
+
+pub(super) fn read(mut input: Reader, platform: Platform) -> Result<World> {
+    check_tags(Reader(input.0))?;
+    let mut contents = expect_section(&mut input, SETTINGS)?;
+    let settings = settings::read(&mut contents)?;
+    let mut world = settings::read_world(&mut contents, settings, platform)?;
+    for section in &SECTIONS {
+        require(contents.is_empty())?;
+        contents = expect_section(&mut input, section.tag)?;
+        (section.read)(&mut world, &mut contents)?;
+    }
+    require(contents.is_empty() && input.is_empty()).map(|()| world)
+}
+
+fn next_section<'a>(input: &mut Reader<'a>) -> Result<(Tag, Reader<'a>)> {
+    let (tag, words) = (input.word()?.to_le_bytes(), input.count()?);
+    Ok((tag, input.take(words)?))
+}
+
+fn expect_section<'a>(input: &mut Reader<'a>, tag: Tag) -> Result<Reader<'a>> {
+    let (found, contents) = next_section(input)?;
+    require(found == tag).map(|()| contents)
+}
+
+/// Comes first, since without a section that is not known the others may look damaged.
+fn check_tags(mut input: Reader) -> Result<()> {
+    while !input.is_empty() {
+        let (tag, _) = next_section(&mut input)?;
+        if tag != SETTINGS && SECTIONS.iter().all(|section| section.tag != tag) {
+            return Err(SnapshotError::UnknownSection { tag });
+        }
+    }
+    Ok(())
+}
+
+/// The counts, and the generation of each slot.
+fn write_slots(world: &World, out: &mut Writer) {
+    let (bodies, slots) = (&world.bodies, &world.bodies.slots.all);
+    out.words(&[slots.len(), bodies.moving.len, bodies.statics.len()].map(|count| count as u32));
+    for slot in slots {
+        out.words(&[slot.generation]);
+    }
+}
+
+fn read_slots(world: &mut World, input: &mut Reader) -> Result<()> {
+    let [slots, ..] = world.read_counts(input)?;
+    for _ in 0..slots {
+        world.bodies.slots.add_vacant(input.word()?);
+    }
+    Ok(())
+}
+
+/// For each body: its slot, its kind, its shape, and the rest.
+fn write_bodies(world: &World, out: &mut Writer) {
+    let bodies = &world.bodies;
+    for (slot, entry) in (0..).zip(&bodies.slots.all) {
+        if entry.place != Place::NOWHERE {
+            out.words(&[slot]);
+            out.choice(&OCCUPANTS, Some(bodies.tag(entry.place).kind));
+            write_shape(&bodies.hull(entry.place).shape, out);
+            world.write_body(out, entry.place);
+        }
+    }
+}
+
+fn read_bodies(world: &mut World, input: &mut Reader) -> Result<()> {
+    while !input.is_empty() {
+        let slot = world.read_vacant_slot(input)?;
+        let kind = input.choice(&OCCUPANTS)?.ok_or(Damaged)?;
+        let shape = read_shape(input)?;
+        world.read_body(input, slot, kind, shape)?;
+    }
+    Ok(())
+}
+
+fn write_shape(shape: &Shape, out: &mut Writer) {
+    match shape.geometry() {
+        Geometry::Circle { radius } => out.words(&[CIRCLE, radius.to_bits()]),
+        Geometry::Segment { .. } => out.words(&[SEGMENT]),
+        Geometry::Polygon { vertices } => out.words(&[POLYGON, vertices.len() as u32]),
+    }
+    for vertex in shape.vertices() {
+        out.numbers(&[vertex.x, vertex.y]);
+    }
+}
+
+fn read_shape(input: &mut Reader) -> Result<Shape> {
+    let shape = match input.word()? {
+        CIRCLE => Shape::circle(input.number()?),
+        SEGMENT => Shape::segment(input.vector()?, input.vector()?),
+        POLYGON => Shape::polygon(read_points(input, &mut Default::default())?),
+        _ => return Err(Damaged),
+    };
+    shape.map_err(|_| Damaged)
+}
