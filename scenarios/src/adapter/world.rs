@@ -132,7 +132,8 @@ impl Engine for World {
     }
 
     fn reload(&mut self) -> Result<(), EngineError> {
-        *self = World::load(&self.save(), *self.platform())
+        *self = self
+            .load_like(&self.save())
             .map_err(|_| EngineError::Rejected("the world's own snapshot did not load"))?;
         Ok(())
     }
