@@ -120,4 +120,7 @@ pub enum MergeError {
         "the runs hold different results for `{case}`: `physlab compare` sets them side by side"
     )]
     Results { case: String },
+    /// One name stands for two declared layouts.
+    #[error("the runs hold different texts of the layout `{name}`: report them apart")]
+    LayoutText { name: String },
 }

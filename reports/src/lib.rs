@@ -20,7 +20,9 @@ mod table;
 pub mod words;
 
 pub use error::{MergeError, ReadError, WriteError};
-pub use folder::{Baseline, Existing, RunWriter, check_place, write_atomically, write_report};
+pub use folder::{
+    Baseline, Existing, RunWriter, check_place, check_tables, write_atomically, write_report,
+};
 pub use render::{Drawn, draw, draw_against, draw_compared};
 pub use run::*;
 pub use table::{Hash, Status, Unit};

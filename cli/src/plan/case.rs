@@ -51,6 +51,7 @@ impl Case {
         summary.params = spell_params(&self.scenario.params).join(" ");
         AXES.iter().for_each(|axis| (axis.save)(self, summary));
         summary.bodies = self.program().initial_bodies().into();
+        summary.hz = Some(self.program().settings().hz.into());
         summary.steps = self.steps().into();
         record
     }

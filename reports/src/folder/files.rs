@@ -76,7 +76,9 @@ pub(super) fn remove_folder(path: &Path) -> Result<(), WriteError> {
 /// The place of a file that `run.json` or a report names, if that name stays inside `folder`.
 pub(super) fn inside(folder: &Path, name: &str) -> Option<PathBuf> {
     let (parent, file) = match name.split_once('/') {
-        Some((sub @ ("plots" | "replays" | "scenarios"), file)) => (folder.join(sub), file),
+        Some((sub @ ("layouts" | "plots" | "replays" | "scenarios"), file)) => {
+            (folder.join(sub), file)
+        }
         Some(_) => return None,
         None => (folder.to_owned(), name),
     };

@@ -33,6 +33,9 @@ pub(super) struct Files {
     pub phases: Vec<String>,
     /// By scenario name.
     pub scenarios: BTreeMap<String, String>,
+    /// By layout name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub layouts: BTreeMap<String, String>,
     /// By case id.
     pub replays: BTreeMap<String, String>,
     /// The report and its plots.
@@ -47,7 +50,8 @@ pub(super) struct Files {
 
 impl Files {
     pub fn names(&self) -> impl Iterator<Item = &String> {
-        let copies = self.scenarios.values().chain(self.replays.values());
+        let copies = [&self.scenarios, &self.layouts, &self.replays];
+        let copies = copies.into_iter().flat_map(BTreeMap::values);
         self.tables.keys().chain(copies).chain(&self.drawn)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{Case, MergeError, Run, RunInfo};
+use crate::{Case, MergeError, Run, RunInfo, ScenarioCopy};
 
 impl Run {
     /// Joins runs. Of a case that several have with the same result, the last one's figures are kept.
@@ -61,6 +61,7 @@ fn merge_info(runs: &[Run]) -> Result<RunInfo, MergeError> {
     let mut info = runs[0].info.clone();
     info.version = joined(|info| Some(info.version.clone()));
     info.commit = joined(|info| Some(info.commit.clone()));
+    info.label = joined(|info| Some(info.label.clone()).filter(|label| !label.is_empty()));
     info.compiler = joined(|info| Some(info.compiler.clone()));
     info.profile = joined(|info| Some(info.profile.clone()));
     info.firmware_compiler =
@@ -70,17 +71,10 @@ fn merge_info(runs: &[Run]) -> Result<RunInfo, MergeError> {
     let mut alike = infos().filter(|other| other.machine.is_like(&info.machine));
     info.machine.bandwidth = alike.find_map(|other| other.machine.bandwidth);
 
-    for copy in infos().flat_map(|info| &info.scenarios) {
-        match info.scenario(&copy.name) {
-            None => info.scenarios.push(copy.clone()),
-            Some(known) if known.hash == copy.hash => {}
-            Some(_) => {
-                return Err(MergeError::ScenarioText {
-                    name: copy.name.clone(),
-                });
-            }
-        }
-    }
+    info.scenarios = merge_copies(infos().flat_map(|info| &info.scenarios))
+        .map_err(|name| MergeError::ScenarioText { name })?;
+    info.layouts = merge_copies(infos().flat_map(|info| &info.layouts))
+        .map_err(|name| MergeError::LayoutText { name })?;
     let machines = distinct(infos().map(|info| info.machine.to_string()));
     if machines.len() > 1 {
         let machines = machines.join("; ");
@@ -101,6 +95,21 @@ fn merge_info(runs: &[Run]) -> Result<RunInfo, MergeError> {
     info.shard = None;
     info.pairing = None;
     Ok(info)
+}
+
+/// Each name's copy once. The error is a name that has two texts.
+fn merge_copies<'a>(
+    copies: impl Iterator<Item = &'a ScenarioCopy>,
+) -> Result<Vec<ScenarioCopy>, String> {
+    let (mut hashes, mut merged) = (BTreeMap::new(), Vec::new());
+    for copy in copies {
+        match hashes.insert(&copy.name, copy.hash) {
+            None => merged.push(copy.clone()),
+            Some(known) if known == copy.hash => {}
+            Some(_) => return Err(copy.name.clone()),
+        }
+    }
+    Ok(merged)
 }
 
 /// A note, if the shards, each as its count and index, do not make up their sweep.

@@ -6,6 +6,7 @@
 
 mod baseline;
 mod files;
+mod lock;
 mod manifest;
 mod merge;
 mod ownership;
@@ -15,7 +16,7 @@ mod writer;
 
 pub use baseline::Baseline;
 pub use files::write_atomically;
-pub use ownership::check_place;
+pub use ownership::{check_place, check_tables};
 pub use writer::{Existing, RunWriter, write_report};
 
 /// The folder of finished cases, which exists until a run ends in good order.

@@ -22,7 +22,9 @@ const OPENING_BYTES: u64 = 4096;
 /// physlab's. It changes nothing. Only a run with `contacts` writes `contacts.csv`.
 pub fn check_place(folder: &Path, info: &RunInfo, contacts: bool) -> Result<(), WriteError> {
     refuse_unless_folder(folder, folder.is_dir())?;
-    for path in ["plots", "replays", "scenarios"].map(|name| folder.join(name)) {
+    let layouts = (!info.layouts.is_empty()).then_some("layouts");
+    for name in ["plots", "replays", "scenarios"].into_iter().chain(layouts) {
+        let path = folder.join(name);
         refuse_unless_folder(&path, path.is_dir() && !path.is_symlink())?;
     }
     let listed = Manifest::read(folder).ok().map(|manifest| manifest.files);
@@ -35,6 +37,15 @@ pub fn check_place(folder: &Path, info: &RunInfo, contacts: bool) -> Result<(), 
         .chain(replays)
         .chain(plots_of(folder, info));
     refuse_foreign(folder, listed.as_ref(), names)
+}
+
+/// As [`check_place`], for tables that only some runs write, such as `joints.csv`.
+pub fn check_tables<'a>(
+    folder: &Path,
+    tables: impl IntoIterator<Item = &'a str>,
+) -> Result<(), WriteError> {
+    let listed = Manifest::read(folder).ok().map(|manifest| manifest.files);
+    refuse_foreign(folder, listed.as_ref(), tables)
 }
 
 /// Refuses the first of `names` that exists and is not ours. `listed` is from a readable `run.json`.

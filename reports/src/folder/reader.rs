@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::manifest::Manifest;
 use super::{JOURNAL, files, tables};
 use crate::table::read_text;
-use crate::{Case, ReadError, Run};
+use crate::{Case, ReadError, Run, ScenarioCopy};
 
 impl Run {
     /// Loads the run in `folder`. An interrupted one gives its finished cases, and is not
@@ -28,16 +28,25 @@ pub(super) fn load(folder: &Path, manifest: &Manifest) -> Result<Run, ReadError>
         tables::read(folder, &manifest.files)?
     };
     sort_as_planned(&mut cases, &info.planned);
-    for copy in &mut info.scenarios {
-        let name = manifest.files.scenarios.get(&copy.name);
-        if let Some(path) = name
-            .and_then(|name| files::inside(folder, name))
-            .filter(|path| path.exists())
-        {
+    read_copies(folder, &mut info.scenarios, &manifest.files.scenarios)?;
+    read_copies(folder, &mut info.layouts, &manifest.files.layouts)?;
+    Ok(Run { info, cases })
+}
+
+fn read_copies(
+    folder: &Path,
+    copies: &mut [ScenarioCopy],
+    names: &BTreeMap<String, String>,
+) -> Result<(), ReadError> {
+    for copy in copies {
+        let path = names
+            .get(&copy.name)
+            .and_then(|name| files::inside(folder, name));
+        if let Some(path) = path.filter(|path| path.exists()) {
             copy.text = read_text(&path)?;
         }
     }
-    Ok(Run { info, cases })
+    Ok(())
 }
 
 fn read_journal(journal: &Path) -> Result<Vec<Case>, ReadError> {

@@ -7,10 +7,10 @@ use std::slice;
 use super::files::{self, Flush};
 use super::manifest::{self, Files, read_json};
 use crate::safe_file_name;
-use crate::table::{self, Row};
+use crate::table::{self, LATER_COLUMNS, Row};
 use crate::{
-    BodyRow, Case, CheckRow, ContactRow, EventRow, ReadError, SampleRow, StepRow, Summary,
-    WriteError,
+    BodyRow, Case, CheckRow, ContactRow, CounterRow, EventRow, JointRow, ReadError, SampleRow,
+    StepRow, Summary, WriteError,
 };
 
 pub(super) const ALWAYS_WRITTEN: [&str; 6] = [
@@ -22,6 +22,16 @@ pub(super) const ALWAYS_WRITTEN: [&str; 6] = [
     BodyRow::FILE,
 ];
 
+/// The tables that exist only if some case has rows, and for which this one has.
+pub(super) fn optional_of(case: &Case) -> impl Iterator<Item = &'static str> {
+    let tables = [
+        (!case.contacts.is_empty()).then_some(ContactRow::FILE),
+        (!case.joints.is_empty()).then_some(JointRow::FILE),
+        (!case.counters.is_empty()).then_some(CounterRow::FILE),
+    ];
+    tables.into_iter().flatten()
+}
+
 pub(super) fn replay_name(id: &str) -> String {
     format!("replays/{}.json", safe_file_name(id))
 }
@@ -30,7 +40,10 @@ pub(super) fn replay_name(id: &str) -> String {
 pub(super) fn has_own_header(file: &str, text: &str) -> bool {
     fn is<R: Row>(file: &str, header: &str) -> bool {
         let has = |name| header.split(',').any(|column| column == name);
-        file == R::FILE && has("case") && R::COLUMNS.iter().all(|(name, _)| has(name))
+        let mut names = R::COLUMNS.iter().map(|(name, _)| *name);
+        file == R::FILE
+            && has("case")
+            && names.all(|name| has(name) || LATER_COLUMNS.contains(&name))
     }
     let tables = [
         is::<Summary>,
@@ -40,6 +53,8 @@ pub(super) fn has_own_header(file: &str, text: &str) -> bool {
         is::<StepRow>,
         is::<BodyRow>,
         is::<ContactRow>,
+        is::<JointRow>,
+        is::<CounterRow>,
     ];
     let header = text.lines().next().unwrap_or_default();
     tables.iter().any(|is| is(file, header))
@@ -72,10 +87,9 @@ pub(super) fn write(
     sink.table(|case| &case.events)?;
     sink.table(|case| &case.steps)?;
     sink.table(|case| &case.bodies)?;
-    let listed = sink.record.tables.contains_key(ContactRow::FILE);
-    if listed || cases.iter().any(|case| !case.contacts.is_empty()) {
-        sink.table(|case| &case.contacts)?;
-    }
+    sink.optional_table(|case| &case.contacts)?;
+    sink.optional_table(|case| &case.joints)?;
+    sink.optional_table(|case| &case.counters)?;
     sink.replays()
 }
 
@@ -105,6 +119,14 @@ impl Sink<'_> {
             table::write(out, cases, phases_of::<R>(self.record))
         })?;
         self.record.tables.insert(R::FILE.to_owned(), extent);
+        Ok(())
+    }
+
+    fn optional_table<R: Row>(&mut self, rows_of: fn(&Case) -> &[R]) -> Result<(), WriteError> {
+        let listed = self.record.tables.contains_key(R::FILE);
+        if listed || self.cases.iter().any(|case| !rows_of(case).is_empty()) {
+            self.table(rows_of)?;
+        }
         Ok(())
     }
 
@@ -139,6 +161,8 @@ pub(super) fn read(folder: &Path, record: &Files) -> Result<Vec<Case>, ReadError
     source.table(|case| &mut case.steps)?;
     source.table(|case| &mut case.bodies)?;
     source.table(|case| &mut case.contacts)?;
+    source.table(|case| &mut case.joints)?;
+    source.table(|case| &mut case.counters)?;
     let mut cases = source.cases;
     for case in &mut cases {
         // A spreadsheet may have sorted the rows.

@@ -1,18 +1,18 @@
 //! Saves a run as its cases finish.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, TryLockError};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::slice;
 use std::time::Instant;
 
 use super::files::{self, Flush};
+use super::lock::{self, Lock};
 use super::manifest::{self, Manifest};
-use super::ownership::{check_place, refuse_foreign};
+use super::ownership::{check_place, check_tables, refuse_foreign};
 use super::{JOURNAL, baseline, reader, tables};
 use crate::safe_file_name;
-use crate::table::Row;
-use crate::{Case, ContactRow, Run, RunInfo, Status, WriteError};
+use crate::{Case, Run, RunInfo, Status, WriteError};
 
 /// What to do with a folder that has contents.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,7 +35,7 @@ pub struct RunWriter {
     ids: BTreeSet<String>,
     /// Until when the tables are not worth writing again.
     fresh_until: Instant,
-    _lock: Option<File>,
+    _lock: Lock,
 }
 
 impl RunWriter {
@@ -53,7 +53,7 @@ impl RunWriter {
             cases: Vec::new(),
             ids: BTreeSet::new(),
             fresh_until: Instant::now(),
-            _lock: lock(folder)?,
+            _lock: Lock::take(folder)?,
         };
         match existing {
             Existing::Resume if folder.join(manifest::FILE).exists() => writer.resume()?,
@@ -91,8 +91,11 @@ impl RunWriter {
 
     /// Saves a finished case, in place of any with its id.
     pub fn add(&mut self, case: Case) -> Result<(), WriteError> {
-        let contacts = (!case.contacts.is_empty()).then_some(ContactRow::FILE);
-        refuse_foreign(&self.folder, Some(&self.manifest.files), contacts)?;
+        refuse_foreign(
+            &self.folder,
+            Some(&self.manifest.files),
+            tables::optional_of(&case),
+        )?;
         write_entry(&self.folder.join(JOURNAL), &case)?;
         if !self.ids.insert(case.id.clone()) {
             self.cases.retain(|earlier| earlier.id != case.id);
@@ -162,19 +165,21 @@ impl RunWriter {
             ..
         } = &mut self.manifest;
         let mut copies = Vec::new();
-        for copy in info.scenarios.iter().filter(|copy| !copy.text.is_empty()) {
-            let name = record
-                .scenarios
-                .entry(copy.name.clone())
-                .or_insert_with(|| {
-                    // The user's own scenario may be in just this place.
-                    let mut stem = format!("scenarios/{}", safe_file_name(&copy.name));
+        for (place, texts, names) in [
+            ("scenarios", &info.scenarios, &mut record.scenarios),
+            ("layouts", &info.layouts, &mut record.layouts),
+        ] {
+            for copy in texts.iter().filter(|copy| !copy.text.is_empty()) {
+                let name = names.entry(copy.name.clone()).or_insert_with(|| {
+                    // The user's own file may be in just this place.
+                    let mut stem = format!("{place}/{}", safe_file_name(&copy.name));
                     while self.folder.join(format!("{stem}.ron")).exists() {
                         stem += ".as-run";
                     }
                     stem + ".ron"
                 });
-            copies.push((name.clone(), copy.text.clone()));
+                copies.push((name.clone(), copy.text.clone()));
+            }
         }
         self.manifest.write(&self.folder, Flush::ToSystem)?;
         for (name, text) in copies {
@@ -204,8 +209,8 @@ impl Run {
     pub fn write(&self, folder: &Path, existing: Existing) -> Result<(), WriteError> {
         let existing = Some(existing).filter(|&existing| existing != Existing::Resume);
         if existing == Some(Existing::Replace) {
-            let contacts = self.cases.iter().any(|case| !case.contacts.is_empty());
-            check_place(folder, &self.info, contacts)?;
+            let optional: BTreeSet<_> = self.cases.iter().flat_map(tables::optional_of).collect();
+            check_tables(folder, optional)?;
         }
         let mut writer =
             RunWriter::create(folder, self.info.clone(), existing.unwrap_or_default())?;
@@ -242,22 +247,14 @@ pub fn write_report<P: AsRef<str>, T: AsRef<str>>(
     })
 }
 
-/// Keeps other runs out of the folder, where the file system can lock one.
-fn lock(folder: &Path) -> Result<Option<File>, WriteError> {
-    let file = File::open(folder).ok();
-    match file.as_ref().map(File::try_lock) {
-        Some(Err(TryLockError::WouldBlock)) => Err(WriteError::Busy {
-            folder: folder.to_owned(),
-        }),
-        _ => Ok(file),
-    }
-}
-
 fn is_empty(folder: &Path) -> Result<bool, WriteError> {
-    // A run that was killed in its first instant leaves only this.
-    let draft = files::draft_of(&folder.join(manifest::FILE));
+    // A run that was killed in its first instant leaves only these.
+    let ours = [
+        files::draft_of(&folder.join(manifest::FILE)),
+        folder.join(lock::FILE),
+    ];
     let mut entries = fs::read_dir(folder).map_err(WriteError::at(folder))?;
-    Ok(entries.all(|entry| entry.is_ok_and(|entry| entry.path() == draft)))
+    Ok(entries.all(|entry| entry.is_ok_and(|entry| ours.contains(&entry.path()))))
 }
 
 fn remove_own(folder: &Path, name: &str) -> Result<(), WriteError> {
@@ -288,7 +285,7 @@ fn remove_copy(folder: &Path) -> Result<(), WriteError> {
     }
     remove_run(folder)?;
     remove_own(folder, manifest::FILE)?;
-    for emptied in [&folder.join("scenarios"), folder] {
+    for emptied in [&folder.join("scenarios"), &folder.join("layouts"), folder] {
         // This fails on a folder that has a user's files, which is to stay.
         let _ = fs::remove_dir(emptied);
     }
@@ -324,15 +321,15 @@ fn difference(saved: &RunInfo, wanted: &RunInfo) -> Option<String> {
             info.version, info.commit, info.profile, info.compiler
         )
     };
-    let edited = wanted.scenarios.iter().find(|copy| {
-        saved
-            .scenario(&copy.name)
-            .is_some_and(|saved| saved.hash != copy.hash)
-    });
+    let scenarios =
+        (wanted.scenarios.iter()).map(|copy| ("scenario", copy, saved.scenario(&copy.name)));
+    let layouts = (wanted.layouts.iter()).map(|copy| ("layout", copy, saved.layout(&copy.name)));
+    let mut copies = scenarios.chain(layouts);
+    let edited = copies.find(|(_, copy, saved)| saved.is_some_and(|saved| saved.hash != copy.hash));
     if saved.planned != wanted.planned {
         Some("it planned other cases".to_owned())
-    } else if let Some(copy) = edited {
-        Some(format!("the scenario `{}` has changed since", copy.name))
+    } else if let Some((kind, copy, _)) = edited {
+        Some(format!("the {kind} `{}` has changed since", copy.name))
     } else if build(saved) != build(wanted) {
         Some(format!("another build began it, {}", build(saved)))
     } else if !saved.machine.is_like(&wanted.machine) {

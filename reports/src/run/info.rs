@@ -13,6 +13,8 @@ pub struct RunInfo {
     pub version: String,
     /// The commit that it was built from.
     pub commit: String,
+    /// What the user calls the run; by default, the commit of the repository that it was started in.
+    pub label: String,
     /// The compiler that built it, as `rustc --version` prints it.
     pub compiler: String,
     /// The compiler that built the firmware images, if any case ran on a device.
@@ -35,11 +37,26 @@ pub struct RunInfo {
     pub complete: bool,
     /// The scenarios as they were run.
     pub scenarios: Vec<ScenarioCopy>,
+    /// The files of the declared layouts that ran. Their texts are saved under `layouts/`.
+    pub layouts: Vec<ScenarioCopy>,
     /// What a reader of the results should know, such as that a peer was built without its best flags.
     pub notes: Vec<String>,
 }
 
 impl RunInfo {
+    /// What to call the run: its label, or else the commit of its build.
+    pub fn name(&self) -> &str {
+        match self.label.as_str() {
+            "" => &self.commit,
+            label => label,
+        }
+    }
+
+    /// The declared layout of this name.
+    pub fn layout(&self, name: &str) -> Option<&ScenarioCopy> {
+        self.layouts.iter().find(|copy| copy.name == name)
+    }
+
     /// The scenario of this name.
     pub fn scenario(&self, name: &str) -> Option<&ScenarioCopy> {
         self.scenarios.iter().find(|copy| copy.name == name)
@@ -98,7 +115,7 @@ pub struct Shard {
     pub count: u32,
 }
 
-/// A scenario as it was run. Its text is saved under `scenarios/`.
+/// A scenario, or a declared layout, as it was run. Its text is saved in the run's folder.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ScenarioCopy {

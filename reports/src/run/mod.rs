@@ -16,7 +16,9 @@ pub(crate) use agreement::Collisions;
 pub use agreement::EngineKind;
 pub use file_name::safe_file_name;
 pub use info::{Cache, Machine, RunInfo, ScenarioCopy, Shard};
-pub use rows::{BodyRow, CheckRow, ContactRow, EventRow, SampleRow, StepRow, Summary};
+pub use rows::{
+    BodyRow, CheckRow, ContactRow, CounterRow, EventRow, JointRow, SampleRow, StepRow, Summary,
+};
 
 /// A run: one folder, or several merged.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -50,6 +52,10 @@ pub struct Case {
     pub checks: Vec<CheckRow>,
     /// Its rows of `contacts.csv`, a file that exists only if some case has any.
     pub contacts: Vec<ContactRow>,
+    /// Its rows of `joints.csv`, a file that exists only if some case has any.
+    pub joints: Vec<JointRow>,
+    /// Its rows of `counters.csv`, a file that exists only if some case has any.
+    pub counters: Vec<CounterRow>,
     /// A picture of the run. Of cases with the same result, one is enough to carry it.
     pub replay: Option<Replay>,
     /// Where it ran, if merging brought it from another machine than [`RunInfo::machine`].

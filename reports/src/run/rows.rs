@@ -67,6 +67,16 @@ row! {
         hash: Option<Hash>,
         /// Why the case was skipped or broke off, and anything else worth knowing.
         note: String,
+        /// The Rust target of a device's image, as in `thumbv7em-none-eabihf`; empty on the host.
+        rust_target: String,
+        /// The seed of the scenario's random numbers, whether the file or a flag chose it.
+        seed: Option<u64>,
+        /// The scenario's steps a second, so that a frame lasts `1 / hz`.
+        hz: Option<f64>,
+        /// The room that a device has for the image.
+        flash_limit: Option<u64>,
+        /// The RAM that an image's statics take.
+        static_bytes: Option<u64>,
     }
 }
 
@@ -112,6 +122,8 @@ row! {
         energy: Option<f64>,
         /// The hash of the state after it.
         hash: Option<Hash>,
+        /// The widest gap of a joint, in metres; empty for a scenario without joints.
+        joint_gap: Option<f64>,
     }
     /// The cost of each of the case's [`phases`](crate::Case::phases), each in a column of that name.
     phases
@@ -174,6 +186,10 @@ row! {
         step: Option<u64>,
         /// Whether it held.
         passed: bool,
+        /// The body, joint or pair that was nearest to failing; empty for a measure of the world.
+        member: String,
+        /// The first step at which it did not hold.
+        first_failed: Option<u64>,
     }
 }
 
@@ -203,4 +219,49 @@ row! {
         /// The whole contact's impulse along the surface.
         friction_impulse: f32,
     }
+}
+
+row! {
+    /// A joint that lives at the end.
+    JointRow in "joints.csv" {
+        /// Its group; empty if it has none.
+        name: String,
+        /// Its place in the group.
+        index: u64,
+        /// Its kind, as in `Revolute`.
+        kind: String,
+        /// The first body; empty for the world.
+        a: String,
+        /// The second body.
+        b: String,
+        /// How far it is from holding, in metres.
+        gap: f32,
+        /// How far `b` has turned against `a`, in radians.
+        angle: f32,
+        /// How far it has moved along its axis, in metres.
+        travel: f32,
+        /// The size of the force that it carries, in newtons.
+        force: f32,
+    }
+}
+
+row! {
+    /// What a simulated processor counted in one phase, as the means for a step.
+    CounterRow in "counters.csv" with costs [instructions, l1_misses, last_misses] {
+        /// The phase, or [`STEP`](Self::STEP) for the whole.
+        phase: String,
+        /// Instructions executed.
+        instructions: f64,
+        /// Reads and writes of data that missed the first cache.
+        l1_misses: f64,
+        /// Reads and writes of data that missed the last cache.
+        last_misses: f64,
+        /// Of the bytes that the first cache's misses fetched, how many left it again unused.
+        unused_bytes: Option<f64>,
+    }
+}
+
+impl CounterRow {
+    /// The [`phase`](Self::phase) of the row for the whole step.
+    pub const STEP: &str = "step";
 }

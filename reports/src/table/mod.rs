@@ -16,6 +16,18 @@ pub(crate) use text::read_text;
 pub use values::{Hash, Status, Unit};
 pub(crate) use write::{CaseRows, write};
 
+/// The columns that the first release did not write. They come last, for scripts that count cells.
+pub(crate) const LATER_COLUMNS: &[&str] = &[
+    "rust_target",
+    "seed",
+    "hz",
+    "flash_limit",
+    "static_bytes",
+    "joint_gap",
+    "member",
+    "first_failed",
+];
+
 /// What `run.json` records of a table, so that a reader can tell when part of it is gone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Extent {

@@ -5,7 +5,7 @@ use std::path::Path;
 use csv::StringRecord;
 
 use super::cell::check_cost;
-use super::{Cell, Decimal, Extent, Row, number, phase_column, read_text};
+use super::{Cell, Decimal, Extent, LATER_COLUMNS, Row, number, phase_column, read_text};
 use crate::{Hash, ReadError};
 
 /// How many lines of titles may stand above the header.
@@ -34,17 +34,22 @@ pub(crate) fn read<R: Row>(
     let costs = columns.with_phases(|field| R::COSTS.contains(&R::COLUMNS[field].0));
     // Spaces around text are the user's own in a file that nothing has touched, and padding otherwise.
     let untouched = sheet.text.lines().next() == Some(&extent.header);
+    // The later columns are mostly empty, so a cell too many pushes only an empty one past the end.
+    let ends_in_later = |name: &String| LATER_COLUMNS.contains(&name.as_str());
+    let may_hide_a_shift = untouched && sheet.header.last().is_some_and(ends_in_later);
 
     for record in sheet.rows() {
         let wrong = |at: usize, cause: String| sheet.error(&record, at, cause);
         let cell = |at: usize| match record.get(at) {
             Some(text) => Ok(if untouched { text } else { text.trim() }),
             // Some programs leave out the empty cells at the end of a row, as most notes are.
-            None if sheet.header[at] == "note" => Ok(""),
+            None if sheet.header[at] == "note" || LATER_COLUMNS.contains(&&*sheet.header[at]) => {
+                Ok("")
+            }
             None => Err(wrong(at, "the row ends before this column".to_owned())),
         };
         let mut beyond = record.iter().skip(sheet.header.len());
-        if beyond.any(|text| !text.trim().is_empty()) {
+        if beyond.any(|text| may_hide_a_shift || !text.trim().is_empty()) {
             let cause =
                 "the row has more cells than the header: is a decimal comma without quotes?";
             return Err(wrong(sheet.header.len(), cause.to_owned()));

@@ -39,6 +39,31 @@ fn a_run_reads_back_as_it_was_written() {
 }
 
 #[test]
+fn joints_counters_and_layouts_read_back_and_spare_a_users_files() {
+    let mut run = two_cases();
+    run.info.label = "=v1".to_owned();
+    (run.info.layouts).push(ScenarioCopy::new("mine", "", "Layout(arrays: [])"));
+    let case = &mut run.cases[0];
+    (case.summary.seed, case.steps[1].joint_gap) = (Some(u64::MAX), Some(0.25));
+    (case.checks[0].member, case.checks[0].first_failed) = ("stack[3]".to_owned(), Some(2));
+    case.summary.rust_target = "thumbv7m-none-eabi".to_owned();
+    case.joints.push(Default::default());
+    case.counters.push(Default::default());
+    let folder = saved(&run);
+    assert_eq!(Run::read(folder.path()).unwrap(), run);
+    assert!(folder.path().join("layouts/mine.ron").is_file());
+
+    for table in ["joints.csv", "counters.csv"] {
+        let plain = saved(&two_cases());
+        assert!(!plain.path().join(table).exists());
+        fs::write(plain.path().join(table), "mine").unwrap();
+        let written = run.write(plain.path(), Existing::Replace);
+        assert!(matches!(written, Err(WriteError::Foreign { .. })));
+        assert_eq!(Run::read(plain.path()).unwrap(), two_cases());
+    }
+}
+
+#[test]
 fn tables_without_rows_still_have_their_header() {
     let folder = saved(&run(Vec::new()));
     for table in TABLES {
@@ -318,7 +343,6 @@ fn a_report_replaces_the_last_one_and_stays_inside() {
     assert_eq!(fs::read(outer.path().join("keep")).unwrap(), b"mine");
 }
 
-#[cfg(unix)]
 #[test]
 fn two_runs_cannot_share_a_folder() {
     let folder = TempDir::new().unwrap();
