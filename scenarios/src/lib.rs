@@ -38,6 +38,8 @@ mod random;
 #[cfg(feature = "ron")]
 pub mod builtin;
 #[cfg(feature = "ron")]
+pub mod known_answers;
+#[cfg(feature = "ron")]
 pub mod limits;
 #[cfg(feature = "ron")]
 mod read;

@@ -19,12 +19,10 @@ fn rounds(divisor: u64, round: impl Fn(&mut Dice) -> bool + panic::RefUnwindSafe
 }
 
 fn corpus() -> Vec<String> {
-    let paths = ["tests/cases/physics", "tests/cases/refused", "builtin"]
-        .map(files_in)
-        .concat();
-    paths
-        .iter()
-        .map(|path| fs::read_to_string(path).unwrap())
+    let paths = ["tests/cases/refused", "builtin"].map(files_in).concat();
+    let known = physlab_scenarios::known_answers::ALL.iter();
+    (paths.iter().map(|path| fs::read_to_string(path).unwrap()))
+        .chain(known.map(|scene| scene.text.to_owned()))
         .collect()
 }
 

@@ -3,6 +3,7 @@
 mod agreement;
 mod encodings;
 mod fuzz;
+mod known_answers;
 mod language;
 mod manual;
 mod memory;

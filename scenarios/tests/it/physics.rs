@@ -1,7 +1,7 @@
-//! The scenes with known answers meet their bounds.
+//! Built-ins meet their bounds under other solvers and parameters.
 
-use physlab_scenarios::engine::{Layout, Platform, Simd, Solver};
-use physlab_scenarios::{Overrides, ScenarioFile, builtin};
+use physlab_scenarios::builtin;
+use physlab_scenarios::engine::Solver;
 
 use crate::support::*;
 
@@ -9,27 +9,6 @@ const IMPULSE: Solver = Solver::Impulse {
     velocity_iterations: 8,
     position_iterations: 3,
 };
-
-#[test]
-fn every_physics_case_passes_with_the_same_bits_in_every_layout_and_width() {
-    let mut problems = Vec::new();
-    for path in files_in("tests/cases/physics") {
-        let file = ScenarioFile::open(&path).unwrap();
-        let scenario = file.resolve(&Overrides::default()).unwrap();
-        let run = play(&scenario);
-        problems.extend(failures(file.name(), &scenario, &run));
-        for layout in Layout::ALL {
-            for simd in Simd::ALL.into_iter().filter(|simd| simd.is_available()) {
-                let mut platform = Platform::new(layout);
-                platform.simd = simd;
-                if hash_on(&scenario.program, platform) != run.hash {
-                    problems.push(format!("{} differs on {platform:?}", file.name()));
-                }
-            }
-        }
-    }
-    assert_none(problems);
-}
 
 #[test]
 fn the_pyramid_stands_under_the_impulse_solver() {

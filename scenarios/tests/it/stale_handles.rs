@@ -79,7 +79,7 @@ fn stale_hits(text: &str, mask: u64) -> f32 {
 
 #[test]
 fn a_sixteen_bit_generation_is_caught_in_the_middle_of_a_step() {
-    let text = include_str!("../cases/physics/one-slot-reused.ron");
+    let text = include_str!("../../known-answers/handles/one-slot-reused.ron");
     assert_eq!(stale_hits(text, 0xffff), 16.0);
     assert_eq!(stale_hits(text, 0xffff_ffff), 0.0);
 }

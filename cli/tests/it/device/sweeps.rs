@@ -1,7 +1,6 @@
 //! Stock images on emulated boards.
 
 use std::fs;
-use std::path::Path;
 
 use super::M4F;
 use crate::support::{Desk, Row, Said, number};
@@ -129,14 +128,19 @@ fn an_image_runs_from_ram_without_touching_the_flash() {
 #[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
 fn every_physics_case_that_fits_passes() {
     let desk = Desk::new();
-    let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("../scenarios/tests/cases/physics");
-    Said::by(
-        desk.command(&format!("run --layout hybrid --target {M4F} --out out"))
-            .arg(&cases),
-        0,
-    );
+    let names = "asleep-in-sensor bounce-gains-nothing bounce-height clockwise-polygon disc-rolls \
+        heavy-on-light kinematic-wakes masked-crowd mass-changed one-slot-reused pool-full \
+        removal-ends-touch removed-twice same-centre seams slope-holds support-removed";
+    for scene in physlab::scenarios::known_answers::ALL {
+        if names.split(' ').any(|name| name == scene.name) {
+            desk.write(&format!("cases/{}.ron", scene.name), scene.text);
+        }
+    }
+    desk.ok(&format!(
+        "run cases --layout hybrid --target {M4F} --out out"
+    ));
     let summary = desk.rows("out/summary.csv");
-    assert_eq!(summary.len(), fs::read_dir(cases).unwrap().count());
+    assert_eq!(summary.len(), names.split(' ').count());
     // Only the pool of 128 bodies and 512 contacts is too big for 128 KiB.
     let not_run = summary.iter().filter(|row| row["status"] != "ok");
     assert_eq!(

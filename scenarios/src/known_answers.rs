@@ -1,0 +1,70 @@
+//! Scenes whose answers come from physics, each of which tests one feature of an engine.
+
+use crate::ScenarioFile;
+
+/// A scene with a known answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct KnownAnswer {
+    /// No other scene, and no feature, has this name.
+    pub name: &'static str,
+    /// What it tests, such as `friction`.
+    pub feature: &'static str,
+    /// Its RON, whose `about` gives the answer.
+    pub text: &'static str,
+    /// Whether no known engine passes it, physlab's included.
+    pub is_unsolved: bool,
+}
+
+macro_rules! known_answers {
+    ($($feature:literal: [$($name:literal)*] $(unsolved [$($unsolved:literal)*])?;)*) => {
+        &[$(
+            $(known_answers!(@scene $feature $name false),)*
+            $($(known_answers!(@scene $feature $unsolved true),)*)?
+        )*]
+    };
+    (@scene $feature:literal $name:literal $is_unsolved:literal) => {
+        KnownAnswer {
+            name: $name,
+            feature: $feature,
+            text: include_str!(concat!("../known-answers/", $feature, "/", $name, ".ron")),
+            is_unsolved: $is_unsolved,
+        }
+    };
+}
+
+/// Every scene. Those of one feature are together.
+pub const ALL: &[KnownAnswer] = known_answers! {
+    "motion": ["all-fall-alike" "projectile" "slanted-gravity" "teleport" "turns-about-centre"];
+    "forces": ["force-lasts-one-step" "forces-add" "impulse-acts-at-once" "steady-force"
+        "steady-torque"];
+    "damping": ["speed-decays" "spin-decays" "terminal-speed"];
+    "mass": ["clockwise-polygon" "density-times-area" "mass-changed" "momentum-is-shared"
+        "offset-centre"];
+    "contacts": ["each-shape-rests" "glancing-blow" "marble" "same-centre"] unsolved ["near-miss"];
+    "friction": ["disc-rolls" "ladder-holds" "ladder-slips" "skid-becomes-roll" "slide-or-roll"
+        "slope-holds" "slope-slides" "slope-tips" "stopping-distance"] unsolved ["bounce-friction"
+        "seated-box-never-slides"];
+    "restitution": ["bounce-gains-nothing" "bounce-height" "bounce-threshold" "elastic-gas"
+        "larger-restitution-counts" "slow-billiards" "unequal-masses"] unsolved ["cradle-touching"
+        "flat-drop"];
+    "stacks": ["arch-falls" "arch-stands" "heavy-on-light" "overhang-falls"];
+    "ground": ["crest" "seam-bounce" "seams" "squeezed"] unsolved ["kinematic-tiles"];
+    "kinematic": ["ferry" "keeps-its-velocity" "lift" "turns-about-origin"];
+    "filters": ["both-must-agree" "highest-layer" "mask-changed" "masked-crowd"];
+    "sensors": ["asleep-in-sensor" "kinematic-visitor" "passes-through" "visitor-removed"];
+    "events": ["each-pair-reports" "lift-off" "removal-ends-touch"];
+    "sleep": ["kinematic-wakes" "rest-sleeps" "sleep-off" "support-removed"];
+    "handles": ["one-slot-reused" "removed-is-gone" "removed-twice"];
+    "pools": ["pool-full"];
+    "snapshots": ["reload-changes-nothing"];
+    "impulse-solver": ["impulse-column"];
+};
+
+impl KnownAnswer {
+    /// The scenario, parsed.
+    pub fn file(&self) -> ScenarioFile {
+        ScenarioFile::parse(&format!("{}.ron", self.name), self.text.as_bytes())
+            .expect("the tests parse every known answer")
+    }
+}
