@@ -5,6 +5,7 @@ mod builtins;
 mod check;
 mod compare;
 mod completions;
+mod conform;
 #[cfg(feature = "device")]
 mod devices;
 mod export;
@@ -74,6 +75,7 @@ commands! {
     Compare(compare::CompareArgs) => compare::run,
     Ab(ab::AbArgs) => ab::run,
     AbWorker(ab::worker::WorkerArgs) => ab::worker::run,
+    Conform(conform::ConformArgs) => conform::run,
     Export(export::ExportArgs) => export::run,
     Fit(fit::FitArgs) => fit::run,
     #[cfg(feature = "device")]

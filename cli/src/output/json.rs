@@ -51,7 +51,7 @@ fn case(record: &Record) -> Value {
     object
 }
 
-fn check(row: &CheckRow) -> Value {
+pub fn check(row: &CheckRow) -> Value {
     json!({
         "of": row.of,
         "measure": row.measure,

@@ -2,6 +2,7 @@
 
 mod axes;
 mod commands;
+mod conform;
 #[cfg(feature = "device")]
 mod device;
 #[cfg(unix)]

@@ -58,7 +58,8 @@ fn lines<'a>(texts: impl Iterator<Item = &'a String>) -> String {
     texts.map(|text| escape(text) + "\n").collect()
 }
 
-fn escape(text: &str) -> String {
+/// Text for an element or an attribute.
+pub fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for c in visible(text) {
         match c {

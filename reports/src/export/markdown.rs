@@ -61,7 +61,8 @@ fn clipped(mut lines: impl Iterator<Item = String>, noun: &str) -> String {
     text
 }
 
-fn escape(text: &str) -> String {
+/// Text that stays text on a line or in a cell.
+pub fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for c in visible(text) {
         match c {

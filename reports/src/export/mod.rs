@@ -7,6 +7,8 @@ mod trackers;
 pub use junit::junit;
 pub use markdown::markdown;
 pub use trackers::{bencher, github_action_benchmark};
+#[doc(hidden)]
+pub use {junit::escape as escape_xml, markdown::escape as escape_markdown};
 
 /// Text on one line, with an escape for each character that XML forbids or that steers a display.
 fn visible(text: &str) -> impl Iterator<Item = char> {

@@ -1,0 +1,221 @@
+//! `physlab conform`: plays the scenes whose answers physics gives, and judges each feature.
+
+mod output;
+mod verdict;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::Args;
+use physlab_engine::Layout;
+use physlab_reports::words::counted;
+use physlab_reports::{Existing, RunWriter};
+use physlab_scenarios::known_answers::{self, KnownAnswer};
+
+use self::verdict::{Status, Verdict};
+use crate::base::error::{Error, Exit, suggestion};
+use crate::base::interrupt;
+use crate::base::terminal::{self, Terminal};
+use crate::output::exports::Exports;
+use crate::output::folder;
+use crate::plan::values::{self, Expanded};
+use crate::plan::{self, Case};
+use crate::runner::{Detail, Engines, Runners, SweepArgs};
+use crate::sweep::{self, Measurement, Sweep};
+
+const EXAMPLES: &str = "\
+Exits 1 if a scene fails. A scene that an engine cannot play, or that no engine passes, does not count.
+
+Examples:
+  physlab conform --engine ./libmine.so
+  physlab conform joints motors --engine physlab,box2d
+  physlab conform --engine ./libmine.so --accept ground,marble --junit conform.xml";
+
+/// Check an engine against scenes with known answers, feature by feature
+#[derive(Debug, Args)]
+#[command(after_help = EXAMPLES)]
+pub struct ConformArgs {
+    /// Features or scenes to play [default: all]
+    #[arg(value_name = "NAME")]
+    only: Vec<String>,
+    /// Engines by name, or shared libraries by path [default: physlab]
+    #[arg(long, value_delimiter = ',', value_parser = values::engine)]
+    engine: Vec<String>,
+    /// Scenes or features whose failures leave the exit status alone; may be repeated
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    accept: Vec<String>,
+    /// The folder for the failed scenes and their replays [default: a new one under physlab-out/]
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    out: Option<PathBuf>,
+    /// Write into a folder that is not empty, replacing only physlab's own files
+    #[arg(long, help_heading = "Output")]
+    force: bool,
+    /// Give the verdict only, and write no folder
+    #[arg(long, conflicts_with = "out", help_heading = "Output")]
+    no_replays: bool,
+    /// Write the verdicts as JUnit XML; `-` is standard output
+    #[arg(long, value_name = "FILE", help_heading = "Exports")]
+    junit: Option<PathBuf>,
+    /// Write the table and the failures as Markdown; `-` is standard output
+    #[arg(long, value_name = "FILE", help_heading = "Exports")]
+    markdown: Option<PathBuf>,
+}
+
+pub fn run(args: &ConformArgs, engines: &Engines, terminal: Terminal) -> Result<Exit, Error> {
+    args.only
+        .iter()
+        .chain(&args.accept)
+        .try_for_each(|name| refuse_unknown(name))?;
+    let chosen = |scene: &&KnownAnswer| args.only.is_empty() || is_named(scene, &args.only);
+    let scenes: Vec<_> = known_answers::ALL.iter().filter(chosen).collect();
+    let mut sweep = SweepArgs::default();
+    sweep.axes.engine = args.engine.clone();
+    // Every layout gives the same bits, so one speaks for all.
+    sweep.axes.layout = vec![Expanded(vec![Layout::HYBRID])];
+    let mut runners = Runners::new(engines, &sweep)?;
+    let files: Vec<_> = scenes.iter().map(|scene| Arc::new(scene.file())).collect();
+    let cases = plan::cases(&files, &sweep.axes, &runners)?;
+    let paths = [args.junit.clone(), args.markdown.clone()];
+    let exports = Exports::new(paths, args.out.as_deref().as_slice(), terminal)?;
+
+    interrupt::watch();
+    let progress = terminal.progress(cases.len() as u64);
+    let mut verdicts = Vec::new();
+    for (scene, cases) in scenes.iter().zip(cases.chunk_by(Case::is_compared_with)) {
+        for case in cases {
+            progress.show(&case.id);
+            let played = Measurement::observe(runners.get(&case.axes), case, Detail::default());
+            interrupt::check().map_err(|_| Error::Interrupted)?;
+            let is_accepted = is_named(scene, &args.accept);
+            verdicts.push(Verdict::of(
+                scene,
+                case,
+                &played.finish().record,
+                is_accepted,
+            ));
+            progress.advance(1);
+        }
+    }
+    drop(progress);
+
+    let report = save_failures(args, &verdicts, &mut runners)?;
+    let report = report.as_deref();
+    if !exports.take_stdout() {
+        terminal.result(
+            || output::text(&verdicts),
+            || output::json(&verdicts, report),
+        )?;
+    }
+    exports.write([&|| output::junit(&verdicts), &|| {
+        output::markdown(&verdicts)
+    }])?;
+    if let Some(report) = report {
+        terminal.say(format!("\nreplays of the failures: {}", report.display()));
+    }
+    Ok(conclude(args, &verdicts, terminal))
+}
+
+fn is_named(scene: &KnownAnswer, names: &[String]) -> bool {
+    names
+        .iter()
+        .any(|name| name == scene.name || name == scene.feature)
+}
+
+fn refuse_unknown(name: &str) -> Result<(), Error> {
+    let known = || {
+        known_answers::ALL
+            .iter()
+            .flat_map(|scene| [scene.feature, scene.name])
+    };
+    if known().any(|known| known == name) {
+        return Ok(());
+    }
+    let mut features: Vec<_> = known_answers::ALL
+        .iter()
+        .map(|scene| scene.feature)
+        .collect();
+    features.dedup();
+    Err(Error::Usage(format!(
+        "`{name}` is no known-answer scene and no feature (the features are {}){}",
+        features.join(", "),
+        suggestion(name, known())
+    )))
+}
+
+/// Saves the failed cases as a run, whose report has their replays. Gives the report's path.
+fn save_failures(
+    args: &ConformArgs,
+    verdicts: &[Verdict],
+    runners: &mut Runners,
+) -> Result<Option<PathBuf>, Error> {
+    let failed = verdicts
+        .iter()
+        .filter(|verdict| verdict.status == Status::Failed);
+    let cases: Vec<_> = failed.map(|verdict| verdict.case.clone()).collect();
+    // A folder that was asked for is written even so, or it might keep the failures of a run before.
+    if args.no_replays || (cases.is_empty() && args.out.is_none()) {
+        return Ok(None);
+    }
+    let out = args.out.clone().map_or_else(folder::fresh, Ok)?;
+    let existing = if args.force {
+        Existing::Replace
+    } else {
+        Existing::Refuse
+    };
+    let mut writer = RunWriter::create(&out, sweep::run_info(&cases), existing)?;
+    let sweep = Sweep {
+        runners,
+        writer: &mut writer,
+        detail: Detail::default(),
+        samples: Some(1),
+    };
+    sweep.play(
+        &cases,
+        Terminal {
+            quiet: true,
+            json: false,
+        },
+    )?;
+    folder::draw(&out, &writer.finish()?, None)?;
+    Ok((!cases.is_empty()).then(|| out.join("report.html")))
+}
+
+fn conclude(args: &ConformArgs, verdicts: &[Verdict], terminal: Terminal) -> Exit {
+    for name in &args.accept {
+        let mut named = verdicts
+            .iter()
+            .filter(|verdict| is_named(verdict.scene, std::slice::from_ref(name)))
+            .peekable();
+        if named.peek().is_some() && named.all(|verdict| verdict.status != Status::Failed) {
+            terminal.say(format!(
+                "note: nothing in `{name}` fails, so it need not be accepted"
+            ));
+        }
+    }
+    if verdicts
+        .iter()
+        .all(|verdict| verdict.status == Status::Unsupported)
+    {
+        terminal::warn("no scene could be played, so nothing was checked");
+    }
+    let counting: Vec<_> = verdicts.iter().filter(|verdict| verdict.counts()).collect();
+    if counting.is_empty() {
+        return Exit::Held;
+    }
+    if terminal.quiet || terminal.json {
+        counting
+            .iter()
+            .for_each(|verdict| terminal::error(output::line(verdict)));
+    }
+    let mut features: Vec<_> = counting
+        .iter()
+        .map(|verdict| verdict.scene.feature)
+        .collect();
+    features.dedup();
+    terminal::error(format!(
+        "{} failed, in {}",
+        counted(counting.len(), "scene"),
+        features.join(", ")
+    ));
+    Exit::Failed
+}
