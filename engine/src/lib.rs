@@ -41,6 +41,7 @@ mod broadphase;
 mod collision;
 mod contacts;
 mod geometry;
+mod joints;
 mod settings;
 mod solver;
 mod world;
@@ -54,5 +55,8 @@ pub use base::profiler::{Phase, Profiler};
 pub use bodies::layout::Layout;
 pub use bodies::{BodyDef, BodyKind, BodyState, Filter, Mass};
 pub use geometry::{Geometry, Shape};
+pub use joints::{
+    JointDef, JointError, JointHandle, JointKind, JointMeasures, JointState, Motor, Spring,
+};
 pub use settings::{BroadPhase, Capacity, Limits, Platform, Settings, Solver};
 pub use world::{Contact, ContactPoint, StepReport, World};
