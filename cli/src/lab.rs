@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::base::error::{Error, Exit};
+use crate::base::stdout::Reservation;
 use crate::base::terminal::{self, Terminal};
 use crate::commands::Cli;
 use crate::runner::{Adapter, Engines};
@@ -56,7 +57,11 @@ impl Lab {
                 command,
                 quiet,
                 json,
-            }) => command.run(&self.engines, Terminal { quiet, json }),
+            }) => {
+                // An engine may print. If the streams cannot be parted, the result is still wanted.
+                let _reserved = json.then(Reservation::new);
+                command.run(&self.engines, Terminal { quiet, json })
+            }
             Err(message) => show_usage(&message),
         };
         outcome.unwrap_or_else(|error| {

@@ -101,7 +101,8 @@ pub fn median_interval(values: &[f64]) -> Option<Estimate> {
 /// How many times `new` is `base`, from two separate sets of positive samples.
 ///
 /// The value is the ratio of the medians. The interval is Yuen's, on logarithms with a fifth
-/// trimmed from each end, stretched to hold that value. With one sample on a side it is unbounded.
+/// trimmed from each end, stretched to hold that value. A side with under eight samples is not
+/// trimmed, which makes it Welch's. With one sample on a side it is unbounded.
 pub fn ratio(base: &[f64], new: &[f64], confidence: f64) -> Option<Estimate> {
     let value = median(new)? / median(base).filter(|&median| median > 0.0)?;
     let trimmed = |values| {
@@ -129,8 +130,8 @@ pub fn ratio(base: &[f64], new: &[f64], confidence: f64) -> Option<Estimate> {
 /// How many times `new` is `base`, from samples taken in pairs: the median of the pairs' ratios.
 ///
 /// The interval is a confidence sequence. It holds at every number of pairs at once, so sampling
-/// may stop whenever the answer looks clear. It assumes nothing of the noise except that pairs are
-/// independent. Under about ten pairs it is unbounded.
+/// may stop whenever the answer looks clear. It assumes that the pairs are independent and that
+/// their ratios share one median, and nothing of the noise's shape. Under about ten pairs it is unbounded.
 pub fn paired_ratio(base: &[f64], new: &[f64], confidence: f64) -> Option<Estimate> {
     let ratios = sorted(base.iter().zip(new).map(|(base, new)| new / base));
     let value = median(&ratios)?;

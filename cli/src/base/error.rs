@@ -1,6 +1,7 @@
 //! How a command ends.
 
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// The exit status. Of two, the greater outranks the other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -95,6 +96,19 @@ pub enum CaseError {
 }
 
 impl CaseError {
+    /// Does `work`, and turns a panic in it, such as an adapter's, into the error of this one case.
+    pub fn catch<T>(work: impl FnOnce() -> Result<T, Self>) -> Result<T, Self> {
+        // Each pass of a case has a world of its own, which the panic drops.
+        catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+            let owned = payload.downcast_ref::<String>().map(String::as_str);
+            let message = owned.or(payload.downcast_ref::<&str>().copied());
+            Err(Self::Broken(format!(
+                "the engine panicked: {}",
+                message.unwrap_or("no message")
+            )))
+        })
+    }
+
     pub fn exit(&self) -> Exit {
         match self {
             Self::Skipped(_) | Self::TooBig(_) => Exit::Held,

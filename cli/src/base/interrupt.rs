@@ -10,6 +10,8 @@ use super::error::{CaseError, Exit};
 
 static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
+static CHECKED: AtomicBool = AtomicBool::new(false);
+
 /// From now on a first signal only sets a flag, so that the command can save its work and stop its
 /// children. A second one ends the process at once.
 pub fn watch() {
@@ -29,8 +31,14 @@ pub fn watch() {
 
 /// An error once the user has asked to stop. It is cheap enough to call between steps.
 pub fn check() -> Result<(), CaseError> {
+    CHECKED.store(true, Ordering::Relaxed);
     if REQUESTED.load(Ordering::Relaxed) {
         return Err(CaseError::Interrupted);
     }
     Ok(())
+}
+
+/// Whether [`check`] has been called since this was last asked: a sign that no step is stuck.
+pub fn was_checked() -> bool {
+    CHECKED.swap(false, Ordering::Relaxed)
 }

@@ -2,5 +2,6 @@
 
 pub mod error;
 pub mod interrupt;
+pub mod stdout;
 pub mod terminal;
 pub mod text;

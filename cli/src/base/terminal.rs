@@ -90,8 +90,7 @@ fn set_bar(bar: Option<ProgressBar>) {
 
 /// Writes to standard output. A reader that has gone away is no error: it has what it wanted.
 pub fn print(text: &str) -> Result<(), Error> {
-    let mut out = io::stdout().lock();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+    match super::stdout::write(text) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::Machine(format!(
             "cannot write to standard output: {error}"
         ))),

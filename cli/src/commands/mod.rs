@@ -12,6 +12,7 @@ mod export;
 #[cfg(feature = "device")]
 mod firmware;
 mod fit;
+mod history;
 mod new;
 mod report;
 mod run;
@@ -76,6 +77,7 @@ commands! {
     Ab(ab::AbArgs) => ab::run,
     AbWorker(ab::worker::WorkerArgs) => ab::worker::run,
     Conform(conform::ConformArgs) => conform::run,
+    History(history::HistoryArgs) => history::run,
     Export(export::ExportArgs) => export::run,
     Fit(fit::FitArgs) => fit::run,
     #[cfg(feature = "device")]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use physlab_reports::words::counted;
-use physlab_reports::{Existing, Run, RunWriter, Shard, Status, check_place};
+use physlab_reports::{EngineKind, Existing, Run, RunWriter, Shard, Status, check_place};
 use serde_json::json;
 
 use crate::base::error::{Error, Exit};
@@ -53,6 +53,9 @@ pub struct RunArgs {
         help_heading = "Big sweeps"
     )]
     resume: bool,
+    /// What `history` and the report call the run [default: the commit of the repository here]
+    #[arg(long, value_name = "TEXT", help_heading = "Output", value_parser = values::label)]
+    label: Option<String>,
     /// The folder to write [default: a new one under physlab-out/]
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     out: Option<PathBuf>,
@@ -141,16 +144,19 @@ fn list(cases: &[Case], terminal: Terminal) -> Result<Exit, Error> {
 }
 
 fn open(out: &Path, args: &RunArgs, cases: &[Case]) -> Result<RunWriter, Error> {
+    let saved = args.resume.then(|| Run::read(out).ok()).flatten();
     let mut info = sweep::run_info(cases);
     info.shard = args.shard;
+    let begun = saved.as_ref().map(|run| run.info.label.clone());
+    info.label = (args.label.clone().or(begun)).unwrap_or_else(machine::commit_here);
     info.notes = plan::warnings(cases);
     let existing = match (args.resume, args.force) {
         (true, _) => Existing::Resume,
         (_, true) => Existing::Replace,
         _ => Existing::Refuse,
     };
-    if args.resume {
-        refuse_other_length(out, cases)?;
+    if let Some(saved) = &saved {
+        refuse_other_length(out, saved, cases)?;
     }
     if args.contacts && existing != Existing::Refuse {
         check_place(out, &info, true)?;
@@ -159,18 +165,17 @@ fn open(out: &Path, args: &RunArgs, cases: &[Case]) -> Result<RunWriter, Error> 
 }
 
 /// `--steps` is no part of an id, so the writer cannot see that it has changed.
-fn refuse_other_length(out: &Path, cases: &[Case]) -> Result<(), Error> {
+fn refuse_other_length(out: &Path, saved: &Run, cases: &[Case]) -> Result<(), Error> {
     let steps: HashMap<_, _> = cases
         .iter()
         .map(|case| (&case.id, u64::from(case.steps())))
         .collect();
-    let saved = Run::read(out).map_or_else(|_| Vec::new(), |run| run.cases);
     let differs = |kept: &&Record| {
         steps
             .get(&kept.id)
             .is_some_and(|steps| *steps != kept.summary.steps)
     };
-    saved.iter().find(differs).map_or(Ok(()), |kept| {
+    saved.cases.iter().find(differs).map_or(Ok(()), |kept| {
         Err(Error::Usage(format!(
             "cannot resume {}: {} ran for {}; give the same --steps, or --force to start again",
             out.display(),
@@ -204,25 +209,30 @@ fn judge(run: &Run, cases: &[Case], runners: &mut Runners, terminal: Terminal) -
         ));
     }
 
-    let disagreements = agreement::disagreements(run, cases, runners);
+    // Another engine may never have promised the same bits on any number of threads.
+    let unpromised = agreement::disagreements(run, EngineKind::Other, cases, runners);
+    unpromised.iter().for_each(terminal::warn);
+    let disagreements = agreement::disagreements(run, EngineKind::Own, cases, runners);
     disagreements.iter().for_each(terminal::error);
-    if nothing_fitted(run, cases) {
-        terminal::error(NOTHING_FITTED);
-        Exit::Machine
-    } else if disagreements.is_empty() {
+    if all_skipped(run) && run.info.shard.is_some() {
+        terminal::warn(format!("{NOTHING_RAN} in this shard"));
+    } else if all_skipped(run) {
+        terminal::error(NOTHING_RAN);
+        return Exit::Machine;
+    }
+    if disagreements.is_empty() {
         Exit::Held
     } else {
         Exit::Failed
     }
 }
 
-pub const NOTHING_FITTED: &str = "no case could run";
+pub const NOTHING_RAN: &str = "no case could run";
 
-/// Whether a run that was meant for a device skipped every case.
-pub fn nothing_fitted(run: &Run, cases: &[Case]) -> bool {
-    run.info.complete
-        && (run.cases.iter()).all(|case| case.summary.status == Status::Skipped)
-        && cases.iter().any(|case| case.axes.target != Target::Host)
+/// Whether the run skipped every case, and so tested nothing.
+pub fn all_skipped(run: &Run) -> bool {
+    let mut statuses = run.cases.iter().map(|case| case.summary.status);
+    run.info.complete && !run.cases.is_empty() && statuses.all(|status| status == Status::Skipped)
 }
 
 fn say_how_to_resume(finished: usize, cases: &[Case], out: &Path) {

@@ -26,6 +26,18 @@ pub fn run_info() -> RunInfo {
     info
 }
 
+/// The commit of the repository that this process was started in, or nothing outside one.
+pub fn commit_here() -> String {
+    let mut git = std::process::Command::new("git");
+    let output = git
+        .args(["rev-parse", "--short=12", "--verify", "HEAD"])
+        .output();
+    let text = output
+        .ok()
+        .and_then(|output| String::from_utf8(output.stdout).ok());
+    text.unwrap_or_default().trim().to_owned()
+}
+
 fn machine() -> Machine {
     let mut machine = Machine::default();
     machine.cpu = cpu_model().unwrap_or_else(|| "unknown".to_owned());

@@ -13,6 +13,7 @@ pub fn run(run: &Run, folder: &Path) -> Value {
     });
     json!({
         "out": folder.to_string_lossy(),
+        "label": run.info.label,
         "complete": run.info.complete,
         "notes": run.info.notes,
         "cases": run.cases.iter().map(case).collect::<Vec<_>>(),
@@ -43,6 +44,7 @@ fn case(record: &Record) -> Value {
         "step_allocations": summary.step_allocations,
         "hash": summary.hash,
         "note": summary.note,
+        "rust_target": summary.rust_target,
         "checks": record.checks.iter().map(check).collect::<Vec<_>>(),
     });
     for axis in AXES {
@@ -61,6 +63,8 @@ pub fn check(row: &CheckRow) -> Value {
         "value": row.value,
         "step": row.step,
         "passed": row.passed,
+        "member": row.member,
+        "first_failed": row.first_failed,
     })
 }
 

@@ -249,10 +249,20 @@ fn failure(check: &CheckRow) -> String {
         .step
         .map_or_else(String::new, |step| format!(" at step {step}"));
     let (name, bounds) = (words::check_name(check), words::check_bounds(check));
-    format!(
+    let mut text = format!(
         "{name} must be {bounds}, but has {}{step}",
         words::check_value(check)
-    )
+    );
+    if !check.member.is_empty() {
+        text += &format!(", in {}", check.member);
+    }
+    if let Some(first) = check
+        .first_failed
+        .filter(|first| Some(*first) != check.step)
+    {
+        text += &format!("; it first failed at step {first}");
+    }
+    text
 }
 
 #[cfg(test)]

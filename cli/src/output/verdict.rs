@@ -12,6 +12,7 @@ use super::exports::{Exports, TrackerArgs};
 use crate::base::error::{Error, Exit};
 use crate::base::terminal::{self, Colour, Terminal, plain};
 use crate::base::text::columns;
+use crate::plan::values;
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Gate")]
@@ -20,7 +21,7 @@ pub struct GateArgs {
     #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = gate_names())]
     gate: Vec<String>,
     /// The growth that is let through, in percent
-    #[arg(long, value_name = "PERCENT", default_value = "5", value_parser = threshold)]
+    #[arg(long, value_name = "PERCENT", default_value = "5", value_parser = values::percent)]
     threshold: f64,
     /// What a gated cost does when it is too noisy to tell
     #[arg(long, value_enum, ignore_case = true, default_value = "warn")]
@@ -51,13 +52,6 @@ fn gate_names() -> PossibleValuesParser {
             .map(|gate| gate.name())
             .chain(["default", "all"]),
     )
-}
-
-fn threshold(text: &str) -> Result<f64, String> {
-    match text.trim().trim_end_matches('%').trim_end().parse::<f64>() {
-        Ok(percent) if percent.is_finite() && percent >= 0.0 => Ok(percent / 100.0),
-        _ => Err("expected a percentage of zero or more, as in `5` or `2.5%`".to_owned()),
-    }
 }
 
 impl GateArgs {
@@ -105,7 +99,7 @@ pub fn conclude(
     if terminal.quiet || exports.take_stdout() {
         for case in &comparison.cases {
             for finding in case.findings.iter().filter(|finding| finding.fails) {
-                terminal::error(format!("{}: {}", case.id, finding.text));
+                terminal::error(format!("{}: {}", case.id, finding.in_full()));
             }
         }
     }
@@ -115,11 +109,15 @@ pub fn conclude(
         &|| export::bencher(new),
         &|| export::github_action_benchmark(new),
     ])?;
-    Ok(if comparison.fails() {
-        Exit::Failed
-    } else {
-        Exit::Held
-    })
+    Ok(
+        if comparison.cases.iter().any(CaseComparison::lacks_baseline) {
+            Exit::Machine
+        } else if comparison.fails() {
+            Exit::Failed
+        } else {
+            Exit::Held
+        },
+    )
 }
 
 fn text(comparison: &Comparison) -> String {
@@ -155,6 +153,7 @@ fn text(comparison: &Comparison) -> String {
                 "note".to_owned()
             };
             text += &format!("  {label}: {}\n", plain(&finding.text));
+            text.extend((finding.detail.iter()).map(|detail| format!("    {}\n", plain(detail))));
         }
     }
     text += &format!("\n{}\n{}\n", comparison.rules(), comparison.headline());
@@ -167,7 +166,8 @@ fn text(comparison: &Comparison) -> String {
 fn to_json(comparison: &Comparison) -> Value {
     let case = |case: &CaseComparison| {
         let findings = case.findings.iter().map(|finding| {
-            json!({ "gate": finding.gate.map(Gate::name), "text": finding.text, "fails": finding.fails })
+            let gate = finding.gate.map(Gate::name);
+            json!({ "gate": gate, "text": finding.text, "detail": finding.detail, "fails": finding.fails })
         });
         json!({
             "case": case.id,

@@ -159,3 +159,18 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
     time.filter(|time| !time.is_zero())
         .ok_or_else(|| "expected a number of seconds above zero".to_owned())
 }
+
+pub fn label(text: &str) -> Result<String, String> {
+    match text.trim() {
+        "" => Err("a label cannot be empty".to_owned()),
+        label => Ok(label.to_owned()),
+    }
+}
+
+/// A percentage, as a fraction.
+pub fn percent(text: &str) -> Result<f64, String> {
+    match text.trim().trim_end_matches('%').trim_end().parse::<f64>() {
+        Ok(percent) if percent.is_finite() && percent >= 0.0 => Ok(percent / 100.0),
+        _ => Err("expected a percentage of zero or more, as in `5` or `2.5%`".to_owned()),
+    }
+}

@@ -1,6 +1,6 @@
 //! Explains why two cases that must have the same hash do not.
 
-use physlab_reports::{BodyRow, Run};
+use physlab_reports::{BodyRow, EngineKind, Run};
 
 use crate::base::error::CaseError;
 use crate::plan::{Case, Record};
@@ -10,14 +10,23 @@ use crate::runner::Runners;
 const MOST_EXPLAINED: usize = 4;
 
 /// One message for each case of the run whose hash is not that of the first one like it.
-pub fn disagreements(run: &Run, cases: &[Case], runners: &mut Runners) -> Vec<String> {
+pub fn disagreements(
+    run: &Run,
+    kind: EngineKind,
+    cases: &[Case],
+    runners: &mut Runners,
+) -> Vec<String> {
     let planned = |record: &Record| cases.iter().find(|case| case.id == record.id);
+    let verb = if kind == EngineKind::Own {
+        "must"
+    } else {
+        "should"
+    };
     let mut messages = Vec::new();
-    for (first, other) in run.disagreements() {
+    for (first, other) in run.disagreements_of(kind) {
         let (agreed, differs) = bracket(first, other);
-        let pair = planned(first).zip(planned(other));
-        let pair = pair.filter(|_| messages.len() < MOST_EXPLAINED);
-        let place = pair.and_then(|(a, b)| {
+        let pair = (messages.len() < MOST_EXPLAINED).then(|| planned(first).zip(planned(other)));
+        let place = pair.flatten().and_then(|(a, b)| {
             let mut states = |step| {
                 let ours = runners.get(&a.axes).bodies_at(a, step)?;
                 Ok((ours, runners.get(&b.axes).bodies_at(b, step)?))
@@ -26,7 +35,7 @@ pub fn disagreements(run: &Run, cases: &[Case], runners: &mut Runners) -> Vec<St
         });
         let place = place.unwrap_or_else(|| format!("they differ by step {differs}"));
         messages.push(format!(
-            "{} and {} must agree, but {place}",
+            "{} and {} {verb} agree, but {place}",
             first.id, other.id
         ));
     }
@@ -34,7 +43,7 @@ pub fn disagreements(run: &Run, cases: &[Case], runners: &mut Runners) -> Vec<St
 }
 
 /// The last step known to agree and the first known to differ. Thinning leaves a gap between them.
-fn bracket(first: &Record, other: &Record) -> (u32, u32) {
+pub fn bracket(first: &Record, other: &Record) -> (u32, u32) {
     let differs = first
         .first_differing_step(other)
         .unwrap_or(first.summary.steps);
@@ -51,10 +60,10 @@ fn bracket(first: &Record, other: &Record) -> (u32, u32) {
     )
 }
 
-type States<'a> = dyn FnMut(u32) -> Result<(Vec<BodyRow>, Vec<BodyRow>), CaseError> + 'a;
+pub type States<'a> = dyn FnMut(u32) -> Result<(Vec<BodyRow>, Vec<BodyRow>), CaseError> + 'a;
 
 /// Bisects for the first step that differs, and names the first body that differs in it.
-fn locate(
+pub fn locate(
     mut agreed: u32,
     mut differs: u32,
     states: &mut States,
@@ -62,35 +71,14 @@ fn locate(
     while differs > agreed + 1 {
         let middle = agreed.midpoint(differs);
         let (ours, theirs) = states(middle)?;
-        match first_difference(&ours, &theirs) {
+        match BodyRow::first_difference(&ours, &theirs) {
             Some(_) => differs = middle,
             None => agreed = middle,
         }
     }
     let (ours, theirs) = states(differs)?;
-    let difference = first_difference(&ours, &theirs);
+    let difference = BodyRow::first_difference(&ours, &theirs);
     Ok(difference.map(|body| format!("they first differ at step {differs}, in {body}")))
-}
-
-fn first_difference(ours: &[BodyRow], theirs: &[BodyRow]) -> Option<String> {
-    const FIELDS: [&str; 6] = ["x", "y", "angle", "vx", "vy", "spin"];
-    let values = |body: &BodyRow| [body.x, body.y, body.angle, body.vx, body.vy, body.spin];
-    for (a, b) in ours.iter().zip(theirs) {
-        let mut fields = FIELDS.into_iter().zip(values(a).into_iter().zip(values(b)));
-        if let Some((field, (x, y))) = fields.find(|(_, (x, y))| x.to_bits() != y.to_bits()) {
-            let name = if a.name.is_empty() {
-                "unnamed"
-            } else {
-                &a.name
-            };
-            return Some(format!(
-                "body {name}[{}]: {field} is {x:?} against {y:?}",
-                a.index
-            ));
-        }
-    }
-    let (ours, theirs) = (ours.len(), theirs.len());
-    (ours != theirs).then(|| format!("the number of bodies: {ours} against {theirs}"))
 }
 
 #[cfg(test)]
@@ -152,7 +140,7 @@ mod tests {
             let seen = Measurement::observe(runners.get(&case.axes), case, Detail::default());
             run.cases.push(seen.finish().record);
         }
-        let messages = disagreements(&run, &cases, &mut runners);
+        let messages = disagreements(&run, EngineKind::Own, &cases, &mut runners);
         let expected = "drop/aos and drop/soa must agree, but they first differ at step 17, \
                         in body balls[2]: x is 4.0 against 4.01";
         assert!(

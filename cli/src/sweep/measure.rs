@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use physlab_reports::{Status, stats};
+use physlab_reports::{Status, StepRow, stats};
 
 use crate::base::error::{CaseError, Exit};
 use crate::plan::{Case, Record};
@@ -41,6 +41,7 @@ impl Measurement {
     pub fn observe(runner: &mut dyn Runner, case: &Case, detail: Detail) -> Self {
         let (mut record, mut notes) = (case.record(), Notes::default());
         let stop = runner.observe(case, detail, &mut record, &mut notes).err();
+        let stop = stop.or_else(|| record.steps.iter().find_map(overflow));
         Self {
             notes,
             ..Self::of(case, record, stop)
@@ -150,6 +151,23 @@ impl Measurement {
         }
         exit
     }
+}
+
+/// A measure can overflow while the state is still finite, and then nothing can be gated on it.
+fn overflow(row: &StepRow) -> Option<CaseError> {
+    let measures = [
+        ("drift", row.drift),
+        ("fall error", row.fall_error),
+        ("penetration", row.penetration),
+        ("energy", row.energy),
+        ("joint gap", row.joint_gap),
+    ];
+    let mut measures = measures.into_iter();
+    let (name, _) = measures.find(|(_, value)| value.is_some_and(|value| !value.is_finite()))?;
+    Some(CaseError::Diverged(format!(
+        "the {name} is not finite in step {}",
+        row.step
+    )))
 }
 
 /// What a case with this status means for the exit status.

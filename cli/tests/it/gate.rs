@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use crate::support::{Desk, PHYSLAB, Said, has};
 
-const LANDING: &str = r#"Scenario(
+pub const LANDING: &str = r#"Scenario(
     params: { "height": 1 },
     steps: 40,
     bodies: [
@@ -18,7 +18,7 @@ const LANDING: &str = r#"Scenario(
     ],
 )"#;
 
-fn desk() -> Desk {
+pub fn desk() -> Desk {
     let desk = Desk::new();
     desk.write("drop.ron", LANDING);
     desk
@@ -38,15 +38,15 @@ fn desk_with_runs() -> Desk {
 impl Desk {
     /// Runs `physlab ab` with this same build as the base.
     #[track_caller]
-    fn against_itself(&self, exit: i32, line: &str) -> Said {
+    pub fn against_itself(&self, exit: i32, line: &str) -> Said {
         Said::by(self.command("ab").arg(PHYSLAB).args(line.split(' ')), exit)
     }
 
-    fn saved_run(&self, name: &str) -> Run {
+    pub fn saved_run(&self, name: &str) -> Run {
         Run::read(&self.path(name)).unwrap()
     }
 
-    fn change_run(&self, name: &str, change: impl FnOnce(&mut Run)) {
+    pub fn change_run(&self, name: &str, change: impl FnOnce(&mut Run)) {
         let mut run = self.saved_run(name);
         change(&mut run);
         run.write(&self.path(name), Existing::Replace).unwrap();
@@ -54,7 +54,7 @@ impl Desk {
 
     /// Makes `other-build`, a script in which `$EXE` is the real build.
     #[cfg(unix)]
-    fn other_build(&self, script: &str) {
+    pub fn other_build(&self, script: &str) {
         // A child writes it. While this process held it open, another test's fork would make it unfit to run.
         let write =
             r#"printf '%s\n' '#!/bin/bash' "EXE='$1'" "$2" >other-build && chmod +x other-build"#;
@@ -230,7 +230,9 @@ fn a_value_that_is_not_finite_in_both_builds_fails_the_gate() {
     let body = "Body(shape: Circle(radius: 1), velocity: (3e38, 0), position: (3e38, 0))";
     desk.write("inf.ron", format!("Scenario(steps: 50, bodies: [{body}])"));
     for (scenarios, cases) in [("drop.ron inf.ron", "2 cases"), ("inf.ron", "1 case")] {
-        let line = format!("{scenarios} --layout aos --budget 1e-9 --out o --force --junit a.xml");
+        let line = format!(
+            "{scenarios} --layout aos --budget 1e-9 --gate default --out o --force --junit a.xml"
+        );
         let shown = desk.against_itself(1, &line).out;
         has(&shown, &format!("The gate fails on 1 of {cases}."));
         assert!(!shown.contains("--accept"), "{shown}");
@@ -247,11 +249,13 @@ fn ab_exits_3_when_no_case_fits_the_chip() {
     has(&desk().against_itself(3, line).err, "no case could run");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_redraw_keeps_the_verdicts_of_ab() {
     let desk = desk();
-    let line = "drop.ron --layout soa --budget 1e-9 --inconclusive fail --out o --force";
-    desk.against_itself(1, line);
+    desk.other_build(r#"sed -u s/height=1/height=2/ | "$EXE" "$@""#);
+    let line = "ab other-build drop.ron --layout soa --budget 1e-9 --gate hash --out o --force";
+    desk.expect(1, line);
     let drawn = desk.files("o");
     has(&desk.read("o/report.md"), "1 case regressed");
     desk.ok("report o");
@@ -268,7 +272,7 @@ fn a_redraw_keeps_the_verdicts_of_ab() {
     let measured = desk.files("o/base");
     desk.ok("report o --baseline copy");
     assert!(desk.files("o/base") == measured);
-    desk.against_itself(1, line);
+    desk.expect(1, line);
     std::fs::remove_dir_all(desk.path("o/base")).unwrap();
     has(
         &desk.ok("report o").err,
@@ -289,16 +293,6 @@ fn a_redraw_keeps_a_given_baseline_and_a_new_run_drops_it() {
     desk.ok("run drop.ron --samples 1 --out new --force");
     assert!(!desk.read("new/report.md").contains("baseline"));
     assert!(!desk.path("new/baseline-copy").exists());
-}
-
-#[test]
-fn a_spent_budget_is_too_noisy_to_tell() {
-    let desk = desk();
-    let words = "drop.ron --layout soa --budget 1e-9";
-    let shown = desk.against_itself(0, words);
-    has(&shown.out, "too noisy to tell");
-    has(&shown.err, "only its first 1 steps of 40");
-    desk.against_itself(1, &format!("{words} --inconclusive fail"));
 }
 
 #[cfg(unix)]

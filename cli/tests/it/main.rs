@@ -6,9 +6,12 @@ mod conform;
 #[cfg(feature = "device")]
 mod device;
 #[cfg(unix)]
+mod escapes;
+#[cfg(unix)]
 mod faults;
 mod fit;
 mod gate;
+mod history;
 mod inputs;
 mod layers;
 mod machine;

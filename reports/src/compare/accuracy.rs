@@ -1,4 +1,4 @@
-//! Changes in what a case computed: its hash, its checks and its measures.
+//! Changes in what a case computed: its checks and its measures.
 
 use std::collections::BTreeMap;
 
@@ -8,34 +8,12 @@ use crate::{Case, CheckRow, Status, StepRow};
 /// Lengths that differ by less than these, in metres, are the same for the gate.
 const DRIFT_FLOOR: f64 = 1e-3;
 const PENETRATION_FLOOR: f64 = 5e-4;
+const JOINT_GAP_FLOOR: f64 = 5e-4;
 /// The floor for energy is the larger of this many joules and [`ENERGY_SHARE`] of the energy at the start.
 const ENERGY_FLOOR: f64 = 1e-3;
 const ENERGY_SHARE: f64 = 1e-4;
 
 type Column = fn(&StepRow) -> Option<f64>;
-
-pub(super) fn hash_change(old: &Case, new: &Case) -> Option<String> {
-    let before = old.summary.hash?;
-    let Some(after) = new.summary.hash else {
-        return Some("the hash is no longer given".to_owned());
-    };
-    let place = || {
-        let Some(step) = old.first_differing_step(new) else {
-            return "no saved step shows where".to_owned();
-        };
-        let hashed = |case: &Case, step| {
-            case.steps
-                .iter()
-                .any(|row| row.step == step && row.hash.is_some())
-        };
-        if step <= 1 || (hashed(old, step - 1) && hashed(new, step - 1)) {
-            format!("the runs part at step {step}")
-        } else {
-            format!("the runs part at step {step} or in the unsaved steps just before it")
-        }
-    };
-    (before != after).then(|| format!("the hash changed from {before} to {after}: {}", place()))
-}
 
 /// Each check that fails in the new case, and whether it is new that it does.
 pub(super) fn failed_checks(old: &Case, new: &Case) -> Vec<(String, bool)> {
@@ -56,14 +34,18 @@ pub(super) fn failed_checks(old: &Case, new: &Case) -> Vec<(String, bool)> {
         } else {
             "fails, as in the baseline"
         };
-        failures.push((
-            format!(
-                "the check of {} {since}: {}",
-                subject(check),
-                reading(check)
-            ),
-            newly,
-        ));
+        let mut text = format!(
+            "the check of {} {since}: {}",
+            subject(check),
+            reading(check)
+        );
+        if !check.member.is_empty() {
+            text += &format!(" in {}", check.member);
+        }
+        if let Some(step) = check.first_failed {
+            text += &format!(", first failing at step {step}");
+        }
+        failures.push((text, newly));
     }
     let status_fell = (old.summary.status, new.summary.status) == (Status::Ok, Status::Failed);
     if status_fell && failures.is_empty() {
@@ -128,6 +110,10 @@ pub(super) fn worse_measures(old: &Case, new: &Case, threshold: f64) -> Vec<(Gat
             length("penetration", |row| row.penetration, PENETRATION_FLOOR),
         ),
         (Gate::Energy, gain),
+        (
+            Gate::JointGap,
+            length("joint gap", |row| row.joint_gap, JOINT_GAP_FLOOR),
+        ),
     ];
     let worse =
         |(gate, measure): (Gate, Measure)| Some((gate, measure.worsening(old, new, threshold)?));

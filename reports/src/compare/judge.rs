@@ -1,6 +1,9 @@
 //! Applies the rules to one case.
 
-use super::{CaseComparison, CompareError, Finding, Gate, Options, Verdict, accuracy, cost, names};
+use super::{
+    CaseComparison, CompareError, Finding, Gate, Options, Verdict, accuracy, cost, events, names,
+    parting,
+};
 use crate::words::{self, Quantity};
 use crate::{Case, Run, Status, Summary, Unit, stats};
 
@@ -40,6 +43,7 @@ fn blank(case: &Case, verdict: Verdict) -> CaseComparison {
         cost: None,
         unit: case.summary.unit,
         status: None,
+        base_status: None,
         findings: Vec::new(),
         accepted: false,
     }
@@ -60,6 +64,7 @@ pub(super) fn added(case: &Case) -> CaseComparison {
             gate: None,
             text,
             fails: result.broke_off(),
+            detail: None,
         });
     }
     result
@@ -80,7 +85,7 @@ impl Judge<'_> {
         let mut result = blank(old, Verdict::Missing);
         result.status = new.map(|new| new.summary.status);
         match new {
-            Some(new) if !old.summary.status.ran() => return Ok(added(new)),
+            Some(new) if !old.summary.status.ran() => result = self.without_baseline(old, new),
             Some(new) if new.summary.status.ran() => self.both(old, new, &mut result)?,
             Some(new) => self.find(&mut result, None, status_text(new), true),
             None => self.find(
@@ -90,6 +95,7 @@ impl Judge<'_> {
                 true,
             ),
         }
+        result.base_status = Some(old.summary.status);
         if !result.broke_off() && self.options.accept.iter().any(|name| names(name, old)) {
             result.accepted = result.fails();
             result
@@ -98,6 +104,30 @@ impl Judge<'_> {
                 .for_each(|finding| finding.fails = false);
         }
         Ok(result)
+    }
+
+    /// A case that the baseline did not play to its end. One that it could not express is simply
+    /// new. One that broke it may have regressed unseen.
+    fn without_baseline(&self, old: &Case, new: &Case) -> CaseComparison {
+        let (mut result, why) = (added(new), &old.summary.note);
+        if old.summary.status == Status::Error {
+            result.verdict = Verdict::NotCompared;
+            let text = format!("it cannot be compared: the baseline broke off ({why})");
+            self.find(&mut result, None, text, true);
+        } else if new.summary.status.ran() {
+            self.find(
+                &mut result,
+                None,
+                format!("the baseline skipped it ({why})"),
+                false,
+            );
+        }
+        result
+    }
+
+    /// Whether the two runs took their samples in pairs.
+    fn paired(&self) -> bool {
+        self.base.info.pairing.is_some() && self.base.info.pairing == self.new.info.pairing
     }
 
     /// Records a change. A regression fails if its gate is on.
@@ -109,7 +139,12 @@ impl Judge<'_> {
         regression: bool,
     ) {
         let fails = regression && gate.is_none_or(|gate| self.gates(gate));
-        result.findings.push(Finding { gate, text, fails });
+        result.findings.push(Finding {
+            gate,
+            text,
+            fails,
+            detail: None,
+        });
     }
 
     fn gates(&self, gate: Gate) -> bool {
@@ -148,15 +183,24 @@ impl Judge<'_> {
         for (text, newly) in accuracy::failed_checks(old, new) {
             self.find(result, Some(Gate::Checks), text, newly);
         }
+        if let Some(text) = parting::hash_change(old, new) {
+            result.findings.push(Finding {
+                gate: Some(Gate::Hash),
+                text,
+                fails: self.gates(Gate::Hash),
+                detail: parting::detail(old, new, self.new, self.paired()),
+            });
+        }
         let same_length = old.summary.steps == new.summary.steps;
-        if let Some(text) = accuracy::hash_change(old, new).filter(|_| same_length) {
-            self.find(result, Some(Gate::Hash), text, true);
+        if let Some(text) = events::change(old, new).filter(|_| same_length) {
+            self.find(result, Some(Gate::Events), text, true);
         }
         Ok(())
     }
 
     /// Why the two cases, for all that they share an id, did not do the same work.
     fn other_work(&mut self, old: &Case, new: &Case) -> Option<String> {
+        let parted = old.parts_from(new);
         let (old, new) = (&old.summary, &new.summary);
         let text_of = |run: &Run| run.info.scenario(&old.scenario).map(|copy| copy.hash);
         let edited = text_of(self.base) != text_of(self.new);
@@ -167,11 +211,23 @@ impl Judge<'_> {
                 old.scenario
             ));
         }
+        let layout_of = |run: &Run| run.info.layout(&old.layout).map(|copy| copy.hash);
+        if layout_of(self.base) != layout_of(self.new) {
+            self.warn(format!(
+                "the text of the layout `{}` differs between the runs",
+                old.layout
+            ));
+        }
         if old.unit != new.unit {
             Some(format!(
                 "its unit was {} and is now {}",
                 old.unit.name(),
                 new.unit.name()
+            ))
+        } else if old.has_other_rust_target(new) {
+            Some(format!(
+                "it was built for {} and is now built for {}",
+                old.rust_target, new.rust_target
             ))
         } else if old.steps != new.steps {
             Some(format!(
@@ -179,7 +235,7 @@ impl Judge<'_> {
                 old.steps, new.steps
             ))
         } else {
-            (edited && old.hash != new.hash).then(|| "its scenario was edited".to_owned())
+            (edited && parted).then(|| "its scenario was edited".to_owned())
         }
     }
 
@@ -233,8 +289,7 @@ impl Judge<'_> {
         let (unit, threshold) = (result.unit, self.options.threshold);
         let gate = cost::gate(unit);
         let counts = same_compiler || unit != Unit::Instructions;
-        let paired =
-            self.base.info.pairing.is_some() && self.base.info.pairing == self.new.info.pairing;
+        let paired = self.paired();
         result.cost = cost::change(old, new, paired, self.confidence);
         let Some(change) = result.cost else {
             self.find(
@@ -260,8 +315,15 @@ impl Judge<'_> {
                 true,
             );
         } else if gated && result.verdict == Verdict::TooNoisy {
+            // With no bound on the change, not even the worst regression could have failed.
+            let unbounded = change.ratio.high.is_infinite();
             let text = format!("its cost is too noisy to tell: {size}");
-            self.find(result, Some(gate), text, self.options.inconclusive_fails);
+            self.find(
+                result,
+                Some(gate),
+                text,
+                unbounded || self.options.inconclusive_fails,
+            );
             let remedy = if paired {
                 "a larger --budget"
             } else {
@@ -270,6 +332,14 @@ impl Judge<'_> {
             self.warn(format!(
                 "some costs are too noisy to tell: {remedy} would narrow their intervals"
             ));
+        }
+        let timed = new.steps.iter().rfind(|row| row.time.is_some());
+        if let Some(row) = timed.filter(|row| paired && gated && row.step < new.summary.steps) {
+            let text = format!(
+                "only its first {} steps of {} were timed",
+                row.step, new.summary.steps
+            );
+            self.find(result, Some(gate), text, false);
         }
         // A frame's budget is spent by the worst step, which only an emulator counts exactly.
         let worst = old.summary.step_max.zip(new.summary.step_max);

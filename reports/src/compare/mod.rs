@@ -2,13 +2,16 @@
 
 mod accuracy;
 mod cost;
+mod events;
 mod judge;
 mod options;
 mod outcome;
+mod parting;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use cost::is_clear;
+pub(crate) use events::fingerprint as events_fingerprint;
 pub use options::{Gate, Options};
 pub use outcome::{CaseComparison, Change, Comparison, Finding, Verdict};
 
@@ -34,6 +37,11 @@ pub enum CompareError {
     /// An accepted name matches nothing, which is likely a slip.
     #[error("--accept `{name}` names no case or scenario of either run")]
     UnknownCase { name: String },
+    /// Only costs are to be gated, in units that no case has.
+    #[error(
+        "no case has a cost that --gate {gates} watches, so the gate could not fail: name `{remedy}`"
+    )]
+    NothingGated { gates: String, remedy: &'static str },
 }
 
 /// Matches the cases of two runs by id, and judges each.
@@ -43,9 +51,15 @@ pub fn compare(base: &Run, new: &Run, options: &Options) -> Result<Comparison, C
         .filter(|old| old.summary.status.ran())
         .filter_map(|old| Some((old, *news.get(old.id.as_str())?)))
         .collect();
-    // A case that broke off has its verdict whatever became of it in the baseline.
-    let broke_off =
-        |case: &Case| case.summary.status == Status::Error && olds.contains_key(case.id.as_str());
+    // A case that broke off in one run has its verdict whatever became of it in the other.
+    let broke_off = |case: &Case| {
+        let old = olds.get(case.id.as_str());
+        old.is_some_and(|old| {
+            [old, case]
+                .iter()
+                .any(|it| it.summary.status == Status::Error)
+        })
+    };
     if common.is_empty() && !new.cases.iter().any(broke_off) {
         let hint = format!(
             "the baseline {}; the new run {}",
@@ -54,6 +68,7 @@ pub fn compare(base: &Run, new: &Run, options: &Options) -> Result<Comparison, C
         );
         return Err(CompareError::NothingInCommon { hint });
     }
+    refuse_idle_gates(&common, options)?;
     let known = |name: &&String| {
         base.cases
             .iter()
@@ -90,6 +105,24 @@ pub fn compare(base: &Run, new: &Run, options: &Options) -> Result<Comparison, C
         confidence,
         options: options.clone(),
     })
+}
+
+fn refuse_idle_gates(common: &[(&Case, &Case)], options: &Options) -> Result<(), CompareError> {
+    let watched: BTreeSet<_> = common
+        .iter()
+        .map(|(old, _)| cost::gate(old.summary.unit))
+        .collect();
+    let is_idle = |gate: &Gate| Unit::ALL.map(cost::gate).contains(gate) && !watched.contains(gate);
+    match watched.first() {
+        Some(gate) if !options.gates.is_empty() && options.gates.iter().all(is_idle) => {
+            let names: Vec<_> = options.gates.iter().map(|gate| gate.name()).collect();
+            Err(CompareError::NothingGated {
+                gates: names.join(","),
+                remedy: gate.name(),
+            })
+        }
+        _ => Ok(()),
+    }
 }
 
 fn by_id(run: &Run) -> BTreeMap<&str, &Case> {

@@ -24,8 +24,12 @@ pub enum Gate {
     Energy,
     /// The scenario's own checks.
     Checks,
-    /// The bits of the result.
+    /// The bits of the state after any step.
     Hash,
+    /// The events of named bodies.
+    Events,
+    /// The widest gap of a joint.
+    JointGap,
 }
 
 impl Gate {
@@ -41,6 +45,8 @@ impl Gate {
         Self::Energy,
         Self::Checks,
         Self::Hash,
+        Self::Events,
+        Self::JointGap,
     ];
 
     /// Its word in `--gate`.
@@ -56,6 +62,8 @@ impl Gate {
             Self::Energy => "energy",
             Self::Checks => "checks",
             Self::Hash => "hash",
+            Self::Events => "events",
+            Self::JointGap => "joint_gap",
         }
     }
 }

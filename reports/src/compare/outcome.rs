@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Gate, Options};
+use super::{Gate, Options, cost};
 use crate::stats::Estimate;
 use crate::words::{self, Quantity};
 use crate::{Status, Unit};
@@ -30,8 +30,15 @@ impl Comparison {
     /// The result in one sentence.
     pub fn headline(&self) -> String {
         let failing = self.cases.iter().filter(|case| case.fails()).count();
+        let is_undecided = |case: &&CaseComparison| {
+            case.verdict == Verdict::TooNoisy && self.options.gates.contains(&cost::gate(case.unit))
+        };
+        let undecided = self.cases.iter().filter(is_undecided).count();
         let cases = words::counted(self.cases.len(), "case");
         match failing {
+            0 if undecided > 0 => format!(
+                "The gate passes, but the cost of {undecided} of {cases} is too noisy to tell."
+            ),
             0 => format!("The gate passes: no regression in {cases}."),
             _ => format!("The gate fails on {failing} of {cases}."),
         }
@@ -70,6 +77,8 @@ pub struct CaseComparison {
     pub unit: Unit,
     /// How it ended in the new run, if it is there.
     pub status: Option<Status>,
+    /// How it ended in the baseline, if it is there.
+    pub base_status: Option<Status>,
     /// Every change that is worth a sentence.
     pub findings: Vec<Finding>,
     /// Whether [`Options::accept`] let through something that would have failed.
@@ -85,6 +94,14 @@ impl CaseComparison {
     /// Whether it ended in an error in the new run. That always fails, and cannot be accepted.
     pub fn broke_off(&self) -> bool {
         self.status == Some(Status::Error)
+    }
+
+    /// Whether it fails just because it ended in an error in the baseline, and so could not be judged.
+    pub fn lacks_baseline(&self) -> bool {
+        self.base_status == Some(Status::Error)
+            && self.status.is_some()
+            && !self.broke_off()
+            && self.fails()
     }
 
     /// The headings of [`cells`](Self::cells).
@@ -188,4 +205,16 @@ pub struct Finding {
     pub text: String,
     /// Whether it fails the gate.
     pub fails: bool,
+    /// More about it, or how to learn more. It may hold a user's text.
+    pub detail: Option<String>,
+}
+
+impl Finding {
+    /// Its text and its detail, on one line.
+    pub fn in_full(&self) -> String {
+        match &self.detail {
+            Some(detail) => format!("{}; {detail}", self.text),
+            None => self.text.clone(),
+        }
+    }
 }

@@ -2,23 +2,24 @@
 
 use super::visible;
 use crate::Status;
-use crate::compare::{CaseComparison, Comparison, Verdict};
+use crate::compare::{CaseComparison, Comparison, Finding, Verdict};
 
 /// The comparison as a JUnit report. A case that passes without having been compared is `skipped`.
 pub fn junit(comparison: &Comparison) -> String {
     let cases = &comparison.cases;
     let counts = format!(
-        r#"tests="{}" failures="{}" errors="0" skipped="{}""#,
+        r#"tests="{}" failures="{}" errors="0""#,
         cases.len(),
         cases.iter().filter(|case| case.fails()).count(),
-        cases.iter().filter(|case| is_skipped(case)).count(),
     );
+    // Jenkins's schema allows this count on a suite, but not on the list of suites.
+    let skipped = cases.iter().filter(|case| is_skipped(case)).count();
     let tests: String = cases.iter().map(test).collect();
     let warnings = lines(comparison.warnings.iter());
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
          <testsuites name=\"physlab\" {counts}>\n  \
-         <testsuite name=\"physlab\" {counts}>\n\
+         <testsuite name=\"physlab\" {counts} skipped=\"{skipped}\">\n\
          {tests}    <system-err>{warnings}</system-err>\n  \
          </testsuite>\n\
          </testsuites>\n"
@@ -32,7 +33,7 @@ fn is_skipped(case: &CaseComparison) -> bool {
 
 fn test(case: &CaseComparison) -> String {
     let [id, base, new, change, interval, verdict, _] = case.cells();
-    let details = lines(case.findings.iter().map(|finding| &finding.text));
+    let details = lines(case.findings.iter().map(Finding::in_full));
     let outcome = match case.findings.iter().find(|finding| finding.fails) {
         Some(first) => format!(
             "      <failure type=\"{}\" message=\"{}\">{details}</failure>\n",
@@ -54,8 +55,8 @@ fn test(case: &CaseComparison) -> String {
     )
 }
 
-fn lines<'a>(texts: impl Iterator<Item = &'a String>) -> String {
-    texts.map(|text| escape(text) + "\n").collect()
+fn lines(texts: impl Iterator<Item = impl AsRef<str>>) -> String {
+    texts.map(|text| escape(text.as_ref()) + "\n").collect()
 }
 
 /// Text for an element or an attribute.

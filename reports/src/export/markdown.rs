@@ -22,7 +22,11 @@ pub fn markdown(comparison: &Comparison) -> String {
             } else {
                 "Note: "
             };
-            format!("- {mark}{}: {}\n", escape(&case.id), escape(&finding.text))
+            format!(
+                "- {mark}{}: {}\n",
+                escape(&case.id),
+                escape(&finding.in_full())
+            )
         })
     });
     let rows = cases.iter().map(|case| {

@@ -43,7 +43,7 @@ impl Run {
 fn supersede(earlier: &mut Case, mut later: Case) -> Result<(), MergeError> {
     match (earlier.summary.status.ran(), later.summary.status.ran()) {
         (true, false) => {}
-        (true, true) if earlier.summary.hash != later.summary.hash => {
+        (true, true) if earlier.parts_from(&later) => {
             return Err(MergeError::Results { case: later.id });
         }
         (ran, _) => {
@@ -94,6 +94,7 @@ fn merge_info(runs: &[Run]) -> Result<RunInfo, MergeError> {
     info.notes.extend(missing);
     info.shard = None;
     info.pairing = None;
+    info.partings.clear();
     Ok(info)
 }
 

@@ -1,11 +1,13 @@
 //! Writes a run's document out as `report.html`, `report.md` and `plots/*.svg`.
 
+mod history;
 mod html;
 mod markdown;
 
 use crate::compare::{self, Comparison, Options};
 use crate::document::{Document, compose};
 use crate::{Run, findings};
+pub use history::draw_history;
 pub(crate) use html::POLICY;
 
 /// One file of a report.

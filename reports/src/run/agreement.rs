@@ -63,7 +63,7 @@ impl Summary {
 }
 
 impl Run {
-    /// Each case of physlab's own engine whose hash differs from that of the first case it must
+    /// Each case of physlab's own engine whose hash, at any step, differs from that of the first case it must
     /// agree with, after that case.
     pub fn disagreements(&self) -> Vec<(&Case, &Case)> {
         self.disagreements_of(EngineKind::Own)
@@ -76,7 +76,7 @@ impl Run {
         let mut pairs = Vec::new();
         for case in self.hashed_cases(kind) {
             let first: &Case = firsts.entry(case.summary.problem()).or_insert(case);
-            if first.summary.hash != case.summary.hash {
+            if first.parts_from(case) {
                 pairs.push((first, case));
             }
         }

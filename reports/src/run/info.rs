@@ -1,5 +1,7 @@
 //! What `run.json` says of a run.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Hash;
@@ -31,6 +33,9 @@ pub struct RunInfo {
     pub shard: Option<Shard>,
     /// The same in two runs whose samples were taken in pairs, as `physlab ab` takes them.
     pub pairing: Option<Hash>,
+    /// By case id, the body and field in which `ab` found that this run first differs from its pair.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub partings: BTreeMap<String, String>,
     /// The id of every case that this run, or this shard, set out to do.
     pub planned: Vec<String>,
     /// Whether every planned case is there, and every shard of a merged run. The writer sets it.

@@ -3,13 +3,11 @@
 //! The structs will grow, so they are built from `default()` by assigning fields.
 
 mod agreement;
+mod difference;
 mod file_name;
 mod info;
 mod rows;
 
-use std::collections::BTreeMap;
-
-use crate::Hash;
 use crate::replay::Replay;
 
 pub(crate) use agreement::Collisions;
@@ -91,19 +89,5 @@ impl Case {
         self.summary.step_median = estimate.map(|estimate| estimate.value);
         self.summary.step_low = estimate.map(|estimate| estimate.low);
         self.summary.step_high = estimate.map(|estimate| estimate.high);
-    }
-
-    /// The first step that both cases hashed, and hashed differently.
-    pub fn first_differing_step(&self, other: &Case) -> Option<u64> {
-        let theirs: BTreeMap<u64, Hash> = other
-            .steps
-            .iter()
-            .filter_map(|row| Some((row.step, row.hash?)))
-            .collect();
-        let differs = |row: &&StepRow| {
-            let both = row.hash.zip(theirs.get(&row.step));
-            both.is_some_and(|(ours, theirs)| ours != *theirs)
-        };
-        self.steps.iter().filter(differs).map(|row| row.step).min()
     }
 }

@@ -81,6 +81,12 @@ row! {
 }
 
 impl Summary {
+    /// Whether both name the Rust target of their image, and not the same. The first release named none.
+    pub(crate) fn has_other_rust_target(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.rust_target, &other.rust_target);
+        ours != theirs && !ours.is_empty() && !theirs.is_empty()
+    }
+
     /// The names and values in [`params`](Self::params).
     pub fn param_values(&self) -> Vec<(&str, f64)> {
         self.params

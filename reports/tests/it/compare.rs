@@ -132,7 +132,22 @@ fn samples_are_paired_only_if_they_were_taken_so() {
 #[test]
 fn each_gate_catches_its_own_regression_and_no_other_does() {
     type Regress = fn(&mut Case);
-    let regressions: [(Gate, Regress, &str); 9] = [
+    let regressions: [(Gate, Regress, &str); 12] = [
+        (
+            Gate::Hash,
+            |case| case.steps[1].hash = Some(Hash(99)),
+            "the last hash is the same, but the runs part at step 2",
+        ),
+        (
+            Gate::Events,
+            |case| case.events[0].step = 3,
+            "touch_begin of floor and stack[0] at step 2 is gone",
+        ),
+        (
+            Gate::JointGap,
+            |case| case.steps[2].joint_gap = Some(0.002),
+            "peak joint gap grew from 0.0010 m to 0.0020 m",
+        ),
         (
             Gate::Memory,
             |case| case.summary.bytes = Some(105_001),
@@ -323,6 +338,27 @@ fn other_work_under_the_same_id_is_not_compared() {
         &|run| run.cases[0].summary.unit = Unit::Cycles,
         "was ns and is now cycles",
     );
+    let built_for = |triple: &str| {
+        let mut run = two_cases();
+        run.cases[0].summary.rust_target = triple.to_owned();
+        run
+    };
+    for (before, fails) in [
+        ("", false),
+        ("thumbv7em-none-eabi", false),
+        ("thumbv7em-none-eabihf", true),
+    ] {
+        let comparison = compare(
+            &built_for(before),
+            &built_for("thumbv7em-none-eabi"),
+            &with_time(),
+        )
+        .unwrap();
+        assert_eq!(
+            (comparison.fails(), comparison.cases[0].cost.is_none()),
+            (fails, fails)
+        );
+    }
     refused(
         &|run| run.cases[0].summary.steps = 2,
         "had 4 steps and now has 2",
@@ -376,5 +412,33 @@ fn a_boards_cycles_are_gated_above_their_floor() {
     assert_eq!(
         [fails(10_000.0, 11_000.0), fails(100.0, 110.0)],
         [true, false]
+    );
+}
+
+#[test]
+fn the_order_of_events_within_a_step_is_no_change() {
+    let mut base = two_cases();
+    let mut other = base.cases[0].events[0].clone();
+    other.a = "wall".to_owned();
+    base.cases[0].events.push(other);
+    let mut new = base.clone();
+    let events = &mut new.cases[0].events;
+    events.reverse();
+    (events[0].a, events[0].b) = (events[0].b.clone(), events[0].a.clone());
+    assert!(!compare(&base, &new, &Options::default()).unwrap().fails());
+}
+
+#[test]
+fn the_command_that_finds_the_body_keeps_a_users_text_as_text() {
+    let runs = [false, true].map(|changed| {
+        let mut case = case("my pile/rows=20/soa/threads=2", 1.0);
+        case.summary.engine = "it's; rm".to_owned();
+        case.steps[1].hash = Some(Hash(changed.into()));
+        run(vec![case])
+    });
+    let comparison = compare(&runs[0], &runs[1], &Options::default()).unwrap();
+    assert_says(
+        &comparison.cases[0].findings[0].in_full(),
+        r".ron --layout=soa '--engine=it'\''s; rm' --set=rows=20 --threads=2 --steps=2 ",
     );
 }

@@ -33,6 +33,7 @@ fn junit_is_well_formed_and_counts_its_failures() {
     let counts =
         ["tests", "failures", "skipped"].map(|name| all("testsuite")[0].attribute(name).unwrap());
     assert_eq!(counts, ["3", "1", "1"]);
+    assert_eq!(all("testsuites")[0].attribute("skipped"), None);
     assert_eq!(
         ["testcase", "failure", "skipped"].map(|tag| all(tag).len()),
         [3, 1, 1]

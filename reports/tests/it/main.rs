@@ -5,6 +5,7 @@ mod exports;
 mod fixture;
 mod folder;
 mod fuzz;
+mod history;
 mod merge;
 mod report;
 mod samples;

@@ -30,7 +30,7 @@ pub fn case(id: &str, cost: f64) -> Case {
         row.time = Some(cost);
         row.phases = vec![cost / 4.0, cost * 0.75];
         (row.drift, row.penetration, row.energy) = (Some(0.04), Some(0.0), Some(1000.5));
-        row.hash = Some(Hash(step));
+        (row.hash, row.joint_gap) = (Some(Hash(step)), Some(0.001));
         case.steps.push(row);
     }
     let mut body = BodyRow::default();
@@ -38,6 +38,7 @@ pub fn case(id: &str, cost: f64) -> Case {
     case.bodies.push(body);
     let mut event = EventRow::default();
     (event.step, event.event, event.a) = (2, "touch_begin".to_owned(), "floor".to_owned());
+    event.b = "stack[0]".to_owned();
     case.events.push(event);
     let mut check = CheckRow::default();
     (check.of, check.measure, check.when) =

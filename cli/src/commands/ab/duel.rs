@@ -3,9 +3,10 @@
 use std::time::{Duration, Instant};
 
 use physlab_reports::compare::is_clear;
-use physlab_reports::{Run, RunInfo, Unit, stats};
+use physlab_reports::{RunInfo, Unit, stats};
 
-use super::protocol::{Request, VERSION};
+use super::observation::{Observation, load_request};
+use super::protocol::Request;
 use super::remote::Build;
 use super::stalls::Stalls;
 use crate::base::error::{CaseError, Error, Exit};
@@ -16,6 +17,9 @@ use crate::sweep::Measurement;
 /// How long one build runs before the other has its turn, in nanoseconds: far shorter than the
 /// moods of a shared machine, and far longer than it takes to refill the caches.
 const SLICE: f64 = 2e6;
+
+/// Without `--timeout`, the base build may be silent for this many times what the new one took.
+const SLOWEST_BASE: u32 = 20;
 
 /// In each pair of things, the base build's comes first.
 pub struct Duel {
@@ -44,15 +48,14 @@ impl Duel {
         sweep: &SweepArgs,
         replay: bool,
     ) -> Result<(Self, [Option<RunInfo>; 2]), Error> {
-        // Both play this build's text, so that an edited built-in is still the same work for both.
-        let load = Request::Load {
-            version: VERSION,
-            name: case.file.name().to_owned(),
-            text: case.file.text().to_owned(),
-            flags: sweep.flags_for(case),
-        };
-        let base = Observation::take(&builds[0], case, &load, false)?;
+        let (load, start) = (load_request(case, sweep), Instant::now());
         let new = Observation::take(&builds[1], case, &load, replay)?;
+        let mut builds = builds.clone();
+        if sweep.timeout.is_none() && new.stop.is_none() {
+            // The first release sends no pulse, so a long case keeps it silent.
+            builds[0].patience = builds[0].patience.max(SLOWEST_BASE * start.elapsed());
+        }
+        let base = Observation::take(&builds[0], case, &load, false)?;
         let both_ran = base.stop.is_none() && new.stop.is_none();
         let unit = new.record.summary.unit;
         let costs = base
@@ -170,68 +173,19 @@ impl Duel {
         Ok(costs)
     }
 
-    /// Both records, and what the way in which the builds stopped means for the exit status.
+    /// Both records, and what the way in which the new build stopped means for the exit status.
     pub fn finish(mut self) -> ([Record; 2], Exit) {
         if self.steps < self.length {
             let text = format!("only the first {} steps were timed", self.steps);
             (self.measurements.iter_mut()).for_each(|side| side.notes.warn(&text));
         }
         let [base, new] = self.measurements.map(Measurement::finish);
-        // A fault that only the base build has is one that the new build has mended.
-        let mended = new.exit != Exit::Machine && self.means[0].is_empty();
-        let broken = new.exit == Exit::Machine || (base.exit == Exit::Machine && !mended);
-        (
-            [base.record, new.record],
-            if broken { Exit::Machine } else { Exit::Held },
-        )
-    }
-}
-
-/// What one build made of the case.
-struct Observation {
-    record: Record,
-    stop: Option<CaseError>,
-    info: Option<RunInfo>,
-}
-
-impl Observation {
-    fn take(build: &Build, case: &Case, load: &Request, replay: bool) -> Result<Self, Error> {
-        build.clear_scratch()?;
-        let observe = || {
-            let mut worker = build.start()?;
-            worker.ask(load)?;
-            worker.ask(&Request::Observe { replay })
+        // The verdict tells of a fault in the base build, since `--accept` may let that through.
+        let exit = if new.exit == Exit::Machine {
+            Exit::Machine
+        } else {
+            Exit::Held
         };
-        let stop = observe().err();
-        let saved = Run::read(&build.scratch)
-            .map_err(|error| error.to_string())
-            .and_then(|mut run| {
-                let record = run.cases.pop().ok_or("it saved no case")?;
-                Ok((record, run.info))
-            });
-        match (saved, stop) {
-            (_, Some(CaseError::Interrupted)) => Err(Error::Interrupted),
-            (Ok((mut record, info)), stop) => {
-                record.id.clone_from(&case.id);
-                if stop.is_some() {
-                    // The reason for stopping is in there, and will be noted again.
-                    record.summary.note.clear();
-                }
-                Ok(Self {
-                    record,
-                    stop,
-                    info: Some(info),
-                })
-            }
-            (Err(cause), stop) => {
-                let unread =
-                    CaseError::Broken(format!("the build's results cannot be read: {cause}"));
-                Ok(Self {
-                    record: case.record(),
-                    stop: stop.or(Some(unread)),
-                    info: None,
-                })
-            }
-        }
+        ([base.record, new.record], exit)
     }
 }

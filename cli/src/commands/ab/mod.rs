@@ -1,6 +1,7 @@
 //! `physlab ab`: the regression gate on two builds, which take turns so that noise hits both.
 
 mod duel;
+mod observation;
 mod protocol;
 mod remote;
 mod session;
@@ -12,9 +13,9 @@ use std::time::Duration;
 
 use clap::Args;
 use physlab_reports::compare::{CompareError, compare};
-use physlab_reports::{Baseline, Existing, Status, draw_compared, write_report};
+use physlab_reports::{Baseline, Existing, draw_compared, write_report};
 
-use super::run::{NOTHING_FITTED, nothing_fitted};
+use super::run::{NOTHING_RAN, all_skipped};
 use crate::base::error::{Error, Exit};
 use crate::base::interrupt;
 use crate::base::terminal::{self, Terminal};
@@ -42,11 +43,14 @@ pub struct AbArgs {
     scenarios: Vec<PathBuf>,
     #[command(flatten)]
     sweep: SweepArgs,
-    /// Stop sampling after this long, even if a verdict is not clear yet
+    /// Stop sampling after this long, once each case has enough pairs to fail the gate
     #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = values::seconds, help_heading = "Measuring")]
     budget: Duration,
     #[command(flatten)]
     gate: GateArgs,
+    /// What `history` and the report call the new run [default: the commit of the repository here]
+    #[arg(long, value_name = "TEXT", help_heading = "Output", value_parser = values::label)]
+    label: Option<String>,
     /// The folder to write [default: a new one under physlab-out/]
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     out: Option<PathBuf>,
@@ -70,7 +74,7 @@ pub fn run(args: &AbArgs, engines: &Engines, terminal: Terminal) -> Result<Exit,
             CompareError::UnknownCase { name: name.clone() }.to_string(),
         ));
     }
-    remote::Build::check(&args.base_exe)?;
+    remote::Build::check(&args.base_exe, args.sweep.timeout)?;
     let exports = args
         .gate
         .exports(args.out.as_deref().as_slice(), terminal)?;
@@ -82,35 +86,23 @@ pub fn run(args: &AbArgs, engines: &Engines, terminal: Terminal) -> Result<Exit,
     };
 
     interrupt::watch();
-    let mut session = Session::open(&args.base_exe, &out, &cases, existing)?;
-    let played = session.play(
-        &cases,
-        &args.sweep,
-        args.budget,
-        options.threshold,
-        terminal,
-    );
+    let mut session = Session::open(args, &out, &cases, existing)?;
+    let played = session.play(&cases, &options, terminal);
     let [base, new] = session.close()?;
     Baseline::record_paired(&out, &options)?;
     let mut exit = played?;
-    let unfit = nothing_fitted(&new, &cases);
+    let unfit = all_skipped(&new);
 
     let comparison = compare(&base, &new, &options).map_err(|error| {
-        let broke_off = base
-            .cases
-            .iter()
-            .any(|case| case.summary.status == Status::Error);
         if unfit {
-            Error::Machine(NOTHING_FITTED.to_owned())
-        } else if broke_off {
-            Error::Machine(error.to_string())
+            Error::Machine(NOTHING_RAN.to_owned())
         } else {
             Error::Usage(error.to_string())
         }
     })?;
     let verdict = verdict::conclude(&comparison, &new, &exports, terminal)?;
     if unfit {
-        terminal::error(NOTHING_FITTED);
+        terminal::error(NOTHING_RAN);
         exit = Exit::Machine;
     }
     let drawn = draw_compared(&new, &comparison);

@@ -12,6 +12,9 @@ pub const VERSION: u32 = 1;
 /// Starts every message. Whatever else an engine prints is passed over.
 const MARK: &str = "physlab-ab ";
 
+/// Tells a long case from a hung one. It is no message, so a release that does not know it ignores it.
+pub const PULSE: &str = "physlab-pulse\n";
+
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum Request {
@@ -23,7 +26,12 @@ pub enum Request {
         flags: Vec<String>,
     },
     /// Measures the case as `run` does, and saves it as a run in the worker's folder.
-    Observe { replay: bool },
+    Observe {
+        replay: bool,
+        /// Asks for a line of [`PULSE`] every so many milliseconds, for as long as steps are done.
+        #[serde(default)]
+        pulse_ms: Option<u64>,
+    },
     /// Builds a fresh world, for a sample of this many steps.
     Begin { steps: u32 },
     /// Times the sample's next steps.

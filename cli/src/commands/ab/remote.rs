@@ -1,9 +1,9 @@
 //! One of the two builds, as `ab` sees it from its end of the [protocol](super::protocol).
 
-use std::io::{BufRead, BufReader, ErrorKind, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -13,18 +13,22 @@ use crate::base::interrupt;
 
 /// A program that has not greeted by then is no physlab.
 const GREETING_TIME: Duration = Duration::from_secs(20);
+const DEFAULT_PATIENCE: Duration = Duration::from_secs(60);
 /// How long a worker has to tidy up after its input ends.
 const PARTING_TIME: Duration = Duration::from_secs(3);
 const INTERRUPT_POLL: Duration = Duration::from_millis(50);
 
+#[derive(Clone)]
 pub struct Build {
     exe: PathBuf,
+    /// How long its workers may be silent.
+    pub patience: Duration,
     /// Where its workers save what they observe.
     pub scratch: PathBuf,
 }
 
 impl Build {
-    pub fn new(exe: &Path, scratch: &Path) -> Self {
+    pub fn new(exe: &Path, scratch: &Path, timeout: Option<Duration>) -> Self {
         // A bare name means a file here before it means one on the `PATH`.
         let exe = if exe.is_file() {
             Path::new(".").join(exe)
@@ -33,14 +37,15 @@ impl Build {
         };
         Self {
             exe,
+            patience: timeout.unwrap_or(DEFAULT_PATIENCE),
             scratch: scratch.to_owned(),
         }
     }
 
     /// Makes sure that `exe` is a physlab that speaks this protocol.
-    pub fn check(exe: &Path) -> Result<(), Error> {
+    pub fn check(exe: &Path, timeout: Option<Duration>) -> Result<(), Error> {
         // A worker that is only greeted writes nothing.
-        match Self::new(exe, Path::new(".")).start() {
+        match Self::new(exe, Path::new("."), timeout).start() {
             Ok(_) => Ok(()),
             Err(CaseError::Interrupted) => Err(Error::Interrupted),
             Err(error) => Err(Error::Usage(error.to_string())),
@@ -64,8 +69,9 @@ impl Build {
             .arg("ab-worker")
             .arg(&self.scratch)
             .stdin(Stdio::piped())
-            .stdout(Stdio::piped());
-        let mut child = command.spawn().map_err(|cause| {
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let child = command.spawn().map_err(|cause| {
             let hint = if self.exe.is_dir() {
                 "; `physlab compare` takes folders"
             } else {
@@ -73,17 +79,8 @@ impl Build {
             };
             CaseError::Broken(format!("cannot start {exe}: {cause}{hint}"))
         })?;
-        let output = BufReader::new(child.stdout.take().expect("it is piped"));
-        let (sender, replies) = mpsc::channel();
-        // A thread reads, so that waiting can end at Ctrl-C or after a time.
-        thread::spawn(move || {
-            let lines = output.split(b'\n').map_while(Result::ok);
-            let mut replies =
-                lines.filter_map(|line| protocol::decode(&String::from_utf8_lossy(&line)));
-            replies.try_for_each(|reply| sender.send(reply))
-        });
-        let mut worker = Worker { child, replies };
-        match worker.reply(Some(Instant::now() + GREETING_TIME)) {
+        let mut worker = Worker::attend(child, self.patience);
+        match worker.reply(self.patience.min(GREETING_TIME)) {
             Ok(Reply::Hello { versions }) if versions.contains(&VERSION) => Ok(worker),
             Ok(Reply::Hello { versions }) => Err(CaseError::Broken(format!(
                 "{exe} speaks versions {versions:?} of the protocol of `ab`, and this physlab version {VERSION}: \
@@ -100,21 +97,68 @@ impl Build {
 /// A running process of a build, which ends when this is dropped.
 pub struct Worker {
     child: Child,
-    replies: Receiver<Result<Reply, serde_json::Error>>,
+    /// How long it may be silent.
+    pub patience: Duration,
+    requests: Option<Sender<String>>,
+    /// `None` is a pulse.
+    replies: Receiver<Option<Result<Reply, serde_json::Error>>>,
+    /// Closes once all its complaints have been passed on.
+    complaining: Receiver<()>,
 }
 
 impl Worker {
+    /// Gives each pipe a thread, so that waiting on any of them can end at Ctrl-C or after a time.
+    fn attend(mut child: Child, patience: Duration) -> Self {
+        let mut input = child.stdin.take().expect("it is piped");
+        let (requests, lines) = mpsc::channel::<String>();
+        thread::spawn(move || {
+            lines
+                .iter()
+                .try_for_each(|line| input.write_all(line.as_bytes()))
+        });
+
+        let output = BufReader::new(child.stdout.take().expect("it is piped"));
+        let (sender, replies) = mpsc::channel();
+        thread::spawn(move || {
+            let lines = output.split(b'\n').map_while(Result::ok);
+            let mut replies = lines.filter_map(|line| {
+                let line = String::from_utf8_lossy(&line);
+                let reply = protocol::decode(&line);
+                (reply.is_some() || line.contains(protocol::PULSE.trim_end())).then_some(reply)
+            });
+            replies.try_for_each(|reply| sender.send(reply))
+        });
+
+        // Not inherited: a hung script's own children would keep the reader of ours waiting.
+        let mut errors = child.stderr.take().expect("it is piped");
+        let (busy, complaining) = mpsc::channel();
+        thread::spawn(move || {
+            let mut chunk = [0; 4096];
+            while let Ok(length @ 1..) = errors.read(&mut chunk) {
+                let _ = io::stderr().write_all(&chunk[..length]);
+            }
+            drop(busy);
+        });
+        Self {
+            child,
+            patience,
+            requests: Some(requests),
+            replies,
+            complaining,
+        }
+    }
+
     /// Makes a request, and gives the costs in its reply, if there are any.
     pub fn ask(&mut self, request: &Request) -> Result<Vec<f64>, CaseError> {
-        if let Some(input) = &mut self.child.stdin {
+        if let Some(requests) = &self.requests {
             // If the worker is gone, waiting for its reply finds out why.
-            let _ = input.write_all(protocol::encode(request).as_bytes());
+            let _ = requests.send(protocol::encode(request));
         }
         let wanted = match request {
             Request::Advance { steps } => *steps as usize,
             _ => 0,
         };
-        match self.reply(None)? {
+        match self.reply(self.patience)? {
             Reply::Done if wanted == 0 => Ok(Vec::new()),
             Reply::Costs { ns } if wanted > 0 && ns.len() == wanted => Ok(ns),
             Reply::Skipped { why } => Err(CaseError::Skipped(why)),
@@ -126,36 +170,44 @@ impl Worker {
         }
     }
 
-    fn reply(&mut self, deadline: Option<Instant>) -> Result<Reply, CaseError> {
-        loop {
+    fn reply(&mut self, patience: Duration) -> Result<Reply, CaseError> {
+        let mut heard = Instant::now();
+        let cause = loop {
             let received = self.replies.recv_timeout(INTERRUPT_POLL);
             interrupt::check()?;
-            let cause = match received {
-                Ok(Ok(reply)) => return Ok(reply),
-                Ok(Err(error)) => format!("the build's answer is not understood: {error}"),
+            match received {
+                Ok(Some(Ok(reply))) => return Ok(reply),
+                Ok(Some(Err(error))) => {
+                    break format!("the build's answer is not understood: {error}");
+                }
+                Ok(None) => heard = Instant::now(),
                 Err(RecvTimeoutError::Disconnected) => {
-                    format!("the build stopped ({})", self.end())
+                    break format!("the build stopped ({})", self.end());
                 }
-                Err(RecvTimeoutError::Timeout)
-                    if deadline.is_none_or(|end| Instant::now() < end) =>
-                {
-                    continue;
+                Err(RecvTimeoutError::Timeout) if heard.elapsed() < patience => {}
+                Err(RecvTimeoutError::Timeout) => {
+                    // It would not notice the end of its input either.
+                    let _ = self.child.kill();
+                    break format!(
+                        "the build was silent for {:.1} s; if it is only slow, give a larger --timeout",
+                        patience.as_secs_f64()
+                    );
                 }
-                Err(RecvTimeoutError::Timeout) => "the build does not answer".to_owned(),
-            };
-            return Err(CaseError::Broken(cause));
-        }
+            }
+        };
+        Err(CaseError::Broken(cause))
     }
 
     /// Ends the process, by force if it does not go, and says how it ended.
     fn end(&mut self) -> String {
-        self.child.stdin = None;
+        self.requests = None;
         let deadline = Instant::now() + PARTING_TIME;
         while matches!(self.child.try_wait(), Ok(None)) && Instant::now() < deadline {
             thread::sleep(Duration::from_micros(200));
         }
         // This fails only if the process has ended already.
         let _ = self.child.kill();
+        let _ = self.complaining.recv_timeout(INTERRUPT_POLL);
         self.child
             .wait()
             .map_or_else(|error| error.to_string(), |status| status.to_string())

@@ -4,14 +4,17 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use physlab_reports::compare::{Gate, Options};
 use physlab_reports::{Existing, Hash, Run, RunInfo, RunWriter, WriteError, check_place, stats};
 
+use super::AbArgs;
 use super::duel::Duel;
+use super::observation::find_parting;
 use super::remote::Build;
 use crate::base::error::{Error, Exit};
 use crate::base::terminal::{self, Terminal};
+use crate::machine;
 use crate::plan::{self, Case};
-use crate::runner::SweepArgs;
 use crate::sweep;
 
 /// The pairs that every case should get. About half as many are the least that bound a ratio.
@@ -19,15 +22,21 @@ const WANTED_PAIRS: usize = 20;
 /// The progress bar's steps for sampling, of which observing a case is one.
 const SAMPLING_UNITS: u64 = 100;
 
+/// Finding a body plays both builds again, so of many changed cases only the first few get one.
+const MOST_EXPLAINED: usize = 8;
+
 /// In each pair of things, the base build's comes first.
-pub struct Session {
+pub struct Session<'a> {
+    args: &'a AbArgs,
+    /// How many more changed cases may be traced to a body.
+    explanations: usize,
     builds: [Build; 2],
     writers: [RunWriter; 2],
 }
 
-impl Session {
+impl<'a> Session<'a> {
     pub fn open(
-        base_exe: &Path,
+        args: &'a AbArgs,
         out: &Path,
         cases: &[Case],
         existing: Existing,
@@ -37,8 +46,8 @@ impl Session {
         })?;
         let scratch = out.join(".observed");
         let builds = [
-            Build::new(base_exe, &scratch),
-            Build::new(&own_exe, &scratch),
+            Build::new(&args.base_exe, &scratch, args.sweep.timeout),
+            Build::new(&own_exe, &scratch, args.sweep.timeout),
         ];
         let mut info = sweep::run_info(cases);
         info.pairing = Some(Hash(RandomState::new().hash_one(info.started)));
@@ -50,7 +59,8 @@ impl Session {
                 return Err(WriteError::Foreign { path: scratch }.into());
             }
         }
-        let new = RunWriter::create(out, info.clone(), existing)?;
+        let mut new = RunWriter::create(out, info.clone(), existing)?;
+        new.info_mut().label = args.label.clone().unwrap_or_else(machine::commit_here);
         // Until the base build has described itself.
         for field in [&mut info.version, &mut info.commit, &mut info.compiler] {
             "unknown".clone_into(field);
@@ -58,6 +68,8 @@ impl Session {
         let base = RunWriter::create(&out.join("base"), info, existing)?;
         plan::warnings(cases).iter().for_each(terminal::warn);
         Ok(Self {
+            args,
+            explanations: MOST_EXPLAINED,
             builds,
             writers: [base, new],
         })
@@ -67,11 +79,10 @@ impl Session {
     pub fn play(
         &mut self,
         cases: &[Case],
-        sweep: &SweepArgs,
-        budget: Duration,
-        threshold: f64,
+        options: &Options,
         terminal: Terminal,
     ) -> Result<Exit, Error> {
+        let (sweep, budget, threshold) = (&self.args.sweep, self.args.budget, options.threshold);
         let progress = terminal.progress(cases.len() as u64 + SAMPLING_UNITS);
         let mut duels = Vec::new();
         for (index, case) in cases.iter().enumerate() {
@@ -88,23 +99,29 @@ impl Session {
         let confidence =
             stats::confidence_for(duels.iter().filter(|(_, duel)| duel.is_noisy).count());
         let mut exit = Exit::Held;
-        for (_, duel) in duels.extract_if(.., |(_, duel)| !duel.is_open(confidence, threshold)) {
-            exit = exit.max(self.save(duel)?);
+        for (case, duel) in duels.extract_if(.., |(_, duel)| !duel.is_open(confidence, threshold)) {
+            exit = exit.max(self.save(case, duel)?);
         }
         fit_into(&mut duels, budget);
 
+        // The budget ends no case whose time could not yet fail the gate.
+        let fewest = match options.gates.contains(&Gate::Time) {
+            true => fewest_pairs(confidence),
+            false => 1,
+        };
         let (start, mut shown) = (Instant::now(), 0);
         // Every case gets its wanted pairs first. After that the cheap ones get more of them.
         let need = |duel: &Duel| (duel.pairs().min(WANTED_PAIRS), duel.spent);
         while let Some(next) = (0..duels.len()).min_by_key(|&index| need(&duels[index].1)) {
             let (case, duel) = &mut duels[next];
-            let out_of_time = start.elapsed() >= budget && duel.pairs() > 0;
+            let out_of_time = start.elapsed() >= budget && duel.pairs() >= fewest;
             if !out_of_time {
                 progress.show(&case.id);
                 duel.sample(&self.builds)?;
             }
             if out_of_time || !duel.is_open(confidence, threshold) {
-                exit = exit.max(self.save(duels.swap_remove(next).1)?);
+                let (case, duel) = duels.swap_remove(next);
+                exit = exit.max(self.save(case, duel)?);
             }
             let due =
                 (start.elapsed().div_duration_f64(budget).min(1.0) * SAMPLING_UNITS as f64) as u64;
@@ -113,8 +130,16 @@ impl Session {
         Ok(exit)
     }
 
-    fn save(&mut self, duel: Duel) -> Result<Exit, Error> {
+    fn save(&mut self, case: &Case, duel: Duel) -> Result<Exit, Error> {
         let (records, exit) = duel.finish();
+        let [base, new] = &records;
+        let ran = base.summary.status.ran() && new.summary.status.ran();
+        if ran && self.explanations > 0 && base.first_differing_step(new).is_some() {
+            self.explanations -= 1;
+            let place = find_parting(&self.builds, case, &self.args.sweep, [base, new])?;
+            let partings = &mut self.writers[1].info_mut().partings;
+            partings.extend(place.map(|place| (case.id.clone(), place)));
+        }
         for ((writer, record), build) in self.writers.iter_mut().zip(records).zip(["base", "new"]) {
             if !record.summary.status.ran() {
                 terminal::warn(format!(
@@ -132,6 +157,17 @@ impl Session {
         let [base, new] = self.writers.map(RunWriter::finish);
         Ok([base?, new?])
     }
+}
+
+/// The fewest pairs that bound a ratio with this confidence.
+fn fewest_pairs(confidence: f64) -> usize {
+    let mut costs = vec![1.0];
+    while stats::paired_ratio(&costs, &costs, confidence)
+        .is_some_and(|ratio| ratio.high.is_infinite())
+    {
+        costs.push(1.0);
+    }
+    costs.len()
 }
 
 /// Takes over what a build says of itself.

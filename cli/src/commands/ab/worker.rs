@@ -4,6 +4,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::slice;
 use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::Duration;
 
 use clap::{Args, Parser};
 use physlab_reports::{Existing, Run};
@@ -48,7 +51,8 @@ pub fn run(args: &WorkerArgs, engines: &Engines, _: Terminal) -> Result<Exit, Er
                 *loaded = Some(load(&name, &text, &flags, engines).map_err(CaseError::Skipped)?);
                 Ok(Reply::Done)
             }
-            (Request::Observe { replay }, Some((case, runners))) => {
+            (Request::Observe { replay, pulse_ms }, Some((case, runners))) => {
+                let _pulse = pulse_ms.map(pulse);
                 observe(runners.get(&case.axes), case, replay, &args.folder)
             }
             (Request::Begin { steps }, Some((case, runners)))
@@ -78,6 +82,20 @@ fn out_of_turn() -> CaseError {
 fn send(reply: &Reply) {
     // If `ab` is gone, the next read ends this process.
     let _ = terminal::print(&protocol::encode(reply));
+}
+
+/// Gives signs of life until the result is dropped, but none while a step is stuck.
+fn pulse(milliseconds: u64) -> Sender<()> {
+    let (alive, dropped) = mpsc::channel();
+    let period = Duration::from_millis(milliseconds.max(1));
+    thread::spawn(move || {
+        while dropped.recv_timeout(period) == Err(RecvTimeoutError::Timeout) {
+            if interrupt::was_checked() {
+                let _ = terminal::print(protocol::PULSE);
+            }
+        }
+    });
+    alive
 }
 
 /// The next request, until the input ends.

@@ -62,13 +62,22 @@ pub struct Meter {
     pub net_bytes: i64,
 }
 
+/// Puts the counters back off even after a panic, since counting would slow the cases that follow.
+struct Restore(bool);
+
+impl Drop for Restore {
+    fn drop(&mut self) {
+        COUNTING.store(self.0, Relaxed);
+    }
+}
+
 impl Meter {
     /// Runs `work` and adds what it does to the heap. Calls may nest.
     pub fn around<T>(&mut self, work: impl FnOnce() -> T) -> T {
         let before = (ALLOCATIONS.load(Relaxed), NET_BYTES.load(Relaxed));
-        let was_counting = COUNTING.swap(true, Relaxed);
+        let restore = Restore(COUNTING.swap(true, Relaxed));
         let result = work();
-        COUNTING.store(was_counting, Relaxed);
+        drop(restore);
         self.allocations += ALLOCATIONS.load(Relaxed) - before.0;
         self.net_bytes += NET_BYTES.load(Relaxed) - before.1;
         result

@@ -174,18 +174,20 @@ impl<E: Engine> Runner for HostRunner<E> {
         if case.axes.simd.is_none() {
             record.summary.simd = self.simd.to_owned();
         }
-        observe::play(
-            self.build(case, Purpose::Observing)?,
-            case,
-            detail,
-            record,
-            notes,
-        )?;
-        self.profile(case, record, notes)
+        CaseError::catch(|| {
+            observe::play(
+                self.build(case, Purpose::Observing)?,
+                case,
+                detail,
+                record,
+                notes,
+            )?;
+            self.profile(case, record, notes)
+        })
     }
 
     fn sample(&mut self, case: &Case, steps: u32) -> Result<Vec<f64>, CaseError> {
-        self.time(case, steps, None)
+        CaseError::catch(|| self.time(case, steps, None))
     }
 
     fn sample_paced(
@@ -194,19 +196,21 @@ impl<E: Engine> Runner for HostRunner<E> {
         steps: u32,
         pause: &mut Pause,
     ) -> Result<Vec<f64>, CaseError> {
-        self.time(case, steps, Some(pause))
+        CaseError::catch(|| self.time(case, steps, Some(pause)))
     }
 
     fn bodies_at(&mut self, case: &Case, step: u32) -> Result<Vec<BodyRow>, CaseError> {
-        let mut player = self.build(case, Purpose::Timing)?;
-        while player.steps_done() < step {
-            interrupt::check()?;
-            (player.step(None)).map_err(|error| rows::case_error(&case.scenario, error))?;
-        }
-        let bodies = player.bodies();
-        Ok(bodies
-            .map(|body| rows::body(&case.scenario, body.label, &body.motion))
-            .collect())
+        CaseError::catch(|| {
+            let mut player = self.build(case, Purpose::Timing)?;
+            while player.steps_done() < step {
+                interrupt::check()?;
+                (player.step(None)).map_err(|error| rows::case_error(&case.scenario, error))?;
+            }
+            let bodies = player.bodies();
+            Ok(bodies
+                .map(|body| rows::body(&case.scenario, body.label, &body.motion))
+                .collect())
+        })
     }
 
     fn describe(&self, info: &mut RunInfo) {

@@ -1,0 +1,109 @@
+//! What a history keeps of one case in one run.
+
+use crate::compare::events_fingerprint;
+use crate::words::Quantity;
+use crate::{Case, Hash, Run, StepRow, Summary, Unit};
+
+pub(crate) struct Reading {
+    pub id: String,
+    pub summary: Summary,
+    pub(super) scenario_text: Option<Hash>,
+    /// Each hashed step, in order.
+    pub(super) hashes: Vec<(u64, Hash)>,
+    pub(super) events: u64,
+    /// The mean step of the fastest sample. Other work on the machine only ever adds time.
+    pub fastest: Option<f64>,
+    /// All that must be equal for two costs to be set side by side, in words.
+    pub conditions: String,
+    pub drift: Option<f64>,
+    penetration: Option<f64>,
+    joint_gap: Option<f64>,
+}
+
+/// A figure that is the same in every run of one build, so that any difference is a change.
+pub(crate) struct Exact {
+    pub name: &'static str,
+    pub quantity: Quantity,
+    pub value: fn(&Reading) -> Option<f64>,
+}
+
+const fn exact(
+    name: &'static str,
+    quantity: Quantity,
+    value: fn(&Reading) -> Option<f64>,
+) -> Exact {
+    Exact {
+        name,
+        quantity,
+        value,
+    }
+}
+
+pub(crate) const MEMORY: Exact = exact("memory", Quantity::Bytes, |it| {
+    Some(it.summary.bytes? as f64)
+});
+pub(crate) const DRIFT: Exact = exact("drift", Quantity::Length, |it| it.drift);
+
+pub(super) const EXACT: [Exact; 9] = [
+    exact("instructions", Quantity::Cost(Unit::Instructions), |it| {
+        (it.summary.step_median).filter(|_| it.summary.unit == Unit::Instructions)
+    }),
+    MEMORY,
+    exact("heap", Quantity::Bytes, |it| {
+        Some(it.summary.heap_bytes? as f64)
+    }),
+    exact("stack", Quantity::Bytes, |it| {
+        Some(it.summary.stack_bytes? as f64)
+    }),
+    exact("flash", Quantity::Bytes, |it| {
+        Some(it.summary.flash_bytes? as f64)
+    }),
+    exact("allocations", Quantity::Count, |it| {
+        Some(it.summary.step_allocations? as f64)
+    }),
+    DRIFT,
+    exact("penetration", Quantity::Length, |it| it.penetration),
+    exact("joint_gap", Quantity::Length, |it| it.joint_gap),
+];
+
+impl Reading {
+    pub(super) fn of(run: &Run, case: &Case) -> Self {
+        let Case {
+            id, summary, steps, ..
+        } = case;
+        let peak =
+            |column: fn(&StepRow) -> Option<f64>| steps.iter().filter_map(column).reduce(f64::max);
+        // `ab` may time only the first steps of a case.
+        let timed = steps.iter().rfind(|row| row.time.is_some());
+        let timed = timed.map_or(summary.steps, |row| row.step);
+        let place = match summary.unit {
+            Unit::Ns => run.machine_of(case).to_string(),
+            _ => format!("{} {}", summary.target, summary.rust_target),
+        };
+        let costs = case.sample_means().into_iter().filter(|cost| *cost > 0.0);
+        Self {
+            id: id.clone(),
+            summary: summary.clone(),
+            scenario_text: run.info.scenario(&summary.scenario).map(|copy| copy.hash),
+            hashes: steps
+                .iter()
+                .filter_map(|row| Some((row.step, row.hash?)))
+                .collect(),
+            events: events_fingerprint(case),
+            fastest: costs.reduce(f64::min),
+            conditions: format!("{}, {timed} steps", place.trim_end()),
+            drift: peak(|row| row.drift),
+            penetration: peak(|row| row.penetration),
+            joint_gap: peak(|row| row.joint_gap),
+        }
+    }
+
+    /// The first step that both hashed, and hashed differently.
+    pub(super) fn first_differing_step(&self, other: &Self) -> Option<u64> {
+        let differs = |(step, hash): &&(u64, Hash)| {
+            let place = other.hashes.binary_search_by_key(step, |(step, _)| *step);
+            place.is_ok_and(|place| other.hashes[place].1 != *hash)
+        };
+        self.hashes.iter().find(differs).map(|(step, _)| *step)
+    }
+}

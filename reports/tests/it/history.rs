@@ -1,0 +1,123 @@
+//! Which runs a history names.
+
+use physlab_reports::history::History;
+use physlab_reports::{Case, Hash, Run, Status, draw_history};
+
+use crate::samples::{assert_says, case, emulated, run};
+
+/// `count` runs labelled `r0` and up, which are added newest first.
+fn history(count: usize, mut make: impl FnMut(usize) -> Run) -> History {
+    let mut history = History::default();
+    for index in (0..count).rev() {
+        let mut run = make(index);
+        (run.info.label, run.info.started) = (format!("r{index}"), index as u64);
+        history.add(&run);
+    }
+    history
+}
+
+fn named(history: &History) -> Vec<String> {
+    let changes = history.changes(0.05).into_iter();
+    changes
+        .map(|it| format!("{} {}", it.label, it.measure))
+        .collect()
+}
+
+/// A case whose level is off by up to 3% either way, and now and then by half as much again.
+fn noisy(id: &str, cost: f64, spikes: f64, random: &mut fastrand::Rng) -> Case {
+    let spike = if random.f64() < spikes { 1.5 } else { 1.0 };
+    case(id, cost * spike * (0.97 + 0.06 * random.f64()))
+}
+
+#[test]
+fn hashes_and_counts_are_named_at_their_very_run() {
+    let changed = history(9, |index| {
+        let mut case = emulated("a/aos", if index < 2 { 1e6 } else { 1e6 + 0.25 });
+        case.steps[1].hash = Some(Hash((index == 4).into()));
+        case.summary.bytes = Some(if index < 7 { 100 } else { 101 });
+        case.summary.status = if index == 6 {
+            Status::Error
+        } else {
+            Status::Ok
+        };
+        case.events[0].step = if index < 8 { 2 } else { 3 };
+        run(vec![case])
+    });
+    let expected = [
+        "r2 instructions",
+        "r4 hash",
+        "r5 hash",
+        "r6 status",
+        "r7 status",
+        "r7 memory",
+        "r8 events",
+    ];
+    assert_eq!(named(&changed), expected);
+}
+
+#[test]
+fn noise_alone_is_seldom_a_change() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let alarms = (0..100).filter(|_| {
+        let cases = |_| {
+            run(["a", "b", "c"]
+                .map(|id| noisy(id, 1000.0, 0.1, &mut random))
+                .into())
+        };
+        !history(20, cases).changes(0.05).is_empty()
+    });
+    assert!(alarms.count() <= 5);
+}
+
+#[test]
+fn a_step_in_time_is_named_at_its_run_and_so_is_its_undoing() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut slower = |runs: std::ops::Range<usize>| {
+        named(&history(20, |index| {
+            let cost = if runs.contains(&index) {
+                1200.0
+            } else {
+                1000.0
+            };
+            run(vec![noisy("a", cost, 0.0, &mut random)])
+        }))
+    };
+    for first in 3..=17 {
+        assert_eq!(slower(first..20), [format!("r{first} time")]);
+    }
+    assert_eq!(slower(7..13), ["r7 time", "r13 time"]);
+    // Too short to tell from a busy machine; above all, it is not blamed on an earlier run.
+    assert_eq!(slower(18..20), [""; 0]);
+    assert_eq!(slower(7..11), [""; 0]);
+}
+
+#[test]
+fn times_of_different_machines_are_never_joined() {
+    let on_two = |is_second: fn(usize) -> bool, slower_from| {
+        named(&history(20, |index| {
+            let cost = if index < slower_from { 1000.0 } else { 1500.0 };
+            let mut run = run(vec![case(
+                "a",
+                if is_second(index) { 3000.0 } else { cost },
+            )]);
+            run.info.machine.cores = is_second(index).into();
+            run
+        }))
+    };
+    assert_eq!(on_two(|index| index >= 10, 20), [""; 0]);
+    assert_eq!(on_two(|index| index % 2 == 1, 10), ["r10 time"]);
+}
+
+#[test]
+fn the_page_draws_each_case_and_keeps_labels_as_text() {
+    let mut history = History::default();
+    for cost in [1.0, 2.0] {
+        let mut run = run(vec![emulated("a/aos", cost), case("b/soa", cost)]);
+        run.info.label = format!("<b>{cost}");
+        history.add(&run);
+    }
+    let page = draw_history(&history, &history.changes(0.05));
+    assert_eq!(page.matches("<figure").count(), 6);
+    assert_says(&page, "Cases changed at &lt;b&gt;2.");
+    assert!(!page.contains("<b>2"));
+}
