@@ -3,6 +3,7 @@
 mod args;
 mod axes;
 mod case;
+mod lists;
 mod point;
 pub mod sources;
 pub mod values;

@@ -7,6 +7,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use physlab_engine::{BroadPhase, Layout, Simd, Solver};
 use physlab_reports::Shard;
 
+pub use super::lists::{Assignment, assignment, seeds};
 use super::point::{BROADPHASES, Cache, Target, broadphase_name};
 
 /// A parser for one of a few names, which `--help` and shell completions list.
@@ -108,40 +109,6 @@ pub fn between<T: TryFrom<u64>>(
             .and_then(|number| T::try_from(number).ok())
             .ok_or_else(|| format!("expected a whole number from {least} to {most}"))
     }
-}
-
-/// One `--set NAME=V1,V2`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Assignment {
-    pub name: String,
-    pub values: Vec<f64>,
-}
-
-pub fn assignment(text: &str) -> Result<Assignment, String> {
-    let (name, list) = text
-        .split_once('=')
-        .filter(|(name, _)| !name.trim().is_empty())
-        .ok_or("expected NAME=VALUE or NAME=V1,V2, as in `count=100,1000`")?;
-    let number = |text: &str| {
-        let text = text.trim();
-        let digits = text.strip_prefix('-').unwrap_or(text).as_bytes();
-        if matches!(digits, [b'0', b'0'..=b'9', ..]) {
-            // `1,000` would otherwise run as the two values 1 and 0.
-            return Err(format!(
-                "`{text}` has a leading zero: a comma separates values, so write 1000 and 0.05"
-            ));
-        }
-        let value = text.replace('_', "").parse::<f64>().ok();
-        // Adding zero makes -0 the same value, and so the same case, as 0.
-        (value
-            .filter(|value| value.is_finite())
-            .map(|value| value + 0.0))
-        .ok_or_else(|| format!("`{text}` is not a finite number"))
-    };
-    Ok(Assignment {
-        name: name.trim().to_owned(),
-        values: list.split(',').map(number).collect::<Result<_, _>>()?,
-    })
 }
 
 pub fn shard(text: &str) -> Result<Shard, String> {
