@@ -46,15 +46,17 @@ mod settings;
 mod solver;
 mod world;
 
-pub use base::error::{BodyError, SetupError, ShapeError, SnapshotError, StepError};
+pub use base::error::{BodyError, CompoundError, SetupError, ShapeError, SnapshotError, StepError};
 pub use base::event::{Event, EventKind};
 pub use base::handle::Handle;
 pub use base::lanes::Simd;
 pub use base::math::{Pose, Rotation, Vec2};
 pub use base::profiler::{Phase, Profiler};
 pub use bodies::layout::Layout;
-pub use bodies::{BodyDef, BodyKind, BodyState, Filter, Mass};
-pub use geometry::{Geometry, Shape};
+pub use bodies::{
+    BodyDef, BodyKind, BodyState, Compound, Filter, Mass, MassProperties, Part, Piece,
+};
+pub use geometry::{Figure, Geometry, Shape};
 pub use joints::{
     JointDef, JointError, JointHandle, JointKind, JointMeasures, JointState, Motor, Spring,
 };

@@ -50,7 +50,7 @@ pub enum Capacity {
 pub struct Limits {
     /// Bodies of every kind.
     pub bodies: u32,
-    /// Touching pairs and sensor overlaps.
+    /// Touching pairs of shapes, and sensor overlaps.
     pub contacts: u32,
     /// Dynamic and kinematic bodies.
     pub moving: u32,
@@ -58,10 +58,12 @@ pub struct Limits {
     pub statics: u32,
     /// Distinct shapes: equal ones are stored once.
     pub shapes: u32,
+    /// The convex pieces of all compound bodies: 0 by default, and at least 1 for any compound.
+    pub pieces: u32,
 }
 
 impl Limits {
-    /// Room for any mix of that many bodies, with 4 contacts each. Lower the other fields to
+    /// Room for any mix of that many bodies of one shape, with 4 contacts each. Lower the other fields to
     /// save memory.
     pub fn new(bodies: u32) -> Self {
         let contacts = bodies.saturating_mul(4);
@@ -71,6 +73,7 @@ impl Limits {
             moving: bodies,
             statics: bodies,
             shapes: bodies,
+            pieces: 0,
         }
     }
 }
@@ -130,7 +133,8 @@ impl Settings {
         require(passes > 0, "solver")?;
         require(amount(self.contact_margin), "contact_margin")?;
         require(amount(self.bounce_threshold), "bounce_threshold")?;
-        let indexable = |limits: Limits| limits.bodies.max(limits.contacts) <= MAX_ITEMS;
+        let indexable =
+            |limits: Limits| limits.bodies.max(limits.contacts).max(limits.pieces) <= MAX_ITEMS;
         require(self.limits().is_none_or(indexable), "capacity")
     }
 

@@ -17,6 +17,20 @@ pub enum ShapeError {
     NoArea,
     /// A polygon has a dent, crosses itself or repeats a point.
     NotConvex,
+    /// A chain has fewer than 2 distinct points, or a closed one or an outline fewer than 3.
+    TooFewPoints,
+    /// An outline crosses or touches itself.
+    NotSimple,
+}
+
+/// Why a [`Compound`](crate::Compound) cannot be made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CompoundError {
+    /// The index of the part at fault.
+    pub part: usize,
+    /// What is wrong with it.
+    pub error: ShapeError,
 }
 
 /// Why a body cannot be added or changed. The world is as it was.
@@ -29,7 +43,8 @@ pub enum BodyError {
     Full,
     /// A number is NaN or infinite.
     NotFinite,
-    /// A friction, restitution, damping or mass is negative, or a rotation is not of unit length.
+    /// A friction, restitution, damping or mass is negative, a rotation is not of unit length,
+    /// or the body cannot have what it was given, as a dynamic one cannot have a chain.
     OutOfRange,
     /// A dynamic body would have no mass, or no inertia.
     NoMass,
@@ -130,7 +145,17 @@ impl fmt::Display for ShapeError {
             Self::VertexCount => "a polygon needs 3 to 8 points",
             Self::NoArea => "the polygon has no area",
             Self::NotConvex => "the polygon is not convex",
+            Self::TooFewPoints => {
+                "a chain needs 2 distinct points, and a closed one or an outline 3"
+            }
+            Self::NotSimple => "the outline crosses or touches itself",
         })
+    }
+}
+
+impl fmt::Display for CompoundError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "part {}: {}", self.part, self.error)
     }
 }
 
@@ -200,3 +225,4 @@ impl core::error::Error for BodyError {}
 impl core::error::Error for SetupError {}
 impl core::error::Error for StepError {}
 impl core::error::Error for SnapshotError {}
+impl core::error::Error for CompoundError {}

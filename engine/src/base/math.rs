@@ -220,6 +220,14 @@ impl Pose {
         }
     }
 
+    /// The reverse of `sees`: takes a local pose to the outer frame.
+    pub(crate) fn carry(self, local: Self) -> Self {
+        Self {
+            position: self.apply(local.position),
+            rotation: Rotation::from_axis(self.rotation.apply(local.rotation.axis())),
+        }
+    }
+
     /// The same axes, with their origin at a local point.
     pub(crate) fn moved_to(self, point: Vec2) -> Self {
         Self {
@@ -267,6 +275,22 @@ impl Aabb {
 
     pub fn at(point: Vec2) -> Self {
         Self::from_quad([point.x, point.y, point.x, point.y])
+    }
+
+    pub fn between(a: Vec2, b: Vec2) -> Self {
+        Self::at(a).union(&Self::at(b))
+    }
+
+    pub fn middle(&self) -> Vec2 {
+        Vec2::new(self.min_x + self.max_x, self.min_y + self.max_y) * 0.5
+    }
+
+    /// The box around this one, once a pose has taken it to the outer frame.
+    pub fn carried(&self, by: Pose) -> Self {
+        let (cos, sin) = (0.5 * by.rotation.cos.abs(), 0.5 * by.rotation.sin.abs());
+        let (middle, width, height) = (by.apply(self.middle()), self.width(), self.height());
+        let half = Vec2::new(cos * width + sin * height, sin * width + cos * height);
+        Self::between(middle - half, middle + half)
     }
 
     pub fn width(&self) -> f32 {

@@ -24,6 +24,15 @@ pub enum Mass {
     Total(f32),
 }
 
+impl Mass {
+    pub(crate) fn kilograms(self, area: f32) -> f32 {
+        match self {
+            Self::Density(density) => density * area,
+            Self::Total(mass) => mass,
+        }
+    }
+}
+
 /// Two bodies meet when each one's layer has a bit in the other's mask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Filter {
@@ -86,6 +95,21 @@ pub struct BodyDef {
     pub extra_iterations: u8,
     /// The caller's own value. Snapshots leave it out.
     pub user: u64,
+    /// Whether nothing can turn it. Its spin is then 0, whatever it is given.
+    pub fixed_rotation: bool,
+    /// The share of gravity that it feels; 1 by default.
+    pub gravity_scale: f32,
+    /// Two bodies with the same negative number never meet, and two with the same positive one
+    /// always do, whatever their filters. 0, the default, is no group.
+    pub collision_group: i32,
+    /// Whether it is made asleep, and so at rest. A world without sleep ignores it.
+    pub asleep: bool,
+    /// Whether continuous collision also keeps it from passing through moving bodies.
+    pub bullet: bool,
+    /// For a compound only: the centre of mass in the body's coordinates, in place of its shapes'.
+    pub center: Option<Vec2>,
+    /// For a compound only: the inertia about the centre of mass, in place of its shapes'.
+    pub inertia: Option<f32>,
 }
 
 impl BodyDef {
@@ -107,11 +131,37 @@ impl BodyDef {
             sensor: false,
             extra_iterations: 0,
             user: 0,
+            fixed_rotation: false,
+            gravity_scale: 1.0,
+            collision_group: 0,
+            asleep: false,
+            bullet: false,
+            center: None,
+            inertia: None,
         }
+    }
+
+    /// The same for [`World::insert_compound`](crate::World::insert_compound), which takes the
+    /// shapes, with their friction, restitution, filters and sensors, from the compound.
+    pub fn without_shape() -> Self {
+        Self::new(Shape::POINT)
     }
 
     /// Makes the checks of [`World::insert`](crate::World::insert) that need no world.
     pub fn validate(&self) -> Result<(), BodyError> {
+        self.check_numbers()?;
+        if self.center.is_some() || self.inertia.is_some() || self.shape.inertia_per_mass() == 0.0 {
+            return Err(BodyError::OutOfRange);
+        }
+        if self.kind == BodyKind::Dynamic {
+            let mass = self.mass.kilograms(self.shape.area());
+            inverse_mass(mass, self.shape.inertia_per_mass(), self.fixed_rotation)?;
+        }
+        Ok(())
+    }
+
+    /// The checks that do not depend on the shape.
+    pub(crate) fn check_numbers(&self) -> Result<(), BodyError> {
         check_pose(self.pose())?;
         let (Mass::Density(weight) | Mass::Total(weight)) = self.mass;
         let amounts = [
@@ -120,30 +170,24 @@ impl BodyDef {
             self.restitution,
             self.linear_damping,
             self.angular_damping,
+            self.inertia.unwrap_or(0.0),
         ];
-        check_finite(&[self.velocity.x, self.velocity.y, self.spin])?;
-        check_finite(&amounts)?;
-        if amounts.iter().any(|&amount| amount < 0.0) {
-            return Err(BodyError::OutOfRange);
-        }
-        if self.kind == BodyKind::Dynamic {
-            inverse_mass(self.kilograms(), &self.shape)?;
-        }
-        Ok(())
+        let center = self.center.unwrap_or_default();
+        check_finite(&[
+            self.velocity.x,
+            self.velocity.y,
+            self.spin,
+            self.gravity_scale,
+            center.x,
+            center.y,
+        ])?;
+        check_amounts(&amounts)
     }
 
     pub(crate) fn pose(&self) -> Pose {
         Pose {
             position: self.position,
             rotation: self.rotation,
-        }
-    }
-
-    pub(crate) fn kilograms(&self) -> f32 {
-        match (self.kind, self.mass) {
-            (BodyKind::Dynamic, Mass::Density(density)) => density * self.shape.area(),
-            (BodyKind::Dynamic, Mass::Total(mass)) => mass,
-            _ => 0.0,
         }
     }
 }
@@ -166,21 +210,36 @@ pub struct BodyState {
     pub spin: f32,
     /// Kilograms; 0 unless it is dynamic.
     pub mass: f32,
-    /// About `center`; 0 unless it is dynamic.
+    /// About `center`; 0 unless it is dynamic and can turn.
     pub inertia: f32,
     /// Whether a step moves it. A static body is never awake.
     pub awake: bool,
-    /// Whether it only reports overlaps.
+    /// Whether it only reports overlaps; for a compound, whether any of its parts does.
     pub sensor: bool,
-    /// Which bodies it meets.
+    /// Which bodies it meets; for a compound, the layers and masks of all its parts together.
     pub filter: Filter,
     /// The caller's own value.
     pub user: u64,
+    /// Whether nothing can turn it.
+    pub fixed_rotation: bool,
+    /// The share of gravity that it feels.
+    pub gravity_scale: f32,
+    /// Its collision group, or 0.
+    pub collision_group: i32,
+    /// Whether it is a bullet.
+    pub bullet: bool,
 }
 
 pub(crate) fn check_finite(values: &[f32]) -> Result<(), BodyError> {
     let finite = values.iter().all(|value| value.is_finite());
     finite.then_some(()).ok_or(BodyError::NotFinite)
+}
+
+/// Finite, and not negative.
+pub(crate) fn check_amounts(amounts: &[f32]) -> Result<(), BodyError> {
+    check_finite(amounts)?;
+    let positive = amounts.iter().all(|&amount| amount >= 0.0);
+    positive.then_some(()).ok_or(BodyError::OutOfRange)
 }
 
 pub(crate) fn check_pose(pose: Pose) -> Result<(), BodyError> {
@@ -191,11 +250,15 @@ pub(crate) fn check_pose(pose: Pose) -> Result<(), BodyError> {
 }
 
 /// The inverse mass and inverse inertia of a dynamic body.
-pub(crate) fn inverse_mass(mass: f32, shape: &Shape) -> Result<[f32; 2], BodyError> {
-    let inertia = mass * shape.inertia_per_mass();
+pub(crate) fn inverse_mass(
+    mass: f32,
+    inertia_per_mass: f32,
+    fixed_rotation: bool,
+) -> Result<[f32; 2], BodyError> {
+    let inertia = mass * inertia_per_mass;
     check_finite(&[mass, inertia])?;
-    let usable = mass >= f32::MIN_POSITIVE && inertia >= f32::MIN_POSITIVE;
+    let usable = mass >= f32::MIN_POSITIVE && (fixed_rotation || inertia >= f32::MIN_POSITIVE);
     usable
-        .then(|| [1.0 / mass, 1.0 / inertia])
+        .then(|| [1.0 / mass, if fixed_rotation { 0.0 } else { 1.0 / inertia }])
         .ok_or(BodyError::NoMass)
 }

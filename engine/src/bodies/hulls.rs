@@ -18,6 +18,7 @@ pub(crate) struct Hulls {
     all: Vec<Entry>,
     chains: Vec<u32>,
     unused: u32,
+    in_use: usize,
 }
 
 impl Default for Hulls {
@@ -26,6 +27,7 @@ impl Default for Hulls {
             all: Vec::new(),
             chains: Vec::new(),
             unused: NONE,
+            in_use: 0,
         }
     }
 }
@@ -37,7 +39,7 @@ fn bits(shape: &Shape) -> impl Iterator<Item = u64> {
         .vertices()
         .iter()
         .map(pair)
-        .chain(shape.radius().map(|radius| radius.to_bits().into()))
+        .chain([shape.any_radius().to_bits().into()])
 }
 
 impl Hulls {
@@ -46,11 +48,12 @@ impl Hulls {
     }
 
     pub fn len(&self) -> usize {
-        self.all.len()
+        self.in_use
     }
 
-    pub fn is_full(&self) -> bool {
-        self.unused == NONE && self.all.len() == self.all.capacity()
+    /// How many more there is room for.
+    pub fn room(&self) -> usize {
+        self.all.capacity() - self.in_use
     }
 
     pub fn reserve_total(&mut self, hulls: usize) -> Result<(), OutOfMemory> {
@@ -81,7 +84,7 @@ impl Hulls {
     }
 
     /// Stores a shape that `find` does not know, in a pool that is not full.
-    pub fn add(&mut self, shape: &Shape) -> u32 {
+    fn add(&mut self, shape: &Shape) -> u32 {
         let entry = Entry {
             hull: Hull::new(shape),
             users: 0,
@@ -99,11 +102,17 @@ impl Hulls {
             }
         };
         self.link(id);
+        self.in_use += 1;
         id
     }
 
-    pub fn retain(&mut self, id: u32) {
+    /// Finds or stores a shape for one more user, unless there is no room for it.
+    pub fn acquire(&mut self, shape: &Shape) -> Option<u32> {
+        let id = self
+            .find(shape)
+            .or_else(|| (self.room() > 0).then(|| self.add(shape)))?;
         self.all[id as usize].users += 1;
+        Some(id)
     }
 
     pub fn release(&mut self, id: u32) {
@@ -118,6 +127,7 @@ impl Hulls {
             link = &mut self.all[before].next;
         }
         *link = next;
+        self.in_use -= 1;
         self.all[id as usize].next = core::mem::replace(&mut self.unused, id);
     }
 

@@ -4,27 +4,37 @@
 //! plain columns in every layout.
 
 mod bounds;
+mod collider;
+mod compound;
 mod definition;
 mod hulls;
 pub(crate) mod layout;
 mod moving;
 mod numbers;
+mod pieces;
+mod seams;
 mod slots;
 mod statics;
+mod tag;
 
 use crate::base::error::OutOfMemory;
 use crate::base::math::Aabb;
 use crate::base::memory::{Column, NONE};
 use crate::bodies::layout::{Group, Table};
-use crate::geometry::Hull;
+use crate::geometry::{Extent, Hull};
 use crate::{Pose, Rotation, Vec2};
 use alloc::boxed::Box;
 pub(crate) use bounds::bounds_of;
+pub(crate) use collider::{Collider, is_piece};
+pub use compound::{Compound, MassProperties, Part, Piece};
 pub use definition::{BodyDef, BodyKind, BodyState, Filter, Mass};
-pub(crate) use definition::{check_finite, check_pose, inverse_mass};
-pub(crate) use moving::number;
-pub(crate) use numbers::{Material, Response};
+pub(crate) use definition::{check_amounts, check_finite, check_pose, inverse_mass};
+pub(crate) use moving::{GravityScale, number};
+pub(crate) use numbers::{Material, Response, user_numbers, user_value};
+pub(crate) use pieces::{Hooks, Pieces, StoredPiece, Summary};
+pub(crate) use seams::SeamCell;
 pub(crate) use statics::Static;
+pub(crate) use tag::{Tag, flag};
 
 /// A row of the moving table or of the static one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,20 +59,6 @@ impl Place {
     pub fn row(self) -> usize {
         (self.0 & !Self::STATIC) as usize
     }
-}
-
-/// What the broad and narrow phases ask of a body, whatever its table.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Tag {
-    pub slot: u32,
-    pub hull: u32,
-    /// The body's leaf in a tree, or `NONE`.
-    pub leaf: u32,
-    pub kind: BodyKind,
-    pub sensor: bool,
-    pub round: bool,
-    /// Set only while islands are searched.
-    pub visited: bool,
 }
 
 #[derive(Default)]
@@ -90,6 +86,9 @@ pub(crate) struct Bodies {
     pub hulls: hulls::Hulls,
     pub moving: moving::Moving,
     pub statics: statics::Statics,
+    pub pieces: Pieces,
+    /// The collision groups, by slot. Empty until a body has one, unless the world is fixed.
+    pub groups: Column<i32>,
     /// Of the moving table, then of the static one.
     columns: [Columns; 2],
     pub margin: f32,
@@ -102,6 +101,8 @@ impl Bodies {
             hulls: Default::default(),
             moving: moving::Moving::new(table),
             statics: Default::default(),
+            pieces: Default::default(),
+            groups: Default::default(),
             columns: Default::default(),
             margin,
         }
@@ -153,6 +154,7 @@ impl Bodies {
         &self.columns(place).bounds[place.row()]
     }
 
+    /// The one shape of a body that is not a compound.
     pub fn hull(&self, place: Place) -> &Hull {
         self.hulls.get(self.tag(place).hull)
     }
@@ -161,12 +163,49 @@ impl Bodies {
         (place.0 as usize) < self.moving.awake
     }
 
-    /// The body's centre in its shape's coordinates.
+    /// The body's centre in its own coordinates.
+    #[inline]
     pub fn center(&self, place: Place) -> Vec2 {
-        match self.tag(place).kind {
-            BodyKind::Dynamic => self.hull(place).shape.centroid(),
+        let tag = self.tag(place);
+        match tag.kind {
+            BodyKind::Dynamic if tag.is_compound() => self.pieces.summary(tag.slot).spread.center,
+            BodyKind::Dynamic => self.hulls.get(tag.hull).shape.centroid(),
             _ => Vec2::ZERO,
         }
+    }
+
+    /// About the centre of mass, were the body dynamic.
+    pub fn inertia_per_mass(&self, place: Place) -> f32 {
+        let tag = self.tag(place);
+        if tag.is_compound() {
+            self.pieces.summary(tag.slot).spread.inertia_per_mass
+        } else {
+            self.hull(place).shape.inertia_per_mass()
+        }
+    }
+
+    /// What lies around all the body's shapes, in its own coordinates.
+    pub fn extent(&self, place: Place) -> Extent {
+        let tag = self.tag(place);
+        if tag.is_compound() {
+            self.pieces.summary(tag.slot).extent
+        } else {
+            self.hull(place).extent()
+        }
+    }
+
+    pub fn collision_group(&self, place: Place) -> i32 {
+        let tag = self.tag(place);
+        if tag.has(flag::GROUPED) {
+            self.groups[tag.slot as usize]
+        } else {
+            0
+        }
+    }
+
+    pub fn gravity_scale(&self, place: Place) -> f32 {
+        let scales = &self.moving.gravity_scales;
+        scales.get(place.0 as usize).copied().unwrap_or_default().0
     }
 
     /// The pose of the body's centre.
@@ -199,38 +238,33 @@ impl Bodies {
         Response::from_quad(self.group(Group::Mass, place))
     }
 
-    /// Whether the two could ever have a contact.
-    pub fn may_meet(&self, a: Place, b: Place) -> bool {
-        let (of_a, of_b) = (self.tag(a), self.tag(b));
-        let pushes = (of_a.kind == BodyKind::Dynamic) | (of_b.kind == BodyKind::Dynamic);
-        let senses = (of_a.sensor & !b.is_static()) | (of_b.sensor & !a.is_static());
-        let acts = if of_a.sensor | of_b.sensor {
-            senses
-        } else {
-            pushes
-        };
-        acts & self.filter(a).meets(self.filter(b))
-    }
-
     /// Whether a moving body has anything to look for among the static ones.
     pub fn may_meet_statics(&self, place: Place) -> bool {
         let tag = self.tag(place);
-        self.statics.sensors > 0 || (tag.kind == BodyKind::Dynamic && !tag.sensor)
+        self.statics.sensors > 0
+            || (tag.kind == BodyKind::Dynamic && (!tag.sensor || tag.is_compound()))
     }
 
     /// Recomputes what follows from a body's shape and its new pose.
     pub fn refit(&mut self, place: Place, pose: Pose) {
-        let hull = self.hull(place);
-        let padding = 0.5 * self.margin;
-        let bounds = if place.is_static() {
-            let (min, max) = hull.shape.bounds(pose.rotation);
-            Aabb::at(min)
-                .union(&Aabb::at(max))
-                .shifted(pose.position)
+        let (
+            padding,
+            Extent {
+                middle,
+                half,
+                radius,
+                ..
+            },
+        ) = (0.5 * self.margin, self.extent(place));
+        let bounds = if place.is_static() && self.tag(place).is_compound() {
+            Aabb::between(middle - half, middle + half)
+                .carried(pose)
                 .padded(padding)
+        } else if place.is_static() {
+            self.hull(place).shape.bounds_at(pose).padded(padding)
         } else {
-            let middle = hull.middle - self.center(place);
-            let extent = [hull.half.x, hull.half.y, hull.radius, middle.x, middle.y];
+            let middle = middle - self.center(place);
+            let extent = [half.x, half.y, radius, middle.x, middle.y];
             for (column, value) in self.moving.numbers[number::EXTENT..].iter_mut().zip(extent) {
                 column[place.row()] = value;
             }
@@ -294,6 +328,8 @@ impl Bodies {
         tables
             + self.slots.bytes()
             + self.hulls.bytes()
+            + self.pieces.bytes()
+            + self.groups.bytes()
             + self.columns[0].bytes()
             + self.columns[1].bytes()
     }

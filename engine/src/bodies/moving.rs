@@ -15,11 +15,25 @@ pub(crate) mod number {
     pub const COUNT: usize = 6;
 }
 
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(crate) struct GravityScale(pub f32);
+
+impl Default for GravityScale {
+    fn default() -> Self {
+        Self(1.0)
+    }
+}
+
 pub(crate) struct Moving {
     pub table: Box<dyn Table>,
     pub numbers: [Column<f32>; number::COUNT],
     /// One bit for each colour that a contact of the body has.
     pub colours: Column<u32>,
+    /// Empty until a body has one other than 1, unless the world is fixed.
+    pub gravity_scales: Column<GravityScale>,
+    /// Whether a body has had such a scale.
+    pub scaled: bool,
     pub len: usize,
     pub awake: usize,
     pub capacity: usize,
@@ -31,6 +45,8 @@ impl Moving {
             table,
             numbers: Default::default(),
             colours: Column::default(),
+            gravity_scales: Column::default(),
+            scaled: false,
             len: 0,
             awake: 0,
             capacity: 0,
@@ -43,6 +59,9 @@ impl Moving {
             column.lengthen(rows)?;
         }
         self.colours.lengthen(rows)?;
+        if self.scaled {
+            self.gravity_scales.lengthen(rows)?;
+        }
         self.capacity = rows;
         Ok(())
     }
@@ -51,6 +70,9 @@ impl Moving {
         self.table.swap(a, b);
         self.numbers.iter_mut().for_each(|column| column.swap(a, b));
         self.colours.swap(a, b);
+        if self.scaled {
+            self.gravity_scales.swap(a, b);
+        }
     }
 
     pub fn relocate(&mut self, from: usize, to: usize) {
@@ -59,9 +81,15 @@ impl Moving {
             .iter_mut()
             .for_each(|column| column[to] = column[from]);
         self.colours[to] = self.colours[from];
+        if self.scaled {
+            self.gravity_scales[to] = self.gravity_scales[from];
+        }
     }
 
     pub fn bytes(&self) -> usize {
-        self.table.bytes() + self.numbers[0].bytes() * number::COUNT + self.colours.bytes()
+        self.table.bytes()
+            + self.numbers[0].bytes() * number::COUNT
+            + self.colours.bytes()
+            + self.gravity_scales.bytes()
     }
 }

@@ -61,3 +61,14 @@ impl Material {
         ]
     }
 }
+
+/// [`Group::User`](super::layout::Group).
+pub(crate) fn user_numbers(user: u64) -> [f32; 4] {
+    [0, 16, 32, 48].map(|shift| f32::from((user >> shift) as u16))
+}
+
+pub(crate) fn user_value(numbers: [f32; 4]) -> u64 {
+    numbers
+        .into_iter()
+        .rfold(0, |user, number| user << 16 | u64::from(number as u16))
+}

@@ -11,7 +11,7 @@ mod search;
 mod tracker;
 
 use crate::base::error::OutOfMemory;
-use crate::base::memory::{NONE, Pool};
+use crate::base::memory::Pool;
 use crate::base::workers::{Workers, share};
 use crate::bodies::{Bodies, Place};
 use crate::contacts::{Contacts, Graph, Regions};
@@ -87,25 +87,20 @@ impl PairFinder {
             return;
         }
         self.choice.count_change();
-        let slot = bodies.tag(place).slot;
-        if !place.is_static() {
+        if place.is_static() {
+            bodies.set_in_static_tree(place, true);
+            self.tracker.note_change(bodies, place);
+        } else {
             self.tracker.update_proxy(bodies, place);
-        } else if !bodies.filter(place).meets_nothing() {
-            bodies.tag_mut(place).leaf = bodies.statics.tree.insert(*bodies.bounds(place), slot);
-            bodies.statics.sensors += usize::from(bodies.tag(place).sensor);
-            self.tracker.mark_stale(slot);
         }
     }
 
     pub fn remove(&mut self, bodies: &mut Bodies, place: Place) {
-        self.tracker.mark_stale(bodies.tag(place).slot);
-        if !place.is_static() {
-            return self.tracker.remove_proxy(bodies, place);
-        }
-        let leaf = core::mem::replace(&mut bodies.tag_mut(place).leaf, NONE);
-        if leaf != NONE {
-            bodies.statics.tree.remove(leaf);
-            bodies.statics.sensors -= usize::from(bodies.tag(place).sensor);
+        self.tracker.note_change(bodies, place);
+        if place.is_static() {
+            bodies.set_in_static_tree(place, false);
+        } else {
+            self.tracker.remove_proxy(bodies, place);
         }
     }
 
@@ -220,9 +215,10 @@ impl PairFinder {
     }
 
     /// Hears of the pairs whose contacts a step has dropped.
-    pub fn parted(&mut self, keys: &[u64]) {
+    pub fn parted(&mut self, bodies: &Bodies, keys: &[u64]) {
         if self.tracker.active {
-            keys.iter().for_each(|&key| self.tracker.remember(key));
+            keys.iter()
+                .for_each(|&key| self.tracker.remember(bodies, key));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::search::Search;
 use crate::base::math::Aabb;
-use crate::bodies::Place;
+use crate::bodies::{Collider, Place};
 use crate::geometry::Tree;
 use core::ops::Range;
 
@@ -17,19 +17,19 @@ pub(super) fn search(tree: &Tree, of_statics: bool, rows: Range<usize>, search: 
     for (first, group) in first_rows.zip(bodies.moving_columns().bounds[rows].chunks(GROUP)) {
         let all = group.iter().fold(group[0], |all, bounds| all.union(bounds));
         let (mut answer, mut len) = ([0; SHARED_ANSWER], 0);
-        let short = tree.query(&all, &mut |slot| {
+        let short = tree.query(&all, &mut |id| {
             len += 1;
-            answer.get_mut(len - 1).map(|entry| *entry = slot).is_some()
+            answer.get_mut(len - 1).map(|entry| *entry = id).is_some()
         });
-        let mut meet = |row: usize, bounds: &Aabb, other: Place, theirs: &Aabb| {
+        let mut meet = |row: usize, bounds: &Aabb, other: Collider, theirs: &Aabb| {
             if bounds.overlaps(theirs) {
-                search.propose(Place::moving(row), other);
+                search.propose(Collider::whole(Place::moving(row)), other);
             }
             !search.is_exhausted()
         };
         if short {
-            for other in answer[..len].iter().map(|&slot| bodies.slots.place(slot)) {
-                let theirs = bodies.bounds(other);
+            for other in answer[..len].iter().map(|&id| bodies.collider(id)) {
+                let theirs = bodies.proposed_bounds(other);
                 for (row, bounds) in (first..).zip(group) {
                     meet(row, bounds, other, theirs);
                 }
@@ -39,9 +39,9 @@ pub(super) fn search(tree: &Tree, of_statics: bool, rows: Range<usize>, search: 
                 if of_statics && !bodies.may_meet_statics(Place::moving(row)) {
                     continue;
                 }
-                tree.query(bounds, &mut |slot| {
-                    let other = bodies.slots.place(slot);
-                    meet(row, bounds, other, bodies.bounds(other))
+                tree.query(bounds, &mut |id| {
+                    let other = bodies.collider(id);
+                    meet(row, bounds, other, bodies.proposed_bounds(other))
                 });
             }
         }

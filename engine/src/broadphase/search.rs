@@ -4,7 +4,7 @@ use crate::StepError;
 use crate::base::hash::mix;
 use crate::base::memory::Pool;
 use crate::base::sort;
-use crate::bodies::{Bodies, Place};
+use crate::bodies::{Bodies, Collider};
 use crate::collision;
 use crate::collision::key;
 use crate::contacts::Graph;
@@ -98,27 +98,49 @@ impl Search<'_> {
         }
     }
 
-    /// The key of two bodies that may meet and have no contact.
+    /// The key of two colliders that may meet and have no contact.
     #[inline]
-    pub fn unmet(&mut self, a: Place, b: Place) -> Option<u64> {
+    pub fn unmet(&mut self, a: Collider, b: Collider) -> Option<u64> {
         self.spend(1);
-        let key = key(self.bodies.tag(a).slot, self.bodies.tag(b).slot);
-        (self.graph.find(key).is_none() && self.bodies.may_meet(a, b)).then_some(key)
+        let key = key(self.bodies.id(a), self.bodies.id(b));
+        (self.graph.find(key).is_none() && self.bodies.colliders_meet(a, b)).then_some(key)
     }
 
-    /// Takes two bodies whose bounds overlap, at least one of them awake.
+    /// Takes two colliders whose bounds overlap, at least one of them awake.
     #[inline(never)]
-    pub fn propose(&mut self, a: Place, b: Place) {
+    pub fn propose(&mut self, a: Collider, b: Collider) {
         if let Some(key) = self.unmet(a, b) {
             self.test(key, a, b);
         }
     }
 
     /// Notes an unmet pair whose bounds overlap, if it touches.
-    pub fn test(&mut self, key: u64, a: Place, b: Place) {
-        let (kind, places) = collision::roles(self.bodies, a, b);
-        if collision::touching(self.bodies, kind, places) {
+    pub fn test(&mut self, key: u64, a: Collider, b: Collider) {
+        if self.bodies.is_whole_compound(a) | self.bodies.is_whole_compound(b) {
+            return self.test_pieces(a, b);
+        }
+        let (kind, pair) = collision::roles(self.bodies, a, b);
+        if collision::touching(self.bodies, kind, pair) {
             self.found.add(mix(key));
         }
+    }
+
+    /// Proposes the pieces of a moving compound that are near the other collider. Of two
+    /// compounds, the one in the lower slot is opened first, whichever was given first.
+    #[inline(never)]
+    fn test_pieces(&mut self, a: Collider, b: Collider) {
+        let bodies = self.bodies;
+        let rank = |collider| (!bodies.is_whole_compound(collider), bodies.id(collider));
+        let (compound, other) = if rank(a) < rank(b) { (a, b) } else { (b, a) };
+        let bounds = match bodies.piece(other) {
+            Some(piece) if !other.place.is_static() => piece
+                .bounds
+                .carried(bodies.shape_pose(Collider::whole(other.place))),
+            _ => *bodies.proposed_bounds(other),
+        };
+        bodies.colliders_in(compound, &bounds, &mut |piece| {
+            self.propose(piece, other);
+            !self.is_exhausted()
+        });
     }
 }

@@ -3,14 +3,15 @@
 //! The list holds every pair whose padded boxes overlap and that may meet, has an awake body and
 //! has no contact. Only a body that leaves its padded box asks the trees again. The list is only a
 //! cache: when it is full, a pair is tested at once, and everything is asked again next step.
+//! A moving compound is in it as a whole, and stays there while its pieces have contacts.
 
 use super::search::Search;
 use crate::base::error::OutOfMemory;
 use crate::base::lanes::Lanes;
 use crate::base::memory::{Column, NONE, Pool};
 use crate::bodies::layout::Group;
-use crate::bodies::{Bodies, Place, number};
-use crate::collision::slots_of;
+use crate::bodies::{Bodies, Collider, Place, is_piece, number};
+use crate::collision::ids_of;
 use crate::geometry::Tree;
 use crate::{Pose, Vec2};
 use alloc::vec::Vec;
@@ -31,6 +32,8 @@ pub(super) struct Tracker {
     /// The slots whose near pairs are out of date, as a list and as flags.
     stale: Vec<u32>,
     is_stale: Column<bool>,
+    /// Whether they all are.
+    all_stale: bool,
 }
 
 /// How far a moving body went in its last step.
@@ -71,6 +74,14 @@ impl Tracker {
         }
     }
 
+    /// Hears that a body is about to go, or that a static one has come.
+    pub fn note_change(&mut self, bodies: &Bodies, place: Place) {
+        let tag = bodies.tag(place);
+        // The ids of its pieces may be another body's by the next step.
+        self.all_stale |= self.active && place.is_static() && tag.is_compound();
+        self.mark_stale(tag.slot);
+    }
+
     /// Forgets the near pairs, so that the next step finds them all again.
     pub fn forget(&mut self, bodies: &Bodies) {
         self.near.clear();
@@ -81,8 +92,8 @@ impl Tracker {
 
     /// Puts a moving body into the tree, or takes it out, as its state demands.
     pub fn update_proxy(&mut self, bodies: &mut Bodies, place: Place) {
-        let wanted =
-            (self.active || !bodies.is_awake(place)) && !bodies.filter(place).meets_nothing();
+        let wanted = (self.active || !bodies.is_awake(place))
+            && !bodies.meets_nothing(Collider::whole(place));
         let (leaf, tight) = (bodies.tag(place).leaf, *bodies.bounds(place));
         if wanted && leaf != NONE && self.tree.bounds(leaf).contains(&tight) {
             return;
@@ -126,6 +137,9 @@ impl Tracker {
 
     /// Brings the near pairs up to date. Returns whether they all fitted.
     pub fn refresh(&mut self, search: &mut Search, may_grow: bool) -> bool {
+        if core::mem::take(&mut self.all_stale) {
+            self.forget(search.bodies);
+        }
         if self.stale.is_empty() {
             return true;
         }
@@ -138,7 +152,7 @@ impl Tracker {
         } = self;
         let bodies = search.bodies;
         near.retain(|&key| {
-            let [a, b] = slots_of(key);
+            let [a, b] = ids_of(key).map(|id| bodies.slot_of(id));
             !is_stale[a as usize] && !is_stale[b as usize] && either_is_awake(bodies, a, b)
         });
         let most = if may_grow {
@@ -152,13 +166,12 @@ impl Tracker {
             if place == Place::NOWHERE || bodies.tag(place).leaf == NONE {
                 continue;
             }
-            let mut visit = |other_slot: u32| {
-                // Two stale bodies find each other; the lower slot keeps the pair.
-                let mine = other_slot > slot || !is_stale[other_slot as usize];
-                let other = bodies.slots.place(other_slot);
+            let mut visit = |id: u32| {
+                // Two stale bodies find each other; the lower id keeps the pair.
+                let mine = id > slot || !is_stale[id as usize];
                 if let Some(key) = search
-                    .unmet(place, other)
-                    .filter(|_| mine && either_is_awake(bodies, slot, other_slot))
+                    .unmet(Collider::whole(place), bodies.collider(id))
+                    .filter(|_| mine && either_is_awake(bodies, slot, bodies.slot_of(id)))
                 {
                     if near.len() < most && near.reserve_total(near.len() + 1).is_ok() {
                         near.push(key);
@@ -200,11 +213,15 @@ impl Tracker {
     }
 
     /// Takes back a pair whose contact has been dropped.
-    pub fn remember(&mut self, key: u64) {
+    pub fn remember(&mut self, bodies: &Bodies, key: u64) {
+        let is_moving_piece = |id| is_piece(id) && !bodies.collider(id).place.is_static();
+        if ids_of(key).into_iter().any(is_moving_piece) {
+            return;
+        }
         if self.near.len() < self.near.capacity() {
             self.near.push(key);
         } else {
-            self.mark_stale(slots_of(key)[0]);
+            self.mark_stale(ids_of(key)[0]);
         }
     }
 
@@ -221,8 +238,12 @@ fn either_is_awake(bodies: &Bodies, a: u32, b: u32) -> bool {
 #[inline]
 fn test_near(search: &mut Search, key: u64) {
     let bodies = search.bodies;
-    let [a, b] = slots_of(key).map(|slot| bodies.slots.place(slot));
-    if bodies.bounds(a).overlaps(bodies.bounds(b)) && (bodies.is_awake(a) || bodies.is_awake(b)) {
+    let [a, b] = ids_of(key).map(|id| bodies.collider(id));
+    if bodies
+        .proposed_bounds(a)
+        .overlaps(bodies.proposed_bounds(b))
+        && (bodies.is_awake(a.place) || bodies.is_awake(b.place))
+    {
         search.test(key, a, b);
     }
 }

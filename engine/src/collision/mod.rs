@@ -1,9 +1,10 @@
 //! Whether two bodies touch, and where.
 
+mod ground;
 mod narrow;
 mod pair;
-mod seams;
 
 pub(crate) use crate::geometry::manifold::ABSENT;
+pub(crate) use ground::smooth_b;
 pub(crate) use narrow::{cached_manifold, nearest, touching};
-pub(crate) use pair::{Kind, key, roles, slots_of};
+pub(crate) use pair::{Kind, ids_of, key, roles};

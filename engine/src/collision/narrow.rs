@@ -1,8 +1,8 @@
-//! The narrow phase: whether two bodies touch, and where.
+//! The narrow phase: whether two shapes touch, and where.
 
-use super::{Kind, seams};
+use super::{Kind, ground};
 use crate::base::lanes::Lanes;
-use crate::bodies::{Bodies, Place};
+use crate::bodies::{Bodies, Collider};
 use crate::geometry::Hull;
 use crate::geometry::manifold::{Manifold, is_near, manifold};
 use crate::{Pose, Vec2};
@@ -14,7 +14,7 @@ use crate::{Pose, Vec2};
 pub(crate) struct CachedManifold {
     /// In A's frame.
     pub normal: Vec2,
-    /// The radius if B is a circle, whose point is then its centre, so that it may roll.
+    /// The radius of B's circle or rounding. A point is then that curve's centre, so that it may roll.
     pub ball_radius: f32,
     /// Each in B's frame, with its offset.
     pub points: [(Vec2, f32); 2],
@@ -57,9 +57,10 @@ impl CachedManifold {
 }
 
 /// The one test that makes and keeps a contact.
-pub(crate) fn touching(bodies: &Bodies, kind: Kind, [a, b]: [Place; 2]) -> bool {
+pub(crate) fn touching(bodies: &Bodies, kind: Kind, [a, b]: [Collider; 2]) -> bool {
     match kind {
         Kind::Round => {
+            let (a, b) = (a.place, b.place);
             // The arithmetic of the kernel that drops such a contact, so that the two agree.
             let distance = (bodies.pose(b).position - bodies.pose(a).position).length();
             distance - (bodies.hull(a).radius + bodies.hull(b).radius) <= bodies.margin
@@ -70,41 +71,49 @@ pub(crate) fn touching(bodies: &Bodies, kind: Kind, [a, b]: [Place; 2]) -> bool 
 }
 
 /// The manifold of two solid bodies, if they touch.
-pub(crate) fn cached_manifold(bodies: &Bodies, [a, b]: [Place; 2]) -> Option<CachedManifold> {
+pub(crate) fn cached_manifold(bodies: &Bodies, [a, b]: [Collider; 2]) -> Option<CachedManifold> {
     let pair = ShapePair::of(bodies, a, b);
     let manifold = pair.solid_manifold()?;
-    let radius = pair.hulls[1].shape.radius();
+    let (shape_b, [piece_a, piece_b]) = (
+        &pair.hulls[1].shape,
+        [a, b].map(|collider| bodies.piece(collider)),
+    );
+    let (ball_radius, is_circle) = (shape_b.any_radius(), shape_b.radius().is_some());
+    let normal = piece_a.map_or(manifold.normal, |piece| {
+        piece.pose.rotation.apply(manifold.normal)
+    });
+    // Where B's shape lies from its body's centre.
+    let offset = piece_b.map_or(Vec2::ZERO, |piece| {
+        piece.pose.apply(pair.hulls[1].middle) - pair.centers[1]
+    });
     let points = manifold.points.map(|(point, separation)| {
         let separation = if manifold.grazing {
             separation.greater(0.5 * bodies.margin)
         } else {
             separation
         };
-        let from_a = point - pair.centers[0];
-        let local = if radius.is_some() {
-            Vec2::ZERO
+        let from_a = piece_a.map_or(point, |piece| piece.pose.apply(point)) - pair.centers[0];
+        let local = if is_circle {
+            offset
         } else {
-            pair.centered.undo(from_a)
+            pair.centered.undo(from_a + normal * ball_radius)
         };
-        (local, manifold.normal.dot(from_a) - separation)
+        (local, normal.dot(from_a) - separation)
     });
+    let own_radius = if is_circle { 0.0 } else { pair.hulls[1].radius };
     Some(CachedManifold {
-        normal: manifold.normal,
-        ball_radius: radius.unwrap_or(0.0),
+        normal,
+        ball_radius,
         points,
         reference: pair.centered,
-        turn_radius: if radius.is_some() {
-            0.0
-        } else {
-            pair.hulls[1].radius
-        },
+        turn_radius: own_radius + offset.x.abs() + offset.y.abs(),
         slack: manifold.slack,
         features: manifold.features,
     })
 }
 
 /// The normal, and the midpoints with their separations, of two solid bodies however far apart.
-pub(crate) fn nearest(bodies: &Bodies, [a, b]: [Place; 2]) -> (Vec2, [(Vec2, f32); 2]) {
+pub(crate) fn nearest(bodies: &Bodies, [a, b]: [Collider; 2]) -> (Vec2, [(Vec2, f32); 2]) {
     let pair = ShapePair::of(bodies, a, b);
     let found = pair.solid_manifold().or_else(|| {
         // A contact that has moved onto an inner edge overlaps nothing that is in the open.
@@ -117,63 +126,74 @@ pub(crate) fn nearest(bodies: &Bodies, [a, b]: [Place; 2]) -> (Vec2, [(Vec2, f32
     });
     let Manifold { normal, points, .. } =
         found.unwrap_or(Manifold::single(Vec2::ZERO, Vec2::ZERO, f32::NAN, 0.0));
-    let pose = bodies.origin(a, bodies.pose(a));
+    let pose = bodies.shape_pose(a);
     (
         pose.rotation.apply(normal),
         points.map(|(point, gap)| (pose.apply(point - normal * (0.5 * gap)), gap)),
     )
 }
 
-/// Two bodies, seen from A.
-pub(super) struct ShapePair<'a> {
-    pub bodies: &'a Bodies,
-    pub places: [Place; 2],
-    pub hulls: [&'a Hull; 2],
+/// Two shapes, seen from A.
+struct ShapePair<'a> {
+    bodies: &'a Bodies,
+    colliders: [Collider; 2],
+    hulls: [&'a Hull; 2],
+    /// Of each body, in its own coordinates.
     centers: [Vec2; 2],
     /// B's centre in the frame of A's centre.
-    pub centered: Pose,
+    centered: Pose,
+    /// Shape B in the coordinates of shape A.
+    shape_b: Pose,
 }
 
 impl<'a> ShapePair<'a> {
-    fn of(bodies: &'a Bodies, a: Place, b: Place) -> Self {
-        let (hulls, centers) = (
-            [bodies.hull(a), bodies.hull(b)],
-            [bodies.center(a), bodies.center(b)],
-        );
+    #[inline]
+    fn of(bodies: &'a Bodies, a: Collider, b: Collider) -> Self {
+        let centers = [bodies.center(a.place), bodies.center(b.place)];
+        let centered = bodies.pose(a.place).sees(bodies.pose(b.place));
+        let mut shape_b = centered.moved_to(-centers[1]);
+        shape_b.position = shape_b.position + centers[0];
+        if let Some(piece) = bodies.piece(b) {
+            shape_b = shape_b.carry(piece.pose);
+        }
+        if let Some(piece) = bodies.piece(a) {
+            shape_b = piece.pose.sees(shape_b);
+        }
         Self {
             bodies,
-            places: [a, b],
-            hulls,
+            colliders: [a, b],
+            hulls: [bodies.hull_of(a), bodies.hull_of(b)],
             centers,
-            centered: bodies.pose(a).sees(bodies.pose(b)),
-        }
-    }
-
-    /// Shape B in the coordinates of shape A.
-    pub fn shape_b(&self) -> Pose {
-        let origin = self.centered.moved_to(-self.centers[1]);
-        Pose {
-            position: origin.position + self.centers[0],
-            ..origin
+            centered,
+            shape_b,
         }
     }
 
     fn manifold(&self, margin: f32) -> Option<Manifold> {
-        manifold(self.hulls[0], self.hulls[1], self.shape_b(), margin)
+        manifold(self.hulls[0], self.hulls[1], self.shape_b, margin)
     }
 
     /// Most of what is in a sensor has its centre there, which is far cheaper to tell.
     fn overlaps(&self) -> bool {
-        is_near(self.hulls[0], self.centered.position + self.centers[0], 0.0)
-            || self.manifold(0.0).is_some()
+        is_near(
+            self.hulls[0],
+            self.shape_b.apply(self.hulls[1].shape.centroid()),
+            0.0,
+        ) || self.manifold(0.0).is_some()
     }
 
     fn solid_manifold(&self) -> Option<Manifold> {
-        let manifold = self.manifold(self.bodies.margin)?;
-        if self.places[0].is_static() {
-            seams::smooth(self, manifold)
-        } else {
-            Some(manifold)
+        let Self {
+            bodies,
+            colliders,
+            shape_b,
+            ..
+        } = *self;
+        let manifold = self.manifold(bodies.margin)?;
+        let manifold = ground::smooth(bodies, colliders, shape_b, manifold)?;
+        match bodies.piece(colliders[1]).and(bodies.pieces.hooks) {
+            Some(hooks) => (hooks.smooth_b)(bodies, colliders, shape_b, manifold),
+            None => Some(manifold),
         }
     }
 }

@@ -1,14 +1,14 @@
-//! The name of a pair of bodies, its kind, and which of them is A.
+//! The name of a pair of shapes, its kind, and which of them is A.
 
 use crate::BodyKind;
-use crate::bodies::{Bodies, Place};
+use crate::bodies::{Bodies, Collider, flag};
 
-/// Names a pair of slots, in either order.
+/// Names a pair of collider ids, in either order.
 pub(crate) fn key(a: u32, b: u32) -> u64 {
     u64::from(a.min(b)) << 32 | u64::from(a.max(b))
 }
 
-pub(crate) fn slots_of(key: u64) -> [u32; 2] {
+pub(crate) fn ids_of(key: u64) -> [u32; 2] {
     [(key >> 32) as u32, key as u32]
 }
 
@@ -36,21 +36,23 @@ impl Kind {
     }
 }
 
-/// The kind of contact that two bodies would have, and which of them is A. Neither depends on
+/// The kind of contact that two shapes would have, and which of them is A. Neither depends on
 /// the order given, or on where the bodies lie in their tables.
-pub(crate) fn roles(bodies: &Bodies, a: Place, b: Place) -> (Kind, [Place; 2]) {
-    let rank = |place| {
-        let tag = bodies.tag(place);
-        let traits = u64::from(!tag.sensor) << 3 | (tag.kind as u64) << 1 | u64::from(tag.round);
+#[inline]
+pub(crate) fn roles(bodies: &Bodies, a: Collider, b: Collider) -> (Kind, [Collider; 2]) {
+    let rank = |collider: Collider| {
+        let (tag, solid) = (bodies.tag(collider.place), !bodies.is_sensor(collider));
+        let traits =
+            u64::from(solid) << 3 | (tag.kind as u64) << 1 | u64::from(tag.has(flag::ROUND));
         traits << 32 | u64::from(tag.slot)
     };
-    let places = if rank(a) < rank(b) { [a, b] } else { [b, a] };
-    let first = bodies.tag(places[0]);
+    let pair = if rank(a) < rank(b) { [a, b] } else { [b, a] };
+    let first = bodies.tag(pair[0].place);
     let kind = match first.kind {
-        _ if first.sensor => Kind::Sensor,
-        BodyKind::Dynamic if first.round => Kind::Round,
+        _ if bodies.is_sensor(pair[0]) => Kind::Sensor,
+        BodyKind::Dynamic if first.has(flag::ROUND) => Kind::Round,
         BodyKind::Dynamic => Kind::Pair,
         _ => Kind::Anchored,
     };
-    (kind, places)
+    (kind, pair)
 }

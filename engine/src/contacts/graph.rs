@@ -1,9 +1,9 @@
-//! Which bodies are in contact: the contacts by pair, and each body's list of them.
+//! Which shapes are in contact: the contacts by pair, and each body's list of them.
 
 use crate::base::error::OutOfMemory;
 use crate::base::hash::chain_of;
-use crate::base::memory::{NONE, Pool};
-use crate::bodies::Bodies;
+use crate::base::memory::{Column, NONE, Pool};
+use crate::bodies::{Bodies, Collider};
 use crate::collision::{Kind, key};
 use alloc::vec::Vec;
 
@@ -20,12 +20,8 @@ pub(crate) struct Edge {
     previous: [u32; 2],
     pub kind: Kind,
     pub colour: u8,
-}
-
-impl Edge {
-    pub fn key(&self) -> u64 {
-        key(self.slots[0], self.slots[1])
-    }
+    /// Whether either shape is a piece of a compound. If not, their ids are the slots.
+    pub of_pieces: bool,
 }
 
 /// A position in a body's list, which stays good while the contact just given is removed.
@@ -46,6 +42,8 @@ impl Links {
 
 pub(crate) struct Graph {
     pub edges: Vec<Edge>,
+    /// The collider ids of the contacts of pieces. Empty in a world without compounds.
+    pub ids: Column<[u32; 2]>,
     chains: Vec<u32>,
     unused: u32,
     pub len: usize,
@@ -55,6 +53,7 @@ impl Default for Graph {
     fn default() -> Self {
         Self {
             edges: Vec::new(),
+            ids: Column::default(),
             chains: Vec::new(),
             unused: NONE,
             len: 0,
@@ -84,6 +83,31 @@ impl Graph {
         &self.edges[id as usize]
     }
 
+    /// The collider ids of A and of B.
+    #[inline(always)]
+    pub fn ids(&self, id: u32) -> [u32; 2] {
+        let edge = self.edge(id);
+        if edge.of_pieces {
+            self.ids[id as usize]
+        } else {
+            edge.slots
+        }
+    }
+
+    #[inline(always)]
+    pub fn key(&self, id: u32) -> u64 {
+        let [a, b] = self.ids(id);
+        key(a, b)
+    }
+
+    pub fn colliders(&self, bodies: &Bodies, id: u32) -> [Collider; 2] {
+        self.ids(id).map(|id| bodies.collider(id))
+    }
+
+    pub fn ids_in_use(&self) -> impl Iterator<Item = u32> {
+        (0..self.edges.len() as u32).filter(|&id| self.edge(id).row != NONE)
+    }
+
     pub fn in_use(&self) -> impl Iterator<Item = &Edge> {
         self.edges.iter().filter(|edge| edge.row != NONE)
     }
@@ -96,7 +120,7 @@ impl Graph {
         let mut id = self.chains[chain_of(key, self.chains.len())];
         loop {
             let edge = self.edges.get(id as usize)?;
-            if edge.key() == key {
+            if self.key(id) == key {
                 return Some(id);
             }
             id = edge.chained;
@@ -108,12 +132,15 @@ impl Graph {
     pub fn surely_has(&self, key: u64) -> bool {
         self.len > 0 && {
             let id = self.chains[chain_of(key, self.chains.len())];
-            (id != NONE) & (self.edges[(id as usize).min(self.edges.len() - 1)].key() == key)
+            let edge = &self.edges[(id as usize).min(self.edges.len() - 1)];
+            (id != NONE) & !edge.of_pieces & (self::key(edge.slots[0], edge.slots[1]) == key)
         }
     }
 
     /// Adds a contact, which the caller then gives a row.
-    pub fn add(&mut self, bodies: &mut Bodies, slots: [u32; 2], kind: Kind, colour: u8) -> u32 {
+    pub fn add(&mut self, bodies: &mut Bodies, pair: [Collider; 2], kind: Kind, colour: u8) -> u32 {
+        let slots = pair.map(|collider| bodies.tag(collider.place).slot);
+        let ids = pair.map(|collider| bodies.id(collider));
         let edge = Edge {
             slots,
             chained: NONE,
@@ -122,6 +149,7 @@ impl Graph {
             previous: [NONE; 2],
             kind,
             colour,
+            of_pieces: ids != slots,
         };
         let mut id = self.unused;
         match self.edges.get_mut(id as usize) {
@@ -130,6 +158,9 @@ impl Graph {
                 id = self.edges.len() as u32;
                 self.edges.push(edge);
             }
+        }
+        if edge.of_pieces {
+            self.ids[id as usize] = ids;
         }
         for (side, slot) in slots.into_iter().enumerate() {
             let link = 2 * id + side as u32;
@@ -152,7 +183,7 @@ impl Graph {
             }
             self.set_previous(next, previous);
         }
-        let chain = chain_of(edge.key(), self.chains.len());
+        let chain = chain_of(self.key(id), self.chains.len());
         let mut link = &mut self.chains[chain];
         while *link != id {
             let before = *link as usize;
@@ -165,7 +196,7 @@ impl Graph {
     }
 
     pub fn bytes(&self) -> usize {
-        self.edges.bytes() + self.chains.bytes()
+        self.edges.bytes() + self.ids.bytes() + self.chains.bytes()
     }
 
     fn set_previous(&mut self, link: u32, previous: u32) {
@@ -175,7 +206,7 @@ impl Graph {
     }
 
     fn chain(&mut self, id: u32) {
-        let chain = chain_of(self.edge(id).key(), self.chains.len());
+        let chain = chain_of(self.key(id), self.chains.len());
         self.edges[id as usize].chained = core::mem::replace(&mut self.chains[chain], id);
     }
 }

@@ -1,4 +1,4 @@
-//! The life of a contact. One exists exactly while its two bodies touch.
+//! The life of a contact. One exists exactly while its two shapes touch.
 
 mod colour;
 pub(crate) mod field;
@@ -6,6 +6,7 @@ mod graph;
 mod regions;
 mod rows;
 mod schedule;
+mod tally;
 mod validate;
 
 use crate::base::error::OutOfMemory;
@@ -13,9 +14,9 @@ use crate::base::hash::unmix;
 use crate::base::lanes::Lanes;
 use crate::base::memory::Pool;
 use crate::base::sort;
-use crate::bodies::{Bodies, Place};
-use crate::collision::{Kind, slots_of};
-use crate::{Event, EventKind, Filter, collision};
+use crate::bodies::{Bodies, Collider, Place};
+use crate::collision::{Kind, ids_of};
+use crate::{Event, EventKind, collision};
 use alloc::vec::Vec;
 pub(crate) use colour::UNCOLOURED;
 use colour::{OVERFLOW_BUCKET, SENSOR_BUCKET, SLEEPING_BUCKET};
@@ -23,6 +24,9 @@ pub(crate) use graph::{Edge, Graph, Links};
 pub(crate) use regions::Regions;
 pub(crate) use rows::Block;
 pub(crate) use schedule::Span;
+pub(crate) use tally::Tally;
+
+type Reserve = fn(&mut Contacts, usize) -> Result<(), OutOfMemory>;
 
 pub(crate) struct Contacts {
     pub graph: Graph,
@@ -37,6 +41,9 @@ pub(crate) struct Contacts {
     /// How many contacts have restitution.
     pub bouncy: usize,
     pub regions: Regions,
+    pub tally: Tally,
+    /// Makes the room that contacts of pieces need; set once the world may have compounds.
+    reserve_for_pieces: Option<Reserve>,
 }
 
 impl Contacts {
@@ -52,6 +59,8 @@ impl Contacts {
             sensors: 0,
             bouncy: 0,
             regions,
+            tally: Tally::default(),
+            reserve_for_pieces: None,
         }
     }
 
@@ -66,9 +75,28 @@ impl Contacts {
             self.rows.grow(capacity)?;
             self.schedule.spans.reserve_total_exact(capacity)?;
             self.keys.reserve_total_exact(capacity)?;
+            if let Some(reserve) = self.reserve_for_pieces {
+                reserve(self, capacity)?;
+            }
             self.capacity = capacity;
         }
         Ok(())
+    }
+
+    /// Makes room for the contacts of compounds, now and whenever the pool grows.
+    pub fn expect_pieces(&mut self) -> Result<(), OutOfMemory> {
+        let reserve: Reserve = |contacts, capacity| {
+            contacts.graph.ids.lengthen(capacity)?;
+            contacts.tally.grow(capacity)
+        };
+        reserve(self, self.capacity)?;
+        self.reserve_for_pieces = Some(reserve);
+        Ok(())
+    }
+
+    /// The pairs of bodies that touch.
+    pub fn touching_pairs(&self) -> usize {
+        self.graph.len - self.sensors - self.tally.surplus
     }
 
     /// Makes the contacts of pairs that have begun to touch, given as sorted, mixed keys.
@@ -77,15 +105,18 @@ impl Contacts {
     /// one way, and its top slides forty times as far.
     pub fn begin(&mut self, bodies: &mut Bodies, mixed: &mut [u64]) {
         for entry in mixed.iter_mut() {
-            let [a, b] = slots_of(unmix(*entry)).map(|slot| bodies.slots.place(slot));
-            let (kind, places) = collision::roles(bodies, a, b);
+            let [a, b] = ids_of(unmix(*entry)).map(|id| bodies.collider(id));
+            let (kind, pair) = collision::roles(bodies, a, b);
+            let places = pair.map(|collider| collider.place);
             let taken = Self::colours_taken(bodies, kind, places);
             let colour = kind
                 .colours()
                 .find(|colour| taken & 1 << colour == 0)
                 .unwrap_or(UNCOLOURED);
-            let id = self.link(bodies, kind, places, colour);
-            self.push_event(bodies, id, [EventKind::TouchBegin, EventKind::SensorBegin]);
+            let (id, first) = self.link(bodies, kind, pair, colour);
+            if first {
+                self.push_event(bodies, id, [EventKind::TouchBegin, EventKind::SensorBegin]);
+            }
             *entry = u64::from(colour) << 56 | u64::from(places[1].0) << 28 | u64::from(id);
         }
         // Rows are laid down by colour and body, so that the solver walks memory forwards.
@@ -101,13 +132,56 @@ impl Contacts {
         })
     }
 
-    /// Adds a contact to the graph. It needs `fill_row` next.
-    pub fn link(&mut self, bodies: &mut Bodies, kind: Kind, places: [Place; 2], colour: u8) -> u32 {
-        let slots = places.map(|place| bodies.tag(place).slot);
-        let id = self.graph.add(bodies, slots, kind, colour);
+    /// Adds a contact to the graph, and says whether it is the first of its two bodies. It needs
+    /// `fill_row` next.
+    pub fn link(
+        &mut self,
+        bodies: &mut Bodies,
+        kind: Kind,
+        pair: [Collider; 2],
+        colour: u8,
+    ) -> (u32, bool) {
+        let id = self.graph.add(bodies, pair, kind, colour);
         self.toggle_colour(bodies, id);
         self.sensors += usize::from(kind == Kind::Sensor);
-        id
+        (id, self.is_only_contact(id, true))
+    }
+
+    /// Counts a contact that begins or ends, and says whether its bodies have no other of its kind.
+    fn is_only_contact(&mut self, id: u32, begins: bool) -> bool {
+        let edge = self.graph.edge(id);
+        let count = self.tally.hook.filter(|_| edge.of_pieces);
+        count.is_none_or(|count| count(&mut self.tally, edge, begins))
+    }
+
+    /// Mixes the materials of a contact's shapes into its row, where there was no restitution.
+    fn copy_surfaces(&mut self, bodies: &Bodies, id: u32) {
+        let [a, b] = self
+            .graph
+            .colliders(bodies, id)
+            .map(|collider| bodies.surface_of(collider));
+        let ((friction_a, restitution_a), (friction_b, restitution_b)) = (a, b);
+        let (row, restitution) = (
+            self.graph.edge(id).row,
+            restitution_a.greater(restitution_b),
+        );
+        self.rows.set(
+            row,
+            field::FRICTION,
+            (friction_a * friction_b).lesser(f32::MAX).root(),
+        );
+        self.rows.set(row, field::RESTITUTION, restitution);
+        self.bouncy += usize::from(restitution > 0.0);
+    }
+
+    /// Tells a body's rows that its material has changed.
+    pub fn update_material(&mut self, bodies: &Bodies, slot: u32) {
+        let mut links = Links::of(bodies, slot);
+        while let Some((id, _)) = links.next(&self.graph) {
+            self.bouncy -=
+                usize::from(self.rows.get(self.graph.edge(id).row, field::RESTITUTION) > 0.0);
+            self.copy_surfaces(bodies, id);
+        }
     }
 
     /// Gives a new contact its row, with everything that is copied from its bodies only once.
@@ -119,16 +193,8 @@ impl Contacts {
         self.graph.edges[id as usize].row = row;
         self.rows.set_word(row, field::CONTACT, id);
         let places = edge.slots.map(|slot| bodies.slots.place(slot));
-        let [a, b] = places.map(|place| bodies.material(place));
-        let restitution = a.restitution.greater(b.restitution);
-        self.rows.set(
-            row,
-            field::FRICTION,
-            (a.friction * b.friction).lesser(f32::MAX).root(),
-        );
-        self.rows.set(row, field::RESTITUTION, restitution);
+        self.copy_surfaces(bodies, id);
         self.rows.set(row, field::SLACK, -1.0);
-        self.bouncy += usize::from(restitution > 0.0);
         for (side, place) in places.into_iter().enumerate() {
             self.rows.set_word(row, field::A + side, place.0);
             self.copy_mass(bodies, row, side);
@@ -151,7 +217,7 @@ impl Contacts {
                 while lanes != 0 {
                     let id = self.rows.blocks[span.block as usize].0[field::CONTACT]
                         [lanes.trailing_zeros() as usize];
-                    self.keys.push(self.graph.edge(id).key());
+                    self.keys.push(self.graph.key(id));
                     lanes &= lanes - 1;
                 }
             }
@@ -159,16 +225,14 @@ impl Contacts {
         self.end_listed(bodies);
     }
 
-    /// Drops the contacts of a body, in key order, apart from those that a filter allows.
-    pub fn drop_of(&mut self, bodies: &mut Bodies, slot: u32, keep: Option<Filter>) {
+    /// Drops the contacts of a body in key order: all, or only those that its filter now forbids.
+    pub fn drop_of(&mut self, bodies: &mut Bodies, slot: u32, all: bool) {
         self.keys.clear();
         let mut links = Links::of(bodies, slot);
-        while let Some((id, side)) = links.next(&self.graph) {
-            let edge = self.graph.edge(id);
-            if !keep.is_some_and(|filter| {
-                filter.meets(bodies.filter(bodies.slots.place(edge.slots[1 - side])))
-            }) {
-                self.keys.push(edge.key());
+        while let Some((id, _)) = links.next(&self.graph) {
+            let [a, b] = self.graph.colliders(bodies, id);
+            if all || !bodies.colliders_meet(a, b) {
+                self.keys.push(self.graph.key(id));
             }
         }
         if !self.keys.is_empty() {
@@ -226,6 +290,7 @@ impl Contacts {
     pub fn bytes(&self) -> usize {
         self.graph.bytes()
             + self.regions.bytes()
+            + self.tally.bytes()
             + self.rows.bytes()
             + self.schedule.spans.bytes()
             + self.events.bytes()
@@ -260,7 +325,9 @@ impl Contacts {
                 continue;
             };
             let Edge { row, kind, .. } = *self.graph.edge(id);
-            self.push_event(bodies, id, [EventKind::TouchEnd, EventKind::SensorEnd]);
+            if self.is_only_contact(id, false) {
+                self.push_event(bodies, id, [EventKind::TouchEnd, EventKind::SensorEnd]);
+            }
             self.toggle_colour(bodies, id);
             self.sensors -= usize::from(kind == Kind::Sensor);
             self.bouncy -= usize::from(self.rows.get(row, field::RESTITUTION) > 0.0);

@@ -118,7 +118,7 @@ impl Contacts {
             .rows()
             {
                 self.keys
-                    .push(self.graph.edge(self.rows.word(row, field::CONTACT)).key());
+                    .push(self.graph.key(self.rows.word(row, field::CONTACT)));
             }
         }
         super::sort(&mut self.keys);

@@ -34,7 +34,8 @@ impl Contacts {
         for span in schedule.overflow() {
             let edge = self.validated_edge(bodies, *span, span.rows().start);
             assert!(span.rows().len() == 1 && edge.colour == UNCOLOURED);
-            assert!(last_key.replace(edge.key()) < Some(edge.key()));
+            let key = self.graph.key(self.rows.word(edge.row, field::CONTACT));
+            assert!(last_key.replace(key) < Some(key));
         }
     }
 

@@ -17,21 +17,39 @@ pub(crate) struct Hull {
     pub thickness: f32,
 }
 
+/// What lies around the shapes of a body. The fields mean what those of a [`Hull`] do.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extent {
+    pub middle: Vec2,
+    pub half: Vec2,
+    pub radius: f32,
+}
+
 impl Hull {
+    pub fn extent(&self) -> Extent {
+        Extent {
+            middle: self.middle,
+            half: self.half,
+            radius: self.radius,
+        }
+    }
+
     pub fn new(shape: &Shape) -> Self {
         let (min, max) = shape.bounds(Rotation::IDENTITY);
         let (middle, half) = ((min + max) * 0.5, (max - min) * 0.5);
+        let rounding = shape.rounding();
         let radius = shape
             .radius()
-            .unwrap_or_else(|| farthest(shape, |v| (v - middle).length()));
+            .unwrap_or_else(|| farthest(shape, |v| (v - middle).length()) + rounding);
         let mut normals = [Vec2::ZERO; MAX_VERTICES];
         let mut thickness = 2.0 * radius;
         for (normal, (from, to)) in normals.iter_mut().zip(shape.edges()) {
             *normal = (from - to)
                 .direction()
                 .map_or(Vec2::ZERO, |(along, _)| along.left());
-            if shape.vertices().len() > 2 {
-                thickness = thickness.lesser(farthest(shape, |v| normal.dot(from - v)));
+            if shape.area() > 0.0 {
+                thickness =
+                    thickness.lesser(farthest(shape, |v| normal.dot(from - v)) + 2.0 * rounding);
             }
         }
         Self {

@@ -1,20 +1,30 @@
 //! Validated convex shapes and their mass properties.
 
+use super::manifold::{Collide, rounded};
 use crate::base::math::Aabb;
-use crate::{Rotation, ShapeError, Vec2};
+use crate::{Pose, Rotation, ShapeError, Vec2};
 use core::f32::consts::PI;
 
 pub(crate) const MAX_VERTICES: usize = 8;
 
-/// A circle, a segment or a convex polygon, in its own coordinates.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A circle, a segment or a convex polygon, in its own coordinates. The last two may be rounded.
+#[derive(Clone, Copy, Debug)]
 pub struct Shape {
     vertices: [Vec2; MAX_VERTICES],
     count: u8,
+    /// Of a circle, or of the rounding.
     radius: f32,
     area: f32,
     centroid: Vec2,
     inertia_per_mass: f32,
+    /// Only a rounded shape has it, so that a program without any links none of that code.
+    pub(crate) collide_rounded: Option<Collide>,
+}
+
+impl PartialEq for Shape {
+    fn eq(&self, other: &Self) -> bool {
+        self.vertices() == other.vertices() && self.radius == other.radius
+    }
 }
 
 /// What a [`Shape`] is. Later releases add kinds, so a match needs an arm for those it cannot play.
@@ -38,16 +48,33 @@ pub enum Geometry<'a> {
         /// Counter-clockwise.
         vertices: &'a [Vec2],
     },
+    /// All that is within a radius of a line.
+    Capsule {
+        /// One end of the line.
+        from: Vec2,
+        /// The other.
+        to: Vec2,
+        /// In metres.
+        radius: f32,
+    },
+    /// All that is within a radius of a convex polygon.
+    RoundedPolygon {
+        /// Counter-clockwise.
+        vertices: &'a [Vec2],
+        /// In metres.
+        radius: f32,
+    },
 }
 
 impl Shape {
-    const POINT: Self = Self {
+    pub(crate) const POINT: Self = Self {
         vertices: [Vec2::ZERO; MAX_VERTICES],
         count: 0,
         radius: 0.0,
         area: 0.0,
         centroid: Vec2::ZERO,
         inertia_per_mass: 0.0,
+        collide_rounded: None,
     };
 
     /// A circle around the origin.
@@ -99,17 +126,52 @@ impl Shape {
         shape.checked()
     }
 
+    /// All that is within `radius` of a line.
+    pub fn capsule(from: Vec2, to: Vec2, radius: f32) -> Result<Self, ShapeError> {
+        positive(radius)?;
+        Self::segment(from, to)?.rounded(radius)
+    }
+
+    /// The same shape with its rounding set to `radius`, which adds that much all around it.
+    /// A circle grows by that much.
+    pub fn rounded(self, radius: f32) -> Result<Self, ShapeError> {
+        if radius != 0.0 {
+            positive(radius)?;
+        }
+        let mut shape = match *self.vertices() {
+            [] => return Self::circle(self.radius + radius),
+            [from, to] => Self::segment(from, to)?,
+            _ => Self::polygon(self.vertices())?,
+        };
+        if radius > 0.0 {
+            shape.radius = radius;
+            shape.collide_rounded = Some(rounded::collide);
+            shape.add_rounding_mass();
+        }
+        shape.checked()
+    }
+
     /// The shape's kind, with its dimensions.
     pub fn geometry(&self) -> Geometry<'_> {
-        match *self.vertices() {
-            [] => Geometry::Circle {
-                radius: self.radius,
-            },
+        let (vertices, radius) = (self.vertices(), self.radius);
+        match *vertices {
+            [] => Geometry::Circle { radius },
+            [from, to] if radius > 0.0 => Geometry::Capsule { from, to, radius },
             [from, to] => Geometry::Segment { from, to },
-            _ => Geometry::Polygon {
-                vertices: self.vertices(),
-            },
+            _ if radius > 0.0 => Geometry::RoundedPolygon { vertices, radius },
+            _ => Geometry::Polygon { vertices },
         }
+    }
+
+    /// The radius that is added all around the vertices; 0 for a circle and for a sharp shape.
+    #[inline]
+    pub fn rounding(&self) -> f32 {
+        if self.count == 0 { 0.0 } else { self.radius }
+    }
+
+    /// The radius of a circle, or of the rounding.
+    pub(crate) fn any_radius(&self) -> f32 {
+        self.radius
     }
 
     /// The radius, if this is a circle.
@@ -118,7 +180,7 @@ impl Shape {
         (self.count == 0).then_some(self.radius)
     }
 
-    /// The corners, counter-clockwise: two for a segment, and none for a circle.
+    /// The corners before any rounding, counter-clockwise: two for a segment, and none for a circle.
     #[inline]
     pub fn vertices(&self) -> &[Vec2] {
         &self.vertices[..usize::from(self.count)]
@@ -151,6 +213,12 @@ impl Shape {
             Vec2::new(all.min_x, all.min_y),
             Vec2::new(all.max_x, all.max_y),
         )
+    }
+
+    /// The box around the shape at a pose.
+    pub(crate) fn bounds_at(&self, pose: Pose) -> Aabb {
+        let (min, max) = self.bounds(pose.rotation);
+        Aabb::between(min, max).shifted(pose.position)
     }
 
     /// Each vertex with the next one.
@@ -214,6 +282,35 @@ impl Shape {
         self.inertia_per_mass = second / (6.0 * doubled_area) - offset.dot(offset);
     }
 
+    /// Adds a strip along each edge and a sector at each corner to the mass of the core.
+    fn add_rounding_mass(&mut self) {
+        let (r, origin) = (self.radius, self.centroid);
+        let (mut area, mut first, mut second) =
+            (self.area, Vec2::ZERO, self.area * self.inertia_per_mass);
+        let outward = |(from, to): (Vec2, Vec2)| {
+            let (along, length) = (from - to).direction().unwrap_or_default();
+            (along.left(), length)
+        };
+        let (mut before, _) = self.edges().last().map(outward).unwrap_or_default();
+        for (from, to) in self.edges() {
+            let (normal, length) = outward((from, to));
+            let (strip, middle) = (length * r, (from + to + normal * r) * 0.5 - origin);
+            let turn = Vec2::new(before.dot(normal), before.cross(normal));
+            let sector = 0.5 * r * r * Rotation::from_axis(turn).angle().abs();
+            // The sector's first moment about its corner.
+            let (corner, moment) = (from - origin, (before - normal).left() * (r * r * r / 3.0));
+            area += strip + sector;
+            first = first + middle * strip + corner * sector + moment;
+            second += strip * ((length * length + r * r) / 12.0 + middle.dot(middle))
+                + sector * (0.5 * r * r + corner.dot(corner))
+                + 2.0 * corner.dot(moment);
+            before = normal;
+        }
+        let offset = first * (1.0 / area);
+        (self.area, self.centroid) = (area, origin + offset);
+        self.inertia_per_mass = second / area - offset.dot(offset);
+    }
+
     fn checked(self) -> Result<Self, ShapeError> {
         let finite = self.area.is_finite() && self.centroid.is_finite();
         if !finite {
@@ -251,6 +348,36 @@ mod tests {
             assert!((shape.area() - 9.0).abs() < 1e-5);
             assert!((shape.centroid() - Vec2::new(6.0, 7.0)).length() < 1e-5);
             assert!((shape.inertia_per_mass() - (9.0 + 36.0) / 18.0).abs() < 1e-5);
+        }
+    }
+
+    #[test]
+    fn rounded_shapes_have_the_mass_that_a_fine_grid_finds() {
+        let triangle = polygon([(0.0, 0.0), (1.5, 0.2), (0.3, 1.0)]).unwrap();
+        let segment = Shape::segment(Vec2::new(0.0, 0.1), Vec2::new(1.0, 0.8)).unwrap();
+        for core in [triangle, segment] {
+            let covers = |point: Vec2| {
+                core.edges().all(|(a, b)| (b - a).cross(point - a) > 0.0)
+                    || core.edges().any(|(a, b)| {
+                        let share = ((point - a).dot(b - a) / (b - a).dot(b - a)).clamp(0.0, 1.0);
+                        (point - a - (b - a) * share).length() < 0.4
+                    })
+            };
+            let at = |cell: u32| (cell as f32 + 0.5) * 0.005 - 0.5;
+            let cells = (0..250_000).map(|cell| Vec2::new(at(cell % 500), at(cell / 500)));
+            let shape = core.rounded(0.4).unwrap();
+            let mut sums = [0.0f64; 4];
+            for offset in cells
+                .filter(|&at| covers(at))
+                .map(|at| at - shape.centroid())
+            {
+                let terms = [1.0, offset.x, offset.y, offset.dot(offset)];
+                (0..4).for_each(|index| sums[index] += f64::from(terms[index]));
+            }
+            let [count, x, y, squared] = sums;
+            assert!((count * 25e-6 / f64::from(shape.area()) - 1.0).abs() < 2e-3);
+            assert!(x.hypot(y) / count < 2e-3);
+            assert!((squared / count / f64::from(shape.inertia_per_mass()) - 1.0).abs() < 2e-3);
         }
     }
 

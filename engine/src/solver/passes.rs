@@ -50,6 +50,7 @@ impl<'a> Passes<'a> {
         Self {
             frame: Frame {
                 bodies,
+                graph: &contacts.graph,
                 blocks: contacts.rows.blocks.raw(),
                 parted: contacts.rows.parted.raw(),
                 tuning: options.tuning,

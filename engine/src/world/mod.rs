@@ -1,7 +1,9 @@
 //! The world: its making, its size and its pools.
 
 mod arrange;
+mod compound;
 mod edit;
+mod insert;
 mod read;
 mod sleep;
 mod snapshot;
@@ -78,10 +80,19 @@ impl World {
             most_extra_iterations: 0,
         };
         if let Some(limits) = settings.limits() {
-            let [moving, statics, shapes] = [limits.moving, limits.statics, limits.shapes]
-                .map(|most| most.min(limits.bodies) as usize);
-            world.reserve_total(limits.bodies as usize, moving, statics)?;
-            world.bodies.hulls.reserve_total(shapes)?;
+            let [moving, statics] =
+                [limits.moving, limits.statics].map(|most| most.min(limits.bodies) as usize);
+            let (slots, pieces) = (limits.bodies as usize, limits.pieces as usize);
+            if pieces > 0 {
+                world.reserve_pieces(slots, pieces, pieces)?;
+            }
+            world.reserve_total(slots, moving, statics)?;
+            world.bodies.groups.lengthen(slots)?;
+            world.bodies.moving.gravity_scales.lengthen(moving)?;
+            world
+                .bodies
+                .hulls
+                .reserve_total((limits.shapes as usize).min(slots + pieces))?;
             if world.finder.is_on() {
                 // The begins and ends of one step, and the ends of removing every body after it.
                 world

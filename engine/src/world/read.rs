@@ -1,12 +1,13 @@
 //! Reading bodies, contacts and events.
 
 use super::World;
-use super::edit::user_value;
+use crate::base::hash::mix;
 use crate::base::lanes::Lanes;
 use crate::bodies::layout::Group;
+use crate::bodies::{flag, user_value};
 use crate::collision::Kind;
 use crate::collision::{self, ABSENT};
-use crate::contacts::{Edge, field};
+use crate::contacts::{Links, field};
 use crate::{BodyState, Event, Handle, Pose, Shape, Vec2};
 
 /// Where two bodies touch.
@@ -21,7 +22,7 @@ pub struct ContactPoint {
     pub impulse: f32,
 }
 
-/// Two solid bodies that touched when the last step began, as they lie now.
+/// Two solid shapes that touched when the last step began, as they lie now.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contact {
@@ -33,6 +34,8 @@ pub struct Contact {
     pub normal: Vec2,
     /// What pushed `b` along the normal turned a quarter counter-clockwise, in N·s.
     pub friction_impulse: f32,
+    /// The index of each shape among its compound's pieces; 0 for a body of one shape.
+    pub pieces: [usize; 2],
     points: [ContactPoint; 2],
     count: usize,
 }
@@ -60,9 +63,9 @@ impl World {
         self.bodies.moving.awake
     }
 
-    /// The number of touching pairs, asleep or awake. Sensor overlaps do not count.
+    /// The number of pairs of bodies that touch, asleep or awake. Sensor overlaps do not count.
     pub fn contact_count(&self) -> usize {
-        self.contacts.graph.len - self.contacts.sensors
+        self.contacts.touching_pairs()
     }
 
     /// The number of steps taken.
@@ -90,6 +93,7 @@ impl World {
         let (tag, center) = (bodies.tag(place), bodies.pose(place));
         let [x, y, spin, _] = bodies.group(Group::Velocity, place);
         let mass = bodies.material(place).mass;
+        let fixed_rotation = tag.has(flag::FIXED_ROTATION);
         Some(BodyState {
             kind: tag.kind,
             pose: bodies.origin(place, center),
@@ -99,7 +103,15 @@ impl World {
             velocity: Vec2::new(x, y),
             spin,
             mass,
-            inertia: mass * bodies.hull(place).shape.inertia_per_mass(),
+            inertia: if fixed_rotation {
+                0.0
+            } else {
+                mass * bodies.inertia_per_mass(place)
+            },
+            fixed_rotation,
+            gravity_scale: bodies.gravity_scale(place),
+            collision_group: bodies.collision_group(place),
+            bullet: tag.is_bullet(),
             awake: bodies.is_awake(place),
             sensor: tag.sensor,
             filter: bodies.filter(place),
@@ -111,11 +123,12 @@ impl World {
         })
     }
 
-    /// A body's shape.
+    /// A body's shape, unless it is a compound.
     pub fn shape(&self, handle: Handle) -> Option<Shape> {
         self.bodies
             .slots
             .resolve(handle)
+            .filter(|&place| !self.bodies.tag(place).is_compound())
             .map(|place| self.bodies.hull(place).shape)
     }
 
@@ -133,13 +146,40 @@ impl World {
         &self.contacts.events[..self.delivered]
     }
 
-    /// Every contact, in no set order.
+    /// Every contact, in no set order. Two compounds may have several.
     pub fn contacts(&self) -> impl Iterator<Item = Contact> {
         self.contacts
             .graph
-            .in_use()
-            .filter(|edge| edge.kind != Kind::Sensor)
-            .map(|edge| self.describe(edge))
+            .ids_in_use()
+            .filter_map(|id| self.describe(id))
+    }
+
+    /// The contacts of one body, which may be their `a` or their `b`, in no set order. It costs
+    /// nothing for the contacts of other bodies.
+    pub fn contacts_of(&self, handle: Handle) -> impl Iterator<Item = Contact> {
+        let mut links = self
+            .contains(handle)
+            .then(|| Links::of(&self.bodies, handle.slot));
+        core::iter::from_fn(move || links.as_mut()?.next(&self.contacts.graph))
+            .filter_map(|(id, _)| self.describe(id))
+    }
+
+    /// A hash of every body's handle, pose and velocity. Two machines that have made the same calls
+    /// on the same release get the same one, so a game can compare them to find a desync.
+    pub fn hash(&self) -> u64 {
+        self.handles().fold(0, |hash, handle| {
+            let place = self.bodies.slots.place(handle.slot);
+            let [x, y, spin, _] = self.bodies.group(Group::Velocity, place);
+            let numbers = self
+                .bodies
+                .pose(place)
+                .quad()
+                .into_iter()
+                .chain([x, y, spin]);
+            numbers.fold(mix(hash ^ !handle.to_bits()), |hash, number| {
+                mix(hash ^ u64::from(number.to_bits()))
+            })
+        })
     }
 
     /// The deepest overlap among the contacts, or 0.
@@ -156,10 +196,12 @@ impl World {
     }
 
     /// Collides the bodies anew, so that what is read does not carry the cache's small error.
-    fn describe(&self, edge: &Edge) -> Contact {
-        let places = edge.slots.map(|slot| self.bodies.slots.place(slot));
+    fn describe(&self, id: u32) -> Option<Contact> {
+        let graph = &self.contacts.graph;
+        let edge = Some(graph.edge(id)).filter(|edge| edge.kind != Kind::Sensor)?;
+        let pair = graph.colliders(&self.bodies, id);
         let [a, b] = edge.slots.map(|slot| self.bodies.slots.handle(slot));
-        let (normal, found) = collision::nearest(&self.bodies, places);
+        let (normal, found) = collision::nearest(&self.bodies, pair);
         let count = if found[1].1 < ABSENT { 2 } else { 1 };
         let totals = field::POINTS.map(|point| self.contacts.rows.get(edge.row, point.total));
         let impulses = if count == 2 {
@@ -175,13 +217,14 @@ impl World {
                 impulse: impulses[index],
             }
         });
-        Contact {
+        Some(Contact {
+            pieces: pair.map(|collider| self.bodies.piece_index(collider) as usize),
             a,
             b,
             normal,
             friction_impulse: self.contacts.rows.get(edge.row, field::TANGENT_TOTAL),
             points,
             count,
-        }
+        })
     }
 }

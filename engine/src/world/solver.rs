@@ -36,7 +36,7 @@ impl World {
             tuning: self.tuning,
             simd: self.platform.simd,
             most_extra_iterations: self.most_extra_iterations,
-            forces: self.forces,
+            forces: self.forces || self.bodies.moving.scaled,
             snap: !self.contacts.schedule.solid().is_empty()
                 || self.steps.is_multiple_of(SNAP_PERIOD),
             streaming: cfg!(target_arch = "x86_64") && self.bodies.moving.awake >= UNCACHED_BODIES,

@@ -5,7 +5,7 @@ use crate::base::hash::unmix;
 use crate::base::profiler::Unprofiled;
 use crate::bodies::Place;
 use crate::bodies::layout::Group;
-use crate::collision::{Kind, slots_of};
+use crate::collision::{Kind, ids_of};
 use crate::contacts::field;
 use crate::solver::kernels::BodyPass;
 use crate::{Phase, Profiler, StepError, collision};
@@ -91,7 +91,7 @@ impl World {
         self.contacts.plan();
         if self.solver().prepare() | self.check_sensors() {
             self.contacts.drop_parted(&mut self.bodies);
-            self.finder.parted(&self.contacts.keys);
+            self.finder.parted(&self.bodies, &self.contacts.keys);
             self.contacts.plan();
         }
         self.arrange_for_threads();
@@ -104,9 +104,10 @@ impl World {
             if self.bodies.moving.awake == self.bodies.moving.len {
                 break;
             }
-            let [a, b] = slots_of(unmix(self.finder.pairs()[index]))
-                .map(|slot| self.bodies.slots.place(slot));
-            let (kind, places) = collision::roles(&self.bodies, a, b);
+            let [a, b] =
+                ids_of(unmix(self.finder.pairs()[index])).map(|id| self.bodies.collider(id));
+            let (kind, pair) = collision::roles(&self.bodies, a, b);
+            let places = pair.map(|collider| collider.place);
             if let Some(side) = kind
                 .pushed_sides()
                 .find(|&side| !self.bodies.is_awake(places[side]))
@@ -121,9 +122,9 @@ impl World {
         let mut any = false;
         for span in self.contacts.schedule.sensors() {
             for (lane, row) in span.rows().enumerate() {
-                let places =
-                    [field::A, field::B].map(|side| Place(self.contacts.rows.word(row, side)));
-                if !collision::touching(&self.bodies, Kind::Sensor, places) {
+                let id = self.contacts.rows.word(row, field::CONTACT);
+                let pair = self.contacts.graph.colliders(&self.bodies, id);
+                if !collision::touching(&self.bodies, Kind::Sensor, pair) {
                     self.contacts.rows.parted[span.block as usize] |= 1 << lane;
                     any = true;
                 }

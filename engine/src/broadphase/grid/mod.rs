@@ -14,7 +14,7 @@ use crate::base::error::OutOfMemory;
 use crate::base::lanes::{Lanes, MAX_WIDTH};
 use crate::base::math::{Aabb, ROUNDER};
 use crate::base::memory::{Column, Pool};
-use crate::bodies::Bodies;
+use crate::bodies::{Bodies, Collider, Place};
 use alloc::vec::Vec;
 use core::ops::Range;
 use sweep::Sweep;
@@ -103,7 +103,7 @@ impl Grid {
             .fold(false, |any, filter| any | filter.meets_nothing())
         {
             self.rows
-                .retain(|&row| !filters[row as usize].meets_nothing());
+                .retain(|&row| !bodies.meets_nothing(Collider::whole(Place(row))));
         }
         (self.done, self.class) = (0, 0);
     }

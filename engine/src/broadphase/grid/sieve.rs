@@ -4,7 +4,7 @@
 //! often as not. Asking one pair at a time, the CPU guesses wrong and waits for memory in turn.
 
 use crate::base::lanes::MAX_WIDTH;
-use crate::bodies::{Place, number};
+use crate::bodies::{Collider, Place, number};
 use crate::broadphase::search::Search;
 use crate::collision::key;
 
@@ -37,7 +37,9 @@ impl<'a, 'b> Sieve<'a, 'b> {
             let other = others[hits.trailing_zeros() as usize];
             match self.pairs.get_mut(self.len) {
                 Some(pair) => (*pair, self.len) = ([row, other], self.len + 1),
-                None => self.search.propose(Place(row), Place(other)),
+                None => self
+                    .search
+                    .propose(Collider::whole(Place(row)), Collider::whole(Place(other))),
             }
             hits &= hits - 1;
         }
@@ -71,7 +73,8 @@ impl<'a, 'b> Sieve<'a, 'b> {
         for &mut [a, b] in sift(near, |a, b| {
             graph.surely_has(key(tags[a].slot, tags[b].slot))
         }) {
-            self.search.propose(Place(a), Place(b));
+            self.search
+                .propose(Collider::whole(Place(a)), Collider::whole(Place(b)));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Manifolds in which B is a circle.
 
-use super::Manifold;
+use super::{Manifold, Source};
 use crate::Vec2;
 use crate::base::lanes::Lanes;
 use crate::geometry::Hull;
@@ -61,7 +61,10 @@ pub(crate) fn against_edge(hull: &Hull, edge: usize, center: Vec2, radius: f32) 
     let separation = normal.dot(center - hull.shape.vertices()[edge]) - radius;
     let (to_start, to_end) = room_along(hull, edge, center);
     let slack = to_start.lesser(to_end).lesser(0.5 * radius).greater(0.0);
-    Manifold::single(normal, center - normal * radius, separation, slack)
+    Manifold {
+        source: Source::EdgeOfA(edge as u8),
+        ..Manifold::single(normal, center - normal * radius, separation, slack)
+    }
 }
 
 /// How far a point is, along an edge, inside its start and inside its end.

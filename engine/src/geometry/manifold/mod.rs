@@ -2,10 +2,23 @@
 
 pub(crate) mod circle;
 pub(crate) mod polygon;
+pub(crate) mod rounded;
 
 use super::Hull;
 use crate::base::lanes::Lanes;
 use crate::{Pose, Vec2};
+
+/// The manifold of shapes A and B within a margin, given the pose of B in the coordinates of A.
+pub(crate) type Collide = fn(&Hull, &Hull, Pose, f32) -> Option<Manifold>;
+
+/// What a manifold's normal comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Source {
+    EdgeOfA(u8),
+    EdgeOfB(u8),
+    /// The line between two corners, or centres.
+    Points,
+}
 
 /// Where two shapes touch, in the coordinates of shape A.
 #[derive(Clone, Copy)]
@@ -14,6 +27,7 @@ pub(crate) struct Manifold {
     pub normal: Vec2,
     /// On B's surface, each with its separation. Two are ordered along the tangent.
     pub points: [(Vec2, f32); 2],
+    pub source: Source,
     /// The edges that gave it. While they stay the same, the points keep their impulses.
     pub features: u8,
     /// How far B may move against A before the manifold must be made anew.
@@ -31,6 +45,7 @@ impl Manifold {
         Self {
             normal,
             points: [(point, separation), (point, ABSENT)],
+            source: Source::Points,
             features: u8::MAX,
             grazing: false,
             slack,
@@ -39,6 +54,37 @@ impl Manifold {
 
     pub fn within(self, margin: f32) -> Option<Self> {
         (self.points[0].1.lesser(self.points[1].1) <= margin).then_some(self)
+    }
+
+    /// The manifold of two cores, once a radius is added around each.
+    pub fn grown(mut self, radius_a: f32, radius_b: f32) -> Self {
+        for (point, separation) in &mut self.points {
+            *point = *point - self.normal * radius_b;
+            *separation -= radius_a + radius_b;
+        }
+        self
+    }
+
+    /// The same with A and B exchanged, given the pose of A in the coordinates of B.
+    pub fn flipped(self, a: Pose) -> Self {
+        let flip = |(point, separation)| (a.apply(point - self.normal * separation), separation);
+        let [first, second] = self.points;
+        let first = flip(first);
+        Self {
+            normal: -a.rotation.apply(self.normal),
+            points: if second.1 < ABSENT {
+                [flip(second), first]
+            } else {
+                [first, (first.0, ABSENT)]
+            },
+            source: match self.source {
+                Source::EdgeOfA(edge) => Source::EdgeOfB(edge),
+                Source::EdgeOfB(edge) => Source::EdgeOfA(edge),
+                Source::Points => Source::Points,
+            },
+            features: self.features.rotate_left(4),
+            ..self
+        }
     }
 
     /// The points on A's surface that are within the margin.
@@ -53,6 +99,19 @@ impl Manifold {
 
 /// `b` is the pose of shape B in the coordinates of shape A.
 pub(crate) fn manifold(hull_a: &Hull, hull_b: &Hull, b: Pose, margin: f32) -> Option<Manifold> {
+    match hull_a
+        .shape
+        .collide_rounded
+        .or(hull_b.shape.collide_rounded)
+    {
+        Some(collide) => collide(hull_a, hull_b, b, margin),
+        None => of_cores(hull_a, hull_b, b, margin),
+    }
+}
+
+/// The same, leaving out any rounding.
+#[inline]
+fn of_cores(hull_a: &Hull, hull_b: &Hull, b: Pose, margin: f32) -> Option<Manifold> {
     match (hull_a.shape.radius(), hull_b.shape.radius()) {
         (None, None) => polygon::against_polygon(hull_a, hull_b, b, margin),
         (None, Some(radius)) => circle::against_polygon(hull_a, b.position, radius, margin),
@@ -61,14 +120,11 @@ pub(crate) fn manifold(hull_a: &Hull, hull_b: &Hull, b: Pose, margin: f32) -> Op
         }
         (Some(radius), None) => {
             let seen = circle::against_polygon(hull_b, b.undo(Vec2::ZERO), radius, margin)?;
-            let (point, separation) = seen.points[0];
-            let on_b = b.apply(point - seen.normal * separation);
-            Some(Manifold::single(
-                -b.rotation.apply(seen.normal),
-                on_b,
-                separation,
-                0.0,
-            ))
+            // A's surface is curved, so the normal does not hold once B has moved.
+            Some(Manifold {
+                slack: 0.0,
+                ..seen.flipped(b)
+            })
         }
     }
 }
@@ -77,6 +133,6 @@ pub(crate) fn manifold(hull_a: &Hull, hull_b: &Hull, b: Pose, margin: f32) -> Op
 pub(crate) fn is_near(hull: &Hull, point: Vec2, within: f32) -> bool {
     match hull.shape.radius() {
         Some(radius) => point.length() - radius <= within,
-        None => circle::against_polygon(hull, point, 0.0, within).is_some(),
+        None => circle::against_polygon(hull, point, hull.shape.rounding(), within).is_some(),
     }
 }

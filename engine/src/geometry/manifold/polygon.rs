@@ -1,6 +1,6 @@
 //! Manifolds of two polygons, by separating axes and clipping. A segment is a polygon of two edges.
 
-use super::Manifold;
+use super::{Manifold, Source};
 use crate::base::lanes::Lanes;
 use crate::geometry::Hull;
 use crate::geometry::MAX_VERTICES;
@@ -10,10 +10,32 @@ use crate::{Pose, Vec2};
 /// again.
 const SLACK: f32 = 0.02;
 /// By what share of the slack B's edge must be the better axis, so that rounding does not decide.
-const PREFERENCE: f32 = 0.02;
+pub(super) const PREFERENCE: f32 = 0.02;
 
-/// Edges that face each other over less than this share of the slack only graze.
-const GRAZE: f32 = 0.1;
+/// Edges that face each other over less than this share of the slack only graze. However large
+/// the shapes, a lap of more than the second share of the contact margin bears load.
+const GRAZE: (f32, f32) = (0.1, 0.25);
+
+/// The lengths by which two polygons are clipped.
+#[derive(Clone, Copy)]
+pub(crate) struct Tolerances {
+    pub slack: f32,
+    graze: f32,
+    /// How far the reference edge is taken to go on past its ends.
+    pub overrun: f32,
+}
+
+impl Tolerances {
+    pub fn of(a: &Hull, b: &Hull, margin: f32) -> Self {
+        let slack = SLACK * a.thickness.lesser(b.thickness);
+        let graze = (GRAZE.0 * slack).lesser(GRAZE.1 * margin);
+        Self {
+            slack,
+            graze,
+            overrun: 0.0,
+        }
+    }
+}
 
 /// The corners of a polygon and the normals of its edges, in the coordinates of shape A.
 #[derive(Clone, Copy)]
@@ -47,7 +69,8 @@ impl<'a> Polygon<'a> {
     }
 
     /// The edge that separates best, unless one separates by more than the margin.
-    fn best_axis(&self, other: &Self, margin: f32) -> Option<(usize, f32)> {
+    #[inline]
+    pub(super) fn best_axis(&self, other: &Self, margin: f32) -> Option<(usize, f32)> {
         let mut best = (0, f32::NEG_INFINITY);
         for edge in 0..self.vertices.len() {
             let clearance = self.clearance(edge, other);
@@ -113,10 +136,6 @@ impl TransformedPolygon {
     }
 }
 
-pub(crate) fn slack(a: &Hull, b: &Hull) -> f32 {
-    SLACK * a.thickness.lesser(b.thickness)
-}
-
 pub(crate) fn against_polygon(
     hull_a: &Hull,
     hull_b: &Hull,
@@ -127,7 +146,7 @@ pub(crate) fn against_polygon(
     let (a, b) = (Polygon::of(hull_a), transformed.polygon());
     let (edge_a, clearance_a) = a.best_axis(&b, margin)?;
     let (edge_b, clearance_b) = b.best_axis(&a, margin)?;
-    let slack = slack(hull_a, hull_b);
+    let tolerances @ Tolerances { slack, graze, .. } = Tolerances::of(hull_a, hull_b, margin);
     let prefer_b = clearance_b > clearance_a + PREFERENCE * slack;
     for on_b in [prefer_b, !prefer_b] {
         let (edge, clearance) = if on_b {
@@ -138,12 +157,12 @@ pub(crate) fn against_polygon(
         // The second choice is taken only if it is as good an axis.
         if clearance + 2.0 * PREFERENCE * slack >= clearance_a.greater(clearance_b)
             && let Some(manifold) =
-                clip(&a, &b, edge, on_b, slack).and_then(|clipped| clipped.within(margin))
+                clip(&a, &b, edge, on_b, tolerances).and_then(|clipped| clipped.within(margin))
         {
             return Some(manifold);
         }
     }
-    corner_to_corner(&a, &b, a.normals[edge_a], GRAZE * slack).within(margin)
+    corner_to_corner(&a, &b, a.normals[edge_a], graze).within(margin)
 }
 
 /// Cuts the facing edge of one polygon to the width of `edge`, which is B's if `on_b`.
@@ -152,7 +171,11 @@ pub(crate) fn clip(
     b: &Polygon,
     edge: usize,
     on_b: bool,
-    slack: f32,
+    Tolerances {
+        slack,
+        graze,
+        overrun,
+    }: Tolerances,
 ) -> Option<Manifold> {
     let (reference, incident) = if on_b { (b, a) } else { (a, b) };
     let normal = reference.normals[edge];
@@ -160,18 +183,22 @@ pub(crate) fn clip(
     let facing = incident.facing(normal);
     // Facing edges run opposite ways.
     let (mut far, mut near) = incident.ends(facing);
-    let (width, near_at, far_at) = (
-        along.dot(end - start),
-        along.dot(near - start),
-        along.dot(far - start),
+    let width = along.dot(end - start) + 2.0 * overrun;
+    let (near_at, far_at) = (
+        along.dot(near - start) + overrun,
+        along.dot(far - start) + overrun,
     );
     if far_at < 0.0 || near_at > width {
         return None;
     }
-    let graze = GRAZE * slack;
-    let grazing =
-        far_at.lesser(width - near_at) < graze && width.lesser(far_at - near_at) > 2.0 * graze;
-    let slack = if grazing { graze } else { slack };
+    let lap = far_at.lesser(width - near_at);
+    let grazing = lap < graze && width.lesser(far_at - near_at) > 2.0 * graze;
+    // B must not slide off the end of a narrow lap unseen.
+    let slack = if grazing {
+        graze
+    } else {
+        slack.lesser(lap.greater(graze))
+    };
     if far_at > near_at {
         let slope = (far - near) * (1.0 / (far_at - near_at));
         near = near + slope * (0.0 - near_at).greater(0.0);
@@ -184,6 +211,7 @@ pub(crate) fn clip(
         Manifold {
             normal: -normal,
             points,
+            source: Source::EdgeOfB(edge as u8),
             features: (facing << 4 | edge) as u8,
             grazing,
             slack,
@@ -192,6 +220,7 @@ pub(crate) fn clip(
         Manifold {
             normal,
             points: [near, far],
+            source: Source::EdgeOfA(edge as u8),
             features: (edge << 4 | facing) as u8,
             grazing,
             slack,
@@ -200,7 +229,7 @@ pub(crate) fn clip(
 }
 
 /// Polygons whose edges do not face each other are nearest at two corners.
-fn corner_to_corner(a: &Polygon, b: &Polygon, fallback: Vec2, graze: f32) -> Manifold {
+pub(super) fn corner_to_corner(a: &Polygon, b: &Polygon, fallback: Vec2, graze: f32) -> Manifold {
     let mut nearest = (Vec2::ZERO, Vec2::ZERO, f32::INFINITY);
     for &on_a in a.vertices {
         for &on_b in b.vertices {

@@ -35,8 +35,15 @@ impl<V: Lanes> Drive<V> {
         let gain = if frame.forces {
             // SAFETY: as above.
             let [x, y, torque, _] = unsafe { view.load::<V>(Group::Force, first) };
-            let pull_x = V::select(dynamic, V::splat(gravity.x), zero) + mass * x;
-            let pull_y = V::select(dynamic, V::splat(gravity.y), zero) + mass * y;
+            let moving = &frame.bodies.moving;
+            let scale = if moving.scaled {
+                // SAFETY: as above; the column has every row once it is in use.
+                unsafe { V::load(moving.gravity_scales.raw().add(first).cast()) }
+            } else {
+                V::splat(1.0)
+            };
+            let pull_x = V::select(dynamic, scale * V::splat(gravity.x), zero) + mass * x;
+            let pull_y = V::select(dynamic, scale * V::splat(gravity.y), zero) + mass * y;
             [
                 substep * pull_x,
                 substep * pull_y,

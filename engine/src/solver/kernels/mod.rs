@@ -31,18 +31,19 @@ use crate::base::lanes::{Kernel, Lanes, MAX_WIDTH};
 use crate::bodies::Bodies;
 use crate::bodies::layout::View;
 use crate::collision::Kind;
-use crate::contacts::{Block, Span};
+use crate::contacts::{Block, Graph, Span};
 use constraint::Row;
 use core::ops::Range;
 
 /// What the kernels of one step work on.
 pub(crate) struct Frame<'a> {
     pub bodies: &'a Bodies,
+    pub graph: &'a Graph,
     pub blocks: *mut Block,
     pub parted: *mut u8,
     pub tuning: Tuning,
     pub simd: Simd,
-    /// Whether any body has a force on it.
+    /// Whether any body has a force on it, or a gravity of its own.
     pub forces: bool,
     /// Whether negligible speeds become zero in this step.
     pub snap: bool,

@@ -4,8 +4,9 @@ use super::constraint::{Motion, Row, Single, linear_response};
 use super::{Frame, OverContacts};
 use crate::base::lanes::{Lanes, MAX_WIDTH};
 use crate::bodies::layout::{Group, View};
-use crate::bodies::{Bodies, Place};
+use crate::bodies::{Bodies, Collider, Place};
 use crate::collision;
+use crate::contacts::Graph;
 use crate::contacts::field::{self, POINTS};
 
 /// How far, in radians, two seated bodies may turn together before their Jacobian follows.
@@ -106,7 +107,7 @@ fn manifolds<V: Lanes, L: View, const KIND: u8>(
     if stale != 0 {
         while stale != 0 {
             let lane = stale.trailing_zeros();
-            parted |= u32::from(!renew(frame.bodies, row.lane(lane as usize))) << lane;
+            parted |= u32::from(!renew(frame.bodies, frame.graph, row.lane(lane as usize))) << lane;
             stale &= stale - 1;
         }
         placed = place(row, [x, y, cos, sin]);
@@ -316,11 +317,15 @@ fn set_tangent<V: Lanes, L: View, const KIND: u8>(row: Row<V, L, KIND>, lever_a:
 
 /// Collides a row's bodies anew. Returns whether they still touch.
 #[inline(never)]
-fn renew(bodies: &Bodies, row: Single) -> bool {
-    let Some(manifold) = collision::cached_manifold(
-        bodies,
-        [Place(row.word(field::A)), Place(row.word(field::B))],
-    ) else {
+fn renew(bodies: &Bodies, graph: &Graph, row: Single) -> bool {
+    let places = [Place(row.word(field::A)), Place(row.word(field::B))];
+    // Most rows say all that is needed, which spares them a look at the graph.
+    let pair = if bodies.tag(places[0]).is_compound() | bodies.tag(places[1]).is_compound() {
+        graph.colliders(bodies, row.word(field::CONTACT))
+    } else {
+        places.map(Collider::whole)
+    };
+    let Some(manifold) = collision::cached_manifold(bodies, pair) else {
         return false;
     };
     if row.word(field::FEATURES) != f32::from(manifold.features).to_bits() {

@@ -144,13 +144,6 @@ impl World {
         let entry = self.bodies.slots.all.get(slot as usize).ok_or(Damaged)?;
         require(entry.place == Place::NOWHERE).map(|()| slot)
     }
-
-    /// Reads a slot that must hold a body.
-    pub(super) fn read_place(&self, input: &mut Reader) -> Result<Place> {
-        let entry = self.bodies.slots.all.get(input.word()? as usize);
-        let place = entry.ok_or(Damaged)?.place;
-        require(place != Place::NOWHERE).map(|()| place)
-    }
 }
 
 fn refusal(error: BodyError) -> SnapshotError {

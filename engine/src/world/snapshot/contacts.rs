@@ -1,11 +1,12 @@
 //! Contacts and events. This is the only part of a snapshot that knows the solver's row.
 
 use super::words::{Reader, Result, Writer, require};
+use crate::SnapshotError::Damaged;
 use crate::base::memory::Pool;
 use crate::base::sort;
-use crate::bodies::Place;
+use crate::bodies::Collider;
 use crate::collision::{self, Kind, key};
-use crate::contacts::{Contacts, Edge, UNCOLOURED, field};
+use crate::contacts::{Contacts, UNCOLOURED, field};
 use crate::{Event, EventKind, Handle, World};
 use alloc::vec::Vec;
 
@@ -44,7 +45,7 @@ const STORED_FIELDS: [usize; 7] = [
 
 /// A contact in terms that every release understands.
 pub(super) struct StoredContact {
-    pub places: [Place; 2],
+    pub pair: [Collider; 2],
     pub colour: u8,
     /// The impulses of the last substep and of the whole step: of friction, at the first point and
     /// at the second. Then the number that names the two edges on which those points lie.
@@ -54,8 +55,9 @@ pub(super) struct StoredContact {
 impl StoredContact {
     /// Reads the bodies and the colour, which is how both formats begin a contact.
     pub fn begin(world: &World, input: &mut Reader) -> Result<Self> {
+        let mut collider = || world.bodies.find_collider(input.word()?).ok_or(Damaged);
         Ok(Self {
-            places: [world.read_place(input)?, world.read_place(input)?],
+            pair: [collider()?, collider()?],
             colour: input.byte()?,
             numbers: [0.0; 7],
         })
@@ -63,18 +65,18 @@ impl StoredContact {
 }
 
 impl World {
-    fn contacts_by_key(&self) -> impl Iterator<Item = &Edge> {
+    fn contacts_by_key(&self) -> impl Iterator<Item = u32> {
         let graph = &self.contacts.graph;
-        let mut keys: Vec<u64> = graph.in_use().map(|edge| edge.key()).collect();
+        let mut keys: Vec<u64> = graph.ids_in_use().map(|id| graph.key(id)).collect();
         sort(&mut keys);
-        let ids = keys.into_iter().filter_map(|key| graph.find(key));
-        ids.map(|id| graph.edge(id))
+        keys.into_iter().filter_map(|key| graph.find(key))
     }
 
     pub(super) fn write_contacts(&self, out: &mut Writer) {
         out.words(&[self.contacts.graph.len as u32]);
-        for edge in self.contacts_by_key() {
-            out.words(&[edge.slots[0], edge.slots[1], edge.colour.into()]);
+        for id in self.contacts_by_key() {
+            let (edge, [a, b]) = (self.contacts.graph.edge(id), self.contacts.graph.ids(id));
+            out.words(&[a, b, edge.colour.into()]);
             for field in STORED_FIELDS {
                 out.words(&[self.contacts.rows.word(edge.row, field)]);
             }
@@ -101,10 +103,15 @@ impl World {
 
     /// Another release may have chosen body A, or the colour, by other rules. Ours hold.
     pub(super) fn add_contact(&mut self, contact: &StoredContact) -> Result<()> {
-        let (bodies, [a, b]) = (&self.bodies, contact.places);
-        let key = key(bodies.tag(a).slot, bodies.tag(b).slot);
-        require(a != b && bodies.may_meet(a, b) && self.contacts.graph.find(key).is_none())?;
-        let (kind, places) = collision::roles(bodies, a, b);
+        let (bodies, [a, b]) = (&self.bodies, contact.pair);
+        let key = key(bodies.id(a), bodies.id(b));
+        require(
+            a.place != b.place
+                && bodies.colliders_meet(a, b)
+                && self.contacts.graph.find(key).is_none(),
+        )?;
+        let (kind, pair) = collision::roles(bodies, a, b);
+        let places = pair.map(|collider| collider.place);
         // The solver relies on islands sleeping whole, and threads on the colouring.
         let awake = places.map(|place| bodies.is_awake(place));
         require(kind.pushed_sides().all(|side| awake[side] == awake[1]))?;
@@ -114,9 +121,9 @@ impl World {
         );
         let is_free = kind.colours().contains(&colour) && taken & 1 << colour == 0;
         let colour = if is_free { colour } else { UNCOLOURED };
-        let id = self.contacts.link(&mut self.bodies, kind, places, colour);
+        let (id, _) = self.contacts.link(&mut self.bodies, kind, pair, colour);
         let row = self.contacts.fill_row(&self.bodies, id);
-        if places == contact.places {
+        if pair == contact.pair {
             for (field, number) in STORED_FIELDS.into_iter().zip(contact.numbers) {
                 self.contacts.rows.set(row, field, number);
             }
@@ -126,7 +133,10 @@ impl World {
 
     pub(super) fn write_cache(&self, out: &mut Writer) {
         out.words(&[CACHE_REVISION]);
-        for edge in self.contacts_by_key() {
+        for edge in self
+            .contacts_by_key()
+            .map(|id| self.contacts.graph.edge(id))
+        {
             for field in cached_fields(edge.kind) {
                 out.words(&[self.contacts.rows.word(edge.row, field)]);
             }

@@ -54,8 +54,8 @@ fn read_shape(input: &mut Reader) -> Result<Shape> {
 fn read_contact(world: &World, input: &mut Reader) -> Result<StoredContact> {
     let mut contact = StoredContact::begin(world, input)?;
     let (tag, hull) = (
-        world.bodies.tag(contact.places[0]),
-        world.bodies.hull(contact.places[0]),
+        world.bodies.tag(contact.pair[0].place),
+        world.bodies.hull(contact.pair[0].place),
     );
     let dynamic = tag.kind == BodyKind::Dynamic;
     if tag.sensor {

@@ -47,6 +47,8 @@ const SECTIONS: [Section; 6] = [
 const CIRCLE: u32 = 0;
 const SEGMENT: u32 = 1;
 const POLYGON: u32 = 2;
+const CAPSULE: u32 = 3;
+const ROUNDED_POLYGON: u32 = 4;
 
 pub(super) fn write(world: &World, out: &mut Writer) {
     write_section(world, out, SETTINGS, settings::write);
@@ -142,6 +144,10 @@ fn write_shape(shape: &Shape, out: &mut Writer) {
         Geometry::Circle { radius } => out.words(&[CIRCLE, radius.to_bits()]),
         Geometry::Segment { .. } => out.words(&[SEGMENT]),
         Geometry::Polygon { vertices } => out.words(&[POLYGON, vertices.len() as u32]),
+        Geometry::Capsule { radius, .. } => out.words(&[CAPSULE, radius.to_bits()]),
+        Geometry::RoundedPolygon { vertices, radius } => {
+            out.words(&[ROUNDED_POLYGON, radius.to_bits(), vertices.len() as u32])
+        }
     }
     for vertex in shape.vertices() {
         out.numbers(&[vertex.x, vertex.y]);
@@ -153,6 +159,15 @@ fn read_shape(input: &mut Reader) -> Result<Shape> {
         CIRCLE => Shape::circle(input.number()?),
         SEGMENT => Shape::segment(input.vector()?, input.vector()?),
         POLYGON => Shape::polygon(read_points(input, &mut Default::default())?),
+        CAPSULE => {
+            let radius = input.number()?;
+            Shape::capsule(input.vector()?, input.vector()?, radius)
+        }
+        ROUNDED_POLYGON => {
+            let radius = input.number()?;
+            Shape::polygon(read_points(input, &mut Default::default())?)
+                .and_then(|core| core.rounded(radius))
+        }
         _ => return Err(Damaged),
     };
     shape.map_err(|_| Damaged)

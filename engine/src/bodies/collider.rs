@@ -1,0 +1,209 @@
+//! One convex shape in the world: a plain body, or a piece of a compound.
+
+use super::{Bodies, BodyKind, Filter, Place, SeamCell, StoredPiece, flag};
+use crate::Pose;
+use crate::base::math::Aabb;
+use crate::base::memory::NONE;
+use crate::geometry::Hull;
+
+/// Marks the id of a piece, which is otherwise its index in their pool. The id of a plain body, and
+/// of a compound as a whole, is its slot.
+const PIECE: u32 = 1 << 31;
+
+pub(crate) fn is_piece(id: u32) -> bool {
+    id >= PIECE
+}
+
+/// The broad phase also lets one stand for the whole of a moving compound, which has no one shape.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Collider {
+    pub place: Place,
+    /// In the pool of pieces, or `NONE`.
+    pub piece: u32,
+}
+
+impl Collider {
+    #[inline(always)]
+    pub fn whole(place: Place) -> Self {
+        Self { place, piece: NONE }
+    }
+}
+
+impl Bodies {
+    #[inline(always)]
+    pub fn collider(&self, id: u32) -> Collider {
+        let piece = if is_piece(id) { id - PIECE } else { NONE };
+        Collider {
+            place: self.slots.place(self.slot_of(id)),
+            piece,
+        }
+    }
+
+    /// The same for an id that may name nothing, or a compound as a whole.
+    pub fn find_collider(&self, id: u32) -> Option<Collider> {
+        let exists = if is_piece(id) {
+            self.pieces.is_used(id - PIECE)
+        } else {
+            (id as usize) < self.slots.all.len()
+        };
+        let collider = exists.then(|| self.collider(id))?;
+        (collider.place != Place::NOWHERE && !self.is_whole_compound(collider)).then_some(collider)
+    }
+
+    #[inline(always)]
+    pub fn slot_of(&self, id: u32) -> u32 {
+        if is_piece(id) {
+            self.pieces.all[(id - PIECE) as usize].slot
+        } else {
+            id
+        }
+    }
+
+    #[inline(always)]
+    pub fn id(&self, collider: Collider) -> u32 {
+        match collider.piece {
+            NONE => self.tag(collider.place).slot,
+            piece => PIECE + piece,
+        }
+    }
+
+    #[inline(always)]
+    pub fn piece(&self, collider: Collider) -> Option<&StoredPiece> {
+        (collider.piece != NONE).then(|| &self.pieces.all[collider.piece as usize])
+    }
+
+    #[inline(always)]
+    pub fn is_whole_compound(&self, collider: Collider) -> bool {
+        collider.piece == NONE && self.tag(collider.place).is_compound()
+    }
+
+    #[inline]
+    pub fn hull_of(&self, collider: Collider) -> &Hull {
+        self.hulls.get(
+            self.piece(collider)
+                .map_or(self.tag(collider.place).hull, |piece| piece.hull),
+        )
+    }
+
+    #[inline]
+    pub fn filter_of(&self, collider: Collider) -> Filter {
+        self.piece(collider)
+            .map_or(self.filter(collider.place), |piece| piece.filter)
+    }
+
+    #[inline]
+    pub fn is_sensor(&self, collider: Collider) -> bool {
+        self.piece(collider)
+            .map_or(self.tag(collider.place).sensor, |piece| piece.sensor)
+    }
+
+    /// Whether it is a segment that is solid only on the side of its second edge.
+    pub fn is_one_sided(&self, collider: Collider) -> bool {
+        self.piece(collider).is_some_and(|piece| piece.one_sided)
+    }
+
+    /// Its index among its compound's pieces; 0 for a plain body.
+    pub fn piece_index(&self, collider: Collider) -> u32 {
+        self.piece(collider).map_or(0, |piece| piece.index)
+    }
+
+    /// Friction and restitution.
+    pub fn surface_of(&self, collider: Collider) -> (f32, f32) {
+        if let Some(piece) = self.piece(collider) {
+            return (piece.friction, piece.restitution);
+        }
+        let material = self.material(collider.place);
+        (material.friction, material.restitution)
+    }
+
+    /// In the body's coordinates.
+    pub fn local_pose(&self, collider: Collider) -> Pose {
+        self.piece(collider)
+            .map_or(Pose::default(), |piece| piece.pose)
+    }
+
+    /// In the world.
+    pub fn shape_pose(&self, collider: Collider) -> Pose {
+        let origin = self.origin(collider.place, self.pose(collider.place));
+        self.piece(collider)
+            .map_or(origin, |piece| origin.carry(piece.pose))
+    }
+
+    /// Of a whole body, or of a piece in the static tree.
+    #[inline]
+    pub fn proposed_bounds(&self, collider: Collider) -> &Aabb {
+        match self.piece(collider) {
+            Some(piece) => self.statics.tree.bounds(piece.leaf),
+            None => self.bounds(collider.place),
+        }
+    }
+
+    /// A static shape has one, and so has any piece.
+    pub fn seam_cell(&self, collider: Collider) -> Option<&SeamCell> {
+        match collider.piece {
+            NONE if collider.place.is_static() => Some(&self.statics.seams[collider.place.row()]),
+            NONE => None,
+            piece => Some(&self.pieces.seams[piece as usize]),
+        }
+    }
+
+    /// Visits a collider, or the pieces of a whole compound that may overlap some bounds in the
+    /// world, while `visit` returns true. Returns whether it got through them all.
+    pub fn colliders_in(
+        &self,
+        collider: Collider,
+        bounds: &Aabb,
+        visit: &mut dyn FnMut(Collider) -> bool,
+    ) -> bool {
+        if !self.is_whole_compound(collider) {
+            return visit(collider);
+        }
+        let local = bounds.carried(self.shape_pose(collider).sees(Pose::default()));
+        self.pieces_in(collider.place, &local, visit)
+    }
+
+    /// The same for bounds in a compound's own coordinates.
+    pub fn pieces_in(
+        &self,
+        place: Place,
+        bounds: &Aabb,
+        visit: &mut dyn FnMut(Collider) -> bool,
+    ) -> bool {
+        let root = self.pieces.summary(self.tag(place).slot).root;
+        self.pieces.hooks.is_none_or(|hooks| {
+            (hooks.descend)(&self.pieces, root, bounds, &mut |piece| {
+                visit(Collider { place, piece })
+            })
+        })
+    }
+
+    /// Whether two shapes could ever have a contact; for a whole compound, whether a piece might.
+    #[inline]
+    pub fn colliders_meet(&self, a: Collider, b: Collider) -> bool {
+        let (of_a, of_b) = (self.tag(a.place), self.tag(b.place));
+        let (sensor_a, sensor_b) = (self.is_sensor(a), self.is_sensor(b));
+        let pushes = (of_a.kind == BodyKind::Dynamic) | (of_b.kind == BodyKind::Dynamic);
+        let senses = (sensor_a & !b.place.is_static()) | (sensor_b & !a.place.is_static());
+        let solid =
+            (!sensor_a || self.is_whole_compound(a)) && (!sensor_b || self.is_whole_compound(b));
+        if !(senses | (solid & pushes)) {
+            return false;
+        }
+        if of_a.flags & of_b.flags & flag::GROUPED != 0 {
+            let group = self.collision_group(a.place);
+            if group == self.collision_group(b.place) {
+                return group > 0;
+            }
+        }
+        self.filter_of(a).meets(self.filter_of(b))
+    }
+
+    pub fn may_meet(&self, a: Place, b: Place) -> bool {
+        self.colliders_meet(Collider::whole(a), Collider::whole(b))
+    }
+
+    /// Whether it can be left out of the broad phase.
+    pub fn meets_nothing(&self, collider: Collider) -> bool {
+        self.filter_of(collider).meets_nothing() && self.collision_group(collider.place) <= 0
+    }
+}

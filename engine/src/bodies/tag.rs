@@ -1,0 +1,45 @@
+//! What the broad and narrow phases ask of a body, whatever its table.
+
+use super::BodyKind;
+
+/// The bits of [`Tag::flags`].
+pub(crate) mod flag {
+    /// Its one shape is a circle.
+    pub const ROUND: u8 = 1;
+    pub const COMPOUND: u8 = 2;
+    pub const BULLET: u8 = 4;
+    pub const FIXED_ROTATION: u8 = 8;
+    /// It has a collision group.
+    pub const GROUPED: u8 = 16;
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tag {
+    pub slot: u32,
+    /// `NONE` for a compound.
+    pub hull: u32,
+    /// The body's leaf in a tree, or `NONE`.
+    pub leaf: u32,
+    pub kind: BodyKind,
+    /// For a compound, whether any of its pieces is one.
+    pub sensor: bool,
+    pub flags: u8,
+    /// Set only while islands are searched.
+    pub visited: bool,
+}
+
+impl Tag {
+    #[inline(always)]
+    pub fn has(&self, flag: u8) -> bool {
+        self.flags & flag != 0
+    }
+
+    #[inline(always)]
+    pub fn is_compound(&self) -> bool {
+        self.has(flag::COMPOUND)
+    }
+
+    pub fn is_bullet(&self) -> bool {
+        self.has(flag::BULLET)
+    }
+}
