@@ -10,6 +10,8 @@ pub(crate) struct Document {
     pub subtitle: String,
     /// About the run as a whole.
     pub findings: Vec<Finding>,
+    /// What the layouts' names mean.
+    pub glossary: Option<Table>,
     pub chapters: Vec<Chapter>,
     pub appendix: Vec<Section>,
 }

@@ -32,15 +32,18 @@ pub(crate) fn compose(run: &Run, comparison: Option<&Comparison>) -> Document {
         },
         subtitle: sections::subtitle(run),
         findings: findings::of_run(run, comparison),
+        glossary: sections::glossary(run),
         chapters: studies.iter().map(chapter).collect(),
         appendix: sections::appendix(run),
     };
+    let cache_lines = Some(sections::cache_lines(run)).filter(|section| !section.is_empty());
+    document.appendix.splice(..0, cache_lines);
     name_figures(&mut document);
     document
 }
 
 /// Every kind of plot, so that a folder can be checked for their names before a run starts.
-const PLOT_KINDS: &str = "bandwidth baseline cost-map drift energy fall-error memory memory-scaling \
+const PLOT_KINDS: &str = "bandwidth baseline cache-lines cost-map drift energy fall-error joint-gap memory memory-scaling \
     penetration phases samples scaling scene step-time steps winner-map workload";
 
 /// Whether a plot of the scenario with this file name could be called `file`.
@@ -61,11 +64,14 @@ pub(crate) fn is_plot_of(scenario: &str, file: &str) -> bool {
 /// Gives each figure a path of its own: `plots/SCENARIO-KIND.svg`, numbered if that is taken.
 fn name_figures(document: &mut Document) {
     let mut taken = HashSet::new();
+    // The appendix goes under the name of the first scenario.
+    let mut appendix = Some(&mut document.appendix);
     for chapter in &mut document.chapters {
         let scenario = safe_file_name(&chapter.name);
         for figure in chapter
             .sections
             .iter_mut()
+            .chain(appendix.take().into_iter().flatten())
             .flat_map(|section| &mut section.figures)
         {
             let stem = format!("plots/{scenario}-{}", figure.name);

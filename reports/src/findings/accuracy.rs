@@ -1,54 +1,99 @@
 //! What accuracy each solver setting buys for its cost.
 
-use super::contest::Gap;
+use super::gap::{Gap, REMEDY, Standing};
 use super::{Finding, Tone};
 use crate::study::Study;
+pub(crate) use crate::study::sweep::passes;
 use crate::study::sweep::{self, Axis, Slice, show_cost};
 use crate::words::{self, Quantity};
 use crate::{Case, StepRow};
+
+/// A scene in which some case keeps every body this near its start, in metres, is meant to be still.
+const STILL: f64 = 0.5;
 
 /// A measure of error in `steps.csv`, in metres.
 #[derive(Clone, Copy)]
 pub(crate) struct ErrorMeasure {
     pub name: &'static str,
+    pub meaning: &'static str,
     pub of: fn(&StepRow) -> Option<f64>,
+    /// An error that heals is judged at its worst, and one that adds up at the end.
+    heals: bool,
 }
 
-pub(crate) const DRIFT: ErrorMeasure = ErrorMeasure {
+const DRIFT: ErrorMeasure = ErrorMeasure {
     name: "drift",
+    meaning: "The farthest that a dynamic body is from where it was made.",
     of: |row| row.drift,
+    heals: false,
 };
-pub(crate) const FALL_ERROR: ErrorMeasure = ErrorMeasure {
+const FALL_ERROR: ErrorMeasure = ErrorMeasure {
     name: "fall error",
+    meaning: "The farthest that a dynamic body is from its exact path under gravity alone.",
     of: |row| row.fall_error,
+    heals: false,
 };
-pub(crate) const PENETRATION: ErrorMeasure = ErrorMeasure {
+const PENETRATION: ErrorMeasure = ErrorMeasure {
     name: "penetration",
+    meaning: "The deepest overlap of two bodies.",
     of: |row| row.penetration,
+    heals: true,
+};
+const JOINT_GAP: ErrorMeasure = ErrorMeasure {
+    name: "joint gap",
+    meaning: "The farthest that a joint has come apart.",
+    of: |row| row.joint_gap,
+    heals: true,
 };
 
 impl ErrorMeasure {
-    /// Its value at the last step that has one.
-    pub fn at_end(self, case: &Case) -> Option<f64> {
-        case.steps
-            .iter()
-            .rev()
-            .find_map(self.of)
-            .filter(|value| value.is_finite())
+    /// `peak penetration` or `final drift`.
+    pub fn title(self) -> String {
+        format!(
+            "{} {}",
+            if self.heals { "peak" } else { "final" },
+            self.name
+        )
     }
 
-    /// The two measures that mean something for this case, the more telling first. A falling
-    /// body drifts by design; one that collides leaves the path of free fall by design.
-    pub fn relevant_to(case: &Case) -> &'static [Self] {
-        let checks_drift = case
-            .checks
-            .iter()
-            .any(|check| check.measure.eq_ignore_ascii_case("drift"));
-        match (sweep::collides(case), checks_drift) {
-            (false, _) => &[FALL_ERROR],
-            (true, true) => &[DRIFT, PENETRATION],
-            (true, false) => &[PENETRATION, DRIFT],
-        }
+    /// The one figure by which a case is ranked.
+    pub fn value(self, case: &Case) -> Option<f64> {
+        let mut values = case.steps.iter().filter_map(self.of);
+        let value = match self.heals {
+            true => values.reduce(f64::max),
+            false => values.next_back(),
+        };
+        value.filter(|value| value.is_finite())
+    }
+
+    /// The measures that are errors in this scene, the most telling first. A body that is meant to
+    /// move drifts by design, and one that collides or hangs leaves the path of free fall.
+    pub fn relevant_to(slice: &Slice) -> Vec<Self> {
+        let checks = |measure: &'static str| {
+            let all = slice.cases().flat_map(|case| &case.checks);
+            all.filter(move |check| check.measure == measure)
+        };
+        let jointed = slice.cases().any(|case| JOINT_GAP.value(case).is_some());
+        let collides = slice.cases().any(sweep::collides);
+        let falls = !(collides || jointed) || checks("FallError").next().is_some();
+        let allowed = checks("Drift").filter_map(|check| check.max);
+        let allowed = allowed.fold(STILL, f64::max);
+        let peak = ErrorMeasure {
+            heals: true,
+            ..DRIFT
+        };
+        let stays = |case| peak.value(case).is_some_and(|drift| drift <= allowed);
+        let still = (!falls && slice.cases().any(stays)) || checks("Drift").any(|it| !it.passed);
+        let drift_first = checks("Drift").next().is_some();
+        let measures = [
+            (FALL_ERROR, falls),
+            (JOINT_GAP, jointed),
+            (DRIFT, still && drift_first),
+            (PENETRATION, collides),
+            (DRIFT, still && !drift_first),
+        ];
+        let relevant = measures.into_iter().filter(|(_, relevant)| *relevant);
+        relevant.map(|(measure, _)| measure).collect()
     }
 }
 
@@ -62,23 +107,19 @@ pub(crate) fn settings<'a>(slice: &Slice<'a>) -> Option<Slice<'a>> {
 
 /// Whether no other setting is at once as cheap and as accurate, and better in one of the two.
 pub(crate) fn is_on_front(settings: &Slice, case: &Case, error: ErrorMeasure) -> bool {
-    let place = |case| sweep::cost(case).zip(error.at_end(case));
+    let place = |case| sweep::cost(case).zip(error.value(case));
     place(case).is_some_and(|ours| {
         let mut others = settings.cases().filter_map(place);
         !others.any(|theirs| theirs.0 <= ours.0 && theirs.1 <= ours.1 && theirs != ours)
     })
 }
 
-pub(crate) fn passes(case: &Case) -> bool {
-    case.checks.iter().all(|check| check.passed)
-}
-
 pub(super) fn finding(study: &Study, slice: &Slice) -> Option<Finding> {
     let all = settings(slice)?;
     let settings = all.filter(|case| !sweep::is_peer(case)).unwrap_or(all);
     let ranked = sweep::ranked(settings.cases());
-    let (lead, place) = (settings.first(), study.place(settings.first()));
-    let error = ErrorMeasure::relevant_to(lead)[0];
+    let place = study.place(settings.first());
+    let error = ErrorMeasure::relevant_to(&settings)[0];
     let names = |cases: &[&Case]| words::list(cases.iter().map(|case| settings.label(case)), 6);
 
     let mut detail = settings.caveat_in(slice);
@@ -86,12 +127,17 @@ pub(super) fn finding(study: &Study, slice: &Slice) -> Option<Finding> {
         None => format!("No solver setting passes every check{place}."),
         Some(rank) => {
             let best = ranked[rank];
-            let tied = |other: &&Case| {
-                passes(other) && !Gap::between(best, other, ranked.len() - 1).is_clear()
+            let standing = |other| Gap::between(best, other, ranked.len() - 1).standing();
+            let those = |wanted| {
+                let others = ranked[rank + 1..].iter().copied();
+                let others = others.filter(|other| passes(other) && standing(other) == wanted);
+                Some(names(&others.collect::<Vec<_>>())).filter(|names| !names.is_empty())
             };
-            let tied: Vec<&Case> = ranked[rank + 1..].iter().copied().filter(tied).collect();
-            if !tied.is_empty() {
-                detail += &format!("Its lead over {} is within the noise. ", names(&tied));
+            if let Some(tied) = those(Standing::Tied) {
+                detail += &format!("Its lead over {tied} is within the noise. ");
+            }
+            if let Some(unplaced) = those(Standing::TooNoisy) {
+                detail += &format!("Too noisy to place against it: {unplaced}. {REMEDY} ");
             }
             if rank > 0 {
                 detail += &format!("Cheaper, but failing a check: {}. ", names(&ranked[..rank]));
@@ -115,12 +161,15 @@ pub(super) fn finding(study: &Study, slice: &Slice) -> Option<Finding> {
         format!(
             "{} ({})",
             settings.label(case),
-            Quantity::Length.show_or_dash(error.at_end(case))
+            Quantity::Length.show_or_dash(error.value(case))
         )
     });
     let front = words::list(front, 6);
     if !front.is_empty() {
-        detail += &format!("The least {} for the cost comes from {front}.", error.name);
+        detail += &format!(
+            "The least {} for the cost comes from {front}.",
+            error.title()
+        );
     }
     Some(Finding::new(Tone::Plain, headline, detail))
 }

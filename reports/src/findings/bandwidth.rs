@@ -2,6 +2,7 @@
 
 use super::{Finding, Tone, scaling};
 use crate::study::Study;
+use crate::study::layouts::{FREE_FALL, Map};
 use crate::study::sweep::{self, Axis, Slice};
 use crate::words::{self, Quantity};
 use crate::{Cache, Case, Unit};
@@ -12,8 +13,6 @@ const BYTES_READ: u32 = 12 + 16 + 4 + 8;
 const BYTES_WRITTEN: u32 = 12 + 16 + 16;
 /// What integration must move for each body and step.
 pub(crate) const BYTES_A_BODY: f64 = (BYTES_READ + BYTES_WRITTEN) as f64;
-/// The distinct bytes among them, which is the least that a cache must hold.
-const BYTES_TOUCHED: f64 = (BYTES_READ + 16) as f64;
 
 pub(crate) fn method() -> String {
     format!(
@@ -28,7 +27,9 @@ pub(crate) struct Traffic<'a> {
     /// In bytes a second.
     pub rate: f64,
     pub limit: f64,
-    /// The smallest cache that could hold all the bytes, so that memory would not limit it.
+    /// The bytes of the cache lines that a step fetches, which depend on the layout.
+    pub span: f64,
+    /// The smallest cache that could hold them, so that memory would not limit it.
     pub cache: Option<&'a Cache>,
 }
 
@@ -58,22 +59,28 @@ impl<'a> Traffic<'a> {
             steps => awake.iter().sum::<f64>() / steps as f64,
         };
         let rate = moving * BYTES_A_BODY / sweep::cost(case)? * 1e9;
+        let span = match Map::of(&summary.layout) {
+            Some(map) => moving * map.fetched_bytes(FREE_FALL) as f64,
+            None => summary.bytes? as f64,
+        };
         let cache = scaling::caches(study, case)
             .iter()
-            .find(|cache| moving * BYTES_TOUCHED <= cache.bytes as f64);
+            .find(|cache| span <= cache.bytes as f64);
         (moving > 0.0).then_some(Self {
             case,
             rate,
             limit,
+            span,
             cache,
         })
     }
 
+    /// `80%`. Nothing can take more than all.
     pub fn share(&self) -> String {
-        format!(
-            "{}%",
-            words::count((self.rate / self.limit * 100.0).round() as u64)
-        )
+        match self.rate / self.limit {
+            share if share > 1.0 => "the limit".to_owned(),
+            share => format!("{:.0}%", share * 100.0),
+        }
     }
 }
 
@@ -93,29 +100,42 @@ pub(crate) fn by_layout<'a>(
 
 pub(super) fn finding(study: &Study, slice: &Slice) -> Option<Finding> {
     let (layouts, traffic) = by_layout(study, slice)?;
-    let (best, others) = traffic.split_first()?;
+    let place = study.place(traffic.first()?.case);
+    let (cached, streamed): (Vec<_>, Vec<_>) = traffic.iter().partition(|it| it.cache.is_some());
+    let fits = cached.iter().filter_map(|traffic| {
+        let (span, layout) = (
+            Quantity::Bytes.show(traffic.span),
+            sweep::design(traffic.case),
+        );
+        let cache = scaling::cache_name(traffic.cache?);
+        Some(format!("{span} in {layout}, which fits {cache}"))
+    });
+    let fits = fits.collect::<Vec<_>>().join("; ");
+    let mut detail = layouts.caveat_in(slice);
+    let Some((best, others)) = streamed.split_first() else {
+        let headline = format!("This scene is too small to test the memory bandwidth{place}.");
+        detail += &format!("A step spans {fits}.");
+        return Some(Finding::new(Tone::Plain, headline, detail));
+    };
+
     let [rate, limit] = [best.rate, best.limit].map(|rate| Quantity::BytesPerSecond.show(rate));
     let headline = format!(
-        "{} runs at {} of the memory bandwidth{}: {rate} against a measured {limit}.",
+        "{} runs at {} of the memory bandwidth{place}: {rate} against a measured {limit}.",
         sweep::design(best.case),
         best.share(),
-        study.place(best.case),
     );
-    let mut detail = layouts.caveat_in(slice);
+    if best.rate > best.limit {
+        detail += "It passes that figure because caches serve part of it, or because the machine was \
+                   busier when the bandwidth was measured. ";
+    }
     if !others.is_empty() {
         let shares = others
             .iter()
             .map(|other| format!("{} at {}", sweep::design(other.case), other.share()));
         detail += &format!("Then come {}. ", words::list(shares, 6));
     }
-    if let Some(cache) = best.cache {
-        detail += &format!(
-            "The bytes that a step needs fit in {}, so memory is not the limit here and 100% can be passed.",
-            scaling::cache_name(cache),
-        );
-    } else if best.rate > best.limit {
-        detail += "The bandwidth is measured once, before the run, and moves with the machine's load: \
-                   read a share above 100% as at the limit.";
+    if !cached.is_empty() {
+        detail += &format!("Memory does not limit the rest: a step spans {fits}.");
     }
     Some(Finding::new(Tone::Plain, headline, detail))
 }

@@ -1,64 +1,15 @@
 //! Which layout, or width, or thread count won, and whether it really did.
 
-use super::{Finding, Tone, phases};
-use crate::stats::{self, Estimate};
+use super::gap::{Gap, REMEDY, Standing, Wording, wording};
+use super::{Finding, Tone, counts, phases};
 use crate::study::Study;
 use crate::study::axes::{AXES, AxisRow, Effect};
-use crate::study::sweep::{self, Axis, Slice, collides, cost, is_peer, show_cost};
-use crate::words::{self, list, times};
+use crate::study::sweep::{self, Axis, Slice, collides, is_peer, show_cost};
+use crate::words::{list, times};
 use crate::{Case, Unit};
 
-/// How many times the cost of one case another costs.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Gap(pub Estimate);
-
-impl Gap {
-    /// The interval allows for this being one of so many `comparisons`.
-    pub fn between(base: &Case, other: &Case, comparisons: usize) -> Self {
-        let value = cost(other)
-            .zip(cost(base))
-            .map_or(f64::NAN, |(other, base)| other / base);
-        if base.summary.unit == Unit::Instructions {
-            return Self(Estimate::exact(value));
-        }
-        let confidence = stats::confidence_for(comparisons);
-        let sampled = stats::ratio(&base.sample_means(), &other.sample_means(), confidence);
-        let (low, high) = sampled.map_or((0.0, f64::INFINITY), |ratio| (ratio.low, ratio.high));
-        Self(Estimate {
-            value,
-            low: low.min(value),
-            high: high.max(value),
-        })
-    }
-
-    pub fn inverse(self) -> Self {
-        let Estimate { value, low, high } = self.0;
-        Self(Estimate {
-            value: value.recip(),
-            low: high.recip(),
-            high: low.recip(),
-        })
-    }
-
-    pub fn is_clear(self) -> bool {
-        !self.0.contains(1.0)
-    }
-
-    /// False when there were too few samples to measure the noise.
-    pub fn is_bounded(self) -> bool {
-        self.0.high.is_finite()
-    }
-
-    /// ` (1.25–1.35)`, or nothing if there is no interval to give.
-    pub fn interval(self) -> String {
-        let Estimate { low, high, .. } = self.0;
-        if self.is_bounded() && low < high {
-            format!(" ({}–{})", words::ratio(low), words::ratio(high))
-        } else {
-            String::new()
-        }
-    }
-}
+/// How many of the cheapest cases each other case is tested against.
+const MOST_RIVALS: usize = 12;
 
 /// Cases that do the same work in different ways.
 pub(crate) struct Contest<'a> {
@@ -86,6 +37,28 @@ impl<'a> Contest<'a> {
         self.others.iter().all(|(_, gap)| gap.is_clear())
     }
 
+    /// A case is clearly behind if any other beats it, though the winner be too noisy to.
+    pub fn standing_of(&self, case: &Case, gap: Gap) -> Standing {
+        let pairs = self.others.len() * (self.others.len() + 1) / 2;
+        let cheaper = self.others.iter().map(|(other, _)| *other);
+        let mut rivals = cheaper
+            .take_while(|other| !std::ptr::eq(*other, case))
+            .take(MOST_RIVALS);
+        if gap.is_clear() || rivals.any(|rival| Gap::between(rival, case, pairs).is_clear()) {
+            return Standing::Clear;
+        }
+        gap.standing()
+    }
+
+    /// The cases other than the winner that stand so, cheapest first.
+    pub fn those(&self, standing: Standing) -> Vec<&'a Case> {
+        let others = self.others.iter();
+        others
+            .filter(|(case, gap)| self.standing_of(case, *gap) == standing)
+            .map(|(case, _)| *case)
+            .collect()
+    }
+
     pub fn gap_of(&self, case: &Case) -> Option<Gap> {
         self.others
             .iter()
@@ -97,26 +70,6 @@ impl<'a> Contest<'a> {
         [self.winner]
             .into_iter()
             .chain(self.others.iter().map(|(case, _)| *case))
-    }
-}
-
-/// The words for more and less of a unit. Instructions are not time, so they are never "fast".
-pub(crate) struct Wording {
-    pub best: &'static str,
-    pub better: &'static str,
-    pub as_much: &'static str,
-}
-
-pub(crate) fn wording(unit: Unit) -> Wording {
-    let (best, better, as_much) = match unit {
-        Unit::Ns => ("fastest", "faster", "as long"),
-        Unit::Cycles => ("cheapest", "cheaper", "the cycles"),
-        Unit::Instructions => ("cheapest", "cheaper", "the instructions"),
-    };
-    Wording {
-        best,
-        better,
-        as_much,
     }
 }
 
@@ -152,9 +105,11 @@ pub(super) fn findings(study: &Study, slice: &Slice) -> Vec<Finding> {
             place += &format!(" at {}", sweep::label(contest.winner, &rest));
         }
         let mut finding = verdict(contest, axis, noun, &place);
-        let dearest = contest.others.iter().rfind(|(_, gap)| gap.is_clear());
-        let reason = dearest.and_then(|(loser, _)| phases::explain(contest.winner, loser, axis));
-        for sentence in reason.into_iter().chain(tally(&contests, axis, &rest)) {
+        let slowest = contest.others.iter().rfind(|(_, gap)| gap.is_clear());
+        let reason = slowest.and_then(|(loser, _)| phases::explain(contest.winner, loser, axis));
+        let counted = counts::explain_contest(study, contest, axis);
+        let tally = tally(&contests, axis, &rest);
+        for sentence in reason.into_iter().chain(counted).chain(tally) {
             finding.detail = format!("{} {sentence}", finding.detail).trim().to_owned();
         }
         findings.push(finding);
@@ -170,18 +125,26 @@ fn verdict(contest: &Contest, axis: Axis, noun: &str, place: &str) -> Finding {
     } = wording(contest.winner.summary.unit);
     let name = |case: &Case| sweep::label(case, &[axis]);
     let (winner, step) = (name(contest.winner), show_cost(contest.winner));
-    let tied: Vec<_> = contest
-        .others
-        .iter()
-        .filter(|(_, gap)| !gap.is_clear())
-        .collect();
-    let leaders = list(
-        [winner.clone()]
-            .into_iter()
-            .chain(tied.iter().map(|(case, _)| name(case))),
-        6,
-    );
-    let headline = if tied.is_empty() {
+    let [tied, unplaced] = [Standing::Tied, Standing::TooNoisy].map(|it| contest.those(it));
+    let names = |cases: &[&Case]| list(cases.iter().map(|case| name(case)), 6);
+    let leaders = names(&[&[contest.winner], &tied[..]].concat());
+    let none_behind = tied.len() + unplaced.len() == contest.others.len();
+    let headline = if contest.others.iter().all(|(_, gap)| !gap.is_bounded()) {
+        format!(
+            "{winner} measured {best}{place}, at {step} a step, but one sample cannot tell that from noise."
+        )
+    } else if !unplaced.is_empty() {
+        let are = if unplaced.len() == 1 { "is" } else { "are" };
+        let doubt = format!(
+            "{} {are} too noisy to place against {winner}",
+            names(&unplaced)
+        );
+        if none_behind {
+            format!("No {noun} is clearly {better}{place}: {doubt}, which measured {step} a step.")
+        } else {
+            format!("{winner} measured {best}{place}, at {step} a step, but {doubt}.")
+        }
+    } else if tied.is_empty() {
         // The values of the other axes say what they are: "2 threads", "warm cache".
         let noun = if matches!(axis, Axis::Design | Axis::Simd) {
             format!(" {noun}")
@@ -189,13 +152,9 @@ fn verdict(contest: &Contest, axis: Axis, noun: &str, place: &str) -> Finding {
             String::new()
         };
         format!("{winner} is the {best}{noun}{place}: {step} a step.")
-    } else if tied.iter().any(|(_, gap)| !gap.is_bounded()) {
-        format!(
-            "{winner} measured {best}{place}, at {step} a step, but one sample cannot tell that from noise."
-        )
     } else if contest.winner.summary.unit == Unit::Instructions {
-        format!("{leaders} cost exactly the same{place}: {step} a step.")
-    } else if tied.len() == contest.others.len() {
+        format!("{leaders} cost the same{place}: {step} a step.")
+    } else if none_behind {
         format!(
             "No {noun} is clearly {better}{place}: {leaders} are within the noise of each other. The best measured {step} a step."
         )
@@ -215,11 +174,9 @@ fn verdict(contest: &Contest, axis: Axis, noun: &str, place: &str) -> Finding {
                 _ => format!("{name} {ratio}{interval}"),
             }
         });
-    Finding::new(
-        Tone::Plain,
-        headline,
-        format!("Against {winner}, {}.", list(gaps, 6)),
-    )
+    let remedy = if unplaced.is_empty() { "" } else { REMEDY };
+    let detail = format!("Against {winner}, {}. {remedy}", list(gaps, 6));
+    Finding::new(Tone::Plain, headline, detail)
 }
 
 /// Whether the ranking holds over all the settings of the other axes.

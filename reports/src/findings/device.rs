@@ -6,30 +6,38 @@ use crate::study::sweep::{self, Slice};
 use crate::words::{self, Quantity};
 use crate::{Case, Unit};
 
-pub(crate) const NOT_TIME: &str = "An emulator counts instructions, which are not time: a real core's cycles depend on its pipeline and its memory.";
-pub(crate) const LOWER_BOUND: &str = "Times are lower bounds: the stock image runs at the reset clock, without the flash wait states that a faster clock needs.";
+const NOT_TIME: &str = "An emulator counts instructions, which are not time: a real core's cycles depend on its pipeline and its memory.";
+const LEAST_TIME: &str = "An emulator counts instructions. The times take each as one cycle, which is the least; loads, branches and flash wait states add to that.";
+const STOCK_CLOCK: &str = "The stock image leaves the clock, flash wait states and caches as they are at reset, so the chip at full speed may take more cycles or fewer.";
 
-/// Unless a run says that the image set up its own clock, it may not have.
-pub(crate) fn is_lower_bound(case: &Case) -> bool {
-    case.summary.stock_clock != Some(false)
+/// A count as nanoseconds, if the case has a clock.
+pub(crate) fn nanoseconds(case: &Case, count: Option<f64>) -> Option<f64> {
+    let summary = &case.summary;
+    // A run from before `hz` was recorded kept the clock even of a core that may run two instructions a cycle.
+    let is_bound = summary.unit == Unit::Cycles || summary.hz.is_some();
+    let clock = summary.clock_mhz.filter(|clock| is_bound && *clock > 0.0)?;
+    Some(count? * 1e3 / clock)
 }
 
-/// A board's cycles as time. An emulator's instructions never are, whatever clock is given.
-pub(crate) fn as_time(case: &Case, cycles: Option<f64>) -> Option<String> {
-    let clock = case
-        .summary
-        .clock_mhz
-        .filter(|clock| case.summary.unit == Unit::Cycles && *clock > 0.0)?;
-    let time = Quantity::Cost(Unit::Ns).show(cycles? * 1e3 / clock);
-    Some(if is_lower_bound(case) {
-        format!("at least {time}")
-    } else {
-        time
-    })
+/// The words that go before a time, and the reason for them.
+pub(crate) fn doubt(case: &Case) -> (&'static str, &'static str) {
+    let summary = &case.summary;
+    match (summary.unit, nanoseconds(case, Some(1.0))) {
+        (Unit::Instructions, None) => ("", NOT_TIME),
+        (Unit::Instructions, Some(_)) => ("at least ", LEAST_TIME),
+        // Unless a run says that the image set up its own clock, it may not have.
+        (_, Some(_)) if summary.stock_clock != Some(false) => ("about ", STOCK_CLOCK),
+        _ => ("", ""),
+    }
+}
+
+pub(crate) fn as_time(case: &Case, count: Option<f64>) -> Option<String> {
+    let time = Quantity::Cost(Unit::Ns).show(nanoseconds(case, count)?);
+    Some(format!("{}{time}", doubt(case).0))
 }
 
 pub(super) fn finding(study: &Study, slice: &Slice) -> Option<Finding> {
-    let case = Some(slice.lead()).filter(|case| case.summary.unit != Unit::Ns)?;
+    let case = Some(slice.lead()).filter(|case| sweep::is_on_device(case))?;
     let summary = &case.summary;
     let (quantity, place) = (sweep::cost_quantity(case), study.place(case));
     let headline = match summary.step_max {
@@ -56,21 +64,12 @@ pub(super) fn finding(study: &Study, slice: &Slice) -> Option<Finding> {
     if !needs.is_empty() {
         let ram = summary
             .ram_bytes
-            .map(|ram| format!("; the chip has {} of RAM", bytes(ram)));
+            .map(|ram| format!("; the image has {} of RAM", bytes(ram)));
         detail += &format!("It needs {needs}{}. ", ram.unwrap_or_default());
     }
     if let Some((time, clock)) = as_time(case, summary.step_max).zip(summary.clock_mhz) {
         detail += &format!("At {} MHz the worst step is {time}. ", words::exact(clock));
-        detail += if is_lower_bound(case) {
-            LOWER_BOUND
-        } else {
-            ""
-        };
     }
-    detail += if summary.unit == Unit::Instructions {
-        NOT_TIME
-    } else {
-        ""
-    };
+    detail += doubt(case).1;
     Some(Finding::new(Tone::Plain, headline, detail))
 }

@@ -142,7 +142,8 @@ fn failed_check(run: &Run, results: &[(&Case, &CheckRow)]) -> Option<Finding> {
         .map(|step| format!(" at step {}", words::count(step)))
         .unwrap_or_default();
     let found = match check.value {
-        Some(_) => format!("was {}", check_value(check)),
+        Some(_) if check.member.is_empty() => format!("was {}", check_value(check)),
+        Some(_) => format!("was {} for {}", check_value(check), check.member),
         None => "had no living body to measure".to_owned(),
     };
     let scope = match (failed.len(), results.len()) {
@@ -150,10 +151,16 @@ fn failed_check(run: &Run, results: &[(&Case, &CheckRow)]) -> Option<Finding> {
         (failed, all) if failed == all => format!("in {}. It failed in all {all} cases", case.id),
         (failed, all) => format!("in {}. It failed in {failed} of {all} cases", case.id),
     };
-    let detail = format!(
+    let mut detail = format!(
         "It must be {}, and {found}{step} {scope}.",
         check_bounds(check)
     );
+    if let Some(first) = check
+        .first_failed
+        .filter(|first| Some(*first) != check.step)
+    {
+        detail += &format!(" It first failed at step {}.", words::count(first));
+    }
     Some(Finding::new(tone, headline, detail).about(&summary.scenario))
 }
 

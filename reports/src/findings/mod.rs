@@ -5,8 +5,11 @@ pub(crate) mod accuracy;
 mod agreement;
 pub(crate) mod bandwidth;
 mod baseline;
+pub(crate) mod chips;
 pub(crate) mod contest;
+pub(crate) mod counts;
 pub(crate) mod device;
+pub(crate) mod gap;
 pub(crate) mod health;
 pub(crate) mod peers;
 pub(crate) mod phases;
@@ -68,7 +71,7 @@ pub(crate) fn of_run(run: &Run, comparison: Option<&Comparison>) -> Vec<Finding>
 }
 
 pub(crate) fn of_scenario(study: &Study) -> Vec<Finding> {
-    let mut findings = Vec::new();
+    let mut findings = Vec::from_iter(chips::finding(study));
     for slice in &study.targets {
         let before = findings.len();
         findings.extend(contest::findings(study, slice));

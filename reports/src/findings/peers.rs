@@ -1,10 +1,10 @@
 //! physlab against other engines.
 
 use super::accuracy::ErrorMeasure;
-use super::contest::{Gap, wording};
-use super::{Finding, Tone};
+use super::gap::{Gap, REMEDY, Standing, wording};
+use super::{Finding, Tone, counts};
 use crate::study::Study;
-use crate::study::sweep::{self, Axis, Slice, is_peer, show_cost};
+use crate::study::sweep::{self, Axis, Slice, is_peer, passes, show_cost};
 use crate::words::{Quantity, times};
 use crate::{Case, Unit};
 
@@ -55,13 +55,41 @@ pub(super) fn findings(study: &Study, slice: &Slice) -> Vec<Finding> {
     let (matches, conditions, lead) = (matches(slice), conditions(slice), slice.lead());
     let mut findings = Vec::new();
     for all in sweep::group(&matches, |pair| sweep::design(pair.peer)) {
-        let leading = all.iter().find(|pair| std::ptr::eq(pair.ours, lead));
-        let pair = *leading.unwrap_or(&all[all.len() - 1]);
+        // A lead at a setting that fails its checks is no lead.
+        let merit = |pair: &&&PeerGap| {
+            let as_lead = |axis: &Axis| *axis == Axis::Solver || axis.matches(pair.ours, lead);
+            let passing = (passes(pair.ours), passes(pair.peer));
+            let is_lead = std::ptr::eq(pair.ours, lead);
+            (conditions.iter().all(as_lead), passing, is_lead)
+        };
+        let pair = *all
+            .iter()
+            .rev()
+            .max_by_key(merit)
+            .expect("no group is empty");
         let mut place = study.place(lead);
         if !conditions.is_empty() {
             place += &format!(" at {}", sweep::label(pair.ours, &conditions));
         }
-        let mut finding = verdict(pair, &place);
+        place += &match (passes(pair.ours), passes(pair.peer)) {
+            (true, true) => String::new(),
+            (true, false) => format!(", where {} fails a check", pair.peer.summary.engine),
+            (false, true) => ", where physlab fails a check".to_owned(),
+            (false, false) => ", where both fail a check".to_owned(),
+        };
+        let mut finding = verdict(pair, &place, ErrorMeasure::relevant_to(slice)[0]);
+        let ranked = match pair.gap.0.value >= 1.0 {
+            true => [pair.ours, pair.peer],
+            false => [pair.peer, pair.ours],
+        };
+        let reason = match pair.gap.standing() {
+            Standing::Clear => counts::explain(study, ranked, Axis::Design),
+            Standing::Tied => None,
+            Standing::TooNoisy => Some(REMEDY.to_owned()),
+        };
+        finding
+            .detail
+            .extend(reason.map(|reason| format!(" {reason}")));
         if all.len() > 1 {
             let count = |ahead| {
                 all.iter()
@@ -80,7 +108,7 @@ pub(super) fn findings(study: &Study, slice: &Slice) -> Vec<Finding> {
     findings
 }
 
-fn verdict(&PeerGap { ours, peer, gap }: &PeerGap, place: &str) -> Finding {
+fn verdict(&PeerGap { ours, peer, gap }: &PeerGap, place: &str, error: ErrorMeasure) -> Finding {
     let (we, they) = (
         format!("physlab ({})", sweep::design(ours)),
         sweep::design(peer),
@@ -97,6 +125,12 @@ fn verdict(&PeerGap { ours, peer, gap }: &PeerGap, place: &str) -> Finding {
             "{behind} took {ratio} {} as {ahead}{place}, but one sample cannot tell that from noise.",
             wording(unit).as_much
         ),
+        () if gap.standing() == Standing::TooNoisy => {
+            format!(
+                "{we} and {they} are too noisy to place{place}: {behind} took {ratio} as long{}.",
+                lead.interval()
+            )
+        }
         () if !gap.is_clear() => {
             format!("{we} and {they} are within the noise of each other{place}.")
         }
@@ -118,11 +152,10 @@ fn verdict(&PeerGap { ours, peer, gap }: &PeerGap, place: &str) -> Finding {
         let [ours, theirs] = [ours, theirs].map(|bytes| Quantity::Bytes.show(bytes as f64));
         detail += &format!(", in {ours} against {theirs}");
     }
-    let error = ErrorMeasure::relevant_to(ours)[0];
-    let errors = error.at_end(ours).zip(error.at_end(peer));
+    let errors = error.value(ours).zip(error.value(peer));
     if let Some((ours, theirs)) = errors.filter(|errors| *errors != (0.0, 0.0)) {
         let [ours, theirs] = [ours, theirs].map(|metres| Quantity::Length.show(metres));
-        detail += &format!("; its final {} is {ours} against {theirs}", error.name);
+        detail += &format!("; its {} is {ours} against {theirs}", error.title());
     }
     Finding::new(Tone::Plain, headline, detail + ".")
 }

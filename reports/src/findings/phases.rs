@@ -1,4 +1,4 @@
-//! Where a step's cost goes, and which phase makes one case dearer than another.
+//! Where a step's cost goes, and which phase makes one case cost more than another.
 
 use crate::study::sweep::{self, Axis};
 use crate::{Case, StepRow, Unit};
@@ -6,8 +6,21 @@ use crate::{Case, StepRow, Unit};
 /// The part of a step that is in none of the engine's phases.
 pub(crate) const OUTSIDE: &str = "outside the phases";
 
-/// The mean cost of each phase, then of what lies [`OUTSIDE`] them. Empty without a profile.
-pub(crate) fn profile(case: &Case) -> Vec<(&str, f64)> {
+/// The case's cost of a step, divided among the phases and what lies [`OUTSIDE`] them. Empty
+/// without a profile.
+///
+/// The profile is one pass, which the machine may have run faster or slower than the samples. So it
+/// gives only the shares.
+pub(crate) fn breakdown(case: &Case) -> Vec<(&str, f64)> {
+    let mut parts = profile(case);
+    let total: f64 = parts.iter().map(|(_, cost)| cost).sum();
+    let scale = sweep::cost(case).map_or(1.0, |cost| cost / total);
+    parts.iter_mut().for_each(|(_, cost)| *cost *= scale);
+    parts
+}
+
+/// The mean cost of each part in the profiled pass.
+fn profile(case: &Case) -> Vec<(&str, f64)> {
     let in_phases = |row: &StepRow| row.phases.iter().sum::<f64>();
     let whole =
         |row: &&StepRow| row.phases.len() == case.phases.len() && in_phases(row).is_finite();
@@ -45,33 +58,28 @@ pub(crate) fn profile(case: &Case) -> Vec<(&str, f64)> {
 
 /// Names the phase behind the gap, if the profile shows the gap that the samples do.
 pub(super) fn explain(winner: &Case, loser: &Case, axis: Axis) -> Option<String> {
-    let theirs = profile(loser);
-    let mut pairs: Vec<(&str, f64, f64)> = (profile(winner).into_iter())
-        .filter_map(|(name, ours)| {
-            Some((
-                name,
-                ours,
-                theirs.iter().find(|(other, _)| *other == name)?.1,
-            ))
-        })
+    let (ours, theirs) = (breakdown(winner), breakdown(loser));
+    let theirs = |name| Some(theirs.iter().find(|(other, _)| *other == name)?.1);
+    let mut pairs: Vec<(&str, f64, f64)> = (ours.into_iter())
+        .filter_map(|(name, ours)| Some((name, ours, theirs(name)?)))
         .collect();
     pairs.sort_by(|a, b| (b.2 - b.1).total_cmp(&(a.2 - a.1)));
     let [first, second, ..] = pairs[..] else {
         return None;
     };
 
-    let profiled: f64 = pairs.iter().map(|(_, ours, theirs)| theirs - ours).sum();
-    // As shares of the winner's cost, since a busy machine stretches samples more than single steps.
+    let total = |case| profile(case).iter().map(|(_, cost)| cost).sum::<f64>();
+    let profiled = total(loser) / total(winner) - 1.0;
     let timed = sweep::cost(loser)? / sweep::cost(winner)? - 1.0;
-    let ours: f64 = pairs.iter().map(|(_, ours, _)| ours).sum();
     let loser_name = sweep::label(loser, &[axis]);
-    if !(0.4 * timed..=2.5 * timed).contains(&(profiled / ours)) {
+    if !(0.4 * timed..=2.5 * timed).contains(&profiled) {
         return Some(format!(
             "The profile is too noisy to say which phase makes the gap to {loser_name}."
         ));
     }
+    let gap: f64 = pairs.iter().map(|(_, ours, theirs)| theirs - ours).sum();
     let show = |cost| sweep::cost_quantity(winner).show(cost);
-    let share = |(_, ours, theirs): (&str, f64, f64)| (theirs - ours) / profiled * 100.0;
+    let share = |(_, ours, theirs): (&str, f64, f64)| (theirs - ours) / gap * 100.0;
     let named = |name| {
         if name == OUTSIDE {
             "what lies outside the phases, such as the scenario's actions".to_owned()

@@ -1,6 +1,7 @@
-//! How the cost for each body changes along a parameter, and where it jumps.
+//! How the cost changes along a parameter, and where it jumps.
 
-use super::contest::Gap;
+use super::contest::Contest;
+use super::gap::{Gap, REMEDY, Standing};
 use super::{Finding, Tone};
 use crate::study::Study;
 use crate::study::sweep::{self, Axis, Slice};
@@ -46,6 +47,26 @@ pub(crate) fn curves<'a>(slice: &Slice<'a>, param: &str) -> Vec<Vec<CurvePoint<'
         .collect()
 }
 
+/// Whether the parameter changes the number of bodies, as a damping or a mass does not.
+pub(crate) fn is_size(slice: &Slice, param: &str) -> bool {
+    let grows = |cases: &Vec<&Case>| {
+        let first = cases[0].summary.bodies;
+        cases.iter().any(|case| case.summary.bodies != first)
+    };
+    slice.split(&[Axis::Param(param)]).iter().any(grows)
+}
+
+/// The curve of the slice's lead, or else any.
+pub(crate) fn leading<'c, 'a>(
+    curves: &'c [Vec<CurvePoint<'a>>],
+    slice: &Slice,
+) -> Option<&'c [CurvePoint<'a>]> {
+    let lead = slice.lead();
+    let has_lead =
+        |curve: &&Vec<CurvePoint>| curve.iter().any(|point| std::ptr::eq(point.case, lead));
+    Some(curves.iter().find(has_lead).or(curves.first())?)
+}
+
 /// The caches that stand between this case and its memory: none on a device, or when flushed.
 pub(crate) fn caches<'a>(study: &Study<'a>, case: &'a Case) -> &'a [Cache] {
     let cached = case.summary.unit == Unit::Ns && case.summary.cache != "cold";
@@ -74,11 +95,48 @@ pub(super) fn findings(study: &Study, slice: &Slice) -> Vec<Finding> {
     slice
         .params()
         .into_iter()
-        .filter_map(|param| finding(study, slice, param))
+        .filter_map(|param| match is_size(slice, param) {
+            true => jump(study, slice, param),
+            false => effect(study, slice, param),
+        })
         .collect()
 }
 
-fn finding(study: &Study, slice: &Slice, param: &str) -> Option<Finding> {
+/// What a parameter that is no size does to the cost of a step.
+fn effect(study: &Study, slice: &Slice, param: &str) -> Option<Finding> {
+    let curves = curves(slice, param);
+    let curve = leading(&curves, slice)?;
+    let contest = Contest::among(curve.iter().map(|point| point.case))?;
+    let (cheapest, axis) = (contest.winner, [Axis::Param(param)]);
+    let who = sweep::label(cheapest, &slice.axes_but(&axis));
+    let place = format!(" with {who}{}", study.place(cheapest));
+    let (costliest, _) = *contest.others.last()?;
+    let [from, to] = [cheapest, costliest].map(|case| sweep::label(case, &axis));
+    let mut detail = format!(
+        "A step takes from {} at {from} to {} at {to}.",
+        sweep::show_cost(cheapest),
+        sweep::show_cost(costliest),
+    );
+    let headline = match contest.others.iter().rfind(|(_, gap)| gap.is_clear()) {
+        Some((case, gap)) => format!(
+            "A step costs {}{} as much at {} as at {from}{place}.",
+            times(gap.0.value),
+            gap.interval(),
+            sweep::label(case, &axis),
+        ),
+        None if contest.those(Standing::TooNoisy).is_empty() => {
+            format!("{param} makes no clear difference to the cost of a step{place}.")
+        }
+        None => {
+            detail += &format!(" {REMEDY}");
+            format!("The times are too noisy to tell what {param} does to the cost{place}.")
+        }
+    };
+    Some(Finding::new(Tone::Plain, headline, detail))
+}
+
+/// Where the cost for each body jumps along a size.
+fn jump(study: &Study, slice: &Slice, param: &str) -> Option<Finding> {
     let curves = curves(slice, param);
     let comparisons = curves.iter().map(|curve| curve.len() - 1).sum();
     let pairs = curves.iter().flat_map(|curve| curve.windows(2));
@@ -113,11 +171,7 @@ fn finding(study: &Study, slice: &Slice, param: &str) -> Option<Finding> {
         )
     };
     let Some(worst) = rises.first() else {
-        let lead = slice.lead();
-        let leading = curves
-            .iter()
-            .find(|curve| curve.iter().any(|point| std::ptr::eq(point.case, lead)));
-        let curve = leading.or(curves.first())?;
+        let curve = leading(&curves, slice)?;
         let (first, last) = (curve[0], curve[curve.len() - 1]);
         let detail = format!(
             "It never rises by a quarter from one value to the next. With {}, it goes from {} at {} to {} at {}.",
@@ -145,7 +199,7 @@ fn finding(study: &Study, slice: &Slice, param: &str) -> Option<Finding> {
     );
     if !worst.gap.is_clear() {
         let doubt = if worst.gap.is_bounded() {
-            "that is within the noise"
+            "the times are too noisy to be sure"
         } else {
             "one sample cannot tell that from noise"
         };

@@ -2,7 +2,8 @@
 
 use plotters::style::text_anchor::HPos;
 
-use super::palette::{FAINT_INK, INK, Pen};
+use super::palette::{FAINT_INK, INK, Marker, Pen};
+use super::readout;
 use super::scale::{Measure, Scale, plottable};
 use super::sheet::{self, FOOT, Key, LINE_HEIGHT, Pixel, SMALL_TEXT, Sheet, TEXT, WIDTH, width_of};
 
@@ -12,6 +13,8 @@ const RIGHT: i32 = WIDTH - 36;
 const MOST_MARKERS: usize = 30;
 /// A line keeps its highest and lowest point in each column of this width.
 const COLUMN: i32 = 4;
+/// A few points this many times higher than all others run off the plot.
+const SPIKE: f64 = 3.0;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Point {
@@ -46,7 +49,7 @@ pub(crate) struct Series {
 }
 
 impl Series {
-    fn points(&self) -> impl Iterator<Item = &Point> {
+    pub(super) fn points(&self) -> impl Iterator<Item = &Point> {
         self.points
             .iter()
             .filter(|point| plottable(point.x) && plottable(point.y))
@@ -57,7 +60,7 @@ impl Series {
         (few || self.is_scatter()) && !self.points().all(|point| point.unmarked)
     }
 
-    fn is_scatter(&self) -> bool {
+    pub(super) fn is_scatter(&self) -> bool {
         self.points().all(|point| point.apart)
     }
 }
@@ -79,6 +82,8 @@ pub(crate) struct Lines {
     pub upright_rules: Vec<Rule>,
     /// The y axis stretches to hold it.
     pub level_rule: Option<Rule>,
+    /// Points above it are drawn at the top, and marked.
+    ceiling: f64,
 }
 
 impl Lines {
@@ -90,6 +95,27 @@ impl Lines {
             series,
             upright_rules: Vec::new(),
             level_rule: None,
+            ceiling: f64::INFINITY,
+        }
+    }
+
+    /// For many readings of one thing, of which a brief spike must not flatten the rest.
+    pub fn over_time(title: String, x: Measure, y: Measure, series: Vec<Series>) -> Self {
+        let usual_top = |series: &Series| {
+            let mut heights: Vec<f64> = series.points().map(|point| point.y).collect();
+            let spikes = match heights.len() {
+                ..8 => 0,
+                count => count.div_ceil(100),
+            };
+            let rank = heights.len().checked_sub(1 + spikes)?;
+            Some(*heights.select_nth_unstable_by(rank, f64::total_cmp).1)
+        };
+        let usual = series.iter().filter_map(usual_top).fold(0.0, f64::max);
+        let points = || series.iter().flat_map(Series::points);
+        let spiked = usual > 0.0 && points().any(|point| point.y > SPIKE * usual);
+        Self {
+            ceiling: if spiked { 1.25 * usual } else { f64::INFINITY },
+            ..Self::new(title, x, y, series)
         }
     }
 
@@ -99,7 +125,7 @@ impl Lines {
         // One wild interval runs off the plot instead of flattening every line.
         let heights = points().flat_map(|point| match point.interval {
             Some((low, high)) => [point.y, low.max(point.y / 1.5), high.min(point.y * 1.5)],
-            None => [point.y; 3],
+            None => [point.y.min(self.ceiling); 3],
         });
         let y = Scale::fit(
             &self.y,
@@ -136,8 +162,19 @@ impl Lines {
             };
             legend.push((rule.label.clone(), Key::Line(pen)));
         }
+        let spikes = || points().filter(|point| point.y > self.ceiling && !y.holds(point.y));
+        let spike = Pen {
+            colour: INK,
+            marker: Marker::Up,
+            dash: 0,
+        };
+        if let Some(highest) = spikes().map(|point| point.y).reduce(f64::max) {
+            let label = format!("off the scale, up to {}", self.y.quantity.show(highest));
+            legend.push((label, Key::Mark(spike)));
+        }
 
-        sheet::draw(&self.title, &legend, head + HEIGHT + FOOT, |sheet| {
+        let mut readouts = String::new();
+        let mut svg = sheet::draw(&self.title, &legend, head + HEIGHT + FOOT, |sheet| {
             let (top, bottom) = (sheet.top + head, sheet.top + head + HEIGHT);
             let place = sheet.axes(&x, &y, (left, top), (RIGHT, bottom));
             let mut labels = Labels {
@@ -161,6 +198,11 @@ impl Lines {
             for series in &self.series {
                 draw_series(sheet, series, &place);
             }
+            let mut marks: Vec<Pixel> = spikes().map(|point| place(point.x, point.y)).collect();
+            marks.sort_unstable();
+            marks.dedup_by_key(|(x, _)| *x / COLUMN);
+            (marks.into_iter()).for_each(|at| sheet.marker(at, spike, false));
+            readouts = readout::shapes(self, &place, [(left, top), (RIGHT, bottom)]);
             let spots = points().map(|point| place(point.x, point.y));
             if points().any(|point| !point.label.is_empty()) {
                 labels
@@ -180,7 +222,9 @@ impl Lines {
                 ];
                 labels.write(sheet, &point.label, &around);
             }
-        })
+        });
+        svg.insert_str(svg.rfind("</svg>").expect("a chart is closed"), &readouts);
+        svg
     }
 }
 

@@ -3,7 +3,9 @@
 mod bars;
 mod grid;
 mod lines;
+mod memory;
 pub(crate) mod palette;
+mod readout;
 pub(crate) mod replay;
 mod scale;
 mod sheet;
@@ -11,5 +13,6 @@ mod sheet;
 pub(crate) use bars::{Bar, Bars};
 pub(crate) use grid::{Grid, Tile};
 pub(crate) use lines::{Lines, Point, Rule, Series};
+pub(crate) use memory::{CacheLines, Panel};
 pub(crate) use scale::Measure;
 pub(crate) use sheet::is_own;

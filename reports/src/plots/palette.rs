@@ -44,6 +44,18 @@ pub(crate) struct Pen {
     pub dash: usize,
 }
 
+impl Pen {
+    /// The same colour for a further series, with another dash and marker.
+    pub fn varied(self, repeats: usize) -> Self {
+        let own = MARKERS.iter().position(|marker| *marker == self.marker);
+        Self {
+            marker: MARKERS[(own.unwrap_or(0) + repeats) % MARKERS.len()],
+            dash: repeats,
+            ..self
+        }
+    }
+}
+
 const fn rgb(hex: u32) -> Colour {
     Colour((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
 }

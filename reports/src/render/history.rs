@@ -40,6 +40,7 @@ pub fn draw_history(history: &History, changes: &[Change]) -> String {
         title: "physlab: history".to_owned(),
         subtitle: format!("{}, oldest first", counted(history.runs.len(), "run")),
         findings: vec![overview(changes)],
+        glossary: None,
         chapters,
         appendix: vec![runs(history)],
     })

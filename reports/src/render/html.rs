@@ -9,12 +9,16 @@ use crate::plots::palette;
 use crate::words::{self, escape_markup as escape};
 
 const STYLE: &str = concat!(include_str!("report.css"), "\n", include_str!("replay.css"));
-const SCRIPT: &str = include_str!("replay.js");
+const SCRIPT: &str = concat!(include_str!("replay.js"), "\n", include_str!("report.js"));
 /// Whatever a page might hold, a browser fetches nothing for it.
 pub(crate) const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 /// A longer table starts folded.
 const MOST_OPEN_ROWS: usize = 30;
+/// About how many letters of a table fit beside a plot.
+const HALF_PAGE_LETTERS: usize = 60;
+/// A longer cell wraps, in a column that holds about as many letters.
+const LONG_CELL_LETTERS: usize = 32;
 /// A generated scenario can run to megabytes; its copy beside the report is whole.
 const MOST_SOURCE_LETTERS: usize = 20_000;
 
@@ -91,6 +95,8 @@ impl Page<'_> {
             self.findings("results", &chapter.findings)?;
             writeln!(self.html, "</div>")?;
         }
+        let document = self.document;
+        (document.glossary.iter()).try_for_each(|table| self.table(table))?;
         writeln!(self.html, "</section>")
     }
 
@@ -110,7 +116,7 @@ impl Page<'_> {
             let link = chapter
                 .map(|index| format!(" <a href=\"#scenario-{index}\">See it</a>"))
                 .unwrap_or_default();
-            let (tone, headline, detail) = (tone_class(*tone), escape(headline), escape(detail));
+            let (tone, headline, detail) = (tone_class(*tone), prose(headline), prose(detail));
             writeln!(
                 self.html,
                 "<li class=\"{tone}\"><strong>{headline}</strong> <span>{detail}{link}</span></li>"
@@ -123,14 +129,15 @@ impl Page<'_> {
         if text.is_empty() {
             return Ok(());
         }
-        writeln!(self.html, "<p class=\"{class}\">{}</p>", escape(text))
+        writeln!(self.html, "<p class=\"{class}\">{}</p>", prose(text))
     }
 
     fn sections(&mut self, sections: &[Section], heading: &str) -> fmt::Result {
         writeln!(self.html, "<div class=\"sections\">")?;
         for section in sections {
             // Sections of one plot share a row; so does a lone plot with a table that is narrow.
-            let small_table = |table: &Table| table.header.len() <= 6 && table.rows.len() <= 12;
+            let small_table =
+                |table: &Table| least_letters(table) <= HALF_PAGE_LETTERS && table.rows.len() <= 12;
             let class = match (section.figures.len(), section.tables.as_slice()) {
                 (1, []) => "half",
                 (figures, [table]) if figures % 2 == 1 && small_table(table) => "paired",
@@ -173,7 +180,7 @@ impl Page<'_> {
         writeln!(
             self.html,
             "<figcaption>{}</figcaption>\n</figure>",
-            escape(&figure.caption)
+            prose(&figure.caption)
         )
     }
 
@@ -216,7 +223,7 @@ impl Page<'_> {
     fn cell(&mut self, cell: &Cell) -> fmt::Result {
         let class = match cell.tone {
             _ if cell.numeric => "n",
-            Tone::Plain if cell.text.chars().count() > 32 => "long",
+            Tone::Plain if cell.text.chars().count() > LONG_CELL_LETTERS => "long",
             tone => tone_class(tone),
         };
         write!(self.html, "<td class=\"{class}\"")?;
@@ -231,8 +238,41 @@ impl Page<'_> {
                 palette::hex(swatch)
             )?;
         }
-        write!(self.html, "{}</td>", escape(&cell.text))
+        write!(self.html, "{}</td>", prose(&cell.text))
     }
+}
+
+/// `text`, with what stands between backticks set as code. The backticks stay in it, unseen.
+fn prose(text: &str) -> String {
+    const TICK: &str = "<span hidden>`</span>";
+    let (mut html, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once('`') {
+        let Some((code, after)) = after.split_once('`') else {
+            break;
+        };
+        html += &format!(
+            "{}<code>{TICK}{}{TICK}</code>",
+            escape(before),
+            escape(code)
+        );
+        rest = after;
+    }
+    html + &escape(rest)
+}
+
+/// How wide the table is, padding included, when every cell that can wrap does.
+fn least_letters(table: &Table) -> usize {
+    let longest_word = |text: &str| text.split(' ').map(|word| word.chars().count()).max();
+    let width = |cell: &Cell| match cell.text.chars().count() {
+        letters if cell.numeric => letters,
+        letters if letters > LONG_CELL_LETTERS => LONG_CELL_LETTERS,
+        _ => longest_word(&cell.text).unwrap_or(0),
+    };
+    let column = |(index, name): (usize, &String)| {
+        let cells = table.rows.iter().map(|row| width(&row[index]));
+        3 + cells.chain(longest_word(name)).max().unwrap_or(0)
+    };
+    table.header.iter().enumerate().map(column).sum()
 }
 
 fn tone_class(tone: Tone) -> &'static str {

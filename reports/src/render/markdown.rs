@@ -21,6 +21,7 @@ pub(super) fn render(document: &Document) -> String {
             findings(&chapter.findings),
         ]);
     }
+    blocks.extend(document.glossary.iter().map(table));
     for chapter in &document.chapters {
         let heading = format!("## {}", escape(&chapter.name));
         blocks.extend([heading, escape(&chapter.about), escape(&chapter.facts)]);

@@ -55,7 +55,8 @@ fn files(document: Document) -> Vec<Drawn> {
     let sections = document
         .chapters
         .into_iter()
-        .flat_map(|chapter| chapter.sections);
+        .flat_map(|chapter| chapter.sections)
+        .chain(document.appendix);
     let plots = sections
         .flat_map(|section| section.figures)
         .map(|figure| (figure.name, figure.svg));

@@ -212,11 +212,3 @@ function startPlayer(script) {
 }
 
 document.querySelectorAll("script.replay").forEach(startPlayer);
-
-// Paper cannot unfold a table.
-addEventListener("beforeprint", () => {
-  for (const folded of document.querySelectorAll(".table details:not([open])")) {
-    folded.open = true;
-    addEventListener("afterprint", () => (folded.open = false), { once: true });
-  }
-});

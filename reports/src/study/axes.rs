@@ -1,7 +1,9 @@
 //! The ways in which cases of one scenario on one target can differ.
 
+use std::collections::{BTreeSet, HashMap, HashSet};
+
 use crate::run::Collisions;
-use crate::{Case, EngineKind, Summary, words};
+use crate::{Case, EngineKind, Summary, Unit, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Axis<'a> {
@@ -14,6 +16,7 @@ pub(crate) enum Axis<'a> {
     Payload,
     Cache,
     Steps,
+    Seed,
     /// One of the scenario's parameters. It has no row in [`AXES`].
     Param(&'a str),
 }
@@ -114,6 +117,14 @@ pub(crate) const AXES: &[AxisRow] = &[
         is_notable: |_| true,
         value: |case| Some(words::counted(case.summary.steps as usize, "step")),
     },
+    AxisRow {
+        axis: Axis::Seed,
+        noun: "seed",
+        effect: Effect::Result,
+        binds_peers: true,
+        is_notable: |_| false,
+        value: |case| Some(format!("seed {}", case.summary.seed?)),
+    },
 ];
 
 impl Axis<'_> {
@@ -160,9 +171,35 @@ pub(crate) fn design(case: &Case) -> String {
     }
 }
 
+/// Whether Callgrind counted the case: the host's own code, in instructions.
+pub(crate) fn is_counted(case: &Case) -> bool {
+    case.summary.target == "valgrind"
+}
+
+/// Whether the case ran on a microcontroller, real or emulated.
+pub(crate) fn is_on_device(case: &Case) -> bool {
+    // A case that was skipped has no unit of its own.
+    let Summary { target, unit, .. } = &case.summary;
+    (*unit != Unit::Ns || target.contains(':')) && !is_counted(case)
+}
+
 pub(crate) fn param(case: &Case, name: &str) -> Option<f64> {
-    let mut values = case.summary.param_values().into_iter();
-    values
-        .find(|(other, value)| *other == name && value.is_finite())
-        .map(|(_, value)| value)
+    let mut pairs = case.summary.params.split(' ');
+    let value = |pair: &str| pair.strip_prefix(name)?.strip_prefix('=')?.parse().ok();
+    pairs
+        .find_map(value)
+        .filter(|value: &f64| value.is_finite())
+}
+
+/// The parameters that do not have one value in all of these cases, sorted by name.
+pub(crate) fn varying_params<'a>(cases: &[&'a Case]) -> BTreeSet<&'a str> {
+    let (mut spellings, mut firsts) = (HashSet::new(), HashMap::new());
+    let distinct = cases
+        .iter()
+        .filter(|case| spellings.insert(&case.summary.params));
+    distinct
+        .flat_map(|case| case.summary.param_values())
+        .filter(|&(name, value)| value.is_finite() && *firsts.entry(name).or_insert(value) != value)
+        .map(|(name, _)| name)
+        .collect()
 }

@@ -1,8 +1,12 @@
 //! Sorts a run's cases by scenario and target, and finds the axes on which they differ.
 
 pub(crate) mod axes;
+pub(crate) mod layouts;
 pub(crate) mod sweep;
 
+use std::collections::HashMap;
+
+use crate::plots::palette::{self, Pen};
 use crate::{Case, Run, words};
 use sweep::Slice;
 
@@ -27,6 +31,32 @@ impl<'a> Study<'a> {
         };
         let scenarios = sweep::group(&run.cases, |case| &case.summary.scenario);
         scenarios.into_iter().map(study).collect()
+    }
+
+    pub fn has_several_engines(&self) -> bool {
+        let first = &self.cases[0].summary.engine;
+        self.cases.iter().any(|case| case.summary.engine != *first)
+    }
+
+    /// A pen for each of these cases. Where layouts or engines are told apart, each keeps its colour.
+    pub fn pens(&self, cases: &[&Case]) -> Vec<Pen> {
+        let one_design = sweep::group(cases, |case| sweep::design(case)).len() == 1;
+        if one_design && cases.len() > 1 && !self.has_several_engines() {
+            return (0..cases.len()).map(palette::of_series).collect();
+        }
+        let mut seen: HashMap<String, usize> = HashMap::new();
+        let pen = |case: &&Case| {
+            let repeats = seen.entry(sweep::design(case)).or_default();
+            *repeats += 1;
+            sweep::pen(case).varied(*repeats - 1)
+        };
+        cases.iter().map(pen).collect()
+    }
+
+    /// The pen of physlab as a whole: that of the layout which is set against other engines.
+    pub fn own_pen(&self) -> Pen {
+        let lead = self.targets.first().map_or(self.cases[0], Slice::lead);
+        sweep::pen(lead)
     }
 
     /// A plot's title, which has to make sense in a file of its own.

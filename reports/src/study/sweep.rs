@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
-use super::axes::{AXES, Effect};
-pub(crate) use super::axes::{Axis, collides, design, is_peer, param};
+use super::axes::{AXES, Effect, varying_params};
+pub(crate) use super::axes::{Axis, collides, design, is_counted, is_on_device, is_peer, param};
 use crate::plots::palette::{self, Pen};
 use crate::words::Quantity;
 use crate::{Case, Unit};
@@ -16,6 +16,10 @@ pub(crate) fn outcome(case: &Case) -> impl Eq + Hash {
 
 pub(crate) fn pen(case: &Case) -> Pen {
     palette::of_design(&design(case))
+}
+
+pub(crate) fn passes(case: &Case) -> bool {
+    case.checks.iter().all(|check| check.passed)
 }
 
 /// The median cost of a step, if the case ran and the figure makes sense.
@@ -78,21 +82,15 @@ pub(crate) struct Slice<'a> {
 
 impl<'a> Slice<'a> {
     pub fn new(cases: Vec<&'a Case>) -> Option<Self> {
-        let params: BTreeSet<&str> = cases
-            .iter()
-            .flat_map(|case| case.summary.param_values())
-            .map(|(name, _)| name)
-            .collect();
         let varies = |axis: &Axis| {
             let mut values = cases.iter().filter_map(|case| axis.value(case));
             values
                 .next()
                 .is_some_and(|first| values.any(|value| value != first))
         };
-        let axes = (AXES.iter().map(|row| row.axis))
-            .chain(params.into_iter().map(Axis::Param))
-            .filter(varies)
-            .collect();
+        let listed = AXES.iter().map(|row| row.axis).filter(varies);
+        let params = varying_params(&cases).into_iter().map(Axis::Param);
+        let axes = listed.chain(params).collect();
         (!cases.is_empty()).then_some(Self { cases, axes })
     }
 
@@ -171,8 +169,8 @@ impl<'a> Slice<'a> {
         })
     }
 
-    /// The case that stands for the slice: the largest scene, under the first conditions that
-    /// were asked for, in the fastest way that physlab has of computing it.
+    /// The case that stands for the slice: the largest scene, under the first conditions asked
+    /// for in which its checks pass, in the fastest way that physlab has of computing it.
     pub fn lead(&self) -> &'a Case {
         let size = |case: &&Case| (!is_peer(case), collides(case), case.summary.bodies);
         let largest = self
@@ -180,7 +178,7 @@ impl<'a> Slice<'a> {
             .iter()
             .copied()
             .rev()
-            .max_by_key(size)
+            .max_by_key(|case| (size(case), passes(case)))
             .unwrap_or(self.first());
         let mut conditions = self.axes.clone();
         conditions.retain(|axis| axis.effect() != Effect::Method);
@@ -251,25 +249,6 @@ impl<'a> Slice<'a> {
             }
             setting => format!("At {setting}. "),
         }
-    }
-
-    /// A pen for each of these cases: the layout's own wherever layouts are being told apart.
-    pub fn pens(cases: &[&Case]) -> Vec<Pen> {
-        let mut seen: HashMap<String, usize> = HashMap::new();
-        let one_design = cases.len() > 1 && group(cases, |case| design(case)).len() == 1;
-        let pen_of = |(index, case): (usize, &&Case)| {
-            let repeats = seen.entry(design(case)).or_default();
-            *repeats += 1;
-            if one_design {
-                palette::of_series(index)
-            } else {
-                Pen {
-                    dash: *repeats - 1,
-                    ..pen(case)
-                }
-            }
-        };
-        cases.iter().enumerate().map(pen_of).collect()
     }
 }
 

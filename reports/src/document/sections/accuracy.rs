@@ -3,7 +3,7 @@
 use super::{MOST_LINES, cost_name};
 use crate::document::{Cell, Section, Table};
 use crate::findings::Tone;
-use crate::findings::accuracy::{self, DRIFT, ErrorMeasure, FALL_ERROR, PENETRATION};
+use crate::findings::accuracy::{self, ErrorMeasure};
 use crate::plots::{Lines, Measure, Point, Series, palette};
 use crate::study::Study;
 use crate::study::sweep::{self, Axis, Slice};
@@ -34,17 +34,14 @@ pub(super) fn over_time(study: &Study) -> Vec<Section> {
     let own = shown.filter(|case| !sweep::is_peer(case));
     let layouts_differ = own.is_some_and(|own| own.axes.contains(&Axis::Design));
     let stands_for_all = |case: &Case| !sweep::is_peer(case) && !layouts_differ;
-    // The first colour is too like a peer's dark grey.
-    let skipped = usize::from(shown.cases().any(sweep::is_peer));
-    let pens: Vec<_> = (cases.iter().zip(Slice::pens(&cases)).enumerate())
-        .map(|(index, (case, pen))| {
-            if stands_for_all(case) {
-                palette::of_series(index + skipped)
-            } else {
-                pen
-            }
-        })
-        .collect();
+    let mut pens = study.pens(&cases);
+    let own = (cases.iter().zip(&mut pens)).filter(|(case, _)| stands_for_all(case));
+    for (index, (_, pen)) in own.enumerate() {
+        *pen = match study.has_several_engines() {
+            true => study.own_pen().varied(index),
+            false => palette::of_series(index),
+        };
+    }
     let label = |case| match shown.label(case) {
         _ if results.len() == 1 && all.len() > 1 => {
             "every case: they have the same bits".to_owned()
@@ -86,7 +83,7 @@ pub(super) fn over_time(study: &Study) -> Vec<Section> {
             caption += " Values that are not finite are left out.";
         }
         let title = study.title(&format!("{name} over the run"));
-        let lines = Lines::new(
+        let lines = Lines::over_time(
             title,
             Measure::linear("step", Quantity::Count),
             measure,
@@ -99,30 +96,11 @@ pub(super) fn over_time(study: &Study) -> Vec<Section> {
         );
     };
 
-    let falls = |case: &&Case| {
-        !sweep::collides(case) || case.checks.iter().any(|check| check.measure == "FallError")
-    };
-    let errors = [
-        (
-            FALL_ERROR,
-            "The farthest that a dynamic body is from its exact path under gravity alone.",
-        ),
-        (
-            DRIFT,
-            "The farthest that a dynamic body is from where it was made: an error only if it should be still.",
-        ),
-        (PENETRATION, "The deepest overlap of two bodies."),
-    ];
-    for (error, meaning) in errors
-        .into_iter()
-        .skip(usize::from(!cases.iter().any(falls)))
-    {
-        plot(
-            error.name,
-            Measure::linear(error.name, Quantity::Length),
-            meaning,
-            &|_, row| (error.of)(row),
-        );
+    for error in ErrorMeasure::relevant_to(&shown) {
+        let measure = Measure::linear(error.name, Quantity::Length);
+        plot(error.name, measure, error.meaning, &|_, row| {
+            (error.of)(row)
+        });
     }
     plot(
         "energy",
@@ -146,11 +124,11 @@ pub(super) fn front(study: &Study, slice: &Slice) -> Section {
         return section;
     };
     let ranked = sweep::ranked(settings.cases());
-    let errors = ErrorMeasure::relevant_to(slice.lead());
-    for &error in errors {
+    let errors = ErrorMeasure::relevant_to(&settings);
+    for &error in &errors {
         if ranked
             .iter()
-            .any(|case| error.at_end(case).is_some_and(|value| value != 0.0))
+            .any(|case| error.value(case).is_some_and(|value| value != 0.0))
         {
             let caption = settings.caveat_in(slice)
                 + "Lower left is better. The line joins the settings that no other beats on both counts; a hollow mark failed a check.";
@@ -170,22 +148,23 @@ pub(super) fn front(study: &Study, slice: &Slice) -> Section {
         row.extend(
             errors
                 .iter()
-                .map(|error| Cell::number(Quantity::Length.show_or_dash(error.at_end(case)))),
+                .map(|error| Cell::number(Quantity::Length.show_or_dash(error.value(case)))),
         );
         let fronts = errors
             .iter()
             .filter(|error| accuracy::is_on_front(&settings, case, **error));
-        row.push(Cell::text(words::list(fronts.map(|error| error.name), 2)));
+        row.push(Cell::text(words::list(fronts.map(|error| error.name), 4)));
         row.push(checks_cell(case));
         row
     };
     let header = ["solver", "step"]
+        .map(str::to_owned)
         .into_iter()
-        .chain(errors.iter().map(|error| error.name));
-    let caption = settings.caveat_in(slice) + "Errors are those at the last step.";
+        .chain(errors.iter().map(|error| error.title()));
+    let caption = settings.caveat_in(slice);
     section.tables.push(Table::new(
         caption,
-        header.chain(["on the front for", "checks"]),
+        header.chain(["on the front for", "checks"].map(str::to_owned)),
         ranked.iter().map(row).collect(),
     ));
     section
@@ -198,7 +177,7 @@ fn front_plot(study: &Study, settings: &Slice, ranked: &[&Case], error: ErrorMea
             label,
             hollow: !accuracy::passes(case),
             apart: true,
-            ..Point::at(sweep::cost(case)?, error.at_end(case)?)
+            ..Point::at(sweep::cost(case)?, error.value(case)?)
         })
     };
     let on_front = ranked
@@ -230,10 +209,13 @@ fn front_plot(study: &Study, settings: &Slice, ranked: &[&Case], error: ErrorMea
     };
     for cases in sweep::group(ranked.iter().copied(), |case| family(case)) {
         let label = family(cases[0]);
+        let index = usize::from(label != "soft");
         let pen = if sweep::is_peer(cases[0]) {
             sweep::pen(cases[0])
+        } else if study.has_several_engines() {
+            study.own_pen().varied(index)
         } else {
-            palette::of_series(usize::from(label != "soft"))
+            palette::of_series(index)
         };
         series.push(Series {
             label,
@@ -247,7 +229,7 @@ fn front_plot(study: &Study, settings: &Slice, ranked: &[&Case], error: ErrorMea
             format!("{} of a step", cost_name(settings)),
             Quantity::Cost(settings.unit()),
         ),
-        Measure::log_if_wide(error.name, Quantity::Length),
+        Measure::log_if_wide(error.title(), Quantity::Length),
         series,
     );
     lines.svg()

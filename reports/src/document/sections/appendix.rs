@@ -77,7 +77,8 @@ pub(in crate::document) fn appendix(run: &Run) -> Vec<Section> {
         section.notes.push(
             "A sample builds a fresh world, untimed, and times all its steps. A step's figure is the median of the \
              samples' means. Figures in brackets after a ratio are its interval, widened for the number of cases \
-             compared so that all hold together 95 times in 100. A gap whose interval holds 1 is within the noise. \
+             compared so that all hold together 95 times in 100. A gap whose interval holds 1 is not clear, \
+             and the two cases are called alike only if it also lies within 0.8–1.25. \
              The intervals cover the noise during this run; another run may differ by more."
                 .to_owned(),
         );

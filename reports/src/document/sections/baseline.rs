@@ -66,10 +66,10 @@ pub(super) fn section(study: &Study, comparison: &Comparison) -> Section {
 
     let row = |&(case, outcome): &(&Case, &CaseComparison)| {
         let [_, base, new, change, interval, ..] = outcome.cells();
-        let remarks: Vec<&str> = outcome
+        let remarks: Vec<String> = outcome
             .findings
             .iter()
-            .map(|finding| finding.text.as_str())
+            .map(|finding| finding.in_full())
             .collect();
         let verdict =
             baseline_verdict(outcome).to_owned() + if outcome.fails() { "; regressed" } else { "" };

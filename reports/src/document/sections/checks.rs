@@ -4,7 +4,7 @@ use crate::document::{Cell, Table};
 use crate::findings::Tone;
 use crate::findings::health::excess;
 use crate::study::{Study, sweep};
-use crate::words::{check_bounds, check_name, check_value};
+use crate::words::{self, check_bounds, check_name, check_value};
 
 /// A row for each check, with its worst value over the cases of one engine.
 pub(super) fn table(study: &Study) -> Option<Table> {
@@ -12,7 +12,7 @@ pub(super) fn table(study: &Study) -> Option<Table> {
         .cases
         .iter()
         .flat_map(|case| case.checks.iter().map(move |check| (*case, check)));
-    let several_engines = sweep::group(&study.cases, |case| &case.summary.engine).len() > 1;
+    let several_engines = study.has_several_engines();
     let mut kinds = sweep::group(results, |(case, check)| {
         (
             check_name(check),
@@ -46,9 +46,20 @@ pub(super) fn table(study: &Study) -> Option<Table> {
             Cell::number(check_value(worst)),
             Cell::text(check_bounds(worst)),
             Cell::text(worst.when.as_str()),
+            Cell::text(if worst.passed { "" } else { &worst.member }),
+            Cell::number(worst.first_failed.map(words::count).unwrap_or_default()),
         ])
     });
-    let header = ["check", "engine", "result", "value", "must be", "when"];
+    let header = [
+        "check",
+        "engine",
+        "result",
+        "value",
+        "must be",
+        "when",
+        "worst member",
+        "first failed at step",
+    ];
     let caption =
         "Each check with its value nearest to failing, in metres, kilograms, seconds and radians.";
     (!kinds.is_empty()).then(|| Table::new(caption, header, rows.collect()))

@@ -2,16 +2,17 @@
 
 use super::accuracy::checks_cell;
 use super::{bytes_cell, case_cell};
+use crate::Case;
 use crate::document::{Cell, Section, Table};
 use crate::findings::accuracy::ErrorMeasure;
+use crate::findings::gap::SIGNS;
 use crate::findings::{device, peers};
 use crate::study::sweep::{self, Slice};
 use crate::words::{self, Quantity};
-use crate::{Case, Unit};
 
 pub(super) fn device(slice: &Slice) -> Section {
     let mut section = Section::new("Budget");
-    if slice.unit() == Unit::Ns {
+    if !sweep::is_on_device(slice.first()) {
         return section;
     }
     let row = |case: &Case| {
@@ -42,7 +43,7 @@ pub(super) fn device(slice: &Slice) -> Section {
         "world",
         "peak heap",
         "stack",
-        "chip's RAM",
+        "image's RAM",
         "flash",
     ];
     let timed = || {
@@ -59,18 +60,17 @@ pub(super) fn device(slice: &Slice) -> Section {
         header,
         slice.cases().map(row).collect(),
     ));
-    if slice.unit() == Unit::Instructions {
-        section.notes.push(device::NOT_TIME.to_owned());
-    } else if timed().any(device::is_lower_bound) {
-        section.notes.push(device::LOWER_BOUND.to_owned());
-    }
+    let (_, reason) = device::doubt(slice.lead());
+    section
+        .notes
+        .extend((!reason.is_empty()).then(|| reason.to_owned()));
     section
 }
 
 pub(super) fn peers(slice: &Slice) -> Section {
     let mut section = Section::new("Against other engines");
     let (matches, conditions) = (peers::matches(slice), peers::conditions(slice));
-    let errors = ErrorMeasure::relevant_to(slice.lead());
+    let errors = ErrorMeasure::relevant_to(slice);
     let row = |name: String, case: &Case, against: String| {
         let setting = if conditions.is_empty() {
             String::new()
@@ -86,7 +86,7 @@ pub(super) fn peers(slice: &Slice) -> Section {
         row.extend(
             errors
                 .iter()
-                .map(|error| Cell::number(Quantity::Length.show_or_dash(error.at_end(case)))),
+                .map(|error| Cell::number(Quantity::Length.show_or_dash(error.value(case)))),
         );
         row.push(checks_cell(case));
         row
@@ -100,7 +100,7 @@ pub(super) fn peers(slice: &Slice) -> Section {
             String::new(),
         ));
         for peers::PeerGap { peer, gap, .. } in pairs {
-            let sign = if gap.is_clear() { "" } else { "≈ " };
+            let sign = gap.standing().sign();
             rows.push(row(
                 sweep::design(peer),
                 peer,
@@ -109,11 +109,11 @@ pub(super) fn peers(slice: &Slice) -> Section {
         }
     }
     if !rows.is_empty() {
-        let header = ["engine", "setting", "step", "over physlab's", "memory"].into_iter();
-        let header = header
-            .chain(errors.iter().map(|error| error.name))
-            .chain(["checks"]);
-        let caption = "Each engine against physlab's best case. Errors are those at the last step; ≈ marks a gap that cannot be told from noise.";
+        let header = ["engine", "setting", "step", "over physlab's", "memory"];
+        let header = (header.map(str::to_owned).into_iter())
+            .chain(errors.iter().map(|error| error.title()))
+            .chain(["checks".to_owned()]);
+        let caption = format!("Each engine against physlab's best case; {SIGNS}");
         section.tables.push(Table::new(caption, header, rows));
     }
     section

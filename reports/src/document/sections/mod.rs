@@ -2,10 +2,15 @@
 
 mod accuracy;
 mod appendix;
+mod bandwidth;
 mod baseline;
 mod cases;
 mod checks;
+mod chips;
 mod comparisons;
+mod counts;
+mod layouts;
+mod maps;
 mod replay;
 mod scaling;
 mod timing;
@@ -19,10 +24,13 @@ use crate::study::sweep::{self, Slice};
 use crate::words;
 
 pub(super) use appendix::{appendix, subtitle};
+pub(super) use layouts::{cache_lines, glossary};
 
 /// The most bars in one plot, and the most lines.
 const MOST_BARS: usize = 12;
 const MOST_LINES: usize = 8;
+/// The most parameters that a scenario's line of facts names.
+const MOST_PARAMS: usize = 12;
 
 /// `scenarios` is how many share the report's room for replays.
 pub(super) fn of_scenario(
@@ -33,13 +41,14 @@ pub(super) fn of_scenario(
     let mut scene = Section::new("Scene and checks");
     scene.figures = replay::figures(study, scenarios);
     scene.tables.extend(checks::table(study));
-    let mut sections = vec![scene];
+    let mut sections = vec![scene, chips::section(study)];
     for slice in &study.targets {
         let of_target = [
             timing::section(study, slice),
+            counts::section(slice),
             comparisons::device(slice),
             scaling::section(study, slice),
-            scaling::bandwidth(study, slice),
+            bandwidth::section(study, slice),
             accuracy::front(study, slice),
             comparisons::peers(slice),
         ];
@@ -78,14 +87,18 @@ pub(super) fn facts(study: &Study) -> String {
     let summary = &all.first().summary;
     let notable = AXES.iter().filter(|row| (row.is_notable)(summary));
     let mut axes: Vec<Axis> = notable.map(|row| row.axis).collect();
+    let params = summary.param_values();
     axes.extend(
-        summary
-            .param_values()
-            .into_iter()
+        params
+            .iter()
+            .take(MOST_PARAMS)
             .map(|(name, _)| Axis::Param(name)),
     );
     let shared = axes.into_iter().filter(|axis| !all.axes.contains(axis));
     facts.extend(shared.filter_map(|axis| all.cases().find_map(|case| axis.value(case))));
+    if params.len() > MOST_PARAMS {
+        facts.push(words::counted(params.len() - MOST_PARAMS, "more parameter"));
+    }
     facts.retain(|fact| !fact.is_empty());
     // A narrow column then breaks the line between facts, never within one.
     let facts: Vec<String> = facts

@@ -2,7 +2,8 @@
 
 use super::{MOST_BARS, MOST_LINES, case_cell, cost_name, designs};
 use crate::document::{Cell, Section, Table};
-use crate::findings::contest::{Contest, wording};
+use crate::findings::contest::Contest;
+use crate::findings::gap::{SIGNS, wording};
 use crate::findings::phases::{self, OUTSIDE};
 use crate::plots::{Bar, Bars, Lines, Measure, Point, Series, palette};
 use crate::study::Study;
@@ -10,7 +11,7 @@ use crate::study::sweep::{self, Axis, Slice};
 use crate::words::{self, NOTHING, Quantity};
 use crate::{Case, StepRow, Unit};
 
-/// A case this many times dearer than the best gets the deepest shade.
+/// A case that costs this many times the best gets the deepest shade.
 const DEEPEST_RATIO: f64 = 8.0;
 
 pub(super) fn section(study: &Study, slice: &Slice) -> Section {
@@ -69,7 +70,7 @@ fn by_case(section: &mut Section, study: &Study, slice: &Slice, focus: &Slice) {
         focus.cases().map(|case| case.summary.samples).max(),
     ) {
         (Unit::Instructions, _) => {
-            "The mean count of a step with its actions. An emulator's count has no noise."
+            "The mean count of a step with its actions. It does not depend on the machine's load."
         }
         (_, Some(2..)) => "The median, over the samples, of the mean step with its actions.",
         _ => "The mean step with its actions, from one sample, which gives no interval.",
@@ -81,7 +82,7 @@ fn by_phase(section: &mut Section, study: &Study, slice: &Slice, focus: &Slice) 
     let mut legend: Vec<(String, palette::Colour)> = Vec::new();
     let mut bars = Vec::new();
     for case in sweep::ranked(focus.cases()) {
-        let profile = phases::profile(case);
+        let profile = phases::breakdown(case);
         let total: f64 = profile.iter().map(|(_, cost)| cost).sum();
         let mut parts = Vec::new();
         for (index, (name, cost)) in profile.into_iter().enumerate() {
@@ -109,7 +110,9 @@ fn by_phase(section: &mut Section, study: &Study, slice: &Slice, focus: &Slice) 
     }
     let title = study.title_on(slice, &format!("{} by phase", cost_name(slice)));
     let method = match slice.unit() {
-        Unit::Ns => "Means from a separate profiled pass, less its dearest twentieth of steps.",
+        Unit::Ns => {
+            "The median step, divided as in a separate profiled pass without its slowest 5% of steps."
+        }
         _ => "The mean over all steps.",
     };
     let mut caption = focus.caveat_in(slice) + method;
@@ -131,7 +134,7 @@ fn over_the_run(section: &mut Section, study: &Study, slice: &Slice) {
     };
     let focus = timed.focus(MOST_LINES);
     let cases: Vec<&Case> = focus.cases().collect();
-    let series = cases.iter().zip(Slice::pens(&cases)).map(|(case, pen)| {
+    let series = cases.iter().zip(study.pens(&cases)).map(|(case, pen)| {
         let points = case
             .steps
             .iter()
@@ -142,7 +145,7 @@ fn over_the_run(section: &mut Section, study: &Study, slice: &Slice) {
             points: points.collect(),
         }
     });
-    let lines = Lines::new(
+    let lines = Lines::over_time(
         study.title_on(slice, &format!("step {} over the run", cost_name(slice))),
         Measure::linear("step", Quantity::Count),
         Measure {
@@ -164,7 +167,7 @@ fn over_the_run(section: &mut Section, study: &Study, slice: &Slice) {
 fn by_sample(section: &mut Section, study: &Study, slice: &Slice) {
     let focus = slice.focus(MOST_LINES);
     let cases: Vec<&Case> = focus.cases().collect();
-    let series = cases.iter().zip(Slice::pens(&cases)).map(|(case, pen)| {
+    let series = cases.iter().zip(study.pens(&cases)).map(|(case, pen)| {
         let points = case
             .samples
             .iter()
@@ -175,7 +178,7 @@ fn by_sample(section: &mut Section, study: &Study, slice: &Slice) {
             points: points.collect(),
         }
     });
-    let lines = Lines::new(
+    let lines = Lines::over_time(
         study.title_on(slice, "every sample"),
         Measure::linear("sample", Quantity::Count),
         Measure {
@@ -244,7 +247,7 @@ fn ranking(slice: &Slice) -> Option<Table> {
                 Some(gap) => (
                     format!(
                         "{}{}",
-                        if gap.is_clear() { "" } else { "≈ " },
+                        contest.standing_of(case, gap).sign(),
                         words::times(gap.0.value)
                     ),
                     gap.0.value,
@@ -265,7 +268,7 @@ fn ranking(slice: &Slice) -> Option<Table> {
     };
     let names = columns.iter().map(String::as_str);
     let caption = format!(
-        "Each case against the {} in its row; ≈ marks a gap that cannot be told from noise.",
+        "Each case against the {} in its row; {SIGNS}",
         wording(slice.unit()).best
     );
     let rows = own.split(&[across]).into_iter().filter_map(row).collect();

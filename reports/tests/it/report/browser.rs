@@ -119,3 +119,31 @@ fn reports_fit_a_phone_and_a_page_and_keep_text_as_text() {
     let about = browser.eval("document.querySelector('.about').textContent");
     assert_says(about.as_str().unwrap(), MARKUP.lines().next().unwrap());
 }
+
+#[test]
+fn values_verdicts_and_names_can_be_read() {
+    let pair = |cost| ["heap-shuffled", "aos"].map(|layout| case("pyramid", layout, cost));
+    let (base, mut new) = (run(pair(1000.0).to_vec()), run(pair(123_456.0).to_vec()));
+    new.cases[0].summary.note = "as `capacity: Grow` allows".into();
+    let page = file(&draw(&new, Some(&base)), "report.html").to_owned();
+    let mut browser = Chromium::start();
+    browser.open(&page, 1280);
+    let clipped =
+        "[...document.querySelectorAll('.scroll')].filter(it => it.scrollWidth > it.clientWidth)";
+    assert_eq!(browser.eval(&format!("{clipped}.length")), 0);
+    let seen = browser.eval("document.body.innerText");
+    assert_says(seen.as_str().unwrap(), "as capacity: Grow allows");
+    browser.click(".readout");
+    assert_eq!(
+        browser.eval("document.querySelector('.values:not([hidden])').innerText"),
+        "step 1\nheap-shuffled: 123 µs\naos: 123 µs"
+    );
+
+    browser.open(&page, 360);
+    let shift = browser.eval(&format!(
+        "{{ const table = {clipped}.pop(); table.scrollLeft = 200;
+           table.querySelector('td').getBoundingClientRect().left - table.getBoundingClientRect().left }}"
+    ));
+    assert!(shift.as_f64().unwrap().abs() < 1.0, "{shift}");
+    assert_eq!(browser.complaints(), Vec::<Value>::new());
+}

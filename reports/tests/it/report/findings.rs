@@ -175,16 +175,10 @@ fn bandwidth_counts_84_bytes_a_body() {
         "soa runs at 80% of the memory bandwidth: 13.4 GB/s against a measured 16.8 GB/s.",
     );
     assert_says(&report, "aos at 25%");
-    assert_lacks(&report, "fit in");
-    assert_lacks(&report, "above 100%");
+    assert_lacks(&report, "which fits L");
     assert_says(
         &says(vec![falling("soa", 5_000_000, 4.8)]),
-        "read a share above 100% as at the limit",
-    );
-
-    assert_says(
-        &says(vec![falling("soa", 5_000, 1.0)]),
-        "fit in L2 (1 MiB), so memory is not the limit",
+        "soa runs at the limit of the memory bandwidth",
     );
     assert_lacks(&says(layouts([3.0, 1.0, 2.0])), "of the memory bandwidth");
 }
@@ -328,22 +322,6 @@ fn instructions_are_never_time() {
             assert_lacks(&file.text, timely);
         }
     }
-}
-
-#[test]
-fn a_stock_board_gives_lower_bounds() {
-    let mut board = on_device("soa", Unit::Cycles, 5_000.0);
-    let report = says(vec![board.clone()]);
-    assert_says(
-        &report,
-        "At 100 MHz the worst step is at least 100 µs. Times are lower bounds",
-    );
-    assert_says(&report, "| at least 50.0 µs | at least 100 µs |");
-
-    board.summary.stock_clock = Some(false);
-    let report = says(vec![board]);
-    assert_says(&report, "the worst step is 100 µs.");
-    assert_lacks(&report, "lower bound");
 }
 
 #[test]

@@ -4,11 +4,13 @@
 mod browser;
 #[cfg(all(feature = "browser-test", unix))]
 mod chromium;
+mod devices;
 mod findings;
 mod odd_runs;
 mod pages;
 mod replays;
 mod runs;
+mod truth;
 
 use physlab_reports::{Drawn, Run, draw};
 

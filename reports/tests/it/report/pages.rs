@@ -53,7 +53,8 @@ fn each_plot_is_a_file_and_in_both_pages_with_its_unit_and_legend() {
         assert!(file(&drawn, "report.html").contains(svg), "{name}");
         assert_says(file(&drawn, "report.md"), &format!("]({path})"));
     }
-    assert_eq!(drawn.len(), plots.len() + 2);
+    // The two pages, and the cache lines of the two layouts.
+    assert_eq!(drawn.len(), plots.len() + 4);
 }
 
 /// The width of the widest rectangle of this colour.
@@ -122,7 +123,7 @@ fn a_sweep_of_two_parameters_and_500_cases_gets_a_few_small_plots() {
     let map = texts(file(&drawn, "plots/wall-winner-map.svg"));
     let tiles = |layout| map.iter().filter(|text| *text == layout).count() - 1;
     assert_eq!((tiles("soa"), tiles("aos")), (48, 36));
-    assert!(drawn.len() <= 14);
+    assert!(drawn.len() <= 14 + LAYOUTS.len());
     assert!(texts(file(&drawn, "plots/wall-step-time.svg")).len() < 40);
     assert!(file(&drawn, "report.html").len() < 1 << 20);
 }

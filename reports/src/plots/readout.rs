@@ -1,0 +1,75 @@
+//! Unseen shapes over a plot, each with a tooltip that gives the values under it.
+
+use std::fmt::Write;
+
+use super::lines::{Lines, Point};
+use super::sheet::Pixel;
+use crate::words::{self, Quantity, escape_markup};
+
+/// A strip of a line plot is at least this wide.
+const STRIP: i32 = 16;
+/// How far from a lone point its tooltip reaches.
+const REACH: i32 = 18;
+
+/// `place` gives a point's pixel, and the corners are those of the axes.
+pub(super) fn shapes(
+    lines: &Lines,
+    place: impl Fn(f64, f64) -> Pixel,
+    corners: [Pixel; 2],
+) -> String {
+    let [(left, top), (right, bottom)] = corners;
+    let mut svg = String::new();
+    let mut shape = |(x, y): Pixel, (to_x, to_y): Pixel, texts: Vec<String>| {
+        let (width, height) = (to_x - x, to_y - y);
+        let texts: Vec<String> = texts.iter().map(|text| escape_markup(text)).collect();
+        let _ = writeln!(
+            svg,
+            "<rect class=\"readout\" x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" \
+             fill=\"none\" pointer-events=\"all\"><title>{}</title></rect>",
+            texts.join("\n")
+        );
+    };
+    let across = |point: &Point| match lines.x.quantity {
+        Quantity::Count | Quantity::Number => format!("{} {}", lines.x.name, words::exact(point.x)),
+        quantity => format!("{} {}", lines.x.name, quantity.show(point.x)),
+    };
+    let value = |name: &str, point: &Point| {
+        let (name, value) = (words::clip(name, 60), lines.y.quantity.show(point.y));
+        format!("{name}: {value}")
+    };
+
+    if lines.series.iter().any(|series| series.is_scatter()) {
+        let scattered = lines.series.iter().filter(|series| series.is_scatter());
+        for (series, point) in scattered.flat_map(|it| it.points().map(move |point| (it, point))) {
+            let (x, y) = place(point.x, point.y);
+            let name = format!("{} {}", series.label, point.label);
+            let texts = vec![value(&name, point), across(point)];
+            shape((x - REACH, y - REACH), (x + REACH, y + REACH), texts);
+        }
+        return svg;
+    }
+
+    // A strip reads at its highest point, so that a spike can be read.
+    let mut peaks = std::collections::BTreeMap::new();
+    for point in lines.series.iter().flat_map(|series| series.points()) {
+        let x = place(point.x, point.y).0;
+        let peak: &mut (i32, &Point) = peaks.entry(x / STRIP).or_insert((x, point));
+        if point.y > peak.1.y {
+            *peak = (x, point);
+        }
+    }
+    let peaks: Vec<_> = peaks.into_values().collect();
+    let mut from = left;
+    for (index, &(x, peak)) in peaks.iter().enumerate() {
+        let to = peaks.get(index + 1).map_or(right, |next| (x + next.0) / 2);
+        let values = lines.series.iter().filter_map(|series| {
+            let at = series.points.partition_point(|point| point.x < peak.x);
+            let point = series.points.get(at).filter(|point| point.x == peak.x)?;
+            Some(value(&series.label, point))
+        });
+        let texts = [across(peak)].into_iter().chain(values).collect();
+        shape((from, top), (to, bottom), texts);
+        from = to;
+    }
+    svg
+}

@@ -1,0 +1,193 @@
+//! Where each layout puts a body's numbers, and so which cache lines a phase must fetch.
+//!
+//! This restates `docs/layouts.md`, since a report is drawn without the engine. A payload is left
+//! out: it lies on lines of its own, which no phase fetches.
+
+use std::collections::BTreeSet;
+
+/// The four-byte numbers in a cache line.
+pub(crate) const LINE: usize = 16;
+/// So many bodies fill a whole number of lines in every layout.
+pub(crate) const BODIES: usize = 16;
+
+/// The numbers of a body that are read together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Group {
+    Velocity,
+    Travel,
+    Pose,
+    Mass,
+    Previous,
+    Force,
+    Cold,
+}
+
+use Group::{Cold, Force, Mass, Pose, Previous, Travel, Velocity};
+
+const GROUPS: [Group; 7] = [Velocity, Travel, Pose, Mass, Previous, Force, Cold];
+
+impl Group {
+    fn width(self) -> usize {
+        match self {
+            Velocity | Travel | Force => 3,
+            Pose | Mass | Previous => 4,
+            Cold => 8,
+        }
+    }
+}
+
+/// What one phase reads or writes of each body.
+#[derive(Clone, Copy)]
+pub(crate) struct Access {
+    pub phase: &'static str,
+    groups: &'static [Group],
+}
+
+/// With collisions off, a step is this alone.
+pub(crate) const FREE_FALL: Access = Access {
+    phase: "integrate",
+    groups: &[Velocity, Pose, Mass, Previous],
+};
+
+/// The phases that use a layout's memory. `pairs` and `sleep` have data of their own.
+pub(crate) const ACCESSES: [Access; 4] = [
+    Access {
+        phase: "bounds",
+        groups: &[Pose],
+    },
+    Access {
+        phase: "collide",
+        groups: &[Pose],
+    },
+    Access {
+        phase: "solve",
+        groups: &[Velocity, Travel],
+    },
+    FREE_FALL,
+];
+
+impl Access {
+    fn touches(self, group: Group, number: usize) -> bool {
+        // The inverse inertia is needed only in a step after a torque was applied.
+        self.groups.contains(&group) && (group, number) != (Mass, 1)
+    }
+}
+
+/// One line on a built-in layout.
+pub(crate) fn about(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "heap" => "One allocation for each body, side by side as in a fresh heap.",
+        "heap-shuffled" => "One allocation for each body, scattered as in a long-lived heap.",
+        "aos" => "Array of structs: one array of whole bodies.",
+        "soa" => "Struct of arrays: one array for each number, such as all the x.",
+        "hybrid" => "One array for each group of numbers that are read together, such as a pose.",
+        "aosoa" => "Blocks of 8 bodies, each with a short array for each number.",
+        _ => return None,
+    })
+}
+
+/// A word of memory that holds one of a body's numbers.
+#[derive(Clone, Copy)]
+struct Word {
+    address: usize,
+    body: usize,
+    group: Group,
+    number: usize,
+}
+
+/// The memory of [`BODIES`] neighbouring bodies.
+pub(crate) struct Map {
+    words: Vec<Word>,
+    pub lines: usize,
+}
+
+impl Map {
+    pub fn of(layout: &str) -> Option<Self> {
+        let each = GROUPS.map(|group| vec![group]);
+        let (arrays, block): (&[Vec<Group>], _) = match layout {
+            "aos" | "heap" | "heap-shuffled" => (&[GROUPS.to_vec()], 1),
+            "soa" => (&each, BODIES),
+            "hybrid" => (&each, 1),
+            "aosoa" => (&[GROUPS.to_vec()], 8),
+            _ => return None,
+        };
+        Some(Self::new(arrays.iter().map(|groups| (&groups[..], block))))
+    }
+
+    /// Each array has its groups, in blocks of so many bodies.
+    fn new<'a>(arrays: impl Iterator<Item = (&'a [Group], usize)>) -> Self {
+        let (mut words, mut end) = (Vec::new(), 0usize);
+        for (groups, block) in arrays {
+            for first in (0..BODIES).step_by(block) {
+                for &group in groups {
+                    for number in 0..group.width() {
+                        words.extend((0..block).map(|lane| Word {
+                            address: end + lane,
+                            body: first + lane,
+                            group,
+                            number,
+                        }));
+                        end += block;
+                    }
+                    // In a struct, a group is padded so that one 16-byte load reads it.
+                    end = end.next_multiple_of(4);
+                }
+                end = end.next_multiple_of(if block > 1 { LINE } else { 1 });
+            }
+            end = end.next_multiple_of(LINE);
+        }
+        let lines = end / LINE;
+        Self { words, lines }
+    }
+
+    fn touched(&self, access: Access) -> impl Iterator<Item = &Word> {
+        let words = self.words.iter();
+        words.filter(move |word| access.touches(word.group, word.number))
+    }
+
+    /// The addresses of the words that the phase uses.
+    pub fn used(&self, access: Access) -> BTreeSet<usize> {
+        self.touched(access).map(|word| word.address).collect()
+    }
+
+    /// The bytes that the phase fetches for each body, when it visits them all.
+    pub fn fetched_bytes(&self, access: Access) -> usize {
+        let lines: BTreeSet<_> = self.used(access).iter().map(|at| at / LINE).collect();
+        lines.len() * LINE * 4 / BODIES
+    }
+
+    /// The bytes among them that it uses.
+    pub fn used_bytes(&self, access: Access) -> usize {
+        self.used(access).len() * 4 / BODIES
+    }
+
+    /// The lines that the phase fetches to visit one body alone.
+    pub fn lines_of_one_body(&self, access: Access) -> usize {
+        let own = self.touched(access).filter(|word| word.body == 0);
+        let lines: BTreeSet<_> = own.map(|word| word.address / LINE).collect();
+        lines.len()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_maps_have_the_sizes_that_the_manual_gives() {
+        let solve = ACCESSES[2];
+        let expected = [
+            ("aos", 128, 128, 1),
+            ("soa", 116, 56, 6),
+            ("hybrid", 128, 64, 2),
+            ("aosoa", 120, 64, 3),
+        ];
+        for (name, bytes, fetched, lines) in expected {
+            let map = Map::of(name).unwrap();
+            assert_eq!(map.lines * LINE * 4 / BODIES, bytes, "{name}");
+            assert_eq!(map.used_bytes(FREE_FALL), 56, "{name}");
+            assert_eq!(map.fetched_bytes(FREE_FALL), fetched, "{name}");
+            assert_eq!(map.lines_of_one_body(solve), lines, "{name}");
+        }
+    }
+}
