@@ -52,7 +52,7 @@ pub use base::handle::Handle;
 pub use base::lanes::Simd;
 pub use base::math::{Pose, Rotation, Vec2};
 pub use base::profiler::{Phase, Profiler};
-pub use bodies::layout::Layout;
+pub use bodies::layout::{Block, Declaration, DeclarationError, FieldGroup, Layout};
 pub use bodies::{
     BodyDef, BodyKind, BodyState, Compound, Filter, Mass, MassProperties, Part, Piece,
 };
@@ -61,4 +61,4 @@ pub use joints::{
     JointDef, JointError, JointHandle, JointKind, JointMeasures, JointState, Motor, Spring,
 };
 pub use settings::{BroadPhase, Capacity, Limits, Platform, Settings, Solver};
-pub use world::{Contact, ContactPoint, StepReport, World};
+pub use world::{Contact, ContactPoint, Hit, QueryFilter, StepReport, World};

@@ -55,5 +55,6 @@ pub use program::Program;
 pub use program::decode::DecodeError;
 #[cfg(feature = "ron")]
 pub use read::{
-    CheckInfo, CheckStatus, Diagnostic, Overrides, Scenario, ScenarioFile, When, suggest,
+    CheckInfo, CheckStatus, Diagnostic, LayoutFile, Overrides, Scenario, ScenarioFile, When,
+    suggest,
 };

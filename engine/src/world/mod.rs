@@ -4,6 +4,7 @@ mod arrange;
 mod compound;
 mod edit;
 mod insert;
+mod query;
 mod read;
 mod sleep;
 mod snapshot;
@@ -20,6 +21,7 @@ use crate::settings::MAX_ITEMS;
 use crate::solver::Tuning;
 use crate::{BodyError, Platform, Settings, SetupError};
 use alloc::vec::Vec;
+pub use query::{Hit, QueryFilter};
 pub use read::{Contact, ContactPoint};
 pub use step::StepReport;
 

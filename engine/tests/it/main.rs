@@ -6,6 +6,7 @@ mod broad_phases;
 mod dynamics;
 mod events;
 mod handles;
+mod layouts;
 mod limits;
 mod manifolds;
 mod snapshots;

@@ -1,11 +1,13 @@
 //! From a file to a program: `text` decodes and parses, and `compile` validates.
 
 mod compile;
+mod layout;
 mod scenario;
 mod text;
 
 use std::path::Path;
 
+pub use layout::LayoutFile;
 pub use scenario::{CheckInfo, CheckStatus, Overrides, Scenario, When};
 pub use text::diagnostic::{Diagnostic, suggest};
 

@@ -5,6 +5,7 @@ mod encodings;
 mod fuzz;
 mod known_answers;
 mod language;
+mod layouts;
 mod manual;
 mod memory;
 mod mistakes;

@@ -1,6 +1,6 @@
 //! One array of whole bodies.
 
-use super::{Group, LINE, Record, Storage, Table, View, words};
+use super::{Addresses, Group, LINE, Record, Storage, Table, View, words};
 use crate::base::error::OutOfMemory;
 use crate::base::memory::Column;
 use alloc::boxed::Box;
@@ -10,7 +10,7 @@ pub(super) const BODY: usize = size_of::<Record>() / size_of::<f32>();
 
 #[inline(never)]
 pub(super) fn table(payload: usize) -> Box<dyn Table> {
-    super::table::new::<Aos>(payload)
+    super::table::new(payload, Aos::with_rows)
 }
 
 struct Aos {
@@ -24,9 +24,7 @@ struct AosView {
     stride: usize,
 }
 
-impl Storage for Aos {
-    type View = AosView;
-
+impl Aos {
     fn with_rows(rows: usize, payload: usize) -> Result<Self, OutOfMemory> {
         // Whole lines, so that the hot fields never straddle two.
         let stride = (BODY + payload).next_multiple_of(LINE);
@@ -35,12 +33,27 @@ impl Storage for Aos {
             stride,
         })
     }
+}
+
+impl Storage for Aos {
+    type View = AosView;
 
     fn view(&self) -> AosView {
         AosView {
             bodies: self.bodies.raw(),
             stride: self.stride,
         }
+    }
+
+    fn addresses(&self, group: Group) -> Addresses {
+        Addresses::structs(
+            self.bodies.raw().wrapping_add(group as usize * 4),
+            self.stride,
+        )
+    }
+
+    fn payload(&self, row: usize) -> *mut f32 {
+        self.bodies.raw().wrapping_add(row * self.stride + BODY)
     }
 
     fn bytes(&self) -> usize {
@@ -55,9 +68,5 @@ impl View for AosView {
     unsafe fn at(self, group: Group, field: usize, row: usize) -> *mut f32 {
         self.bodies
             .wrapping_add(row * self.stride + group as usize * 4 + field)
-    }
-
-    unsafe fn payload(self, row: usize) -> *mut f32 {
-        self.bodies.wrapping_add(row * self.stride + BODY)
     }
 }

@@ -1,6 +1,6 @@
 //! Blocks of 8 bodies, whatever the SIMD width, with their cold fields at the block's end.
 
-use super::{Group, LINE, Storage, Table, View, words};
+use super::{Addresses, Group, LINE, Storage, Table, View, words};
 use crate::base::error::OutOfMemory;
 use crate::base::memory::Column;
 use alloc::boxed::Box;
@@ -9,7 +9,7 @@ const BLOCK: usize = 8;
 
 #[inline(never)]
 pub(super) fn table(payload: usize) -> Box<dyn Table> {
-    super::table::new::<Aosoa>(payload)
+    super::table::new(payload, Aosoa::with_rows)
 }
 
 struct Aosoa {
@@ -22,12 +22,9 @@ struct Aosoa {
 struct AosoaView {
     blocks: *mut f32,
     stride: usize,
-    payload: usize,
 }
 
-impl Storage for Aosoa {
-    type View = AosoaView;
-
+impl Aosoa {
     fn with_rows(rows: usize, payload: usize) -> Result<Self, OutOfMemory> {
         let stride = ((Group::SCALARS + payload) * BLOCK).next_multiple_of(LINE);
         Ok(Self {
@@ -36,13 +33,28 @@ impl Storage for Aosoa {
             payload,
         })
     }
+}
+
+impl Storage for Aosoa {
+    type View = AosoaView;
 
     fn view(&self) -> AosoaView {
         AosoaView {
             blocks: self.blocks.raw(),
             stride: self.stride,
-            payload: self.payload,
         }
+    }
+
+    fn addresses(&self, group: Group) -> Addresses {
+        let first = self.blocks.raw().wrapping_add(group.first_scalar() * BLOCK);
+        Addresses::blocks(first, BLOCK, self.stride)
+    }
+
+    fn payload(&self, row: usize) -> *mut f32 {
+        let within = Group::SCALARS * BLOCK + row % BLOCK * self.payload;
+        self.blocks
+            .raw()
+            .wrapping_add(row / BLOCK * self.stride + within)
     }
 
     fn bytes(&self) -> usize {
@@ -59,10 +71,5 @@ impl View for AosoaView {
             .blocks
             .wrapping_add(row / BLOCK * self.stride + row % BLOCK);
         body.wrapping_add((group.first_scalar() + field) * BLOCK)
-    }
-
-    unsafe fn payload(self, row: usize) -> *mut f32 {
-        let within = Group::SCALARS * BLOCK + row % BLOCK * self.payload;
-        self.blocks.wrapping_add(row / BLOCK * self.stride + within)
     }
 }

@@ -1,7 +1,7 @@
 //! One allocation for each body. A removed body's allocation is kept for the next one.
 
 use super::aos::BODY;
-use super::{Group, Storage, Table, View};
+use super::{Addresses, Group, Storage, Table, View};
 use crate::base::error::OutOfMemory;
 use crate::base::hash::mix;
 use crate::base::memory::Pool;
@@ -11,12 +11,12 @@ use alloc::vec::Vec;
 
 #[inline(never)]
 pub(super) fn fresh(payload: usize) -> Box<dyn Table> {
-    super::table::new::<Heap<false>>(payload)
+    super::table::new(payload, Heap::<false>::with_rows)
 }
 
 #[inline(never)]
 pub(super) fn shuffled(payload: usize) -> Box<dyn Table> {
-    super::table::new::<Heap<true>>(payload)
+    super::table::new(payload, Heap::<true>::with_rows)
 }
 
 /// Fresh allocations lie almost like an array; `SHUFFLED` hands them out in a random order.
@@ -34,6 +34,15 @@ unsafe impl<const SHUFFLED: bool> Sync for Heap<SHUFFLED> {}
 struct HeapView(*const *mut f32);
 
 impl<const SHUFFLED: bool> Heap<SHUFFLED> {
+    fn with_rows(rows: usize, payload: usize) -> Result<Self, OutOfMemory> {
+        let body = Layout::array::<f32>(BODY + payload).map_err(|_| OutOfMemory)?;
+        let mut heap = Self {
+            bodies: Vec::new(),
+            body,
+        };
+        heap.allocate(rows).map(|()| heap)
+    }
+
     fn allocate(&mut self, rows: usize) -> Result<(), OutOfMemory> {
         let old = self.bodies.len();
         self.bodies.reserve_total(rows)?;
@@ -56,17 +65,16 @@ impl<const SHUFFLED: bool> Heap<SHUFFLED> {
 impl<const SHUFFLED: bool> Storage for Heap<SHUFFLED> {
     type View = HeapView;
 
-    fn with_rows(rows: usize, payload: usize) -> Result<Self, OutOfMemory> {
-        let body = Layout::array::<f32>(BODY + payload).map_err(|_| OutOfMemory)?;
-        let mut heap = Self {
-            bodies: Vec::new(),
-            body,
-        };
-        heap.allocate(rows).map(|()| heap)
-    }
-
     fn view(&self) -> HeapView {
         HeapView(self.bodies.as_ptr())
+    }
+
+    fn addresses(&self, group: Group) -> Addresses {
+        Addresses::pointers(self.bodies.as_ptr(), group as usize * 4)
+    }
+
+    fn payload(&self, row: usize) -> *mut f32 {
+        self.bodies[row].wrapping_add(BODY)
     }
 
     fn bytes(&self) -> usize {
@@ -99,10 +107,5 @@ impl View for HeapView {
     unsafe fn at(self, group: Group, field: usize, row: usize) -> *mut f32 {
         // SAFETY: the row exists.
         unsafe { (*self.0.add(row)).add(group as usize * 4 + field) }
-    }
-
-    unsafe fn payload(self, row: usize) -> *mut f32 {
-        // SAFETY: the row exists.
-        unsafe { (*self.0.add(row)).add(BODY) }
     }
 }

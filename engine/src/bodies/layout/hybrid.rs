@@ -1,6 +1,6 @@
 //! One column for each group that a step reads, and an array of cold structs.
 
-use super::{Group, Storage, Table, View, column_stride, words};
+use super::{Addresses, Group, Storage, Table, View, column_stride, words};
 use crate::base::error::OutOfMemory;
 use crate::base::memory::Column;
 use alloc::boxed::Box;
@@ -10,7 +10,7 @@ const COLD_WORDS: usize = (Group::ALL.len() - HOT_GROUPS) * 4;
 
 #[inline(never)]
 pub(super) fn table(payload: usize) -> Box<dyn Table> {
-    super::table::new::<Hybrid>(payload)
+    super::table::new(payload, Hybrid::with_rows)
 }
 
 struct Hybrid {
@@ -28,9 +28,7 @@ struct HybridView {
     cold_stride: usize,
 }
 
-impl Storage for Hybrid {
-    type View = HybridView;
-
+impl Hybrid {
     fn with_rows(rows: usize, payload: usize) -> Result<Self, OutOfMemory> {
         let hot_stride = if rows == 0 {
             0
@@ -45,6 +43,10 @@ impl Storage for Hybrid {
             cold_stride,
         })
     }
+}
+
+impl Storage for Hybrid {
+    type View = HybridView;
 
     fn view(&self) -> HybridView {
         HybridView {
@@ -53,6 +55,18 @@ impl Storage for Hybrid {
             hot_stride: self.hot_stride,
             cold_stride: self.cold_stride,
         }
+    }
+
+    fn addresses(&self, group: Group) -> Addresses {
+        let stride = if group.is_hot() { 4 } else { self.cold_stride };
+        // SAFETY: it only works out an address.
+        Addresses::structs(unsafe { self.view().at(group, 0, 0) }, stride)
+    }
+
+    fn payload(&self, row: usize) -> *mut f32 {
+        self.cold
+            .raw()
+            .wrapping_add(row * self.cold_stride + COLD_WORDS)
     }
 
     fn bytes(&self) -> usize {
@@ -74,9 +88,5 @@ impl View for HybridView {
                 .cold
                 .wrapping_add(row * self.cold_stride + cold * 4 + field),
         }
-    }
-
-    unsafe fn payload(self, row: usize) -> *mut f32 {
-        self.cold.wrapping_add(row * self.cold_stride + COLD_WORDS)
     }
 }

@@ -4,8 +4,46 @@
 //! over [`View`], and solve in place.
 #![allow(unsafe_code)]
 
+/// Implements a [`View`] by handing each call to a macro, which chooses the view to make it on.
+macro_rules! forward_view {
+    ($choose:ident) => {
+        #[inline(always)]
+        unsafe fn at(self, group: Group, field: usize, row: usize) -> *mut f32 {
+            $choose!(self.at(group, field, row))
+        }
+
+        #[inline(always)]
+        unsafe fn load<V: Lanes>(self, group: Group, first: usize) -> [V; 4] {
+            $choose!(self.load(group, first))
+        }
+
+        #[inline(always)]
+        unsafe fn store<V: Lanes>(self, group: Group, first: usize, fields: [V; 4]) {
+            $choose!(self.store(group, first, fields))
+        }
+
+        #[inline(always)]
+        unsafe fn stream<V: Lanes>(self, group: Group, first: usize, fields: [V; 4]) {
+            $choose!(self.stream(group, first, fields))
+        }
+
+        #[inline(always)]
+        unsafe fn gather<V: Lanes>(self, group: Group, row: impl Fn(usize) -> usize) -> [V; 4] {
+            $choose!(self.gather(group, row))
+        }
+
+        #[inline(always)]
+        unsafe fn scatter<V: Lanes>(self, group: Group, row: impl Fn(usize) -> usize, to: [V; 4]) {
+            $choose!(self.scatter(group, row, to))
+        }
+    };
+}
+
+#[allow(dead_code)]
+mod addresses;
 mod aos;
 mod aosoa;
+mod declared;
 mod heap;
 mod hybrid;
 mod soa;
@@ -13,50 +51,59 @@ mod table;
 
 use crate::base::error::OutOfMemory;
 use crate::base::lanes::{Lanes, MAX_WIDTH};
+use crate::solver::kernels::{self, Frame, Task};
+pub(crate) use addresses::Addresses;
 use alloc::boxed::Box;
 use core::fmt;
+pub use declared::{Block, Declaration, DeclarationError, FieldGroup};
 pub(crate) use table::Table;
 
 /// A memory layout of the moving bodies. Only the layouts that a program names are linked into it.
 #[derive(Clone, Copy)]
 pub struct Layout {
     name: &'static str,
-    /// Never generic or inlined, or every crate that names a layout would compile its kernels.
-    table: fn(payload: usize) -> Box<dyn Table>,
+    table: MakeTable,
+}
+
+/// Never generic or inlined, or every crate that names a layout would compile its kernels.
+#[derive(Clone, Copy)]
+enum MakeTable {
+    BuiltIn(fn(payload: usize) -> Box<dyn Table>),
+    Declared(declared::MakeTable, &'static Declaration),
 }
 
 impl Layout {
     /// One allocation for each body.
     pub const HEAP: Self = Self {
         name: "heap",
-        table: heap::fresh,
+        table: MakeTable::BuiltIn(heap::fresh),
     };
     /// The same, scattered as in a heap that has lived long.
     pub const HEAP_SHUFFLED: Self = Self {
         name: "heap-shuffled",
-        table: heap::shuffled,
+        table: MakeTable::BuiltIn(heap::shuffled),
     };
     /// One array of whole bodies, with the hot fields in one cache line.
     pub const AOS: Self = Self {
         name: "aos",
-        table: aos::table,
+        table: MakeTable::BuiltIn(aos::table),
     };
     /// One array for each scalar.
     pub const SOA: Self = Self {
         name: "soa",
-        table: soa::table,
+        table: MakeTable::BuiltIn(soa::table),
     };
     /// One array for each group of fields that is read together, and one of cold structs.
     pub const HYBRID: Self = Self {
         name: "hybrid",
-        table: hybrid::table,
+        table: MakeTable::BuiltIn(hybrid::table),
     };
     /// Blocks of 8 bodies, each holding one short array for each scalar.
     pub const AOSOA: Self = Self {
         name: "aosoa",
-        table: aosoa::table,
+        table: MakeTable::BuiltIn(aosoa::table),
     };
-    /// Every layout.
+    /// Every built-in layout.
     pub const ALL: [Self; 6] = [
         Self::HEAP,
         Self::HEAP_SHUFFLED,
@@ -66,19 +113,58 @@ impl Layout {
         Self::AOSOA,
     ];
 
-    /// The name in lower case.
+    /// A layout of the caller's own, which gives the same bits as every other.
+    pub const fn declared(name: &'static str, declaration: &'static Declaration) -> Self {
+        let table = MakeTable::Declared(declared::table_for(declaration), declaration);
+        Self { name, table }
+    }
+
+    /// The arrays that it consists of. The heap layouts have none.
+    pub fn declaration(self) -> Option<Declaration> {
+        if let MakeTable::Declared(_, declaration) = self.table {
+            return Some(*declaration);
+        }
+        let whole = |block| Declaration::new().with_array(FieldGroup::ALL, block);
+        let declaration = match self.name {
+            "aos" => whole(Block::Bodies(1)),
+            "soa" => whole(Block::All),
+            "aosoa" => whole(Block::Bodies(8)),
+            "hybrid" => (FieldGroup::ALL.iter()).try_fold(Declaration::new(), |all, &group| {
+                all.with_array(&[group], Block::Bodies(1))
+            }),
+            _ => return None,
+        };
+        declaration.ok()
+    }
+
+    /// Whether its kernels work out how each group lies as they run. A part of its time then goes to
+    /// that, and not to where its numbers are. A declared layout is free of it if its groups,
+    /// Cold apart, share one array with a block of 1 or 8, or each have an array of structs to
+    /// themselves, or all have a block of `All`.
+    pub const fn has_overhead(self) -> bool {
+        matches!(self.table, MakeTable::Declared(_, declaration) if declared::is_mixed(declaration))
+    }
+
+    /// The name: in lower case, for a built-in layout.
     pub const fn name(self) -> &'static str {
         self.name
     }
 
     pub(crate) fn table(self, payload: usize) -> Box<dyn Table> {
-        (self.table)(payload)
+        match self.table {
+            MakeTable::BuiltIn(make) => make(payload),
+            MakeTable::Declared(make, declaration) => make(declaration, payload),
+        }
     }
 }
 
 impl PartialEq for Layout {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
+        let declared = |layout: &Self| match layout.table {
+            MakeTable::BuiltIn(_) => None,
+            MakeTable::Declared(_, declaration) => Some(declaration),
+        };
+        self.name == other.name && declared(self) == declared(other)
     }
 }
 
@@ -119,7 +205,7 @@ impl Group {
     /// borrows the place of the previous pose, which the end of the step writes anew.
     pub const FREE_VELOCITY: Self = Self::Previous;
 
-    const ALL: [Self; 8] = [
+    pub const ALL: [Self; 8] = [
         Self::Velocity,
         Self::Travel,
         Self::Pose,
@@ -139,6 +225,11 @@ impl Group {
         }
     }
 
+    /// Whether the kernels read it.
+    const fn is_hot(self) -> bool {
+        (self as usize) < Self::Material as usize
+    }
+
     /// The numbers in the groups before this one.
     const fn first_scalar(self) -> usize {
         [0, 3, 6, 10, 14, 18, 21, 25][self as usize]
@@ -149,10 +240,20 @@ impl Group {
 trait Storage: Send + Sync + Sized + 'static {
     type View: View;
 
-    /// Storage for `rows` bodies, each with `payload` more words.
-    fn with_rows(rows: usize, payload: usize) -> Result<Self, OutOfMemory>;
     fn view(&self) -> Self::View;
+    #[allow(dead_code)]
+    fn addresses(&self, group: Group) -> Addresses;
+    /// Where the payload of a row that exists begins.
+    fn payload(&self, row: usize) -> *mut f32;
     fn bytes(&self) -> usize;
+
+    /// # Safety
+    /// As for [`kernels::run`].
+    #[inline(always)]
+    unsafe fn run(&self, frame: &Frame, task: Task) -> bool {
+        // SAFETY: the caller's promise is the same.
+        unsafe { kernels::run(self.view(), frame, task) }
+    }
 
     /// Grows to `rows` bodies where it stands, or returns `None` if it must be copied instead.
     fn extend(&mut self, _rows: usize) -> Option<Result<(), OutOfMemory>> {
@@ -192,7 +293,6 @@ pub(crate) trait View: Copy {
     const QUADS: bool;
 
     unsafe fn at(self, group: Group, field: usize, row: usize) -> *mut f32;
-    unsafe fn payload(self, row: usize) -> *mut f32;
 
     /// Reads a group of the bodies from `first` on, which is a multiple of the width.
     #[inline(always)]

@@ -1,13 +1,13 @@
 //! One array for each scalar.
 
-use super::{Group, Storage, Table, View, column_stride, words};
+use super::{Addresses, Group, Storage, Table, View, column_stride, words};
 use crate::base::error::OutOfMemory;
 use crate::base::memory::Column;
 use alloc::boxed::Box;
 
 #[inline(never)]
 pub(super) fn table(payload: usize) -> Box<dyn Table> {
-    super::table::new::<Soa>(payload)
+    super::table::new(payload, Soa::with_rows)
 }
 
 struct Soa {
@@ -20,12 +20,9 @@ struct Soa {
 struct SoaView {
     columns: *mut f32,
     stride: usize,
-    payload: usize,
 }
 
-impl Storage for Soa {
-    type View = SoaView;
-
+impl Soa {
     fn with_rows(rows: usize, payload: usize) -> Result<Self, OutOfMemory> {
         let stride = if rows == 0 { 0 } else { column_stride(rows) };
         Ok(Self {
@@ -34,13 +31,30 @@ impl Storage for Soa {
             payload,
         })
     }
+}
+
+impl Storage for Soa {
+    type View = SoaView;
 
     fn view(&self) -> SoaView {
         SoaView {
             columns: self.columns.raw(),
             stride: self.stride,
-            payload: self.payload,
         }
+    }
+
+    fn addresses(&self, group: Group) -> Addresses {
+        let first = self
+            .columns
+            .raw()
+            .wrapping_add(group.first_scalar() * self.stride);
+        Addresses::columns(first, self.stride)
+    }
+
+    fn payload(&self, row: usize) -> *mut f32 {
+        self.columns
+            .raw()
+            .wrapping_add(Group::SCALARS * self.stride + row * self.payload)
     }
 
     fn bytes(&self) -> usize {
@@ -56,10 +70,5 @@ impl View for SoaView {
         self.columns
             .wrapping_add((group.first_scalar() + field) * self.stride)
             .wrapping_add(row)
-    }
-
-    unsafe fn payload(self, row: usize) -> *mut f32 {
-        self.columns
-            .wrapping_add(Group::SCALARS * self.stride + row * self.payload)
     }
 }

@@ -3,19 +3,23 @@
 //! This is the one place where storage knows the solver: the kernels must be compiled for each layout,
 //! and only for the layouts that a program names.
 
-use super::{Group, Record, Storage, View};
+use super::{Addresses, Group, Record, Storage, View};
 use crate::base::error::OutOfMemory;
-use crate::solver::kernels::{self, Frame, Task};
+use crate::solver::kernels::{Frame, Task};
 use alloc::boxed::Box;
 
 /// Rows of moving bodies. A row beyond the capacity is a panic.
+#[allow(dead_code)]
 pub(crate) trait Table: Send + Sync {
     fn get(&self, group: Group, row: usize) -> [f32; 4];
     fn pose(&self, row: usize) -> [f32; 4];
     fn set(&mut self, group: Group, row: usize, values: [f32; 4]);
     /// Fills a row, and zeroes its payload.
     fn write(&mut self, row: usize, record: &Record);
-    fn payload(&mut self, row: usize) -> &mut [u8];
+    /// Good for as long as the table is not changed.
+    fn addresses(&self, group: Group) -> Addresses;
+    fn payload_address(&self, row: usize) -> *mut [u8];
+    fn capacity(&self) -> usize;
     fn swap(&mut self, a: usize, b: usize);
     /// Moves a body to a row whose contents are not needed.
     fn relocate(&mut self, from: usize, to: usize);
@@ -24,31 +28,48 @@ pub(crate) trait Table: Send + Sync {
     fn bytes(&self) -> usize;
 
     /// # Safety
-    /// As for [`kernels::run`].
+    /// As for [`run`](crate::solver::kernels::run).
     unsafe fn run(&self, frame: &Frame, task: Task) -> bool;
 }
 
-struct Rows<S> {
+impl dyn Table {
+    pub fn payload(&mut self, row: usize) -> &mut [u8] {
+        // SAFETY: the row has been checked, its bytes are initialised, and the borrow is unique.
+        unsafe { &mut *self.payload_address(row) }
+    }
+}
+
+/// Makes storage for some rows, each with some more words of payload.
+pub(super) trait Make<S>:
+    Fn(usize, usize) -> Result<S, OutOfMemory> + Send + Sync + 'static
+{
+}
+
+impl<S, F: Fn(usize, usize) -> Result<S, OutOfMemory> + Send + Sync + 'static> Make<S> for F {}
+
+struct Rows<S, M> {
     /// Empty until the first body, so that making a table cannot fail.
     storage: Option<S>,
     capacity: usize,
     payload_bytes: usize,
+    make: M,
 }
 
-pub(super) fn new<S: Storage>(payload_bytes: usize) -> Box<dyn Table> {
-    Box::new(Rows::<S> {
+pub(super) fn new<S: Storage>(payload_bytes: usize, make: impl Make<S>) -> Box<dyn Table> {
+    Box::new(Rows {
         storage: None,
         capacity: 0,
         payload_bytes,
+        make,
     })
 }
 
-impl<S: Storage> Rows<S> {
-    /// A view in which `row` is known to exist.
+impl<S: Storage, M: Make<S>> Rows<S, M> {
+    /// The storage, in which `row` is then known to exist.
     #[inline(always)]
-    fn view_of(&self, row: usize) -> S::View {
+    fn holding(&self, row: usize) -> &S {
         match &self.storage {
-            Some(storage) if row < self.capacity => storage.view(),
+            Some(storage) if row < self.capacity => storage,
             _ => panic!("no such row"),
         }
     }
@@ -68,11 +89,12 @@ impl<S: Storage> Rows<S> {
     /// # Safety
     /// Both rows must exist, and be distinct.
     #[inline(always)]
-    unsafe fn copy(&self, from: (S::View, usize), to: (S::View, usize)) {
+    unsafe fn copy(&self, from: (&S, usize), to: (&S, usize)) {
+        let (source, target) = (from.0.view(), to.0.view());
         // SAFETY: the caller vouches for the rows.
         unsafe {
             for group in Group::ALL {
-                to.0.store::<f32>(group, to.1, from.0.load(group, from.1));
+                target.store::<f32>(group, to.1, source.load(group, from.1));
             }
             if self.payload_bytes > 0 {
                 to.0.payload(to.1)
@@ -82,20 +104,20 @@ impl<S: Storage> Rows<S> {
     }
 }
 
-impl<S: Storage> Table for Rows<S> {
+impl<S: Storage, M: Make<S>> Table for Rows<S, M> {
     fn get(&self, group: Group, row: usize) -> [f32; 4] {
-        // SAFETY: `view_of` checks the row.
-        unsafe { self.view_of(row).load(group, row) }
+        // SAFETY: `holding` checks the row.
+        unsafe { self.holding(row).view().load(group, row) }
     }
 
     fn pose(&self, row: usize) -> [f32; 4] {
-        // SAFETY: `view_of` checks the row.
-        unsafe { self.view_of(row).load(Group::Pose, row) }
+        // SAFETY: `holding` checks the row.
+        unsafe { self.holding(row).view().load(Group::Pose, row) }
     }
 
     fn set(&mut self, group: Group, row: usize, values: [f32; 4]) {
-        // SAFETY: `view_of` checks the row.
-        unsafe { self.view_of(row).store(group, row, values) }
+        // SAFETY: `holding` checks the row.
+        unsafe { self.holding(row).view().store(group, row, values) }
     }
 
     fn write(&mut self, row: usize, record: &Record) {
@@ -103,22 +125,25 @@ impl<S: Storage> Table for Rows<S> {
             self.set(group, row, record[group as usize]);
         }
         if self.payload_bytes > 0 {
-            self.payload(row).fill(0);
+            // SAFETY: the row has been checked, and has this many bytes.
+            unsafe { (*self.payload_address(row)).fill(0) };
         }
     }
 
-    fn payload(&mut self, row: usize) -> &mut [u8] {
-        // SAFETY: `view_of` checks the row, which has this many initialised bytes.
-        unsafe {
-            core::slice::from_raw_parts_mut(
-                self.view_of(row).payload(row).cast(),
-                self.payload_bytes,
-            )
-        }
+    fn addresses(&self, group: Group) -> Addresses {
+        (self.storage.as_ref()).map_or(Addresses::NOWHERE, |storage| storage.addresses(group))
+    }
+
+    fn payload_address(&self, row: usize) -> *mut [u8] {
+        let first = self.holding(row).payload(row);
+        core::ptr::slice_from_raw_parts_mut(first.cast(), self.payload_bytes)
+    }
+
+    fn capacity(&self) -> usize {
+        self.capacity
     }
 
     fn swap(&mut self, a: usize, b: usize) {
-        let view = self.view_of(a.max(b));
         if self.relink(a, b) {
             return;
         }
@@ -127,17 +152,16 @@ impl<S: Storage> Table for Rows<S> {
             self.set(group, a, of_b);
             self.set(group, b, of_a);
         }
+        let [of_a, of_b] = [a, b].map(|row| self.holding(row).payload(row));
         // SAFETY: both rows exist, and `relink` has dealt with their being the same.
-        unsafe {
-            core::ptr::swap_nonoverlapping(view.payload(a), view.payload(b), self.payload_words())
-        };
+        unsafe { core::ptr::swap_nonoverlapping(of_a, of_b, self.payload_words()) };
     }
 
     fn relocate(&mut self, from: usize, to: usize) {
-        let view = self.view_of(from.max(to));
         if !self.relink(from, to) {
+            let storage = self.holding(from.max(to));
             // SAFETY: both rows exist, and `relink` has dealt with their being the same.
-            unsafe { self.copy((view, from), (view, to)) };
+            unsafe { self.copy((storage, from), (storage, to)) };
         }
     }
 
@@ -152,10 +176,10 @@ impl<S: Storage> Table for Rows<S> {
         {
             Some(outcome) => outcome?,
             None => {
-                let larger = S::with_rows(rows, self.payload_words())?;
+                let larger = (self.make)(rows, self.payload_words())?;
                 for row in 0..used {
-                    // SAFETY: `view_of` checks the row in the smaller storage.
-                    unsafe { self.copy((self.view_of(row), row), (larger.view(), row)) };
+                    // SAFETY: `holding` checks the row in the smaller storage.
+                    unsafe { self.copy((self.holding(row), row), (&larger, row)) };
                 }
                 self.storage = Some(larger);
             }
@@ -172,6 +196,6 @@ impl<S: Storage> Table for Rows<S> {
         // SAFETY: the caller's promise is the same.
         self.storage
             .as_ref()
-            .is_some_and(|storage| unsafe { kernels::run(storage.view(), frame, task) })
+            .is_some_and(|storage| unsafe { storage.run(frame, task) })
     }
 }

@@ -1,0 +1,186 @@
+//! A layout's addresses as data, for code that is compiled once for all layouts, and so is linked
+//! only by the programs that use it.
+
+use super::{Group, Table, View};
+use crate::base::lanes::{Lanes, MAX_WIDTH};
+
+/// A run of 8 rows times a reciprocal, shifted by this, is its block. That is exact for the most
+/// rows that a world may have and the largest block.
+const RECIPROCAL_SHIFT: u32 = 38;
+
+/// Where one group of every body lies. Distances are in words.
+#[derive(Clone, Copy)]
+pub(crate) struct Addresses {
+    /// The first number of the first body. With `bodies`, only its distance from null counts.
+    pub(super) base: *mut f32,
+    /// A pointer to each body, or null.
+    pub(super) bodies: *const *mut f32,
+    pub(super) row_step: usize,
+    /// From one number to the next; 1 for a group that is padded to four adjacent numbers.
+    pub field_step: usize,
+    /// What lies between the last body of a block and the first of the next; 0 without blocks.
+    pub(super) block_skip: usize,
+    pub(super) reciprocal: u64,
+}
+
+// SAFETY: reading or writing through it is the caller's unsafe act.
+unsafe impl Send for Addresses {}
+// SAFETY: as above.
+unsafe impl Sync for Addresses {}
+
+impl Addresses {
+    pub(super) const NOWHERE: Self = Self::structs(core::ptr::null_mut(), 0);
+
+    pub(super) const fn structs(base: *mut f32, stride: usize) -> Self {
+        Self {
+            base,
+            bodies: core::ptr::null(),
+            row_step: stride,
+            field_step: 1,
+            block_skip: 0,
+            reciprocal: 0,
+        }
+    }
+
+    pub(super) fn columns(base: *mut f32, stride: usize) -> Self {
+        Self {
+            field_step: stride,
+            ..Self::structs(base, 1)
+        }
+    }
+
+    #[inline]
+    pub(super) fn blocks(base: *mut f32, block: usize, stride: usize) -> Self {
+        Self {
+            block_skip: stride - block,
+            reciprocal: (8u64 << RECIPROCAL_SHIFT).div_ceil(block as u64),
+            ..Self::columns(base, block)
+        }
+    }
+
+    /// Of the group that lies `offset` words into each of some bodies.
+    pub(super) fn pointers(bodies: *const *mut f32, offset: usize) -> Self {
+        Self {
+            bodies,
+            ..Self::structs(core::ptr::without_provenance_mut(4 * offset), 0)
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn block_of(&self, row: usize) -> usize {
+        ((row as u64 / 8 * self.reciprocal) >> RECIPROCAL_SHIFT) as usize
+    }
+
+    /// The group's first number.
+    ///
+    /// # Safety
+    /// The row must exist.
+    #[inline(always)]
+    pub unsafe fn first(&self, row: usize) -> *mut f32 {
+        // SAFETY: the caller's promise is the same. The group's name is not looked at.
+        unsafe {
+            if !self.bodies.is_null() {
+                Known::<{ way::POINTERS }>(*self).at(Group::Pose, 0, row)
+            } else if self.block_skip == 0 {
+                Known::<{ way::STRUCTS }>(*self).at(Group::Pose, 0, row)
+            } else {
+                Known::<{ way::BLOCKS }>(*self).at(Group::Pose, 0, row)
+            }
+        }
+    }
+}
+
+/// The ways in which a group may lie.
+pub(super) mod way {
+    /// An array of structs that holds this group and nothing else.
+    pub const PACKED: u8 = 0;
+    pub const STRUCTS: u8 = 1;
+    /// Structs behind pointers.
+    pub const POINTERS: u8 = 2;
+    /// One array for each number.
+    pub const COLUMNS: u8 = 3;
+    /// Blocks of 8 bodies.
+    pub const EIGHTS: u8 = 4;
+    /// Blocks of any size.
+    pub const BLOCKS: u8 = 5;
+    pub const ANY: u8 = 6;
+}
+
+/// A group that is known to lie in a certain way.
+#[derive(Clone, Copy)]
+pub(super) struct Known<const WAY: u8>(pub Addresses);
+
+impl<const WAY: u8> View for Known<WAY> {
+    const QUADS: bool = WAY <= way::POINTERS;
+
+    #[inline(always)]
+    unsafe fn at(self, _: Group, field: usize, row: usize) -> *mut f32 {
+        let Addresses {
+            base,
+            row_step,
+            field_step,
+            block_skip,
+            ..
+        } = self.0;
+        let at = |number, body| base.wrapping_add(number).wrapping_add(body);
+        match WAY {
+            way::PACKED => at(field, row * 4),
+            way::STRUCTS => at(field, row * row_step),
+            // SAFETY: the row exists, and its body holds the group.
+            way::POINTERS => unsafe { (*self.0.bodies.add(row)).byte_add(base.addr()).add(field) },
+            way::COLUMNS => at(field * field_step, row),
+            way::EIGHTS => at(field * 8, row + row / 8 * block_skip),
+            way::BLOCKS => at(field * field_step, row + self.0.block_of(row) * block_skip),
+            // SAFETY: the row exists.
+            _ => unsafe { self.0.first(row).add(field * field_step) },
+        }
+    }
+}
+
+/// Passes a call on to the view that knows the way. One body at a time, the smallest code is best.
+macro_rules! by_way {
+    ($addresses:ident.$method:ident($($argument:ident),*)) => {
+        // SAFETY: the caller's promise is the same.
+        unsafe {
+            if MAX_WIDTH == 1 {
+                Known::<{ way::ANY }>($addresses).$method($($argument),*)
+            } else if !$addresses.bodies.is_null() {
+                Known::<{ way::POINTERS }>($addresses).$method($($argument),*)
+            } else if $addresses.field_step == 1 {
+                Known::<{ way::STRUCTS }>($addresses).$method($($argument),*)
+            } else if $addresses.block_skip == 0 {
+                Known::<{ way::COLUMNS }>($addresses).$method($($argument),*)
+            } else {
+                Known::<{ way::BLOCKS }>($addresses).$method($($argument),*)
+            }
+        }
+    };
+}
+
+/// The group that a call names must be the one that these are of.
+impl View for Addresses {
+    const QUADS: bool = false;
+
+    forward_view!(by_way);
+}
+
+impl dyn Table {
+    /// Copies a group of the rows from `first` on.
+    pub fn read_rows(&self, group: Group, first: usize, into: &mut [[f32; 4]]) {
+        assert!(first + into.len() <= self.capacity());
+        let addresses = self.addresses(group);
+        for (row, quad) in (first..).zip(into) {
+            // SAFETY: the rows exist, and only a step writes through a shared borrow.
+            *quad = unsafe { addresses.load(group, row) };
+        }
+    }
+
+    pub fn write_rows(&mut self, group: Group, first: usize, from: &[[f32; 4]]) {
+        assert!(first + from.len() <= self.capacity());
+        let addresses = self.addresses(group);
+        for (row, &quad) in (first..).zip(from) {
+            // SAFETY: the rows exist, and the borrow is unique.
+            unsafe { addresses.store(group, row, quad) };
+        }
+    }
+}

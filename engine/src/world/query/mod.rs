@@ -1,0 +1,5 @@
+//! Casts and overlaps.
+
+mod types;
+
+pub use types::{Hit, QueryFilter};
