@@ -40,6 +40,8 @@ pub struct World {
     /// Scratch lists of slots, each with room for every moving body.
     island: Vec<u32>,
     disturbed: Vec<u32>,
+    /// Those of the features that it has used.
+    sections: snapshot::Sections,
     steps: u64,
     /// How many of the contacts' events belong to the last step.
     delivered: usize,
@@ -75,6 +77,7 @@ impl World {
             arranger: Default::default(),
             island: Vec::new(),
             disturbed: Vec::new(),
+            sections: Default::default(),
             steps: 0,
             delivered: 0,
             forces: false,

@@ -122,14 +122,15 @@ impl<const WAY: u8> View for Known<WAY> {
             block_skip,
             ..
         } = self.0;
-        let at = |number, body| base.wrapping_add(number).wrapping_add(body);
+        // What is constant comes last, where it costs no instruction and no register.
+        let at = |first, then| base.wrapping_add(first).wrapping_add(then);
         match WAY {
-            way::PACKED => at(field, row * 4),
-            way::STRUCTS => at(field, row * row_step),
+            way::PACKED => at(row * 4, field),
+            way::STRUCTS => at(row * row_step, field),
             // SAFETY: the row exists, and its body holds the group.
             way::POINTERS => unsafe { (*self.0.bodies.add(row)).byte_add(base.addr()).add(field) },
             way::COLUMNS => at(field * field_step, row),
-            way::EIGHTS => at(field * 8, row + row / 8 * block_skip),
+            way::EIGHTS => at(row + row / 8 * block_skip, field * 8),
             way::BLOCKS => at(field * field_step, row + self.0.block_of(row) * block_skip),
             // SAFETY: the row exists.
             _ => unsafe { self.0.first(row).add(field * field_step) },

@@ -8,6 +8,8 @@
 
 mod bodies;
 mod contacts;
+#[allow(dead_code)]
+mod sections;
 mod settings;
 mod v1;
 mod v2;
@@ -17,6 +19,7 @@ use super::World;
 use crate::Platform;
 use crate::SnapshotError::{self, Damaged};
 use alloc::vec::Vec;
+pub(super) use sections::Sections;
 use words::{Reader, Result, Writer, require};
 
 const MAGIC: &[u8; 8] = b"physlab\0";
@@ -38,7 +41,7 @@ impl World {
     pub fn load(bytes: &[u8], platform: Platform) -> Result<Self> {
         match open(bytes)? {
             (1, contents) => v1::read(contents, platform),
-            (FORMAT, contents) => v2::read(contents, platform),
+            (FORMAT, contents) => v2::read(contents, platform, &Sections::all()),
             _ => Err(Damaged),
         }
     }
@@ -50,7 +53,7 @@ impl World {
     pub fn load_like(&self, bytes: &[u8]) -> Result<Self> {
         let (format, contents) = open(bytes)?;
         require(format == FORMAT)?;
-        v2::read(contents, self.platform)
+        v2::read(contents, self.platform, &self.sections)
     }
 }
 

@@ -4,43 +4,33 @@
 //! only by a world that uses it, which an earlier release refuses by name.
 
 use super::bodies::{OCCUPANTS, read_points};
+use super::sections::{Sections, Tag};
 use super::settings;
 use super::words::{Reader, Result, Writer, require};
 use crate::SnapshotError::{self, Damaged};
 use crate::bodies::Place;
 use crate::{Geometry, Platform, Shape, World};
 
-type Tag = [u8; 4];
-
-struct Section {
-    tag: Tag,
-    write: fn(&World, &mut Writer),
-    read: fn(&mut World, &mut Reader) -> Result<()>,
-}
-
-const fn section(
-    tag: &Tag,
-    write: fn(&World, &mut Writer),
-    read: fn(&mut World, &mut Reader) -> Result<()>,
-) -> Section {
-    Section {
-        tag: *tag,
-        write,
-        read,
-    }
-}
+/// A section that every snapshot has.
+type Required = (
+    Tag,
+    fn(&World, &mut Writer),
+    fn(&mut World, &mut Reader) -> Result<()>,
+);
 
 /// The first section, from which the world is made.
 const SETTINGS: Tag = *b"SETT";
 
-/// The others, in their order.
-const SECTIONS: [Section; 6] = [
-    section(b"SLOT", write_slots, read_slots),
-    section(b"BODY", write_bodies, read_bodies),
-    section(b"FREE", World::write_free_slots, World::read_free_slots),
-    section(b"CONT", World::write_contacts, World::read_contacts),
-    section(b"CACH", World::write_cache, World::read_cache),
-    section(b"EVNT", World::write_events, World::read_events),
+/// The others, in their order: before the optional sections, and after them.
+const BEFORE: [Required; 2] = [
+    (*b"SLOT", write_slots, read_slots),
+    (*b"BODY", write_bodies, read_bodies),
+];
+const AFTER: [Required; 4] = [
+    (*b"FREE", World::write_free_slots, World::read_free_slots),
+    (*b"CONT", World::write_contacts, World::read_contacts),
+    (*b"CACH", World::write_cache, World::read_cache),
+    (*b"EVNT", World::write_events, World::read_events),
 ];
 
 /// The kinds of shape.
@@ -52,30 +42,70 @@ const ROUNDED_POLYGON: u32 = 4;
 
 pub(super) fn write(world: &World, out: &mut Writer) {
     write_section(world, out, SETTINGS, settings::write);
-    for section in &SECTIONS {
-        write_section(world, out, section.tag, section.write);
+    for (tag, write, _) in BEFORE {
+        write_section(world, out, tag, write);
+    }
+    for section in world.sections.iter() {
+        let start = out.0.len();
+        if write_section(world, out, section.tag, section.write) == 0 {
+            out.0.truncate(start);
+        }
+    }
+    for (tag, write, _) in AFTER {
+        write_section(world, out, tag, write);
     }
 }
 
-fn write_section(world: &World, out: &mut Writer, tag: Tag, write: fn(&World, &mut Writer)) {
+/// Returns its length.
+fn write_section(world: &World, out: &mut Writer, tag: Tag, write: fn(&World, &mut Writer)) -> u32 {
     out.words(&[u32::from_le_bytes(tag), 0]);
     let start = out.0.len();
     write(world, out);
     let words = (out.0.len() - start) as u32 / 4;
     out.0[start - 4..start].copy_from_slice(&words.to_le_bytes());
+    words
 }
 
-pub(super) fn read(mut input: Reader, platform: Platform) -> Result<World> {
-    check_tags(Reader(input.0))?;
+pub(super) fn read(mut input: Reader, platform: Platform, known: &Sections) -> Result<World> {
     let mut contents = expect_section(&mut input, SETTINGS)?;
-    let settings = settings::read(&mut contents)?;
+    let mut settings = settings::read(&mut contents)?;
+    survey(input, known, &mut settings)?;
     let mut world = settings::read_world(&mut contents, settings, platform)?;
-    for section in &SECTIONS {
-        require(contents.is_empty())?;
-        contents = expect_section(&mut input, section.tag)?;
-        (section.read)(&mut world, &mut contents)?;
+    require(contents.is_empty())?;
+    read_required(&mut world, &mut input, &BEFORE)?;
+    for section in known.iter() {
+        if input.0.starts_with(&section.tag) {
+            let mut contents = expect_section(&mut input, section.tag)?;
+            (section.read_settings)(&mut settings, &mut contents)?;
+            (section.read)(&mut world, &mut contents)?;
+            require(contents.is_empty())?;
+            world.sections.add(section);
+        }
     }
-    require(contents.is_empty() && input.is_empty()).map(|()| world)
+    read_required(&mut world, &mut input, &AFTER)?;
+    require(input.is_empty()).map(|()| world)
+}
+
+/// Completes the settings, and refuses an unknown section before its absence can look like damage.
+fn survey(mut input: Reader, known: &Sections, settings: &mut Settings) -> Result<()> {
+    while !input.is_empty() {
+        let (tag, mut contents) = next_section(&mut input)?;
+        if let Some(section) = known.iter().find(|section| section.tag == tag) {
+            (section.read_settings)(settings, &mut contents)?;
+        } else if BEFORE.iter().chain(&AFTER).all(|section| section.0 != tag) {
+            return Err(SnapshotError::UnknownSection { tag });
+        }
+    }
+    Ok(())
+}
+
+fn read_required(world: &mut World, input: &mut Reader, sections: &[Required]) -> Result<()> {
+    for &(tag, _, read) in sections {
+        let mut contents = expect_section(input, tag)?;
+        read(world, &mut contents)?;
+        require(contents.is_empty())?;
+    }
+    Ok(())
 }
 
 fn next_section<'a>(input: &mut Reader<'a>) -> Result<(Tag, Reader<'a>)> {
@@ -86,17 +116,6 @@ fn next_section<'a>(input: &mut Reader<'a>) -> Result<(Tag, Reader<'a>)> {
 fn expect_section<'a>(input: &mut Reader<'a>, tag: Tag) -> Result<Reader<'a>> {
     let (found, contents) = next_section(input)?;
     require(found == tag).map(|()| contents)
-}
-
-/// Comes first, since without a section that is not known the others may look damaged.
-fn check_tags(mut input: Reader) -> Result<()> {
-    while !input.is_empty() {
-        let (tag, _) = next_section(&mut input)?;
-        if tag != SETTINGS && SECTIONS.iter().all(|section| section.tag != tag) {
-            return Err(SnapshotError::UnknownSection { tag });
-        }
-    }
-    Ok(())
 }
 
 /// The counts, and the generation of each slot.

@@ -36,6 +36,7 @@ impl Writer {
 }
 
 /// What is still to be read.
+#[derive(Clone, Copy)]
 pub(super) struct Reader<'a>(pub &'a [u8]);
 
 impl Reader<'_> {
