@@ -9,7 +9,7 @@ use super::settings;
 use super::words::{Reader, Result, Writer, require};
 use crate::SnapshotError::{self, Damaged};
 use crate::bodies::Place;
-use crate::{Geometry, Platform, Shape, World};
+use crate::{Geometry, Platform, Settings, Shape, World};
 
 /// A section that every snapshot has.
 type Required = (
