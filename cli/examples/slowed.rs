@@ -1,8 +1,9 @@
 //! The lab on physlab's own engine, with every step made longer by a known share.
 //!
 //! `ci/ab-experiment` builds it twice, with `SLOWER_BY_PERCENT` at 0 and at 10, to get a regression
-//! of known size.
+//! of known size. `ci/count-experiment` builds it with `EXTRA_ROUNDS`, which adds instructions instead.
 
+use std::hint::black_box;
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -13,6 +14,8 @@ use physlab::{Adapter, Lab, Setup};
 struct Slowed {
     world: World,
     factor: f64,
+    /// Of an idle loop in each step.
+    extra_rounds: Option<u32>,
 }
 
 impl Adapter for Slowed {
@@ -29,12 +32,17 @@ impl Adapter for Slowed {
         Ok(Self {
             world,
             factor: 1.0 + percent / 100.0,
+            extra_rounds: option_env!("EXTRA_ROUNDS").and_then(|rounds| rounds.parse().ok()),
         })
     }
 }
 
 impl Engine for Slowed {
     fn step(&mut self, profiler: Option<&mut dyn Profiler>) -> Result<u32, EngineError> {
+        if let Some(rounds) = self.extra_rounds {
+            (0..rounds).for_each(|round| _ = black_box(round));
+            return Engine::step(&mut self.world, profiler);
+        }
         let start = Instant::now();
         let outcome = Engine::step(&mut self.world, profiler);
         let end = start + start.elapsed().mul_f64(self.factor);

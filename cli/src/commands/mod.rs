@@ -6,6 +6,7 @@ mod check;
 mod compare;
 mod completions;
 mod conform;
+mod count;
 #[cfg(feature = "device")]
 mod devices;
 mod export;
@@ -78,6 +79,7 @@ commands! {
     AbWorker(ab::worker::WorkerArgs) => ab::worker::run,
     Conform(conform::ConformArgs) => conform::run,
     History(history::HistoryArgs) => history::run,
+    CountWorker(count::WorkerArgs) => count::run,
     Export(export::ExportArgs) => export::run,
     Fit(fit::FitArgs) => fit::run,
     #[cfg(feature = "device")]

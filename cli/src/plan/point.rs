@@ -58,6 +58,8 @@ impl Axes {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Target {
     Host,
+    /// The host's own code, counted by Callgrind.
+    Valgrind,
     /// A machine of QEMU, in lower case.
     Qemu(String),
     /// A chip of probe-rs's registry, in upper case.
@@ -68,6 +70,7 @@ impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Host => f.write_str("host"),
+            Self::Valgrind => f.write_str("valgrind"),
             Self::Qemu(machine) => write!(f, "qemu:{machine}"),
             Self::Probe(chip) => write!(f, "probe:{chip}"),
         }

@@ -71,9 +71,10 @@ pub fn target(text: &str) -> Result<Target, String> {
     let text = text.trim().to_lowercase();
     match text.split_once(':') {
         None if text == "host" => Ok(Target::Host),
+        None if text == "valgrind" => Ok(Target::Valgrind),
         Some(("qemu", machine)) if !machine.is_empty() => Ok(Target::Qemu(machine.to_owned())),
         Some(("probe", chip)) if !chip.is_empty() => Ok(Target::Probe(chip.to_uppercase())),
-        _ => Err("expected `host`, `qemu:MACHINE` or `probe:CHIP`".to_owned()),
+        _ => Err("expected `host`, `valgrind`, `qemu:MACHINE` or `probe:CHIP`".to_owned()),
     }
 }
 

@@ -25,7 +25,7 @@ impl SweepArgs {
         let params = case.scenario.params.iter();
         flags.extend(params.map(|(name, value)| format!("--set={name}={value}")));
         flags.extend(self.axes.steps.map(|steps| format!("--steps={steps}")));
-        if case.axes.target != Target::Host {
+        if !matches!(case.axes.target, Target::Host | Target::Valgrind) {
             let seconds = self.timeout.map(|time| time.as_secs_f64());
             flags.extend(seconds.map(|seconds| format!("--timeout={seconds}")));
             #[cfg(feature = "device")]

@@ -12,8 +12,9 @@ mod notes;
 mod peers;
 mod rows;
 mod runners;
+pub mod valgrind;
 
-use physlab_reports::BodyRow;
+use physlab_reports::{BodyRow, Hash};
 
 pub use self::adapter::{Adapter, Setup};
 pub use self::args::SweepArgs;
@@ -61,6 +62,13 @@ pub trait Runner {
 
     /// Every living body after `step` steps, in handle order. It explains a differing hash.
     fn bodies_at(&mut self, case: &Case, step: u32) -> Result<Vec<BodyRow>, CaseError>;
+
+    /// Plays the case in this process with each step inside `marks`, and gives its final hash.
+    fn play_marked(&mut self, _: &Case, _: valgrind::Marks) -> Result<Hash, CaseError> {
+        Err(CaseError::Skipped(
+            "only the host can be counted".to_owned(),
+        ))
+    }
 
     /// Whether every sample costs exactly the same, as on an emulator, so that one is enough.
     fn is_exact(&self) -> bool {

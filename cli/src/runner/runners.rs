@@ -45,6 +45,7 @@ impl Runners {
                 let host = engines.host_runner(&engine)?;
                 let runner = match target {
                     Target::Host => host,
+                    Target::Valgrind => super::valgrind::runner(host, sweep)?,
                     _ if engine != OWN_ENGINE => Box::new(HostOnly),
                     _ => device_runner(&target, sweep, terminal)?,
                 };

@@ -3,6 +3,8 @@
 mod axes;
 mod commands;
 mod conform;
+#[cfg(target_os = "linux")]
+mod counts;
 #[cfg(feature = "device")]
 mod device;
 #[cfg(unix)]

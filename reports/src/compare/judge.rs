@@ -242,16 +242,15 @@ impl Judge<'_> {
     /// Whether one compiler made the firmware of both runs. Always true of a host case.
     fn same_compiler(&mut self, case: &Case) -> bool {
         let [old, new] = [self.base, self.new].map(|run| {
-            run.info
-                .firmware_compiler
-                .as_ref()
-                .unwrap_or(&run.info.compiler)
+            let firmware = run.info.firmware_compiler.as_ref();
+            let firmware = firmware.filter(|_| !case.summary.is_counted());
+            firmware.unwrap_or(&run.info.compiler)
         });
         let same = case.summary.unit == Unit::Ns || old == new;
         if !same {
             self.warn(format!(
                 "instruction counts, stack and flash are shown but not gated: \
-                 the baseline's firmware was built by {old}, and the new run's by {new}"
+                 the baseline's code was built by {old}, and the new run's by {new}"
             ));
         }
         same

@@ -1,7 +1,7 @@
 //! The ratio of two costs, and what the noise lets one say of it.
 
 use crate::stats::{self, Estimate};
-use crate::study::sweep::{self, cost};
+use crate::study::sweep::cost;
 use crate::{Case, Unit, words};
 
 /// Two costs are alike only if the interval of their ratio stays within this factor of 1.
@@ -46,7 +46,7 @@ impl Gap {
             .zip(cost(base))
             .map_or(f64::NAN, |(other, base)| other / base);
         if base.summary.unit == Unit::Instructions {
-            let repeats = sweep::is_counted(base) && (value - 1.0).abs() <= COUNTS_REPEAT;
+            let repeats = base.summary.is_counted() && (value - 1.0).abs() <= COUNTS_REPEAT;
             return Self(Estimate::exact(if repeats { 1.0 } else { value }));
         }
         let confidence = stats::confidence_for(comparisons);

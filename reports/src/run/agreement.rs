@@ -42,6 +42,11 @@ impl Summary {
         }
     }
 
+    /// Whether Callgrind counted the case: the host's own code, in instructions.
+    pub(crate) fn is_counted(&self) -> bool {
+        self.target == "valgrind"
+    }
+
     pub(crate) fn collisions(&self) -> Collisions {
         match self.broadphase.as_str() {
             "off" => Collisions::Off,

@@ -17,7 +17,7 @@ row! {
         simd: String,
         /// How many threads ran.
         threads: u64,
-        /// `host`, `qemu:MACHINE` or `probe:CHIP`.
+        /// `host`, `valgrind`, `qemu:MACHINE` or `probe:CHIP`.
         target: String,
         /// The solver that ran, as in `soft:4`, whether the file or a flag chose it.
         solver: String,

@@ -171,16 +171,11 @@ pub(crate) fn design(case: &Case) -> String {
     }
 }
 
-/// Whether Callgrind counted the case: the host's own code, in instructions.
-pub(crate) fn is_counted(case: &Case) -> bool {
-    case.summary.target == "valgrind"
-}
-
 /// Whether the case ran on a microcontroller, real or emulated.
 pub(crate) fn is_on_device(case: &Case) -> bool {
     // A case that was skipped has no unit of its own.
     let Summary { target, unit, .. } = &case.summary;
-    (*unit != Unit::Ns || target.contains(':')) && !is_counted(case)
+    (*unit != Unit::Ns || target.contains(':')) && !case.summary.is_counted()
 }
 
 pub(crate) fn param(case: &Case, name: &str) -> Option<f64> {

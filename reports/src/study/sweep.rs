@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
 use super::axes::{AXES, Effect, varying_params};
-pub(crate) use super::axes::{Axis, collides, design, is_counted, is_on_device, is_peer, param};
+pub(crate) use super::axes::{Axis, collides, design, is_on_device, is_peer, param};
 use crate::plots::palette::{self, Pen};
 use crate::words::Quantity;
 use crate::{Case, Unit};

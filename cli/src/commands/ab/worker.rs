@@ -110,7 +110,7 @@ fn receive() -> Option<Result<Request, CaseError>> {
     )
 }
 
-fn load(
+pub fn load(
     name: &str,
     text: &str,
     flags: &[String],

@@ -36,7 +36,7 @@ impl Budget {
     pub fn on(self, target: &Target, clock_mhz: Option<f64>) -> Result<Self, &'static str> {
         match (target, self.unit, clock_mhz) {
             (Target::Host, Unit::Ns, _)
-            | (Target::Qemu(_), Unit::Instructions, _)
+            | (Target::Qemu(_) | Target::Valgrind, Unit::Instructions, _)
             | (Target::Probe(_), Unit::Cycles, _) => Ok(self),
             (Target::Probe(_), Unit::Ns, Some(mhz)) => Ok(Self {
                 amount: self.amount * mhz / 1e3,
@@ -48,6 +48,9 @@ impl Budget {
             (Target::Qemu(_), ..) => Err(
                 "an emulator counts instructions, which are neither time nor cycles; give a budget \
                  such as `--within 250000instructions`",
+            ),
+            (Target::Valgrind, ..) => Err(
+                "valgrind counts instructions; give a budget such as `--within 250000instructions`",
             ),
             (Target::Host, ..) => Err("the host counts time; give a budget such as `--within 2ms`"),
         }

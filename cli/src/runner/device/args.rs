@@ -111,7 +111,7 @@ impl DeviceArgs {
     pub fn check(&self, targets: &[Target]) -> Result<(), Error> {
         let devices: BTreeSet<_> = targets
             .iter()
-            .filter(|target| **target != Target::Host)
+            .filter(|target| !matches!(target, Target::Host | Target::Valgrind))
             .collect();
         let boards = devices
             .iter()

@@ -25,7 +25,7 @@ pub fn runner(
     let board = match target {
         Target::Qemu(machine) => Board::emulated(machine)?,
         Target::Probe(chip) => Board::probed(chip)?,
-        Target::Host => unreachable!("the host has its own runner"),
+        Target::Host | Target::Valgrind => unreachable!("the host has its own runner"),
     };
     let clock_mhz = args.clock_mhz.filter(|_| !board.is_emulated());
     Ok(Box::new(DeviceRunner::new(

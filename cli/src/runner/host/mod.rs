@@ -7,11 +7,12 @@ mod observe;
 pub mod replay;
 
 use physlab_engine::{Phase, Platform, Simd, World};
-use physlab_reports::{BodyRow, RunInfo};
+use physlab_reports::{BodyRow, Hash, RunInfo};
 use physlab_scenarios::{Engine, EngineError, Player};
 
 use self::allocator::Meter;
 use self::clock::{PhaseClock, Stopwatch};
+use super::valgrind::Marks;
 use super::{Adapter, Detail, Notes, Pause, Runner, Setup, rows};
 use crate::base::error::CaseError;
 use crate::base::interrupt;
@@ -210,6 +211,20 @@ impl<E: Engine> Runner for HostRunner<E> {
             Ok(bodies
                 .map(|body| rows::body(&case.scenario, body.label, &body.motion))
                 .collect())
+        })
+    }
+
+    fn play_marked(&mut self, case: &Case, mut marks: Marks) -> Result<Hash, CaseError> {
+        CaseError::catch(|| {
+            let mut player = self.build(case, Purpose::Timing)?;
+            for _ in 0..case.steps() {
+                if case.axes.cache == Cache::Cold {
+                    caches::flush();
+                }
+                (marks.around_step(|profiler| player.step(Some(profiler))))
+                    .map_err(|error| rows::case_error(&case.scenario, error))?;
+            }
+            Ok(Hash(player.hash()))
         })
     }
 

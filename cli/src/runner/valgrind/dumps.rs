@@ -1,0 +1,148 @@
+//! Reads Callgrind's dumps, a line at a time, into the counts of each step and phase.
+
+use physlab_engine::Phase;
+use physlab_reports::CounterRow;
+
+use super::marks::END_OF_STEP;
+
+const PHASES: usize = Phase::ALL.len();
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Counts {
+    instructions: u64,
+    l1_misses: u64,
+    last_misses: u64,
+    unused_bytes: u64,
+}
+
+impl Counts {
+    /// Adds one of Callgrind's events. Misses of instructions say nothing of a layout.
+    fn add(&mut self, event: &str, count: u64) {
+        match event {
+            "Ir" => self.instructions += count,
+            "D1mr" | "D1mw" => self.l1_misses += count,
+            "DLmr" | "DLmw" => self.last_misses += count,
+            "SpLoss1" => self.unused_bytes += count,
+            _ => {}
+        }
+    }
+}
+
+/// The instructions of one step.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Step {
+    pub whole: f64,
+    pub phases: [f64; PHASES],
+}
+
+#[derive(Debug, Default)]
+pub struct Tally {
+    pub steps: Vec<Step>,
+    whole: Counts,
+    phases: [Counts; PHASES],
+    /// Of the step and the dump that are being read.
+    step: Step,
+    label: Option<u8>,
+    events: Vec<String>,
+}
+
+impl Tally {
+    /// Takes the next line. Those that hold no total are passed over.
+    pub fn read(&mut self, line: &str) {
+        if let Some(trigger) = line.strip_prefix("desc: Trigger: ") {
+            let label = trigger.strip_prefix("Client Request: ");
+            self.label = label.and_then(|label| label.bytes().next());
+        } else if let Some(events) = line.strip_prefix("events: ") {
+            self.events = events.split_whitespace().map(str::to_owned).collect();
+        } else if let Some(totals) = line.strip_prefix("totals: ")
+            && let Some(label) = self.label.take()
+        {
+            self.add(label, totals);
+        }
+    }
+
+    fn add(&mut self, label: u8, totals: &str) {
+        let phase = Some(usize::from(label.wrapping_sub(b'0'))).filter(|phase| *phase < PHASES);
+        let before = self.whole.instructions;
+        // Callgrind leaves out the zeros at the end.
+        let counts = totals
+            .split_whitespace()
+            .map_while(|count| count.parse().ok());
+        for (event, count) in self.events.iter().zip(counts) {
+            self.whole.add(event, count);
+            if let Some(phase) = phase {
+                self.phases[phase].add(event, count);
+            }
+        }
+        let instructions = (self.whole.instructions - before) as f64;
+        self.step.whole += instructions;
+        if let Some(phase) = phase {
+            self.step.phases[phase] += instructions;
+        }
+        if label == END_OF_STEP {
+            self.steps.push(std::mem::take(&mut self.step));
+        }
+    }
+
+    /// The rows of `counters.csv`. An engine that reports no phase gets only that of the whole step.
+    pub fn rows(&self) -> Vec<CounterRow> {
+        let mean = |total: u64| total as f64 / self.steps.len().max(1) as f64;
+        let row = |phase: &str, counts: &Counts| {
+            let mut row = CounterRow::default();
+            row.phase = phase.to_owned();
+            row.instructions = mean(counts.instructions);
+            (row.l1_misses, row.last_misses) = (mean(counts.l1_misses), mean(counts.last_misses));
+            row
+        };
+        let mut rows = Vec::new();
+        if self.phases.iter().any(|phase| phase.instructions > 0) {
+            let phases = Phase::ALL.iter().zip(&self.phases);
+            rows.extend(phases.map(|(phase, counts)| row(phase.name(), counts)));
+        }
+        // Waste is known only when a line leaves the cache, which is often in a later phase.
+        let mut whole = row(CounterRow::STEP, &self.whole);
+        whole.unused_bytes = Some(mean(self.whole.unused_bytes));
+        rows.push(whole);
+        rows
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dumps_add_up_by_phase_and_step_and_the_exit_is_left_out() {
+        let dumps = [
+            ("Client Request: -", "10"),
+            ("Client Request: 3", "100 9 4 3 1 0 64"),
+            ("Client Request: 3", "200 9 2"),
+            ("Client Request: $", "5"),
+            ("Client Request: 4", "80"),
+            ("Client Request: $", "5"),
+            ("Program termination", "9999"),
+        ];
+        let mut tally = Tally::default();
+        for (trigger, totals) in dumps {
+            tally.read(&format!("desc: Trigger: {trigger}"));
+            tally.read("events: Ir I1mr D1mr D1mw DLmr DLmw SpLoss1");
+            tally.read("0 77 77");
+            tally.read(&format!("totals: {totals}"));
+        }
+        let wholes: Vec<f64> = tally.steps.iter().map(|step| step.whole).collect();
+        assert_eq!(wholes, [315.0, 85.0]);
+        assert_eq!(tally.steps[0].phases[Phase::Solve as usize], 300.0);
+        let rows = tally.rows();
+        let figures = |phase: &str| {
+            let row = rows.iter().find(|row| row.phase == phase).unwrap();
+            (
+                row.instructions,
+                row.l1_misses,
+                row.last_misses,
+                row.unused_bytes,
+            )
+        };
+        assert_eq!(figures("solve"), (150.0, 4.5, 0.5, None));
+        assert_eq!(figures("step"), (200.0, 4.5, 0.5, Some(32.0)));
+    }
+}

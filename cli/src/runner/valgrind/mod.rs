@@ -1,0 +1,131 @@
+//! `--target valgrind`: counts the host's own code under Callgrind. `docs/counting.md` has the method.
+//!
+//! A case is observed in this process, as on the host. Its steps are then played once more in a
+//! second process, which runs under Callgrind and does nothing else.
+
+mod dumps;
+mod marks;
+mod process;
+
+use std::collections::HashMap;
+
+use physlab_reports::{BodyRow, Hash, RunInfo, Unit};
+use serde::{Deserialize, Serialize};
+
+use self::dumps::Tally;
+pub use self::marks::Marks;
+pub use self::process::OUTCOME;
+use super::{Detail, Notes, Runner, SweepArgs};
+use crate::base::error::{CaseError, Error};
+use crate::plan::{Axes, Case, Record, Target};
+
+/// What the counted process reads: a scenario, and the flags of `run` that make one case of it.
+#[derive(Serialize, Deserialize)]
+pub struct Job {
+    pub name: String,
+    pub text: String,
+    pub flags: Vec<String>,
+}
+
+struct ValgrindRunner {
+    host: Box<dyn Runner>,
+    sweep: SweepArgs,
+    /// The costs that observing counted, by case, which serve as its first sample.
+    unsampled: HashMap<String, Vec<f64>>,
+}
+
+/// Counts what `host` plays.
+pub fn runner(host: Box<dyn Runner>, sweep: &SweepArgs) -> Result<Box<dyn Runner>, Error> {
+    if !marks::IS_SUPPORTED {
+        let reason = "--target valgrind works only on x86-64 and AArch64";
+        return Err(Error::Usage(reason.to_owned()));
+    }
+    Ok(Box::new(ValgrindRunner {
+        host,
+        sweep: sweep.clone(),
+        unsampled: HashMap::new(),
+    }))
+}
+
+impl ValgrindRunner {
+    fn count(&self, case: &Case) -> Result<(Tally, Hash), CaseError> {
+        let mut on_host = case.clone();
+        on_host.axes.target = Target::Host;
+        let job = serde_json::to_string(&Job {
+            name: case.file.name().to_owned(),
+            text: case.file.text().to_owned(),
+            flags: self.sweep.flags_for(&on_host),
+        });
+        let (tally, hash) = process::count(job.expect("a job has only plain fields"))?;
+        if tally.steps.len() != case.steps() as usize {
+            return Err(CaseError::Broken(format!(
+                "Callgrind counted {} of {} steps",
+                tally.steps.len(),
+                case.steps()
+            )));
+        }
+        Ok((tally, hash))
+    }
+}
+
+fn costs(tally: &Tally) -> Vec<f64> {
+    tally.steps.iter().map(|step| step.whole).collect()
+}
+
+impl Runner for ValgrindRunner {
+    fn collapse(&self, axes: &mut Axes) {
+        self.host.collapse(axes);
+        // Valgrind runs one thread at a time, so more would only count their waiting for each other.
+        axes.threads = 1;
+    }
+
+    fn observe(
+        &mut self,
+        case: &Case,
+        detail: Detail,
+        record: &mut Record,
+        notes: &mut Notes,
+    ) -> Result<(), CaseError> {
+        let observed = self.host.observe(case, detail, record, notes);
+        record.summary.unit = Unit::Instructions;
+        // They are nanoseconds, and must not outlive an error.
+        record.steps.iter_mut().for_each(|row| row.phases.clear());
+        let phases = std::mem::take(&mut record.phases);
+        observed?;
+
+        let (tally, hash) = self.count(case)?;
+        if record.summary.hash.replace(hash) != Some(hash) {
+            notes.warn("it ends in another state under valgrind than on the host");
+        }
+        if !phases.is_empty() {
+            record.phases = phases;
+            for row in &mut record.steps {
+                row.phases = tally.steps[row.step as usize - 1].phases.to_vec();
+            }
+        }
+        record.counters = tally.rows();
+        self.unsampled.insert(case.id.clone(), costs(&tally));
+        Ok(())
+    }
+
+    fn sample(&mut self, case: &Case, steps: u32) -> Result<Vec<f64>, CaseError> {
+        let mut costs = match self.unsampled.remove(&case.id) {
+            Some(costs) => costs,
+            None => costs(&self.count(case)?.0),
+        };
+        costs.truncate(steps as usize);
+        Ok(costs)
+    }
+
+    fn bodies_at(&mut self, case: &Case, step: u32) -> Result<Vec<BodyRow>, CaseError> {
+        self.host.bodies_at(case, step)
+    }
+
+    fn is_exact(&self) -> bool {
+        true
+    }
+
+    fn describe(&self, info: &mut RunInfo) {
+        self.host.describe(info);
+    }
+}
