@@ -24,6 +24,6 @@ pub use error::{MergeError, ReadError, WriteError};
 pub use folder::{
     Baseline, Existing, RunWriter, check_place, check_tables, write_atomically, write_report,
 };
-pub use render::{Drawn, draw, draw_against, draw_compared, draw_history};
+pub use render::{Drawn, View, draw, draw_against, draw_compared, draw_history};
 pub use run::*;
 pub use table::{Hash, Status, Unit};

@@ -2,14 +2,15 @@
 
 use std::fmt::{self, Write};
 
+use super::replay::{self, SCRIPT as PLAYER_SCRIPT, STYLE as PLAYER_STYLE};
 use crate::document::{Cell, Document, Figure, Section, Table};
 use crate::findings::Finding;
 use crate::findings::Tone;
 use crate::plots::palette;
 use crate::words::{self, escape_markup as escape};
 
-const STYLE: &str = concat!(include_str!("report.css"), "\n", include_str!("replay.css"));
-const SCRIPT: &str = concat!(include_str!("replay.js"), "\n", include_str!("report.js"));
+const STYLE: &str = include_str!("report.css");
+const SCRIPT: &str = include_str!("report.js");
 /// Whatever a page might hold, a browser fetches nothing for it.
 pub(crate) const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
@@ -45,7 +46,7 @@ impl Page<'_> {
             "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
              <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
-             <link rel=\"icon\" href=\"data:,\">\n<title>{title}</title>\n<style>\n{STYLE}</style>\n</head>\n\
+             <link rel=\"icon\" href=\"data:,\">\n<title>{title}</title>\n<style>\n{STYLE}{PLAYER_STYLE}</style>\n</head>\n\
              <body>\n<header>\n<h1>{title}</h1>\n<p class=\"faint\">{subtitle}</p>\n</header>\n<main>\n"
         )?;
         self.opening()?;
@@ -77,7 +78,7 @@ impl Page<'_> {
         self.sections(&document.appendix, "h2")?;
         writeln!(
             self.html,
-            "</footer>\n<script>\n{SCRIPT}</script>\n</body>\n</html>"
+            "</footer>\n<script>\n{PLAYER_SCRIPT}{SCRIPT}</script>\n</body>\n</html>"
         )
     }
 
@@ -169,13 +170,7 @@ impl Page<'_> {
     fn figure(&mut self, figure: &Figure) -> fmt::Result {
         writeln!(self.html, "<figure>\n{}", figure.svg)?;
         if let Some(player) = &figure.player {
-            let json = serde_json::to_string(player).map_err(|_| fmt::Error)?;
-            // A `<` can only be inside a string, where this keeps a name from ending the element.
-            let json = json.replace('<', "\\u003c");
-            writeln!(
-                self.html,
-                "<script type=\"application/json\" class=\"replay\">{json}</script>"
-            )?;
+            self.html += &replay::data(player);
         }
         writeln!(
             self.html,

@@ -3,12 +3,14 @@
 mod history;
 mod html;
 mod markdown;
+mod replay;
 
 use crate::compare::{self, Comparison, Options};
 use crate::document::{Document, compose};
 use crate::{Run, findings};
 pub use history::draw_history;
 pub(crate) use html::POLICY;
+pub use replay::View;
 
 /// One file of a report.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,49 +1,49 @@
 //! Chooses the steps and the bodies that a replay keeps.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
-use super::{Appearance, Frame, Look, Outline, Pose, Recording, Replay, Role};
+use super::look::{Appearance, Look, Role};
+use super::recording::{Frame, JointGroup, Recording};
+use super::rows::{Cast, Contact, Joint, PAIR_POINTS, Pose};
+use super::sample::{Lot, sample};
+use super::state::{BodyState, CastState, JointState, Sighting};
+use super::stored::Replay;
 
-const MOST_FRAMES: usize = 120;
+const MOST_FRAMES: usize = 600;
 const FEWEST_FRAMES: usize = 20;
 const MOST_PINNED: usize = 24;
-/// Over all the frames. A pose takes four to nine bytes.
-const POSE_BUDGET: usize = 110_000;
-/// In one frame: dynamic bodies, then all others. They are counted apart so that a floor is not
-/// thinned away along with the crowd that stands on it.
-const MOST_BODIES: [usize; 2] = [MOST_DYNAMIC_BODIES as usize, 2_000];
-pub(crate) const MOST_DYNAMIC_BODIES: u64 = 6_000;
-
-/// Where one body is at one step.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sighting {
-    /// The same for as long as the body lives, and never used for another.
-    pub id: u64,
-    /// How to draw it.
-    pub role: Role,
-    /// The shape's origin, in metres.
-    pub x: f32,
-    /// The shape's origin, in metres.
-    pub y: f32,
-    /// In radians.
-    pub angle: f32,
-    /// False for a sleeper.
-    pub awake: bool,
-}
+/// Over all the frames: their [weight](Frame::weight) while recording, and their bytes when stored.
+const WEIGHT: usize = 200_000;
+const BYTES: usize = 900_000;
+/// How many times as much of both a replay gets that has a page to itself.
+const WHOLE_PAGE: usize = 6;
+const MOST_CONTACTS: usize = 40_000;
+const MOST_JOINTS: usize = 12_000;
+const MOST_CASTS: usize = 1_000;
 
 /// Makes a [`Replay`] of bounded size from a scene of any size and length.
 #[derive(Debug)]
 pub struct Recorder {
     recording: Recording,
     steps: u64,
-    next_step: u64,
+    /// How many times the usual weight and bytes it may take.
+    room: usize,
+    /// The frames that the run should have, if all were like the latest.
+    affordable: usize,
+    /// The step of the latest frame that was due, and not merely pinned.
+    last_due: Option<u64>,
     pinned: BTreeSet<u64>,
-    /// A body is kept while its sampling key is at most the limit of its class.
-    limits: [u64; 2],
-    body_of_id: HashMap<u64, usize>,
-    /// Each kept body's class and sampling key.
-    keys: Vec<(usize, u64)>,
+    /// A body is kept while its lot is at most the limit of its class.
+    limits: [u64; 3],
+    body_of_id: HashMap<u64, u32>,
+    lots: Vec<Lot>,
     appearance_of_key: HashMap<(String, Role, Vec<u32>), u32>,
+    joint_group_of_key: HashMap<JointGroup, u32>,
+    /// The latest casts that no frame has yet.
+    casts: Vec<Cast>,
+    /// Whether a frame has come without members and velocities.
+    poses_only: bool,
 }
 
 impl Recorder {
@@ -52,18 +52,29 @@ impl Recorder {
         Self {
             recording: Recording {
                 hz: if hz.is_finite() && hz > 0.0 { hz } else { 60.0 },
-                quantum: 1.0,
-                appearances: Vec::new(),
-                bodies: Vec::new(),
-                frames: Vec::new(),
+                ..Recording::default()
             },
             steps,
-            next_step: 0,
+            room: 1,
+            affordable: MOST_FRAMES,
+            last_due: None,
             pinned: BTreeSet::new(),
-            limits: [u64::MAX; 2],
+            limits: [u64::MAX; 3],
             body_of_id: HashMap::new(),
-            keys: Vec::new(),
+            lots: Vec::new(),
             appearance_of_key: HashMap::new(),
+            joint_group_of_key: HashMap::new(),
+            casts: Vec::new(),
+            poses_only: false,
+        }
+    }
+
+    /// Keeps more frames, for a replay that will have a page to itself.
+    #[must_use]
+    pub fn for_whole_page(self) -> Self {
+        Self {
+            room: WHOLE_PAGE,
+            ..self
         }
     }
 
@@ -77,7 +88,13 @@ impl Recorder {
 
     /// Whether [`frame`](Self::frame) should be called once `step` steps are done.
     pub fn wants(&self, step: u64) -> bool {
-        step >= self.next_step || step == self.steps || self.pinned.contains(&step)
+        self.is_due(step) || step == self.steps || self.pinned.contains(&step)
+    }
+
+    fn is_due(&self, step: u64) -> bool {
+        let gap = self.steps.div_ceil(self.affordable as u64).max(1);
+        self.last_due
+            .is_none_or(|last| step >= last.saturating_add(gap))
     }
 
     /// Records the world as it is after `step` steps; a step that was not asked for is pinned.
@@ -86,110 +103,234 @@ impl Recorder {
         &mut self,
         step: u64,
         bodies: impl IntoIterator<Item = Sighting>,
-        mut look: impl FnMut(u64) -> Look,
+        look: impl FnMut(u64) -> Look,
     ) {
+        self.poses_only = true;
+        self.full_frame(step, bodies.into_iter().map(BodyState::from), look);
+    }
+
+    /// As [`frame`](Self::frame), with more of each body. Returns whether it took the frame, to
+    /// which [`contacts`](Self::contacts) and [`joints`](Self::joints) can then add.
+    pub fn full_frame(
+        &mut self,
+        step: u64,
+        bodies: impl IntoIterator<Item = BodyState>,
+        mut look: impl FnMut(u64) -> Look,
+    ) -> bool {
         if !self.wants(step) {
             self.pin(step);
         }
-        let recorded = self
-            .recording
-            .frames
-            .last()
-            .is_some_and(|frame| frame.step >= step);
+        let recorded = (self.recording.frames.last()).is_some_and(|frame| frame.step >= step);
         if recorded || !self.wants(step) {
-            return;
+            return false;
         }
-        let (alive, kept) = self.sample(bodies);
-        let mut poses: Vec<Pose> = kept
-            .into_iter()
-            .map(|seen| Pose {
-                body: self.register(&seen, &mut look),
-                x: seen.x.into(),
-                y: seen.y.into(),
-                angle: seen.angle.into(),
-                awake: seen.awake,
+        let (alive, [dynamic, other, fixed]) = sample(&mut self.limits, bodies);
+        let fixed = self.poses(fixed, &mut look);
+        let moving = self.poses([other, dynamic].concat(), &mut look);
+        let fixed = match self.recording.frames.last() {
+            Some(before) if *before.fixed == fixed => Arc::clone(&before.fixed),
+            _ => Arc::new(fixed),
+        };
+        if self.is_due(step) {
+            self.last_due = Some(step);
+        }
+        let casts = std::mem::take(&mut self.casts);
+        (self.recording.frames).push(Frame {
+            step,
+            alive,
+            moving,
+            fixed,
+            casts,
+            ..Frame::default()
+        });
+        self.pace();
+        true
+    }
+
+    /// Gives the latest frame its contacts: the ids of two bodies, and a point at which they touch.
+    pub fn contacts(&mut self, points: impl IntoIterator<Item = ([u64; 2], [f32; 2])>) {
+        let mut contacts: Vec<Contact> = (points.into_iter())
+            .filter_map(|([a, b], point)| {
+                let (a, b) = (self.shown(a)?, self.shown(b)?);
+                Some(Contact {
+                    bodies: [a.min(b), a.max(b)],
+                    number: 0,
+                    point,
+                })
             })
+            .take(MOST_CONTACTS + 1)
             .collect();
-        poses.sort_by_key(|pose| pose.body);
-        poses.dedup_by_key(|pose| pose.body);
-        if step >= self.next_step {
-            let frames = (POSE_BUDGET / poses.len().max(1)).clamp(FEWEST_FRAMES, MOST_FRAMES);
-            self.next_step = step.saturating_add(self.steps.div_ceil(frames as u64).max(1));
+        // A part of them would say that bodies touch nothing when they do.
+        let whole = contacts.len() <= MOST_CONTACTS;
+        contacts.sort_by_key(|contact| contact.bodies);
+        for pair in contacts.chunk_by_mut(|a, b| a.bodies == b.bodies) {
+            (pair.iter_mut().zip(0..)).for_each(|(contact, number)| contact.number = number);
         }
-        self.recording.frames.push(Frame { step, alive, poses });
+        contacts.retain(|contact| contact.number < PAIR_POINTS);
+        if let Some(frame) = self.recording.frames.last_mut() {
+            frame.contacts = whole.then_some(contacts);
+        }
+        self.pace();
+    }
+
+    /// Gives the latest frame its joints.
+    pub fn joints<'a>(&mut self, joints: impl IntoIterator<Item = JointState<'a>>) {
+        let mut kept = Vec::new();
+        let mut groups = HashMap::new();
+        for JointState {
+            name,
+            member,
+            kind,
+            bodies,
+            anchors,
+        } in joints
+        {
+            let bodies = bodies.map(|id| self.shown(id?));
+            if bodies[1].is_some() && kept.len() < MOST_JOINTS {
+                let group =
+                    *(groups.entry((name, kind))).or_insert_with(|| self.joint_group(name, kind));
+                kept.push(Joint {
+                    group,
+                    member,
+                    bodies,
+                    anchors,
+                });
+            }
+        }
+        if let Some(frame) = self.recording.frames.last_mut() {
+            frame.joints = kept;
+        }
+        self.pace();
+    }
+
+    /// Notes the casts of a step, before its frame. The next frame shows the latest that there were.
+    pub fn casts(&mut self, casts: impl ExactSizeIterator<Item = CastState>) {
+        if casts.len() > 0 {
+            let stride = casts.len().div_ceil(MOST_CASTS);
+            let cast = |(
+                CastState {
+                    from,
+                    to,
+                    radius,
+                    hit,
+                },
+                number,
+            )| Cast {
+                number,
+                from,
+                to,
+                radius,
+                hit,
+            };
+            self.casts = casts.step_by(stride).zip(0..).map(cast).collect();
+        }
     }
 
     /// The replay of the frames so far.
     pub fn finish(mut self) -> Replay {
-        // The limits fall as a scene grows; early frames must show the same sample as late ones.
-        for frame in &mut self.recording.frames {
-            frame.poses.retain(|pose| {
-                let (class, key) = self.keys[pose.body];
-                key <= self.limits[class]
-            });
+        self.even_out();
+        if self.poses_only {
+            self.recording.members.clear();
         }
-        self.recording
-            .drop_frames(POSE_BUDGET, FEWEST_FRAMES, |step| {
-                self.pinned.contains(&step)
-            });
         self.recording.quantum = quantum(&self.recording.appearances);
-        self.recording.encode()
+        let pinned = |step| self.pinned.contains(&step);
+        self.recording
+            .shrink(self.room * BYTES, FEWEST_FRAMES, pinned)
     }
 
-    /// Counts the bodies, and keeps an even sample of each class.
-    fn sample(&mut self, bodies: impl IntoIterator<Item = Sighting>) -> (u64, Vec<Sighting>) {
-        let mut alive = 0;
-        let mut kept = [Vec::new(), Vec::new()];
-        for seen in bodies {
-            alive += 1;
-            let (class, key) = sample_key(&seen);
-            let finite = seen.x.is_finite() && seen.y.is_finite() && seen.angle.is_finite();
-            if finite && key <= self.limits[class] {
-                kept[class].push(seen);
-                if kept[class].len() > MOST_BODIES[class] {
-                    let limit = self.limits[class] / 4 * 3;
-                    kept[class].retain(|seen| sample_key(seen).1 <= limit);
-                    self.limits[class] = limit;
-                }
-            }
+    fn pace(&mut self) {
+        if let [.., before, latest] | [before @ latest] = &self.recording.frames[..] {
+            let weight = latest.weight(Some(before)).max(1);
+            self.affordable = (self.room * WEIGHT / weight).clamp(FEWEST_FRAMES, MOST_FRAMES);
         }
-        let [dynamic, mut all] = kept;
-        all.extend(dynamic);
-        (alive, all)
     }
 
-    fn register(&mut self, seen: &Sighting, look: &mut impl FnMut(u64) -> Look) -> usize {
-        *self.body_of_id.entry(seen.id).or_insert_with(|| {
-            let Look { name, outline } = look(seen.id);
-            let bits = match &outline {
-                Outline::Circle(radius) => vec![radius.to_bits()],
-                Outline::Points(points) => {
-                    points.as_flattened().iter().map(|x| x.to_bits()).collect()
-                }
-            };
-            let identity = (name.clone(), seen.role, bits);
-            let appearance = *self.appearance_of_key.entry(identity).or_insert_with(|| {
-                self.recording.appearances.push(Appearance {
+    /// The limits fall as a scene grows, and early frames must show the same sample as late ones.
+    fn even_out(&mut self) {
+        if self.limits == [u64::MAX; 3] {
+            return;
+        }
+        let stays = |body: u32| self.lots[body as usize].is_within(&self.limits);
+        let mut thinned: [Arc<Vec<Pose>>; 2] = Default::default();
+        for frame in &mut self.recording.frames {
+            if !Arc::ptr_eq(&thinned[0], &frame.fixed) {
+                let kept = frame.fixed.iter().copied().filter(|pose| stays(pose.body));
+                thinned = [Arc::clone(&frame.fixed), Arc::new(kept.collect())];
+            }
+            frame.fixed = Arc::clone(&thinned[1]);
+            frame.moving.retain(|pose| stays(pose.body));
+            if let Some(contacts) = &mut frame.contacts {
+                contacts.retain(|contact| contact.bodies.into_iter().all(stays));
+            }
+            frame
+                .joints
+                .retain(|joint| joint.bodies.into_iter().flatten().all(stays));
+        }
+    }
+
+    fn poses(&mut self, bodies: Vec<BodyState>, look: &mut impl FnMut(u64) -> Look) -> Vec<Pose> {
+        let pose = |state: BodyState| Pose {
+            body: self.index_of(&state, look),
+            x: state.pose.x.into(),
+            y: state.pose.y.into(),
+            angle: state.pose.angle.into(),
+            velocity: state.velocity,
+            spin: state.spin,
+            awake: state.pose.awake,
+        };
+        let mut poses: Vec<Pose> = bodies.into_iter().map(pose).collect();
+        poses.sort_by_key(|pose| pose.body);
+        poses.dedup_by_key(|pose| pose.body);
+        poses
+    }
+
+    /// Adds the body to the recording if it is new.
+    fn index_of(&mut self, state: &BodyState, look: &mut impl FnMut(u64) -> Look) -> u32 {
+        let Sighting { id, role, .. } = state.pose;
+        let body = *self.body_of_id.entry(id).or_insert_with(|| {
+            let Look { name, outline } = look(id);
+            let appearances = &mut self.recording.appearances;
+            let key = (name.clone(), role, outline.bits());
+            let appearance = *self.appearance_of_key.entry(key).or_insert_with(|| {
+                appearances.push(Appearance {
                     name,
-                    role: seen.role,
+                    role,
                     outline,
                 });
-                self.recording.appearances.len() as u32 - 1
+                appearances.len() as u32 - 1
             });
             self.recording.bodies.push(appearance);
-            self.keys.push(sample_key(seen));
-            self.keys.len() - 1
-        })
+            self.recording.members.push(state.member);
+            self.lots.push(Lot::of(state));
+            self.lots.len() as u32 - 1
+        });
+        if state.essential {
+            self.lots[body as usize].number = 0;
+        }
+        body
     }
-}
 
-/// A body's class, and a number spread evenly by its id, so that a thinned grid shows no stripes.
-fn sample_key(seen: &Sighting) -> (usize, u64) {
-    let mut key = seen.id;
-    for _ in 0..2 {
-        key = (key ^ (key >> 32)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    /// The index of a body that the latest frame has.
+    fn shown(&self, id: u64) -> Option<u32> {
+        let (body, frame) = (*self.body_of_id.get(&id)?, self.recording.frames.last()?);
+        let has = |poses: &[Pose]| poses.binary_search_by_key(&body, |pose| pose.body).is_ok();
+        (has(&frame.moving) || has(&frame.fixed)).then_some(body)
     }
-    (usize::from(seen.role != Role::Dynamic), key)
+
+    fn joint_group(&mut self, name: &str, kind: &str) -> u32 {
+        let groups = &mut self.recording.joint_groups;
+        let group = JointGroup {
+            name: name.to_owned(),
+            kind: kind.to_owned(),
+        };
+        *self
+            .joint_group_of_key
+            .entry(group.clone())
+            .or_insert_with(|| {
+                groups.push(group);
+                groups.len() as u32 - 1
+            })
+    }
 }
 
 /// About a two-hundredth of the smallest body, as a power of two so that it is stored exactly.
@@ -198,6 +339,6 @@ fn quantum(appearances: &[Appearance]) -> f64 {
         let [low, high] = appearance.outline.bounds(0.0);
         (high[0] - low[0]).max(high[1] - low[1])
     });
-    let smallest = sizes.filter(|size| *size > 0.0).fold(10.0, f64::min);
+    let smallest = sizes.filter(|size| *size > 0.0).fold(1.0, f64::min);
     2f64.powi(smallest.max(1e-6).log2().floor() as i32 - 8)
 }

@@ -1,19 +1,16 @@
-//! Which cases the report plays back, and how it captions them.
+//! Which cases the report plays back.
 
 use std::cmp::Reverse;
 
 use crate::document::Figure;
 use crate::findings::accuracy::passes;
-use crate::plots::replay::{self as picture, Player};
-use crate::replay::{Recording, Replay, Role};
+use crate::plots::replay::Player;
 use crate::study::Study;
 use crate::study::sweep::{self, Axis, Slice};
-use crate::words::{self, check_name};
 use crate::{Case, Status};
 
-/// The poses in all of a report's replays together, at four to nine bytes each.
-const POSE_BUDGET: usize = 240_000;
-const FEWEST_FRAMES: usize = 8;
+/// The frames of all of a report's replays together.
+const BYTES: usize = 1_900_000;
 const MOST_REPLAYS: usize = 4;
 
 /// `scenarios` is how many share the report's room for replays.
@@ -26,24 +23,34 @@ pub(super) fn figures(study: &Study, scenarios: usize) -> Vec<Figure> {
         return Vec::new();
     };
     let chosen = choose(&recorded);
-    let budget = POSE_BUDGET / scenarios / chosen.len().max(1);
-    let figure = |case: &Case| {
-        let one_engine = recorded
-            .cases()
-            .all(|other| other.summary.engine == case.summary.engine);
-        let axes = recorded.axes_but(if one_engine {
-            &[Axis::Design, Axis::Simd]
-        } else {
-            &[Axis::Simd]
-        });
-        let label = if axes.is_empty() {
-            String::new()
-        } else {
-            format!("{}. ", sweep::label(case, &axes))
+    let bytes = BYTES / scenarios / chosen.len().max(1);
+    let one_engine = sweep::group(recorded.cases(), |case| &case.summary.engine).len() == 1;
+    let axes = recorded.axes_but(if one_engine {
+        &[Axis::Design, Axis::Simd]
+    } else {
+        &[Axis::Simd]
+    });
+    let figure = |mut cases: Vec<&Case>| {
+        cases.sort_by_key(|case| recorded.cases().position(|other| other.id == case.id));
+        let label = |case| {
+            if axes.is_empty() {
+                String::new()
+            } else {
+                sweep::label(case, &axes)
+            }
         };
-        figure(study, case, case.replay.as_ref()?, label, budget)
+        let labelled: Vec<_> = cases.iter().map(|case| (label(case), *case)).collect();
+        let player = Player::new(&labelled, bytes * cases.len())?;
+        Some(Figure {
+            name: "scene".to_owned(),
+            svg: player.still(&study.title(&format!("the scene at step {}", player.start))),
+            caption: player.caption(),
+            player: Some(player),
+        })
     };
-    chosen.into_iter().filter_map(figure).collect()
+    // Cases of one scene can share a slider and a camera.
+    let scenes = sweep::group(chosen, |case| &case.summary.params);
+    scenes.into_iter().filter_map(figure).collect()
 }
 
 /// The results that went wrong, and then one sound result for each engine.
@@ -64,99 +71,4 @@ fn choose<'a>(recorded: &Slice<'a>) -> Vec<&'a Case> {
     );
     chosen.truncate(MOST_REPLAYS);
     chosen
-}
-
-fn figure(
-    study: &Study,
-    case: &Case,
-    replay: &Replay,
-    label: String,
-    budget: usize,
-) -> Option<Figure> {
-    let mut recording = replay.unpack();
-    let end = recording.frames.last()?.step;
-    let failed = || case.checks.iter().filter(|check| !check.passed);
-    let failures: Vec<(String, u64)> = failed()
-        .take(6)
-        .map(|check| (check_name(check), check.step.unwrap_or(end)))
-        .collect();
-    recording.drop_frames(budget, FEWEST_FRAMES, |step| {
-        failures.iter().any(|failure| failure.1 == step)
-    });
-    let start = failures.first().map_or(end, |failure| failure.1);
-    let frame = recording
-        .frames
-        .iter()
-        .find(|frame| frame.step >= start)
-        .or(recording.frames.last())?;
-
-    let groups: Vec<&str> = failed()
-        .filter_map(|check| check.of.split('[').next())
-        .filter(|name| !name.is_empty())
-        .collect();
-    let colours = picture::colours(&recording, &groups);
-    let mut caption = label;
-    if !failures.is_empty() {
-        caption += &format!(
-            "Failed: {}. ",
-            words::list(failures.iter().map(|failure| failure.0.as_str()), 3)
-        );
-    }
-    if recording
-        .appearances
-        .iter()
-        .any(|appearance| groups.contains(&appearance.name.as_str()))
-    {
-        caption += "The group that a failed check is about is red. ";
-    }
-    caption += &key(&recording);
-    if (frame.poses.len() as u64) < frame.alive {
-        caption += &format!(
-            "Thinned to {} of {} bodies.",
-            words::count(frame.poses.len() as u64),
-            words::count(frame.alive)
-        );
-    }
-    let svg = picture::svg(
-        &study.title(&format!("the scene at step {}", frame.step)),
-        &recording,
-        frame,
-        &colours,
-    );
-    let region = picture::region_of(&recording, &recording.frames);
-    let player = Player {
-        replay: recording.encode(),
-        colours,
-        region,
-        start,
-        failures,
-    };
-    Some(Figure {
-        name: "scene".to_owned(),
-        svg,
-        caption,
-        player: Some(player),
-    })
-}
-
-/// Explains only the looks that the replay has.
-fn key(recording: &Recording) -> String {
-    let has = |role| {
-        recording
-            .appearances
-            .iter()
-            .any(|appearance| appearance.role == role)
-    };
-    let mut poses = recording.frames.iter().flat_map(|frame| &frame.poses);
-    let sleeps = poses.any(|pose| !pose.awake && recording.appearance(pose).role == Role::Dynamic);
-    let looks = [
-        (has(Role::Static), "Static bodies are grey. "),
-        (has(Role::Kinematic), "Kinematic bodies are dark. "),
-        (has(Role::Sensor), "Sensors are yellow. "),
-        (sleeps, "Sleepers are pale. "),
-    ];
-    looks
-        .into_iter()
-        .filter_map(|(seen, words)| seen.then_some(words))
-        .collect()
 }

@@ -8,6 +8,9 @@ mod devices;
 mod findings;
 mod odd_runs;
 mod pages;
+#[cfg(all(feature = "browser-test", unix))]
+mod replay_player;
+mod replay_scenes;
 mod replays;
 mod runs;
 mod truth;

@@ -1,7 +1,8 @@
 use physlab_reports::draw;
-use physlab_reports::replay::{Look, Outline, Recorder, Replay, Sighting};
+use physlab_reports::replay::{BodyState, Look, Outline, Recorder, Replay, Sighting};
 
 use super::file;
+use super::replay_scenes::*;
 use super::runs::*;
 use crate::samples::assert_says;
 
@@ -73,7 +74,7 @@ fn a_long_run_keeps_its_ends_and_its_pinned_steps() {
             .all(|step| steps.contains(step)),
         "{steps:?}"
     );
-    assert!((20..=121).contains(&steps.len()));
+    assert!((20..=601).contains(&steps.len()));
 }
 
 #[test]
@@ -88,11 +89,11 @@ fn a_stored_replay_reads_back_or_is_refused() {
             .to_string()
     };
     assert_says(
-        &refusal("\"version\":1", "\"version\":2"),
-        "format version 2",
+        &refusal("\"version\":2", "\"version\":3"),
+        "format version 3",
     );
     for (from, to) in [
-        ("\"poses\":\"", "\"poses\":\"A"),
+        ("\"poses\":\"", "\"poses\":\"B"),
         ("\"poses\":\"", "\"poses\":\"!"),
         ("\"bodies\":[", "\"bodies\":[9"),
         ("\"step\":0", "\"step\":5"),
@@ -123,4 +124,83 @@ fn the_picture_is_of_the_step_at_which_a_check_failed() {
     // Red, and half-way across a picture 2,400 wide.
     assert_says(picture, "stroke=\"#C4283C\"");
     assert_says(picture, "d=\"M1200 ");
+}
+
+/// The data of a page's first player.
+fn player_of(page: &str) -> serde_json::Value {
+    let (_, rest) = page.split_once("class=\"replay\">").unwrap();
+    serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
+}
+
+#[test]
+fn a_failed_check_marks_its_member_alone_at_the_step_where_it_first_failed() {
+    let drawn = draw(&run(vec![one_falls(50)]), None);
+    assert_says(file(&drawn, "report.md"), "In red: balls\\[49\\].");
+    let picture = file(&drawn, "plots/fall-scene.svg");
+    assert_says(picture, "the scene at step 30");
+    let red = picture.lines().filter(|line| line.contains("#C4283C"));
+    assert_eq!(red.map(|line| line.matches('M').count()).sum::<usize>(), 1);
+}
+
+#[test]
+fn a_body_that_falls_for_ever_is_no_part_of_the_first_view() {
+    for count in [1, 3, 10, 50] {
+        let player = player_of(file(
+            &draw(&run(vec![one_falls(count)]), None),
+            "report.html",
+        ));
+        let bottom = player["region"][0][1].as_f64().unwrap();
+        // It ends 500 m below a floor whose underside is at −1.
+        assert!((-3.0..-1.0).contains(&bottom), "{count}: {bottom}");
+    }
+}
+
+#[test]
+fn the_member_that_failed_is_kept_when_a_crowd_is_thinned() {
+    let mut case = one_falls(1);
+    let mut recorder = Recorder::new(1, 60.0);
+    let crowd = (0..60_000).map(|id| {
+        let mut body = BodyState::from(ball(id, id as f32, 0.0));
+        (body.member, body.essential) = (id as u32, id % 10_000 == 1);
+        body
+    });
+    recorder.full_frame(1, crowd, |_| Look {
+        name: "balls".into(),
+        outline: Outline::Circle(0.5),
+    });
+    case.replay = Some(recorder.finish());
+    case.checks[0].member = "balls[1] & balls[50001]".into();
+    let player = player_of(file(&draw(&run(vec![case]), None), "report.html"));
+    let pane = &player["panes"][0];
+    assert!(pane["replay"]["bodies"].as_array().unwrap().len() <= 6_000);
+    let marked = pane["failures"][0]["bodies"].as_array().unwrap().iter();
+    let members = marked.map(|body| &pane["replay"]["members"][body.as_u64().unwrap() as usize]);
+    assert_eq!(members.collect::<Vec<_>>(), [1, 50_001]);
+}
+
+#[test]
+fn a_small_scene_has_every_step_and_what_rests_takes_no_room() {
+    let replay = record(600, "balls", |_| {
+        (0..100).map(|id| ball(id, id as f32, 0.5))
+    });
+    assert!(replay.steps().eq(0..=600));
+    assert!(serde_json::to_string(&replay).unwrap().len() < 30_000);
+}
+
+#[test]
+fn a_replay_of_format_1_is_drawn_where_it_was() {
+    // A quantum is 1/4 m. The ball starts at (2, 1), and then moves by (−1, 0) and falls asleep.
+    let text = r#"{"version":1,"hz":60.0,"quantum":0.25,"bodies":[0],
+        "costumes":[{"name":"ball","role":"dynamic","outline":{"circle":0.5}}],
+        "frames":[{"step":0,"alive":1,"poses":"AQIA"},{"step":9,"alive":1,"poses":"CHAA"}]}"#;
+    let mut case = case("old", "soa", 1.0);
+    case.replay = Some(serde_json::from_str(text).unwrap());
+    let drawn = draw(&run(vec![case]), None);
+    let region = &player_of(file(&drawn, "report.html"))["region"];
+    let corners = [(0, 0), (0, 1), (1, 0), (1, 1)]
+        .map(|(corner, axis)| region[corner][axis].as_f64().unwrap());
+    for (found, expected) in corners.into_iter().zip([0.34, 0.34, 2.66, 1.66]) {
+        assert!((found - expected).abs() < 1e-6, "{region}");
+    }
+    assert_says(file(&drawn, "plots/old-scene.svg"), "opacity=\".5\"");
 }

@@ -1,0 +1,118 @@
+//! The replay's player, and the page of `physlab view` that is all player.
+
+use super::html::POLICY;
+use crate::plots::replay::Player;
+use crate::words::escape_markup as escape;
+use crate::{Case, Status};
+
+pub(super) const STYLE: &str = include_str!("player.css");
+/// Starts a player beside each [`data`] element of the page.
+pub(super) const SCRIPT: &str = concat!(
+    "\"use strict\";\n",
+    include_str!("unpack.js"),
+    include_str!("camera.js"),
+    include_str!("pane.js"),
+    include_str!("gestures.js"),
+    include_str!("player.js"),
+);
+/// The frames of all of a view's replays together.
+const VIEW_BYTES: usize = 12_000_000;
+const VIEW_OPENING: &str = "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+                            <meta name=\"generator\" content=\"physlab view\">\n";
+
+/// The element that holds a player's data. The player takes the place of the picture beside it.
+pub(super) fn data(player: &Player) -> String {
+    let json = serde_json::to_string(player).expect("a player holds only text and numbers");
+    // A `<` can only be inside a string, where this keeps a name from ending the element.
+    let json = json.replace('<', "\\u003c");
+    format!("<script type=\"application/json\" class=\"replay\">{json}</script>\n")
+}
+
+/// A page that is all replay.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct View {
+    /// Its heading.
+    pub title: String,
+    /// A line beside the heading.
+    pub about: String,
+    /// The cases to show side by side, each with the label above it.
+    pub cases: Vec<(String, Case)>,
+    /// What is wrong with the scenario's file. Any cases are then those of an earlier version.
+    pub error: Option<String>,
+    /// Makes the page load itself again when a script beside it names another version: the name
+    /// of that script's file, and this page's version. See [`View::version_script`].
+    pub watched: Option<(String, u64)>,
+}
+
+impl View {
+    /// The page, as HTML.
+    pub fn draw(&self) -> String {
+        let cases: Vec<(String, &Case)> = (self.cases.iter())
+            .map(|(label, case)| (label.clone(), case))
+            .collect();
+        let player = Player::new(&cases, VIEW_BYTES).map(|mut player| {
+            if !player.has_failures() {
+                player.start = 0;
+            }
+            format!(
+                "<figure>\n<noscript>The replay needs JavaScript.</noscript>\n{}</figure>\n",
+                data(&player)
+            )
+        });
+        let error = (self.error.iter()).map(|error| {
+            let lines: Vec<String> = error.lines().map(escape).collect();
+            format!(
+                "<pre class=\"error\" role=\"alert\">{}</pre>\n",
+                lines.join("\n")
+            )
+        });
+        let stopped = cases.iter().filter_map(|(label, case)| {
+            let what = match case.summary.status {
+                Status::Skipped => "was skipped",
+                Status::Error => "broke off",
+                _ => return None,
+            };
+            let who = if label.is_empty() { "The run" } else { label };
+            Some(format!(
+                "<p class=\"stopped\">{}</p>\n",
+                escape(&format!("{who} {what}: {}", case.summary.note))
+            ))
+        });
+        let notices: String = error.chain(stopped).collect();
+        let (policy, watch) = match &self.watched {
+            None => (POLICY.to_owned(), String::new()),
+            Some((file, version)) => (
+                POLICY.replace("script-src", "script-src 'self' file:"),
+                format!(
+                    "<script data-file=\"{}\" data-version=\"{version}\">\n{}</script>\n",
+                    escape(file),
+                    include_str!("watch.js")
+                ),
+            ),
+        };
+        format!(
+            "{VIEW_OPENING}<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+             <meta http-equiv=\"Content-Security-Policy\" content=\"{policy}\">\n\
+             <link rel=\"icon\" href=\"data:,\">\n<title>{title}</title>\n<style>\n{STYLE}{page}</style>\n</head>\n\
+             <body class=\"view\">\n<header><h1>{title}</h1> <span>{about}</span></header>\n\
+             {notices}{player}<script>\n{SCRIPT}</script>\n{watch}</body>\n</html>\n",
+            title = escape(&self.title),
+            about = escape(&self.about),
+            page = include_str!("view.css"),
+            player = player.unwrap_or_default(),
+        )
+    }
+
+    /// The text of the script that tells a watching page which version is the latest.
+    pub fn version_script(version: u64) -> String {
+        format!("physlabVersion(\"{version}\");\n")
+    }
+
+    /// Whether a file that starts with these bytes is a page or a script of a view.
+    pub fn has_drawn(opening: &[u8]) -> bool {
+        [VIEW_OPENING, "physlabVersion(\""]
+            .iter()
+            .any(|ours| opening.starts_with(ours.as_bytes()))
+    }
+}

@@ -1,0 +1,301 @@
+
+const INK = "#1b1f24";
+const PAPER = "#f6f8fa";
+const FAILED = "#c4283c";
+const SENSOR = "#e3c84b";
+const CONTACT = "#e8730c";
+const CAST = "#0b57b0";
+// A failure of this many bodies or fewer is ringed, and kept in the picture.
+const FEW = 2;
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+// A body's shape as paths in its own coordinates: what is filled, its sensors, and its lines.
+function figureOf({ role, outline: { circle, points, parts } }) {
+  parts ??= [{ points: points ?? [[0, 0]], radius: circle }];
+  const figure = { low: [Infinity, Infinity], high: [-Infinity, -Infinity] };
+  for (let { points = [], radius = 0, line, sensor } of parts) {
+    radius = Math.max(radius, 0);
+    for (const point of points) {
+      figure.low = figure.low.map((low, axis) => Math.min(low, point[axis] - radius));
+      figure.high = figure.high.map((high, axis) => Math.max(high, point[axis] + radius));
+    }
+    const isLine = line || (points.length < 3 && !radius);
+    const path = new Path2D();
+    // All are wound one way, so that parts which overlap leave no hole.
+    const area = points.reduce((sum, [x, y], at) => sum + points.at(at - 1)[0] * y - points.at(at - 1)[1] * x, 0);
+    if (area < 0) points = points.toReversed();
+    const outwards = (from, to) => Math.atan2(from[0] - to[0], to[1] - from[1]);
+    points.forEach((point, at) => {
+      if (!radius) path.lineTo(...point);
+      else if (points.length === 1) path.arc(...point, radius, 0, TURN);
+      else path.arc(...point, radius, outwards(points.at(at - 1), point), outwards(point, points[(at + 1) % points.length]));
+    });
+    if (!isLine) path.closePath();
+    (figure[isLine ? "lines" : sensor || role === "sensor" ? "sensors" : "solid"] ??= new Path2D()).addPath(path);
+    if (points.length === 1 && role !== "static") {
+      // A spoke shows the spin.
+      (figure.spokes ??= new Path2D()).moveTo(...points[0]);
+      figure.spokes.lineTo(points[0][0] + radius, points[0][1]);
+    }
+  }
+  if (!(figure.low[0] <= figure.high[0])) figure.low = figure.high = [0, 0];
+  figure.middle = figure.low.map((low, axis) => (low + figure.high[axis]) / 2);
+  figure.reach = Math.hypot(figure.high[0] - figure.low[0], figure.high[1] - figure.low[1]) / 2;
+  return figure;
+}
+
+// One case's picture, with its name above it and the facts of a body over it.
+class Pane {
+  constructor({ label, replay, colours, failures }, camera) {
+    Object.assign(this, { camera, colours, failures, track: new Track(replay), figures: replay.costumes.map(figureOf) });
+    this.canvas = element("canvas", { tabIndex: 0, role: "img", ariaLabel: `Replay ${label}`.trim() });
+    this.pen = this.canvas.getContext("2d");
+    this.facts = element("div", { className: "facts", hidden: true });
+    this.title = element("div", { className: "title", title: label }, label);
+    this.root = element("div", { className: "pane" }, ...(label ? [this.title] : []),
+      element("div", { className: "picture" }, this.canvas, this.facts));
+    this.firstPoses = this.track.at(0).poses.filter((pose) => this.isDynamic(pose));
+    this.mark(null);
+  }
+
+  isDynamic({ body }) {
+    return this.track.appearance(body).role === "dynamic";
+  }
+
+  figure({ body }) {
+    return this.figures[this.track.replay.bodies[body]];
+  }
+
+  // Marks what this case's failure of a check blames.
+  mark(check) {
+    this.failure = this.failures.find((failure) => failure.check === check);
+    this.marked = new Set(this.failure?.bodies);
+  }
+
+  seek(step) {
+    this.world = this.track.at(step);
+  }
+
+  find(identity) {
+    return identity === null ? undefined : this.world.poses.find(({ body }) => this.track.identity(body) === identity);
+  }
+
+  // A circle around a body: its centre and its radius, in metres.
+  circle(pose) {
+    const { middle: [x, y], reach } = this.figure(pose);
+    const [cos, sin] = [Math.cos(pose.angle), Math.sin(pose.angle)];
+    return [[pose.x + cos * x - sin * y, pose.y + sin * x + cos * y], reach];
+  }
+
+  isMarkedJoint({ group, member }) {
+    return this.failure?.joint?.[0] === group && this.failure.joint[1] === member;
+  }
+
+  // Circles around the few things that are marked. Of a pair, the smaller shows where they meet.
+  culprits() {
+    const bodies = this.marked.size > FEW ? [] : this.world.poses.filter(({ body }) => this.marked.has(body));
+    const smallest = bodies.map((pose) => this.circle(pose)).sort((a, b) => a[1] - b[1]).slice(0, 1);
+    return [...smallest, ...this.world.joints.filter((joint) => this.isMarkedJoint(joint)).map(({ anchors }) => [anchors[1], 0])];
+  }
+
+  // Makes the pen draw in a body's own coordinates.
+  enter({ x, y, angle }) {
+    const scale = this.camera.zoom * this.density;
+    const [cos, sin] = [Math.cos(angle) * scale, Math.sin(angle) * scale];
+    const [across, down] = this.camera.toPixels([x, y]);
+    this.pen.setTransform(cos, -sin, -sin, -cos, across * this.density, down * this.density);
+  }
+
+  // The body at a pixel, or else one within `slack` pixels of it. What moves is on top.
+  pick(pixel, slack) {
+    const { pen, camera } = this;
+    const [x, y] = camera.toMetres(pixel);
+    const near = this.world.poses.filter((pose) => {
+      const [centre, radius] = this.circle(pose);
+      return Math.hypot(centre[0] - x, centre[1] - y) <= radius + slack / camera.zoom;
+    }).reverse();
+    const at = pixel.map((pixels) => pixels * this.density);
+    pen.lineWidth = (2 * slack) / camera.zoom;
+    const hits = (test) => (pose) => {
+      const { solid, sensors, lines } = this.figure(pose);
+      this.enter(pose);
+      return test([solid, sensors].filter(Boolean), lines);
+    };
+    const inside = hits((filled) => filled.some((path) => pen.isPointInPath(path, ...at)));
+    const beside = hits((filled, lines) => [...filled, lines].some((path) => path && pen.isPointInStroke(path, ...at)));
+    const dynamic = near.filter((pose) => this.isDynamic(pose));
+    const pose = dynamic.find(inside) ?? dynamic.find(beside) ?? near.find(inside) ?? near.find(beside);
+    return pose ? this.track.identity(pose.body) : null;
+  }
+
+  // `shown` says which layers are on, and `chosen` is the identity of the body to describe.
+  draw(shown, chosen) {
+    const { canvas, pen, camera, world } = this;
+    this.density = devicePixelRatio;
+    const [width, height] = camera.size.map((side) => Math.round(side * this.density));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    pen.reset();
+    pen.lineJoin = pen.lineCap = "round";
+    const inPixels = () => {
+      pen.setTransform(this.density, 0, 0, this.density, 0, 0);
+      pen.globalAlpha = 1;
+    };
+    inPixels();
+    const cell = this.grid();
+    const depth = (pose) => (this.marked.has(pose.body) ? 2 : +this.isDynamic(pose));
+    for (const level of [0, 1, 2]) for (const pose of world.poses) if (depth(pose) === level) this.body(pose, shown.sleep);
+    const chosenPose = this.find(chosen);
+    if (shown.start) for (const pose of this.firstPoses) this.outline(pose, 0.5, 0.6);
+    if (chosenPose) this.outline(chosenPose, 2, 1);
+    inPixels();
+    if (shown.casts) this.casts();
+    this.joints(shown.joints);
+    if (shown.contacts) this.dots(world.contacts?.map(({ point }) => point) ?? [], 2.5, CONTACT);
+    this.culprits().forEach((circle) => this.ring(...circle));
+    const notes = [cell >= 1 ? `grid: ${cell.toLocaleString("en")} m` : `grid: ${+(cell * 1000).toPrecision(1)} mm`];
+    if (world.isOver) notes.push("this run has ended");
+    if (world.poses.length < world.alive) notes.push(`${world.poses.length.toLocaleString("en")} bodies shown`);
+    if (shown.contacts && !world.contacts) notes.push("no record of contacts at this step");
+    Object.assign(pen, { fillStyle: INK, strokeStyle: PAPER, lineWidth: 4, font: "12px system-ui, sans-serif" });
+    notes.forEach((note, line) => ["strokeText", "fillText"].forEach((write) => pen[write](note, 8, 18 + 15 * line)));
+    this.describe(chosenPose);
+  }
+
+  // Draws a grid, and returns the side of its cells in metres.
+  grid() {
+    const { pen, camera } = this;
+    const rough = Math.max(...camera.size) / 4 / camera.zoom;
+    const decade = 10 ** Math.floor(Math.log10(rough));
+    const cell = decade * [5, 2, 1].find((factor) => factor === 1 || factor * decade <= rough);
+    const [x, y] = camera.toPixels(camera.centre.map((metres) => Math.round(metres / cell) * cell));
+    pen.fillStyle = "#e4e7eb";
+    for (let line = -8; line <= 8; line++) {
+      pen.fillRect(x + line * cell * camera.zoom, 0, 1, camera.size[1]);
+      pen.fillRect(0, y + line * cell * camera.zoom, camera.size[0], 1);
+    }
+    return cell;
+  }
+
+  body(pose, showsSleep) {
+    const { pen, camera } = this;
+    const [centre, reach] = this.circle(pose);
+    const [pixel, radius] = [camera.toPixels(centre), reach * camera.zoom];
+    if (pixel.some((at, axis) => at < -radius - 2 || at > camera.size[axis] + radius + 2)) return;
+    const isMarked = this.marked.has(pose.body);
+    const colour = isMarked ? FAILED : this.colours[this.track.replay.bodies[pose.body]];
+    const { solid, sensors, lines, spokes } = this.figure(pose);
+    this.enter(pose);
+    pen.globalAlpha = showsSleep && !pose.awake && !isMarked && this.isDynamic(pose) ? 0.45 : 1;
+    pen.fillStyle = colour;
+    if (radius < 1) {
+      // Too small for its shape to show, or a body that has none.
+      const side = (reach ? 1.6 : 4) / camera.zoom;
+      return pen.fillRect(-side / 2, -side / 2, side, side);
+    }
+    Object.assign(pen, { strokeStyle: PAPER, lineWidth: Math.min(1, radius / 12) / camera.zoom });
+    if (solid) pen.fill(solid);
+    if (solid && radius > 3) pen.stroke(solid);
+    if (spokes && radius > 6) pen.stroke(spokes);
+    Object.assign(pen, { strokeStyle: colour, lineWidth: 2 / camera.zoom });
+    if (lines) pen.stroke(lines);
+    Object.assign(pen, { fillStyle: isMarked ? FAILED : SENSOR, globalAlpha: 0.45 });
+    if (sensors) pen.fill(sensors);
+  }
+
+  outline(pose, pixels, globalAlpha) {
+    const { solid, sensors, lines } = this.figure(pose);
+    this.enter(pose);
+    Object.assign(this.pen, { globalAlpha, strokeStyle: INK, lineWidth: pixels / this.camera.zoom });
+    for (const path of [solid, sensors, lines]) if (path) this.pen.stroke(path);
+  }
+
+  dots(points, radius, colour) {
+    const { pen, camera } = this;
+    pen.fillStyle = colour;
+    for (const point of points) {
+      pen.beginPath();
+      pen.arc(...camera.toPixels(point), radius, 0, TURN);
+      pen.fill();
+    }
+  }
+
+  line(ends, lineWidth, strokeStyle) {
+    const { pen, camera } = this;
+    Object.assign(pen, { lineWidth, strokeStyle }).beginPath();
+    for (const end of ends) pen.lineTo(...camera.toPixels(end));
+    pen.stroke();
+  }
+
+  // Each is a dot on either body, and a line between them. A marked one is drawn even if the rest are not.
+  joints(all) {
+    const radius = this.world.joints.length > 500 ? 1 : 2;
+    for (const joint of this.world.joints) {
+      const isMarked = this.isMarkedJoint(joint);
+      if (!all && !isMarked) continue;
+      this.line(joint.anchors, isMarked ? 3 : 1, isMarked ? FAILED : INK);
+      this.dots(joint.anchors, isMarked ? 4 : radius, isMarked ? FAILED : INK);
+    }
+  }
+
+  casts() {
+    const { pen, camera } = this;
+    for (const { from, to, radius, hit } of this.world.casts) {
+      pen.globalAlpha = hit ? 1 : 0.4;
+      this.line([from, to], 1, CAST);
+      pen.beginPath();
+      pen.arc(...camera.toPixels(to), Math.max(radius, 0) * camera.zoom, 0, TURN);
+      pen.stroke();
+      if (hit) this.dots([to], 2.5, CAST);
+    }
+    pen.globalAlpha = 1;
+  }
+
+  // Rings what is too small to stand out, and points from the edge at what is out of sight.
+  ring(centre, reach) {
+    const { pen, camera } = this;
+    const pixel = camera.toPixels(centre);
+    const [x, y] = pixel.map((at, axis) => Math.min(Math.max(at, 0), camera.size[axis]));
+    const [away, radius] = [Math.hypot(pixel[0] - x, pixel[1] - y), reach * camera.zoom];
+    Object.assign(pen, { lineWidth: 2, strokeStyle: FAILED }).beginPath();
+    if (away > radius) {
+      const towards = Math.atan2(pixel[1] - y, pixel[0] - x);
+      const back = (turn, length) => [x - length * Math.cos(towards + turn), y - length * Math.sin(towards + turn)];
+      for (const point of [back(0.6, 16), back(0, 3), back(0, 30), back(0, 3), back(-0.6, 16)]) pen.lineTo(...point);
+    } else if (radius < 16) {
+      pen.arc(...pixel, radius + 8, 0, TURN);
+    }
+    pen.stroke();
+  }
+
+  describe(pose) {
+    const { track, world, facts } = this;
+    facts.hidden = !pose;
+    if (!pose) return;
+    // No more digits than were recorded.
+    const digits = Math.min(Math.max(Math.floor(-Math.log10(track.replay.quantum)), 0), 8);
+    const number = (value, places = digits) => (+value.toFixed(places)).toFixed(places).replace("-", "−");
+    const pair = (values) => `(${values.map((value) => number(value)).join(", ")})`;
+    const list = (names) => names.slice(0, 4).join(", ") + (names.length > 4 ? ` and ${names.length - 4} more` : "");
+    const { role } = track.appearance(pose.body);
+    const about = world.isEstimate ? "≈ " : "";
+    const angle = Math.atan2(Math.sin(pose.angle), Math.cos(pose.angle));
+    const lines = [`position ${about}${pair([pose.x, pose.y])} m, angle ${number(angle, 2)}`];
+    if (track.replay.members && role !== "static") lines.push(`velocity ${about}${pair(pose.velocity)} m/s, spin ${number(pose.spin, 2)}`);
+    const of = (links) => links.filter(({ bodies }) => bodies.includes(pose.body));
+    const other = ({ bodies: [a, b] }) => (a === pose.body ? b : a);
+    if (world.contacts) {
+      const touched = [...new Set(of(world.contacts).map(other))].map((body) => track.name(body));
+      lines.push(`touches ${list(touched) || (world.poses.length < world.alive ? "nothing that is shown" : "nothing")}`);
+    }
+    const joints = of(world.joints).map(({ name, member, kind }) => `${name}[${member}] (${kind})`);
+    if (joints.length) lines.push(`joints ${list(joints)}`);
+    const state = role === "dynamic" && !pose.awake ? "asleep" : role;
+    facts.replaceChildren(element("div", {}, element("b", {}, track.name(pose.body)), ` ${state}`),
+      ...lines.map((line) => element("div", {}, line)));
+  }
+}

@@ -1,0 +1,214 @@
+//! What a frame holds, and each thing as a row of whole numbers.
+//!
+//! The numbers that change most often come first. `render/replay/unpack.js` reads the same rows.
+
+use std::f64::consts::TAU;
+
+use super::table::{LARGEST, Numbers, Row};
+
+/// In radians.
+const ANGLE_UNIT: f64 = TAU / 16384.0;
+/// In radians a second.
+const SPIN_UNIT: f64 = 1.0 / 256.0;
+/// In quanta. A contact is drawn as a dot, which need not be placed as finely as a body.
+const CONTACT_UNIT: f64 = 4.0;
+/// The contact points that are kept of one pair of bodies.
+pub const PAIR_POINTS: u32 = 16;
+/// Keeps the key of a contact below [`LARGEST`].
+pub const MOST_BODIES_WITH_CONTACTS: usize = 1 << 20;
+
+/// What rows are packed against.
+pub struct Units<'a> {
+    /// In metres, and in metres a second.
+    pub quantum: f64,
+    /// How many bodies and groups of joints the stored replay has.
+    pub bodies: usize,
+    pub joint_groups: usize,
+    /// For packing: where each body of the recording is in the stored replay.
+    pub places: &'a [u32],
+}
+
+impl Units<'_> {
+    fn place(&self, body: u32) -> u64 {
+        self.places[body as usize].into()
+    }
+
+    fn body(&self, place: impl TryInto<u32>) -> Option<u32> {
+        place
+            .try_into()
+            .ok()
+            .filter(|place| (*place as usize) < self.bodies)
+    }
+
+    fn quanta(&self, [x, y]: [f32; 2]) -> [i64; 2] {
+        [whole(x.into(), self.quantum), whole(y.into(), self.quantum)]
+    }
+
+    fn metres(&self, x: i64, y: i64) -> [f32; 2] {
+        [x, y].map(|quanta| (quanta as f64 * self.quantum) as f32)
+    }
+}
+
+fn whole(value: f64, unit: f64) -> i64 {
+    ((value / unit).round() as i64).clamp(-LARGEST, LARGEST)
+}
+
+pub trait Packed: Sized {
+    fn pack(&self, units: &Units) -> Row;
+    fn unpack(key: u64, numbers: Numbers, units: &Units) -> Option<Self>;
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Pose {
+    pub body: u32,
+    pub x: f64,
+    pub y: f64,
+    pub angle: f64,
+    pub velocity: [f32; 2],
+    pub spin: f32,
+    pub awake: bool,
+}
+
+impl Packed for Pose {
+    fn pack(&self, units: &Units) -> Row {
+        let (x, y) = (whole(self.x, units.quantum), whole(self.y, units.quantum));
+        let (angle, spin) = (
+            whole(self.angle, ANGLE_UNIT),
+            whole(self.spin.into(), SPIN_UNIT),
+        );
+        let [vx, vy] = units.quanta(self.velocity);
+        (
+            units.place(self.body),
+            [x, y, angle, vx, vy, spin, (!self.awake).into(), 0],
+        )
+    }
+
+    fn unpack(
+        key: u64,
+        [x, y, angle, vx, vy, spin, asleep, _]: Numbers,
+        units: &Units,
+    ) -> Option<Self> {
+        Some(Self {
+            body: units.body(key)?,
+            x: x as f64 * units.quantum,
+            y: y as f64 * units.quantum,
+            angle: angle as f64 * ANGLE_UNIT,
+            velocity: units.metres(vx, vy),
+            spin: (spin as f64 * SPIN_UNIT) as f32,
+            awake: asleep == 0,
+        })
+    }
+}
+
+/// One point at which two bodies touch.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Contact {
+    /// The lower index first.
+    pub bodies: [u32; 2],
+    /// Which of the pair's points it is.
+    pub number: u32,
+    pub point: [f32; 2],
+}
+
+impl Packed for Contact {
+    fn pack(&self, units: &Units) -> Row {
+        let pair = units.place(self.bodies[0]) * units.bodies as u64 + units.place(self.bodies[1]);
+        let [x, y] = self
+            .point
+            .map(|metres| whole(metres.into(), CONTACT_UNIT * units.quantum));
+        (
+            pair * u64::from(PAIR_POINTS) + u64::from(self.number),
+            [x, y, 0, 0, 0, 0, 0, 0],
+        )
+    }
+
+    fn unpack(key: u64, [x, y, ..]: Numbers, units: &Units) -> Option<Self> {
+        let (pair, bodies) = (key / u64::from(PAIR_POINTS), units.bodies as u64);
+        Some(Self {
+            bodies: [
+                units.body(pair.checked_div(bodies)?)?,
+                units.body(pair % bodies)?,
+            ],
+            number: (key % u64::from(PAIR_POINTS)) as u32,
+            point: units
+                .metres(x, y)
+                .map(|metres| metres * CONTACT_UNIT as f32),
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Joint {
+    /// Its index in the recording's groups of joints, and its own number in that group.
+    pub group: u32,
+    pub member: u32,
+    /// None is the world, or a body that the replay leaves out.
+    pub bodies: [Option<u32>; 2],
+    pub anchors: [[f32; 2]; 2],
+}
+
+impl Packed for Joint {
+    fn pack(&self, units: &Units) -> Row {
+        let [[ax, ay], [bx, by]] = self.anchors.map(|anchor| units.quanta(anchor));
+        let [a, b] = self
+            .bodies
+            .map(|body| body.map_or(0, |body| units.place(body) as i64 + 1));
+        let key = u64::from(self.member) * units.joint_groups as u64 + u64::from(self.group);
+        // The second anchor is nearly always where the first is.
+        let [dx, dy] = [bx - ax, by - ay].map(|quanta| quanta.clamp(-LARGEST, LARGEST));
+        (key, [ax, ay, dx, dy, a, b, 0, 0])
+    }
+
+    fn unpack(key: u64, [x, y, dx, dy, a, b, ..]: Numbers, units: &Units) -> Option<Self> {
+        let body = |number: i64| match number {
+            0 => Some(None),
+            _ => units.body(number.checked_sub(1)?).map(Some),
+        };
+        let groups = units.joint_groups as u64;
+        Some(Self {
+            member: key.checked_div(groups)?.try_into().ok()?,
+            group: (key % groups) as u32,
+            bodies: [body(a)?, body(b)?],
+            anchors: [
+                units.metres(x, y),
+                units.metres(x.checked_add(dx)?, y.checked_add(dy)?),
+            ],
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cast {
+    /// Its place among the casts of its step.
+    pub number: u32,
+    pub from: [f32; 2],
+    /// Where it stopped.
+    pub to: [f32; 2],
+    pub radius: f32,
+    pub hit: bool,
+}
+
+impl Packed for Cast {
+    fn pack(&self, units: &Units) -> Row {
+        let ([x, y], [end_x, end_y]) = (units.quanta(self.from), units.quanta(self.to));
+        let radius = whole(self.radius.into(), units.quantum);
+        (
+            self.number.into(),
+            [x, y, end_x, end_y, self.hit.into(), radius, 0, 0],
+        )
+    }
+
+    fn unpack(
+        key: u64,
+        [x, y, end_x, end_y, hit, radius, ..]: Numbers,
+        units: &Units,
+    ) -> Option<Self> {
+        Some(Self {
+            number: key.try_into().ok()?,
+            from: units.metres(x, y),
+            to: units.metres(end_x, end_y),
+            radius: units.metres(radius, 0)[0],
+            hit: hit != 0,
+        })
+    }
+}
