@@ -44,15 +44,19 @@ pub mod limits;
 #[cfg(feature = "ron")]
 mod read;
 
-pub use adapter::{Change, Engine, EngineError, Feature, Motion, Touch, TouchPoint};
-pub use observe::checks::Outcome;
+pub use adapter::{
+    Change, Checkpoint, Engine, EngineError, Feature, Features, Motion, Touch, TouchPoint,
+};
+pub use observe::checks::{CheckDetail, Member, Outcome};
 pub use observe::measures::Measures;
 pub use observe::observer::{Depth, EventRecord, Observer, StepRecord};
 pub use physlab_engine as engine;
+pub use play::joints::JointRecord;
 pub use play::player::{BodyRecord, PlayError, Player, Refusals};
+pub use play::queries::CastRecord;
 pub use play::roster::Label;
 pub use program::Program;
-pub use program::decode::DecodeError;
+pub use program::wire::DecodeError;
 #[cfg(feature = "ron")]
 pub use read::{
     CheckInfo, CheckStatus, Diagnostic, LayoutFile, Overrides, Scenario, ScenarioFile, When,

@@ -3,11 +3,15 @@
 mod feature;
 mod world;
 
+use alloc::vec::Vec;
 use core::fmt;
 
-use physlab_engine::{BodyDef, EventKind, Handle, Pose, Profiler, Rotation, Vec2};
+use physlab_engine::{
+    BodyDef, Compound, EventKind, Handle, JointDef, JointHandle, Motor, Pose, Profiler,
+    QueryFilter, Rotation, Shape, Vec2,
+};
 
-pub use feature::Feature;
+pub use feature::{Feature, Features};
 
 /// A physics engine that scenarios can be played on.
 ///
@@ -15,7 +19,11 @@ pub use feature::Feature;
 /// ids fit one through [`Handle::from_bits`] with no table in between. The player indexes by slot:
 /// keep slots small, and never give two living bodies the same one.
 ///
-/// Only the methods that take `&mut self`, and [`render_pose`](Self::render_pose), are timed.
+/// The methods from [`insert_compound`](Self::insert_compound) on each belong to a [`Feature`], and
+/// are called only if the engine [`supports`](Self::supports) it.
+///
+/// Only the methods that take `&mut self`, the queries, and [`render_pose`](Self::render_pose) are
+/// timed.
 pub trait Engine {
     /// Adds a body. [`EngineError::Full`] is counted as a refusal; any other error ends the run.
     fn insert(&mut self, body: &BodyDef) -> Result<Handle, EngineError>;
@@ -35,10 +43,11 @@ pub trait Engine {
     /// The state of a living body.
     fn body(&self, body: Handle) -> Option<Motion>;
 
-    /// Visits the last step's events. In a sensor event the first body is the sensor.
+    /// Visits the last step's events, which are of pairs of bodies however many of their shapes
+    /// meet. In a sensor event the first body is the sensor.
     fn events(&self, visit: &mut dyn FnMut(EventKind, Handle, Handle));
 
-    /// Visits the touching pairs, without sensors.
+    /// Visits the touching pairs of shapes, without sensors.
     fn contacts(&self, visit: &mut dyn FnMut(&Touch));
 
     /// Whether the engine plays this feature. The player asks before it builds a scene that uses
@@ -53,6 +62,11 @@ pub trait Engine {
         Ok(())
     }
 
+    /// Says that the opening scene is complete. It is not timed.
+    fn finish_setup(&mut self) -> Result<(), EngineError> {
+        Ok(())
+    }
+
     /// The pose that a renderer would draw, halfway through the last step if the engine can tell.
     fn render_pose(&self, body: Handle) -> Option<Pose> {
         self.body(body).map(|motion| motion.pose)
@@ -63,8 +77,15 @@ pub trait Engine {
         Err(EngineError::Unsupported("it cannot save and load a world"))
     }
 
-    /// How many pairs touch, without sensors.
+    /// How many pairs of bodies touch, without sensors.
     fn contact_count(&self) -> usize {
+        if self.supports(Feature::CompoundBodies) {
+            let mut pairs = Vec::new();
+            self.contacts(&mut |touch| pairs.push((touch.a.min(touch.b), touch.a.max(touch.b))));
+            pairs.sort_unstable();
+            pairs.dedup();
+            return pairs.len();
+        }
         let mut count = 0;
         self.contacts(&mut |_| count += 1);
         count
@@ -87,7 +108,85 @@ pub trait Engine {
     fn memory(&self) -> usize {
         0
     }
+
+    /// Adds a body whose shapes, materials and filters are the compound's, as
+    /// [`insert`](Self::insert) adds a plain one. [`Compound::mass`] gives its mass.
+    fn insert_compound(
+        &mut self,
+        _body: &BodyDef,
+        _shapes: &Compound,
+    ) -> Result<Handle, EngineError> {
+        Err(EngineError::Unsupported(Feature::CompoundBodies.reason()))
+    }
+
+    /// Turns continuous collision on, before any body is inserted.
+    fn enable_continuous(&mut self) -> Result<(), EngineError> {
+        Err(EngineError::Unsupported(Feature::Continuous.reason()))
+    }
+
+    /// A hint that this many casts or overlaps follow. It is also called with 0 during set-up.
+    fn expect_queries(&mut self, _count: usize) {}
+
+    /// Moves a circle, or a point if `radius` is 0, and returns the share of the way at which it
+    /// first hits. It passes through a shape that it starts in, and through the back of a chain.
+    fn cast(&self, _from: Vec2, _to: Vec2, _radius: f32, _filter: QueryFilter) -> Option<f32> {
+        None
+    }
+
+    /// How many bodies a shape overlaps.
+    fn overlap(&self, _shape: &Shape, _pose: Pose, _filter: QueryFilter) -> usize {
+        0
+    }
+
+    /// Joins `b` to `a`, or to the world. [`EngineError::Full`] is counted as a refusal. Joints
+    /// have slots of their own, which should be small too. Removing a body removes its joints.
+    fn insert_joint(
+        &mut self,
+        _a: Option<Handle>,
+        _b: Handle,
+        joint: &JointDef,
+    ) -> Result<JointHandle, EngineError> {
+        Err(EngineError::Unsupported(
+            Feature::of_joint(joint.kind).reason(),
+        ))
+    }
+
+    /// Removes a living joint, and wakes its bodies.
+    fn remove_joint(&mut self, _joint: JointHandle) -> Result<(), EngineError> {
+        Err(EngineError::Unsupported("it cannot remove a joint"))
+    }
+
+    /// Whether the handle resolves. It is also asked of the handles of removed joints.
+    fn contains_joint(&self, _joint: JointHandle) -> bool {
+        false
+    }
+
+    /// Gives a revolute, prismatic or wheel joint this motor, and wakes its bodies.
+    fn set_motor(&mut self, _joint: JointHandle, _motor: Motor) -> Result<(), EngineError> {
+        Err(EngineError::Unsupported("it cannot change a motor"))
+    }
+
+    /// The force of a living joint on its body `b`, in newtons.
+    fn joint_force(&self, _joint: JointHandle) -> Option<Vec2> {
+        None
+    }
+
+    /// Saves the world, to go back to. The player lends physlab's own engine the room; another
+    /// engine ignores it, and keeps a copy of its own.
+    fn checkpoint(&mut self, _into: &mut Checkpoint) -> Result<(), EngineError> {
+        Err(EngineError::Unsupported(Feature::Rollback.reason()))
+    }
+
+    /// Goes back to the latest [`checkpoint`](Self::checkpoint). Handles stay valid.
+    fn restore(&mut self, _from: &Checkpoint) -> Result<(), EngineError> {
+        Err(EngineError::Unsupported(Feature::Rollback.reason()))
+    }
 }
+
+/// The room that the player lends an engine to save its world in.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Checkpoint;
 
 /// A change to one body.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -178,7 +277,7 @@ pub struct TouchPoint {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EngineError {
-    /// A fixed pool has no room for the body.
+    /// A fixed pool has no room for the body or the joint.
     Full,
     /// The engine cannot express this, for the reason given. The case is skipped.
     Unsupported(&'static str),

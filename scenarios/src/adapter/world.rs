@@ -1,10 +1,11 @@
 //! physlab's own engine behind the player's trait.
 
 use physlab_engine::{
-    BodyDef, BodyError, EventKind, Filter, Handle, Pose, Profiler, StepError, World,
+    BodyDef, BodyError, Compound, EventKind, Filter, Handle, Pose, Profiler, SetupError,
+    SnapshotError, StepError, World,
 };
 
-use crate::adapter::{Change, Engine, EngineError, Motion, Touch, TouchPoint};
+use crate::adapter::{Change, Engine, EngineError, Feature, Motion, Touch, TouchPoint};
 
 impl From<BodyError> for EngineError {
     fn from(error: BodyError) -> Self {
@@ -132,9 +133,10 @@ impl Engine for World {
     }
 
     fn reload(&mut self) -> Result<(), EngineError> {
-        *self = self
-            .load_like(&self.save())
-            .map_err(|_| EngineError::Rejected("the world's own snapshot did not load"))?;
+        *self = self.load_like(&self.save()).map_err(|error| match error {
+            SnapshotError::Setup(SetupError::OutOfMemory) => EngineError::OutOfMemory,
+            _ => EngineError::Rejected("the world's own snapshot did not load"),
+        })?;
         Ok(())
     }
 
@@ -148,5 +150,19 @@ impl Engine for World {
 
     fn memory(&self) -> usize {
         World::memory(self)
+    }
+
+    #[inline]
+    fn supports(&self, feature: Feature) -> bool {
+        feature as u32 <= Feature::StartAsleep as u32
+    }
+
+    #[inline]
+    fn insert_compound(
+        &mut self,
+        body: &BodyDef,
+        shapes: &Compound,
+    ) -> Result<Handle, EngineError> {
+        Ok(World::insert_compound(self, body, shapes)?)
     }
 }

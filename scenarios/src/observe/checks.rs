@@ -1,11 +1,11 @@
 //! Evaluates a program's checks.
 
-use physlab_engine::EventKind;
-
+use super::measures::{drift, fall_error};
 use crate::adapter::Engine;
-use crate::observe::measures::{drift, fall_error};
+use crate::play::joints::joint_handle;
 use crate::play::player::Player;
-use crate::program::{Check, Measure, Scope, Target};
+use crate::play::roster::Label;
+use crate::program::{Check, Measure, Scope, Subject, Target};
 
 /// How a check has fared so far.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,17 +27,28 @@ impl Outcome {
         evaluated: false,
         step: 0,
     };
+}
 
-    fn record(&mut self, check: &Check, value: f32, step: u32) {
-        if !self.evaluated || check.is_worse(value, self.value) {
-            *self = Self {
-                value,
-                passed: check.holds(value),
-                evaluated: true,
-                step,
-            };
-        }
-    }
+/// What there is to say of a check beside its [`Outcome`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CheckDetail {
+    /// Whose value the outcome has, unless it is a count or a total.
+    pub member: Option<Member>,
+    /// How many steps were done when the check first did not hold.
+    pub first_failed: Option<u32>,
+}
+
+/// What a single value was measured on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Member {
+    /// A body, or the one that a cast was made from.
+    Body(Label),
+    /// A joint.
+    Joint(Label),
+    /// Two bodies that overlap, in the order of their labels.
+    Pair(Label, Label),
 }
 
 impl Check {
@@ -59,77 +70,159 @@ impl Check {
         let (between, middle) = (0.5 * value + 0.5 * other, 0.5 * self.min + 0.5 * self.max);
         (value > other && between > middle) || (value < other && between < middle)
     }
+}
 
-    pub fn is_due(&self, steps_done: u32) -> bool {
-        self.step.map_or(steps_done > 0, |step| step == steps_done)
-    }
+/// A check that is due, and what has been found of it so far.
+pub(super) struct Verdict<'a> {
+    pub check: &'a Check,
+    pub step: u32,
+    pub outcome: &'a mut Outcome,
+    pub detail: &'a mut CheckDetail,
+}
 
-    /// The kind of event that the check counts, if any.
-    pub fn counted_event(&self) -> Option<EventKind> {
-        match self.measure {
-            Measure::TouchBegins => Some(EventKind::TouchBegin),
-            Measure::TouchEnds => Some(EventKind::TouchEnd),
-            Measure::SensorBegins => Some(EventKind::SensorBegin),
-            Measure::SensorEnds => Some(EventKind::SensorEnd),
-            _ => None,
+impl Verdict<'_> {
+    /// Keeps a value if it is the worst so far, and says whether it did.
+    #[inline(never)]
+    fn record(&mut self, value: Option<f32>, member: Option<Member>) -> bool {
+        let value = value.unwrap_or(f32::NAN);
+        let is_worst = !self.outcome.evaluated || self.check.is_worse(value, self.outcome.value);
+        if is_worst {
+            *self.outcome = Outcome {
+                value,
+                passed: self.check.holds(value),
+                evaluated: true,
+                step: self.step,
+            };
+            self.detail.member = member;
+            if !self.outcome.passed {
+                self.detail.first_failed.get_or_insert(self.step);
+            }
         }
+        is_worst
     }
 
     /// `known` is the value of a measure that the observer keeps: an event count or the energy gain.
-    pub fn evaluate<E: Engine>(&self, player: &mut Player<E>, known: f32, outcome: &mut Outcome) {
-        let step = player.steps_done();
-        if self.measure.scope() != Scope::Body {
-            let value = self.total(player).unwrap_or(known);
-            return outcome.record(self, value, step);
-        }
-        if player.roster.first(self.of).is_none() {
-            outcome.record(self, f32::NAN, step);
-        }
-        for slot in player.roster.slots(self.of) {
-            outcome.record(self, self.of_body(player, slot).unwrap_or(f32::NAN), step);
-        }
-    }
-
-    fn of_body<E: Engine>(&self, player: &Player<E>, slot: u32) -> Option<f32> {
-        let motion = player.engine.body(player.roster.handle(slot))?;
-        let origin = &player.roster.member(slot).origin;
-        Some(match self.measure {
-            Measure::X => motion.pose.position.x,
-            Measure::Y => motion.pose.position.y,
-            Measure::Angle => motion.pose.rotation.angle(),
-            Measure::Vx => motion.velocity.x,
-            Measure::Vy => motion.velocity.y,
-            Measure::Spin => motion.spin,
-            Measure::Speed => motion.velocity.length(),
-            Measure::Mass => motion.mass,
-            Measure::Drift => drift(origin, &motion),
-            Measure::FallError => fall_error(player, origin, &motion),
-            _ => return None,
-        })
-    }
-
-    fn total<E: Engine>(&self, player: &mut Player<E>) -> Option<f32> {
-        let (engine, roster) = (&player.engine, &player.roster);
-        let members = || roster.slots(self.of).map(|slot| roster.handle(slot));
-        let count = match (self.measure, self.of) {
-            (Measure::Awake, _) => members()
-                .filter(|&handle| engine.body(handle).is_some_and(|motion| motion.awake))
-                .count() as u32,
-            // The engine is asked even when the player knows that the member is gone.
-            (Measure::Alive, Target::Pin(pin)) => {
-                u32::from(roster.pinned(pin).is_some_and(|body| engine.contains(body)))
+    pub fn evaluate<E: Engine>(&mut self, player: &mut Player<E>, known: Option<f32>) {
+        let measure = self.check.measure;
+        let measured = match (self.check.of, measure.scope()) {
+            (Subject::Bodies(of), Scope::Body) => self.each_body(player, of),
+            (Subject::Joints(of), Scope::Joint) => self.each_joint(player, of),
+            (Subject::Query(name), _) if measure == Measure::HitDistance => {
+                self.each_cast(player, name)
             }
-            (Measure::Alive, _) => members().filter(|&body| engine.contains(body)).count() as u32,
-            (Measure::Bodies, _) => roster.handles().filter(|&b| engine.contains(b)).count() as u32,
-            (Measure::Contacts, _) => engine.contact_count() as u32,
-            (Measure::Penetration, _) => return Some(engine.penetration()),
-            (Measure::Refused, _) => {
-                let refused = player.refusals();
-                (refused.bodies.saturating_add(refused.contacts)).saturating_add(refused.actions)
+            _ if measure == Measure::Penetration => {
+                if self.record(Some(player.engine.penetration()), None) {
+                    self.detail.member = deepest_pair(player);
+                }
+                Some(())
             }
-            (Measure::StaleHits, _) => player.removed.as_mut()?.stale_hits(engine),
-            _ => return None,
+            _ => None,
         };
-        Some(count as f32)
+        // A measure of each member has no value, and fails, when there is no member.
+        if measured.is_none() {
+            let count = count(self.check, player).map(|count| count as f32);
+            self.record(known.or(count), None);
+        }
     }
+
+    fn each_body<E: Engine>(&mut self, player: &Player<E>, of: Target) -> Option<()> {
+        player.roster.first(of)?;
+        for slot in player.roster.slots(of) {
+            let member = Member::Body(player.roster.member(slot).label);
+            self.record(of_body(self.check.measure, player, slot), Some(member));
+        }
+        Some(())
+    }
+
+    fn each_joint<E: Engine>(&mut self, player: &Player<E>, of: Target) -> Option<()> {
+        let roster = &player.joint_table()?.roster;
+        roster.first(of)?;
+        for slot in roster.slots(of) {
+            let value = player.joint(slot).map(|joint| match self.check.measure {
+                Measure::JointGap => joint.gap,
+                Measure::JointAngle => joint.angle,
+                Measure::JointTravel => joint.travel,
+                _ => joint.force,
+            });
+            self.record(value, Some(Member::Joint(roster.member(slot).label)));
+        }
+        Some(())
+    }
+
+    /// The shortest and the longest cast stand for all, since one of them is nearest to failing.
+    fn each_cast<E: Engine>(&mut self, player: &Player<E>, name: u32) -> Option<()> {
+        for reach in player.query_table()?.tally(name).extremes? {
+            self.record(Some(reach.distance), reach.from.map(Member::Body));
+        }
+        Some(())
+    }
+}
+
+fn of_body<E: Engine>(measure: Measure, player: &Player<E>, slot: u32) -> Option<f32> {
+    let motion = player.engine.body(player.roster.handle(slot))?;
+    let origin = &player.roster.member(slot).origin;
+    Some(match measure {
+        Measure::X => motion.pose.position.x,
+        Measure::Y => motion.pose.position.y,
+        Measure::Angle => motion.pose.rotation.angle(),
+        Measure::Vx => motion.velocity.x,
+        Measure::Vy => motion.velocity.y,
+        Measure::Spin => motion.spin,
+        Measure::Speed => motion.velocity.length(),
+        Measure::Mass => motion.mass,
+        Measure::Drift => drift(origin, &motion),
+        Measure::FallError => fall_error(player, origin, &motion),
+        _ => return None,
+    })
+}
+
+fn deepest_pair<E: Engine>(player: &Player<E>) -> Option<Member> {
+    let (mut least, mut pair) = (0.0, None);
+    player.contacts(&mut |a, b, touch| {
+        // Contacts come in no set order, so labels break a tie.
+        let labels = Some((a.min(b), a.max(b)));
+        for point in touch.points.iter().flatten() {
+            if point.separation < least || (point.separation == least && labels < pair) {
+                (least, pair) = (point.separation, labels);
+            }
+        }
+    });
+    pair.map(|(a, b)| Member::Pair(a, b))
+}
+
+fn count<E: Engine>(check: &Check, player: &mut Player<E>) -> Option<u32> {
+    let (engine, roster) = (&player.engine, &player.roster);
+    let lives = |body| engine.contains(body);
+    let joint_lives = |joint| engine.contains_joint(joint_handle(joint));
+    Some(match (check.measure, check.of) {
+        (Measure::Awake, Subject::Bodies(of)) => (roster.slots(of))
+            .filter(|&slot| {
+                engine
+                    .body(roster.handle(slot))
+                    .is_some_and(|motion| motion.awake)
+            })
+            .count() as u32,
+        (Measure::Alive, Subject::Bodies(of)) => roster.count_resolving(of, &lives),
+        (Measure::Alive, Subject::Joints(of)) => {
+            (player.joint_table()?.roster).count_resolving(of, &joint_lives)
+        }
+        (Measure::Bodies, _) => roster.handles().filter(|&body| lives(body)).count() as u32,
+        (Measure::Joints, _) => player.joint_table().map_or(0, |joints| {
+            joints
+                .roster
+                .handles()
+                .filter(|&joint| joint_lives(joint))
+                .count() as u32
+        }),
+        (Measure::Contacts, _) => engine.contact_count() as u32,
+        (Measure::Refused, _) => {
+            let refused = player.refusals();
+            [refused.bodies, refused.contacts, refused.actions]
+                .into_iter()
+                .fold(player.refused_joints(), u32::saturating_add)
+        }
+        (Measure::StaleHits, _) => player.removed.as_mut()?.stale_hits(engine),
+        (Measure::Hits, Subject::Query(name)) => player.query_table()?.tally(name).hits,
+        _ => return None,
+    })
 }

@@ -1,6 +1,6 @@
 //! How far a run is from what physics predicts. All in `f32`, so a device gives the host's bits.
 
-use physlab_engine::BodyKind;
+use physlab_engine::{BodyKind, Rotation};
 
 use crate::adapter::{Engine, Motion};
 use crate::play::hash::StateHash;
@@ -58,13 +58,21 @@ pub(crate) fn drift(origin: &Origin, motion: &Motion) -> f32 {
 
 pub(crate) fn fall_error<E: Engine>(player: &Player<E>, origin: &Origin, motion: &Motion) -> f32 {
     let settings = &player.program.settings;
-    let body = &player.program.entries[origin.entry as usize].body;
+    let entry = &player.program.entries[origin.entry as usize];
+    let body = &entry.body;
     let time = (player.steps_done() - origin.step) as f32 / settings.hz;
     let coasted = origin.position + body.velocity * time;
     match body.kind {
         BodyKind::Dynamic => {
-            let fallen = settings.gravity * (0.5 * time * time);
-            motion.center - (coasted + body.rotation.apply(body.shape.centroid()) + fallen)
+            let fallen = settings.gravity * (0.5 * time * time * body.gravity_scale);
+            let center = match entry.compound {
+                Some(_) => {
+                    let Rotation { cos, sin } = motion.pose.rotation;
+                    Rotation { cos, sin: -sin }.apply(motion.center - motion.pose.position)
+                }
+                None => body.shape.centroid(),
+            };
+            motion.center - (coasted + body.rotation.apply(center) + fallen)
         }
         BodyKind::Kinematic => motion.pose.position - coasted,
         BodyKind::Static => motion.pose.position - origin.position,
@@ -86,7 +94,8 @@ pub(crate) fn measure<E: Engine>(player: &Player<E>, opening_energy: Sum) -> (Me
             let origin = &player.roster.member(slot_of(body.handle)).origin;
             measures.drift = worse(measures.drift, drift(origin, motion));
             measures.fall_error = worse(measures.fall_error, fall_error(player, origin, motion));
-            let per_mass = 0.5 * motion.velocity.dot(motion.velocity) - gravity.dot(motion.center);
+            let potential = -gravity.dot(motion.center) * body.definition.gravity_scale;
+            let per_mass = 0.5 * motion.velocity.dot(motion.velocity) + potential;
             energy.add(motion.mass * per_mass + 0.5 * motion.inertia * motion.spin * motion.spin);
         }
     }
@@ -96,4 +105,12 @@ pub(crate) fn measure<E: Engine>(player: &Player<E>, opening_energy: Sum) -> (Me
     measures.energy_gain =
         (energy.rounded - opening_energy.rounded) + (energy.error - opening_energy.error);
     (measures, energy)
+}
+
+impl<E: Engine> Player<'_, E> {
+    /// The largest gap of any joint, or `None` if the program has no joints. It visits every joint.
+    pub fn joint_gap(&self) -> Option<f32> {
+        self.joint_table()?;
+        Some(self.joints().map(|joint| joint.gap).fold(0.0, worse))
+    }
 }

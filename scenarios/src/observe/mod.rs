@@ -3,3 +3,4 @@
 pub mod checks;
 pub mod measures;
 pub mod observer;
+mod tallies;

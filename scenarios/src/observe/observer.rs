@@ -1,22 +1,29 @@
 //! The untimed side of a run: events, measures and checks.
 
+use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
+use core::cmp::Reverse;
 
 use physlab_engine::EventKind;
 
+use super::checks::{CheckDetail, Outcome, Verdict};
+use super::measures::{Measures, Sum, measure};
+use super::tallies::Tallies;
 use crate::adapter::{Engine, EngineError};
-use crate::observe::checks::Outcome;
-use crate::observe::measures::{Measures, Sum, measure};
 use crate::play::player::{PlayError, Player};
 use crate::play::removed::Removed;
-use crate::play::roster::{Label, with_room};
+use crate::play::room::with_room;
+use crate::play::roster::Label;
 use crate::program::Measure;
 
 /// Watches a [`Player`] between its steps. Its memory does not grow with the length of the run.
 pub struct Observer {
     outcomes: Vec<Outcome>,
-    /// For each check that counts events, in order: its place among the checks, and its count.
-    tallies: Vec<(u32, u32)>,
+    details: Vec<CheckDetail>,
+    /// Each check's next step and its place, so that a step costs only the checks that are due.
+    schedule: BinaryHeap<Reverse<(u32, u32)>>,
+    failures: usize,
+    tallies: Tallies,
     opening_energy: Sum,
     peak_memory: usize,
 }
@@ -35,7 +42,7 @@ pub enum Depth {
 pub struct StepRecord {
     /// How many steps are done.
     pub step: u32,
-    /// How many pairs touch.
+    /// How many pairs of bodies touch.
     pub contacts: u32,
     /// `None` under [`Depth::Checks`].
     pub measures: Option<Measures>,
@@ -57,27 +64,30 @@ pub struct EventRecord {
 impl Observer {
     /// Starts to observe a player that has not stepped yet, and evaluates the `Step(0)` checks.
     ///
-    /// From here on the player's steps also keep track of removed bodies, and try their handles if
-    /// the program checks `StaleHits`. Take timings from a player that has no observer.
+    /// From here on the player's steps also keep track of casts and removed bodies, and try the
+    /// latter's handles if the program checks `StaleHits`. Take timings from a player that has no
+    /// observer.
     pub fn new<E: Engine>(player: &mut Player<E>) -> Result<Self, PlayError> {
         Self::attach(player).map_err(PlayError::in_setup)
     }
 
     fn attach<E: Engine>(player: &mut Player<E>) -> Result<Self, EngineError> {
         player.removed = Some(Removed::new(player.program)?);
+        player.record_casts()?;
         let checks = &player.program.checks;
         let mut observer = Self {
             outcomes: with_room(checks.len())?,
-            tallies: Vec::new(),
+            details: with_room(checks.len())?,
+            schedule: BinaryHeap::from(with_room(checks.len())?),
+            failures: 0,
+            tallies: Tallies::new(player.program)?,
             opening_energy: measure(player, Sum::default()).1,
             peak_memory: 0,
         };
         for (place, check) in checks.iter().enumerate() {
             observer.outcomes.push(Outcome::PENDING);
-            if check.counted_event().is_some() {
-                observer.tallies.try_reserve(1)?;
-                observer.tallies.push((place as u32, 0));
-            }
+            observer.details.push(CheckDetail::default());
+            (observer.schedule).push(Reverse((check.step.unwrap_or(1), place as u32)));
         }
         observer.observe(player, Depth::Checks, &mut |_| {});
         Ok(observer)
@@ -94,18 +104,33 @@ impl Observer {
         self.peak_memory = self.peak_memory.max(player.engine.memory());
         self.deliver_events(player, sink);
 
-        let wanted = depth == Depth::Full
-            || (checks.iter()).any(|c| c.measure == Measure::EnergyGain && c.is_due(step));
-        let measures = wanted.then(|| measure(player, self.opening_energy).0);
-        let mut tallies = self.tallies.iter();
-        for (check, outcome) in checks.iter().zip(&mut self.outcomes) {
-            let known = match check.counted_event() {
-                Some(_) => tallies.next().map(|&(_, count)| count as f32),
-                None => measures.map(|measures| measures.energy_gain),
-            };
-            if check.is_due(step) {
-                check.evaluate(player, known.unwrap_or(f32::NAN), outcome);
+        let mut measures = (depth == Depth::Full).then(|| measure(player, self.opening_energy).0);
+        while let Some(&Reverse((due, place))) = self.schedule.peek()
+            && due <= step
+        {
+            self.schedule.pop();
+            let check = &checks[place as usize];
+            if check.step.is_none() {
+                self.schedule.push(Reverse((step + 1, place)));
+            } else if due < step {
+                continue;
             }
+            let known = match check.measure {
+                Measure::EnergyGain => {
+                    let take = || measure(player, self.opening_energy).0;
+                    Some(measures.get_or_insert_with(take).energy_gain)
+                }
+                _ => self.tallies.count(check),
+            };
+            let mut verdict = Verdict {
+                check,
+                step,
+                outcome: &mut self.outcomes[place as usize],
+                detail: &mut self.details[place as usize],
+            };
+            let had_failed = verdict.detail.first_failed.is_some();
+            verdict.evaluate(player, known);
+            self.failures += usize::from(verdict.detail.first_failed.is_some() && !had_failed);
         }
         StepRecord {
             step,
@@ -118,13 +143,7 @@ impl Observer {
         let step = player.steps_done();
         player.engine.events(&mut |kind, a, b| {
             let (a, b) = (player.label(a), player.label(b));
-            for (place, count) in &mut self.tallies {
-                let check = &player.program.checks[*place as usize];
-                let involves = |label| player.roster.includes(check.of, label);
-                if check.counted_event() == Some(kind) && (involves(a) || involves(b)) {
-                    *count = count.saturating_add(1);
-                }
-            }
+            self.tallies.add(player, kind, [a, b]);
             if a.is_named() || b.is_named() {
                 sink(EventRecord { step, kind, a, b });
             }
@@ -134,6 +153,16 @@ impl Observer {
     /// One for each of the program's checks, in file order.
     pub fn outcomes(&self) -> &[Outcome] {
         &self.outcomes
+    }
+
+    /// One for each of the [`outcomes`](Self::outcomes).
+    pub fn details(&self) -> &[CheckDetail] {
+        &self.details
+    }
+
+    /// How many checks have failed so far.
+    pub fn failure_count(&self) -> usize {
+        self.failures
     }
 
     /// The most that [`Engine::memory`] has been.

@@ -1,6 +1,11 @@
 //! Plays a program on an engine. All that a timed step runs is here.
 
+mod actions;
+mod directory;
 pub mod hash;
+pub mod joints;
 pub mod player;
+pub mod queries;
 pub mod removed;
+pub mod room;
 pub mod roster;

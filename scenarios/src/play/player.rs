@@ -1,32 +1,41 @@
 //! Drives an engine through a program.
 
+use alloc::boxed::Box;
 use alloc::collections::BinaryHeap;
 use core::cmp::Reverse;
 use core::fmt;
-use core::hint::black_box;
 
-use physlab_engine::{BodyDef, BodyKind, Handle, Profiler, Vec2};
+use physlab_engine::{BodyDef, BodyKind, Compound, Handle, Profiler};
 
-use crate::adapter::{Engine, EngineError, Motion, Touch};
-use crate::play::hash::StateHash;
-use crate::play::removed::Removed;
-use crate::play::roster::{Label, Origin, Roster, slot_of, with_room};
-use crate::program::{Action, Entry, Pick, Program, Target};
+use super::hash::StateHash;
+use super::joints::Joints;
+use super::queries::Queries;
+use super::removed::Removed;
+use super::room::with_room;
+use super::roster::{Label, Roster, slot_of};
+use crate::adapter::{Checkpoint, Engine, EngineError, Feature, Features, Motion, Touch};
+use crate::program::Program;
 use crate::random::Random;
 
 /// One run of a [`Program`] on an [`Engine`].
 ///
 /// [`step`](Self::step) is the call to time. Checks, measures and events are the business of an
 /// [`Observer`](crate::Observer).
+//
+// Whatever belongs to a feature is reached only past `Engine::supports`. For a firmware image that
+// is a constant, so the image holds no code of the features that it lacks.
 pub struct Player<'p, E> {
     pub(crate) program: &'p Program,
     pub(crate) engine: E,
     pub(crate) roster: Roster<'p>,
     pub(crate) removed: Option<Removed>,
     /// Each action's next step, and its place in the file, which breaks ties.
-    schedule: BinaryHeap<Reverse<(u32, u32)>>,
-    random: Random,
-    refusals: Refusals,
+    pub(super) schedule: BinaryHeap<Reverse<(u32, u32)>>,
+    pub(super) random: Random,
+    pub(super) refusals: Refusals,
+    pub(super) joints: Option<Box<Joints<'p>>>,
+    pub(super) queries: Option<Box<Queries>>,
+    pub(super) checkpoint: Option<Box<Checkpoint>>,
     steps_done: u32,
 }
 
@@ -37,7 +46,7 @@ pub struct Refusals {
     pub bodies: u32,
     /// Contacts that did not fit, counted in each step that they did not.
     pub contacts: u32,
-    /// Actions that found no living body to act on.
+    /// Actions that found no living body or joint to act on.
     pub actions: u32,
 }
 
@@ -53,6 +62,10 @@ pub struct BodyRecord<'p> {
     pub motion: Motion,
     /// The entry that it was made from: its shape and kind, but not its own position.
     pub definition: &'p BodyDef,
+    /// That entry's place among [`Program::definitions`].
+    pub entry: u32,
+    /// Its shapes, if they are not just the definition's `shape`.
+    pub compound: Option<&'p Compound>,
 }
 
 /// Why a run ended early.
@@ -89,14 +102,21 @@ impl core::error::Error for PlayError {}
 
 impl<'p, E: Engine> Player<'p, E> {
     /// Builds the opening scene in `engine`, which is empty and was made with
-    /// [`Program::settings`].
+    /// [`Program::settings`]. Gives [`EngineError::Unsupported`] if the engine lacks a feature.
     pub fn new(program: &'p Program, engine: E) -> Result<Self, PlayError> {
         Self::build(program, engine).map_err(PlayError::in_setup)
     }
 
     fn build(program: &'p Program, mut engine: E) -> Result<Self, EngineError> {
+        let features = program.features;
+        if let Some(lacking) = features.iter().find(|&feature| !engine.supports(feature)) {
+            return Err(EngineError::Unsupported(lacking.reason()));
+        }
+        if features.contains(Feature::Continuous) && engine.supports(Feature::Continuous) {
+            engine.enable_continuous()?;
+        }
         let (mut moving, mut statics) = (0u32, 0u32);
-        for entry in program.opening() {
+        for entry in program.opening_entries() {
             let total = match entry.body.kind {
                 BodyKind::Static => &mut statics,
                 _ => &mut moving,
@@ -112,21 +132,30 @@ impl<'p, E: Engine> Player<'p, E> {
         let mut player = Self {
             program,
             engine,
-            roster: Roster::new(program)?,
+            roster: Roster::new(program, false)?,
             removed: None,
             schedule,
             random: Random::new(program.seed),
             refusals: Refusals::default(),
+            joints: None,
+            queries: None,
+            checkpoint: None,
             steps_done: 0,
         };
-        for entry in 0..program.opening_entries {
-            player.spawn(entry)?;
+        if features.intersects(Features::JOINTS) && player.supports_joints() {
+            player.joints = Some(Box::new(Joints::new(program)?));
         }
+        player.spawn(program.opening)?;
+        if features.intersects(Features::QUERIES) && player.supports_queries() {
+            player.queries = Some(Box::new(Queries::new(program)?));
+            player.engine.expect_queries(0);
+        }
+        player.engine.finish_setup()?;
         Ok(player)
     }
 
     /// Runs the actions that are due, then one step of the engine. The player itself allocates
-    /// nothing here.
+    /// nothing here, but for the checkpoint of its first `Rollback`.
     #[inline]
     pub fn step(&mut self, profiler: Option<&mut dyn Profiler>) -> Result<(), PlayError> {
         let due = |next: &Reverse<(u32, u32)>| next.0.0 <= self.steps_done;
@@ -180,6 +209,8 @@ impl<'p, E: Engine> Player<'p, E> {
     pub fn memory(&self) -> usize {
         self.roster.memory()
             + self.removed.as_ref().map_or(0, Removed::memory)
+            + self.joint_table().map_or(0, Joints::memory)
+            + self.query_table().map_or(0, Queries::memory)
             + self.schedule.capacity() * size_of::<(u32, u32)>()
     }
 
@@ -199,11 +230,13 @@ impl<'p, E: Engine> Player<'p, E> {
                 handle,
                 motion: self.engine.body(handle)?,
                 definition: &self.program.entries[member.origin.entry as usize].body,
+                entry: member.origin.entry,
+                compound: self.program.compound(member.origin.entry),
             })
         })
     }
 
-    /// Visits the touching pairs, in no set order.
+    /// Visits the touching pairs of shapes, in no set order.
     pub fn contacts(&self, visit: &mut dyn FnMut(Label, Label, &Touch)) {
         (self.engine).contacts(&mut |touch| visit(self.label(touch.a), self.label(touch.b), touch));
     }
@@ -213,154 +246,4 @@ impl<'p, E: Engine> Player<'p, E> {
         let of_removed = || self.removed.as_ref()?.label(handle);
         (self.roster.label(handle).or_else(of_removed)).unwrap_or_default()
     }
-
-    #[inline(never)]
-    fn run_due(&mut self) -> Result<(), EngineError> {
-        while let Some(&Reverse((step, place))) = self.schedule.peek()
-            && step <= self.steps_done
-        {
-            self.schedule.pop();
-            let timed = &self.program.actions[place as usize];
-            let next = step.saturating_add(timed.period);
-            if next < timed.until {
-                self.schedule.push(Reverse((next, place)));
-            }
-            if !self.run(&timed.action)? {
-                self.refusals.actions = self.refusals.actions.saturating_add(1);
-            }
-        }
-        Ok(())
-    }
-
-    /// Returns false if the action counts as refused.
-    fn run(&mut self, action: &Action) -> Result<bool, EngineError> {
-        match *action {
-            Action::Spawn { entry } => self.spawn(entry)?,
-            Action::Remove(target) => {
-                let found = self.roster.first(target).is_some();
-                while let Some(slot) = self.roster.first(target) {
-                    self.remove(slot)?;
-                    self.roster.remove(slot);
-                }
-                return Ok(found);
-            }
-            Action::Churn { on, count, pick } => return self.churn(on, count, pick),
-            Action::Change {
-                on,
-                change,
-                counted,
-            } => {
-                for slot in self.roster.slots(on) {
-                    self.engine.change(self.roster.handle(slot), change)?;
-                }
-                return Ok(!counted || self.roster.first(on).is_some());
-            }
-            Action::ReadPoses => {
-                for handle in self.roster.handles() {
-                    black_box(self.engine.render_pose(handle));
-                }
-            }
-            Action::Reload => self.engine.reload()?,
-        }
-        Ok(true)
-    }
-
-    fn spawn(&mut self, entry: u32) -> Result<(), EngineError> {
-        let source = &self.program.entries[entry as usize];
-        let mut body = source.body;
-        let pattern = &source.pattern;
-        let mut cell = pattern.first;
-        while cell < pattern.cells && pattern.rows > 0 {
-            let (across, up) = (cell % pattern.columns, cell / pattern.columns);
-            let mut base = scale(pattern.spacing, across as f32, up as f32);
-            if pattern.jitter > 0.0 {
-                base.x += pattern.jitter * self.random.signed_unit();
-                base.y += pattern.jitter * self.random.signed_unit();
-            }
-            for row in 0..pattern.rows {
-                let last = pattern.rows - row - 1;
-                for place in 0..=last {
-                    let offset = scale(pattern.pitch, place as f32 - 0.5 * last as f32, row as f32);
-                    body.position = source.body.position + (base + offset);
-                    if let Some(handle) = self.insert(&body)? {
-                        let (step, position) = (self.steps_done, body.position);
-                        let origin = Origin {
-                            entry,
-                            step,
-                            position,
-                        };
-                        self.roster.add(handle, source.group, origin)?;
-                    }
-                }
-            }
-            cell = cell.saturating_add(pattern.stride);
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn churn(&mut self, on: Target, count: u32, pick: Pick) -> Result<bool, EngineError> {
-        let Some(oldest) = self.roster.first(on) else {
-            return Ok(false);
-        };
-        // A definition is large, and a group mostly has one: copy it only when it changes.
-        let mut entry = self.roster.member(oldest).origin.entry;
-        let Entry {
-            group, mut body, ..
-        } = self.program.entries[entry as usize];
-        for _ in 0..count {
-            let Some(slot) = self.roster.pick(on, pick, &mut self.random) else {
-                return Ok(false);
-            };
-            let origin = &self.roster.member(slot).origin;
-            if origin.entry != entry {
-                entry = origin.entry;
-                body = self.program.entries[entry as usize].body;
-            }
-            body.position = origin.position;
-            self.remove(slot)?;
-            match self.insert(&body)? {
-                Some(handle) => self.roster.replace(slot, handle, group, self.steps_done)?,
-                None => self.roster.remove(slot),
-            }
-        }
-        Ok(true)
-    }
-
-    /// Adds a body to the engine, unless it is refused. The roster is the caller's business.
-    #[inline]
-    fn insert(&mut self, body: &BodyDef) -> Result<Option<Handle>, EngineError> {
-        let handle = match self.engine.insert(body) {
-            Ok(handle) => handle,
-            Err(EngineError::Full) => {
-                self.refusals.bodies = self.refusals.bodies.saturating_add(1);
-                return Ok(None);
-            }
-            Err(error) => return Err(error),
-        };
-        if let Some(removed) = &mut self.removed {
-            removed.on_insert(&self.engine, handle);
-        }
-        Ok(Some(handle))
-    }
-
-    /// Removes a body from the engine. The roster is the caller's business.
-    #[inline]
-    fn remove(&mut self, slot: u32) -> Result<(), EngineError> {
-        let handle = self.roster.handle(slot);
-        self.engine.remove(handle)?;
-        match &mut self.removed {
-            Some(removed) => removed.on_remove(
-                &self.engine,
-                handle,
-                self.roster.member(slot),
-                self.steps_done,
-            ),
-            None => Ok(()),
-        }
-    }
-}
-
-fn scale(vector: Vec2, x: f32, y: f32) -> Vec2 {
-    Vec2::new(vector.x * x, vector.y * y)
 }

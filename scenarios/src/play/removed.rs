@@ -5,7 +5,8 @@ use alloc::vec::Vec;
 use physlab_engine::Handle;
 
 use crate::adapter::{Engine, EngineError};
-use crate::play::roster::{Label, Member, VACANT, cover, heap_bytes, slot_of, with_room};
+use crate::play::room::{cover, heap_bytes, with_room};
+use crate::play::roster::{Label, Member, VACANT, slot_of};
 use crate::program::{Action, Measure, Program};
 
 /// The fewest dead handles kept at each end, however small the world.

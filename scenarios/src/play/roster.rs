@@ -2,32 +2,36 @@
 //!
 //! Everything is indexed by the handle's slot, so memory follows the living bodies and not the
 //! bodies ever made. Each group is a linked list in order of creation; one that is churned at
-//! random also has a dense array to pick from.
+//! random also has a dense array to pick from, and one that is named by ranges a directory. Joints
+//! have a roster of their own.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use physlab_engine::{Handle, Vec2};
 
+use super::directory::Directory;
+use super::room::{cover, heap_bytes, with_room};
 use crate::adapter::EngineError;
-use crate::program::{Action, Pick, Program, Target};
+use crate::program::{Action, MemberRange, Pick, Program, Target};
 use crate::random::Random;
 
 /// The end of a list.
-const NONE: u32 = u32::MAX;
+pub(crate) const NONE: u32 = u32::MAX;
 /// In place of a handle's bits.
 pub(crate) const VACANT: u64 = u64::MAX;
 
-/// Names a body as its scenario does: `group[index]`.
+/// Names a body or a joint as its scenario does: `group[index]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Label {
-    /// Groups are numbered from 1 in order of first mention. Group 0 holds the unnamed bodies.
+    /// Groups are numbered from 1 in order of first mention. Group 0 holds the unnamed.
     pub group: u32,
     /// How many members of the group were made before this one.
     pub index: u32,
 }
 
 impl Label {
-    /// Whether the scenario gave the body a name.
+    /// Whether the scenario gave it a name.
     pub fn is_named(self) -> bool {
         self.group != 0
     }
@@ -55,8 +59,8 @@ struct Group {
     oldest: u32,
     newest: u32,
     made: u32,
-    /// The first of the program's pins that is still to be made, if it is of this group.
-    next_pin: u32,
+    /// The first of the program's named members that is still to be made, if it is of this group.
+    next_named: u32,
     pooled: bool,
     pool: Vec<u32>,
 }
@@ -66,8 +70,10 @@ pub(crate) struct Roster<'p> {
     handles: Vec<u64>,
     members: Vec<Member>,
     groups: Vec<Group>,
-    pins: &'p [(u32, u32)],
-    pinned: Vec<u64>,
+    /// By group, or empty if no group needs one.
+    directories: Vec<Option<Directory>>,
+    program: &'p Program,
+    named_handles: Vec<u64>,
     living: u32,
 }
 
@@ -76,40 +82,20 @@ pub(crate) fn slot_of(handle: Handle) -> u32 {
     (handle.to_bits() >> 32) as u32
 }
 
-/// An empty vector with room for exactly `count`, or an error where `with_capacity` would abort.
-pub(crate) fn with_room<T>(count: usize) -> Result<Vec<T>, EngineError> {
-    let mut items = Vec::new();
-    items.try_reserve_exact(count)?;
-    Ok(items)
-}
-
-/// Makes `items[slot]` exist.
-pub(crate) fn cover<T: Copy>(items: &mut Vec<T>, slot: usize, fill: T) -> Result<(), EngineError> {
-    if slot >= items.len() {
-        items.try_reserve((slot - items.len()).saturating_add(1))?;
-        items.resize(slot + 1, fill);
-    }
-    Ok(())
-}
-
-pub(crate) fn heap_bytes<T>(items: &Vec<T>) -> usize {
-    items.capacity() * size_of::<T>()
-}
-
 impl<'p> Roster<'p> {
     /// Takes all the room that the program can need, so that playing allocates nothing.
-    pub fn new(program: &'p Program) -> Result<Self, EngineError> {
+    pub fn new(program: &'p Program, of_joints: bool) -> Result<Self, EngineError> {
         let mut groups = with_room(program.group_peaks.len())?;
         groups.extend(program.group_peaks.iter().map(|_| Group {
             oldest: NONE,
             newest: NONE,
             made: 0,
-            next_pin: NONE,
+            next_named: NONE,
             pooled: false,
             pool: Vec::new(),
         }));
-        for (pin, &(group, _)) in program.pins.iter().enumerate().rev() {
-            groups[group as usize].next_pin = pin as u32;
+        for (named, &(group, _)) in program.named_members.iter().enumerate().rev() {
+            groups[group as usize].next_named = named as u32;
         }
         for timed in &program.actions {
             if let Action::Churn {
@@ -117,6 +103,7 @@ impl<'p> Roster<'p> {
                 pick: Pick::Random,
                 ..
             } = timed.action
+                && !of_joints
             {
                 let peak = program.group_peaks[group as usize];
                 let group = &mut groups[group as usize];
@@ -124,14 +111,34 @@ impl<'p> Roster<'p> {
                 group.pool.try_reserve_exact(peak as usize)?;
             }
         }
-        let mut pinned = with_room(program.pins.len())?;
-        pinned.resize(program.pins.len(), VACANT);
+        let mut directories = Vec::new();
+        for range in program
+            .ranges
+            .iter()
+            .filter(|range| range.of_joints == of_joints)
+        {
+            if directories.is_empty() {
+                directories = with_room(groups.len())?;
+                directories.resize_with(groups.len(), || None);
+            }
+            let group = range.group as usize;
+            if directories[group].is_none() {
+                directories[group] = Some(Directory::new(program.group_peaks[group])?);
+            }
+        }
+        let peak = match of_joints {
+            true => program.peak_joints,
+            false => program.peak_bodies,
+        };
+        let mut named_handles = with_room(program.named_members.len())?;
+        named_handles.resize(program.named_members.len(), VACANT);
         Ok(Self {
-            handles: with_room(program.peak_bodies as usize)?,
-            members: with_room(program.peak_bodies as usize)?,
+            handles: with_room(peak as usize)?,
+            members: with_room(peak as usize)?,
             groups,
-            pins: &program.pins,
-            pinned,
+            directories,
+            program,
+            named_handles,
             living: 0,
         })
     }
@@ -221,16 +228,27 @@ impl<'p> Roster<'p> {
             Some(older) => older.newer = slot,
             None => list.oldest = slot,
         }
-        if self.pins.get(list.next_pin as usize) == Some(&(group, index)) {
-            self.pinned[list.next_pin as usize] = handle.to_bits();
-            list.next_pin += 1;
+        if self.program.named_members.get(list.next_named as usize) == Some(&(group, index)) {
+            self.named_handles[list.next_named as usize] = handle.to_bits();
+            list.next_named += 1;
+        }
+        if let Some(Some(directory)) = self.directories.get_mut(group as usize) {
+            directory.add(index, slot);
         }
     }
 
     #[inline]
     fn unlink(&mut self, slot: u32, group: u32) {
         let list = &mut self.groups[group as usize];
-        let Member { older, newer, .. } = self.members[slot as usize];
+        let Member {
+            label,
+            older,
+            newer,
+            ..
+        } = self.members[slot as usize];
+        if let Some(Some(directory)) = self.directories.get_mut(group as usize) {
+            directory.remove(label.index);
+        }
         match self.members.get_mut(older as usize) {
             Some(member) => member.newer = newer,
             None => list.oldest = newer,
@@ -246,20 +264,42 @@ impl<'p> Roster<'p> {
     pub fn first(&self, target: Target) -> Option<u32> {
         match target {
             Target::Group(group) => Some(self.groups[group as usize].oldest).filter(|&s| s != NONE),
-            Target::Pin(pin) => {
-                let handle = self.pinned(pin)?;
+            Target::Member(named) => {
+                let handle = self.named_handle(named)?;
                 // The label too, because a faulty engine may have given the handle out again.
                 let label = self.label(handle)?;
                 self.includes(target, label).then(|| slot_of(handle))
             }
+            Target::Range(range) => self.first_in(self.program.ranges[range as usize]),
         }
+    }
+
+    #[inline(never)]
+    pub fn first_in(&self, range: MemberRange) -> Option<u32> {
+        self.directory(range)?.first(self.indices(range))
+    }
+
+    fn directory(&self, range: MemberRange) -> Option<&Directory> {
+        self.directories.get(range.group as usize)?.as_ref()
+    }
+
+    /// The indices that a range stands for now.
+    fn indices(&self, range: MemberRange) -> Range<u32> {
+        let made = self.groups[range.group as usize].made;
+        let index = |index: i32| u32::try_from(index).unwrap_or(made.saturating_add_signed(index));
+        index(range.from)..index(range.to)
     }
 
     /// The slot of the target's next living member.
     #[inline]
     pub fn after(&self, target: Target, slot: u32) -> Option<u32> {
         let newer = self.members[slot as usize].newer;
-        (matches!(target, Target::Group(_)) && newer != NONE).then_some(newer)
+        let belongs = match target {
+            _ if newer == NONE => false,
+            Target::Group(_) => true,
+            _ => self.includes(target, self.member(newer).label),
+        };
+        belongs.then_some(newer)
     }
 
     /// The slots of the target's living members, oldest first.
@@ -277,7 +317,11 @@ impl<'p> Roster<'p> {
             (Target::Group(group), Pick::Oldest) => {
                 Some(self.groups[group as usize].oldest).filter(|&slot| slot != NONE)
             }
-            (Target::Pin(_), _) => self.first(target),
+            (Target::Range(range), Pick::Random) => {
+                let range = self.program.ranges[range as usize];
+                self.directory(range)?.pick(self.indices(range), random)
+            }
+            _ => self.first(target),
         }
     }
 
@@ -285,13 +329,31 @@ impl<'p> Roster<'p> {
     pub fn includes(&self, target: Target, label: Label) -> bool {
         match target {
             Target::Group(group) => group == label.group,
-            Target::Pin(pin) => self.pins[pin as usize] == (label.group, label.index),
+            Target::Member(named) => {
+                self.program.named_members[named as usize] == (label.group, label.index)
+            }
+            Target::Range(range) => {
+                let range = self.program.ranges[range as usize];
+                range.group == label.group && self.indices(range).contains(&label.index)
+            }
         }
     }
 
-    /// The handle that a pinned member was given, living or not.
-    pub fn pinned(&self, pin: u32) -> Option<Handle> {
-        let bits = self.pinned[pin as usize];
+    /// How many of the target's handles resolve. That of a named member is tried even when the
+    /// roster knows that it is gone.
+    pub fn count_resolving(&self, target: Target, resolves: &dyn Fn(Handle) -> bool) -> u32 {
+        match target {
+            Target::Member(named) => self.named_handle(named).is_some_and(resolves).into(),
+            _ => self
+                .slots(target)
+                .filter(|&slot| resolves(self.handle(slot)))
+                .count() as u32,
+        }
+    }
+
+    /// The handle that a named member was given, living or not.
+    fn named_handle(&self, named: u32) -> Option<Handle> {
+        let bits = self.named_handles[named as usize];
         (bits != VACANT).then(|| Handle::from_bits(bits))
     }
 
@@ -327,7 +389,14 @@ impl<'p> Roster<'p> {
         heap_bytes(&self.handles)
             + heap_bytes(&self.members)
             + heap_bytes(&self.groups)
-            + heap_bytes(&self.pinned)
+            + heap_bytes(&self.named_handles)
+            + heap_bytes(&self.directories)
+            + self
+                .directories
+                .iter()
+                .flatten()
+                .map(Directory::memory)
+                .sum::<usize>()
             + pools.sum::<usize>()
     }
 }

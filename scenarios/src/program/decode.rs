@@ -1,174 +1,105 @@
 //! Reads what `encode` wrote, and refuses whatever would let the player index out of bounds.
 
-use alloc::vec::Vec;
-use core::fmt;
-
-use physlab_engine::{BodyDef, Capacity, Limits, Mass, Rotation, Settings, Solver, Vec2};
-
-use crate::adapter::Change;
-use crate::program::encode::{BROAD_PHASES, KINDS, MAGIC, VERSION, checksum};
-use crate::program::{
-    Action, Check, Entry, Measure, Pattern, Pick, Program, ShapeSpec, Target, Timed,
+use physlab_engine::{
+    BodyDef, Capacity, Compound, Figure, Filter, JointDef, JointKind, Limits, Mass, Motor, Part,
+    Settings, Shape, Solver, Spring,
 };
 
-/// Why bytes are not a [`Program`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum DecodeError {
-    /// They are cut off, changed, or something else altogether.
-    Damaged,
-    /// They are in this version of the encoding, which is not the one that this build reads.
-    Version(u8),
-    /// The program does not fit in memory.
-    OutOfMemory,
-}
-
-impl fmt::Display for DecodeError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Damaged => f.write_str("the program is damaged"),
-            Self::Version(found) => write!(f, "the program has version {found}, not {VERSION}"),
-            Self::OutOfMemory => f.write_str("the program does not fit in memory"),
-        }
-    }
-}
-
-impl core::error::Error for DecodeError {}
+use super::wire::{BROAD_PHASES, Counts, DecodeError, KINDS, MAGIC, Reader, VERSION, checksum};
+use super::{
+    Action, Batch, Check, Entry, JointEntry, Measure, MemberRange, Pattern, Pick, Probe, Program,
+    Query, Subject, Target, Timed,
+};
+use crate::adapter::{Change, Feature, Features};
 
 impl Program {
     /// Reads the bytes of [`Program::encode`]. Never panics, whatever they hold.
     pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
+        Self::decode_only::<{ Features::ALL.bits() }>(bytes)
+    }
+
+    /// The same, but links only the code of the features whose [bits](Features::bits) are given,
+    /// and refuses a program that uses another.
+    pub fn decode_only<const FEATURES: u32>(bytes: &[u8]) -> Result<Self, DecodeError> {
         let (summed, sum) = bytes.split_last_chunk().ok_or(DecodeError::Damaged)?;
         let rest = match summed.strip_prefix(&MAGIC) {
             Some([VERSION, rest @ ..]) if *sum == checksum(summed) => rest,
             Some([other, ..]) if *other != VERSION => return Err(DecodeError::Version(*other)),
             _ => return Err(DecodeError::Damaged),
         };
-        let mut reader = Reader {
+        let mut reader = Reader::<FEATURES> {
             rest,
             error: None,
-            groups: 0,
-            pins: 0,
-            entries: 0,
+            features: Features::NONE,
+            counts: Counts::default(),
         };
+        let used = reader.below(Features::ALL.bits() as usize + 1);
+        if used & !FEATURES != 0 {
+            return Err(DecodeError::Lacks(Features::from_bits(used & !FEATURES)));
+        }
+        reader.features = Features::from_bits(used);
         let program = reader.program();
         reader.require(reader.rest.is_empty());
         reader.error.map_or(Ok(program), Err)
     }
 }
 
-/// The first error sticks, and reading goes on with zeros: a branch after every field would cost a
-/// microcontroller kilobytes of flash.
-struct Reader<'a> {
-    rest: &'a [u8],
-    error: Option<DecodeError>,
-    groups: usize,
-    pins: usize,
-    entries: usize,
-}
-
-impl Reader<'_> {
-    fn require(&mut self, condition: bool) {
-        if !condition {
-            self.error.get_or_insert(DecodeError::Damaged);
-        }
-    }
-
-    #[inline(never)]
-    fn word(&mut self) -> u32 {
-        let mut word = 0;
-        for shift in [0, 7, 14, 21, 28] {
-            let Some((&byte, rest)) = self.rest.split_first() else {
-                break;
-            };
-            self.rest = rest;
-            word |= u32::from(byte & 0x7f) << shift;
-            if byte < 0x80 {
-                return word;
-            }
-        }
-        self.require(false);
-        0
-    }
-
-    #[inline(never)]
-    fn below(&mut self, bound: usize) -> u32 {
-        let word = self.word();
-        let within = (word as usize) < bound;
-        self.require(within);
-        if within { word } else { 0 }
-    }
-
-    fn positive(&mut self) -> u32 {
-        let word = self.word();
-        self.require(word > 0);
-        word
-    }
-
-    fn byte(&mut self) -> u8 {
-        self.below(256) as u8
-    }
-
-    fn flag(&mut self) -> bool {
-        self.below(2) == 1
-    }
-
-    fn choice<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len()) as usize]
-    }
-
-    #[inline(never)]
-    fn float(&mut self) -> f32 {
-        f32::from_bits(self.word().swap_bytes())
-    }
-
-    fn vector(&mut self) -> Vec2 {
-        Vec2::new(self.float(), self.float())
-    }
-
-    fn rotation(&mut self) -> Rotation {
-        Rotation {
-            cos: self.float(),
-            sin: self.float(),
-        }
-    }
-
-    fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Option<T>) -> Vec<T> {
-        // An item takes a byte at least, so a false length cannot ask for much.
-        let length = self.below(self.rest.len()) as usize;
-        let mut items = Vec::new();
-        if items.try_reserve_exact(length).is_err() {
-            self.error.get_or_insert(DecodeError::OutOfMemory);
-        }
-        while items.len() < length && self.error.is_none() {
-            match read(self) {
-                Some(item) => items.push(item),
-                None => self.require(false),
-            }
-        }
-        items
-    }
-
+impl<const LINKED: u32> Reader<'_, LINKED> {
     fn program(&mut self) -> Program {
-        let (steps, seed, peak_bodies) = (self.word(), self.word(), self.word());
-        let settings = self.settings();
-        let group_peaks = self.list(|reader| Some(reader.word()).filter(|&n| n <= peak_bodies));
-        self.groups = group_peaks.len();
-        let pins = self.list(|reader| Some((reader.below(reader.groups), reader.word())));
-        self.pins = pins.len();
-        let entries = self.list(Self::entry);
-        self.entries = entries.len();
-        Program {
-            steps,
-            seed,
-            settings,
-            peak_bodies,
-            group_peaks,
-            pins,
-            entries,
-            opening_entries: self.below(self.entries + 1),
-            actions: self.list(|reader| Some(reader.timed())),
-            checks: self.list(|reader| Some(reader.check())),
+        let mut program = Program::new(self.word(), self.word(), self.settings());
+        program.features = self.features;
+        program.peak_bodies = self.word();
+        if self.has_any(Features::JOINTS) {
+            program.peak_joints = self.word();
+        }
+        let most = program.peak_bodies.max(program.peak_joints);
+        program.group_peaks = self.list(|reader| Some(reader.word()).filter(|&n| n <= most));
+        self.counts.groups = program.group_peaks.len();
+        program.named_members = self.list(|reader| Some((reader.group(), reader.word())));
+        self.counts.named_members = program.named_members.len();
+        program.ranges = self.list(|reader| Some(reader.range()));
+        self.counts.ranges = program.ranges.len();
+        if self.has(Feature::CompoundBodies) {
+            program.compounds = self.list(|reader| Compound::new(reader.list(Self::part)).ok());
+            self.counts.compounds = program.compounds.len();
+        }
+        program.entries = self.list(Self::entry);
+        self.counts.entries = program.entries.len();
+        if self.has_any(Features::JOINTS) {
+            program.joints = self.list(|reader| Some(reader.joint()));
+            self.counts.joints = program.joints.len();
+        }
+        if self.has_any(Features::QUERIES) {
+            // Each name has a query, and so a byte, so a false count cannot ask for much.
+            (program.query_names, program.peak_casts) = (self.below(self.rest.len()), self.word());
+            self.counts.query_names = program.query_names as usize;
+            program.queries = self.list(Self::query);
+            self.counts.queries = program.queries.len();
+        }
+        program.opening = self.batch();
+        program.actions = self.list(Self::timed);
+        program.checks = self.list(|reader| Some(reader.check()));
+        program
+    }
+
+    fn group(&mut self) -> u32 {
+        self.below(self.counts.groups)
+    }
+
+    fn range(&mut self) -> MemberRange {
+        MemberRange {
+            group: self.group(),
+            of_joints: self.flag(),
+            from: self.word() as i32,
+            to: self.word() as i32,
+        }
+    }
+
+    fn batch(&mut self) -> Batch {
+        let (entries, joints) = (self.counts.entries + 1, self.counts.joints + 1);
+        Batch {
+            entries: [self.below(entries), self.below(entries)],
+            joints: [self.below(joints), self.below(joints)],
         }
     }
 
@@ -193,13 +124,16 @@ impl Reader<'_> {
             let mut most = Limits::new(0);
             (most.bodies, most.contacts) = (self.word(), self.word());
             (most.moving, most.statics, most.shapes) = (self.word(), self.word(), self.word());
+            if self.has(Feature::CompoundBodies) {
+                most.pieces = self.word();
+            }
             settings.capacity = Capacity::Fixed(most);
         }
         settings
     }
 
     fn entry(&mut self) -> Option<Entry> {
-        let group = self.below(self.groups);
+        let group = self.group();
         let pattern = Pattern {
             first: self.word(),
             stride: self.positive(),
@@ -209,14 +143,14 @@ impl Reader<'_> {
             jitter: self.float(),
             rows: self.below(u16::MAX.into()),
             pitch: self.vector(),
+            turn: self.rotation(),
         };
-        let spec = match self.below(4) {
-            0 => ShapeSpec::Circle(self.float()),
-            1 => ShapeSpec::Box(self.vector()),
-            2 => ShapeSpec::Segment(self.vector(), self.vector()),
-            _ => ShapeSpec::Polygon(self.list(|reader| Some(reader.vector()))),
+        let compound = (self.has(Feature::CompoundBodies) && self.flag())
+            .then(|| self.below(self.counts.compounds));
+        let mut body = match compound {
+            Some(_) => BodyDef::without_shape(),
+            None => BodyDef::new(self.shape()?),
         };
-        let mut body = BodyDef::new(spec.shape().ok()?);
         body.kind = self.choice(&KINDS);
         body.position = self.vector();
         body.rotation = self.rotation();
@@ -227,32 +161,139 @@ impl Reader<'_> {
             false => Mass::Density(self.float()),
             true => Mass::Total(self.float()),
         };
-        (body.filter.layer, body.filter.mask) = (self.word(), !self.word());
+        body.filter = self.filter();
         (body.sensor, body.extra_iterations) = (self.flag(), self.byte());
+        body.fixed_rotation = self.has(Feature::FixedRotation) && self.flag();
+        body.asleep = self.has(Feature::StartAsleep) && self.flag();
+        body.bullet = self.has(Feature::Continuous) && self.flag();
+        if self.has(Feature::GravityScale) {
+            body.gravity_scale = self.float();
+        }
+        if self.has(Feature::CollisionGroups) {
+            body.collision_group = self.word() as i32;
+        }
+        if self.has(Feature::MassProperties) {
+            body.center = self.flag().then(|| self.vector());
+            body.inertia = self.flag().then(|| self.float());
+        }
         Some(Entry {
             group,
             pattern,
-            spec,
+            compound,
             body,
         })
     }
 
-    fn target(&mut self) -> Target {
-        match self.flag() {
-            false => Target::Group(self.below(self.groups)),
-            true => Target::Pin(self.below(self.pins)),
+    fn filter(&mut self) -> Filter {
+        Filter {
+            layer: self.word(),
+            mask: !self.word(),
         }
     }
 
-    fn timed(&mut self) -> Timed {
-        Timed {
+    /// Builds the shape by the calls that the host made, and so gets the same bits.
+    fn shape(&mut self) -> Option<Shape> {
+        let core = match self.below(4) {
+            0 => Shape::circle(self.float()),
+            1 => Shape::rectangle(self.float(), self.float()),
+            2 => Shape::segment(self.vector(), self.vector()),
+            _ => Shape::polygon(&self.points()),
+        };
+        match self.has(Feature::RoundedShapes) && self.flag() {
+            true => core.ok()?.rounded(self.float()).ok(),
+            false => core.ok(),
+        }
+    }
+
+    fn part(&mut self) -> Option<Part> {
+        let mut part = Part::new(match self.below(3) {
+            0 => Figure::Convex(self.shape()?),
+            1 => Figure::Outline(self.points()),
+            _ => Figure::Chain {
+                points: self.points(),
+                closed: self.flag(),
+                two_sided: self.flag(),
+            },
+        });
+        part.pose = self.pose();
+        (part.density, part.friction, part.restitution) =
+            (self.float(), self.float(), self.float());
+        (part.filter, part.sensor) = (self.filter(), self.flag());
+        Some(part)
+    }
+
+    fn joint(&mut self) -> JointEntry {
+        let mut def = JointDef::new(match self.below(6) {
+            0 => JointKind::Revolute,
+            1 => JointKind::Prismatic {
+                axis: self.vector(),
+            },
+            2 => JointKind::Wheel {
+                axis: self.vector(),
+            },
+            3 => JointKind::Distance {
+                length: self.float(),
+            },
+            4 => JointKind::Rope {
+                length: self.float(),
+            },
+            _ => JointKind::Weld,
+        });
+        (def.anchor_a, def.anchor_b, def.collide) = (self.vector(), self.vector(), self.flag());
+        def.limits = self.flag().then(|| (self.float(), self.float()));
+        def.spring = self.flag().then(|| Spring {
+            hz: self.float(),
+            damping: self.float(),
+            target: self.float(),
+        });
+        def.motor = self.flag().then(|| Motor {
+            speed: self.float(),
+            max: self.float(),
+        });
+        JointEntry {
+            def,
+            angle: self.float(),
+            group: self.group(),
+            after: self.word(),
+            a: self.flag().then(|| self.below(self.counts.ranges)),
+            b: self.below(self.counts.ranges),
+        }
+    }
+
+    fn query(&mut self) -> Option<Query> {
+        Some(Query {
+            name: self.below(self.counts.query_names),
+            on: self.flag().then(|| self.target()),
+            mask: !self.word(),
+            probe: match self.flag() {
+                false => Probe::Cast {
+                    from: self.vector(),
+                    to: self.vector(),
+                    radius: self.float(),
+                },
+                true => Probe::Overlap {
+                    shape: self.shape()?,
+                    pose: self.pose(),
+                },
+            },
+        })
+    }
+
+    fn target(&mut self) -> Target {
+        match self.below(3) {
+            0 => Target::Group(self.group()),
+            1 => Target::Member(self.below(self.counts.named_members)),
+            _ => Target::Range(self.below(self.counts.ranges)),
+        }
+    }
+
+    fn timed(&mut self) -> Option<Timed> {
+        Some(Timed {
             from: self.word(),
             period: self.positive(),
             until: self.word(),
-            action: match self.below(6) {
-                0 => Action::Spawn {
-                    entry: self.below(self.entries),
-                },
+            action: match self.word() {
+                0 => Action::Spawn(self.batch()),
                 1 => Action::Remove(self.target()),
                 2 => Action::Churn {
                     on: self.target(),
@@ -265,9 +306,20 @@ impl Reader<'_> {
                     counted: self.flag(),
                 },
                 4 => Action::ReadPoses,
-                _ => Action::Reload,
+                5 => Action::Reload,
+                6 if self.has_any(Features::JOINTS) => Action::RemoveJoints(self.target()),
+                7 if self.has_any(Features::JOINTS) => Action::Motor {
+                    on: self.target(),
+                    speed: self.flag().then(|| self.float()),
+                    max: self.flag().then(|| self.float()),
+                },
+                8 if self.has_any(Features::QUERIES) => {
+                    Action::Query(self.below(self.counts.queries))
+                }
+                9 if self.has(Feature::Rollback) => Action::Rollback { ahead: self.word() },
+                _ => return None,
             },
-        }
+        })
     }
 
     fn change(&mut self) -> Change {
@@ -296,7 +348,12 @@ impl Reader<'_> {
 
     fn check(&mut self) -> Check {
         Check {
-            of: self.target(),
+            of: match self.below(4) {
+                0 => Subject::World,
+                1 => Subject::Bodies(self.target()),
+                2 => Subject::Joints(self.target()),
+                _ => Subject::Query(self.below(self.counts.query_names)),
+            },
             measure: self.choice(Measure::ALL),
             min: self.float(),
             max: self.float(),

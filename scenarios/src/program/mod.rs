@@ -1,34 +1,72 @@
 //! A scenario with its parameters resolved and its names turned into numbers.
 
-pub mod decode;
-pub mod encode;
+mod decode;
+mod encode;
+pub mod wire;
 
 use alloc::vec::Vec;
 
-use physlab_engine::{BodyDef, Settings, Shape, ShapeError, Vec2};
+use physlab_engine::{BodyDef, Compound, JointDef, Pose, Rotation, Settings, Shape, Vec2};
 
-use crate::adapter::Change;
+use crate::adapter::{Change, Features};
 
-/// A scenario, ready to play. It carries generators, not bodies, so a million-body scene is as
+/// A scenario, ready to play. It carries generators, not bodies, so a million-body grid is as
 /// small as a ten-body one.
 #[derive(Clone, Debug)]
 pub struct Program {
     pub(crate) steps: u32,
     pub(crate) seed: u32,
     pub(crate) settings: Settings,
+    pub(crate) features: Features,
     pub(crate) peak_bodies: u32,
-    /// The most members that each group can have at once. Group 0 holds the unnamed bodies.
+    pub(crate) peak_joints: u32,
+    /// The most casts that one step can have.
+    pub(crate) peak_casts: u32,
+    /// The most members that each group can have at once. Group 0 holds what has no name.
     pub(crate) group_peaks: Vec<u32>,
     /// The single members that actions and checks name, as (group, index), in ascending order.
-    pub(crate) pins: Vec<(u32, u32)>,
-    /// The opening scene, then what the actions spawn.
+    pub(crate) named_members: Vec<(u32, u32)>,
+    pub(crate) ranges: Vec<MemberRange>,
+    pub(crate) compounds: Vec<Compound>,
+    /// Those of the opening scene, then those that the actions spawn.
     pub(crate) entries: Vec<Entry>,
-    pub(crate) opening_entries: u32,
+    pub(crate) joints: Vec<JointEntry>,
+    pub(crate) opening: Batch,
+    pub(crate) query_names: u32,
+    pub(crate) queries: Vec<Query>,
     pub(crate) actions: Vec<Timed>,
     pub(crate) checks: Vec<Check>,
 }
 
 impl Program {
+    pub(crate) fn new(steps: u32, seed: u32, settings: Settings) -> Self {
+        Self {
+            steps,
+            seed,
+            settings,
+            features: Features::NONE,
+            peak_bodies: 0,
+            peak_joints: 0,
+            peak_casts: 0,
+            group_peaks: Vec::new(),
+            named_members: Vec::new(),
+            ranges: Vec::new(),
+            compounds: Vec::new(),
+            entries: Vec::new(),
+            joints: Vec::new(),
+            opening: Batch::default(),
+            query_names: 0,
+            queries: Vec::new(),
+            actions: Vec::new(),
+            checks: Vec::new(),
+        }
+    }
+
+    /// What an engine must [support](crate::Engine::supports) to play it.
+    pub fn features(&self) -> Features {
+        self.features
+    }
+
     /// How many steps a run has.
     pub fn steps(&self) -> u32 {
         self.steps
@@ -41,7 +79,7 @@ impl Program {
 
     /// How many bodies the opening scene asks for.
     pub fn initial_bodies(&self) -> u32 {
-        let counts = self.opening().iter().map(|entry| entry.pattern.count());
+        let counts = self.opening_entries().map(|entry| entry.pattern.count());
         counts.fold(0, u32::saturating_add)
     }
 
@@ -60,44 +98,78 @@ impl Program {
         self.entries.iter().map(|entry| &entry.body)
     }
 
+    /// The shapes of the definition at this place among the [`definitions`](Self::definitions),
+    /// unless it has just its own `shape`.
+    pub fn compound(&self, entry: u32) -> Option<&Compound> {
+        let compound = self.entries.get(entry as usize)?.compound?;
+        self.compounds.get(compound as usize)
+    }
+
     /// Whether a run saves and loads its world.
     pub fn reloads(&self) -> bool {
         (self.actions.iter()).any(|timed| matches!(timed.action, Action::Reload))
     }
 
-    pub(crate) fn opening(&self) -> &[Entry] {
-        &self.entries[..self.opening_entries as usize]
+    pub(crate) fn opening_entries(&self) -> impl Iterator<Item = &Entry> {
+        self.entries[..self.opening.entries[1] as usize].iter()
     }
 }
 
 /// Bodies that differ only in position.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry {
     pub group: u32,
     pub pattern: Pattern,
-    pub spec: ShapeSpec,
+    /// A place in [`Program::compounds`], whose shapes stand in for the body's own.
+    pub compound: Option<u32>,
     pub body: BodyDef,
 }
 
-/// A shape as it was written. A device builds its shape from this by the same call as the host,
-/// and so gets the same bits.
-#[derive(Clone, Debug)]
-pub(crate) enum ShapeSpec {
-    Circle(f32),
-    Box(Vec2),
-    Segment(Vec2, Vec2),
-    Polygon(Vec<Vec2>),
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct JointEntry {
+    pub group: u32,
+    /// It is made once the entries before this one are.
+    pub after: u32,
+    /// Places in [`Program::ranges`], of one member each.
+    pub a: Option<u32>,
+    pub b: u32,
+    /// With its anchors and its axis in the world.
+    pub def: JointDef,
+    /// What the joint's angle is as it is made.
+    pub angle: f32,
 }
 
-impl ShapeSpec {
-    pub fn shape(&self) -> Result<Shape, ShapeError> {
-        match self {
-            Self::Circle(radius) => Shape::circle(*radius),
-            Self::Box(size) => Shape::rectangle(size.x, size.y),
-            Self::Segment(from, to) => Shape::segment(*from, *to),
-            Self::Polygon(points) => Shape::polygon(points),
-        }
-    }
+/// What is made together: the first and the end of a run of entries, and of one of joints.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Batch {
+    pub entries: [u32; 2],
+    pub joints: [u32; 2],
+}
+
+/// A group's members from one index up to but without another. A negative index counts back from
+/// the number of members made so far.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct MemberRange {
+    pub group: u32,
+    pub of_joints: bool,
+    pub from: i32,
+    /// [`i32::MAX`] for no end.
+    pub to: i32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Query {
+    /// Queries of one name are counted together.
+    pub name: u32,
+    pub on: Option<Target>,
+    pub mask: u32,
+    pub probe: Probe,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Probe {
+    Cast { from: Vec2, to: Vec2, radius: f32 },
+    Overlap { shape: Shape, pose: Pose },
 }
 
 /// Where an entry's bodies go: a grid of cells with a pyramid in each. A plain grid has pyramids
@@ -114,6 +186,8 @@ pub(crate) struct Pattern {
     pub rows: u32,
     /// Between the bodies of a pyramid.
     pub pitch: Vec2,
+    /// How a `Place` has turned the whole pattern.
+    pub turn: Rotation,
 }
 
 impl Pattern {
@@ -134,9 +208,7 @@ pub(crate) struct Timed {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Action {
-    Spawn {
-        entry: u32,
-    },
+    Spawn(Batch),
     Remove(Target),
     Churn {
         on: Target,
@@ -151,6 +223,17 @@ pub(crate) enum Action {
     },
     ReadPoses,
     Reload,
+    RemoveJoints(Target),
+    Motor {
+        on: Target,
+        speed: Option<f32>,
+        max: Option<f32>,
+    },
+    /// A place in [`Program::queries`].
+    Query(u32),
+    Rollback {
+        ahead: u32,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -162,14 +245,25 @@ pub(crate) enum Pick {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Target {
     Group(u32),
-    /// One member, by its place in [`Program::pins`].
-    Pin(u32),
+    /// One member, by its place in [`Program::named_members`].
+    Member(u32),
+    /// A place in [`Program::ranges`].
+    Range(u32),
+}
+
+/// What a check measures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Subject {
+    World,
+    Bodies(Target),
+    Joints(Target),
+    /// The queries of one name.
+    Query(u32),
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Check {
-    /// Unused by a measure of the world.
-    pub of: Target,
+    pub of: Subject,
     pub measure: Measure,
     /// Infinite where the file gives no bound.
     pub min: f32,
@@ -199,7 +293,9 @@ macro_rules! measures {
 measures! {
     Body: X Y Angle Vx Vy Spin Speed Mass Drift FallError;
     Group: Awake Alive TouchBegins TouchEnds SensorBegins SensorEnds;
-    World: Bodies Contacts Penetration EnergyGain Refused StaleHits;
+    World: Bodies Contacts Penetration EnergyGain Refused StaleHits Joints;
+    Joint: JointGap JointAngle JointTravel JointForce;
+    Query: Hits HitDistance;
 }
 
 /// What a measure is of.
@@ -208,4 +304,6 @@ pub(crate) enum Scope {
     Body,
     Group,
     World,
+    Joint,
+    Query,
 }

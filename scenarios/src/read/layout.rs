@@ -4,10 +4,12 @@ use std::path::Path;
 
 use physlab_engine::{Block, Declaration, DeclarationError, FieldGroup, Layout};
 
+use super::text::context::Context;
 use super::text::diagnostic::{Checked, Diagnostic, Mistake, quote};
-use super::text::source;
-use super::text::syntax::{self, Node, Value};
-use super::text::values::{Context, Item};
+use super::text::files::Files;
+use super::text::syntax::{self, Value};
+use super::text::values::Item;
+use super::text::{size, source};
 
 const KEYWORD: &str = "Layout";
 
@@ -34,17 +36,16 @@ impl LayoutFile {
     pub fn parse(label: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
         let stem = Path::new(label).file_stem().unwrap_or_default();
         let name = stem.to_string_lossy().into_owned();
-        let text = source::decode(label, bytes)?;
-        let declaration = syntax::parse(&text)
-            .and_then(|root| declaration(&text, &root))
-            .map_err(|mistake| Diagnostic::new(label, &text, mistake))?;
+        let files = Files::load(label, bytes)?;
+        let context = Context::new(&files);
+        let declaration = declaration(&context).map_err(|mistake| context.diagnostic(mistake))?;
         if Layout::ALL.iter().any(|layout| layout.name() == name) {
             let message = format!("{} is a built-in layout: rename the file", quote(&name));
             return Err(Diagnostic::unplaced(label, message));
         }
         Ok(Self {
             name,
-            text,
+            text: files.own_text().to_owned(),
             declaration,
         })
     }
@@ -81,16 +82,9 @@ impl LayoutFile {
     }
 }
 
-fn declaration(text: &str, root: &Node) -> Checked<Declaration> {
-    let context = &Context {
-        text,
-        params: Default::default(),
-    };
-    let root = Item {
-        node: root,
-        what: KEYWORD,
-        context,
-    };
+fn declaration(context: &Context) -> Checked<Declaration> {
+    let root = Item::top(&context.files.all[0].root, KEYWORD, context);
+    size::check([root])?;
     let arrays = root.record(KEYWORD, &["arrays"])?.need("arrays")?.list()?;
     arrays.into_iter().try_fold(Declaration::new(), add_array)
 }

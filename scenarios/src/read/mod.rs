@@ -5,22 +5,24 @@ mod layout;
 mod scenario;
 mod text;
 
+use std::borrow::Cow;
 use std::path::Path;
 
 pub use layout::LayoutFile;
 pub use scenario::{CheckInfo, CheckStatus, Overrides, Scenario, When};
 pub use text::diagnostic::{Diagnostic, suggest};
 
-use compile::Header;
+use compile::header::Header;
+use text::context::Context;
+use text::files::Files;
 use text::source;
-use text::syntax::{self, Node};
 
-/// A parsed scenario file. [`resolve`](Self::resolve) validates it for one set of parameters.
+/// A parsed scenario file, with those that it includes.
+/// [`resolve`](Self::resolve) validates it for one set of parameters.
 #[derive(Clone, Debug)]
 pub struct ScenarioFile {
     label: String,
-    text: String,
-    root: Node,
+    files: Files,
     header: Header,
 }
 
@@ -35,25 +37,22 @@ impl ScenarioFile {
     }
 
     /// Parses UTF-8, UTF-16 or UTF-32 with any line ends. `label` is the file's path: errors show
-    /// it, and its stem names a scenario that has no `name`.
+    /// it, included files are read from beside it, and its stem names a scenario that has
+    /// no `name`.
     pub fn parse(label: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
-        let text = source::decode(label, bytes)?;
-        let place = |mistake| Diagnostic::new(label, &text, mistake);
-        let root = syntax::parse(&text).map_err(place)?;
+        let files = Files::load(label, bytes)?;
         let stem = Path::new(label).file_stem().unwrap_or_default();
-        let header = Header::read(&text, &root, &stem.to_string_lossy()).map_err(place)?;
+        let header = Header::read(&Context::new(&files), &stem.to_string_lossy());
         Ok(Self {
             label: label.to_owned(),
-            text,
-            root,
-            header,
+            header: header.map_err(|mistake| files.diagnostic(mistake))?,
+            files,
         })
     }
 
     /// Validates the whole file under these overrides, and compiles it.
     pub fn resolve(&self, overrides: &Overrides) -> Result<Scenario, Diagnostic> {
-        compile::compile(&self.text, &self.root, &self.header, overrides)
-            .map_err(|mistake| Diagnostic::new(&self.label, &self.text, mistake))
+        compile::compile(&self.files, &self.header, overrides)
     }
 
     /// The scenario's `name`, or else the file's stem.
@@ -66,7 +65,7 @@ impl ScenarioFile {
         &self.header.about
     }
 
-    /// The parameters with their defaults, in file order.
+    /// The parameters with their defaults, in file order, those of included files last.
     pub fn params(&self) -> &[(String, f64)] {
         &self.header.params
     }
@@ -78,6 +77,18 @@ impl ScenarioFile {
 
     /// The source as UTF-8, with no byte-order mark, and a line feed at the end of every line.
     pub fn text(&self) -> &str {
-        &self.text
+        self.files.own_text()
+    }
+
+    /// A source that needs no other file: [`text`](Self::text), with whatever it includes written
+    /// into its field `included`. Store or send this one.
+    pub fn standalone(&self) -> Cow<'_, str> {
+        self.files.standalone()
+    }
+
+    /// The other files that were read for it.
+    pub fn included_paths(&self) -> impl Iterator<Item = &Path> {
+        let from_disk = self.files.all.iter().filter(|file| file.from_disk);
+        from_disk.map(|file| file.label.as_path())
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use physlab_engine::{BroadPhase, Solver};
 
+use crate::observe::checks::Member;
 use crate::play::roster::Label;
 use crate::program::Program;
 
@@ -19,6 +20,8 @@ pub struct Overrides {
     pub solver: Option<Solver>,
     /// In place of the file's broad phase.
     pub broadphase: Option<BroadPhase>,
+    /// In place of the file's seed.
+    pub seed: Option<u64>,
 }
 
 /// A valid scenario: its program, and the words that the program leaves out.
@@ -33,14 +36,17 @@ pub struct Scenario {
     pub checks: Vec<CheckInfo>,
     /// What will not run, and why.
     pub warnings: Vec<String>,
+    /// The seed that it took.
+    pub seed: u64,
     pub(super) group_names: Vec<String>,
+    pub(super) query_names: Vec<String>,
 }
 
 /// A check as the file states it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CheckInfo {
-    /// The group or member; empty for a measure of the world.
+    /// The group, member, range or query; empty for a measure of the world.
     pub of: String,
     /// The measure's name.
     pub measure: &'static str,
@@ -96,8 +102,23 @@ impl Scenario {
         name.map_or("", String::as_str)
     }
 
-    /// A body as the file would name it, such as `balls[3]`. An unnamed one is just `[3]`.
+    /// A body or a joint as the file would name it, such as `balls[3]`. An unnamed one is just `[3]`.
     pub fn describe(&self, label: Label) -> String {
         format!("{}[{}]", self.group_name(label.group), label.index)
+    }
+
+    /// What a check's value was measured on, such as `balls[3]` or `floor[0] & balls[3]`.
+    pub fn describe_member(&self, member: Member) -> String {
+        match member {
+            Member::Body(label) | Member::Joint(label) => self.describe(label),
+            Member::Pair(a, b) => format!("{} & {}", self.describe(a), self.describe(b)),
+        }
+    }
+
+    /// The name of a [`CastRecord`](crate::CastRecord)'s query.
+    pub fn query_name(&self, query: u32) -> &str {
+        self.query_names
+            .get(query as usize)
+            .map_or("", String::as_str)
     }
 }

@@ -140,7 +140,7 @@ fn mangled_files_are_refused_or_played() {
                     && play_a_little(&scenario.program)
             }
             Err(error) => {
-                assert!(error.position().is_some() && error.to_string().lines().count() == 4);
+                assert!(error.position().is_some() && error.to_string().lines().count() >= 4);
                 false
             }
         }
@@ -219,7 +219,7 @@ fn a_damaged_or_newer_program_is_refused() {
         let mut changed = bytes.clone();
         changed[at] ^= 2;
         let expected = if at == 3 {
-            DecodeError::Version(3)
+            DecodeError::Version(bytes[3] ^ 2)
         } else {
             DecodeError::Damaged
         };

@@ -2,34 +2,9 @@
 
 use std::path::Path;
 
-use physlab_scenarios::{Diagnostic, Overrides, ScenarioFile, limits};
+use physlab_scenarios::{Overrides, ScenarioFile, limits};
 
 use crate::support::*;
-
-fn refusal(text: &str) -> Diagnostic {
-    let file = ScenarioFile::parse("a.ron", text.as_bytes());
-    match file.and_then(|file| file.resolve(&Overrides::default())) {
-        Ok(_) => panic!("accepted: {text}"),
-        Err(error) => error,
-    }
-}
-
-/// Each case is a text with `^` where the error must point, and words that its report must hold.
-/// The text takes the place of `@` in `frame`.
-#[track_caller]
-fn assert_refused(frame: &str, cases: &[(&str, &str)]) {
-    assert_none(cases.iter().filter_map(|(case, words)| {
-        let marked = frame.replace('@', case);
-        let before = marked.split_once('^').expect("a marker").0;
-        let column = before.rsplit('\n').next().unwrap().chars().count() + 1;
-        let position = (before.matches('\n').count() + 1, column);
-        let error = refusal(&marked.replace('^', ""));
-        let report = error.to_string();
-        let said = format!("{} {}", error.message(), report.lines().last().unwrap());
-        (error.position() != Some(position) || !said.contains(words))
-            .then(|| format!("{case}: wanted {words:?} at {position:?}, got\n{report}"))
-    }));
-}
 
 #[test]
 fn every_refused_case_is_refused_on_its_line_for_its_reason() {
@@ -96,6 +71,8 @@ fn slips_of_syntax() {
                 "^scenario(steps: 1)",
                 "case matter: did you mean `Scenario`?",
             ),
+            ("Scenario ^{ steps: 1 }", "write `Scenario(…)`"),
+            ("Scenario(steps: 1)^;", "`;` after the last bracket"),
             ("^Scenario()", "missing field `steps`"),
             (
                 "Scenario(steps: 1, bodies: ^[\n",
@@ -128,7 +105,17 @@ fn slips_of_syntax() {
             ("seed: 1^; about: \"\"", "`;` in place of a comma"),
             ("seed:^\u{a0}1", "U+00A0"),
             ("seed: ^$n", "without quotes"),
-            ("seed: 2 ^* 3", "arithmetic"),
+            ("seed: ^2 * 3", "write `\"2 * 3\"`"),
+            ("world: (hz: ^3.14/2)", "write `\"3.14/2\"`"),
+            ("world: (hz: ^pi / 2, sleep: true)", "write `\"pi / 2\"`"),
+            ("world: (hz: ^2 * (3 + $n))", "write `\"2 * (3 + $n)\"`"),
+            (
+                "world: (gravity: (^sin(1) * 2, 3))",
+                "write `\"sin(1) * 2\"`",
+            ),
+            ("world: (gravity: (0, ^1 - 2))", "write `\"1 - 2\"`"),
+            ("world: (gravity: (0^ -10))", "add a comma"),
+            ("world: (solver: Soft ^{ substeps: 1 })", "write `Soft(…)`"),
             ("seed: ^10,000", "`10000` if it separates thousands"),
             ("world: (hz: ^59,94)", "did you mean `59.94`?"),
             ("world: (gravity: (0, ^-9,81))", "did you mean `-9.81`?"),
@@ -153,7 +140,6 @@ fn slips_of_syntax() {
             ("world: (solver: Soft(^4))", "expected `substeps`"),
             ("world: (solver: Soft(substeps: ^0))", "1 or more"),
             ("world: (hz: ^0)", "positive"),
-            ("world: (hz: ^\"60\")", "remove the quotes"),
             ("world: (gravity: ^-10)", "a pair"),
             (
                 "world: (capacity: ^Fixed(contacts: 1))",
@@ -184,7 +170,9 @@ fn bodies_that_cannot_be() {
             ("shape: ^circle(radius: 1)", "did you mean `Circle`?"),
             ("shape: Circle(radius: ^-1)", "positive"),
             ("shape: Circle(radius: ^1e39)", "32-bit"),
-            ("shape: ^Circle(radius: 1e30)", "invalid shape"),
+            ("shape: ^Circle(radius: 1e30)", "too large"),
+            ("shape: ^Box(width: 4e10, height: 1e9)", "too large"),
+            ("shape: ^Box(width: 1e-30, height: 1e-30)", "too small"),
             ("shape: ^Box(width: 1)", "missing field `height`"),
             ("shape: ^Polygon([])", "3 to 8 points"),
             (
@@ -234,7 +222,7 @@ fn actions_and_checks_that_cannot_work() {
                 "never has a member 1",
             ),
             (
-                "actions: [At(step: 1, action: Remove(^\"ball[-1]\"))]",
+                "actions: [At(step: 1, action: Remove(^\"ball[0.5]\"))]",
                 "not the index",
             ),
             (

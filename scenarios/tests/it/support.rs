@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use physlab_scenarios::engine::{Layout, Platform, World};
 use physlab_scenarios::{
-    CheckStatus, Depth, Engine, EventRecord, Label, Motion, Observer, Outcome, Overrides, Player,
-    Program, Refusals, Scenario, ScenarioFile, StepRecord,
+    CheckStatus, Depth, Diagnostic, Engine, EventRecord, Label, Motion, Observer, Outcome,
+    Overrides, Player, Program, Refusals, Scenario, ScenarioFile, StepRecord,
 };
 
 /// What is left of a run.
@@ -123,6 +123,35 @@ pub fn assert_passes(text: &str) -> Run {
     let run = play(&scenario);
     assert_none(failures("scene", &scenario, &run));
     run
+}
+
+pub fn refusal(text: &str) -> Diagnostic {
+    let file = ScenarioFile::parse("a.ron", text.as_bytes());
+    match file.and_then(|file| file.resolve(&Overrides::default())) {
+        Ok(_) => panic!("accepted: {text}"),
+        Err(error) => error,
+    }
+}
+
+/// Each case is a text with `^` where the error must point, and words that its report must hold.
+/// The text takes the place of `@` in `frame`.
+#[track_caller]
+pub fn assert_refused(frame: &str, cases: &[(&str, &str)]) {
+    assert_none(cases.iter().filter_map(|(case, words)| {
+        let marked = frame.replace('@', case);
+        let before = marked.split_once('^').expect("a marker").0;
+        let column = before.rsplit('\n').next().unwrap().chars().count() + 1;
+        let position = (before.matches('\n').count() + 1, column);
+        let error = refusal(&marked.replace('^', ""));
+        let report = error.to_string();
+        let said = format!(
+            "{} {}",
+            error.message(),
+            Vec::from_iter(report.lines().skip(3)).join(" ")
+        );
+        (error.position() != Some(position) || !said.contains(words))
+            .then(|| format!("{case}: wanted {words:?} at {position:?}, got\n{report}"))
+    }));
 }
 
 /// A seeded xorshift generator.

@@ -1,16 +1,15 @@
 //! Reads `actions`.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
-use physlab_engine::{BodyDef, BodyKind, Mass, Vec2};
+use physlab_engine::{BodyKind, Vec2};
 
-use super::Compiler;
-use super::bodies;
+use super::names::Kind;
+use super::{Compiler, shapes};
 use crate::adapter::Change;
-use crate::limits::BODIES_MADE;
-use crate::program::{Action, Entry, Pick, Timed};
-use crate::read::text::diagnostic::Checked;
+use crate::limits::{BODIES_MADE, STEPS};
+use crate::program::{Action, Pick, Timed};
+use crate::read::text::diagnostic::{Checked, Mistake};
 use crate::read::text::values::{Fields, Item};
 
 const NAMES: &[&str] = &[
@@ -22,36 +21,42 @@ const NAMES: &[&str] = &[
     "Set",
     "ReadPoses",
     "Reload",
+    "Motor",
+    "Cast",
+    "Overlap",
+    "Rollback",
 ];
 const SET_FIELDS: &[&str] = &[
     "on", "position", "angle", "velocity", "spin", "mass", "layer", "mask",
 ];
 
-/// By group: its dynamic bodies with the least and the most inertia for their mass. A mass that
-/// suits both suits every member.
-type Extremes = HashMap<u32, [BodyDef; 2]>;
+/// By group: the least and the most inertia that its dynamic bodies have for each kilogram. A mass
+/// that suits both suits every member.
+type Extremes = HashMap<u32, [f32; 2]>;
 
 impl<'a> Compiler<'a> {
     pub fn read_actions(&mut self, items: &[Item<'a>]) -> Checked<()> {
         // Spawns go first, because an action may name a group that a later line spawns.
         let mut schedule = Vec::new();
         for &item in items {
-            let (timed, action) = self.timing(item)?;
-            let first = self.entries.len() as u32;
+            let (mut timed, action) = self.timing(item).map_err(|m| m.within(item.scope))?;
             if action.variant("action", NAMES)? == "Spawn" {
-                self.read_entry(action.inner("Spawn(Body(…))")?)?;
+                timed.action = Action::Spawn(self.read_batch(action.inner("Spawn(Body(…))")?)?);
             }
-            schedule.push((timed, action, first..self.entries.len() as u32));
+            schedule.push((timed, action));
         }
-        let extremes = self.inertia_extremes();
+        let mut extremes = None;
         let mut cut = 0;
-        for (timed, item, entries) in schedule {
-            let actions = self.action(item, entries, &extremes)?;
+        for (timed, item) in schedule {
+            let actions = match timed.action {
+                Action::Spawn(_) => vec![timed.action],
+                _ => (self.action(item, &mut extremes)).map_err(|m| m.within(item.scope))?,
+            };
             if timed.from < timed.until {
-                cut += usize::from((self.steps..self.file_steps).contains(&timed.from));
+                cut += usize::from((self.program.steps..self.file_steps).contains(&timed.from));
                 for action in actions {
-                    self.actions.push(Timed { action, ..timed });
-                    self.action_spans.push(item.node.span);
+                    self.program.actions.push(Timed { action, ..timed });
+                    self.action_sites.push(item.site());
                 }
             }
         }
@@ -61,15 +66,16 @@ impl<'a> Compiler<'a> {
 
     fn inertia_extremes(&self) -> Extremes {
         let mut extremes = Extremes::new();
-        let inertia = |body: &BodyDef| body.shape.inertia_per_mass();
-        for &Entry { group, body, .. } in &self.entries {
-            if body.kind == BodyKind::Dynamic && group != 0 {
-                let [least, most] = extremes.entry(group).or_insert([body; 2]);
-                if inertia(&body) < inertia(least) {
-                    *least = body;
-                } else if inertia(&body) > inertia(most) {
-                    *most = body;
-                }
+        for (entry, place) in self.program.entries.iter().zip(0..) {
+            let body = &entry.body;
+            if body.kind == BodyKind::Dynamic && entry.group != 0 {
+                let inertia = match self.program.compound(place).map(|shapes| shapes.mass(body)) {
+                    _ if body.fixed_rotation => 1.0,
+                    Some(Ok(whole)) => whole.inertia / whole.mass,
+                    _ => body.shape.inertia_per_mass(),
+                };
+                let [least, most] = extremes.entry(entry.group).or_insert([inertia; 2]);
+                (*least, *most) = (least.min(inertia), most.max(inertia));
             }
         }
         extremes
@@ -102,32 +108,32 @@ impl<'a> Compiler<'a> {
         let reason = if timed.from >= timed.until {
             Some("its `until` is not above its `from`")
         } else {
-            (timed.from >= self.steps.max(self.file_steps)).then_some("the run ends at its step")
+            (timed.from >= self.program.steps.max(self.file_steps))
+                .then_some("the run ends at its step")
         };
         if let Some(reason) = reason {
-            let line = self.line_of(item);
-            let warning = format!("the action on line {line} never runs: {reason}");
-            self.warnings.push(warning);
+            (self.warnings).add(item, |place| {
+                format!("the action on {place} never runs: {reason}")
+            });
         }
         Ok((timed, fields.need("action")?))
     }
 
-    fn action(
-        &mut self,
-        item: Item<'a>,
-        entries: Range<u32>,
-        extremes: &Extremes,
-    ) -> Checked<Vec<Action>> {
-        Ok(vec![match item.variant("action", NAMES)? {
-            "Spawn" => return Ok(entries.map(|entry| Action::Spawn { entry }).collect()),
-            "Remove" => Action::Remove(self.names.target(item.inner("Remove(\"name\")")?, true)?),
+    fn action(&mut self, item: Item<'a>, extremes: &mut Option<Extremes>) -> Checked<Vec<Action>> {
+        Ok(vec![match item.name() {
+            "Remove" => match self.names.target(item.inner("Remove(\"name\")")?, true)? {
+                (Kind::Bodies, target) => Action::Remove(target),
+                (Kind::Joints, target) => Action::RemoveJoints(target),
+            },
             "Churn" => {
                 let fields = item.fields(&["on", "count", "pick"])?;
                 let pick = fields.optional("pick", |pick| {
                     pick.keyword("pick", &["Random", "Oldest"], &[Pick::Random, Pick::Oldest])
                 })?;
                 Action::Churn {
-                    on: self.names.target(fields.need("on")?, true)?,
+                    on: self
+                        .names
+                        .target_of(fields.need("on")?, Kind::Bodies, "Churn")?,
                     count: fields.need("count")?.whole(0..=BODIES_MADE)?,
                     pick: pick.unwrap_or(Pick::Random),
                 }
@@ -150,29 +156,50 @@ impl<'a> Compiler<'a> {
                 if let (Some(mass), Some(&Action::Change { on, .. })) =
                     (fields.get("mass"), actions.first())
                 {
-                    let bodies = extremes.get(&self.names.group_of(on));
-                    bodies
-                        .into_iter()
-                        .flatten()
-                        .try_for_each(|&body| check_mass(mass, body))?;
+                    let extremes = extremes.get_or_insert_with(|| self.inertia_extremes());
+                    if let Some(&inertias) = extremes.get(&self.names.group_of(on)) {
+                        check_mass(mass, inertias)?;
+                    }
                 }
                 return Ok(actions);
             }
+            "Motor" => self.motor(item)?,
+            "Cast" => self.cast(item)?,
+            "Overlap" => self.overlap(item)?,
+            "Rollback" => Action::Rollback {
+                ahead: item.fields(&["steps"])?.need("steps")?.whole(0..=STEPS)?,
+            },
             "ReadPoses" => item.fields(&[]).map(|_| Action::ReadPoses)?,
             _ => item.fields(&[]).map(|_| Action::Reload)?,
         }])
     }
 
+    fn motor(&mut self, item: Item<'a>) -> Checked<Action> {
+        let fields = item.fields(&["on", "speed", "max"])?;
+        let name = fields.need("on")?;
+        let on = self.names.target_of(name, Kind::Joints, "Motor")?;
+        let speed = fields.optional("speed", Item::float)?;
+        let max = fields.optional("max", Item::not_negative)?;
+        if !self.motorised.contains(&self.names.group_of(on)) {
+            let mistake = name.mistake("these joints cannot have a motor");
+            return Err(mistake.hint("only a `Revolute`, a `Prismatic` and a `Wheel` can"));
+        } else if speed.is_none() && max.is_none() {
+            return Err(changes_nothing(item));
+        }
+        Ok(Action::Motor { on, speed, max })
+    }
+
     fn changes(
         &mut self,
         item: Item,
-        fields: Fields,
+        fields: Fields<'a>,
         changes: &[Option<Change>],
     ) -> Checked<Vec<Action>> {
-        let on = self.names.target(fields.need("on")?, true)?;
+        let on = self
+            .names
+            .target_of(fields.need("on")?, Kind::Bodies, item.name())?;
         if changes.iter().all(Option::is_none) {
-            let mistake = item.mistake("this action changes nothing");
-            return Err(mistake.hint("give it a field besides `on`"));
+            return Err(changes_nothing(item));
         }
         let action = |(place, &change)| Action::Change {
             on,
@@ -183,13 +210,19 @@ impl<'a> Compiler<'a> {
     }
 }
 
-/// Refuses a mass that the engine would refuse for this body in the middle of the run.
-fn check_mass(mass: Item, mut body: BodyDef) -> Checked<()> {
-    body.mass = Mass::Total(mass.positive()?);
-    body.validate().map_err(|_| {
-        mass.mistake("this mass is too small or too large for a body of the group")
-            .hint("a mass and its inertia must both lie between about 1e-38 and 3e38")
-    })
+fn changes_nothing(item: Item) -> Mistake {
+    (item.mistake("this action changes nothing")).hint("give it a field besides `on`")
+}
+
+/// Refuses a mass that the engine would refuse in the middle of the run.
+fn check_mass(item: Item, inertias: [f32; 2]) -> Checked<()> {
+    let mass = item.positive()?;
+    if mass.is_normal() && inertias.iter().all(|inertia| (mass * inertia).is_normal()) {
+        return Ok(());
+    }
+    Err(item
+        .mistake("this mass is too small or too large for a body of the group")
+        .hint("a mass and its inertia must both lie between about 1e-38 and 3e38"))
 }
 
 /// The linear and the angular part of a force or an impulse, if either is given.
@@ -206,7 +239,7 @@ fn push(
 
 fn settings(fields: Fields) -> Checked<[Option<Change>; 5]> {
     let position = fields.optional("position", Item::vector)?;
-    let rotation = fields.optional("angle", bodies::rotation)?;
+    let rotation = fields.optional("angle", shapes::rotation)?;
     let layer = fields.optional("layer", Item::bits)?;
     let mask = fields.optional("mask", Item::bits)?;
     Ok([

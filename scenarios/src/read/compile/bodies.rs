@@ -1,49 +1,167 @@
 //! Reads the fields of one body.
 
-use physlab_engine::{BodyDef, BodyKind, Mass, Rotation, ShapeError, Vec2};
+use std::collections::hash_map;
 
-use super::names::Names;
-use super::patterns::SINGLE;
-use crate::program::encode::KINDS;
-use crate::program::{Entry, ShapeSpec};
-use crate::read::text::diagnostic::{Checked, Mistake};
+use physlab_engine::{BodyDef, BodyError, BodyKind, Compound, Figure, Mass, Part, Rotation};
+
+use super::entries::SINGLE;
+use super::names::Kind;
+use super::placement::Placement;
+use super::{Compiler, shapes};
+use crate::adapter::Features;
+use crate::program::Entry;
+use crate::program::wire::{KINDS, Writer};
+use crate::read::text::diagnostic::Checked;
 use crate::read::text::values::{Fields, Item};
 
-const BODY_FIELDS: &[&str] = &[
+const FIELDS: &[&str] = &[
     "name",
     "kind",
     "shape",
+    "shapes",
     "position",
     "angle",
     "velocity",
     "spin",
     "density",
     "mass",
+    "center",
+    "inertia",
+    "rounding",
     "friction",
     "restitution",
     "linear_damping",
     "angular_damping",
     "layer",
     "mask",
+    "collision_group",
     "sensor",
+    "fixed_rotation",
+    "gravity_scale",
+    "asleep",
+    "bullet",
     "extra_iterations",
 ];
 
-pub fn body<'a>(item: Item<'a>, names: &mut Names<'a>) -> Checked<Entry> {
-    let fields = item.record("Body", BODY_FIELDS)?;
-    let shape = fields.need("shape")?;
-    let spec = spec(shape)?;
-    let invalid = |error| shape_mistake(shape, &spec, error);
-    let mut body = BodyDef::new(spec.shape().map_err(invalid)?);
+impl<'a> Compiler<'a> {
+    /// Also returns how the body is turned in its prefab.
+    pub fn body(&mut self, item: Item<'a>, placement: Placement) -> Checked<(Entry, Rotation)> {
+        let fields = item.record("Body", FIELDS)?;
+        let figure = match (fields.get("shape"), fields.get("shapes")) {
+            (Some(_), Some(shapes)) => {
+                return Err(item.mistake_at(
+                    shapes.node.key,
+                    "a body takes `shape` or `shapes`, not both",
+                ));
+            }
+            (None, Some(_)) => None,
+            _ => Some(shapes::figure(fields, 0.0)?),
+        };
+        let mut body = BodyDef::without_shape();
+        let angle = fields.optional("angle", Item::wide_float)?;
+        (body.position, body.rotation) = (placement.origin(), placement.rotation(angle));
+        fields.update("position", &mut body.position, |item| placement.point(item))?;
+        fields.update("velocity", &mut body.velocity, |item| {
+            placement.direction(item)
+        })?;
+        properties(fields, &mut body)?;
+        if let Some(bullet) = fields
+            .get("bullet")
+            .filter(|_| body.bullet && !self.is_continuous())
+        {
+            body.bullet = false;
+            self.warnings.add(bullet, |place| {
+                format!("`bullet` on {place} does nothing without `world: (continuous: true)`")
+            });
+        }
+        let compound = match figure {
+            Some(Figure::Convex(shape)) if body.center.is_none() && body.inertia.is_none() => {
+                body.shape = shape;
+                check_plain(fields, &body)?;
+                None
+            }
+            figure => Some(self.compound(fields, figure, &mut body)?),
+        };
+        let entry = Entry {
+            group: self.names.define(fields.get("name"), Kind::Bodies)?,
+            pattern: SINGLE,
+            compound,
+            body,
+        };
+        Ok((entry, Placement::default().rotation(angle)))
+    }
+
+    /// Reads `shapes`, or makes one part of `only`, and returns the compound's place.
+    fn compound(
+        &mut self,
+        fields: Fields<'a>,
+        only: Option<Figure>,
+        body: &mut BodyDef,
+    ) -> Checked<u32> {
+        let mut default = Part::new(Figure::Outline(Vec::new()));
+        (default.friction, default.restitution) = (body.friction, body.restitution);
+        (default.filter, default.sensor) = (body.filter, body.sensor);
+        if let Mass::Density(density) = &mut body.mass {
+            default.density = std::mem::replace(density, 1.0);
+        }
+        let (parts, items): (Vec<_>, Vec<_>) = match only {
+            Some(figure) => {
+                default.figure = figure;
+                (vec![default], vec![fields.need("shape")?])
+            }
+            None => {
+                let rounding = fields
+                    .optional("rounding", Item::not_negative)?
+                    .unwrap_or(0.0);
+                let items = fields.list("shapes")?.into_iter();
+                items
+                    .map(|item| shapes::part(item, &default, rounding))
+                    .collect::<Checked<_>>()?
+            }
+        };
+        let chain = parts
+            .iter()
+            .position(|part| matches!(part.figure, Figure::Chain { .. }));
+        if let Some(chain) = chain.filter(|_| body.kind == BodyKind::Dynamic) {
+            let mistake = items[chain].mistake_in_whole("a chain cannot be on a dynamic body");
+            return Err(mistake.hint("make the body `kind: Static`, or use an `Outline`"));
+        }
+        let mut key = Writer {
+            bytes: Vec::new(),
+            features: Features::ALL,
+        };
+        key.list(&parts, Writer::part);
+        let compounds = &mut self.program.compounds;
+        let place = match self.compound_places.entry(key.bytes) {
+            hash_map::Entry::Occupied(known) => *known.get(),
+            hash_map::Entry::Vacant(new) => {
+                let compound = Compound::new(parts);
+                compounds.push(compound.map_err(|e| shapes::mistake(items[e.part], e.error))?);
+                *new.insert(compounds.len() as u32 - 1)
+            }
+        };
+        match compounds[place as usize].mass(body) {
+            Ok(_) => Ok(place),
+            Err(BodyError::NoMass) => Err((fields.owner)
+                .mistake_in_whole("the shapes of this dynamic body give it no mass or no inertia")
+                .hint("give it a `mass` and an `inertia`, or make it `kind: Static`")),
+            Err(error) => Err(fields.owner.mistake_in_whole(invalid(error))),
+        }
+    }
+}
+
+/// Reads what neither the body's shapes nor a `Place` bear on.
+fn properties(fields: Fields, body: &mut BodyDef) -> Checked<()> {
     fields.update("kind", &mut body.kind, |item| {
         item.keyword("kind", &["Static", "Kinematic", "Dynamic"], &KINDS)
     })?;
-    fields.update("position", &mut body.position, Item::vector)?;
-    fields.update("angle", &mut body.rotation, rotation)?;
-    fields.update("velocity", &mut body.velocity, Item::vector)?;
     fields.update("spin", &mut body.spin, Item::float)?;
-    fields.update("friction", &mut body.friction, Item::not_negative)?;
-    fields.update("restitution", &mut body.restitution, Item::not_negative)?;
+    shapes::material(
+        fields,
+        [&mut body.friction, &mut body.restitution],
+        &mut body.filter,
+        &mut body.sensor,
+    )?;
     fields.update(
         "linear_damping",
         &mut body.linear_damping,
@@ -54,97 +172,66 @@ pub fn body<'a>(item: Item<'a>, names: &mut Names<'a>) -> Checked<Entry> {
         &mut body.angular_damping,
         Item::not_negative,
     )?;
-    fields.update("layer", &mut body.filter.layer, Item::bits)?;
-    fields.update("mask", &mut body.filter.mask, Item::bits)?;
-    fields.update("sensor", &mut body.sensor, Item::flag)?;
+    fields.update("collision_group", &mut body.collision_group, Item::signed)?;
+    fields.update("fixed_rotation", &mut body.fixed_rotation, Item::flag)?;
+    fields.update("gravity_scale", &mut body.gravity_scale, Item::float)?;
+    fields.update("asleep", &mut body.asleep, Item::flag)?;
+    fields.update("bullet", &mut body.bullet, Item::flag)?;
     fields.update("extra_iterations", &mut body.extra_iterations, |item| {
         item.byte(0)
     })?;
-    if let Some(mass) = mass(fields, body.kind)? {
-        body.mass = mass;
+    mass(fields, body)
+}
+
+/// Reads `density`, `mass`, `center` and `inertia`, which mean nothing unless the body is dynamic.
+fn mass(fields: Fields, body: &mut BodyDef) -> Checked<()> {
+    let (item, wrap): (_, fn(f32) -> Mass) = match (fields.get("density"), fields.get("mass")) {
+        (density, None) => (density, Mass::Density),
+        (None, mass) => (mass, Mass::Total),
+        (Some(_), Some(mass)) => {
+            return Err(
+                mass.mistake_at(mass.node.key, "a body takes `density` or `mass`, not both")
+            );
+        }
+    };
+    let amount = item.map(Item::not_negative).transpose()?;
+    let center = fields.optional("center", Item::vector)?;
+    let inertia = fields.optional("inertia", Item::not_negative)?;
+    if body.kind != BodyKind::Dynamic {
+        return Ok(());
     }
-    let weighs_nothing = matches!(
-        (&spec, body.mass),
-        (ShapeSpec::Segment(..), Mass::Density(_))
-    );
-    if weighs_nothing && body.kind == BodyKind::Dynamic {
+    body.mass = amount.map_or(body.mass, wrap);
+    (body.center, body.inertia) = (center, inertia);
+    // The items of `shapes` may have densities of their own.
+    let is_default = body.mass == Mass::Density(0.0) && fields.get("shapes").is_some();
+    if let Some(item) = item.filter(|_| amount == Some(0.0) && !is_default) {
+        let message = format!("a dynamic body has no mass when `{}` is 0", item.what);
+        return Err(item
+            .mistake(message)
+            .hint("make it positive, or make the body `kind: Static`"));
+    } else if inertia == Some(0.0) && !body.fixed_rotation {
+        let hint = "for a body that cannot turn, use `fixed_rotation: true`";
+        return Err(fields.need("inertia")?.must_be("positive").hint(hint));
+    }
+    Ok(())
+}
+
+fn check_plain(fields: Fields, body: &BodyDef) -> Checked<()> {
+    let (shape, by_density) = (fields.need("shape")?, matches!(body.mass, Mass::Density(_)));
+    if shape.name() == "Segment" && by_density && body.kind == BodyKind::Dynamic {
         let mistake = shape.mistake("a dynamic segment has no area, and so no mass");
         return Err(mistake.hint("give it a `mass`, or make it `kind: Static`"));
     }
-    let invalid = |error| Mistake::new(item.node.head(), format!("invalid body: {error}"));
-    body.validate().map_err(invalid)?;
-    Ok(Entry {
-        group: names.define(fields.optional("name", Item::text)?.unwrap_or("")),
-        pattern: SINGLE,
-        spec,
-        body,
-    })
+    body.validate()
+        .map_err(|error| fields.owner.mistake_in_whole(invalid(error)))
 }
 
-pub fn rotation(item: Item) -> Checked<Rotation> {
-    item.float().map(Rotation::from_angle)
-}
-
-fn mass(fields: Fields, kind: BodyKind) -> Checked<Option<Mass>> {
-    let (item, wrap): (_, fn(f32) -> Mass) = match (fields.get("density"), fields.get("mass")) {
-        (None, None) => return Ok(None),
-        (Some(density), None) => (density, Mass::Density),
-        (None, Some(mass)) => (mass, Mass::Total),
-        (Some(_), Some(mass)) => {
-            return Err(Mistake::new(
-                mass.node.key,
-                "a body takes `density` or `mass`, not both",
-            ));
+/// Every number was finite when it was read, so one that is not has overflowed since.
+fn invalid(error: BodyError) -> String {
+    match error {
+        BodyError::NotFinite => {
+            "the body's mass, inertia or position overflows a 32-bit float".into()
         }
-    };
-    let amount = item.not_negative()?;
-    match kind {
-        BodyKind::Dynamic if amount > 0.0 => Ok(Some(wrap(amount))),
-        BodyKind::Dynamic => Err(item
-            .mistake(format!(
-                "a dynamic body has no mass when `{}` is 0",
-                item.what
-            ))
-            .hint("make it positive, or make the body `kind: Static`")),
-        _ => Ok(None),
-    }
-}
-
-fn spec(item: Item) -> Checked<ShapeSpec> {
-    let names = ["Circle", "Box", "Segment", "Polygon"];
-    Ok(match item.variant("shape", &names)? {
-        "Circle" => ShapeSpec::Circle(item.fields(&["radius"])?.need("radius")?.positive()?),
-        "Box" => {
-            let fields = item.fields(&["width", "height"])?;
-            let width = fields.need("width")?.positive()?;
-            ShapeSpec::Box(Vec2::new(width, fields.need("height")?.positive()?))
-        }
-        "Segment" => {
-            let fields = item.fields(&["from", "to"])?;
-            ShapeSpec::Segment(fields.need("from")?.vector()?, fields.need("to")?.vector()?)
-        }
-        _ => {
-            let points = item.inner("Polygon([(x, y), …])")?.list()?.into_iter();
-            ShapeSpec::Polygon(points.map(Item::vector).collect::<Checked<_>>()?)
-        }
-    })
-}
-
-fn shape_mistake(item: Item, spec: &ShapeSpec, error: ShapeError) -> Mistake {
-    match (spec, error) {
-        (ShapeSpec::Polygon(points), ShapeError::VertexCount) => item.mistake(format!(
-            "a polygon takes 3 to 8 points, and this one has {}",
-            points.len()
-        )),
-        (ShapeSpec::Polygon(_), ShapeError::NoArea) => item
-            .mistake("the polygon has no area")
-            .hint("its points are collinear; for a line, use `Segment`"),
-        (ShapeSpec::Polygon(_), ShapeError::NotConvex) => item
-            .mistake("the polygon is not convex")
-            .hint("list each corner once, in order round the edge, with no dents"),
-        (ShapeSpec::Segment(from, to), _) if from == to => {
-            item.mistake("the segment has no length")
-        }
-        _ => item.mistake(format!("invalid shape: {error}")),
+        _ => format!("invalid body: {error}"),
     }
 }

@@ -1,14 +1,12 @@
-//! Counts the bodies that a scenario will make, without playing it.
+//! Counts the bodies and joints that a scenario will make, without playing it.
 
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 
-use physlab_engine::{BodyKind, Limits};
+use physlab_engine::BodyKind;
 
 use super::Compiler;
-use crate::limits::{BODIES, BODIES_MADE};
-use crate::program::{Action, Target};
-use crate::read::text::diagnostic::{Checked, Mistake, Span};
-use crate::read::text::values::grouped;
+use crate::program::{Action, Batch, Target};
+use crate::read::text::values::Site;
 
 /// Any of a group's removals give an upper bound, so few enough are used to keep counting quick.
 const REMOVALS_CONSIDERED: usize = 128;
@@ -36,18 +34,32 @@ impl Series {
     }
 }
 
-/// A line of the file that makes bodies.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Made {
+    Statics,
+    Moving,
+    Joints,
+    /// By churn, which removes as many as it makes.
+    Replacements,
+}
+
+/// A line of the file that makes bodies or joints.
 #[derive(Clone, Copy)]
-struct Maker {
+pub struct Maker {
     when: Series,
-    count: u32,
-    /// `None` for churn, which removes as many as it makes.
-    kind: Option<BodyKind>,
-    span: Span,
+    pub count: u32,
+    pub made: Made,
+    /// For each body: what it takes of the pool of pieces.
+    pub pieces: u32,
+    pub site: Site,
 }
 
 impl Maker {
-    fn total(&self) -> u64 {
+    pub fn times(&self) -> u32 {
+        self.when.times
+    }
+
+    pub fn total(&self) -> u64 {
         u64::from(self.count) * u64::from(self.when.times)
     }
 }
@@ -62,7 +74,10 @@ struct Group {
 impl Group {
     /// The bodies that are added, given how many times each maker runs.
     fn added(&self, times: impl Fn(&Maker) -> u32) -> u64 {
-        let adders = self.makers.iter().filter(|maker| maker.kind.is_some());
+        let adders = self
+            .makers
+            .iter()
+            .filter(|maker| maker.made != Made::Replacements);
         total(adders.map(|maker| u64::from(maker.count) * u64::from(times(maker))))
     }
 
@@ -72,7 +87,7 @@ impl Group {
             self.added(|maker| maker.when.times_before(to) - maker.when.times_before(from))
         };
         let (mut peak, mut cleared) = (0, (0, 0));
-        for removal in self.removals.iter().take(REMOVALS_CONSIDERED) {
+        for removal in &self.removals {
             if removal.first > cleared {
                 peak = peak.max(between(cleared, removal.first));
             }
@@ -89,35 +104,36 @@ impl Group {
     }
 }
 
-fn total(counts: impl Iterator<Item = u64>) -> u64 {
+pub fn total(counts: impl Iterator<Item = u64>) -> u64 {
     counts.fold(0, u64::saturating_add)
 }
 
 pub struct Census {
+    /// By group: its bodies, and the removals of its bodies or joints.
     groups: Vec<Group>,
-    /// By group: an upper bound on the members that live at once.
-    pub peaks: Vec<u64>,
+    /// By the group of the joint, of its `a` and of its `b`. Removing any of the three ends it.
+    joints: BTreeMap<[u32; 3], Group>,
+    /// By group: upper bounds on the members that live at once.
+    pub body_peaks: Vec<u64>,
+    pub joint_peaks: Vec<u64>,
 }
 
 impl Census {
-    pub fn take(scenario: &Compiler, opening_entries: usize, steps: u32) -> Self {
-        let mut groups = vec![Group::default(); scenario.names.groups.len()];
-        let spawn = |groups: &mut [Group], index: usize, when| {
-            let entry = &scenario.entries[index];
-            groups[entry.group as usize].makers.push(Maker {
-                when,
-                count: entry.pattern.count(),
-                kind: Some(entry.body.kind),
-                span: scenario.entry_spans[index],
-            });
+    pub fn take(scenario: &Compiler, steps: u32) -> Self {
+        let count = scenario.names.list.len();
+        let mut census = Self {
+            groups: vec![Group::default(); count],
+            joints: BTreeMap::new(),
+            body_peaks: Vec::new(),
+            joint_peaks: vec![0; count],
         };
         let opening = Series {
             first: (0, 0),
             period: 1,
             times: 1,
         };
-        (0..opening_entries).for_each(|index| spawn(&mut groups, index, opening));
-        for (place, timed) in scenario.actions.iter().enumerate() {
+        census.add(scenario, scenario.program.opening, opening);
+        for (place, timed) in scenario.program.actions.iter().enumerate() {
             let when = Series {
                 first: (timed.from, place as u32 + 1),
                 period: timed.period,
@@ -125,72 +141,121 @@ impl Census {
             };
             match timed.action {
                 _ if when.times == 0 => {}
-                Action::Spawn { entry } => spawn(&mut groups, entry as usize, when),
-                Action::Remove(Target::Group(group)) => groups[group as usize].removals.push(when),
+                Action::Spawn(batch) => census.add(scenario, batch, when),
+                Action::Remove(Target::Group(group))
+                | Action::RemoveJoints(Target::Group(group)) => {
+                    census.groups[group as usize].removals.push(when);
+                }
                 Action::Churn { on, count, .. } => {
-                    let group = &mut groups[scenario.names.group_of(on) as usize];
-                    group.makers.push(Maker {
-                        when,
-                        count,
-                        kind: None,
-                        span: scenario.action_spans[place],
-                    });
+                    census.groups[scenario.names.group_of(on) as usize]
+                        .makers
+                        .push(Maker {
+                            when,
+                            count,
+                            made: Made::Replacements,
+                            pieces: 0,
+                            site: scenario.action_sites[place],
+                        });
                 }
                 _ => {}
             }
         }
-        for group in &mut groups {
-            group.removals.sort_by_key(|removal| removal.first);
+        census.find_peaks();
+        census
+    }
+
+    fn add(&mut self, scenario: &Compiler, batch: Batch, when: Series) {
+        let program = &scenario.program;
+        for index in batch.entries[0]..batch.entries[1] {
+            let entry = &program.entries[index as usize];
+            self.groups[entry.group as usize].makers.push(Maker {
+                when,
+                count: entry.pattern.count(),
+                made: match entry.body.kind {
+                    BodyKind::Static => Made::Statics,
+                    _ => Made::Moving,
+                },
+                pieces: (program.compound(index))
+                    .map_or(0, |shapes| shapes.pieces().len().max(1) as u32),
+                site: scenario.entry_sites[index as usize],
+            });
         }
-        let peaks = groups.iter().map(Group::peak).collect();
-        Self { groups, peaks }
+        let group_of = |range| scenario.names.group_of(Target::Range(range));
+        for index in batch.joints[0] as usize..batch.joints[1] as usize {
+            let joint = &program.joints[index];
+            let key = [joint.group, joint.a.map_or(0, group_of), group_of(joint.b)];
+            self.joints.entry(key).or_default().makers.push(Maker {
+                when,
+                count: 1,
+                made: Made::Joints,
+                pieces: 0,
+                site: scenario.joint_sites[index],
+            });
+        }
+    }
+
+    fn find_peaks(&mut self) {
+        for group in &mut self.groups {
+            group.removals.sort_by_key(|removal| removal.first);
+            group.removals.truncate(REMOVALS_CONSIDERED);
+        }
+        self.body_peaks = self.groups.iter().map(Group::peak).collect();
+        for (key, joints) in &mut self.joints {
+            let ends = key
+                .iter()
+                .flat_map(|&group| &self.groups[group as usize].removals);
+            joints.removals = ends.copied().collect();
+            joints.removals.sort_by_key(|removal| removal.first);
+            self.joint_peaks[key[0] as usize] += joints.peak();
+            joints.removals = Vec::new();
+        }
+    }
+
+    pub fn makers(&self) -> impl Iterator<Item = &Maker> {
+        (self.groups.iter().chain(self.joints.values())).flat_map(|group| &group.makers)
     }
 
     /// By group: how many members it has over the whole run.
     pub fn made(&self) -> Vec<u64> {
-        let made = |group: &Group| total(group.makers.iter().map(Maker::total));
-        self.groups.iter().map(made).collect()
+        let count = |group: &Group| total(group.makers.iter().map(Maker::total));
+        let mut made: Vec<_> = self.groups.iter().map(count).collect();
+        for (key, joints) in &self.joints {
+            made[key[0] as usize] = made[key[0] as usize].saturating_add(count(joints));
+        }
+        made
     }
 
-    /// An upper bound on the bodies that live at once, if the run is within the limits.
-    pub fn peak_bodies(&self, capacity: Option<u32>) -> Checked<u32> {
-        let peak = total(self.peaks.iter().copied()).min(capacity.map_or(u64::MAX, u64::from));
-        let made = total(self.made().into_iter());
-        let (count, limit, what) = match u32::try_from(peak) {
-            Ok(peak) if peak <= BODIES && made <= BODIES_MADE.into() => return Ok(peak),
-            Ok(peak) if peak <= BODIES => (made, BODIES_MADE, "made in one run"),
-            _ => (peak, BODIES, "alive at once"),
-        };
-        let makers = self.groups.iter().flat_map(|group| &group.makers);
-        let suspects = makers.filter(|maker| maker.kind.is_some() || limit == BODIES_MADE);
-        let (span, hint) = match suspects.max_by_key(|maker| maker.total()) {
-            Some(maker) if maker.when.times > 1 => {
-                let (count, times) = (grouped(maker.count), grouped(maker.when.times));
-                (
-                    maker.span,
-                    format!("this makes {count}, {times} times over"),
-                )
-            }
-            Some(maker) => (maker.span, format!("this makes {}", grouped(maker.count))),
-            None => Default::default(),
-        };
-        let (count, limit) = (grouped(count), grouped(limit));
-        let message = format!("too many bodies {what}: {count}, and the limit is {limit}");
-        Err(Mistake::new(span, message).hint(hint))
+    /// An upper bound on the static or the moving bodies that live at once.
+    pub fn peak_of(&self, made: Made) -> u64 {
+        total(
+            self.groups
+                .iter()
+                .zip(&self.body_peaks)
+                .map(|(group, &peak)| {
+                    (group.added(|maker| maker.when.times * u32::from(maker.made == made)))
+                        .min(peak)
+                }),
+        )
     }
 
-    /// Lowers the parts of a fixed pool to what the run can use, so that none is dead memory.
-    pub fn trim(&self, scenario: &Compiler, pool: &mut Limits) {
-        let most = |statics: bool| {
-            let counts = self.groups.iter().zip(&self.peaks).map(|(group, &peak)| {
-                let wanted = |kind| (kind == BodyKind::Static) == statics;
-                let times = |m: &Maker| m.when.times * u32::from(m.kind.is_some_and(wanted));
-                group.added(times).min(peak)
-            });
-            total(counts).min(pool.bodies.into()) as u32
-        };
-        (pool.moving, pool.statics) = (most(false), most(true));
-        let specs = (scenario.entries.iter()).map(|entry| format!("{:?}", entry.spec));
-        pool.shapes = (specs.collect::<HashSet<_>>().len() as u32).min(pool.bodies);
+    /// An upper bound on the pieces of the compound bodies that live at once.
+    pub fn peak_pieces(&self, peak_bodies: u32) -> u64 {
+        total(
+            self.groups
+                .iter()
+                .zip(&self.body_peaks)
+                .map(|(group, &peak)| {
+                    let makers = || {
+                        group
+                            .makers
+                            .iter()
+                            .map(|maker| (maker, u64::from(maker.pieces)))
+                    };
+                    let made =
+                        total(makers().map(|(maker, pieces)| maker.total().saturating_mul(pieces)));
+                    let largest = makers().map(|(_, pieces)| pieces).max().unwrap_or(0);
+                    made.min(peak.min(peak_bodies.into()) * largest)
+                }),
+        )
     }
 }

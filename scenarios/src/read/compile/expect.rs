@@ -1,14 +1,17 @@
 //! Reads `expect`.
 
 use super::Compiler;
-use crate::program::{Check, Measure, Scope, Target};
+use super::names::{Kind, wrong_kind};
+use crate::program::{Check, Measure, Scope, Subject};
 use crate::read::scenario::{CheckInfo, CheckStatus, When};
 use crate::read::text::diagnostic::Checked;
 use crate::read::text::values::{Fields, Item};
 
 impl<'a> Compiler<'a> {
     pub fn read_checks(&mut self, items: &[Item<'a>]) -> Checked<Vec<CheckInfo>> {
-        let infos = items.iter().map(|&item| self.check(item));
+        let infos = items
+            .iter()
+            .map(|&item| self.check(item).map_err(|m| m.within(item.scope)));
         let infos = infos.collect::<Checked<Vec<_>>>()?;
         let cut = infos.iter().filter(|c| c.status == CheckStatus::CutBySteps);
         self.warn_of_cut(cut.count(), "check");
@@ -36,26 +39,33 @@ impl<'a> Compiler<'a> {
         let when = fields.optional("when", |when| self.when(when, applies))?;
         let timing = when.unwrap_or(When::End);
         let (step, cut) = match timing {
-            When::End => (Some(self.steps), self.steps != self.file_steps),
+            When::End => (
+                Some(self.program.steps),
+                self.program.steps != self.file_steps,
+            ),
             When::Always => (None, false),
-            When::Step(step) => (Some(step), step > self.steps),
+            When::Step(step) => (Some(step), step > self.program.steps),
         };
         let status = match (applies, cut) {
             (false, _) => CheckStatus::OtherParams,
             (true, true) => CheckStatus::CutBySteps,
             (true, false) => {
-                self.checks.push(Check {
+                self.program.checks.push(Check {
                     of,
                     measure,
                     min: min.unwrap_or(f32::NEG_INFINITY),
                     max: max.unwrap_or(f32::INFINITY),
                     step,
                 });
-                CheckStatus::Active(self.checks.len() - 1)
+                CheckStatus::Active(self.program.checks.len() - 1)
             }
         };
         Ok(CheckInfo {
-            of: fields.optional("of", Item::text)?.unwrap_or("").to_owned(),
+            of: match of {
+                Subject::World => String::new(),
+                Subject::Query(name) => self.query_names.list[name as usize].to_owned(),
+                _ => self.names.describe(fields.need("of")?)?,
+            },
             measure: Measure::NAMES[measure as usize],
             when: timing.to_string(),
             timing,
@@ -65,16 +75,36 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    fn subject(&mut self, fields: Fields, measure: Measure, applies: bool) -> Checked<Target> {
+    fn subject(&mut self, fields: Fields<'a>, measure: Measure, applies: bool) -> Checked<Subject> {
+        let name = Measure::NAMES[measure as usize];
         match (fields.get("of"), measure.scope()) {
-            (None, Scope::World) => Ok(Target::Group(0)),
+            (None, Scope::World) => Ok(Subject::World),
             (Some(of), Scope::World) => Err(of
-                .mistake(format!("`{measure:?}` is a measure of the whole world"))
+                .mistake(format!("`{name}` is a measure of the whole world"))
                 .hint("remove `of`")),
-            (Some(of), _) => self.names.target(of, applies),
-            (None, _) => Err((fields.need("measure")?)
-                .mistake(format!("`{measure:?}` needs the bodies to measure"))
-                .hint("add `of: \"name\"`")),
+            (Some(of), Scope::Query) => {
+                (self.query_names.find(of, measure == Measure::HitDistance)).map(Subject::Query)
+            }
+            (Some(of), scope) => match self.names.target(of, applies)? {
+                (Kind::Bodies, _) if scope == Scope::Joint => {
+                    Err(wrong_kind(of, Kind::Joints, name))
+                }
+                (Kind::Bodies, target) => Ok(Subject::Bodies(target)),
+                (_, target) if scope == Scope::Joint || measure == Measure::Alive => {
+                    Ok(Subject::Joints(target))
+                }
+                _ => Err(wrong_kind(of, Kind::Bodies, name)),
+            },
+            (None, scope) => {
+                let what = match scope {
+                    Scope::Joint => "joints",
+                    Scope::Query => "query",
+                    _ => "bodies",
+                };
+                Err((fields.need("measure")?)
+                    .mistake(format!("`{name}` needs the {what} to measure"))
+                    .hint("add `of: \"name\"`"))
+            }
         }
     }
 

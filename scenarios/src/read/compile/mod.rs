@@ -3,217 +3,168 @@
 mod actions;
 mod bodies;
 mod census;
+mod entries;
 mod expect;
+mod features;
+pub mod header;
+mod joints;
 mod names;
-mod patterns;
+mod placement;
+mod pools;
+mod queries;
 mod settings;
+mod shapes;
+mod warnings;
 
 use std::collections::{HashMap, HashSet};
 
-use physlab_engine::Capacity;
+use physlab_engine::Settings;
 
 use self::census::Census;
+use self::header::{Header, joined, top_fields};
 use self::names::Names;
+use self::queries::QueryNames;
+use self::settings::GivenPools;
+use self::warnings::Warnings;
 use super::scenario::{Overrides, Scenario};
+use crate::adapter::Feature;
 use crate::limits::STEPS;
-use crate::program::{Action, Check, Entry, Program, Timed};
+use crate::program::{Action, Program, Subject};
 use crate::random::mix;
-use crate::read::text::diagnostic::{Checked, Span, quote};
-use crate::read::text::syntax::{Node, Value};
-use crate::read::text::values::{Context, Fields, Item, grouped};
-
-const FIELDS: &[&str] = &[
-    "name", "about", "params", "steps", "seed", "world", "bodies", "actions", "expect",
-];
-
-/// The part of a scenario that no parameter can change.
-#[derive(Clone, Debug)]
-pub struct Header {
-    pub name: String,
-    pub about: String,
-    pub params: Vec<(String, f64)>,
-}
-
-impl Header {
-    pub fn read(text: &str, root: &Node, stem: &str) -> Checked<Self> {
-        let params = HashMap::new();
-        let context = Context { text, params };
-        let fields = top_fields(root, &context)?;
-        let name = fields.optional("name", |item| match item.text()? {
-            blank if blank.trim().is_empty() => Err(item.mistake("the scenario's name is empty")),
-            name => Ok(name),
-        })?;
-        Ok(Self {
-            name: name.unwrap_or(stem).to_owned(),
-            about: fields
-                .optional("about", Item::text)?
-                .unwrap_or("")
-                .to_owned(),
-            params: fields.optional("params", read_params)?.unwrap_or_default(),
-        })
-    }
-}
-
-fn top_fields<'a>(node: &'a Node, context: &'a Context<'a>) -> Checked<Fields<'a>> {
-    let root = Item {
-        node,
-        what: "Scenario",
-        context,
-    };
-    match node.value {
-        Value::Form { .. } => root.record("Scenario", FIELDS),
-        _ => Err(root
-            .mistake("this is not a scenario")
-            .hint("expected `Scenario(steps: …)`")),
-    }
-}
-
-fn read_params(item: Item) -> Checked<Vec<(String, f64)>> {
-    let mut seen = HashSet::new();
-    let read = |(key, value): (Item, Item)| {
-        let name = key.text()?;
-        if name.is_empty() || name.starts_with('$') || name.contains('=') {
-            let message = "a parameter's name cannot be empty, start with `$`, or hold `=`";
-            return Err(key.mistake(message));
-        } else if !seen.insert(name.to_owned()) {
-            return Err(key.mistake(format!("parameter {} is given twice", quote(name))));
-        } else if !matches!(value.node.value, Value::Number(_)) {
-            return Err(value.must_be("a plain number"));
-        }
-        Ok((name.to_owned(), value.number()?))
-    };
-    item.map()?.into_iter().map(read).collect()
-}
+use crate::read::text::context::Context;
+use crate::read::text::diagnostic::{Checked, Diagnostic};
+use crate::read::text::files::Files;
+use crate::read::text::size;
+use crate::read::text::values::{Fields, Item, Site, grouped};
 
 /// A scenario in the making.
 pub struct Compiler<'a> {
-    /// As the file has it.
+    pub program: Program,
+    /// The length as the file has it. The program has that of the run.
     pub file_steps: u32,
-    /// As it will run.
-    pub steps: u32,
     pub names: Names<'a>,
-    pub entries: Vec<Entry>,
-    pub entry_spans: Vec<Span>,
-    pub actions: Vec<Timed>,
-    pub action_spans: Vec<Span>,
-    pub checks: Vec<Check>,
-    pub warnings: Vec<String>,
-    /// An offset and its line, from which the next line number is counted on.
-    counted_lines: (usize, usize),
+    pub query_names: QueryNames<'a>,
+    pub warnings: Warnings<'a>,
+    /// Where each of the program's entries, joints and actions is written.
+    pub entry_sites: Vec<Site>,
+    pub joint_sites: Vec<Site>,
+    pub action_sites: Vec<Site>,
+    /// By a compound's encoding: its place in the program, so that equal ones are kept once.
+    compound_places: HashMap<Vec<u8>, u32>,
+    /// The groups that have a joint which can take a motor.
+    motorised: HashSet<u32>,
+    /// While the opening scene is read: how many bodies it has so far.
+    opening_bodies: Option<u64>,
 }
 
 pub fn compile(
-    text: &str,
-    root: &Node,
+    files: &Files,
     header: &Header,
     overrides: &Overrides,
-) -> Checked<Scenario> {
-    let mut params = header.params.clone();
-    for (name, value) in &mut params {
-        if let Some((_, new)) = overrides.params.iter().rfind(|(other, _)| other == name) {
-            *value = *new;
-        }
+) -> Result<Scenario, Diagnostic> {
+    let given: HashMap<_, _> = overrides
+        .params
+        .iter()
+        .map(|(name, value)| (name, value))
+        .collect();
+    let params: Vec<_> = (header.params.iter())
+        .map(|(name, default)| (name.clone(), **given.get(name).unwrap_or(&default)))
+        .collect();
+    let bare = Context::new(files);
+    let mut context = Context::new(files);
+    context
+        .params
+        .extend(params.iter().map(|(name, value)| (name.as_str(), *value)));
+    for (key, entries) in joined(&bare, "prefabs", "prefab").map_err(|m| bare.diagnostic(m))? {
+        context
+            .prefabs
+            .extend(key.text().map(|name| (name, entries.node)));
     }
-    let by_name = params.iter().map(|(name, value)| (name.as_str(), *value));
-    let context = Context {
-        text,
-        params: by_name.collect(),
-    };
-    let fields = top_fields(root, &context)?;
+    build(&context, overrides, &params).map_err(|mistake| context.diagnostic(mistake))
+}
 
-    let mut compiler = Compiler::new(fields.need("steps")?, overrides.steps)?;
-    let seed = fields.optional("seed", seed)?.unwrap_or(1);
-    let mut settings = fields
-        .optional("world", settings::read)?
-        .unwrap_or_default();
-    settings.solver = overrides.solver.unwrap_or(settings.solver);
-    settings.broadphase = overrides.broadphase.unwrap_or(settings.broadphase);
-    for entry in fields.list("bodies")? {
-        compiler.read_entry(entry)?;
-    }
-    let opening_entries = compiler.entries.len();
+fn build(context: &Context, overrides: &Overrides, params: &[(String, f64)]) -> Checked<Scenario> {
+    let fields = top_fields(&context.files.all[0].root, context)?;
+    let seed = overrides
+        .seed
+        .or(fields.optional("seed", Item::long)?)
+        .unwrap_or(1);
+    context.seed.set(seed);
+    let mut compiler = Compiler::new(fields, overrides, seed)?;
+    let given_pools = settings::read(fields, overrides, &mut compiler.program)?;
+    size::check(
+        ["bodies", "actions", "expect"]
+            .into_iter()
+            .filter_map(|list| fields.get(list)),
+    )?;
+
+    compiler.read_opening(fields.get("bodies"))?;
     compiler.read_actions(&fields.list("actions")?)?;
     let checks = compiler.read_checks(&fields.list("expect")?)?;
-
-    let census = Census::take(&compiler, opening_entries, compiler.steps);
-    let peak_bodies = match &mut settings.capacity {
-        Capacity::Fixed(pool) => {
-            census.trim(&compiler, pool);
-            census.peak_bodies(Some(pool.bodies))?
-        }
-        _ => census.peak_bodies(None)?,
-    };
-    // A member that only a longer run makes is no mistake in the file.
-    let longest = compiler.steps.max(compiler.file_steps);
-    let made = Census::take(&compiler, opening_entries, longest).made();
-    compiler.names.check_members(&made)?;
-
-    let capped = |&peak: &u64| peak.min(peak_bodies.into()) as u32;
-    let program = Program {
-        steps: compiler.steps,
-        seed,
-        settings,
-        peak_bodies,
-        group_peaks: census.peaks.iter().map(capped).collect(),
-        pins: compiler.settle_pins(),
-        entries: compiler.entries,
-        opening_entries: opening_entries as u32,
-        actions: compiler.actions,
-        checks: compiler.checks,
-    };
+    compiler.finish(given_pools)?;
+    let owned = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
     Ok(Scenario {
-        program,
         checks,
-        warnings: compiler.warnings,
-        group_names: compiler
-            .names
-            .groups
-            .iter()
-            .map(|&name| name.into())
-            .collect(),
-        params,
+        seed,
+        params: params.to_vec(),
+        group_names: owned(&compiler.names.list),
+        query_names: owned(&compiler.query_names.list),
+        warnings: compiler.warnings.list,
+        program: compiler.program,
     })
 }
 
-/// Takes any 64-bit seed, and folds its high half into the low.
-fn seed(item: Item) -> Checked<u32> {
-    let number = item.number()?;
-    if number.fract() != 0.0 || !(0.0..=u64::MAX as f64).contains(&number) {
-        return Err(item.must_be("a whole number, 0 or more, of 64 bits at most"));
-    }
-    // A float has only 53 of the bits, so a literal is read again as an integer.
-    let literal = ron::from_str(item.node.span.of(item.context.text));
-    let seed: u64 = literal.unwrap_or(number as u64);
-    Ok(seed as u32 ^ mix((seed >> 32) as u32))
-}
-
 impl<'a> Compiler<'a> {
-    fn new(steps: Item, wanted: Option<u32>) -> Checked<Self> {
+    fn new(fields: Fields<'a>, overrides: &Overrides, seed: u64) -> Checked<Self> {
+        let steps = fields.need("steps")?;
         let file_steps = steps.whole(1..=STEPS)?;
-        if let Some(wanted) = wanted.filter(|wanted| !(1..=STEPS).contains(wanted)) {
+        if let Some(wanted) = overrides
+            .steps
+            .filter(|wanted| !(1..=STEPS).contains(wanted))
+        {
             let message = format!("a run takes from 1 step to the limit of {}", grouped(STEPS));
             let hint = format!("{} were asked for in place of this", grouped(wanted));
             return Err(steps.mistake(message).hint(hint));
         }
+        // The player's generator has 32 bits, so the seed's high half is folded into the low.
+        let seed = seed as u32 ^ mix((seed >> 32) as u32);
         Ok(Self {
+            program: Program::new(
+                overrides.steps.unwrap_or(file_steps),
+                seed,
+                Settings::default(),
+            ),
             file_steps,
-            steps: wanted.unwrap_or(file_steps),
             names: Names::new(),
-            entries: Vec::new(),
-            entry_spans: Vec::new(),
-            actions: Vec::new(),
-            action_spans: Vec::new(),
-            checks: Vec::new(),
-            warnings: Vec::new(),
-            counted_lines: (0, 1),
+            query_names: QueryNames::default(),
+            warnings: Warnings::new(steps.context.files),
+            entry_sites: Vec::new(),
+            joint_sites: Vec::new(),
+            action_sites: Vec::new(),
+            compound_places: HashMap::new(),
+            motorised: HashSet::new(),
+            opening_bodies: None,
         })
     }
 
-    pub fn read_entry(&mut self, item: Item<'a>) -> Checked<()> {
-        self.entries
-            .extend(patterns::entries(item, &mut self.names)?);
-        self.entry_spans.resize(self.entries.len(), item.node.span);
+    /// Works out what depends on the whole file: counts, pools and features.
+    fn finish(&mut self, given_pools: GivenPools) -> Checked<()> {
+        let steps = self.program.steps;
+        let census = Census::take(self, steps);
+        self.size_pools(&census, given_pools)?;
+        // A member that only a longer run makes is no mistake in the file.
+        let made = match steps < self.file_steps {
+            true => Census::take(self, self.file_steps).made(),
+            false => census.made(),
+        };
+        self.names.check_members(&made)?;
+        self.settle_names();
+        self.program.features = features::used(&self.program);
         Ok(())
+    }
+
+    pub fn is_continuous(&self) -> bool {
+        self.program.features.contains(Feature::Continuous)
     }
 
     /// Reads the step of a check or an action, which the file's own run must reach.
@@ -228,33 +179,39 @@ impl<'a> Compiler<'a> {
 
     pub fn warn_of_cut(&mut self, count: usize, what: &str) {
         if count > 0 {
-            let (steps, plural) = (self.steps, if count == 1 { "" } else { "s" });
-            self.warnings.push(format!(
+            let (steps, plural) = (self.program.steps, if count == 1 { "" } else { "s" });
+            self.warnings.list.push(format!(
                 "skipped {count} {what}{plural}, since the run has {steps} steps in place of {}",
                 self.file_steps
             ));
         }
     }
 
-    /// The item's line. Items are asked for in file order.
-    pub fn line_of(&mut self, item: Item) -> usize {
-        let (from, line) = self.counted_lines;
-        let to = item.node.span.start as usize;
-        self.counted_lines = (to, line + item.context.text[from..to].matches('\n').count());
-        self.counted_lines.1
-    }
-
-    fn settle_pins(&mut self) -> Vec<(u32, u32)> {
-        let of_actions = self
-            .actions
+    fn settle_names(&mut self) {
+        let program = &mut self.program;
+        let of_actions = (program.actions.iter_mut()).filter_map(|timed| match &mut timed.action {
+            Action::Remove(on)
+            | Action::RemoveJoints(on)
+            | Action::Churn { on, .. }
+            | Action::Change { on, .. }
+            | Action::Motor { on, .. } => Some(on),
+            _ => None,
+        });
+        let of_queries = program
+            .queries
             .iter_mut()
-            .filter_map(|timed| match &mut timed.action {
-                Action::Remove(on) | Action::Churn { on, .. } | Action::Change { on, .. } => {
-                    Some(on)
-                }
+            .filter_map(|query| query.on.as_mut());
+        let of_checks = program
+            .checks
+            .iter_mut()
+            .filter_map(|check| match &mut check.of {
+                Subject::Bodies(of) | Subject::Joints(of) => Some(of),
                 _ => None,
             });
-        let of_checks = self.checks.iter_mut().map(|check| &mut check.of);
-        self.names.settle(of_actions.chain(of_checks))
+        program.named_members = self
+            .names
+            .settle(of_actions.chain(of_queries).chain(of_checks));
+        program.ranges = std::mem::take(&mut self.names.ranges);
+        program.query_names = self.query_names.list.len() as u32;
     }
 }

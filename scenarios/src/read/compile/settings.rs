@@ -1,11 +1,14 @@
 //! Reads `world`.
 
-use physlab_engine::{Capacity, Limits, Settings, Solver};
+use physlab_engine::{Capacity, Limits, Solver};
 
+use crate::adapter::Feature;
 use crate::limits;
-use crate::program::encode::BROAD_PHASES;
+use crate::program::Program;
+use crate::program::wire::BROAD_PHASES;
+use crate::read::scenario::Overrides;
 use crate::read::text::diagnostic::Checked;
-use crate::read::text::values::Item;
+use crate::read::text::values::{Fields, Item};
 
 const FIELDS: &[&str] = &[
     "gravity",
@@ -15,12 +18,32 @@ const FIELDS: &[&str] = &[
     "sleep",
     "contact_margin",
     "bounce_threshold",
+    "continuous",
     "capacity",
 ];
 
-pub fn read(item: Item) -> Checked<Settings> {
+/// The pools of a `Fixed` capacity that default to what the file needs, where it gives them.
+#[derive(Clone, Copy, Default)]
+pub struct GivenPools {
+    pub joints: Option<u32>,
+    pub pieces: Option<u32>,
+}
+
+/// Puts the scenario's `world` into the program.
+pub fn read(top: Fields, overrides: &Overrides, program: &mut Program) -> Checked<GivenPools> {
+    let given = top.optional("world", |item| world(item, program))?;
+    let settings = &mut program.settings;
+    settings.solver = overrides.solver.unwrap_or(settings.solver);
+    settings.broadphase = overrides.broadphase.unwrap_or(settings.broadphase);
+    Ok(given.unwrap_or_default())
+}
+
+fn world(item: Item, program: &mut Program) -> Checked<GivenPools> {
     let fields = item.record("World", FIELDS)?;
-    let mut world = Settings::default();
+    if fields.optional("continuous", Item::flag)? == Some(true) {
+        program.features = program.features.with(Feature::Continuous);
+    }
+    let (world, mut given) = (&mut program.settings, GivenPools::default());
     fields.update("gravity", &mut world.gravity, Item::vector)?;
     fields.update("hz", &mut world.hz, Item::positive)?;
     fields.update("solver", &mut world.solver, solver)?;
@@ -39,10 +62,12 @@ pub fn read(item: Item) -> Checked<Settings> {
         &mut world.bounce_threshold,
         Item::not_negative,
     )?;
-    fields.update("capacity", &mut world.capacity, capacity)?;
+    fields.update("capacity", &mut world.capacity, |item| {
+        capacity(item, &mut given)
+    })?;
     let invalid = |error| item.mistake(format!("invalid world: {error}"));
     world.validate().map_err(invalid)?;
-    Ok(world)
+    Ok(given)
 }
 
 fn solver(item: Item) -> Checked<Solver> {
@@ -61,11 +86,13 @@ fn solver(item: Item) -> Checked<Solver> {
     })
 }
 
-fn capacity(item: Item) -> Checked<Capacity> {
+fn capacity(item: Item, given: &mut GivenPools) -> Checked<Capacity> {
     if item.variant("capacity", &["Grow", "Fixed"])? == "Grow" {
         return item.fields(&[]).map(|_| Capacity::Grow);
     }
-    let fields = item.fields(&["bodies", "contacts"])?;
+    let fields = item.fields(&["bodies", "contacts", "joints", "pieces"])?;
+    given.joints = fields.optional("joints", |item| item.whole(0..=limits::JOINTS))?;
+    given.pieces = fields.optional("pieces", |item| item.whole(0..=limits::PIECES))?;
     let mut most = Limits::new(fields.need("bodies")?.whole(1..=limits::BODIES)?);
     fields.update("contacts", &mut most.contacts, |item| {
         item.whole(0..=limits::CONTACTS)

@@ -31,10 +31,19 @@ impl Span {
     }
 }
 
+/// The way to a value, through `Repeat`s, prefabs and included files. The `Context` keeps them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Scope(pub u32);
+
+impl Scope {
+    pub const TOP: Self = Self(0);
+}
+
 /// What is wrong and where, before it is tied to a file.
 #[derive(Debug)]
 pub struct Mistake {
     pub span: Span,
+    pub scope: Scope,
     pub message: String,
     pub hint: String,
 }
@@ -45,6 +54,7 @@ impl Mistake {
     pub fn new(span: Span, message: impl Into<String>) -> Self {
         Self {
             span,
+            scope: Scope::TOP,
             message: message.into(),
             hint: String::new(),
         }
@@ -52,6 +62,14 @@ impl Mistake {
 
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
         self.hint = hint.into();
+        self
+    }
+
+    /// Gives it the way there, unless it has one.
+    pub fn within(mut self, scope: Scope) -> Self {
+        if self.scope == Scope::TOP {
+            self.scope = scope;
+        }
         self
     }
 
@@ -109,12 +127,15 @@ pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 }
 
 /// Why a scenario was refused. It displays as the cause, `FILE:LINE:COLUMN`, the source line with
-/// the place marked, and a suggestion. Control characters in the user's text are escaped.
+/// the place marked, a suggestion, and the way there through `Repeat`s, prefabs and included
+/// files. Control characters in the user's text are escaped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     file: String,
     message: String,
     place: Option<Box<Place>>,
+    /// Innermost first.
+    way: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -128,12 +149,22 @@ struct Place {
 }
 
 impl Diagnostic {
+    /// How many steps of a way are worth showing.
+    pub(crate) const MOST_STEPS: usize = 40;
+
     pub(crate) fn unplaced(file: &str, message: String) -> Self {
         Self {
             file: printable(file),
             message: printable(&message),
             place: None,
+            way: Vec::new(),
         }
+    }
+
+    /// Adds a step to the way there.
+    pub(crate) fn via(mut self, step: &str) -> Self {
+        self.way.push(printable(step));
+        self
     }
 
     pub(crate) fn new(file: &str, text: &str, mistake: Mistake) -> Self {
@@ -160,6 +191,11 @@ impl Diagnostic {
         diagnostic
     }
 
+    /// The file at fault, which may be an included one.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
     /// The cause, in one line.
     pub fn message(&self) -> &str {
         &self.message
@@ -177,8 +213,12 @@ impl Diagnostic {
             false => [""; 3],
         };
         let Self { file, message, .. } = self;
+        let way = |gutter: &str| -> String {
+            let line = |step| format!("\n{gutter} {blue}={plain} {step}");
+            self.way.iter().map(line).collect()
+        };
         let Some(place) = &self.place else {
-            return format!("{red}error{plain}: {file}: {message}");
+            return format!("{red}error{plain}: {file}: {message}{}", way(" "));
         };
         let Place {
             line,
@@ -195,8 +235,9 @@ impl Diagnostic {
             "{red}error{plain}: {message}\n\
              {gutter} {blue}┌─{plain} {file}:{line}:{column}\n\
              {blue}{line} │{plain} {before}{marked}{after}\n\
-             {gutter} {blue}│{plain} {indent}{red}{}{plain}",
-            marker.trim_end()
+             {gutter} {blue}│{plain} {indent}{red}{}{plain}{}",
+            marker.trim_end(),
+            way(&gutter)
         )
     }
 }

@@ -57,6 +57,35 @@ impl Node {
             .unwrap_or(self.span)
     }
 
+    /// What is between its brackets.
+    pub fn children(&self) -> &[Self] {
+        match &self.value {
+            Value::Form { items, .. } | Value::List(items) | Value::Map(items) => items,
+            _ => &[],
+        }
+    }
+
+    /// The field of this name, unless it is left out or `None`.
+    pub fn field(&self, text: &str, name: &str) -> Option<&Self> {
+        let is_named = |node: &&Self| {
+            let Span { start, end } = node.key;
+            (end - start) as usize == name.len() && node.key.of(text) == name
+        };
+        let field = self.children().iter().find(is_named)?;
+        (field.span.of(text) != "None").then_some(field)
+    }
+
+    /// Moves every span, for a text that is put behind another.
+    pub fn shift(&mut self, by: u32) {
+        for span in [&mut self.span, &mut self.key] {
+            (span.start, span.end) = (span.start + by, span.end + by);
+        }
+        if let Value::Form { items, .. } | Value::List(items) | Value::Map(items) = &mut self.value
+        {
+            items.iter_mut().for_each(|item| item.shift(by));
+        }
+    }
+
     pub fn has_key(&self) -> bool {
         self.key.end > self.key.start
     }
@@ -175,6 +204,14 @@ impl<'a> Walker<'a> {
             return Some(Value::Number(number));
         }
         self.at = start;
+        // Nor does a string without escapes.
+        if let Some(inside) = self.rest().strip_prefix('"')
+            && let Some(end) = inside.find(['"', '\\'])
+            && inside[end..].starts_with('"')
+        {
+            self.at += end + 2;
+            return Some(Value::Text(inside[..end].into()));
+        }
         let mut reader = ron::Deserializer::from_str(self.rest()).ok()?;
         let value = match ron::Value::deserialize(&mut reader).ok()? {
             ron::Value::Number(number) => Value::Number(number.into_f64()),

@@ -3,6 +3,7 @@
 use ron::error::{Error, SpannedError};
 
 use super::diagnostic::{Mistake, Span, is_hidden, quote};
+use super::expression::{FUNCTIONS, is_in_name};
 use super::syntax::{Walker, too_deep};
 
 /// Where the parser stopped, in bytes.
@@ -42,6 +43,8 @@ pub fn explain(text: &str, error: &SpannedError) -> Mistake {
             .hint("write a backslash as `\\\\`"),
         code => (survey.unclosed_string())
             .or_else(|| survey.decimal_comma())
+            .or_else(|| survey.arithmetic())
+            .or_else(|| survey.braces_for_fields())
             .or_else(|| survey.wrong_character())
             .or_else(|| survey.wrong_bracket())
             .unwrap_or_else(|| survey.as_parsed(code)),
@@ -128,6 +131,57 @@ impl<'a> Survey<'a> {
         Some(decimal_comma(self.text, Span::new(start, end)))
     }
 
+    /// Finds an expression that lacks its quotes, such as `3.14/2` or `2 * $n`.
+    fn arithmetic(&self) -> Option<Mistake> {
+        let here = self.here.start as usize;
+        let is_part = |c: char| is_in_name(c) || " \t.$+-*/%".contains(c);
+        let mut start = self.text[..here].trim_end_matches(is_part).len();
+        // The parser takes `sin(` for the start of a form, and stops inside it or after it.
+        let mut depth = 0;
+        while let Some(before) = self.text[..start].strip_suffix(['(', ')']) {
+            let outer = before.trim_end_matches(is_part).len();
+            if self.text[..start].ends_with(')') {
+                depth += 1;
+            } else if depth > 0 {
+                depth -= 1;
+            } else if !FUNCTIONS.iter().any(|(name, _)| before.ends_with(name)) {
+                break;
+            }
+            start = outer;
+        }
+        let mut depth = 0;
+        let length = self.text[start..].find(|c: char| {
+            depth += i32::from(c == '(') - i32::from(c == ')');
+            depth < 0 || !(is_part(c) || "()".contains(c) || (c == ',' && depth > 0))
+        })?;
+        let run = &self.text[start..start + length];
+        let run = run.split("//").next()?.split("/*").next()?.trim_end();
+        let (end, written) = (start + run.len(), run.trim_start());
+        // Two numbers with only a sign between them are as likely to lack a comma.
+        let has_operator = written.contains(['*', '/', '%'])
+            || [" + ", " - "].iter().any(|sign| written.contains(sign))
+            || (written.get(1..)?.contains(['+', '-']) && !written.contains([' ', 'e', 'E']));
+        let is_whole = written.starts_with(|c: char| is_in_name(c) || "$-(.".contains(c))
+            && written.ends_with(|c: char| is_in_name(c) || c == ')');
+        (has_operator && is_whole && here <= end + 1).then(|| {
+            Mistake::new(
+                Span::new(end - written.len(), end),
+                "arithmetic needs quotes",
+            )
+            .hint(format!("write {}", quote(&format!("\"{written}\""))))
+        })
+    }
+
+    /// Finds `Scenario { … }`, as Rust would write it.
+    fn braces_for_fields(&self) -> Option<Mistake> {
+        let before = &self.text[..self.previous_end];
+        let name = &before[before.trim_end_matches(is_in_name).len()..];
+        (self.here.of(self.text) == "{" && name.starts_with(char::is_uppercase)).then(|| {
+            Mistake::new(self.here, "fields go in round brackets, not in braces")
+                .hint(format!("write {}", quote(&format!("{name}(…)"))))
+        })
+    }
+
     fn wrong_character(&self) -> Option<Mistake> {
         let character = self.here.of(self.text).chars().next();
         // The parser takes `'` for the start of a character, and stops two further on.
@@ -143,10 +197,10 @@ impl<'a> Survey<'a> {
             ),
             '−' | '–' | '—' => ("typographic dash in place of a minus sign", "use `-`"),
             '=' => ("`=` in place of a colon", "write `name: value`"),
+            ';' if self.open_brackets.is_empty() => ("`;` after the last bracket", "remove it"),
             ';' => ("`;` in place of a comma", "use `,`"),
             '#' => ("`#` does not start a comment", "use `//`"),
             '$' => ("a parameter without quotes", "write it as `\"$name\"`"),
-            '*' | '/' => ("a scenario cannot do arithmetic", "write the result"),
             hidden if is_hidden(hidden) || hidden.is_whitespace() => {
                 let code = u32::from(hidden);
                 let message = match hidden {

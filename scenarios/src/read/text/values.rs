@@ -1,20 +1,14 @@
 //! Reads typed values out of the tree, and says what is wrong with one that does not fit.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use physlab_engine::Vec2;
 
-use super::diagnostic::{Checked, Mistake, Span, one_of, quote};
+use super::context::Context;
+use super::diagnostic::{Checked, Mistake, Scope, Span, one_of, quote};
 use super::syntax::{Node, Value};
 use super::typos::decimal_comma;
-
-/// What values are read against.
-pub struct Context<'a> {
-    pub text: &'a str,
-    pub params: HashMap<&'a str, f64>,
-}
 
 /// A node, and what to call it in a message.
 #[derive(Clone, Copy)]
@@ -22,25 +16,39 @@ pub struct Item<'a> {
     pub node: &'a Node,
     pub what: &'a str,
     pub context: &'a Context<'a>,
+    pub scope: Scope,
+}
+
+/// Where an item is, kept for a mistake that shows only later.
+#[derive(Clone, Copy, Default)]
+pub struct Site {
+    pub span: Span,
+    pub scope: Scope,
+}
+
+impl Site {
+    pub fn mistake(self, message: impl Into<String>) -> Mistake {
+        Mistake::new(self.span, message).within(self.scope)
+    }
 }
 
 /// The fields of a form, all known and none repeated.
 #[derive(Clone, Copy)]
 pub struct Fields<'a> {
-    owner: Item<'a>,
-    items: &'a [Node],
+    pub owner: Item<'a>,
 }
 
 impl<'a> Fields<'a> {
     pub fn get(self, name: &'a str) -> Option<Item<'a>> {
-        let text = self.owner.context.text;
-        let node = self.items.iter().find(|node| node.key.of(text) == name)?;
-        (node.span.of(text) != "None").then(|| self.owner.child(node, name))
+        let node = self.owner.node.field(self.owner.context.text, name)?;
+        Some(self.owner.child(node, name))
     }
 
     pub fn need(self, name: &'a str) -> Checked<Item<'a>> {
         let missing = || {
-            let mistake = Mistake::new(self.owner.node.head(), format!("missing field `{name}`"));
+            let mistake = self
+                .owner
+                .mistake_in_whole(format!("missing field `{name}`"));
             mistake.hint(format!("add `{name}: …`"))
         };
         self.get(name).ok_or_else(missing)
@@ -74,77 +82,113 @@ impl<'a> Fields<'a> {
 }
 
 impl<'a> Item<'a> {
-    fn child(self, node: &'a Node, what: &'a str) -> Self {
+    /// A node at the top of a file.
+    pub fn top(node: &'a Node, what: &'a str, context: &'a Context<'a>) -> Self {
+        Self {
+            node,
+            what,
+            context,
+            scope: Scope::TOP,
+        }
+    }
+
+    pub fn child(self, node: &'a Node, what: &'a str) -> Self {
         Self { node, what, ..self }
     }
 
     pub fn mistake(self, message: impl Into<String>) -> Mistake {
-        Mistake::new(self.node.span, message)
+        self.mistake_at(self.node.span, message)
+    }
+
+    pub fn site(self) -> Site {
+        Site {
+            span: self.node.span,
+            scope: self.scope,
+        }
+    }
+
+    /// Marks only the form's name.
+    pub fn mistake_in_whole(self, message: impl Into<String>) -> Mistake {
+        self.mistake_at(self.node.head(), message)
+    }
+
+    pub fn mistake_at(self, span: Span, message: impl Into<String>) -> Mistake {
+        Mistake::new(span, message).within(self.scope)
     }
 
     /// For a value of the wrong type, or out of range.
     pub fn must_be(self, expected: &str) -> Mistake {
-        let mistake = self.mistake(format!("{} must be {expected}", quote(self.what)));
-        let param = self.param_name();
-        match param.and_then(|name| Some((name, self.context.params.get(name)?))) {
-            Some((name, value)) => mistake.hint(format!("{} is {value} here", quote(name))),
-            None => mistake,
-        }
+        self.mistake(format!("{} must be {expected}", quote(self.what)))
     }
 
-    fn name(self) -> &'a str {
+    /// For a number out of range: says what an expression came to.
+    fn must_lie(self, expected: &str, value: f64) -> Mistake {
+        let Value::Text(text) = &self.node.value else {
+            return self.must_be(expected);
+        };
+        let name = text.strip_prefix('$');
+        let name = name.filter(|name| self.context.value(self.scope, name).is_some());
+        let hint = format!("{} is {value} here", quote(name.unwrap_or(text)));
+        self.must_be(expected).hint(hint)
+    }
+
+    pub fn name(self) -> &'a str {
         self.node.name().of(self.context.text)
     }
 
-    fn param_name(self) -> Option<&'a str> {
-        match &self.node.value {
-            Value::Text(text) => text.strip_prefix('$'),
-            _ => None,
+    pub fn param(self, name: &str) -> Checked<f64> {
+        let value = self.context.value(self.scope, name);
+        value.ok_or_else(|| self.unknown_param(self.node.span, name))
+    }
+
+    pub fn unknown_param(self, span: Span, name: &str) -> Mistake {
+        let known = self.context.names(self.scope);
+        let mistake = Mistake::unknown(span, "parameter", name, &known).within(self.scope);
+        match known.is_empty() {
+            true => mistake.hint(format!("define it: `params: {{ {name:?}: 1 }}`")),
+            false => mistake,
         }
     }
 
-    pub fn param(self, name: &str) -> Checked<f64> {
-        self.context.params.get(name).copied().ok_or_else(|| {
-            let mut known: Vec<&str> = self.context.params.keys().copied().collect();
-            known.sort_unstable();
-            let mistake = Mistake::unknown(self.node.span, "parameter", name, &known);
-            match known.is_empty() {
-                true => mistake.hint(format!("define it: `params: {{ {name:?}: 1 }}`")),
-                false => mistake,
-            }
-        })
+    /// The name that a key of `params` or `with` defines.
+    pub fn param_key(self) -> Checked<&'a str> {
+        let name = self.text()?;
+        if name.is_empty() || name.starts_with('$') || name.contains('=') {
+            let message = "a parameter's name cannot be empty, start with `$`, or hold `=`";
+            return Err(self.mistake(message));
+        }
+        Ok(name)
     }
 
     pub fn number(self) -> Checked<f64> {
-        let number = match (&self.node.value, self.param_name()) {
-            (_, Some(name)) => self.param(name)?,
-            (Value::Number(number), _) => *number,
-            (Value::Text(text), _) if text.parse::<f64>().is_ok() => {
-                return Err(self.must_be("a number").hint("remove the quotes"));
-            }
-            (Value::Text(text), _) if self.context.params.contains_key(&**text) => {
-                let hint = format!("did you mean {}?", quote(&format!("\"${text}\"")));
-                return Err(self.must_be("a number").hint(hint));
-            }
-            _ => return Err(self.must_be("a number, or a parameter as `\"$name\"`")),
+        let number = match &self.node.value {
+            Value::Number(number) => *number,
+            Value::Text(text) => self.evaluate(0..text.len())?,
+            _ => return Err(self.must_be("a number, or an expression such as `\"2 * $name\"`")),
         };
         match number.is_finite() {
             true => Ok(number),
-            false => Err(self.must_be("a finite number")),
+            false => Err(self.must_lie("a finite number", number)),
         }
     }
 
     pub fn float(self) -> Checked<f32> {
-        let float = self.number()? as f32;
-        match float.is_finite() {
-            true => Ok(float),
-            false => Err(self.must_be("finite as a 32-bit float: within ±3.4e38")),
+        self.wide_float().map(|number| number as f32)
+    }
+
+    /// A number that fits an `f32`, not yet rounded to one.
+    pub fn wide_float(self) -> Checked<f64> {
+        let number = self.number()?;
+        match (number as f32).is_finite() {
+            true => Ok(number),
+            false => Err(self.must_lie("finite as a 32-bit float: within ±3.4e38", number)),
         }
     }
 
     fn float_that(self, holds: fn(f32) -> bool, expected: &str) -> Checked<f32> {
-        let float = Some(self.float()?).filter(|&float| holds(float));
-        float.ok_or_else(|| self.must_be(expected))
+        let number = self.wide_float()?;
+        let float = Some(number as f32).filter(|&float| holds(float));
+        float.ok_or_else(|| self.must_lie(expected, number))
     }
 
     pub fn positive(self) -> Checked<f32> {
@@ -159,12 +203,33 @@ impl<'a> Item<'a> {
         let number = self.number()?;
         let (least, most) = range.into_inner();
         if number > f64::from(most) {
-            Err(self.must_be(&format!("at most {}, which is its limit", grouped(most))))
+            Err(self.must_lie(
+                &format!("at most {}, which is its limit", grouped(most)),
+                number,
+            ))
         } else if number < f64::from(least) || number.fract() != 0.0 {
-            Err(self.must_be(&format!("a whole number, {least} or more")))
+            Err(self.must_lie(&format!("a whole number, {least} or more"), number))
         } else {
             Ok(number as u32)
         }
+    }
+
+    pub fn signed(self) -> Checked<i32> {
+        let number = self.number()?;
+        match f64::from(number as i32) == number {
+            true => Ok(number as i32),
+            false => Err(self.must_lie("a whole number within ±2,147,483,647", number)),
+        }
+    }
+
+    /// Any whole number of 64 bits.
+    pub fn long(self) -> Checked<u64> {
+        let number = self.number()?;
+        if number.fract() != 0.0 || !(0.0..=u64::MAX as f64).contains(&number) {
+            return Err(self.must_lie("a whole number, 0 or more, of 64 bits at most", number));
+        }
+        // A float has only 53 of the bits, so a literal is read again as an integer.
+        Ok(ron::from_str(self.node.span.of(self.context.text)).unwrap_or(number as u64))
     }
 
     pub fn bits(self) -> Checked<u32> {
@@ -196,13 +261,19 @@ impl<'a> Item<'a> {
     }
 
     pub fn vector(self) -> Checked<Vec2> {
+        let [x, y] = self.pair("(x, y)")?;
+        Ok(Vec2::new(x as f32, y as f32))
+    }
+
+    /// Two numbers that each fit an `f32`. `form` names them.
+    pub fn pair(self, form: &str) -> Checked<[f64; 2]> {
         match self.unnamed_items() {
-            Some([x, y]) if self.name().is_empty() => Ok(Vec2::new(
-                self.child(x, self.what).float()?,
-                self.child(y, self.what).float()?,
-            )),
+            Some([x, y]) if self.name().is_empty() => Ok([
+                self.child(x, self.what).wide_float()?,
+                self.child(y, self.what).wide_float()?,
+            ]),
             items => Err((items.and_then(|items| self.split_number(items)))
-                .unwrap_or_else(|| self.must_be("a pair of numbers: `(x, y)`"))),
+                .unwrap_or_else(|| self.must_be(&format!("a pair of numbers: `{form}`")))),
         }
     }
 
@@ -247,21 +318,14 @@ impl<'a> Item<'a> {
         }
     }
 
-    pub fn list(self) -> Checked<Vec<Self>> {
-        match &self.node.value {
-            Value::List(items) => Ok(items.iter().map(|n| self.child(n, self.what)).collect()),
-            _ => Err(self.must_be("a list in square brackets: `[…]`")),
-        }
-    }
-
-    /// The keys and values of a map from names to numbers.
+    /// The keys and values of a map from names.
     pub fn map(self) -> Checked<Vec<(Self, Self)>> {
         let Value::Map(items) = &self.node.value else {
             return Err(self.must_be("a map in braces: `{ \"name\": 1 }`"));
         };
         let pair = |[key, value]: &'a [Node; 2]| {
             let key = self.child(key, self.what);
-            let unquoted = |_| key.mistake("a parameter's name must be in double quotes");
+            let unquoted = |_| key.mistake("a name in a map must be in double quotes");
             Ok((key, self.child(value, key.text().map_err(unquoted)?)))
         };
         items.as_chunks().0.iter().map(pair).collect()
@@ -281,7 +345,9 @@ impl<'a> Item<'a> {
                     .hint(format!("did you mean `{text}`?")))
             }
             _ if self.name().is_empty() => Err(self.mistake(format!("expected {}", one_of(names)))),
-            _ => Err(Mistake::unknown(self.node.name(), kind, self.name(), names)),
+            _ => {
+                Err(Mistake::unknown(self.node.name(), kind, self.name(), names).within(self.scope))
+            }
         }
     }
 
@@ -308,20 +374,17 @@ impl<'a> Item<'a> {
             let key = item.key.of(self.context.text);
             if known.is_empty() {
                 let message = format!("{} takes nothing in brackets", quote(self.name()));
-                return Err(Mistake::new(item.span, message));
+                return Err(self.mistake_at(item.span, message));
             } else if key.is_empty() {
-                let mistake = Mistake::new(item.span, "this value needs a field name in front");
+                let mistake = self.mistake_at(item.span, "this value needs a field name in front");
                 return Err(mistake.hint(format!("expected {}", one_of(known))));
             } else if !known.contains(&key) {
-                return Err(Mistake::unknown(item.key, "field", key, known));
+                return Err(Mistake::unknown(item.key, "field", key, known).within(self.scope));
             } else if (items[..place].iter()).any(|other| other.key.of(self.context.text) == key) {
-                return Err(Mistake::new(
-                    item.key,
-                    format!("field `{key}` is given twice"),
-                ));
+                return Err(self.mistake_at(item.key, format!("field `{key}` is given twice")));
             }
         }
-        Ok(Fields { owner: self, items })
+        Ok(Fields { owner: self })
     }
 }
 

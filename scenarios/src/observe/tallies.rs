@@ -1,0 +1,89 @@
+//! Counts events for the checks, at a cost that does not grow with the number of checks.
+
+use alloc::vec::Vec;
+
+use physlab_engine::EventKind;
+
+use crate::adapter::EngineError;
+use crate::play::player::Player;
+use crate::play::room::cover;
+use crate::play::roster::Label;
+use crate::program::{Check, Measure, Program, Subject, Target};
+
+const COUNTED: [(Measure, EventKind); 4] = [
+    (Measure::TouchBegins, EventKind::TouchBegin),
+    (Measure::TouchEnds, EventKind::TouchEnd),
+    (Measure::SensorBegins, EventKind::SensorBegin),
+    (Measure::SensorEnds, EventKind::SensorEnd),
+];
+
+pub struct Tallies {
+    /// By group, then by named member, then by range: a count of each kind of event, if a check
+    /// wants any. The list ends with the last that is wanted.
+    counts: Vec<Option<[u32; COUNTED.len()]>>,
+    first_member: usize,
+    first_range: usize,
+}
+
+impl Tallies {
+    pub fn new(program: &Program) -> Result<Self, EngineError> {
+        let first_member = program.group_peaks.len();
+        let mut tallies = Self {
+            counts: Vec::new(),
+            first_member,
+            first_range: first_member + program.named_members.len(),
+        };
+        for check in &program.checks {
+            if let Some((row, _)) = tallies.cell(check) {
+                cover(&mut tallies.counts, row, None)?;
+                tallies.counts[row] = Some([0; COUNTED.len()]);
+            }
+        }
+        Ok(tallies)
+    }
+
+    fn cell(&self, check: &Check) -> Option<(usize, usize)> {
+        let column = COUNTED
+            .iter()
+            .position(|&(measure, _)| measure == check.measure)?;
+        let row = match check.of {
+            Subject::Bodies(Target::Group(group)) => group as usize,
+            Subject::Bodies(Target::Member(named)) => self.first_member + named as usize,
+            Subject::Bodies(Target::Range(range)) => self.first_range + range as usize,
+            _ => return None,
+        };
+        Some((row, column))
+    }
+
+    /// The count so far, if the check is of events.
+    pub fn count(&self, check: &Check) -> Option<f32> {
+        let (row, column) = self.cell(check)?;
+        Some(self.counts[row]?[column] as f32)
+    }
+
+    pub fn add<E>(&mut self, player: &Player<E>, kind: EventKind, [a, b]: [Label; 2]) {
+        let Some(column) = COUNTED.iter().position(|&(_, other)| other == kind) else {
+            return;
+        };
+        let add_to = |row: Option<&mut Option<[u32; COUNTED.len()]>>| {
+            if let Some(Some(counts)) = row {
+                counts[column] = counts[column].saturating_add(1);
+            }
+        };
+        add_to(self.counts.get_mut(a.group as usize));
+        if b.group != a.group {
+            add_to(self.counts.get_mut(b.group as usize));
+        }
+        for Label { group, index } in [a, b] {
+            if let Ok(named) = player.program.named_members.binary_search(&(group, index)) {
+                add_to(self.counts.get_mut(self.first_member + named));
+            }
+        }
+        for (range, row) in self.counts.iter_mut().skip(self.first_range).enumerate() {
+            let involves = |label| player.roster.includes(Target::Range(range as u32), label);
+            if row.is_some() && (involves(a) || involves(b)) {
+                add_to(Some(row));
+            }
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! Runs a program's actions, and makes its bodies.
+
+use core::cmp::Reverse;
+use core::hint::black_box;
+
+use physlab_engine::{BodyDef, Handle, Rotation, Vec2};
+
+use super::player::Player;
+use super::roster::Origin;
+use crate::adapter::{Engine, EngineError, Feature};
+use crate::program::{Action, Batch, Entry, Pick, Target};
+
+impl<E: Engine> Player<'_, E> {
+    #[inline(never)]
+    pub(super) fn run_due(&mut self) -> Result<(), EngineError> {
+        while let Some(&Reverse((step, place))) = self.schedule.peek()
+            && step <= self.steps_done()
+        {
+            self.schedule.pop();
+            let timed = &self.program.actions[place as usize];
+            let next = step.saturating_add(timed.period);
+            if next < timed.until {
+                self.schedule.push(Reverse((next, place)));
+            }
+            if !self.run(&timed.action)? {
+                self.refusals.actions = self.refusals.actions.saturating_add(1);
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns false if the action counts as refused.
+    fn run(&mut self, action: &Action) -> Result<bool, EngineError> {
+        match *action {
+            Action::Spawn(batch) => self.spawn(batch)?,
+            Action::Remove(target) => {
+                let mut next = self.roster.first(target);
+                let found = next.is_some();
+                while let Some(slot) = next {
+                    next = self.roster.after(target, slot);
+                    self.remove(slot)?;
+                    self.roster.remove(slot);
+                }
+                return Ok(found);
+            }
+            Action::Churn { on, count, pick } => return self.churn(on, count, pick),
+            Action::Change {
+                on,
+                change,
+                counted,
+            } => {
+                for slot in self.roster.slots(on) {
+                    self.engine.change(self.roster.handle(slot), change)?;
+                }
+                return Ok(!counted || self.roster.first(on).is_some());
+            }
+            Action::ReadPoses => {
+                for handle in self.roster.handles() {
+                    black_box(self.engine.render_pose(handle));
+                }
+            }
+            Action::Reload => self.engine.reload()?,
+            Action::RemoveJoints(target) => return self.remove_joints(target),
+            Action::Motor { on, speed, max } => return self.set_motors(on, speed, max),
+            Action::Query(query) => return Ok(self.query(query)),
+            Action::Rollback { ahead } if self.engine.supports(Feature::Rollback) => {
+                let checkpoint = self.checkpoint.get_or_insert_default();
+                self.engine.checkpoint(checkpoint)?;
+                for _ in 0..ahead {
+                    self.engine.step(None)?;
+                }
+                self.engine.restore(checkpoint)?;
+            }
+            Action::Rollback { .. } => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Makes bodies and joints in file order, since a joint may name the latest body.
+    pub(super) fn spawn(&mut self, batch: Batch) -> Result<(), EngineError> {
+        let ([mut entry, end], [mut joint, last_joint]) = (batch.entries, batch.joints);
+        loop {
+            let is_due = |joint: u32| entry >= end.min(self.program.joints[joint as usize].after);
+            if joint < last_joint && self.supports_joints() && is_due(joint) {
+                self.join(joint)?;
+                joint += 1;
+            } else if entry < end {
+                self.spawn_entry(entry)?;
+                entry += 1;
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    fn spawn_entry(&mut self, entry: u32) -> Result<(), EngineError> {
+        let source = &self.program.entries[entry as usize];
+        let mut body = source.body;
+        let pattern = &source.pattern;
+        let is_turned = pattern.turn != Rotation::IDENTITY;
+        let mut cell = pattern.first;
+        while cell < pattern.cells && pattern.rows > 0 {
+            let (across, up) = (cell % pattern.columns, cell / pattern.columns);
+            let mut base = scale(pattern.spacing, across as f32, up as f32);
+            if pattern.jitter > 0.0 {
+                base.x += pattern.jitter * self.random.signed_unit();
+                base.y += pattern.jitter * self.random.signed_unit();
+            }
+            for row in 0..pattern.rows {
+                let last = pattern.rows - row - 1;
+                for place in 0..=last {
+                    let mut offset =
+                        base + scale(pattern.pitch, place as f32 - 0.5 * last as f32, row as f32);
+                    if is_turned {
+                        offset = pattern.turn.apply(offset);
+                    }
+                    body.position = source.body.position + offset;
+                    if let Some(handle) = self.insert(&body, source)? {
+                        let (step, position) = (self.steps_done(), body.position);
+                        let origin = Origin {
+                            entry,
+                            step,
+                            position,
+                        };
+                        self.roster.add(handle, source.group, origin)?;
+                    }
+                }
+            }
+            cell = cell.saturating_add(pattern.stride);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn churn(&mut self, on: Target, count: u32, pick: Pick) -> Result<bool, EngineError> {
+        let Some(oldest) = self.roster.first(on) else {
+            return Ok(false);
+        };
+        // A definition is large, and a group mostly has one: copy it only when it changes.
+        let mut entry = self.roster.member(oldest).origin.entry;
+        let mut source = &self.program.entries[entry as usize];
+        let mut body = source.body;
+        for _ in 0..count {
+            let Some(slot) = self.roster.pick(on, pick, &mut self.random) else {
+                return Ok(false);
+            };
+            let origin = &self.roster.member(slot).origin;
+            if origin.entry != entry {
+                entry = origin.entry;
+                source = &self.program.entries[entry as usize];
+                body = source.body;
+            }
+            body.position = origin.position;
+            self.remove(slot)?;
+            match self.insert(&body, source)? {
+                Some(handle) => {
+                    (self.roster).replace(slot, handle, source.group, self.steps_done())?
+                }
+                None => self.roster.remove(slot),
+            }
+        }
+        Ok(true)
+    }
+
+    /// Adds a body to the engine, unless it is refused. The roster is the caller's business.
+    #[inline]
+    fn insert(&mut self, body: &BodyDef, source: &Entry) -> Result<Option<Handle>, EngineError> {
+        let inserted = match source.compound {
+            Some(compound) if self.engine.supports(Feature::CompoundBodies) => {
+                (self.engine).insert_compound(body, &self.program.compounds[compound as usize])
+            }
+            _ => self.engine.insert(body),
+        };
+        if let Some(joints) = self.joint_table_mut() {
+            joints.on_body_asked(source.group, inserted.is_ok());
+        }
+        let handle = match inserted {
+            Ok(handle) => handle,
+            Err(EngineError::Full) => {
+                self.refusals.bodies = self.refusals.bodies.saturating_add(1);
+                return Ok(None);
+            }
+            Err(error) => return Err(error),
+        };
+        if let Some(removed) = &mut self.removed {
+            removed.on_insert(&self.engine, handle);
+        }
+        Ok(Some(handle))
+    }
+
+    /// Removes a body from the engine. The roster is the caller's business.
+    #[inline]
+    fn remove(&mut self, slot: u32) -> Result<(), EngineError> {
+        let (handle, step) = (self.roster.handle(slot), self.steps_done());
+        self.engine.remove(handle)?;
+        if let Some(joints) = self.joint_table_mut() {
+            joints.on_body_removed(slot);
+        }
+        match &mut self.removed {
+            Some(removed) => {
+                removed.on_remove(&self.engine, handle, self.roster.member(slot), step)
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+fn scale(vector: Vec2, x: f32, y: f32) -> Vec2 {
+    Vec2::new(vector.x * x, vector.y * y)
+}

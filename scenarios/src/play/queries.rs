@@ -1,0 +1,184 @@
+//! Makes casts and overlap queries, and keeps what the checks and a replay want of them.
+
+use alloc::vec::Vec;
+
+use physlab_engine::{Handle, Pose, QueryFilter, Vec2};
+
+use super::player::Player;
+use super::room::{heap_bytes, with_room};
+use super::roster::Label;
+use crate::adapter::{Engine, EngineError, Feature};
+use crate::program::{Probe, Program, Query};
+
+/// One cast.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct CastRecord {
+    /// The number of its name. Names are numbered from 0 in order of first mention.
+    pub query: u32,
+    /// Where it started, in the world.
+    pub from: Vec2,
+    /// Where it would end if it hit nothing.
+    pub to: Vec2,
+    /// 0 for a ray.
+    pub radius: f32,
+    /// The share of the way at which it hit, if it did.
+    pub fraction: Option<f32>,
+}
+
+pub(crate) struct Queries {
+    /// By name.
+    tallies: Vec<Tally>,
+    /// Those made when `casts_step` steps were done; `None` unless the run is observed.
+    casts: Option<Vec<CastRecord>>,
+    casts_step: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tally {
+    pub hits: u32,
+    /// The shortest and the longest of the casts that were made when `step` steps were done.
+    pub extremes: Option<[Reach; 2]>,
+    step: u32,
+}
+
+/// How far a cast got.
+#[derive(Clone, Copy)]
+pub(crate) struct Reach {
+    pub distance: f32,
+    pub from: Option<Label>,
+}
+
+impl Queries {
+    pub fn new(program: &Program) -> Result<Self, EngineError> {
+        let mut tallies = with_room(program.query_names as usize)?;
+        tallies.resize(program.query_names as usize, Tally::default());
+        Ok(Self {
+            tallies,
+            casts: None,
+            casts_step: 0,
+        })
+    }
+
+    pub fn tally(&self, name: u32) -> &Tally {
+        &self.tallies[name as usize]
+    }
+
+    /// Makes one query, from a body if there is one.
+    fn make(
+        &mut self,
+        engine: &impl Engine,
+        query: &Query,
+        body: Option<(Handle, Label)>,
+        step: u32,
+    ) {
+        let mut filter = QueryFilter::new(query.mask);
+        filter.exclude = body.map(|(handle, _)| handle);
+        let motion = filter.exclude.and_then(|handle| engine.body(handle));
+        let origin = motion.map_or(Vec2::ZERO, |motion| motion.pose.position);
+        let hits = match &query.probe {
+            &Probe::Cast { from, to, radius } if engine.supports(Feature::Casts) => {
+                let (start, end) = (origin + from, origin + to);
+                // Far from the origin a short cast may round to no length.
+                let fraction = (start != end).then(|| engine.cast(start, end, radius, filter));
+                let cast = CastRecord {
+                    query: query.name,
+                    from: start,
+                    to: end,
+                    radius,
+                    fraction: fraction.flatten(),
+                };
+                let reach = Reach {
+                    distance: (to - from).length() * cast.fraction.unwrap_or(1.0),
+                    from: body.map(|(_, label)| label),
+                };
+                self.keep(cast, reach, step);
+                cast.fraction.is_some().into()
+            }
+            Probe::Overlap { shape, pose } if engine.supports(Feature::Overlaps) => {
+                let position = origin + pose.position;
+                engine.overlap(shape, Pose { position, ..*pose }, filter) as u32
+            }
+            _ => 0,
+        };
+        let tally = &mut self.tallies[query.name as usize];
+        tally.hits = tally.hits.saturating_add(hits);
+    }
+
+    fn keep(&mut self, cast: CastRecord, reach: Reach, step: u32) {
+        let tally = &mut self.tallies[cast.query as usize];
+        match &mut tally.extremes {
+            Some([shortest, longest]) if tally.step == step => {
+                if reach.distance < shortest.distance || reach.distance.is_nan() {
+                    *shortest = reach;
+                } else if reach.distance > longest.distance {
+                    *longest = reach;
+                }
+            }
+            _ => (tally.extremes, tally.step) = (Some([reach; 2]), step),
+        }
+        if let Some(casts) = &mut self.casts {
+            if core::mem::replace(&mut self.casts_step, step) != step {
+                casts.clear();
+            }
+            if casts.len() < casts.capacity() {
+                casts.push(cast);
+            }
+        }
+    }
+
+    pub fn memory(&self) -> usize {
+        size_of::<Self>() + heap_bytes(&self.tallies) + self.casts.as_ref().map_or(0, heap_bytes)
+    }
+}
+
+impl<E: Engine> Player<'_, E> {
+    /// The casts that were made just before the latest step, up to 65,536 of them. It is empty
+    /// unless the run is observed.
+    pub fn casts(&self) -> &[CastRecord] {
+        let latest = self
+            .query_table()
+            .filter(|queries| queries.casts_step + 1 == self.steps_done());
+        (latest.and_then(|queries| queries.casts.as_deref())).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub(super) fn supports_queries(&self) -> bool {
+        self.engine.supports(Feature::Casts) || self.engine.supports(Feature::Overlaps)
+    }
+
+    #[inline(always)]
+    pub(crate) fn query_table(&self) -> Option<&Queries> {
+        self.queries.as_deref().filter(|_| self.supports_queries())
+    }
+
+    pub(crate) fn record_casts(&mut self) -> Result<(), EngineError> {
+        if self.supports_queries()
+            && let Some(queries) = &mut self.queries
+        {
+            queries.casts = Some(with_room(self.program.peak_casts.min(1 << 16) as usize)?);
+        }
+        Ok(())
+    }
+
+    /// Returns false if the query has no living body to be made from.
+    pub(super) fn query(&mut self, query: u32) -> bool {
+        let (supported, step) = (self.supports_queries(), self.steps_done());
+        let Some(queries) = self.queries.as_deref_mut().filter(|_| supported) else {
+            return false;
+        };
+        let query = &self.program.queries[query as usize];
+        let Some(on) = query.on else {
+            self.engine.expect_queries(1);
+            queries.make(&self.engine, query, None, step);
+            return true;
+        };
+        let count = self.roster.slots(on).count();
+        self.engine.expect_queries(count);
+        for slot in self.roster.slots(on) {
+            let body = (self.roster.handle(slot), self.roster.member(slot).label);
+            queries.make(&self.engine, query, Some(body), step);
+        }
+        count > 0
+    }
+}

@@ -1,0 +1,162 @@
+//! Holds a scenario to the limits, and gives each pool the size that the run can use.
+
+use std::collections::{HashMap, HashSet};
+
+use physlab_engine::{Capacity, Limits, Shape};
+
+use super::Compiler;
+use super::census::{Census, Made, Maker, total};
+use super::settings::GivenPools;
+use crate::limits::{BODIES, BODIES_MADE, JOINTS, PIECES};
+use crate::program::{Action, Probe, Program, Query, Target};
+use crate::read::text::diagnostic::Checked;
+use crate::read::text::values::{Site, grouped};
+
+impl Compiler<'_> {
+    pub fn size_pools(&mut self, census: &Census, given: GivenPools) -> Checked<()> {
+        let bodies = self.peak_bodies(census)?;
+        let at_most = |count: u64, pool: Option<u32>| count.min(pool.map_or(u64::MAX, u64::from));
+        let joints = at_most(total(census.joint_peaks.iter().copied()), given.joints);
+        let of_joints = |maker: &Maker| u64::from(maker.made == Made::Joints);
+        let joints = within(census, joints, JOINTS, "joints alive at once", of_joints)?;
+        let pieces = at_most(census.peak_pieces(bodies), given.pieces);
+        let of_pieces = |maker: &Maker| u64::from(maker.pieces);
+        let pieces = within(
+            census,
+            pieces,
+            PIECES,
+            "pieces of shapes alive at once",
+            of_pieces,
+        )?;
+
+        let program = &mut self.program;
+        (program.peak_bodies, program.peak_joints) = (bodies, joints);
+        let peaks = census.body_peaks.iter().zip(&census.joint_peaks);
+        program.group_peaks = peaks
+            .map(|(&b, &j)| b.min(bodies.into()).max(j.min(joints.into())) as u32)
+            .collect();
+        self.program.peak_casts = self.peak_casts();
+        if let Capacity::Fixed(pool) = self.program.settings.capacity {
+            self.program.settings.capacity =
+                Capacity::Fixed(trimmed(&self.program, census, pool, pieces));
+        }
+        Ok(())
+    }
+
+    /// An upper bound on the bodies that live at once, if the run is within their limits.
+    pub fn peak_bodies(&self, census: &Census) -> Checked<u32> {
+        let peak =
+            total(census.body_peaks.iter().copied()).min(match self.program.settings.capacity {
+                Capacity::Fixed(pool) => pool.bodies.into(),
+                _ => u64::MAX,
+            });
+        let of_bodies =
+            |maker: &Maker| u64::from(matches!(maker.made, Made::Statics | Made::Moving));
+        let peak = within(census, peak, BODIES, "bodies alive at once", of_bodies)?;
+        let what = match self.program.joints.is_empty() {
+            true => "bodies made in one run",
+            false => "bodies and joints made in one run",
+        };
+        within(
+            census,
+            total(census.made().into_iter()),
+            BODIES_MADE,
+            what,
+            |_| 1,
+        )?;
+        Ok(peak)
+    }
+
+    /// An upper bound: every repeated cast, and the single ones of the step that has most.
+    fn peak_casts(&self) -> u32 {
+        let program = &self.program;
+        let (mut repeated, mut by_step) = (0u32, HashMap::new());
+        for timed in &program.actions {
+            let Action::Query(query) = timed.action else {
+                continue;
+            };
+            if let Query {
+                on,
+                probe: Probe::Cast { .. },
+                ..
+            } = program.queries[query as usize]
+            {
+                let sum = match timed.until - timed.from > timed.period {
+                    true => &mut repeated,
+                    false => by_step.entry(timed.from).or_default(),
+                };
+                *sum = sum.saturating_add(match on {
+                    None | Some(Target::Member(_)) => 1,
+                    Some(on) => program.group_peaks[self.names.group_of(on) as usize],
+                });
+            }
+        }
+        repeated.saturating_add(by_step.into_values().max().unwrap_or(0))
+    }
+}
+
+/// Refuses a count past its limit, at the line that adds most to it. `weight` is how many of what is
+/// counted each body or joint of a maker stands for.
+fn within(
+    census: &Census,
+    count: u64,
+    limit: u32,
+    what: &str,
+    weight: impl Fn(&Maker) -> u64,
+) -> Checked<u32> {
+    if count <= limit.into() {
+        return Ok(count as u32);
+    }
+    let (site, hint) = match census
+        .makers()
+        .max_by_key(|maker| maker.total().saturating_mul(weight(maker)))
+    {
+        Some(maker) => {
+            let each = grouped(u64::from(maker.count) * weight(maker));
+            match maker.times() {
+                1 => (maker.site, format!("this makes {each}")),
+                times => (
+                    maker.site,
+                    format!("this makes {each}, {} times over", grouped(times)),
+                ),
+            }
+        }
+        None => (Site::default(), String::new()),
+    };
+    let (count, limit) = (grouped(count), grouped(limit));
+    Err(site
+        .mistake(format!(
+            "too many {what}: {count}, and the limit is {limit}"
+        ))
+        .hint(hint))
+}
+
+/// Lowers the parts of a fixed pool to what the run can use, so that none is dead memory.
+fn trimmed(program: &Program, census: &Census, mut pool: Limits, pieces: u32) -> Limits {
+    let most = |made| census.peak_of(made).min(pool.bodies.into()) as u32;
+    (pool.moving, pool.statics) = (most(Made::Moving), most(Made::Statics));
+    pool.pieces = pieces;
+    let plain = program
+        .entries
+        .iter()
+        .filter(|entry| entry.compound.is_none());
+    let cut = program
+        .compounds
+        .iter()
+        .flat_map(|compound| compound.pieces());
+    let shapes = (plain.map(|entry| &entry.body.shape)).chain(cut.map(|piece| &piece.shape));
+    let distinct = shapes.map(bits).collect::<HashSet<_>>().len();
+    pool.shapes = (distinct as u32).min(pool.bodies + pieces);
+    pool
+}
+
+fn bits(shape: &Shape) -> Vec<u32> {
+    let corners = shape
+        .vertices()
+        .iter()
+        .flat_map(|corner| [corner.x, corner.y]);
+    corners
+        .chain([shape.radius().unwrap_or(shape.rounding())])
+        .map(f32::to_bits)
+        .collect()
+}

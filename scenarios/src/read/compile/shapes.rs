@@ -1,0 +1,164 @@
+//! Reads shapes, and the parts of a compound body.
+
+use physlab_engine::{Figure, Filter, Part, Pose, Rotation, Shape, ShapeError, Vec2};
+
+use crate::read::text::diagnostic::{Checked, Mistake};
+use crate::read::text::values::{Fields, Item};
+
+const NAMES: &[&str] = &[
+    "Circle", "Box", "Segment", "Polygon", "Capsule", "Chain", "Outline",
+];
+const PART_FIELDS: &[&str] = &[
+    "shape",
+    "position",
+    "angle",
+    "rounding",
+    "density",
+    "friction",
+    "restitution",
+    "layer",
+    "mask",
+    "sensor",
+];
+
+/// Reads the `shape` and the `rounding` among these fields. A box or a polygon without a `rounding`
+/// gets `inherited`.
+pub fn figure(fields: Fields, inherited: f32) -> Checked<Figure> {
+    let item = fields.need("shape")?;
+    let name = item.variant("shape", NAMES)?;
+    let rounding = match (name, fields.get("rounding")) {
+        ("Box" | "Polygon", Some(rounding)) => rounding.not_negative()?,
+        ("Box" | "Polygon", None) => inherited,
+        (_, Some(rounding)) if rounding.not_negative()? > 0.0 => {
+            let mistake = rounding.mistake("only a box or a polygon can be rounded");
+            return Err(mistake.hint("a rounded segment is a `Capsule`"));
+        }
+        _ => 0.0,
+    };
+    let ends = |fields: Fields| Ok((fields.need("from")?.vector()?, fields.need("to")?.vector()?));
+    let shape = match name {
+        "Circle" => Shape::circle(item.fields(&["radius"])?.need("radius")?.positive()?),
+        "Box" => {
+            let fields = item.fields(&["width", "height"])?;
+            let width = fields.need("width")?.positive()?;
+            Shape::rectangle(width, fields.need("height")?.positive()?)
+        }
+        "Segment" => match ends(item.fields(&["from", "to"])?)? {
+            (from, to) if from == to => return Err(item.mistake("the segment has no length")),
+            (from, to) => Shape::segment(from, to),
+        },
+        "Capsule" => {
+            let fields = item.fields(&["from", "to", "radius"])?;
+            let (from, to): (Vec2, Vec2) = ends(fields)?;
+            if from == to {
+                return Err(item
+                    .mistake("the capsule has no length")
+                    .hint("use `Circle`"));
+            }
+            Shape::capsule(from, to, fields.need("radius")?.positive()?)
+        }
+        "Polygon" => match points(item.inner("Polygon([(x, y), …])")?)? {
+            points if (3..=8).contains(&points.len()) => Shape::polygon(&points),
+            points => {
+                let count = points.len();
+                let message = format!("a polygon takes 3 to 8 points, and this one has {count}");
+                return Err(item
+                    .mistake(message)
+                    .hint("an `Outline` takes any number from 3"));
+            }
+        },
+        "Outline" => return points(item.inner("Outline([(x, y), …])")?).map(Figure::Outline),
+        _ => {
+            let fields = item.fields(&["points", "closed", "two_sided"])?;
+            return Ok(Figure::Chain {
+                points: points(fields.need("points")?)?,
+                closed: fields.optional("closed", Item::flag)?.unwrap_or(false),
+                two_sided: fields.optional("two_sided", Item::flag)?.unwrap_or(false),
+            });
+        }
+    };
+    let rounded = shape.and_then(|shape| match rounding > 0.0 {
+        true => shape.rounded(rounding),
+        false => Ok(shape),
+    });
+    rounded
+        .map(Figure::Convex)
+        .map_err(|error| mistake(item, error))
+}
+
+fn points(list: Item) -> Checked<Vec<Vec2>> {
+    let mut points = Vec::new();
+    list.each(&mut |point| point.vector().map(|point| points.push(point)))?;
+    Ok(points)
+}
+
+/// Reads an item of `shapes`. `body` has the body's own material, which is the default.
+pub fn part<'a>(item: Item<'a>, body: &Part, rounding: f32) -> Checked<(Part, Item<'a>)> {
+    if NAMES.contains(&item.name()) {
+        let mistake =
+            item.mistake_in_whole("an item of `shapes` is a shape with its place and material");
+        return Err(mistake.hint(format!("write `(shape: {}(…))`", item.name())));
+    }
+    let fields = item.record("Shape", PART_FIELDS)?;
+    let mut part = body.clone();
+    (part.figure, part.pose) = (figure(fields, rounding)?, pose(fields)?);
+    fields.update("density", &mut part.density, Item::not_negative)?;
+    material(
+        fields,
+        [&mut part.friction, &mut part.restitution],
+        &mut part.filter,
+        &mut part.sensor,
+    )?;
+    Ok((part, fields.need("shape")?))
+}
+
+/// Reads the fields that a body and a part of one have in common.
+pub fn material(
+    fields: Fields,
+    [friction, restitution]: [&mut f32; 2],
+    filter: &mut Filter,
+    sensor: &mut bool,
+) -> Checked<()> {
+    fields.update("friction", friction, Item::not_negative)?;
+    fields.update("restitution", restitution, Item::not_negative)?;
+    fields.update("layer", &mut filter.layer, Item::bits)?;
+    fields.update("mask", &mut filter.mask, Item::bits)?;
+    fields.update("sensor", sensor, Item::flag)
+}
+
+/// Reads `position` and `angle`.
+pub fn pose(fields: Fields) -> Checked<Pose> {
+    Ok(Pose {
+        position: fields
+            .optional("position", Item::vector)?
+            .unwrap_or_default(),
+        rotation: fields.optional("angle", rotation)?.unwrap_or_default(),
+    })
+}
+
+pub fn rotation(item: Item) -> Checked<Rotation> {
+    item.float().map(Rotation::from_angle)
+}
+
+/// Says why the engine refuses the shape that `item` writes.
+pub fn mistake(item: Item, error: ShapeError) -> Mistake {
+    match (item.name(), error) {
+        ("Polygon" | "Outline", ShapeError::NoArea) => item
+            .mistake(format!("the {} has no area", item.name().to_lowercase()))
+            .hint("its points are collinear; for a line, use `Segment`"),
+        ("Polygon", ShapeError::NotConvex) => item
+            .mistake("the polygon is not convex")
+            .hint("list each corner once, in order round the edge; for dents, use `Outline`"),
+        // Every number was finite when it was read.
+        (_, ShapeError::NotFinite) => item
+            .mistake("the shape is too large: its area or its inertia overflows a 32-bit float")
+            .hint("sizes are in metres"),
+        (
+            "Circle" | "Box" | "Segment" | "Capsule",
+            ShapeError::NotPositive | ShapeError::NoArea | ShapeError::NotConvex,
+        ) => item
+            .mistake("the shape is too small for a 32-bit float")
+            .hint("sizes are in metres"),
+        _ => item.mistake(format!("invalid shape: {error}")),
+    }
+}
