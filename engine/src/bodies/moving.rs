@@ -10,6 +10,7 @@ pub(crate) mod number {
     /// The half size of the shape's box, the radius around it, and its middle from the centre.
     pub const EXTENT: usize = 0;
     pub const RADIUS: usize = 2;
+    pub const MIDDLE: usize = 3;
     /// The seconds for which the body has been still.
     pub const STILL: usize = 5;
     pub const COUNT: usize = 6;

@@ -34,6 +34,8 @@ pub(crate) struct PairFinder {
     /// One for each thread; after `find`, the first holds all.
     found: Vec<Found>,
     choice: choice::Choice,
+    /// Whether the awake bodies, and the static ones, have been edited since queries last looked.
+    pub moved: [bool; 2],
 }
 
 impl PairFinder {
@@ -45,6 +47,7 @@ impl PairFinder {
             tracker: Default::default(),
             found: Vec::new(),
             choice: Default::default(),
+            moved: [true; 2],
         };
         finder.tracker.active = settings.broadphase == BroadPhase::Tree;
         finder.found.reserve_total(threads)?;
@@ -83,6 +86,7 @@ impl PairFinder {
 
     /// Takes in a body that is new, or that has been placed or refiltered.
     pub fn add(&mut self, bodies: &mut Bodies, place: Place) {
+        self.moved[usize::from(place.is_static())] = true;
         if !self.is_on() {
             return;
         }
@@ -96,6 +100,7 @@ impl PairFinder {
     }
 
     pub fn remove(&mut self, bodies: &mut Bodies, place: Place) {
+        self.moved[usize::from(place.is_static())] = true;
         self.tracker.note_change(bodies, place);
         if place.is_static() {
             bodies.set_in_static_tree(place, false);
@@ -106,10 +111,16 @@ impl PairFinder {
 
     /// Follows a body that has woken or fallen asleep.
     pub fn update_sleep_state(&mut self, bodies: &mut Bodies, place: Place) {
+        self.moved[0] = true;
         if self.is_on() {
             self.tracker.update_proxy(bodies, place);
             self.tracker.mark_stale(bodies.tag(place).slot);
         }
+    }
+
+    /// Padded boxes of all sleepers, and perhaps of awake bodies, by slot.
+    pub fn moving_tree(&self) -> &crate::geometry::Tree {
+        &self.tracker.tree
     }
 
     /// Lists the slots of the sleepers that a body may meet and whose bounds it overlaps.

@@ -1,5 +1,6 @@
 //! Pure functions of shapes and poses, which know no body.
 
+pub(crate) mod cast;
 mod figure;
 mod hull;
 pub(crate) mod manifold;
@@ -9,6 +10,6 @@ mod tree;
 
 pub use figure::Figure;
 pub(crate) use hull::{Extent, Hull};
-pub(crate) use shape::MAX_VERTICES;
 pub use shape::{Geometry, Shape};
+pub(crate) use shape::{MAX_VERTICES, Round};
 pub(crate) use tree::Tree;

@@ -18,7 +18,15 @@ pub struct Shape {
     centroid: Vec2,
     inertia_per_mass: f32,
     /// Only a rounded shape has it, so that a program without any links none of that code.
-    pub(crate) collide_rounded: Option<Collide>,
+    pub(crate) rounded_code: Option<&'static RoundedCode>,
+}
+
+pub(crate) type Round = fn(Shape, f32) -> Result<Shape, ShapeError>;
+
+#[derive(Debug)]
+pub(crate) struct RoundedCode {
+    pub collide: Collide,
+    pub round: Round,
 }
 
 impl PartialEq for Shape {
@@ -74,7 +82,7 @@ impl Shape {
         area: 0.0,
         centroid: Vec2::ZERO,
         inertia_per_mass: 0.0,
-        collide_rounded: None,
+        rounded_code: None,
     };
 
     /// A circle around the origin.
@@ -145,7 +153,10 @@ impl Shape {
         };
         if radius > 0.0 {
             shape.radius = radius;
-            shape.collide_rounded = Some(rounded::collide);
+            shape.rounded_code = Some(&RoundedCode {
+                collide: rounded::collide,
+                round: Self::rounded,
+            });
             shape.add_rounding_mass();
         }
         shape.checked()

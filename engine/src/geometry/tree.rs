@@ -1,5 +1,6 @@
 //! A tree of boxes that is kept up to date. Its shape never affects a result.
 
+use super::cast::{Sweep, Visit};
 use crate::base::error::OutOfMemory;
 use crate::base::lanes::Lanes;
 use crate::base::math::Aabb;
@@ -99,6 +100,54 @@ impl Tree {
         self.is_empty()
             || !self.node(self.root).bounds.overlaps(bounds)
             || self.descend(self.root, bounds, visit)
+    }
+
+    /// Visits the items whose boxes a sweep enters, the nearer ones mostly first. Returns the limit
+    /// that the last visit left.
+    pub fn sweep(&self, sweep: &Sweep, limit: f32, visit: Visit) -> f32 {
+        let root = self.nodes.get(self.root as usize);
+        match root.and_then(|root| sweep.enters(&root.bounds, limit)) {
+            Some(enters) => self.sweep_below(self.root, enters, sweep, limit, visit),
+            None => limit,
+        }
+    }
+
+    fn sweep_below(
+        &self,
+        mut id: u32,
+        mut enters: f32,
+        sweep: &Sweep,
+        mut limit: f32,
+        visit: Visit,
+    ) -> f32 {
+        while enters <= limit {
+            let Node {
+                children, height, ..
+            } = *self.node(id);
+            if height == 0 {
+                return visit(children[0], enters);
+            }
+            let times = children.map(|child| {
+                sweep
+                    .enters(self.bounds(child), limit)
+                    .unwrap_or(f32::INFINITY)
+            });
+            let near = usize::from(times[1] < times[0]);
+            (id, enters) = (children[near], times[near]);
+            if times[1 - near] <= limit {
+                limit = self.sweep_below(id, enters, sweep, limit, visit);
+                (id, enters) = (children[1 - near], times[1 - near]);
+            }
+        }
+        limit
+    }
+
+    /// How many items it has had at once, and how many it has room for.
+    pub fn size(&self) -> (usize, usize) {
+        (
+            self.nodes.len().div_ceil(2),
+            self.nodes.capacity().div_ceil(2),
+        )
     }
 
     pub fn bytes(&self) -> usize {

@@ -95,6 +95,7 @@ impl World {
             self.reserve_pieces(slots, capacity, if is_static { needed } else { 0 })?;
         }
         self.bodies.pieces.hooks = Some(&HOOKS);
+        self.sections.add(&super::snapshot::COMPOUNDS);
         self.contacts.tally.hook = Some(Tally::count);
         Ok(())
     }

@@ -130,6 +130,7 @@ impl World {
     }
 
     pub(super) fn acquire_hull(&mut self, shape: &Shape) -> Result<u32, BodyError> {
+        self.sections.add_shape(shape);
         let hulls = &mut self.bodies.hulls;
         if self.settings.limits().is_none() && hulls.room() == 0 && hulls.find(shape).is_none() {
             hulls.reserve_total(hulls.len() + 1)?;

@@ -2,6 +2,7 @@
 
 mod arrange;
 mod compound;
+mod continuous;
 mod edit;
 mod insert;
 mod query;
@@ -40,6 +41,9 @@ pub struct World {
     /// Scratch lists of slots, each with room for every moving body.
     island: Vec<u32>,
     disturbed: Vec<u32>,
+    index: query::Index,
+    /// Continuous collision, if it is on.
+    sweeps: Option<continuous::Sweeps>,
     /// Those of the features that it has used.
     sections: snapshot::Sections,
     steps: u64,
@@ -77,6 +81,8 @@ impl World {
             arranger: Default::default(),
             island: Vec::new(),
             disturbed: Vec::new(),
+            index: Default::default(),
+            sweeps: None,
             sections: Default::default(),
             steps: 0,
             delivered: 0,
@@ -142,6 +148,7 @@ impl World {
             + self.contacts.bytes()
             + self.finder.bytes()
             + self.arranger.bytes()
+            + self.index.bytes()
             + self.island.bytes()
             + self.disturbed.bytes()
     }

@@ -48,6 +48,9 @@ impl World {
         if self.finder.is_on() {
             profiler.enter(Phase::Bounds);
             self.solver().bodies(BodyPass::Bounds);
+            if let Some(sweep) = self.sweeps.filter(|_| !self.not_finite) {
+                sweep(self, &mut report);
+            }
         }
         (self.steps, self.forces) = (self.steps.wrapping_add(1), false);
         self.workers.end_step();

@@ -3,12 +3,14 @@
 mod agreement;
 mod allocation;
 mod broad_phases;
+mod continuous;
 mod dynamics;
 mod events;
 mod handles;
 mod layouts;
 mod limits;
 mod manifolds;
+mod queries;
 mod snapshots;
 mod stacks;
 mod support;

@@ -4,6 +4,7 @@ use physlab_engine::{BodyKind, Handle, Layout, Platform, Settings, SnapshotError
 
 use crate::support::digest::{assert_same_run, digest, step_and_digest};
 use crate::support::heap::{alone, peak};
+use crate::support::playground::Playground;
 use crate::support::random::Random;
 use crate::support::scene::*;
 
@@ -184,6 +185,16 @@ fn a_world_loads_its_own_snapshot_on_its_own_platform() {
     assert_same_run(&go_on(world), &go_on(loaded), "load_like");
 }
 
+#[test]
+fn a_plain_world_does_not_load_what_it_has_never_used() {
+    let plain = World::new(Settings::default()).unwrap();
+    let mut other = World::new(Settings::default()).unwrap();
+    other.set_continuous(true).unwrap();
+    let error = plain.load_like(&other.save()).err();
+    assert_eq!(error, Some(SnapshotError::UnknownSection { tag: *b"SWEP" }));
+    assert!(load(&other.save()).unwrap().is_continuous());
+}
+
 fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
     let floats = [f32::NAN, f32::INFINITY, f32::MAX, -1e30, -1.0, 1e-44].map(f32::to_bits);
     let at = VERSION.end + random.below(bytes.len() - VERSION.end - 12);
@@ -222,14 +233,16 @@ fn exercise(mut world: World) {
 #[test]
 fn damage_behind_a_good_checksum_never_panics() {
     let rounds = std::env::var("PHYSLAB_FUZZ_ROUNDS").map_or(6000, |text| text.parse().unwrap());
-    let originals = SOLVERS
+    let mut playground = Playground::new(Settings::default(), plainest(), 2, 8);
+    playground.world.set_continuous(true).unwrap();
+    run(&mut playground.world, 30);
+    let [soft, impulse] = SOLVERS
         .map(|solver| specimen(settings(|settings| settings.solver = solver), Layout::SOA).save());
+    let originals = [&soft, &impulse, &playground.world.save(), FORMAT_1];
     let mut loaded = 0;
     for seed in 0..rounds {
         let mut random = Random::new(seed);
-        let mut bytes = random
-            .pick(&[&originals[0], &originals[1], FORMAT_1])
-            .to_vec();
+        let mut bytes = random.pick(&originals).to_vec();
         (0..1 + random.below(3)).for_each(|_| mutate(&mut bytes, &mut random));
         reseal(&mut bytes);
         let platform = Platform::new(random.pick(&Layout::ALL));

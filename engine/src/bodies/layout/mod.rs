@@ -241,7 +241,6 @@ trait Storage: Send + Sync + Sized + 'static {
     type View: View;
 
     fn view(&self) -> Self::View;
-    #[allow(dead_code)]
     fn addresses(&self, group: Group) -> Addresses;
     /// Where the payload of a row that exists begins.
     fn payload(&self, row: usize) -> *mut f32;

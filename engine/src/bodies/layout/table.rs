@@ -9,7 +9,6 @@ use crate::solver::kernels::{Frame, Task};
 use alloc::boxed::Box;
 
 /// Rows of moving bodies. A row beyond the capacity is a panic.
-#[allow(dead_code)]
 pub(crate) trait Table: Send + Sync {
     fn get(&self, group: Group, row: usize) -> [f32; 4];
     fn pose(&self, row: usize) -> [f32; 4];

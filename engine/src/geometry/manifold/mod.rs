@@ -101,8 +101,9 @@ impl Manifold {
 pub(crate) fn manifold(hull_a: &Hull, hull_b: &Hull, b: Pose, margin: f32) -> Option<Manifold> {
     match hull_a
         .shape
-        .collide_rounded
-        .or(hull_b.shape.collide_rounded)
+        .rounded_code
+        .or(hull_b.shape.rounded_code)
+        .map(|code| code.collide)
     {
         Some(collide) => collide(hull_a, hull_b, b, margin),
         None => of_cores(hull_a, hull_b, b, margin),

@@ -7,7 +7,7 @@ use crate::base::memory::NONE;
 use crate::bodies::layout::Group;
 use crate::bodies::{Place, check_pose, number};
 use crate::geometry::MAX_VERTICES;
-use crate::{BodyDef, BodyError, BodyKind, Mass, Pose, SetupError, Shape, Vec2, World};
+use crate::{BodyDef, BodyError, BodyKind, Mass, Pose, SetupError, Vec2, World};
 
 /// In the order of their numbers in a snapshot. `None` is a vacant slot.
 pub(super) const OCCUPANTS: [Option<BodyKind>; 4] = [
@@ -70,16 +70,14 @@ impl World {
         }
     }
 
-    /// Reads what `write_body` wrote into a vacant slot.
+    /// Completes a definition from what `write_body` wrote, and has `add` put it into a vacant slot.
     pub(super) fn read_body(
         &mut self,
         input: &mut Reader,
         slot: u32,
-        kind: BodyKind,
-        shape: Shape,
+        mut def: BodyDef,
+        add: fn(&mut Self, &BodyDef, Pose, u32) -> Result<Place>,
     ) -> Result<()> {
-        let mut def = BodyDef::new(shape);
-        def.kind = kind;
         (def.filter.layer, def.filter.mask) = (input.word()?, input.word()?);
         def.sensor = input.flag()?;
         let [friction, restitution, mass, extra_iterations] = input.numbers(4)?;
@@ -87,15 +85,25 @@ impl World {
         (def.mass, def.extra_iterations) = (Mass::Total(mass), extra_iterations as u8);
         let center = Pose::from_quad(input.numbers(4)?);
         // Only a moving body of a world whose step has failed may be nowhere.
-        let may_be_broken = self.not_finite && kind != BodyKind::Static;
-        require(def.validate().is_ok() && (may_be_broken || check_pose(center).is_ok()))?;
-        let place = self.add_body(&def, center, Some(slot)).map_err(refusal)?;
+        let may_be_broken = self.not_finite && def.kind != BodyKind::Static;
+        require(may_be_broken || check_pose(center).is_ok())?;
+        let place = add(self, &def, center, slot)?;
         if !place.is_static() {
             self.read_motion(input, place)?;
         }
         let place = self.bodies.slots.place(slot);
         self.finder.add(&mut self.bodies, place);
         Ok(())
+    }
+
+    pub(super) fn add_plain_body(
+        &mut self,
+        def: &BodyDef,
+        center: Pose,
+        slot: u32,
+    ) -> Result<Place> {
+        def.validate().map_err(refusal)?;
+        self.add_body(def, center, Some(slot)).map_err(refusal)
     }
 
     fn read_motion(&mut self, input: &mut Reader, place: Place) -> Result<()> {
@@ -146,7 +154,7 @@ impl World {
     }
 }
 
-fn refusal(error: BodyError) -> SnapshotError {
+pub(super) fn refusal(error: BodyError) -> SnapshotError {
     match error {
         BodyError::OutOfMemory => SnapshotError::Setup(SetupError::OutOfMemory),
         _ => Damaged,

@@ -7,6 +7,7 @@
 //! Nothing that is read is trusted, even under a good checksum.
 
 mod bodies;
+mod compounds;
 mod contacts;
 #[allow(dead_code)]
 mod sections;
@@ -19,7 +20,8 @@ use super::World;
 use crate::Platform;
 use crate::SnapshotError::{self, Damaged};
 use alloc::vec::Vec;
-pub(super) use sections::Sections;
+pub(super) use compounds::COMPOUNDS;
+pub(super) use sections::{CONTINUOUS, Sections};
 use words::{Reader, Result, Writer, require};
 
 const MAGIC: &[u8; 8] = b"physlab\0";

@@ -12,8 +12,7 @@ const BROAD_PHASES: [BroadPhase; 4] = [
     BroadPhase::Off,
 ];
 
-pub(super) fn write(world: &World, out: &mut Writer) {
-    let settings = &world.settings;
+pub(super) fn write(settings: &Settings, out: &mut Writer) {
     out.numbers(&[
         settings.gravity.x,
         settings.gravity.y,
@@ -39,8 +38,6 @@ pub(super) fn write(world: &World, out: &mut Writer) {
             limits.shapes,
         ]);
     }
-    out.long(world.steps);
-    out.words(&[world.forces.into(), world.not_finite.into()]);
 }
 
 pub(super) fn read(input: &mut Reader) -> Result<Settings> {

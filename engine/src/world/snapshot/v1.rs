@@ -9,7 +9,7 @@ use super::contacts::StoredContact;
 use super::settings;
 use super::words::{Reader, Result, require};
 use crate::SnapshotError::Damaged;
-use crate::{BodyKind, Platform, Shape, World};
+use crate::{BodyDef, BodyKind, Platform, Shape, World};
 
 /// The words of a manifold that was kept from step to step, and of the Jacobian of two dynamic
 /// bodies. Both are passed over, and made anew in the first step.
@@ -24,8 +24,9 @@ pub(super) fn read(mut input: Reader, platform: Platform) -> Result<World> {
     for _ in 0..slots {
         let slot = world.bodies.slots.add_vacant(input.word()?);
         if let Some(kind) = input.choice(&OCCUPANTS)? {
-            let shape = read_shape(input)?;
-            world.read_body(input, slot, kind, shape)?;
+            let mut def = BodyDef::new(read_shape(input)?);
+            def.kind = kind;
+            world.read_body(input, slot, def, World::add_plain_body)?;
         }
     }
     require(world.bodies.moving.len == moving && world.bodies.statics.len() == statics)?;

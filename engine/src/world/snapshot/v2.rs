@@ -8,8 +8,8 @@ use super::sections::{Sections, Tag};
 use super::settings;
 use super::words::{Reader, Result, Writer, require};
 use crate::SnapshotError::{self, Damaged};
-use crate::bodies::Place;
-use crate::{Geometry, Platform, Settings, Shape, World};
+use crate::bodies::{Place, flag};
+use crate::{BodyDef, Capacity, Geometry, Platform, Settings, Shape, World};
 
 /// A section that every snapshot has.
 type Required = (
@@ -41,7 +41,7 @@ const CAPSULE: u32 = 3;
 const ROUNDED_POLYGON: u32 = 4;
 
 pub(super) fn write(world: &World, out: &mut Writer) {
-    write_section(world, out, SETTINGS, settings::write);
+    write_section(world, out, SETTINGS, write_settings);
     for (tag, write, _) in BEFORE {
         write_section(world, out, tag, write);
     }
@@ -69,9 +69,13 @@ fn write_section(world: &World, out: &mut Writer, tag: Tag, write: fn(&World, &m
 pub(super) fn read(mut input: Reader, platform: Platform, known: &Sections) -> Result<World> {
     let mut contents = expect_section(&mut input, SETTINGS)?;
     let mut settings = settings::read(&mut contents)?;
+    if let Capacity::Fixed(limits) = &mut settings.capacity {
+        limits.pieces = contents.word()?;
+    }
     survey(input, known, &mut settings)?;
     let mut world = settings::read_world(&mut contents, settings, platform)?;
     require(contents.is_empty())?;
+    world.sections.round = known.round;
     read_required(&mut world, &mut input, &BEFORE)?;
     for section in known.iter() {
         if input.0.starts_with(&section.tag) {
@@ -118,6 +122,19 @@ fn expect_section<'a>(input: &mut Reader<'a>, tag: Tag) -> Result<Reader<'a>> {
     require(found == tag).map(|()| contents)
 }
 
+fn write_settings(world: &World, out: &mut Writer) {
+    settings::write(&world.settings, out);
+    out.words(
+        world
+            .settings
+            .limits()
+            .map(|limits| limits.pieces)
+            .as_slice(),
+    );
+    out.long(world.steps);
+    out.words(&[world.forces.into(), world.not_finite.into()]);
+}
+
 /// The counts, and the generation of each slot.
 fn write_slots(world: &World, out: &mut Writer) {
     let (bodies, slots) = (&world.bodies, &world.bodies.slots.all);
@@ -135,30 +152,49 @@ fn read_slots(world: &mut World, input: &mut Reader) -> Result<()> {
     Ok(())
 }
 
-/// For each body: its slot, its kind, its shape, and the rest.
+/// For each body of one shape: its head, its shape, and the rest.
 fn write_bodies(world: &World, out: &mut Writer) {
     let bodies = &world.bodies;
-    for (slot, entry) in (0..).zip(&bodies.slots.all) {
-        if entry.place != Place::NOWHERE {
-            out.words(&[slot]);
-            out.choice(&OCCUPANTS, Some(bodies.tag(entry.place).kind));
-            write_shape(&bodies.hull(entry.place).shape, out);
-            world.write_body(out, entry.place);
+    for place in bodies.slots.all.iter().map(|entry| entry.place) {
+        if place != Place::NOWHERE && !bodies.tag(place).is_compound() {
+            write_head(world, out, place);
+            write_shape(&bodies.hull(place).shape, out);
+            world.write_body(out, place);
         }
     }
 }
 
 fn read_bodies(world: &mut World, input: &mut Reader) -> Result<()> {
     while !input.is_empty() {
-        let slot = world.read_vacant_slot(input)?;
-        let kind = input.choice(&OCCUPANTS)?.ok_or(Damaged)?;
-        let shape = read_shape(input)?;
-        world.read_body(input, slot, kind, shape)?;
+        let (slot, mut def) = read_head(world, input)?;
+        def.shape = read_shape(world, input)?;
+        world.read_body(input, slot, def, World::add_plain_body)?;
     }
     Ok(())
 }
 
-fn write_shape(shape: &Shape, out: &mut Writer) {
+/// A body's slot, its kind, and the fields that format 1 lacked.
+pub(super) fn write_head(world: &World, out: &mut Writer, place: Place) {
+    let (bodies, tag) = (&world.bodies, world.bodies.tag(place));
+    out.words(&[tag.slot]);
+    out.choice(&OCCUPANTS, Some(tag.kind));
+    out.words(&[
+        tag.is_bullet().into(),
+        tag.has(flag::FIXED_ROTATION).into(),
+        bodies.collision_group(place).cast_unsigned(),
+        bodies.gravity_scale(place).to_bits(),
+    ]);
+}
+
+pub(super) fn read_head(world: &World, input: &mut Reader) -> Result<(u32, BodyDef)> {
+    let (slot, mut def) = (world.read_vacant_slot(input)?, BodyDef::without_shape());
+    def.kind = input.choice(&OCCUPANTS)?.ok_or(Damaged)?;
+    (def.bullet, def.fixed_rotation) = (input.flag()?, input.flag()?);
+    (def.collision_group, def.gravity_scale) = (input.word()?.cast_signed(), input.number()?);
+    Ok((slot, def))
+}
+
+pub(super) fn write_shape(shape: &Shape, out: &mut Writer) {
     match shape.geometry() {
         Geometry::Circle { radius } => out.words(&[CIRCLE, radius.to_bits()]),
         Geometry::Segment { .. } => out.words(&[SEGMENT]),
@@ -173,21 +209,20 @@ fn write_shape(shape: &Shape, out: &mut Writer) {
     }
 }
 
-fn read_shape(input: &mut Reader) -> Result<Shape> {
-    let shape = match input.word()? {
+pub(super) fn read_shape(world: &World, input: &mut Reader) -> Result<Shape> {
+    let kind = input.word()?;
+    let is_rounded = matches!(kind, CAPSULE | ROUNDED_POLYGON);
+    let radius = if is_rounded { input.number()? } else { 0.0 };
+    let mut shape = match kind {
         CIRCLE => Shape::circle(input.number()?),
-        SEGMENT => Shape::segment(input.vector()?, input.vector()?),
-        POLYGON => Shape::polygon(read_points(input, &mut Default::default())?),
-        CAPSULE => {
-            let radius = input.number()?;
-            Shape::capsule(input.vector()?, input.vector()?, radius)
-        }
-        ROUNDED_POLYGON => {
-            let radius = input.number()?;
-            Shape::polygon(read_points(input, &mut Default::default())?)
-                .and_then(|core| core.rounded(radius))
-        }
+        SEGMENT | CAPSULE => Shape::segment(input.vector()?, input.vector()?),
+        POLYGON | ROUNDED_POLYGON => Shape::polygon(read_points(input, &mut Default::default())?),
         _ => return Err(Damaged),
     };
+    if is_rounded {
+        let round = world.sections.round;
+        let round = round.ok_or(SnapshotError::UnknownSection { tag: *b"BODY" })?;
+        shape = shape.and_then(|core| round(core, radius));
+    }
     shape.map_err(|_| Damaged)
 }

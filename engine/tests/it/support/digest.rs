@@ -44,7 +44,7 @@ pub fn digest(world: &World) -> u64 {
         digest.word(body.awake.into());
     }
     let mut contacts: Vec<_> = world.contacts().collect();
-    contacts.sort_by_key(|contact| (contact.a, contact.b));
+    contacts.sort_by_key(|contact| (contact.a, contact.b, contact.pieces));
     for contact in contacts {
         digest.word(contact.a.to_bits());
         digest.word(contact.b.to_bits());

@@ -27,7 +27,7 @@ impl Placed {
             },
             None => Self {
                 points: shape.vertices().iter().map(place).collect(),
-                radius: 0.0,
+                radius: shape.rounding().into(),
             },
         }
     }

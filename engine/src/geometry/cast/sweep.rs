@@ -1,0 +1,84 @@
+//! A box that moves in a straight line, which is what a query asks of a tree.
+
+use crate::Vec2;
+use crate::base::lanes::Lanes;
+use crate::base::math::Aabb;
+
+/// Takes an item whose box a sweep enters, and the fraction at which it does. Returns the fraction
+/// beyond which no more items are wanted.
+pub(crate) type Visit<'a> = &'a mut dyn FnMut(u32, f32) -> f32;
+
+/// Stands in for the inverse of no travel, since an infinity times zero would be NaN.
+const STEEPEST: f32 = 1e30;
+
+/// A box is never entered later than one that it holds, even after rounding. So whatever tree leads
+/// to an item, it is visited just if its own box is entered.
+#[derive(Clone, Copy)]
+pub(crate) struct Sweep {
+    /// For x and y, as the rest: the side that leads, at the start.
+    pub front: [f32; 2],
+    pub back: [f32; 2],
+    pub inverse_travel: [f32; 2],
+}
+
+impl Sweep {
+    /// The box is widened by what rounding may take from it.
+    pub fn new(start: &Aabb, travel: Vec2) -> Self {
+        let axis = |min: f32, max: f32, travel: f32| {
+            let slack = 4.0 * f32::EPSILON * (min.abs().greater(max.abs()) + travel.abs());
+            let inverse = (1.0 / travel).lesser(STEEPEST).greater(-STEEPEST);
+            let (min, max) = (min - slack, max + slack);
+            if inverse < 0.0 {
+                (min, max, inverse)
+            } else {
+                (max, min, inverse)
+            }
+        };
+        let (x, y) = (
+            axis(start.min_x, start.max_x, travel.x),
+            axis(start.min_y, start.max_y, travel.y),
+        );
+        Self {
+            front: [x.0, y.0],
+            back: [x.1, y.1],
+            inverse_travel: [x.2, y.2],
+        }
+    }
+
+    /// Whether it meets a box's higher side first.
+    pub fn is_reversed(&self, axis: usize) -> bool {
+        self.inverse_travel[axis] < 0.0
+    }
+
+    /// When it enters some boxes and when it leaves them, given their near and far sides.
+    #[inline(always)]
+    pub fn span<V: Lanes>(&self, near: [V; 2], far: [V; 2]) -> (V, V) {
+        let inverse = [
+            V::splat(self.inverse_travel[0]),
+            V::splat(self.inverse_travel[1]),
+        ];
+        let enters_x = (near[0] - V::splat(self.front[0])) * inverse[0];
+        let enters_y = (near[1] - V::splat(self.front[1])) * inverse[1];
+        let leaves_x = (far[0] - V::splat(self.back[0])) * inverse[0];
+        let leaves_y = (far[1] - V::splat(self.back[1])) * inverse[1];
+        (
+            enters_x.greater(enters_y).greater(V::zero()),
+            leaves_x.lesser(leaves_y),
+        )
+    }
+
+    /// The fraction at which it enters a box, if that is `limit` at most.
+    #[inline]
+    pub fn enters(&self, bounds: &Aabb, limit: f32) -> Option<f32> {
+        let sides = |axis, min, max| match self.is_reversed(axis) {
+            true => (max, min),
+            false => (min, max),
+        };
+        let (x, y) = (
+            sides(0, bounds.min_x, bounds.max_x),
+            sides(1, bounds.min_y, bounds.max_y),
+        );
+        let (enters, leaves) = self.span([x.0, y.0], [x.1, y.1]);
+        (enters <= leaves && enters <= limit && !bounds.half_perimeter().is_nan()).then_some(enters)
+    }
+}

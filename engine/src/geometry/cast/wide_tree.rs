@@ -1,0 +1,219 @@
+//! A tree with eight boxes in each node, which a sweep tests together. It is built in one go and
+//! never mended. Its shape never affects a result.
+#![allow(unsafe_code)]
+
+use super::{Sweep, Visit};
+use crate::Simd;
+use crate::base::error::OutOfMemory;
+use crate::base::lanes::{Kernel, Lanes};
+use crate::base::math::Aabb;
+use crate::base::memory::Pool;
+use alloc::vec::Vec;
+
+const FAN: usize = 8;
+/// Enough for the most bodies that a world may have.
+const MOST_LEVELS: usize = 10;
+
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Node {
+    /// For x and y: the low sides, then the high ones. A box that is not there is inside out.
+    sides: [[[f32; FAN]; 2]; 2],
+    /// Items or nodes.
+    children: [u32; FAN],
+    /// One bit for each child that is an item.
+    items: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Leaf {
+    bounds: Aabb,
+    item: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct WideTree {
+    /// The root is the last.
+    nodes: Vec<Node>,
+    /// Scratch space for building.
+    leaves: Vec<Leaf>,
+}
+
+impl WideTree {
+    pub fn reserve_total(&mut self, items: usize) -> Result<(), OutOfMemory> {
+        self.leaves.reserve_total(items)?;
+        // Only one node of each level has room to spare.
+        self.nodes.reserve_total(items / (FAN - 1) + MOST_LEVELS)
+    }
+
+    /// `list` gives the items, for which there must be room. A box that is not a number is left out:
+    /// no sweep enters it.
+    pub fn build(&mut self, list: impl FnOnce(&mut dyn FnMut(u32, &Aabb))) {
+        self.nodes.clear();
+        self.leaves.clear();
+        list(&mut |item, &bounds| {
+            if !bounds.half_perimeter().is_nan() {
+                self.leaves.push(Leaf { bounds, item });
+            }
+        });
+        if !self.leaves.is_empty() {
+            add_node(&mut self.nodes, &mut self.leaves);
+        }
+    }
+
+    /// Visits the items whose boxes a sweep enters, the nearer ones mostly first. Returns the
+    /// limit that the last visit left.
+    pub fn sweep(&self, simd: Simd, sweep: &Sweep, limit: f32, visit: Visit) -> f32 {
+        assert!(simd.is_available());
+        let descent = Descent {
+            nodes: &self.nodes,
+            sweep,
+            limit,
+            visit,
+        };
+        // SAFETY: the width is available, and the kernel has no conditions.
+        unsafe { simd.run(descent) }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.nodes.bytes() + self.leaves.bytes()
+    }
+}
+
+/// Adds the nodes for some leaves, and returns the box around them.
+fn add_node(nodes: &mut Vec<Node>, leaves: &mut [Leaf]) -> Aabb {
+    let mut share = 1;
+    while share * FAN < leaves.len() {
+        share *= FAN;
+    }
+    if share > 1 {
+        partition(leaves, share);
+    }
+    let mut node = Node {
+        sides: [[[f32::INFINITY; FAN], [f32::NEG_INFINITY; FAN]]; 2],
+        children: [0; FAN],
+        items: 0,
+    };
+    let mut all = leaves[0].bounds;
+    for (lane, leaves) in leaves.chunks_mut(share).enumerate() {
+        let bounds;
+        (bounds, node.children[lane]) = match *leaves {
+            [leaf] => (leaf.bounds, leaf.item),
+            _ => (add_node(nodes, leaves), nodes.len() as u32 - 1),
+        };
+        node.items |= u32::from(leaves.len() == 1) << lane;
+        let [[min_x, max_x], [min_y, max_y]] = &mut node.sides;
+        (min_x[lane], max_x[lane]) = (bounds.min_x, bounds.max_x);
+        (min_y[lane], max_y[lane]) = (bounds.min_y, bounds.max_y);
+        all = all.union(&bounds);
+    }
+    nodes.push(node);
+    all
+}
+
+/// Orders leaves so that each run of `share` lies close together, by halving them across the
+/// direction in which they spread most.
+fn partition(leaves: &mut [Leaf], share: usize) {
+    if leaves.len() <= share {
+        return;
+    }
+    let doubled_center = |Leaf { bounds, .. }: &Leaf| {
+        crate::Vec2::new(bounds.min_x + bounds.max_x, bounds.min_y + bounds.max_y)
+    };
+    let points = leaves.iter().map(|leaf| Aabb::at(doubled_center(leaf)));
+    let spread = points.reduce(|all, point| all.union(&point));
+    let is_wide = spread.is_some_and(|spread| spread.width() > spread.height());
+    let along = |leaf: &Leaf| match doubled_center(leaf) {
+        center if is_wide => center.x,
+        center => center.y,
+    };
+    let half = leaves.len().div_ceil(share) / 2 * share;
+    leaves.select_nth_unstable_by(half, |a, b| along(a).total_cmp(&along(b)));
+    let (low, high) = leaves.split_at_mut(half);
+    partition(low, share);
+    partition(high, share);
+}
+
+struct Descent<'a, 'b> {
+    nodes: &'a [Node],
+    sweep: &'a Sweep,
+    limit: f32,
+    visit: Visit<'b>,
+}
+
+/// A child whose box is entered.
+#[derive(Clone, Copy, Default)]
+struct Pending {
+    enters: f32,
+    child: u32,
+    is_item: bool,
+}
+
+impl Kernel for Descent<'_, '_> {
+    type Output = f32;
+
+    #[inline(always)]
+    unsafe fn run<V: Lanes>(mut self) -> f32 {
+        let Some(mut node) = self.nodes.last() else {
+            return self.limit;
+        };
+        let (mut stack, mut len) = ([Pending::default(); (FAN - 1) * MOST_LEVELS + 1], 0);
+        loop {
+            let (enters, mut entered) = self.test::<V>(node);
+            // The nearest goes on top.
+            let bottom = len;
+            while entered != 0 {
+                let lane = entered.trailing_zeros() as usize % FAN;
+                let mut at = len;
+                while at > bottom && stack[at - 1].enters < enters[lane] {
+                    stack[at] = stack[at - 1];
+                    at -= 1;
+                }
+                stack[at] = Pending {
+                    enters: enters[lane],
+                    child: node.children[lane],
+                    is_item: node.items >> lane & 1 != 0,
+                };
+                (len, entered) = (len + 1, entered & (entered - 1));
+            }
+            node = loop {
+                if len == 0 {
+                    return self.limit;
+                }
+                len -= 1;
+                match stack[len] {
+                    next if next.enters > self.limit => {}
+                    next if next.is_item => self.limit = (self.visit)(next.child, next.enters),
+                    next => break &self.nodes[next.child as usize],
+                }
+            };
+        }
+    }
+}
+
+impl Descent<'_, '_> {
+    /// When each of a node's boxes is entered, and one bit for each that is in time.
+    #[inline(always)]
+    fn test<V: Lanes>(&self, node: &Node) -> ([f32; FAN], u32) {
+        let (x, y) = (
+            usize::from(self.sweep.is_reversed(0)),
+            usize::from(self.sweep.is_reversed(1)),
+        );
+        let [across, up] = &node.sides;
+        let (mut times, mut entered, mut lane) = ([0.0; FAN], 0, 0);
+        while lane < FAN {
+            // SAFETY: every width divides the length of these arrays.
+            unsafe {
+                let at = |sides: &[f32; FAN]| sides.as_ptr().add(lane);
+                let (enters, leaves) = self.sweep.span(
+                    [V::load(at(&across[x])), V::load(at(&up[y]))],
+                    [V::load(at(&across[1 - x])), V::load(at(&up[1 - y]))],
+                );
+                enters.store(times.as_mut_ptr().add(lane));
+                entered |= V::bits(enters.at_most(leaves.lesser(V::splat(self.limit)))) << lane;
+            }
+            lane += V::WIDTH;
+        }
+        (times, entered)
+    }
+}

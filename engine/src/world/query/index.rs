@@ -1,0 +1,199 @@
+//! Which shapes lie in a query's way.
+//!
+//! The broad phase keeps trees of the static shapes and of the sleepers, but nothing of the awake
+//! bodies that is current between steps. A few queries look at each of those. For many queries it
+//! pays to build a wide tree of them, and in time one of the static shapes too. Either way a shape is
+//! visited just if the sweep enters its own box, so no result depends on the way.
+
+use crate::World;
+use crate::base::error::OutOfMemory;
+use crate::base::lanes::MAX_WIDTH;
+use crate::base::math::Aabb;
+use crate::base::memory::Pool;
+use crate::bodies::{Bodies, Place, bounds_of, number};
+use crate::geometry::cast::{Sweep, Visit, WideTree};
+use alloc::vec::Vec;
+
+/// A microcontroller has few bodies, and no flash or memory to spare for wide trees.
+const HAS_WIDE_TREES: bool = MAX_WIDTH > 1;
+/// Building a tree costs about as much as looking at each of its boxes this many times.
+const SCANS_IN_A_BUILD: usize = 32;
+/// A query saves about as much over the broad phase's tree as it costs to sort in this many boxes.
+const BOXES_IN_A_DESCENT: usize = 4;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::world) enum Set {
+    Awake,
+    Static,
+}
+
+#[derive(Default)]
+struct Indexed {
+    tree: WideTree,
+    is_built: bool,
+    /// The queries announced since the set last changed.
+    queries: usize,
+    /// The world's steps then.
+    steps: u64,
+}
+
+/// One for each [`Set`], once queries have been announced.
+#[derive(Default)]
+pub(in crate::world) struct Index(Vec<Indexed>);
+
+impl Index {
+    pub fn bytes(&self) -> usize {
+        (self.0.iter()).fold(self.0.bytes(), |sum, set| sum + set.tree.bytes())
+    }
+}
+
+impl World {
+    /// Says that `count` queries follow. It changes no result.
+    ///
+    /// Without it each query looks at the box of every awake body. Once enough queries have been
+    /// announced since the bodies last moved, this builds an index, and they take logarithmic time.
+    /// In a fixed world only the first call allocates. On a microcontroller it does nothing.
+    pub fn expect_queries(&mut self, count: usize) {
+        for set in [Set::Awake, Set::Static] {
+            // Queries are right without an index, so a lack of memory is no error.
+            let _ = self.prepare_index(set, count);
+        }
+    }
+
+    pub(in crate::world) fn prepare_index(
+        &mut self,
+        set: Set,
+        count: usize,
+    ) -> Result<(), OutOfMemory> {
+        if !HAS_WIDE_TREES {
+            return Ok(());
+        }
+        self.index.0.reserve_total(2)?;
+        self.index.0.resize_with(2, Indexed::default);
+        let (has_changed, is_on) = (self.has_changed(set), self.finder.is_on());
+        let (bodies, indexed) = (&self.bodies, &mut self.index.0[set as usize]);
+        if has_changed {
+            (indexed.is_built, indexed.queries, indexed.steps) = (false, 0, self.steps);
+            self.finder.moved[set as usize] = false;
+        }
+        if indexed.is_built {
+            return Ok(());
+        }
+        let (len, room) = match set {
+            Set::Awake if is_on => (bodies.moving.awake, bodies.moving.capacity),
+            Set::Awake => (bodies.moving.len, bodies.moving.capacity),
+            Set::Static if is_on => bodies.statics.tree.size(),
+            Set::Static => (bodies.statics.len(), bodies.statics.capacity),
+        };
+        if self.settings.limits().is_some() {
+            indexed.tree.reserve_total(room)?;
+        }
+        indexed.queries = indexed.queries.saturating_add(count);
+        let in_tree = set == Set::Static && is_on;
+        if indexed.queries >= SCANS_IN_A_BUILD.max(usize::from(in_tree) * len / BOXES_IN_A_DESCENT)
+        {
+            indexed.tree.reserve_total(len)?;
+            indexed.tree.build(|add| match in_tree {
+                true => each_leaf(bodies, add),
+                false => boxes(bodies, set, is_on).for_each(|(slot, bounds)| add(slot, &bounds)),
+            });
+            indexed.is_built = true;
+        }
+        Ok(())
+    }
+
+    fn has_changed(&self, set: Set) -> bool {
+        let has_stepped = self.index.0[set as usize].steps != self.steps;
+        self.finder.moved[set as usize] || (set == Set::Awake && has_stepped)
+    }
+
+    fn wide_tree(&self, set: Set) -> Option<&WideTree> {
+        let indexed = self.index.0.get(set as usize).filter(|_| HAS_WIDE_TREES)?;
+        (indexed.is_built && !self.has_changed(set)).then_some(&indexed.tree)
+    }
+
+    /// Visits the colliders of a set, by id: whole bodies, or the pieces of static ones. Returns the
+    /// limit that the last visit left.
+    pub(in crate::world) fn sweep(
+        &self,
+        set: Set,
+        sweep: &Sweep,
+        mut limit: f32,
+        visit: Visit,
+    ) -> f32 {
+        let bodies = &self.bodies;
+        if let Some(tree) = self.wide_tree(set) {
+            return tree.sweep(self.platform.simd, sweep, limit, visit);
+        } else if set == Set::Static && self.finder.is_on() {
+            return bodies.statics.tree.sweep(sweep, limit, visit);
+        }
+        boxes(bodies, set, self.finder.is_on()).for_each(|(slot, bounds)| {
+            if let Some(enters) = sweep.enters(&bounds, limit) {
+                limit = visit(slot, enters);
+            }
+        });
+        limit
+    }
+
+    /// The same for the sleepers.
+    pub(in crate::world) fn sweep_sleepers(
+        &self,
+        sweep: &Sweep,
+        mut limit: f32,
+        visit: Visit,
+    ) -> f32 {
+        let bodies = &self.bodies;
+        if bodies.moving.awake == bodies.moving.len {
+            return limit;
+        }
+        // That tree's boxes are padded, and it may hold awake bodies too.
+        (self.finder.moving_tree()).sweep(sweep, limit, &mut |slot, _| {
+            let place = bodies.slots.place(slot);
+            if !bodies.is_awake(place)
+                && let Some(enters) = sweep.enters(bodies.bounds(place), limit)
+            {
+                limit = visit(slot, enters);
+            }
+            limit
+        })
+    }
+}
+
+fn each_leaf(bodies: &Bodies, visit: &mut dyn FnMut(u32, &Aabb)) {
+    bodies
+        .statics
+        .tree
+        .query(&Aabb::default().padded(f32::INFINITY), &mut |id| {
+            visit(id, bodies.proposed_bounds(bodies.collider(id)));
+            true
+        });
+}
+
+/// The slots and boxes of a set's bodies. Without a broad phase a step keeps no boxes, and the
+/// sleepers, which are in no tree then, count as awake.
+fn boxes(bodies: &Bodies, set: Set, is_on: bool) -> impl Iterator<Item = (u32, Aabb)> {
+    let (rows, slots) = match set {
+        Set::Awake if is_on => (bodies.moving.awake, 0),
+        Set::Awake => (bodies.moving.len, 0),
+        Set::Static => (0, bodies.slots.all.len()),
+    };
+    let statics = bodies.slots.all[..slots].iter().map(|slot| slot.place);
+    let statics = statics.filter(|&place| place != Place::NOWHERE && place.is_static());
+    let places = (0..rows).map(Place::moving).chain(statics);
+    places.map(move |place| {
+        let bounds = match is_on || place.is_static() {
+            true => *bodies.bounds(place),
+            false => {
+                let extent = core::array::from_fn(|at| {
+                    bodies.moving.numbers[number::EXTENT + at][place.row()]
+                });
+                Aabb::from_quad(bounds_of(
+                    bodies.pose(place).quad(),
+                    extent,
+                    0.5 * bodies.margin,
+                ))
+            }
+        };
+        (bodies.tag(place).slot, bounds)
+    })
+}
