@@ -1,11 +1,11 @@
 //! physlab's own engine behind the player's trait.
 
 use physlab_engine::{
-    BodyDef, BodyError, Compound, EventKind, Filter, Handle, Pose, Profiler, SetupError,
-    SnapshotError, StepError, World,
+    BodyDef, BodyError, Compound, EventKind, Filter, Handle, Pose, Profiler, QueryFilter,
+    SetupError, Shape, SnapshotError, StepError, Vec2, World,
 };
 
-use crate::adapter::{Change, Engine, EngineError, Feature, Motion, Touch, TouchPoint};
+use crate::adapter::{Change, Engine, EngineError, Feature, Features, Motion, Touch, TouchPoint};
 
 impl From<BodyError> for EngineError {
     fn from(error: BodyError) -> Self {
@@ -154,7 +154,7 @@ impl Engine for World {
 
     #[inline]
     fn supports(&self, feature: Feature) -> bool {
-        feature as u32 <= Feature::StartAsleep as u32
+        !Features::JOINTS.with(Feature::Rollback).contains(feature)
     }
 
     #[inline]
@@ -164,5 +164,33 @@ impl Engine for World {
         shapes: &Compound,
     ) -> Result<Handle, EngineError> {
         Ok(World::insert_compound(self, body, shapes)?)
+    }
+
+    fn enable_continuous(&mut self) -> Result<(), EngineError> {
+        self.set_continuous(true)
+            .map_err(|_| EngineError::OutOfMemory)
+    }
+
+    fn expect_queries(&mut self, count: usize) {
+        World::expect_queries(self, count);
+    }
+
+    #[inline]
+    fn cast(&self, from: Vec2, to: Vec2, radius: f32, filter: QueryFilter) -> Option<f32> {
+        let start = Pose {
+            position: from,
+            ..Pose::default()
+        };
+        // A circle too small to be a shape is a ray.
+        let hit = match Shape::circle(radius) {
+            Ok(circle) => self.cast_shape(&circle, start, to, filter),
+            Err(_) => self.cast_ray(from, to, filter),
+        };
+        hit.map(|hit| hit.fraction)
+    }
+
+    #[inline]
+    fn overlap(&self, shape: &Shape, pose: Pose, filter: QueryFilter) -> usize {
+        World::overlap(self, shape, pose, filter, &mut [])
     }
 }
