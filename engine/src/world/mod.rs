@@ -5,6 +5,7 @@ mod compound;
 mod continuous;
 mod edit;
 mod insert;
+mod kind;
 mod query;
 mod read;
 mod sleep;

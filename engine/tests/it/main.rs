@@ -3,9 +3,12 @@
 mod agreement;
 mod allocation;
 mod broad_phases;
+mod compounds;
 mod continuous;
 mod dynamics;
 mod events;
+mod game_loop;
+mod ground;
 mod handles;
 mod layouts;
 mod limits;

@@ -9,8 +9,8 @@ use crate::geometry::Hull;
 use crate::geometry::manifold::is_near;
 use crate::{Pose, Vec2};
 
-/// A neighbour too small to overhang by the flush distance need do so only by this share of its
-/// radius, and by this share of the coordinates, which is more than their rounding.
+/// A corner too near to overhang by the flush distance need do so only by this share of how far it
+/// is, and by this share of the coordinates, which is more than their rounding.
 const SMALL_OVERHANG: f32 = 2e-3;
 const ROUNDING: f32 = 5e-7;
 /// A stretch that takes more questions than this to cover counts as open.
@@ -147,17 +147,14 @@ impl Neighbour<'_> {
     /// Whether it reaches beyond a point in a direction, by more than a flush shape may.
     pub fn overhangs(&self, point: Vec2, direction: Vec2) -> bool {
         let (point, direction) = (self.a.apply(point), self.a.rotation.apply(direction));
-        let reaches = self
-            .hull
-            .shape
-            .vertices()
-            .iter()
-            .map(|vertex| vertex.dot(direction));
-        let reach = reaches.reduce(Lanes::greater).unwrap_or(0.0) + self.hull.shape.any_radius();
-        reach - point.dot(direction)
-            > self
-                .flush
-                .lesser(SMALL_OVERHANG * self.hull.radius + self.noise)
+        let beyond = |offset: Vec2| {
+            let least = SMALL_OVERHANG * (offset.x.abs() + offset.y.abs()) + self.noise;
+            offset.dot(direction) + self.hull.shape.any_radius() > self.flush.lesser(least)
+        };
+        match self.hull.shape.vertices() {
+            [] => beyond(-point),
+            vertices => vertices.iter().any(|&vertex| beyond(vertex - point)),
+        }
     }
 
     /// How far a point is beyond one of its edges.

@@ -6,6 +6,7 @@ pub mod distance;
 pub mod handle_model;
 pub mod heap;
 pub mod ledger;
+pub mod parts;
 pub mod playground;
 pub mod property;
 pub mod random;
