@@ -1,6 +1,7 @@
 //! `physlab list` and `physlab show`.
 
 use clap::Args;
+use physlab_engine::Layout;
 use physlab_scenarios::{ScenarioFile, builtin};
 use serde_json::{Value, json};
 
@@ -15,11 +16,13 @@ use crate::runner::Engines;
 #[derive(Debug, Args)]
 pub struct ListArgs {}
 
-/// Print a built-in scenario, to copy and edit
+/// Print a built-in scenario or layout, to copy and edit
 #[derive(Debug, Args)]
-#[command(after_help = "Example:\n  physlab show pyramid > mine.ron")]
+#[command(
+    after_help = "Examples:\n  physlab show pyramid > mine.ron\n  physlab show hybrid > my-layout.ron"
+)]
 pub struct ShowArgs {
-    /// A name from `physlab list`
+    /// A name from `physlab list`, or aos, soa, hybrid or aosoa
     name: String,
 }
 
@@ -47,6 +50,10 @@ pub fn list(_: &ListArgs, _: &Engines, terminal: Terminal) -> Result<Exit, Error
 }
 
 pub fn show(args: &ShowArgs, _: &Engines, terminal: Terminal) -> Result<Exit, Error> {
+    let mut layouts = Layout::ALL.into_iter();
+    if let Some(layout) = layouts.find(|layout| layout.name().eq_ignore_ascii_case(&args.name)) {
+        return show_layout(layout, terminal);
+    }
     let builtin = sources::builtin(&args.name)?;
     let json = || {
         let mut described = describe(&builtin.file());
@@ -54,6 +61,16 @@ pub fn show(args: &ShowArgs, _: &Engines, terminal: Terminal) -> Result<Exit, Er
         described
     };
     terminal.loud().result(|| builtin.text.to_owned(), json)?;
+    Ok(Exit::Held)
+}
+
+fn show_layout(layout: Layout, terminal: Terminal) -> Result<Exit, Error> {
+    let name = layout.name();
+    let declaration = layout.declaration().ok_or_else(|| {
+        Error::Usage(format!("`{name}` has no declaration, since it gives each body a block of its own; start from `aos`"))
+    })?;
+    let text = format!("{}\n", declaration.to_string().trim_end());
+    (terminal.loud()).result(|| text.clone(), || json!({ "name": name, "text": text }))?;
     Ok(Exit::Held)
 }
 

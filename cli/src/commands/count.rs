@@ -24,7 +24,7 @@ pub fn run(_: &WorkerArgs, engines: &Engines, _: Terminal) -> Result<Exit, Error
 fn play(engines: &Engines) -> Result<Hash, String> {
     let job: Job = serde_json::from_reader(std::io::stdin().lock())
         .map_err(|error| format!("the job is not understood: {error}"))?;
-    let (case, mut runners) = load(&job.name, &job.text, &job.flags, engines)?;
+    let (case, mut runners) = load(&job.name, &job.text, &job.flags, job.layout, engines)?;
     let played = runners.get(&case.axes).play_marked(&case, Marks::start());
     played.map_err(|error| error.to_string())
 }

@@ -158,6 +158,9 @@ fn open(out: &Path, args: &RunArgs, cases: &[Case]) -> Result<RunWriter, Error> 
     if let Some(saved) = &saved {
         refuse_other_length(out, saved, cases)?;
     }
+    if existing != Existing::Refuse {
+        sweep::check_optional_tables(out, cases)?;
+    }
     if args.contacts && existing != Existing::Refuse {
         check_place(out, &info, true)?;
     }

@@ -9,7 +9,7 @@ use crate::base::terminal::{Colour, plain};
 use crate::base::text::{by_message, columns};
 use crate::plan::{AXES, Axis, OWN_ENGINE, Record};
 
-/// One table for each scenario and set of parameters.
+/// One table for each scenario, set of parameters and seed.
 pub fn render(run: &Run) -> String {
     let disagreeing: HashSet<&str> = run
         .disagreements()
@@ -38,10 +38,17 @@ fn scenes(run: &Run) -> Vec<Vec<&Record>> {
         let Summary {
             scenario,
             params,
+            seed,
             steps,
             ..
         } = &case.summary;
-        let scene = (scenario, params, steps, run.machine_of(case).to_string());
+        let scene = (
+            scenario,
+            params,
+            seed,
+            steps,
+            run.machine_of(case).to_string(),
+        );
         let place = *places.entry(scene).or_insert(scenes.len());
         scenes.resize_with(places.len(), Vec::new);
         scenes[place].push(case);
@@ -82,7 +89,11 @@ fn heading(cases: &[&Record]) -> String {
     for axis in AXES.iter().filter(|axis| !is_column(axis, cases)) {
         let value = axis.shown(summary);
         let chosen = in_id(&format!("{}={value}", axis.name));
-        facts.extend((axis.heading)(&value).or(chosen.then_some(value)));
+        let bare = match value.parse::<u64>() {
+            Ok(_) => format!("{} {value}", axis.name),
+            Err(_) => value.clone(),
+        };
+        facts.extend((axis.heading)(&value).or(chosen.then_some(bare)));
     }
     format!(
         "{}  {}",

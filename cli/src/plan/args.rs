@@ -13,8 +13,8 @@ const MAX_PAYLOAD: u64 = 65_536;
 #[derive(Clone, Debug, Default, Args)]
 #[command(next_help_heading = "Axes")]
 pub struct AxisArgs {
-    /// Memory layouts [default: aos,soa,hybrid]
-    #[arg(long, value_delimiter = ',', value_parser = values::layouts())]
+    /// Memory layouts, or .ron files that declare one [default: aos,soa,hybrid]
+    #[arg(long, value_delimiter = ',', value_parser = values::LayoutOrFile)]
     pub layout: Vec<Expanded<Layout>>,
     /// SIMD widths; `all` is all that this CPU has [default: auto]
     #[arg(long, value_delimiter = ',', value_parser = values::widths())]
@@ -40,7 +40,10 @@ pub struct AxisArgs {
     /// `cold` flushes the CPU's caches before each step, untimed [default: warm]
     #[arg(long, value_delimiter = ',', value_parser = values::caches())]
     pub cache: Vec<Cache>,
-    /// Values for one of a scenario's params; may be repeated
+    /// Seeds for the scenarios' random numbers, or a range such as 1..10 [default: the file's]
+    #[arg(long, value_delimiter = ',', value_parser = values::seeds)]
+    pub seed: Vec<Expanded<u64>>,
+    /// Values for one of a scenario's params, or ranges such as 10..50+10 and 10..1000*10; may be repeated
     #[arg(long, value_name = "NAME=V1,V2", value_parser = values::assignment)]
     pub set: Vec<Assignment>,
     /// Run this many steps, skipping the `End` checks and whatever lies past the new end

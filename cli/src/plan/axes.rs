@@ -128,6 +128,18 @@ pub const AXES: &[Axis] = &[
         saved: |row| row.cache.as_str().into(),
         heading: |cache| (cache == "cold").then(|| "cold cache".to_owned()),
     },
+    Axis {
+        name: "seed",
+        depth: 0,
+        vary: |args, point| {
+            let seeds = args.seed.iter().flat_map(|word| &word.0);
+            each(point, seeds, |axes, value| axes.seed = Some(value))
+        },
+        chosen: |axes| axes.seed.map(|seed| seed.to_string()),
+        save: |case, row| row.seed = Some(case.scenario.seed),
+        saved: |row| row.seed.into(),
+        heading: |_| None,
+    },
 ];
 
 /// A copy of `point` for each value, or the point itself if there is none.

@@ -17,7 +17,7 @@ pub struct Case {
     /// The scenario's name, then the parameters and axes that are not at their defaults.
     pub id: String,
     pub file: Arc<ScenarioFile>,
-    /// The file with the parameters, the solver, the broad phase and `--steps` applied.
+    /// The file with the parameters, the seed, the solver, the broad phase and `--steps` applied.
     pub scenario: Arc<Scenario>,
     pub axes: Axes,
     /// Whether a failed check sets the exit status, as it does not for a peer or under `--solver`.
@@ -39,7 +39,9 @@ impl Case {
 
     /// Whether the two are set side by side: one table, one shard, and interleaved samples.
     pub fn is_compared_with(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.file, &other.file) && self.scenario.params == other.scenario.params
+        Arc::ptr_eq(&self.file, &other.file)
+            && self.scenario.params == other.scenario.params
+            && self.scenario.seed == other.scenario.seed
     }
 
     /// A record with what is known before the case is played.

@@ -3,6 +3,7 @@
 mod args;
 mod axes;
 mod case;
+pub mod declared;
 mod lists;
 mod point;
 pub mod sources;
@@ -52,6 +53,7 @@ pub fn cases(
     sweep: &AxisArgs,
     backends: &dyn Backends,
 ) -> Result<Vec<Case>, Error> {
+    declared::refuse_shared_names(sweep.layout.iter().flat_map(|word| &word.0))?;
     let swept = swept_params(files, &sweep.set)?;
     let scenes = files.iter().map(|file| scene_count(file, &swept));
     let scenes = scenes.fold(0, u64::saturating_add);
@@ -147,15 +149,18 @@ impl Planner<'_> {
         let mut stem = vec![self.file.name().to_owned()];
         stem.extend(spell_params(changed));
 
-        let mut resolved = vec![((None, None), as_written)];
+        let written_seed = as_written.seed;
+        let mut resolved = HashMap::from([(None, vec![((None, None), as_written)])]);
         let mut ids = HashSet::new();
         for mut axes in points.iter().cloned() {
             axes.solver = axes.solver.filter(|solver| *solver != written.solver);
             axes.broadphase = axes.effective_broadphase(written.broadphase);
+            axes.seed = axes.seed.filter(|seed| *seed != written_seed);
             let id = [&stem[..], &axes.id_parts()].concat().join("/");
             if !ids.insert(id.clone()) {
                 continue;
             }
+            let resolved = resolved.entry(axes.seed).or_default();
             let key = (axes.solver, axes.broadphase);
             let scenario = match resolved.iter().find(|(known, _)| *known == key) {
                 Some((_, scenario)) => Arc::clone(scenario),
@@ -182,6 +187,7 @@ impl Planner<'_> {
         let mut overrides = Overrides::default();
         overrides.params = params.clone();
         overrides.steps = self.sweep.steps;
+        overrides.seed = axes.seed;
         overrides.solver = axes.solver;
         overrides.broadphase = axes.broadphase;
         Ok(Arc::new(self.file.resolve(&overrides)?))

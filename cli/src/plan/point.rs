@@ -23,6 +23,8 @@ pub struct Axes {
     pub broadphase: Option<BroadPhase>,
     pub payload: usize,
     pub cache: Cache,
+    /// `None` is the file's.
+    pub seed: Option<u64>,
 }
 
 impl Default for Axes {
@@ -37,6 +39,7 @@ impl Default for Axes {
             broadphase: None,
             payload: 0,
             cache: Cache::Warm,
+            seed: None,
         }
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use physlab_scenarios::builtin::{self, Builtin};
-use physlab_scenarios::{Overrides, ScenarioFile};
+use physlab_scenarios::{LayoutFile, Overrides, ScenarioFile};
 
 use crate::base::error::{Error, suggestion};
 use crate::base::terminal;
@@ -39,13 +39,26 @@ pub fn load(arguments: &[PathBuf]) -> Result<Vec<Arc<ScenarioFile>>, Error> {
             Source::File(path) => ("", path.canonicalize().unwrap_or_else(|_| path.clone())),
         })
     });
-    let opened: Vec<_> = sources
+    let mut opened: Vec<_> = sources
         .iter()
         .map(|source| match source {
             Source::Builtin(builtin) => Ok(builtin.file()),
             Source::File(path) => ScenarioFile::open(path),
         })
         .collect();
+    // A file that another one includes need not be a scenario by itself.
+    let included = opened
+        .iter()
+        .flatten()
+        .flat_map(ScenarioFile::included_paths);
+    let included: HashSet<_> = included
+        .filter_map(|path| path.canonicalize().ok())
+        .collect();
+    let mut is_included = sources.iter().map(|source| {
+        matches!(source, Source::File(path) if path.canonicalize().is_ok_and(|path| included.contains(&path)))
+    });
+    let is_whole = |file: &ScenarioFile| file.resolve(&Overrides::default()).is_ok();
+    opened.retain(|file| is_included.next() == Some(false) || file.as_ref().is_ok_and(is_whole));
     if opened.iter().any(Result::is_err) {
         // The files that parse are validated too, so that one command shows a mistake from each.
         let mistakes = opened
@@ -74,6 +87,10 @@ fn expand(argument: &Path) -> Result<Vec<Source>, Error> {
     let mut paths = Vec::new();
     if argument.is_dir() {
         collect(argument, &mut paths)?;
+    } else if argument.is_file() && LayoutFile::is_at(argument) {
+        return Err(Error::Usage(format!(
+            "`{name}` is a layout, not a scenario: give it to --layout"
+        )));
     } else if argument.try_exists().unwrap_or(true) {
         paths.push(argument.to_owned());
     }
@@ -91,7 +108,7 @@ fn expand(argument: &Path) -> Result<Vec<Source>, Error> {
     }
     if argument.is_dir() {
         return Err(Error::Usage(format!(
-            "the folder `{name}` has no .ron file"
+            "the folder `{name}` has no .ron file that is a scenario"
         )));
     }
     let neighbours = neighbours(argument);
@@ -109,7 +126,7 @@ fn expand(argument: &Path) -> Result<Vec<Source>, Error> {
 
 /// Adds the `.ron` files in and below `folder`, in order of their paths.
 ///
-/// Hidden entries, links to folders, build caches, and saved runs with their copies are passed over.
+/// Hidden entries, layouts, links to folders, build caches and saved runs are passed over.
 fn collect(folder: &Path, paths: &mut Vec<PathBuf>) -> Result<(), Error> {
     if folder.join("run.json").exists() && folder.join("scenarios").is_dir() {
         return Ok(());
@@ -121,7 +138,7 @@ fn collect(folder: &Path, paths: &mut Vec<PathBuf>) -> Result<(), Error> {
         ))
     })? {
         if !path.is_dir() {
-            paths.extend(is_ron(&path).then_some(path));
+            paths.extend((is_ron(&path) && !LayoutFile::is_at(&path)).then_some(path));
         } else if !path.is_symlink() && !path.join("CACHEDIR.TAG").exists() {
             collect(&path, paths)?;
         }

@@ -6,9 +6,11 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use physlab_engine::{BroadPhase, Layout, Simd, Solver};
 use physlab_reports::Shard;
+use physlab_scenarios::LayoutFile;
 
 pub use super::lists::{Assignment, assignment, seeds};
 use super::point::{BROADPHASES, Cache, Target, broadphase_name};
+use super::{declared, sources};
 
 /// A parser for one of a few names, which `--help` and shell completions list.
 #[derive(Clone)]
@@ -45,6 +47,44 @@ pub fn layouts() -> OneOf<Expanded<Layout>> {
     let each = Layout::ALL.map(|layout| (layout.name(), Expanded(vec![layout])));
     let all = ("all", Expanded(Layout::ALL.to_vec()));
     OneOf(each.into_iter().chain([all]).collect())
+}
+
+/// A parser for what [`layouts`] takes, or the path of a file that declares a layout.
+#[derive(Clone)]
+pub struct LayoutOrFile;
+
+impl TypedValueParser for LayoutOrFile {
+    type Value = Expanded<Layout>;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<Self::Value, clap::Error> {
+        let text = value.to_string_lossy();
+        if let Some(layout) = declared::named(&text) {
+            return Ok(Expanded(vec![layout]));
+        }
+        if !sources::is_ron(text.trim().as_ref()) {
+            return layouts().parse_ref(command, arg, value);
+        }
+        let open = |path: &str| {
+            let file =
+                LayoutFile::open(path.trim().as_ref()).map_err(|mistake| mistake.render(false))?;
+            declared::add(file).map(|layout| Expanded(vec![layout]))
+        };
+        open.parse_ref(command, arg, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(
+            layouts()
+                .0
+                .into_iter()
+                .map(|(name, _)| PossibleValue::new(name)),
+        ))
+    }
 }
 
 pub fn widths() -> OneOf<Expanded<Option<Simd>>> {

@@ -2,17 +2,17 @@
 
 use physlab_engine::{EventKind, SetupError};
 use physlab_reports::words::counted;
-use physlab_reports::{BodyRow, CheckRow, ContactRow, EventRow, Hash, StepRow};
+use physlab_reports::{BodyRow, CheckRow, ContactRow, EventRow, Hash, JointRow, StepRow};
 use physlab_scenarios::{
-    CheckStatus, EngineError, EventRecord, Label, Motion, Outcome, PlayError, Refusals, Scenario,
-    StepRecord, Touch,
+    CheckDetail, CheckStatus, EngineError, EventRecord, JointRecord, Label, Motion, Outcome,
+    PlayError, Refusals, Scenario, StepRecord, Touch,
 };
 
 use super::Notes;
 use crate::base::error::CaseError;
 
 /// The `f64` with the fewest digits that reads back as this `f32`, so that 0.035 stays 0.035.
-fn widen(value: f32) -> f64 {
+pub fn widen(value: f32) -> f64 {
     format!("{value:e}").parse().unwrap_or(value.into())
 }
 
@@ -41,6 +41,18 @@ pub fn body(scenario: &Scenario, label: Label, motion: &Motion) -> BodyRow {
     (row.vx, row.vy) = (motion.velocity.x, motion.velocity.y);
     row.spin = motion.spin;
     row.awake = motion.awake;
+    row
+}
+
+pub fn joint(scenario: &Scenario, joint: &JointRecord) -> JointRow {
+    let mut row = JointRow::default();
+    row.name = scenario.group_name(joint.label.group).to_owned();
+    row.index = joint.label.index.into();
+    row.kind = joint.kind.to_owned();
+    row.a = joint.a.map(|a| scenario.describe(a)).unwrap_or_default();
+    row.b = scenario.describe(joint.b);
+    (row.gap, row.angle) = (joint.gap, joint.angle);
+    (row.travel, row.force) = (joint.travel, joint.force);
     row
 }
 
@@ -87,7 +99,7 @@ pub fn contacts(
 }
 
 /// The checks that were evaluated, in file order.
-pub fn checks(scenario: &Scenario, outcomes: &[Outcome]) -> Vec<CheckRow> {
+pub fn checks(scenario: &Scenario, outcomes: &[Outcome], details: &[CheckDetail]) -> Vec<CheckRow> {
     let rows = scenario.checks.iter().filter_map(|check| {
         let CheckStatus::Active(index) = check.status else {
             return None;
@@ -101,6 +113,11 @@ pub fn checks(scenario: &Scenario, outcomes: &[Outcome]) -> Vec<CheckRow> {
         row.value = (!outcome.value.is_nan()).then(|| widen(outcome.value));
         row.step = Some(outcome.step.into());
         row.passed = outcome.passed;
+        if let Some(detail) = details.get(index) {
+            let member = detail.member.map(|member| scenario.describe_member(member));
+            row.member = member.unwrap_or_default();
+            row.first_failed = detail.first_failed.map(u64::from);
+        }
         Some(row)
     });
     rows.collect()
@@ -125,6 +142,15 @@ pub fn note_refusals(notes: &mut Notes, refusals: Refusals) {
         if number > 0 {
             notes.warn(format!("refused {} {why}", counted(number as usize, noun)));
         }
+    }
+}
+
+pub fn note_refused_joints(notes: &mut Notes, refused: u32) {
+    if refused > 0 {
+        let joints = counted(refused as usize, "joint");
+        notes.warn(format!(
+            "refused {joints} that did not fit the fixed capacity, or lacked a body"
+        ));
     }
 }
 

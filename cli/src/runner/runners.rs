@@ -117,6 +117,7 @@ impl Runner for HostOnly {
         *axes = Axes {
             engine: axes.engine.clone(),
             target: axes.target.clone(),
+            seed: axes.seed,
             ..Axes::default()
         };
     }

@@ -5,8 +5,10 @@ mod announce;
 mod measure;
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
-use physlab_reports::{RunInfo, RunWriter, ScenarioCopy};
+use physlab_reports::{RunInfo, RunWriter, ScenarioCopy, check_tables};
+use physlab_scenarios::Features;
 
 use self::announce::Announcer;
 use self::measure::{DEFAULT_SAMPLES, exit_of};
@@ -22,14 +24,30 @@ use crate::runner::{Detail, Runners};
 pub fn run_info(cases: &[Case]) -> RunInfo {
     let mut info = machine::run_info();
     let mut copied = HashSet::new();
-    for Case { id, file, .. } in cases {
-        info.planned.push(id.clone());
+    for case in cases {
+        let (file, layout) = (&case.file, case.layout_text());
+        info.planned.push(case.id.clone());
         if copied.insert(file.name()) {
-            let copy = ScenarioCopy::new(file.name(), file.about(), file.text());
+            let copy = ScenarioCopy::new(file.name(), file.about(), &file.standalone());
             info.scenarios.push(copy);
+        }
+        if let Some(file) = layout.filter(|file| info.layout(&file.name).is_none()) {
+            info.layouts
+                .push(ScenarioCopy::new(&file.name, "", &file.text));
         }
     }
     info
+}
+
+/// Refuses a folder in which a table that only such cases write would replace a user's file.
+pub fn check_optional_tables(folder: &Path, cases: &[Case]) -> Result<(), Error> {
+    let has_joints = |case: &Case| case.program().features().intersects(Features::JOINTS);
+    let is_counted = |case: &Case| case.axes.target == Target::Valgrind;
+    let tables = [
+        cases.iter().any(has_joints).then_some("joints.csv"),
+        cases.iter().any(is_counted).then_some("counters.csv"),
+    ];
+    Ok(check_tables(folder, tables.into_iter().flatten())?)
 }
 
 pub struct Sweep<'a> {
@@ -83,9 +101,11 @@ impl Sweep<'_> {
 
     fn measure(&mut self, batch: &[&Case], progress: &Progress) -> Result<Vec<Measurement>, Error> {
         let mut measurements = Vec::new();
-        for (index, case) in batch.iter().enumerate() {
+        let mut replayed: Vec<&Case> = Vec::new();
+        for case in batch {
             progress.show(&case.id);
-            let replay = !batch[..index].iter().any(|other| looks_like(case, other));
+            let replay = !replayed.iter().any(|other| looks_like(case, other));
+            replayed.extend(replay.then_some(case));
             let detail = Detail {
                 replay,
                 ..self.detail

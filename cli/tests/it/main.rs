@@ -5,6 +5,7 @@ mod commands;
 mod conform;
 #[cfg(target_os = "linux")]
 mod counts;
+mod declared;
 #[cfg(feature = "device")]
 mod device;
 #[cfg(unix)]
@@ -22,6 +23,7 @@ mod manual;
 mod outputs;
 #[cfg(feature = "peers")]
 mod peers;
+mod scenes;
 mod support;
 mod sweeps;
 mod verdicts;

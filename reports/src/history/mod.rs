@@ -189,7 +189,7 @@ fn differences(old: &Reading, new: &Reading) -> Vec<Found> {
 
 fn moved(measure: &'static str, quantity: Quantity, values: [f64; 2]) -> Found {
     let [mut old, mut new] = values.map(|value| quantity.show(value));
-    if old == new {
+    if old == new || quantity == Quantity::Count {
         [old, new] = values.map(|value| value.to_string());
     }
     let mut text = format!("from {old} to {new}");

@@ -19,8 +19,9 @@ pub fn load_request(case: &Case, sweep: &SweepArgs) -> Request {
     Request::Load {
         version: VERSION,
         name: case.file.name().to_owned(),
-        text: case.file.text().to_owned(),
+        text: case.file.standalone().into_owned(),
         flags: sweep.flags_for(case),
+        layout: case.layout_text(),
     }
 }
 

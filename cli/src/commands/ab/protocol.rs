@@ -7,6 +7,8 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::plan::declared::LayoutText;
+
 pub const VERSION: u32 = 1;
 
 /// Starts every message. Whatever else an engine prints is passed over.
@@ -24,6 +26,9 @@ pub enum Request {
         name: String,
         text: String,
         flags: Vec<String>,
+        /// The declared layout that the flags name.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        layout: Option<LayoutText>,
     },
     /// Measures the case as `run` does, and saves it as a run in the worker's folder.
     Observe {

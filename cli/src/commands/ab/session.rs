@@ -54,6 +54,8 @@ impl<'a> Session<'a> {
         info.notes = plan::warnings(cases);
         if existing == Existing::Replace {
             check_place(&out.join("base"), &info, false)?;
+            sweep::check_optional_tables(out, cases)?;
+            sweep::check_optional_tables(&out.join("base"), cases)?;
             // Only a killed `ab` leaves this behind, and then beside its run.
             if scratch.exists() && !out.join("base/run.json").exists() {
                 return Err(WriteError::Foreign { path: scratch }.into());

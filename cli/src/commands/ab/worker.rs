@@ -17,6 +17,7 @@ use crate::base::error::{CaseError, Error, Exit};
 use crate::base::interrupt;
 use crate::base::terminal::{self, Terminal};
 use crate::commands::{Cli, Command};
+use crate::plan::declared::LayoutText;
 use crate::plan::{self, Case, Target};
 use crate::runner::{Detail, Engines, Runner, Runners};
 use crate::sweep::{self, Measurement};
@@ -44,11 +45,13 @@ pub fn run(args: &WorkerArgs, engines: &Engines, _: Terminal) -> Result<Exit, Er
                     name,
                     text,
                     flags,
+                    layout,
                 },
                 loaded,
             ) => {
                 *loaded = None;
-                *loaded = Some(load(&name, &text, &flags, engines).map_err(CaseError::Skipped)?);
+                *loaded =
+                    Some(load(&name, &text, &flags, layout, engines).map_err(CaseError::Skipped)?);
                 Ok(Reply::Done)
             }
             (Request::Observe { replay, pulse_ms }, Some((case, runners))) => {
@@ -114,6 +117,7 @@ pub fn load(
     name: &str,
     text: &str,
     flags: &[String],
+    layout: Option<LayoutText>,
     engines: &Engines,
 ) -> Result<(Case, Runners), String> {
     let first_line = |error: &dyn ToString| {
@@ -124,6 +128,7 @@ pub fn load(
             .trim_start_matches("error: ")
             .to_owned()
     };
+    layout.map(LayoutText::declare).transpose()?;
     let words = ["physlab", "run"]
         .into_iter()
         .chain(flags.iter().map(String::as_str));

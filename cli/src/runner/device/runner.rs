@@ -38,6 +38,10 @@ impl DeviceRunner {
         task: Task,
         sink: &mut dyn FnMut(Reply),
     ) -> Result<Totals, CaseError> {
+        if case.layout_text().is_some() {
+            let why = "a declared layout runs on the host only";
+            return Err(CaseError::Skipped(why.to_owned()));
+        }
         let layout = case.axes.layout.expect("every point has a layout");
         let job = Job {
             program: case.program(),

@@ -51,9 +51,14 @@ pub fn play<'a, E: Engine>(
             return played;
         }
     }
-    record.checks = rows::checks(&case.scenario, pass.observer.outcomes());
+    record.checks = rows::checks(
+        &case.scenario,
+        pass.observer.outcomes(),
+        pass.observer.details(),
+    );
     record.replay = pass.recorder.map(Recorder::finish);
     rows::note_refusals(notes, pass.player.refusals());
+    rows::note_refused_joints(notes, pass.player.refused_joints());
     played
 }
 
@@ -97,7 +102,10 @@ impl<E: Engine> Pass<'_, E> {
                     }
                 });
             if is_due(row_stride) {
-                record.steps.push(rows::step(&seen));
+                let mut row = rows::step(&seen);
+                let gap = measured.then(|| self.player.joint_gap());
+                row.joint_gap = gap.flatten().map(rows::widen);
+                record.steps.push(row);
             }
             self.record_frame(measured, &mut failures);
         }
@@ -155,6 +163,8 @@ impl<E: Engine> Pass<'_, E> {
                 "bodies.csv is thinned to one body in {stride} (--full writes all)"
             ));
         }
+        let joints = player.joints();
+        record.joints = joints.map(|joint| rows::joint(scenario, &joint)).collect();
         if self.detail.contacts {
             let mut touches = Vec::new();
             player.contacts(&mut |a, b, touch| touches.push(([a, b], *touch)));

@@ -17,6 +17,7 @@ pub use self::marks::Marks;
 pub use self::process::OUTCOME;
 use super::{Detail, Notes, Runner, SweepArgs};
 use crate::base::error::{CaseError, Error};
+use crate::plan::declared::LayoutText;
 use crate::plan::{Axes, Case, Record, Target};
 
 /// What the counted process reads: a scenario, and the flags of `run` that make one case of it.
@@ -25,6 +26,7 @@ pub struct Job {
     pub name: String,
     pub text: String,
     pub flags: Vec<String>,
+    pub layout: Option<LayoutText>,
 }
 
 struct ValgrindRunner {
@@ -53,8 +55,9 @@ impl ValgrindRunner {
         on_host.axes.target = Target::Host;
         let job = serde_json::to_string(&Job {
             name: case.file.name().to_owned(),
-            text: case.file.text().to_owned(),
+            text: case.file.standalone().into_owned(),
             flags: self.sweep.flags_for(&on_host),
+            layout: case.layout_text(),
         });
         let (tally, hash) = process::count(job.expect("a job has only plain fields"))?;
         if tally.steps.len() != case.steps() as usize {
