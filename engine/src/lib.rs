@@ -61,4 +61,4 @@ pub use joints::{
     JointDef, JointError, JointHandle, JointKind, JointMeasures, JointState, Motor, Spring,
 };
 pub use settings::{BroadPhase, Capacity, Limits, Platform, Settings, Solver};
-pub use world::{Contact, ContactPoint, Hit, QueryFilter, StepReport, World};
+pub use world::{Contact, ContactPoint, Hit, JointCapacity, QueryFilter, StepReport, World};

@@ -1,6 +1,6 @@
 //! The physical settings of a world, and the platform that it runs on.
 
-use crate::{Layout, SetupError, Simd, Vec2};
+use crate::{JointCapacity, Layout, SetupError, Simd, Vec2};
 
 /// How contacts are resolved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +58,8 @@ pub struct Limits {
     pub statics: u32,
     /// Distinct shapes: equal ones are stored once.
     pub shapes: u32,
+    /// Joints: none, until this is set.
+    pub joints: JointCapacity,
     /// The convex pieces of all compound bodies: 0 by default, and at least 1 for any compound.
     pub pieces: u32,
 }
@@ -73,6 +75,7 @@ impl Limits {
             moving: bodies,
             statics: bodies,
             shapes: bodies,
+            joints: JointCapacity::NONE,
             pieces: 0,
         }
     }
@@ -133,8 +136,14 @@ impl Settings {
         require(passes > 0, "solver")?;
         require(amount(self.contact_margin), "contact_margin")?;
         require(amount(self.bounce_threshold), "bounce_threshold")?;
-        let indexable =
-            |limits: Limits| limits.bodies.max(limits.contacts).max(limits.pieces) <= MAX_ITEMS;
+        let indexable = |limits: Limits| {
+            limits
+                .bodies
+                .max(limits.contacts)
+                .max(limits.joints.get())
+                .max(limits.pieces)
+                <= MAX_ITEMS
+        };
         require(self.limits().is_none_or(indexable), "capacity")
     }
 

@@ -1,5 +1,6 @@
 //! What everything else is built from: numbers, memory, threads, and the plain public types.
 
+pub(crate) mod buckets;
 pub(crate) mod error;
 pub(crate) mod event;
 pub(crate) mod handle;

@@ -8,6 +8,7 @@ mod collider;
 mod compound;
 mod definition;
 mod hulls;
+mod joined;
 pub(crate) mod layout;
 mod moving;
 mod numbers;
@@ -33,6 +34,7 @@ pub(crate) use moving::{GravityScale, number};
 pub(crate) use numbers::{Material, Response, user_numbers, user_value};
 pub(crate) use pieces::{Hooks, Pieces, StoredPiece, Summary};
 pub(crate) use seams::SeamCell;
+pub(crate) use slots::Slots;
 pub(crate) use statics::Static;
 pub(crate) use tag::{Tag, flag};
 
@@ -91,6 +93,7 @@ pub(crate) struct Bodies {
     pub groups: Column<i32>,
     /// Of the moving table, then of the static one.
     columns: [Columns; 2],
+    pub joined: joined::JoinedPairs,
     pub margin: f32,
 }
 
@@ -104,6 +107,7 @@ impl Bodies {
             pieces: Default::default(),
             groups: Default::default(),
             columns: Default::default(),
+            joined: Default::default(),
             margin,
         }
     }
@@ -327,6 +331,7 @@ impl Bodies {
         let tables = self.moving.bytes() + self.statics.bytes();
         tables
             + self.slots.bytes()
+            + self.joined.bytes()
             + self.hulls.bytes()
             + self.pieces.bytes()
             + self.groups.bytes()

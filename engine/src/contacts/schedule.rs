@@ -2,8 +2,8 @@
 
 use super::colour::{COLOURS, OVERFLOW_BUCKET, SENSOR_BUCKET, bucket};
 use super::regions::{BORDER, MAX_REGIONS};
-use super::rows::split;
 use super::{Contacts, Kind, field};
+use crate::base::buckets::split;
 use crate::base::lanes::MAX_WIDTH;
 use alloc::vec::Vec;
 

@@ -1,7 +1,309 @@
-//! Joints.
+//! The life of a joint. Each has a record, which says what it is, and a row, which the solver reads.
 
+mod class;
+mod constants;
 mod definition;
 mod error;
+pub(crate) mod field;
+mod graph;
+mod rows;
+mod schedule;
 
+use crate::BodyKind;
+use crate::base::error::OutOfMemory;
+use crate::base::memory::{Column, NONE, Pool};
+use crate::bodies::{Bodies, Place, Slots};
+use alloc::vec::Vec;
+pub(crate) use class::{COLOURS, Class, Family, UNCOLOURED};
+pub(crate) use constants::unwrapped;
 pub use definition::{JointDef, JointHandle, JointKind, JointMeasures, JointState, Motor, Spring};
 pub use error::JointError;
+pub(crate) use graph::Joint;
+pub(crate) use rows::Rows;
+pub(crate) use schedule::Span;
+
+/// The numbers of [`field::STATE`].
+pub(crate) type State = [f32; field::STATE.len()];
+
+pub(crate) struct Joints {
+    /// A joint's place is its row.
+    pub slots: Slots,
+    /// By slot. The record of a vacant slot means nothing.
+    pub all: Vec<Joint>,
+    /// By the slots of the bodies, up to the last that was ever joined.
+    nodes: Column<graph::Node>,
+    /// By [`Family::pool`].
+    pub pools: [Rows; 2],
+    pub schedule: schedule::Schedule,
+    /// Scratch space.
+    keys: Vec<u64>,
+    capacity: usize,
+    /// In seconds.
+    substep: f32,
+}
+
+/// The place of a joint's body.
+pub(crate) fn place_of(bodies: &Bodies, body: u32) -> Place {
+    if body == NONE {
+        Place::NOWHERE
+    } else {
+        bodies.slots.place(body)
+    }
+}
+
+/// Pools that may be the largest of a world grow by only an eighth once they are big.
+fn enough(capacity: usize, needed: usize) -> usize {
+    if needed <= capacity {
+        return capacity;
+    }
+    needed.max(capacity + (capacity / 2).min(512).max(capacity / 8))
+}
+
+impl Joints {
+    pub fn new(substep: f32) -> Self {
+        Self {
+            slots: Slots::default(),
+            all: Vec::new(),
+            nodes: Column::default(),
+            pools: [
+                Rows::new(field::COUNT, class::ALL_BUCKETS),
+                Rows::new(field::HINGE_COUNT, class::buckets(1)),
+            ],
+            schedule: Default::default(),
+            keys: Vec::new(),
+            capacity: 0,
+            substep,
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.pools[0].len + self.pools[1].len
+    }
+
+    /// The slots that are in use, in order.
+    pub fn living(&self) -> impl Iterator<Item = u32> {
+        (0..self.slots.all.len() as u32).filter(|&slot| self.slots.place(slot) != Place::NOWHERE)
+    }
+
+    /// Makes room for that many slots of joints and of bodies.
+    pub fn reserve_slots(&mut self, joints: usize, bodies: usize) -> Result<(), OutOfMemory> {
+        self.nodes.lengthen(enough(self.nodes.len(), bodies))?;
+        let capacity = enough(self.capacity, joints);
+        self.slots.all.reserve_total_exact(capacity)?;
+        self.all.reserve_total_exact(capacity)?;
+        self.schedule.spans.reserve_total_exact(capacity)?;
+        self.keys.reserve_total_exact(capacity)?;
+        self.capacity = capacity;
+        Ok(())
+    }
+
+    /// Makes room for that many more rows of a family.
+    pub fn reserve_rows(&mut self, family: Family, more: usize) -> Result<(), OutOfMemory> {
+        let rows = &mut self.pools[family.pool()];
+        rows.grow(enough(rows.capacity, rows.len + more))
+    }
+
+    /// Adds a valid joint for which there is room, in a given vacant slot or the next free one, and
+    /// with a given colour or the first free one.
+    pub fn add(
+        &mut self,
+        bodies: &mut Bodies,
+        ends: [u32; 2],
+        def: &JointDef,
+        (slot, colour): (Option<u32>, Option<u8>),
+    ) -> u32 {
+        let slot = self.slots.occupy(slot, Place(0));
+        let joint = Joint::new(*def, ends, Self::class_of(bodies, ends, def));
+        if self.all.len() <= slot as usize {
+            self.all.resize(slot as usize + 1, joint);
+        }
+        self.all[slot as usize] = joint;
+        self.link(slot);
+        self.take_colour(slot, colour);
+        self.attach(bodies, slot);
+        slot
+    }
+
+    pub fn remove(&mut self, bodies: &mut Bodies, slot: u32) {
+        self.detach(bodies, slot);
+        self.toggle_colour(slot);
+        self.unlink(slot);
+        self.slots.vacate(slot);
+    }
+
+    pub fn remove_of(&mut self, bodies: &mut Bodies, body: u32) {
+        self.list_of(body);
+        while let Some(slot) = self.keys.pop() {
+            self.remove(bodies, slot as u32);
+        }
+    }
+
+    /// Gives a joint another valid definition, for whose row there is room. It keeps its impulses
+    /// if they still mean the same.
+    pub fn redefine(&mut self, bodies: &mut Bodies, slot: u32, def: &JointDef) {
+        let (old, mut state) = (self.all[slot as usize].def, self.state(slot));
+        self.detach(bodies, slot);
+        let joint = &mut self.all[slot as usize];
+        (joint.def, joint.class.family) = (*def, Family::of(def));
+        self.attach(bodies, slot);
+        if core::mem::discriminant(&old.kind) == core::mem::discriminant(&def.kind) {
+            // Turns are counted only between limits, and from one reference.
+            if old.limits.is_none() || old.reference != def.reference {
+                let [.., angle] = &mut state;
+                [.., *angle] = self.state(slot);
+            }
+            self.set_state(slot, state);
+        }
+    }
+
+    /// Tells a body's rows that it has changed places in its table.
+    pub fn follow(&mut self, body: u32, place: Place) {
+        let mut link = self.first_link(body);
+        while let Some((slot, side)) = self.next(&mut link) {
+            let (rows, row) = self.row_mut(slot);
+            rows.set_word(row, field::PLACES + side, place.0);
+            rows.pad(row);
+        }
+    }
+
+    /// Tells a body's rows that its mass has changed.
+    pub fn update_mass(&mut self, bodies: &Bodies, body: u32) {
+        let mut link = self.first_link(body);
+        while let Some((slot, _)) = self.next(&mut link) {
+            self.write_constants(bodies, slot);
+        }
+    }
+
+    /// Colours a body's joints anew, after it has become dynamic or ceased to be.
+    pub fn update_kind(&mut self, bodies: &mut Bodies, body: u32) {
+        self.list_of(body);
+        while let Some(slot) = self.keys.pop().map(|slot| slot as u32) {
+            self.detach(bodies, slot);
+            self.toggle_colour(slot);
+            let joint = &mut self.all[slot as usize];
+            joint.class = Self::class_of(bodies, joint.bodies, &joint.def);
+            self.take_colour(slot, None);
+            self.attach(bodies, slot);
+        }
+    }
+
+    /// Moves a body's rows into or out of the solver's way, after it has woken or fallen asleep.
+    pub fn update_sleep_state(&mut self, bodies: &Bodies, body: u32) {
+        let mut link = self.first_link(body);
+        while let Some((slot, _)) = self.next(&mut link) {
+            let bucket = self.bucket_for(bodies, slot);
+            let (rows, old) = self.row_mut(slot);
+            if rows.buckets.bucket_of(old) != bucket {
+                let new = rows.add(bucket);
+                rows.copy(old, new);
+                rows.pad(new);
+                self.slots.all[slot as usize].place = Place(new);
+                self.remove_row(self.all[slot as usize].class.family, old);
+            }
+        }
+    }
+
+    /// Zeroes every impulse, after a step whose numbers were not all finite.
+    pub fn forget_impulses(&mut self) {
+        for slot in 0..self.slots.all.len() as u32 {
+            if self.slots.place(slot) != Place::NOWHERE {
+                let [.., angle] = self.state(slot);
+                self.set_state(slot, [0.0, 0.0, 0.0, 0.0, 0.0, angle]);
+            }
+        }
+    }
+
+    pub fn state(&self, slot: u32) -> State {
+        let ((rows, row), mut state) = (self.row(slot), State::default());
+        for (number, &field) in state.iter_mut().zip(self.state_fields(slot)) {
+            *number = rows.get(row, field);
+        }
+        state
+    }
+
+    pub fn set_state(&mut self, slot: u32, state: State) {
+        let fields = self.state_fields(slot);
+        let (rows, row) = self.row_mut(slot);
+        for (&field, number) in fields.iter().zip(state) {
+            rows.set(row, field, number);
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        let records = self.slots.bytes() + self.all.bytes() + self.nodes.bytes();
+        let rows = self.pools[0].bytes() + self.pools[1].bytes();
+        size_of::<Self>() + records + rows + self.schedule.spans.bytes() + self.keys.bytes()
+    }
+
+    fn row(&self, slot: u32) -> (&Rows, u32) {
+        let pool = self.all[slot as usize].class.family.pool();
+        (&self.pools[pool], self.slots.place(slot).0)
+    }
+
+    fn row_mut(&mut self, slot: u32) -> (&mut Rows, u32) {
+        let pool = self.all[slot as usize].class.family.pool();
+        (&mut self.pools[pool], self.slots.place(slot).0)
+    }
+
+    fn state_fields(&self, slot: u32) -> &'static [usize] {
+        match self.all[slot as usize].class.family {
+            Family::Hinge => &field::STATE[..2],
+            _ => &field::STATE,
+        }
+    }
+
+    fn class_of(bodies: &Bodies, ends: [u32; 2], def: &JointDef) -> Class {
+        let is_dynamic =
+            |body| body != NONE && bodies.tag(bodies.slots.place(body)).kind == BodyKind::Dynamic;
+        Class {
+            family: Family::of(def),
+            dynamic: ends.map(is_dynamic),
+        }
+    }
+
+    fn bucket_for(&self, bodies: &Bodies, slot: u32) -> usize {
+        let joint = &self.all[slot as usize];
+        if joint
+            .dynamic_bodies()
+            .all(|body| bodies.is_awake(bodies.slots.place(body)))
+        {
+            joint.class.bucket(joint.colour)
+        } else {
+            class::IDLE_BUCKET
+        }
+    }
+
+    /// Gives a joint a new row, and keeps its bodies from meeting.
+    fn attach(&mut self, bodies: &mut Bodies, slot: u32) {
+        let (joint, bucket) = (self.all[slot as usize], self.bucket_for(bodies, slot));
+        let rows = &mut self.pools[joint.class.family.pool()];
+        let row = rows.add(bucket);
+        rows.set_word(row, field::JOINT, slot);
+        for (side, body) in joint.bodies.into_iter().enumerate() {
+            rows.set_word(row, field::PLACES + side, place_of(bodies, body).0);
+        }
+        rows.pad(row);
+        self.slots.all[slot as usize].place = Place(row);
+        self.schedule.stale = true;
+        self.write_constants(bodies, slot);
+        self.count_turns(bodies, slot);
+        if joint.separates() {
+            bodies.joined.add(joint.bodies);
+        }
+    }
+
+    fn detach(&mut self, bodies: &mut Bodies, slot: u32) {
+        let joint = self.all[slot as usize];
+        self.remove_row(joint.class.family, self.slots.place(slot).0);
+        if joint.separates() {
+            bodies.joined.remove(joint.bodies);
+        }
+    }
+
+    fn remove_row(&mut self, family: Family, row: u32) {
+        if let Some(moved) = self.pools[family.pool()].remove(row) {
+            self.slots.all[moved as usize].place = Place(row);
+        }
+        self.schedule.stale = true;
+    }
+}

@@ -1,8 +1,10 @@
 //! The solvers: their kernels, and the sequence of passes that a step makes.
 
+mod joints;
 pub(crate) mod kernels;
 mod passes;
 mod tuning;
 
+pub(crate) use joints::{AnyJoints, BodyChange};
 pub(crate) use passes::{Options, Passes};
 pub(crate) use tuning::Tuning;

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::Tuning;
+use super::joints::{AnyJoints, JointPass};
 use crate::base::workers::{Workers, share};
 use crate::bodies::{Bodies, Place};
 use crate::contacts::{Contacts, Span, field};
@@ -27,11 +28,14 @@ pub(crate) struct Options {
 
 /// The passes of one step.
 ///
-/// Kernels write bodies and contacts through raw pointers. That is sound because this borrows both
-/// uniquely, each pass borrows this uniquely, and no method lets its caller name a row.
+/// Kernels write bodies, contacts and joints through raw pointers. That is sound because this borrows
+/// them uniquely, each pass borrows this uniquely, and no method lets its caller name a row.
 pub(crate) struct Passes<'a> {
     frame: Frame<'a>,
     contacts: &'a Contacts,
+    joints: &'a mut AnyJoints,
+    /// How many threads the joints keep busy; 0 until they are planned, and if none is awake.
+    joint_threads: usize,
     workers: &'a mut Workers,
     solver: Solver,
     most_extra_iterations: u8,
@@ -43,6 +47,7 @@ impl<'a> Passes<'a> {
     pub fn new(
         bodies: &'a mut Bodies,
         contacts: &'a mut Contacts,
+        joints: &'a mut AnyJoints,
         workers: &'a mut Workers,
         options: Options,
     ) -> Self {
@@ -61,6 +66,8 @@ impl<'a> Passes<'a> {
                 bouncy: contacts.bouncy > 0,
             },
             contacts,
+            joints,
+            joint_threads: 0,
             workers,
             solver: options.solver,
             most_extra_iterations: options.most_extra_iterations,
@@ -71,7 +78,11 @@ impl<'a> Passes<'a> {
 impl Passes<'_> {
     /// Moves the awake bodies through one step. Returns whether one is no longer finite.
     pub fn solve<P: Profiler + ?Sized>(&mut self, profiler: &mut P) -> bool {
-        if self.contacts.schedule.solid().is_empty() {
+        if let Some(joints) = &mut self.joints.0 {
+            self.joint_threads = joints.plan(self.frame.bodies, self.workers);
+            self.frame.snap |= self.joint_threads > 0;
+        }
+        if self.contacts.schedule.solid().is_empty() && self.joint_threads == 0 {
             profiler.enter(Phase::Integrate);
             return self.bodies(BodyPass::Coast);
         }
@@ -104,6 +115,7 @@ impl Passes<'_> {
 
     /// Each substep pushes overlaps apart, travels, and takes the push out of the velocities again.
     fn soft<P: Profiler + ?Sized>(&mut self, substeps: u8, profiler: &mut P) {
+        self.joints(ContactPass::Push);
         self.contacts(None, ContactPass::Push);
         for substep in 1..=substeps {
             let (elapsed, first) = (f32::from(substep) * self.frame.tuning.substep, substep == 1);
@@ -118,26 +130,28 @@ impl Passes<'_> {
         }
     }
 
-    /// A pass over the bodies, then one over the contacts. Threads do both without waiting, so the
-    /// profiler then sees only the second.
+    /// A pass over the bodies, then one over the joints and contacts. With no joints between them,
+    /// threads do both without waiting for each other, so the profiler then sees only the second.
     fn stage<P: Profiler + ?Sized>(
         &mut self,
         bodies: BodyPass,
         contacts: ContactPass,
         profiler: &mut P,
     ) {
-        let divided = self.contacts.regions.count() > 0;
-        if !divided {
+        let fused = self.contacts.regions.count() > 0 && self.joint_threads == 0;
+        if !fused {
             profiler.enter(Phase::Integrate);
             self.bodies(bodies);
         }
         profiler.enter(Phase::Solve);
-        self.contacts(divided.then_some(bodies), contacts);
+        self.joints(contacts);
+        self.contacts(fused.then_some(bodies), contacts);
     }
 
-    /// Repeats a pass over all contacts, and then over those whose bodies ask for more.
+    /// Repeats a pass over all joints and contacts, and then over the contacts whose bodies ask for more.
     fn iterate(&mut self, pass: ContactPass, iterations: u8) {
         for _ in 0..iterations {
+            self.joints(pass);
             self.contacts(None, pass);
         }
         for extra in 0..self.most_extra_iterations {
@@ -176,7 +190,8 @@ impl Passes<'_> {
         let parts = self
             .workers
             .body_parts(awake, LEAST_BODIES)
-            .max(regions.count());
+            .max(regions.count())
+            .max(self.joint_threads);
         if parts == 1 {
             // SAFETY: the rows are awake, and no other task runs.
             return unsafe { frame.run(Task::Bodies(pass, 0..awake)) };
@@ -191,6 +206,23 @@ impl Passes<'_> {
             // SAFETY: the parts are disjoint runs of awake rows.
             unsafe { frame.run(Task::Bodies(pass, rows)) }
         })
+    }
+
+    /// The joints' part of a pass. It comes first, so that contacts have the last word.
+    #[inline]
+    fn joints(&mut self, pass: ContactPass) {
+        let (1.., Some(joints)) = (self.joint_threads, &mut self.joints.0) else {
+            return;
+        };
+        let pass = match pass {
+            ContactPass::WarmStart => JointPass::WarmStart,
+            ContactPass::Push => JointPass::Push,
+            ContactPass::Relax { elapsed, .. } => JointPass::Relax { elapsed },
+            ContactPass::Correct => JointPass::Correct,
+            ContactPass::Prepare | ContactPass::Bounce => return,
+        };
+        // SAFETY: they have been planned, nothing can have changed them since, and no other task runs.
+        unsafe { joints.run(&self.frame, self.workers, pass) };
     }
 
     /// A pass over the contacts, after one over the bodies if there are regions to fuse them in.

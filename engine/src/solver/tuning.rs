@@ -19,9 +19,9 @@ pub(crate) struct Softness {
 }
 
 impl Softness {
-    fn new(hertz: f32, substep: f32) -> Self {
+    pub fn new(hertz: f32, damping_ratio: f32, substep: f32) -> Self {
         let omega = TAU * hertz;
-        let damped = 2.0 * DAMPING_RATIO + substep * omega;
+        let damped = 2.0 * damping_ratio + substep * omega;
         let stiffness = substep * omega * damped;
         Self {
             rate: omega / damped,
@@ -66,8 +66,8 @@ impl Tuning {
             substeps,
             substep,
             substep_hz,
-            pair: Softness::new(hertz, substep),
-            anchored: Softness::new(2.0 * hertz, substep),
+            pair: Softness::new(hertz, DAMPING_RATIO, substep),
+            anchored: Softness::new(2.0 * hertz, DAMPING_RATIO, substep),
             bounce_threshold: settings.bounce_threshold,
             sleep: settings.sleep,
         }

@@ -107,6 +107,6 @@ impl World {
                 self.bodies.swap(own, row);
             }
         }
-        (0..order.len()).for_each(|row| self.contacts.follow(&self.bodies, row));
+        (0..order.len()).for_each(|row| self.follow(row));
     }
 }

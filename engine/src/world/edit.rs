@@ -6,6 +6,7 @@ use crate::bodies::{
     Material, Place, Response, check_amounts, check_finite, check_pose, flag, inverse_mass,
     user_numbers,
 };
+use crate::solver::BodyChange;
 use crate::solver::Tuning;
 use crate::{BodyError, BodyKind, Filter, Handle, Pose, SetupError, Vec2};
 
@@ -80,6 +81,8 @@ impl World {
         self.drive(handle.slot, Group::Mass, response.quad());
         self.drive(handle.slot, Group::Material, material.quad());
         self.contacts.update_mass(&self.bodies, handle.slot);
+        self.joints
+            .update(&mut self.bodies, handle.slot, BodyChange::Mass);
         Ok(())
     }
 

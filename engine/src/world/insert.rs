@@ -7,6 +7,7 @@ use crate::bodies::{
     GravityScale, Material, Place, Response, Static, Tag, check_finite, flag, inverse_mass, number,
     user_numbers,
 };
+use crate::solver::BodyChange;
 use crate::{BodyDef, BodyError, BodyKind, Handle, Pose, Shape, Vec2};
 
 /// What a body takes from its shapes.
@@ -63,11 +64,13 @@ impl World {
         Ok(self.introduce(place, def.asleep))
     }
 
-    /// Removes a body with its contacts, and wakes what it touched. The ends of those contacts are
-    /// among the next step's events.
+    /// Removes a body with its contacts and joints, and wakes what it touched or was joined to. The
+    /// ends of those contacts are among the next step's events.
     pub fn remove(&mut self, handle: Handle) -> Result<(), BodyError> {
         self.resolve(handle)?;
         let place = self.leave(handle.slot);
+        self.joints
+            .update(&mut self.bodies, handle.slot, BodyChange::Removal);
         let tag = *self.bodies.tag(place);
         match self.bodies.pieces.hooks.filter(|_| tag.is_compound()) {
             Some(hooks) => (hooks.release)(&mut self.bodies, handle.slot),
@@ -101,6 +104,7 @@ impl World {
             let _ = self.remove(self.bodies.slots.handle(slot));
         }
         self.bodies.slots.rewind();
+        self.joints.rewind();
         (
             self.steps,
             self.forces,
@@ -274,7 +278,7 @@ impl World {
     fn fill(&mut self, hole: usize, from: usize) -> usize {
         if hole != from {
             self.bodies.relocate(from, hole);
-            self.contacts.follow(&self.bodies, hole);
+            self.follow(hole);
         }
         from
     }

@@ -4,11 +4,13 @@ use super::World;
 use super::insert::{Form, center_of};
 use crate::bodies::layout::Group;
 use crate::bodies::{Material, Place, Response, flag};
+use crate::solver::BodyChange;
 use crate::{BodyDef, BodyError, BodyKind, Handle, Mass, Pose};
 
 impl World {
     /// Makes a body static, kinematic or dynamic where it is. `mass` counts only for a dynamic one,
     /// as in a [`BodyDef`]. Its contacts end, and begin again in the next step if they may.
+    /// It keeps its joints.
     ///
     /// Damping starts from 0. A static body keeps no velocity, gravity scale or payload.
     pub fn set_kind(
@@ -73,6 +75,8 @@ impl World {
             });
         }
         self.bodies.refit(place, center);
+        self.joints
+            .update(&mut self.bodies, tag.slot, BodyChange::Kind);
         self.enter(place);
         Ok(())
     }

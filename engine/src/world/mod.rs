@@ -5,6 +5,7 @@ mod compound;
 mod continuous;
 mod edit;
 mod insert;
+mod joints;
 mod kind;
 mod query;
 mod read;
@@ -20,9 +21,10 @@ use crate::bodies::Bodies;
 use crate::broadphase::PairFinder;
 use crate::contacts::Contacts;
 use crate::settings::MAX_ITEMS;
-use crate::solver::Tuning;
+use crate::solver::{AnyJoints, Tuning};
 use crate::{BodyError, Platform, Settings, SetupError};
 use alloc::vec::Vec;
+pub use joints::JointCapacity;
 pub use query::{Hit, QueryFilter};
 pub use read::{Contact, ContactPoint};
 pub use step::StepReport;
@@ -36,6 +38,7 @@ pub struct World {
     tuning: Tuning,
     bodies: Bodies,
     contacts: Contacts,
+    joints: AnyJoints,
     finder: PairFinder,
     workers: Workers,
     arranger: arrange::Arranger,
@@ -77,6 +80,7 @@ impl World {
                 settings.contact_margin,
             ),
             contacts: Contacts::new(platform.threads),
+            joints: AnyJoints::default(),
             finder: PairFinder::new(&settings, platform.threads)?,
             workers: Workers::start(platform.threads)?,
             arranger: Default::default(),
@@ -105,6 +109,7 @@ impl World {
                 .bodies
                 .hulls
                 .reserve_total((limits.shapes as usize).min(slots + pieces))?;
+            limits.joints.reserve(&mut world)?;
             if world.finder.is_on() {
                 // The begins and ends of one step, and the ends of removing every body after it.
                 world
@@ -147,6 +152,7 @@ impl World {
     pub fn memory(&self) -> usize {
         self.bodies.bytes()
             + self.contacts.bytes()
+            + self.joints.bytes()
             + self.finder.bytes()
             + self.arranger.bytes()
             + self.index.bytes()

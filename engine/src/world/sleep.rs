@@ -1,6 +1,6 @@
 //! Islands and sleep.
 //!
-//! An island is the dynamic bodies that contacts join. It sleeps and wakes as a whole, and is
+//! An island is the dynamic bodies that contacts and joints connect. It sleeps and wakes as a whole, and is
 //! found when needed rather than kept. A kinematic body sleeps alone, when it stands quite still.
 
 use super::World;
@@ -9,6 +9,7 @@ use crate::bodies::layout::Group;
 use crate::bodies::{Place, number};
 use crate::collision::Kind;
 use crate::contacts::Links;
+use crate::solver::BodyChange;
 
 /// The seconds for which all of an island must have been still.
 const TIME_TO_SLEEP: f32 = 0.5;
@@ -26,7 +27,7 @@ impl World {
         }
     }
 
-    /// Wakes what a body touches and, if `wholly`, also the body itself and what it only senses.
+    /// Wakes what a body touches or is joined to and, if `wholly`, also the body itself and what it only senses.
     pub(super) fn wake_around(&mut self, slot: u32, wholly: bool) {
         if !self.settings.sleep {
             return;
@@ -40,6 +41,10 @@ impl World {
             if wholly || edge.kind != Kind::Sensor {
                 self.wake(edge.slots[1 - side]);
             }
+        }
+        let mut link = None;
+        while let Some(neighbour) = self.joints.next_neighbour(slot, &mut link) {
+            self.wake(neighbour.slot);
         }
     }
 
@@ -56,6 +61,12 @@ impl World {
                     && !self.bodies.is_awake(self.bodies.slots.place(other))
                 {
                     self.wake_body(other);
+                }
+            }
+            let mut link = None;
+            while let Some(other) = self.joints.next_neighbour(slot, &mut link) {
+                if other.in_island && !self.bodies.is_awake(self.bodies.slots.place(other.slot)) {
+                    self.wake_body(other.slot);
                 }
             }
             next += 1;
@@ -116,15 +127,14 @@ impl World {
             let mut links = Links::of(&self.bodies, slot);
             while let Some((id, side)) = links.next(&self.contacts.graph) {
                 let edge = self.contacts.graph.edge(id);
-                let other = self.bodies.slots.place(edge.slots[1 - side]);
-                if !self.bodies.is_awake(other) || !edge.kind.pushed_sides().contains(&side) {
-                    continue;
+                if edge.kind.pushed_sides().contains(&side) {
+                    restless |= self.reach(edge.slots[1 - side]);
                 }
-                let tag = self.bodies.tag(other);
-                if !self.may_sleep(other) {
-                    restless = true;
-                } else if tag.kind == BodyKind::Dynamic && !tag.visited {
-                    self.visit(other);
+            }
+            let mut link = None;
+            while let Some(other) = self.joints.next_neighbour(slot, &mut link) {
+                if self.bodies.tag(seed).kind == BodyKind::Dynamic {
+                    restless |= other.driven | self.reach(other.slot);
                 }
             }
             next += 1;
@@ -132,6 +142,20 @@ impl World {
         if restless {
             self.island.truncate(start);
         }
+    }
+
+    /// Takes a neighbour into the island if it belongs there. Returns whether it is restless.
+    #[inline(always)]
+    fn reach(&mut self, slot: u32) -> bool {
+        let place = self.bodies.slots.place(slot);
+        if !self.bodies.is_awake(place) {
+            return false;
+        }
+        let (tag, drowsy) = (self.bodies.tag(place), self.may_sleep(place));
+        if drowsy && tag.kind == BodyKind::Dynamic && !tag.visited {
+            self.visit(place);
+        }
+        !drowsy
     }
 
     fn visit(&mut self, place: Place) {
@@ -145,15 +169,24 @@ impl World {
         let own = self.bodies.slots.place(slot).row();
         if own != row {
             self.bodies.swap(own, row);
-            self.contacts.follow(&self.bodies, own);
-            self.contacts.follow(&self.bodies, row);
+            self.follow(own);
+            self.follow(row);
         }
+    }
+
+    /// Tells a body's contacts and joints that it has come to this row.
+    #[inline]
+    pub(super) fn follow(&mut self, row: usize) {
+        self.contacts.follow(&self.bodies, row);
+        self.joints.follow(&self.bodies, row);
     }
 
     fn update_island_sleep_state(&mut self) {
         for &slot in &self.island {
             let place = self.bodies.slots.place(slot);
             self.contacts.update_sleep_state(&self.bodies, slot);
+            self.joints
+                .update(&mut self.bodies, slot, BodyChange::SleepState);
             self.finder.update_sleep_state(&mut self.bodies, place);
         }
     }

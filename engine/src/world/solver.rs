@@ -25,6 +25,7 @@ impl World {
         Passes::new(
             &mut self.bodies,
             &mut self.contacts,
+            &mut self.joints,
             &mut self.workers,
             options,
         )

@@ -160,6 +160,7 @@ impl World {
             });
         }
         self.contacts.forget_impulses();
+        self.joints.forget_impulses();
         self.not_finite = false;
         Ok(())
     }

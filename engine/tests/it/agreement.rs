@@ -1,22 +1,26 @@
 //! The same calls give the same bits, whatever the platform, the broad phase and the capacity.
 
-use physlab_engine::{Layout, Phase, Platform, Profiler, Settings, Shape, Simd, Solver, World};
+use physlab_engine::{
+    Capacity, JointCapacity, Layout, Limits, Phase, Platform, Profiler, Settings, Shape, Simd,
+    Solver, World,
+};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::support::calls::{Call, calls};
+use crate::support::calls::{Call, calls, calls_with_joints};
 use crate::support::digest::{Digest, assert_same_run, digest, step_and_digest};
-use crate::support::property::{check, samples};
+use crate::support::property::{check, samples, solvers};
 use crate::support::scene::*;
-use crate::support::script::{MOST_BODIES, Script};
+use crate::support::script::{MOST_BODIES, MOST_JOINTS, Script};
 
 /// Calls, each list with its own solver and sleep setting.
 fn scripts() -> impl Strategy<Value = (Settings, Vec<Call>)> {
-    let solvers = select(&[SOFT, IMPULSE, Solver::Soft { substeps: 1 }]);
-    let all_settings = (solvers, proptest::bool::weighted(0.75)).prop_map(|(solver, sleep)| {
-        settings(|settings| (settings.solver, settings.sleep) = (solver, sleep))
-    });
-    (all_settings, calls())
+    let more_solvers = select(&[SOFT, IMPULSE, Solver::Soft { substeps: 1 }]);
+    let all_settings =
+        (more_solvers, proptest::bool::weighted(0.75)).prop_map(|(solver, sleep)| {
+            settings(|settings| (settings.solver, settings.sleep) = (solver, sleep))
+        });
+    (all_settings, prop_oneof![calls(), calls_with_joints()])
 }
 
 fn trace(settings: Settings, platform: Platform, calls: &[Call]) -> Vec<u64> {
@@ -62,10 +66,12 @@ fn a_payload_changes_nothing() {
 
 #[test]
 fn broad_phases_and_capacities_agree() {
-    let bodies = MOST_BODIES as u32;
+    let mut limits = Limits::new(MOST_BODIES as u32);
+    limits.contacts = limits.bodies * limits.bodies / 2;
+    limits.joints = JointCapacity::new(MOST_JOINTS as u32);
     check(12, scripts(), |(mut settings, calls)| {
         let expected = trace(settings, plainest(), &calls);
-        for capacity in [settings.capacity, fixed(bodies, bodies * bodies / 2)] {
+        for capacity in [settings.capacity, Capacity::Fixed(limits)] {
             for broadphase in BROAD_PHASES {
                 (settings.broadphase, settings.capacity) = (broadphase, capacity);
                 let found = trace(settings, Platform::default(), &calls);
@@ -85,6 +91,32 @@ fn reloading_at_any_moment_changes_nothing() {
             settings.broadphase = broadphase;
             let script = Script::new(settings, Platform::default()).reloading();
             assert_same_run(&expected, &script.play(&calls).trace, broadphase);
+        },
+    );
+}
+
+#[test]
+fn joints_agree_across_platforms_broad_phases_and_reloads() {
+    let platforms = (
+        select(&Layout::ALL),
+        select(widths().collect::<Vec<_>>()),
+        1..4usize,
+    );
+    let cases = (
+        solvers(),
+        select(&BROAD_PHASES),
+        platforms,
+        calls_with_joints(),
+    );
+    check(
+        24,
+        cases,
+        |(solver, broadphase, (layout, simd, threads), calls)| {
+            let mut settings = settings(|settings| settings.solver = solver);
+            let expected = trace(settings, plainest(), &calls);
+            settings.broadphase = broadphase;
+            let script = Script::new(settings, platform(layout, simd, threads)).reloading();
+            assert_same_run(&expected, &script.play(&calls).trace, "joints");
         },
     );
 }

@@ -10,6 +10,7 @@ mod events;
 mod game_loop;
 mod ground;
 mod handles;
+mod joints;
 mod layouts;
 mod limits;
 mod manifolds;

@@ -1,8 +1,8 @@
 //! Worlds large enough for threads to share give the bits of one thread.
 
 use physlab_engine::{
-    BodyKind, BroadPhase, Handle, Layout, Phase, Platform, Profiler, Settings, Shape, Simd, Vec2,
-    World,
+    BodyKind, BroadPhase, Handle, JointDef, JointKind, Layout, Phase, Platform, Profiler, Settings,
+    Shape, Simd, Vec2, World,
 };
 
 use crate::support::digest::{assert_same_run, digest, digest_with_events};
@@ -183,5 +183,47 @@ fn islands_sleep_wake_lose_bodies_and_reload_while_threads_share_the_rest() {
     for (layout, threads) in [(Layout::HYBRID, 2), (Layout::SOA, 3)] {
         let found = life(platform(layout, Simd::best(), threads));
         assert_same_run(&expected, &found, (layout, threads));
+    }
+}
+
+/// A net of 3,600 balls that lies on a heap. Each of its four colours has over 200 blocks, which two
+/// threads share. A hub has more joints than there are colours.
+fn net_on_a_heap(settings: Settings, platform: Platform) -> u64 {
+    let mut world = World::with_platform(settings, platform).unwrap();
+    add_heap(&mut world, 3600, 5);
+    let (hinge, mut net) = (JointDef::new(JointKind::Revolute), Vec::new());
+    for index in 0..3600 {
+        let at = Vec2::new((index % 60) as f32 * 1.1, 30.5 + (index / 60) as f32 * 1.1);
+        net.push(world.insert(&ball(at.x, at.y)).unwrap());
+        for (exists, back) in [(index % 60 > 0, 1), (index >= 60, 60)] {
+            if exists {
+                join(&mut world, Some(net[index - back]), net[index], at, hinge);
+            }
+        }
+    }
+    for &spoke in &net[1..40] {
+        join(
+            &mut world,
+            Some(net[0]),
+            spoke,
+            Vec2::ZERO,
+            JointDef::new(JointKind::Rope { length: 0.0 }),
+        );
+    }
+    for step in 0..12 {
+        if step == 9 {
+            world.remove(net[1000]).unwrap();
+        }
+        world.step().unwrap();
+    }
+    digest_with_events(&world)
+}
+
+#[test]
+fn threads_agree_on_a_large_net_of_joints() {
+    for (solver, layout) in SOLVERS.into_iter().zip([Layout::AOSOA, Layout::HEAP]) {
+        let settings = settings(|settings| settings.solver = solver);
+        let found = net_on_a_heap(settings, platform(layout, Simd::best(), 2));
+        assert_eq!(net_on_a_heap(settings, plainest()), found, "{solver:?}");
     }
 }

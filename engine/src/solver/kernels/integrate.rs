@@ -90,7 +90,7 @@ fn added<V: Lanes>(base: [V; 4], factor: f32, change: [V; 4]) -> [V; 4] {
 
 /// The cosine and sine of an angle. Which formula a lane gets depends on its own angle alone.
 #[inline(always)]
-fn turn<V: Lanes>(angle: V) -> (V, V) {
+pub(crate) fn turn<V: Lanes>(angle: V) -> (V, V) {
     let (one, squared) = (V::splat(1.0), angle * angle);
     let cos = one + squared * (V::splat(-0.5) + squared * V::splat(1.0 / 24.0));
     let sin = angle + angle * squared * V::splat(-1.0 / 6.0);

@@ -34,6 +34,7 @@ use crate::collision::Kind;
 use crate::contacts::{Block, Graph, Span};
 use constraint::Row;
 use core::ops::Range;
+pub(super) use integrate::turn;
 
 /// What the kernels of one step work on.
 pub(crate) struct Frame<'a> {

@@ -9,7 +9,7 @@
 mod bodies;
 mod compounds;
 mod contacts;
-#[allow(dead_code)]
+mod joints;
 mod sections;
 mod settings;
 mod v1;
@@ -21,6 +21,7 @@ use crate::Platform;
 use crate::SnapshotError::{self, Damaged};
 use alloc::vec::Vec;
 pub(super) use compounds::COMPOUNDS;
+pub(super) use joints::JOINTS;
 pub(super) use sections::{CONTINUOUS, Sections};
 use words::{Reader, Result, Writer, require};
 

@@ -41,7 +41,7 @@ pub(in crate::world) const CONTINUOUS: Section = Section {
 };
 
 /// Every optional section.
-const ALL: &[&Section] = &[&super::COMPOUNDS, &CONTINUOUS];
+const ALL: &[&Section] = &[&super::COMPOUNDS, &CONTINUOUS, &super::JOINTS];
 
 #[derive(Clone, Copy, Default)]
 pub(in crate::world) struct Sections {

@@ -1,7 +1,9 @@
 //! Every call that changes a world, as data. Any list of them can be played, so a list that fails
 //! shrinks to the few calls that matter.
 
-use physlab_engine::{BodyDef, BodyKind, Filter, Layout, Mass, Pose, Vec2};
+use physlab_engine::{
+    BodyDef, BodyKind, Filter, JointDef, JointKind, Layout, Mass, Motor, Pose, Spring, Vec2,
+};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
@@ -16,6 +18,11 @@ const HIGH: f32 = 2.0;
 pub enum Call {
     Insert(Box<BodyDef>),
     Change(Target, Change),
+    /// Joins the second body to the first, or to the world, halfway between them.
+    Join(Option<Target>, Target, JointDef),
+    /// Gives a joint this kind, limits, spring and motor.
+    Redefine(Target, JointDef),
+    Unjoin(Target),
     Clear,
     Step,
     /// That many steps, in which bodies are stopped now and then to hasten their sleep.
@@ -47,15 +54,30 @@ pub enum Change {
 
 /// Bursts of calls, with quiet spells between them in which bodies fall asleep.
 pub fn calls() -> impl Strategy<Value = Vec<Call>> {
+    proptest::collection::vec(body_calls(), 0..1000)
+}
+
+/// The same, with joints.
+pub fn calls_with_joints() -> impl Strategy<Value = Vec<Call>> {
+    let first = proptest::option::weighted(0.8, targets());
     let call = prop_oneof![
+        30 => body_calls(),
+        4 => (first, targets(), drawn(random_joint)).prop_map(|(a, b, def)| Call::Join(a, b, def)),
+        2 => (targets(), drawn(random_joint)).prop_map(|(joint, def)| Call::Redefine(joint, def)),
+        1 => targets().prop_map(Call::Unjoin),
+    ];
+    proptest::collection::vec(call, 0..1000)
+}
+
+fn body_calls() -> impl Strategy<Value = Call> {
+    prop_oneof![
         70 => drawn(random_body).prop_map(|def| Call::Insert(def.into())),
         140 => (targets(), changes()).prop_map(|(target, change)| Call::Change(target, change)),
         70 => Just(Call::Step),
         3 => (0..160u8).prop_map(Call::Rest),
         40 => select(&Layout::ALL).prop_map(Call::Reload),
         1 => Just(Call::Clear),
-    ];
-    proptest::collection::vec(call, 0..1000)
+    ]
 }
 
 /// What `draw` makes from a seed.
@@ -129,5 +151,37 @@ fn random_body(random: &mut Random) -> BodyDef {
     def.extra_iterations = random.pick(&[0, 0, 3]);
     def.sensor = random.one_in(8);
     def.user = random.bits();
+    def
+}
+
+fn random_joint(random: &mut Random) -> JointDef {
+    use JointKind::{Distance, Prismatic, Revolute, Rope, Weld, Wheel};
+    let (axis, length) = (random.point(1.0), random.between(0.0, 1.0));
+    let kinds = [
+        Revolute,
+        Prismatic { axis },
+        Wheel { axis },
+        Distance { length },
+        Rope { length },
+        Weld,
+    ];
+    let kind = random.below(kinds.len());
+    let mut def = JointDef::new(kinds[kind]);
+    def.collide = random.one_in(3);
+    if kind < 3 && random.one_in(2) {
+        def.limits = Some((random.pick(&[0.0, -0.3, -4.0]), random.pick(&[0.0, 0.5])));
+    }
+    if kind < 3 && random.one_in(3) {
+        let (speed, max) = (random.pick(&[0.0, 0.0, -2.0]), random.between(0.0, 20.0));
+        def.motor = Some(Motor { speed, max });
+    }
+    if kind < 4 && random.one_in(3) {
+        let (hz, target) = (random.between(0.0, 6.0), random.between(-1.0, 1.0));
+        def.spring = Some(Spring {
+            hz,
+            damping: 0.7,
+            target,
+        });
+    }
     def
 }

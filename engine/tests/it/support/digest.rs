@@ -25,7 +25,7 @@ impl Digest {
     }
 }
 
-/// The bodies and contacts of `world`.
+/// The bodies, joints and contacts of `world`.
 pub fn digest(world: &World) -> u64 {
     let mut digest = Digest::new();
     digest.word(world.steps());
@@ -42,6 +42,11 @@ pub fn digest(world: &World) -> u64 {
             body.inertia,
         ]);
         digest.word(body.awake.into());
+    }
+    for handle in world.joints() {
+        let joint = world.joint(handle).unwrap();
+        digest.word(handle.to_bits());
+        digest.floats(&[joint.force.x, joint.force.y, joint.torque]);
     }
     let mut contacts: Vec<_> = world.contacts().collect();
     contacts.sort_by_key(|contact| (contact.a, contact.b, contact.pieces));

@@ -14,7 +14,6 @@ fn runner(cases: u32) -> TestRunner {
         cases,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
-        max_shrink_iters: 2000,
         ..Config::default()
     })
 }

@@ -1,8 +1,8 @@
 //! Short ways to say which world and which bodies a test wants.
 
 use physlab_engine::{
-    BodyDef, BodyKind, BodyState, BroadPhase, Capacity, Handle, Layout, Limits, Mass, Platform,
-    Settings, Shape, Simd, Solver, Vec2, World,
+    BodyDef, BodyKind, BodyState, BroadPhase, Capacity, Handle, JointDef, JointHandle, Layout,
+    Limits, Mass, Platform, Pose, Settings, Shape, Simd, Solver, Vec2, World,
 };
 
 use super::random::Random;
@@ -120,6 +120,20 @@ pub fn add_heap(world: &mut World, count: usize, seed: u64) -> Vec<Handle> {
             world.insert(&def).unwrap()
         })
         .collect()
+}
+
+/// Joins two bodies as they lie, at a point of the world.
+pub fn join(
+    world: &mut World,
+    a: Option<Handle>,
+    b: Handle,
+    at: Vec2,
+    mut def: JointDef,
+) -> JointHandle {
+    (def.anchor_a, def.anchor_b) = (at, at);
+    let pose_a = a.map_or(Pose::default(), |a| state(world, a).pose);
+    let def = def.localized(pose_a, state(world, b).pose, 0.0);
+    world.insert_joint(a, b, &def).unwrap()
 }
 
 pub fn run(world: &mut World, steps: usize) {

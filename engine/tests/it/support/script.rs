@@ -1,17 +1,21 @@
 //! Plays a list of calls, and checks the world against the models as it goes.
 
+use std::collections::BTreeMap;
+
 use physlab_engine::{
-    BodyDef, BodyError, BodyKind, Handle, Layout, Platform, Settings, Vec2, World,
+    BodyDef, BodyError, BodyKind, Handle, JointDef, JointError, JointHandle, Layout, Platform,
+    Pose, Settings, Vec2, World,
 };
 
 use super::calls::{Call, Change, Target};
 use super::digest::{digest, step_and_digest};
 use super::handle_model::HandleModel;
-use super::ledger::Ledger;
+use super::ledger::{Ledger, pair};
 use super::scene::floor;
 
-/// A script never has more bodies than this.
+/// A script never has more bodies or joints than this.
 pub const MOST_BODIES: usize = 48;
+pub const MOST_JOINTS: usize = 24;
 
 pub struct Script {
     pub world: World,
@@ -21,6 +25,9 @@ pub struct Script {
     /// How many steps ended with a dynamic body asleep.
     pub steps_with_sleepers: usize,
     model: HandleModel,
+    /// The living joints with their bodies and definitions, and all that there ever were.
+    joints: BTreeMap<JointHandle, (Option<Handle>, Handle, JointDef)>,
+    issued_joints: Vec<JointHandle>,
     reloads: bool,
 }
 
@@ -32,6 +39,8 @@ impl Script {
             trace: Vec::new(),
             steps_with_sleepers: 0,
             model: HandleModel::default(),
+            joints: BTreeMap::new(),
+            issued_joints: Vec::new(),
             reloads: false,
         }
     }
@@ -48,6 +57,11 @@ impl Script {
             match *call {
                 Call::Insert(ref def) => self.insert(**def),
                 Call::Change(target, change) => self.change(target, change),
+                Call::Join(a, b, def) => {
+                    self.join(a.map(|a| self.resolve(a)), self.resolve(b), def)
+                }
+                Call::Redefine(joint, def) => self.change_joint(joint, Some(def)),
+                Call::Unjoin(joint) => self.change_joint(joint, None),
                 Call::Clear => self.clear(),
                 Call::Step => self.step(),
                 Call::Rest(steps) => self.rest(steps),
@@ -77,6 +91,7 @@ impl Script {
         self.trace.push(step_and_digest(&mut self.world));
         self.ledger.record(&self.world);
         self.model.check(&self.world);
+        self.check_joints();
         let mut bodies = self
             .world
             .handles()
@@ -105,12 +120,71 @@ impl Script {
     fn clear(&mut self) {
         self.world.clear();
         self.model.cleared();
+        self.joints.clear();
         self.insert(floor(40.0));
     }
 
     fn insert(&mut self, def: BodyDef) {
         if self.model.living.len() < MOST_BODIES {
             self.model.inserted(self.world.insert(&def).unwrap(), def);
+        }
+    }
+
+    fn join(&mut self, a: Option<Handle>, b: Handle, mut def: JointDef) {
+        if self.joints.len() == MOST_JOINTS {
+            return;
+        }
+        let pose = |body| self.world.body(body).map(|body| body.pose);
+        let poses = a.map_or(Some(Pose::default()), pose).zip(pose(b));
+        if let Some((pose_a, pose_b)) = poses {
+            let middle = (pose_a.position + pose_b.position) * 0.5;
+            (def.anchor_a, def.anchor_b) = (middle, middle);
+            def = def.localized(pose_a, pose_b, 0.0);
+        }
+        match self.world.insert_joint(a, b, &def) {
+            Ok(joint) => {
+                assert!(poses.is_some() && a != Some(b) && !self.issued_joints.contains(&joint));
+                self.issued_joints.push(joint);
+                self.joints.insert(joint, (a, b, def));
+            }
+            Err(JointError::SameBody) => assert_eq!(a, Some(b)),
+            Err(error) => assert!(error == JointError::StaleBody && poses.is_none()),
+        }
+    }
+
+    /// Without a definition, it removes the joint.
+    fn change_joint(&mut self, target: Target, def: Option<JointDef>) {
+        let living: Vec<JointHandle> = self.joints.keys().copied().collect();
+        let joint = match target {
+            Target::Living(index) if !living.is_empty() => *index.get(&living),
+            Target::Any(index) if !living.is_empty() => *index.get(&self.issued_joints),
+            _ => return,
+        };
+        match (self.joints.get_mut(&joint), def) {
+            (None, _) => assert_eq!(self.world.remove_joint(joint), Err(JointError::Stale)),
+            (Some((.., old)), Some(mut def)) => {
+                (def.anchor_a, def.anchor_b, def.reference) =
+                    (old.anchor_a, old.anchor_b, old.reference);
+                *old = def;
+                self.world.set_joint(joint, &def).unwrap();
+            }
+            (Some(_), None) => {
+                self.joints.remove(&joint);
+                self.world.remove_joint(joint).unwrap();
+            }
+        }
+    }
+
+    /// Holds that the joints are the model's, keep their bodies apart, and sleep as a whole.
+    fn check_joints(&self) {
+        assert!(self.world.joints().eq(self.joints.keys().copied()));
+        for (&handle, &(a, b, def)) in &self.joints {
+            let joint = self.world.joint(handle).unwrap();
+            assert_eq!((joint.a, joint.b, joint.def), (a, b, def));
+            let Some(a) = a else { continue };
+            assert!(def.collide || !self.ledger.touches.contains(&pair(a, b)));
+            let [a, b] = [a, b].map(|body| self.world.body(body).unwrap());
+            assert!(a.awake == b.awake || [a.kind, b.kind] != [BodyKind::Dynamic; 2]);
         }
     }
 
@@ -148,6 +222,8 @@ impl Script {
             }
             Change::Remove => {
                 self.model.removed(handle);
+                self.joints
+                    .retain(|_, (a, b, _)| *a != Some(handle) && *b != handle);
                 world.remove(handle)
             }
         };

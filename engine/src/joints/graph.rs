@@ -1,0 +1,136 @@
+//! Which bodies are joined: each body's list of joints, and the colours that they have taken.
+
+use super::{COLOURS, Class, JointDef, Joints, UNCOLOURED};
+use crate::base::memory::NONE;
+use crate::base::sort;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Joint {
+    pub def: JointDef,
+    /// Of A, which is `NONE` for the world, and of B.
+    pub bodies: [u32; 2],
+    /// The neighbours in each body's list. A link is twice a joint's slot, plus the body's side.
+    next: [u32; 2],
+    previous: [u32; 2],
+    pub class: Class,
+    pub colour: u8,
+}
+
+impl Joint {
+    pub fn new(def: JointDef, bodies: [u32; 2], class: Class) -> Self {
+        Self {
+            def,
+            bodies,
+            next: [NONE; 2],
+            previous: [NONE; 2],
+            class,
+            colour: UNCOLOURED,
+        }
+    }
+
+    /// Whether it keeps two bodies from meeting.
+    pub fn separates(&self) -> bool {
+        !self.def.collide && self.bodies[0] != NONE
+    }
+
+    /// The slots of the bodies that it moves.
+    pub fn dynamic_bodies(&self) -> impl Iterator<Item = u32> + use<> {
+        let sides = self.bodies.into_iter().zip(self.class.dynamic);
+        sides.filter_map(|(body, dynamic)| dynamic.then_some(body))
+    }
+}
+
+/// What is kept for each body's slot.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    first_link: u32,
+    /// One bit for each colour that a joint of a dynamic body has.
+    colours: u16,
+}
+
+impl Default for Node {
+    fn default() -> Self {
+        Self {
+            first_link: NONE,
+            colours: 0,
+        }
+    }
+}
+
+impl Joints {
+    pub fn first_link(&self, body: u32) -> u32 {
+        self.nodes
+            .get(body as usize)
+            .map_or(NONE, |node| node.first_link)
+    }
+
+    /// Gives the joint at a link with the body's side in it, and moves the link on.
+    pub fn next(&self, link: &mut u32) -> Option<(u32, usize)> {
+        let (slot, side) = (*link / 2, *link as usize % 2);
+        *link = self.all.get(slot as usize)?.next[side];
+        Some((slot, side))
+    }
+
+    /// Puts a body's joints into `keys`, by slot, since no result may follow the order of its list.
+    pub(super) fn list_of(&mut self, body: u32) {
+        self.keys.clear();
+        let mut link = self.first_link(body);
+        while let Some((slot, _)) = self.next(&mut link) {
+            self.keys.push(slot.into());
+        }
+        sort(&mut self.keys);
+    }
+
+    pub(super) fn link(&mut self, slot: u32) {
+        for (side, body) in self.all[slot as usize].bodies.into_iter().enumerate() {
+            if let Some(node) = self.nodes.get_mut(body as usize) {
+                let link = 2 * slot + side as u32;
+                let first = core::mem::replace(&mut node.first_link, link);
+                self.all[slot as usize].next[side] = first;
+                self.set_previous(first, link);
+            }
+        }
+    }
+
+    pub(super) fn unlink(&mut self, slot: u32) {
+        let joint = self.all[slot as usize];
+        for side in (0..2).filter(|&side| joint.bodies[side] != NONE) {
+            let (previous, next) = (joint.previous[side], joint.next[side]);
+            match self.all.get_mut(previous as usize / 2) {
+                Some(before) => before.next[previous as usize % 2] = next,
+                None => self.nodes[joint.bodies[side] as usize].first_link = next,
+            }
+            self.set_previous(next, previous);
+        }
+    }
+
+    /// Gives a joint the wanted colour if that is free, or without a wish the first that is.
+    pub(super) fn take_colour(&mut self, slot: u32, wanted: Option<u8>) {
+        let joint = &mut self.all[slot as usize];
+        let colours = joint
+            .dynamic_bodies()
+            .map(|body| self.nodes[body as usize].colours);
+        let taken = colours.reduce(|a, b| a | b).unwrap_or(u16::MAX);
+        let colour = wanted.unwrap_or(taken.trailing_ones() as u8);
+        let is_free = colour < COLOURS && taken & 1 << colour == 0;
+        joint.colour = if is_free { colour } else { UNCOLOURED };
+        self.toggle_colour(slot);
+    }
+
+    /// Marks a joint's colour on its bodies, or frees it again.
+    pub(super) fn toggle_colour(&mut self, slot: u32) {
+        let joint = &self.all[slot as usize];
+        for body in joint
+            .dynamic_bodies()
+            .filter(|_| joint.colour != UNCOLOURED)
+        {
+            self.nodes[body as usize].colours ^= 1 << joint.colour;
+        }
+    }
+
+    fn set_previous(&mut self, link: u32, previous: u32) {
+        if let Some(joint) = self.all.get_mut(link as usize / 2) {
+            joint.previous[link as usize % 2] = previous;
+        }
+    }
+}

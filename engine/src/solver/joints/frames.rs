@@ -1,0 +1,212 @@
+//! Where a joint's anchors and axis are as its bodies move, and what its impulses do from there.
+//!
+//! Unlike a contact's, they follow the bodies in every substep, or a whirled chain would fly apart.
+
+use super::row::{Motion, Row, Source, Wrench};
+use super::vector::Vector;
+use crate::base::lanes::Lanes;
+use crate::bodies::layout::Group;
+use crate::joints::{Family, field, unwrapped};
+use crate::solver::kernels::turn;
+
+/// A joint starts cold after its lever has turned by more than the first of these in a substep, and
+/// its warm start would turn the body by more than the second in the next. In radians.
+const WILD_TURN: (f32, f32) = (0.8, 0.1);
+
+/// Reads the bodies' poses, once a step.
+#[inline(always)]
+pub(super) fn start<V: Lanes>(row: Row<V>, poses: &Source) {
+    let (a, b) = (
+        row.gather(poses, Group::Pose, 0),
+        row.gather(poses, Group::Pose, 1),
+    );
+    let (turn_a, turn_b) = (Vector::new(a[2], a[3]), Vector::new(b[2], b[3]));
+    let [local_a, local_b] = row.both_vectors(field::LOCAL_ANCHORS);
+    let anchors = [local_a.turned(turn_a), local_b.turned(turn_b)];
+    let offset = Vector::new(b[0] - a[0], b[1] - a[1]);
+    row.set_vector(field::START_ANCHORS, anchors[0]);
+    row.set_vector(field::START_ANCHORS + 2, anchors[1]);
+    row.set_vector(field::START_OFFSET, offset);
+    row.set_vector(field::OWED_TORQUES, Vector::zero());
+    set_anchors(row, anchors, offset);
+    if row.family == Family::Hinge {
+        return;
+    }
+    row.set_vector(field::OWED_IMPULSE, Vector::zero());
+    if matches!(row.family, Family::Prismatic | Family::Wheel) {
+        let axis = row.vector(field::LOCAL_AXIS).turned(turn_a);
+        row.set_vector(field::START_AXIS, axis);
+        row.set_vector(field::AXIS, axis);
+    }
+    if matches!(row.family, Family::DrivenHinge | Family::Prismatic) {
+        let mut angle = turn_b
+            .turned_back(turn_a)
+            .turned_back(row.vector(field::REFERENCE))
+            .angle();
+        if row.family == Family::DrivenHinge {
+            // Between limits it goes on from the last step's, so that it cannot flip at half a turn.
+            // Otherwise a spring takes the short way round.
+            let low = row.get(field::LOW);
+            let last = row
+                .get(field::ANGLE)
+                .greater(low)
+                .lesser(row.get(field::HIGH));
+            let limited = low.above(V::splat(-field::NO_LIMIT));
+            angle = unwrapped(
+                angle,
+                V::select(limited, last, row.get(field::SPRING_TARGET)),
+            );
+        }
+        row.set(field::START_ANGLE, angle);
+        row.set(field::ANGLE, angle);
+    }
+}
+
+/// Follows the bodies to where they have travelled in this step.
+#[inline(always)]
+fn follow<V: Lanes>(row: Row<V>, [a, b]: [Motion<V>; 2]) {
+    let ((cos_a, sin_a), (cos_b, sin_b)) = (turn(a.angular), turn(b.angular));
+    let (turn_a, turn_b) = (Vector::new(cos_a, sin_a), Vector::new(cos_b, sin_b));
+    let [start_a, start_b] = row.both_vectors(field::START_ANCHORS);
+    let offset = row.vector(field::START_OFFSET) + (b.linear - a.linear);
+    set_anchors(
+        row,
+        [start_a.turned(turn_a), start_b.turned(turn_b)],
+        offset,
+    );
+    if matches!(row.family, Family::Prismatic | Family::Wheel) {
+        row.set_vector(field::AXIS, row.vector(field::START_AXIS).turned(turn_a));
+    }
+    if matches!(row.family, Family::DrivenHinge | Family::Prismatic) {
+        row.set(
+            field::ANGLE,
+            row.get(field::START_ANGLE) + (b.angular - a.angular),
+        );
+    }
+}
+
+/// The same, noting what that changes in the joint's whole impulse.
+///
+/// `Restart` repeats the last substep's change of velocity, which was made with the old anchors.
+/// Adding the difference gives a true warm start, and saves a pass over the joints.
+#[inline(always)]
+pub(super) fn follow_and_owe<V: Lanes>(row: Row<V>, travel: [Motion<V>; 2]) {
+    let before = whole_impulse(row);
+    follow(row, travel);
+    let after = whole_impulse(row);
+    row.set(field::OWED_TORQUES, after.angular[0] - before.angular[0]);
+    row.set(
+        field::OWED_TORQUES + 1,
+        after.angular[1] - before.angular[1],
+    );
+    if !row.family.holds_a_point() {
+        row.set_vector(field::OWED_IMPULSE, after.linear - before.linear);
+    }
+}
+
+/// Drops the impulses of the lanes that turn too fast for a warm start: there it would feed the very
+/// turning that spoils it, without bound. That happens when joints contradict each other, or when a
+/// joined body is put far away. `turns` are the bodies' in this substep.
+#[inline(always)]
+pub(super) fn start_cold_if_wild<V: Lanes>(row: Row<V>, turns: [V; 2], substep: f32) {
+    let (debt, shares) = (owed(row), row.both(field::ANGULAR_SHARES));
+    let (most_turn, most_spin) = (V::splat(WILD_TURN.0), V::splat(WILD_TURN.1 / substep));
+    let mut wild = (turns[0].magnitude().above(most_turn)
+        & (shares[0] * debt.angular[0]).magnitude().above(most_spin))
+        | (turns[1].magnitude().above(most_turn)
+            & (shares[1] * debt.angular[1]).magnitude().above(most_spin));
+    if !row.family.holds_a_point() {
+        // A short rod swings round without turning its bodies.
+        let held = whole_impulse(row).linear * most_turn;
+        wild = wild
+            | debt
+                .linear
+                .dot(debt.linear)
+                .above(held.dot(held).greater(V::splat(1.0)));
+    }
+    if V::bits(wild) == 0 {
+        return;
+    }
+    let (whole, zero) = (whole_impulse(row), V::zero());
+    macro_rules! cancel {
+        ($($field:expr => $value:expr),*) => { $(row.set($field, V::select(wild, $value, row.get($field)));)* };
+    }
+    cancel!(field::POINT_IMPULSE => zero, field::POINT_IMPULSE + 1 => zero);
+    cancel!(field::OWED_TORQUES => debt.angular[0] - whole.angular[0]);
+    cancel!(field::OWED_TORQUES + 1 => debt.angular[1] - whole.angular[1]);
+    if row.family != Family::Hinge {
+        let linear = debt.linear - whole.linear;
+        cancel!(field::SPRING_IMPULSE => zero, field::MOTOR_IMPULSE => zero, field::LIMIT_IMPULSE => zero);
+        cancel!(field::OWED_IMPULSE => linear.x, field::OWED_IMPULSE + 1 => linear.y);
+    }
+}
+
+#[inline(always)]
+pub(super) fn owed<V: Lanes>(row: Row<V>) -> Wrench<V> {
+    Wrench {
+        linear: if row.family.holds_a_point() {
+            Vector::zero()
+        } else {
+            row.vector(field::OWED_IMPULSE)
+        },
+        angular: row.both(field::OWED_TORQUES),
+    }
+}
+
+/// All that the joint applies in a substep.
+#[inline(always)]
+pub(super) fn whole_impulse<V: Lanes>(row: Row<V>) -> Wrench<V> {
+    if row.family == Family::Hinge {
+        return at_anchors(row, row.vector(field::POINT_IMPULSE), V::splat(-0.0));
+    }
+    let driven = row.get(field::SPRING_IMPULSE)
+        + row.get(field::MOTOR_IMPULSE)
+        + row.get(field::LIMIT_IMPULSE);
+    if row.family == Family::DrivenHinge {
+        return at_anchors(row, row.vector(field::POINT_IMPULSE), driven);
+    }
+    let axis = row.vector(field::AXIS);
+    let linear = axis * driven + axis.left() * row.get(field::SIDE_IMPULSE);
+    at_anchors(row, linear, row.get(field::ANGLE_IMPULSE))
+}
+
+/// From each body's centre to where the joint pushes it. A line pushes A where B's anchor is.
+#[inline(always)]
+pub(super) fn levers<V: Lanes>(row: Row<V>) -> [Vector<V>; 2] {
+    let [a, b] = row.both_vectors(field::ANCHORS);
+    if row.family.holds_a_point() {
+        [a, b]
+    } else {
+        [a + row.vector(field::SEPARATION), b]
+    }
+}
+
+#[inline(always)]
+pub(super) fn at_anchors<V: Lanes>(row: Row<V>, linear: Vector<V>, angular: V) -> Wrench<V> {
+    let [a, b] = levers(row);
+    Wrench {
+        linear,
+        angular: [a.cross(linear) + angular, b.cross(linear) + angular],
+    }
+}
+
+/// What the spring and the limits act on: the angle, or the travel along the axis.
+#[inline(always)]
+pub(super) fn coordinate<V: Lanes>(row: Row<V>) -> V {
+    match row.family {
+        Family::Hinge => V::zero(),
+        Family::DrivenHinge => row.get(field::ANGLE),
+        _ => row.vector(field::SEPARATION).dot(row.vector(field::AXIS)),
+    }
+}
+
+#[inline(always)]
+fn set_anchors<V: Lanes>(row: Row<V>, [a, b]: [Vector<V>; 2], offset: Vector<V>) {
+    let separation = offset + (b - a);
+    row.set_vector(field::ANCHORS, a);
+    row.set_vector(field::ANCHORS + 2, b);
+    row.set_vector(field::SEPARATION, separation);
+    if row.family == Family::Distance {
+        row.set_vector(field::AXIS, separation.direction());
+    }
+}

@@ -1,0 +1,201 @@
+//! A pass over the joints, colour by colour.
+#![allow(unsafe_code)]
+
+use super::frames;
+use super::row::{Motion, Row, Source};
+use super::solve::{Iteration, Rule};
+use crate::Simd;
+use crate::base::lanes::{Kernel, Lanes, MAX_WIDTH};
+use crate::base::workers::{Workers, share};
+use crate::bodies::layout::Group;
+use crate::joints::{Class, Family, Joints, Rows, Span};
+use crate::solver::kernels::Frame;
+use crate::solver::tuning::{Softness, Tuning};
+
+/// How stiff joints are under `Soft`, unless the substeps are too long for that.
+const JOINT_HERTZ: f32 = 60.0;
+const DAMPING_RATIO: f32 = 2.0;
+/// The fastest that it pulls an error in, in metres or radians a second.
+const MAX_PULL_SPEED: f32 = 200.0;
+/// The most that one position iteration of `Impulse` corrects, in metres or radians.
+const MAX_CORRECTION: f32 = 0.2;
+/// The fewest blocks of one colour that are worth a thread.
+pub(super) const LEAST_SPANS: usize = 96;
+
+/// What nets and chains are made of.
+const FREE_HINGE: Class = Class {
+    family: Family::Hinge,
+    dynamic: [true; 2],
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum JointPass {
+    /// Reads the poses, and applies the last step's impulses.
+    WarmStart,
+    /// Pulls errors in, softly.
+    Push,
+    /// Solves rigidly. After travel of `elapsed` seconds, if any, it first follows the bodies.
+    Relax { elapsed: f32 },
+    /// Takes errors out of the travel.
+    Correct,
+}
+
+impl JointPass {
+    fn rule(self, tuning: &Tuning) -> Rule {
+        let rigid = |rate| Softness { rate, gain: 1.0 };
+        let hertz = JOINT_HERTZ.lesser(0.25 * tuning.substep_hz);
+        match self {
+            Self::Correct => Rule {
+                softness: rigid(1.0),
+                closing_rate: 1.0,
+                max_bias: MAX_CORRECTION,
+                on_velocities: false,
+            },
+            _ => Rule {
+                softness: match self {
+                    Self::Push => Softness::new(hertz, DAMPING_RATIO, tuning.substep),
+                    _ => rigid(0.0),
+                },
+                closing_rate: tuning.substep_hz,
+                max_bias: MAX_PULL_SPEED,
+                on_velocities: true,
+            },
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Sweep<'a> {
+    pools: &'a [Rows; 2],
+    spans: &'a [Span],
+    pass: JointPass,
+    rule: Rule,
+    /// The seconds for which the bodies have travelled in this step.
+    elapsed: f32,
+    substep: f32,
+    poses: Source<'a>,
+    travels: Source<'a>,
+    /// The group that the pass changes.
+    motions: Source<'a>,
+}
+
+/// # Safety
+/// The schedule must be up to date, the joints must be of the frame's bodies, and nothing else may
+/// use either until this returns.
+pub(super) unsafe fn run(joints: &Joints, frame: &Frame, workers: &mut Workers, pass: JointPass) {
+    let (elapsed, changed) = match pass {
+        JointPass::Relax { elapsed } => (elapsed, Group::Velocity),
+        JointPass::Correct => (frame.tuning.step, Group::Travel),
+        _ => (0.0, Group::Velocity),
+    };
+    let [poses, travels, motions] =
+        [Group::Pose, Group::Travel, changed].map(|group| Source::new(frame.bodies, group));
+    let sweep = Sweep {
+        pools: &joints.pools,
+        spans: joints.schedule.overflow(),
+        pass,
+        rule: pass.rule(&frame.tuning),
+        elapsed,
+        substep: frame.tuning.substep,
+        poses,
+        travels,
+        motions,
+    };
+    for colour in joints.schedule.colours() {
+        let parts = workers.parts(colour.len(), LEAST_SPANS);
+        workers.run(parts, &|part| {
+            let spans = &colour[share(colour.len(), 1, part, parts)];
+            // SAFETY: the joints of one colour share no dynamic body, and a block's empty lanes name
+            // the bodies of its last row.
+            unsafe { frame.simd.run(Sweep { spans, ..sweep }) };
+            false
+        });
+    }
+    if !sweep.spans.is_empty() {
+        // SAFETY: these spans are single rows, and the colours' tasks have ended.
+        unsafe { Simd::Scalar.run(sweep) };
+    }
+}
+
+impl Kernel for Sweep<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    unsafe fn run<V: Lanes>(self) {
+        for span in self.spans {
+            let words = self.pools[span.class.family.pool()].address(span.first);
+            let (mut lane, end) = (
+                0,
+                if MAX_WIDTH == 1 {
+                    1
+                } else {
+                    usize::from(span.len)
+                },
+            );
+            while lane < end {
+                // SAFETY: see `run`.
+                let row = |class| unsafe { Row::<V>::new(words.wrapping_add(lane), class) };
+                if V::WIDTH > 1 && span.class == FREE_HINGE {
+                    // The same code, compiled without the branches and registers of the others.
+                    self.visit(row(FREE_HINGE));
+                } else {
+                    self.visit(row(span.class));
+                }
+                lane += V::WIDTH;
+            }
+        }
+    }
+}
+
+impl Sweep<'_> {
+    #[inline(always)]
+    fn visit<V: Lanes>(&self, row: Row<V>) {
+        if self.pass == JointPass::WarmStart {
+            frames::start(row, &self.poses);
+        }
+        let spring_coordinate = frames::coordinate(row);
+        if self.elapsed > 0.0 {
+            frames::follow_and_owe(row, [self.travel(row, 0), self.travel(row, 1)]);
+        }
+        let mut motions = [row.motion(&self.motions, 0), row.motion(&self.motions, 1)];
+        if self.pass == JointPass::Push {
+            row.apply(&mut motions, frames::owed(row));
+        }
+        let impulse = if self.pass == JointPass::WarmStart {
+            frames::whole_impulse(row)
+        } else {
+            let iteration = Iteration {
+                row,
+                rule: &self.rule,
+                spring_coordinate,
+            };
+            iteration.solve(&if self.rule.on_velocities {
+                motions
+            } else {
+                [Motion::zero(); 2]
+            })
+        };
+        row.apply(&mut motions, impulse);
+        if self.elapsed > 0.0 {
+            let time = V::splat(if self.rule.on_velocities {
+                self.substep
+            } else {
+                1.0
+            });
+            let turns = [motions[0].angular * time, motions[1].angular * time];
+            frames::start_cold_if_wild(row, turns, self.substep);
+        }
+        row.set_motion(&self.motions, 0, motions[0]);
+        row.set_motion(&self.motions, 1, motions[1]);
+    }
+
+    #[inline(always)]
+    fn travel<V: Lanes>(&self, row: Row<V>, side: usize) -> Motion<V> {
+        let motion = row.motion(&self.travels, side);
+        if row.dynamic[side] {
+            motion
+        } else {
+            motion.scaled(self.elapsed)
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Plane vectors with one number for each lane.
+
+use crate::base::lanes::Lanes;
+use core::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
+use core::ops::{Add, Mul, Sub};
+
+#[derive(Clone, Copy)]
+pub(super) struct Vector<V> {
+    pub x: V,
+    pub y: V,
+}
+
+impl<V: Lanes> Vector<V> {
+    #[inline(always)]
+    pub fn new(x: V, y: V) -> Self {
+        Self { x, y }
+    }
+
+    #[inline(always)]
+    pub fn zero() -> Self {
+        Self::new(V::zero(), V::zero())
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> V {
+        self.x * other.x + self.y * other.y
+    }
+
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> V {
+        self.x * other.y - self.y * other.x
+    }
+
+    /// A quarter turn counter-clockwise.
+    #[inline(always)]
+    pub fn left(self) -> Self {
+        Self::new(V::zero() - self.y, self.x)
+    }
+
+    /// Turned by the angle whose cosine and sine are `by`.
+    #[inline(always)]
+    pub fn turned(self, by: Self) -> Self {
+        Self::new(by.x * self.x - by.y * self.y, by.y * self.x + by.x * self.y)
+    }
+
+    #[inline(always)]
+    pub fn turned_back(self, by: Self) -> Self {
+        Self::new(by.dot(self), by.cross(self))
+    }
+
+    /// The unit vector, or the x axis if it is too short to have a direction.
+    #[inline(always)]
+    pub fn direction(self) -> Self {
+        let (length, one) = (self.dot(self).root(), V::splat(1.0));
+        let (long, unit) = (length.above(V::splat(1e-9)), self * (one / length));
+        Self::new(
+            V::select(long, unit.x, one),
+            V::select(long, unit.y, V::zero()),
+        )
+    }
+
+    /// The angle of a unit vector, from −π to π, to about 10⁻⁶ rad.
+    #[inline(always)]
+    pub fn angle(self) -> V {
+        let (x, y, zero) = (self.x.magnitude(), self.y.magnitude(), V::zero());
+        let (short, long) = (x.lesser(y), x.greater(y));
+        // The series converges quickly only below tan(π/8), so steeper vectors are first turned back.
+        let steep = short.above(long * V::splat(0.4142));
+        let tangent = V::select(steep, short - long, short) / V::select(steep, short + long, long);
+        let mut series = zero;
+        for factor in [1.0 / 11.0, 1.0 / 9.0, 1.0 / 7.0, 1.0 / 5.0, 1.0 / 3.0, 1.0] {
+            series = V::splat(factor) - tangent * tangent * series;
+        }
+        let octant = V::select(steep, V::splat(FRAC_PI_4), zero) + tangent * series;
+        let quadrant = V::select(y.above(x), V::splat(FRAC_PI_2) - octant, octant);
+        let half = V::select(zero.above(self.x), V::splat(PI) - quadrant, quadrant);
+        V::select(zero.above(self.y), zero - half, half)
+    }
+}
+
+impl<V: Lanes> Add for Vector<V> {
+    type Output = Self;
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl<V: Lanes> Sub for Vector<V> {
+    type Output = Self;
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl<V: Lanes> Mul<V> for Vector<V> {
+    type Output = Self;
+    #[inline(always)]
+    fn mul(self, factor: V) -> Self {
+        Self::new(self.x * factor, self.y * factor)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_angle_is_right_all_around() {
+        for angle in (-314..=314).map(|step| step as f32 * 0.01) {
+            let found = super::Vector::new(angle.cos(), angle.sin()).angle();
+            assert!((found - angle).abs() < 2e-6, "{angle}: {found}");
+        }
+    }
+}

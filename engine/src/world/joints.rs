@@ -1,0 +1,319 @@
+//! Adding, removing, changing and reading joints.
+
+use super::World;
+use crate::base::error::OutOfMemory;
+use crate::base::memory::NONE;
+use crate::bodies::Place;
+use crate::joints::{Family, Joint, Joints, place_of};
+use crate::settings::MAX_ITEMS;
+use crate::{Handle, JointDef, JointError, JointHandle, JointKind, JointState, Motor, Spring};
+
+/// A joint that is made within this of where it would rest, in metres or radians, wakes no sleeper.
+const AT_REST: f32 = 1e-3;
+
+/// The size of a fixed world's pool of joints: see [`Limits::joints`](crate::Limits).
+///
+/// It is not a plain number so that only a program that asks for joints links their code.
+#[derive(Clone, Copy)]
+pub struct JointCapacity {
+    joints: u32,
+    reserve: fn(&mut World, u32) -> Result<(), OutOfMemory>,
+}
+
+impl JointCapacity {
+    /// No room for any joint.
+    pub const NONE: Self = Self {
+        joints: 0,
+        reserve: |_, _| Ok(()),
+    };
+
+    /// Room for that many joints, of any kinds.
+    pub const fn new(joints: u32) -> Self {
+        Self {
+            joints,
+            reserve: World::reserve_fixed_joints,
+        }
+    }
+
+    /// The number of joints.
+    pub const fn get(self) -> u32 {
+        self.joints
+    }
+
+    pub(super) fn reserve(self, world: &mut World) -> Result<(), OutOfMemory> {
+        (self.reserve)(world, self.joints)
+    }
+}
+
+impl PartialEq for JointCapacity {
+    fn eq(&self, other: &Self) -> bool {
+        self.joints == other.joints
+    }
+}
+
+impl Eq for JointCapacity {}
+
+impl core::fmt::Debug for JointCapacity {
+    fn fmt(&self, f: &mut core::fmt::Formatter) -> core::fmt::Result {
+        self.joints.fmt(f)
+    }
+}
+
+impl World {
+    /// Joins body `b` to body `a`, or to the world. The contacts that the joint forbids end.
+    ///
+    /// It wakes both, unless neither is awake and the joint would not move them. A joint between two
+    /// bodies that are not dynamic is kept, and does nothing.
+    ///
+    /// ```
+    /// use physlab_engine::{BodyDef, JointDef, JointKind, Settings, Shape, Vec2, World};
+    ///
+    /// let mut world = World::new(Settings::default())?;
+    /// let mut bob = BodyDef::new(Shape::circle(0.1)?);
+    /// bob.position = Vec2::new(2.0, 0.0);
+    /// let bob = world.insert(&bob)?;
+    /// let rod = world.insert_joint(None, bob, &JointDef::new(JointKind::Distance { length: 2.0 }))?;
+    ///
+    /// for _ in 0..50 {
+    ///     world.step()?;
+    /// }
+    /// assert!(world.body(bob).unwrap().center.y < -1.9);
+    /// assert!(world.joint(rod).unwrap().measures.gap < 0.001);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn insert_joint(
+        &mut self,
+        a: Option<Handle>,
+        b: Handle,
+        def: &JointDef,
+    ) -> Result<JointHandle, JointError> {
+        def.validate()?;
+        if !a.into_iter().chain([b]).all(|body| self.contains(body)) {
+            return Err(JointError::StaleBody);
+        } else if a == Some(b) {
+            return Err(JointError::SameBody);
+        }
+        let ends = [a.map_or(NONE, |a| a.slot), b.slot];
+        self.make_room_for_joint(def, true)?;
+        let joints = self.joints.get_or_make(self.tuning.substep);
+        let slot = joints.add(&mut self.bodies, ends, def, (None, None));
+        let (handle, joint) = (joints.slots.handle(slot), joints.all[slot as usize]);
+        if self.end_forbidden_contacts(&joint) || self.would_move(&joint) {
+            self.wake_joined(&joint);
+        }
+        Ok(JointHandle(handle))
+    }
+
+    /// Removes a joint, and wakes its bodies. They may meet each other again.
+    pub fn remove_joint(&mut self, joint: JointHandle) -> Result<(), JointError> {
+        let old = self.resolve_joint(joint)?.all[joint.0.slot as usize];
+        self.wake_joined(&old);
+        if let Some(joints) = self.joints.get_mut() {
+            joints.remove(&mut self.bodies, joint.0.slot);
+        }
+        self.look_for_pairs(&old);
+        Ok(())
+    }
+
+    /// Gives a joint another definition, of any kind, and wakes its bodies.
+    pub fn set_joint(&mut self, joint: JointHandle, def: &JointDef) -> Result<(), JointError> {
+        let old = self.resolve_joint(joint)?.all[joint.0.slot as usize];
+        def.validate()?;
+        self.make_room_for_joint(def, false)?;
+        self.wake_joined(&old);
+        if let Some(joints) = self.joints.get_mut() {
+            joints.redefine(&mut self.bodies, joint.0.slot, def);
+            let new = joints.all[joint.0.slot as usize];
+            if def.collide != old.def.collide {
+                self.end_forbidden_contacts(&new);
+                self.look_for_pairs(&old);
+            }
+        }
+        Ok(())
+    }
+
+    /// Changes a joint's motor, and wakes its bodies.
+    pub fn set_joint_motor(
+        &mut self,
+        joint: JointHandle,
+        motor: Option<Motor>,
+    ) -> Result<(), JointError> {
+        self.set_joint(
+            joint,
+            &JointDef {
+                motor,
+                ..self.joint_def(joint)?
+            },
+        )
+    }
+
+    /// Changes a joint's spring, and wakes its bodies.
+    pub fn set_joint_spring(
+        &mut self,
+        joint: JointHandle,
+        spring: Option<Spring>,
+    ) -> Result<(), JointError> {
+        self.set_joint(
+            joint,
+            &JointDef {
+                spring,
+                ..self.joint_def(joint)?
+            },
+        )
+    }
+
+    /// Changes a joint's limits, and wakes its bodies.
+    pub fn set_joint_limits(
+        &mut self,
+        joint: JointHandle,
+        limits: Option<(f32, f32)>,
+    ) -> Result<(), JointError> {
+        self.set_joint(
+            joint,
+            &JointDef {
+                limits,
+                ..self.joint_def(joint)?
+            },
+        )
+    }
+
+    /// A joint's state, unless it has been removed.
+    pub fn joint(&self, joint: JointHandle) -> Option<JointState> {
+        Some(
+            self.resolve_joint(joint)
+                .ok()?
+                .describe(&self.bodies, joint.0.slot),
+        )
+    }
+
+    /// Whether a handle's joint is still there.
+    pub fn contains_joint(&self, joint: JointHandle) -> bool {
+        self.resolve_joint(joint).is_ok()
+    }
+
+    /// Every joint, in handle order.
+    pub fn joints(&self) -> impl Iterator<Item = JointHandle> {
+        self.joints.get().into_iter().flat_map(|joints| {
+            joints
+                .living()
+                .map(|slot| JointHandle(joints.slots.handle(slot)))
+        })
+    }
+
+    /// The number of joints.
+    pub fn joint_count(&self) -> usize {
+        self.joints.get().map_or(0, Joints::len)
+    }
+
+    fn resolve_joint(&self, joint: JointHandle) -> Result<&Joints, JointError> {
+        let joints = self
+            .joints
+            .get()
+            .filter(|joints| joints.slots.resolve(joint.0).is_some());
+        joints.ok_or(JointError::Stale)
+    }
+
+    fn joint_def(&self, joint: JointHandle) -> Result<JointDef, JointError> {
+        Ok(self.resolve_joint(joint)?.all[joint.0.slot as usize].def)
+    }
+
+    /// Makes the joints' store, if there is none, and has snapshots write it.
+    pub(super) fn use_joints(&mut self) -> &mut Joints {
+        self.sections.add(&super::snapshot::JOINTS);
+        self.joints.get_or_make(self.tuning.substep)
+    }
+
+    fn reserve_fixed_joints(&mut self, count: u32) -> Result<(), OutOfMemory> {
+        if count == 0 {
+            return Ok(());
+        }
+        let (count, bodies) = (count as usize, self.bodies.slots.all.capacity());
+        let joints = self.use_joints();
+        joints.reserve_slots(count, bodies)?;
+        joints.reserve_rows(Family::Hinge, count)?;
+        joints.reserve_rows(Family::DrivenHinge, count)?;
+        self.bodies.joined.reserve(count)
+    }
+
+    /// Sees that a joint's row fits, and its slot if it needs one.
+    pub(super) fn make_room_for_joint(
+        &mut self,
+        def: &JointDef,
+        needs_slot: bool,
+    ) -> Result<(), JointError> {
+        let slots = self.joints.get().map_or(1, |joints| {
+            joints.slots.all.len() + usize::from(needs_slot && joints.slots.free_count == 0)
+        });
+        let limits = self.settings.limits();
+        if slots > limits.map_or(MAX_ITEMS, |limits| limits.joints.get()) as usize {
+            return Err(JointError::Full);
+        }
+        if limits.is_none() {
+            let bodies = self.bodies.slots.all.len();
+            let joints = self.use_joints();
+            joints.reserve_slots(slots, bodies)?;
+            joints.reserve_rows(Family::of(def), 1)?;
+            self.bodies.joined.reserve(1)?;
+        }
+        Ok(())
+    }
+
+    /// Whether a new joint has a body that is awake, or would move two that are not.
+    fn would_move(&self, joint: &Joint) -> bool {
+        let is_awake =
+            |&body: &u32| body != NONE && self.bodies.is_awake(self.bodies.slots.place(body));
+        if joint.bodies.iter().any(is_awake) {
+            return true;
+        }
+        let ([a, b], def) = (joint.poses(&self.bodies), &joint.def);
+        let measures = def.measure(a, b);
+        let (coordinate, turned) = match def.kind {
+            JointKind::Revolute => (measures.angle, 0.0),
+            JointKind::Weld | JointKind::Prismatic { .. } => (measures.travel, measures.angle),
+            JointKind::Distance { length } => (measures.travel - length, 0.0),
+            JointKind::Wheel { .. } | JointKind::Rope { .. } => (measures.travel, 0.0),
+        };
+        let (low, high) = def.limits.unwrap_or((coordinate, coordinate));
+        let stretch = def.spring.map_or(0.0, |spring| coordinate - spring.target);
+        let errors = [
+            measures.gap,
+            turned.abs(),
+            stretch.abs(),
+            low - coordinate,
+            coordinate - high,
+        ];
+        errors.iter().any(|&error| error > AT_REST)
+            || def.motor.is_some_and(|motor| motor.speed != 0.0)
+    }
+
+    fn wake_joined(&mut self, joint: &Joint) {
+        for body in joint.bodies.into_iter().filter(|&body| body != NONE) {
+            self.wake(body);
+        }
+    }
+
+    /// Ends the contacts between a joint's bodies, if it forbids them. Returns whether there were any.
+    fn end_forbidden_contacts(&mut self, joint: &Joint) -> bool {
+        let Some(place) = self.moving_end(joint).filter(|_| joint.separates()) else {
+            return false;
+        };
+        // The broad phase may be keeping the pair in mind.
+        self.finder.update_sleep_state(&mut self.bodies, place);
+        let (slot, before) = (self.bodies.tag(place).slot, self.contacts.graph.len);
+        self.contacts.drop_of(&mut self.bodies, slot, false);
+        self.contacts.graph.len < before
+    }
+
+    /// Has the broad phase find two bodies that a joint no longer keeps apart.
+    fn look_for_pairs(&mut self, old: &Joint) {
+        if let Some(place) = self.moving_end(old).filter(|_| old.separates()) {
+            self.finder.update_sleep_state(&mut self.bodies, place);
+        }
+    }
+
+    /// A joint's body that is not static.
+    fn moving_end(&self, joint: &Joint) -> Option<Place> {
+        let places = joint.bodies.map(|body| place_of(&self.bodies, body));
+        places.into_iter().rfind(|place| !place.is_static())
+    }
+}

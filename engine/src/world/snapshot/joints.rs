@@ -1,0 +1,180 @@
+//! The joints: a fixed world's room for them, each slot with its joint, and the free slots.
+
+use super::sections::{Rank, Section};
+use super::words::{Reader, Result, Writer, require};
+use crate::SnapshotError::{self, Damaged};
+use crate::base::error::OutOfMemory;
+use crate::base::memory::NONE;
+use crate::bodies::Place;
+use crate::joints::{Joints, State};
+use crate::{
+    Capacity, JointCapacity, JointDef, JointError, JointKind, Motor, Rotation, Settings, Spring,
+    Vec2, World,
+};
+use alloc::vec::Vec;
+
+pub(in crate::world) const JOINTS: Section = Section {
+    tag: *b"JOIN",
+    rank: Rank::Joints,
+    write,
+    read_settings,
+    read,
+};
+
+/// What a slot holds.
+const VACANT: u32 = 0;
+const REVOLUTE: u32 = 1;
+const PRISMATIC: u32 = 2;
+const WHEEL: u32 = 3;
+const DISTANCE: u32 = 4;
+const ROPE: u32 = 5;
+const WELD: u32 = 6;
+
+fn write(world: &World, out: &mut Writer) {
+    let Some(joints) = world.joints.get() else {
+        return;
+    };
+    let room = world
+        .settings
+        .limits()
+        .map_or(0, |limits| limits.joints.get());
+    out.words(&[room, joints.slots.all.len() as u32]);
+    for (slot, entry) in (0..).zip(&joints.slots.all) {
+        out.words(&[entry.generation]);
+        if entry.place == Place::NOWHERE {
+            out.words(&[VACANT]);
+        } else {
+            write_joint(joints, slot, out);
+        }
+    }
+    let mut free: Vec<u32> = joints.slots.free().collect();
+    free.reverse();
+    out.words(&free);
+}
+
+fn write_joint(joints: &Joints, slot: u32, out: &mut Writer) {
+    let joint = &joints.all[slot as usize];
+    let def = &joint.def;
+    let (kind, size) = match def.kind {
+        JointKind::Revolute => (REVOLUTE, Vec2::ZERO),
+        JointKind::Prismatic { axis } => (PRISMATIC, axis),
+        JointKind::Wheel { axis } => (WHEEL, axis),
+        JointKind::Distance { length } => (DISTANCE, Vec2::new(length, 0.0)),
+        JointKind::Rope { length } => (ROPE, Vec2::new(length, 0.0)),
+        JointKind::Weld => (WELD, Vec2::ZERO),
+    };
+    out.words(&[kind]);
+    for vector in [size, def.anchor_a, def.anchor_b, def.reference.axis()] {
+        out.numbers(&[vector.x, vector.y]);
+    }
+    write_optional(out, def.limits.map(<[f32; 2]>::from));
+    write_optional(
+        out,
+        def.spring
+            .map(|spring| [spring.hz, spring.damping, spring.target]),
+    );
+    write_optional(out, def.motor.map(|motor| [motor.speed, motor.max]));
+    out.words(&[
+        def.collide.into(),
+        joint.bodies[0],
+        joint.bodies[1],
+        joint.colour.into(),
+    ]);
+    out.numbers(&joints.state(slot));
+}
+
+fn write_optional<const N: usize>(out: &mut Writer, numbers: Option<[f32; N]>) {
+    out.words(&[numbers.is_some().into()]);
+    out.numbers(numbers.as_ref().map_or(&[], |numbers| numbers));
+}
+
+fn read_optional(input: &mut Reader, count: usize) -> Result<Option<[f32; 4]>> {
+    input.flag()?.then(|| input.numbers(count)).transpose()
+}
+
+fn read_settings(settings: &mut Settings, input: &mut Reader) -> Result<()> {
+    let room = input.word()?;
+    match &mut settings.capacity {
+        Capacity::Fixed(limits) => limits.joints = JointCapacity::new(room),
+        Capacity::Grow => require(room == 0)?,
+    }
+    Ok(())
+}
+
+fn read(world: &mut World, input: &mut Reader) -> Result<()> {
+    let (slots, bodies) = (input.count()?, world.bodies.slots.all.len());
+    match world.settings.limits() {
+        Some(limits) => require(slots <= limits.joints.get() as usize)?,
+        None => world.use_joints().reserve_slots(slots, bodies)?,
+    }
+    for _ in 0..slots {
+        let slot = world.use_joints().slots.add_vacant(input.word()?);
+        match input.word()? {
+            VACANT => {}
+            kind => read_joint(world, slot, kind, input)?,
+        }
+    }
+    let (slots, mut bottom) = (&mut world.use_joints().slots, None);
+    while !input.is_empty() {
+        // A slot on the stack has a link, unless it is the bottom one.
+        let slot = input.word()?;
+        let entry = slots.all.get(slot as usize).ok_or(Damaged)?;
+        require(entry.place == Place::NOWHERE && entry.first_link == NONE && bottom != Some(slot))?;
+        slots.push(slot);
+        bottom = bottom.or(Some(slot));
+    }
+    Ok(())
+}
+
+fn read_definition(kind: u32, input: &mut Reader) -> Result<JointDef> {
+    let size = input.vector()?;
+    let def = JointDef {
+        kind: match kind {
+            REVOLUTE => JointKind::Revolute,
+            PRISMATIC => JointKind::Prismatic { axis: size },
+            WHEEL => JointKind::Wheel { axis: size },
+            DISTANCE => JointKind::Distance { length: size.x },
+            ROPE => JointKind::Rope { length: size.x },
+            WELD => JointKind::Weld,
+            _ => return Err(Damaged),
+        },
+        anchor_a: input.vector()?,
+        anchor_b: input.vector()?,
+        reference: Rotation::from_axis(input.vector()?),
+        limits: read_optional(input, 2)?.map(|[low, high, ..]| (low, high)),
+        spring: read_optional(input, 3)?.map(|[hz, damping, target, _]| Spring {
+            hz,
+            damping,
+            target,
+        }),
+        motor: read_optional(input, 2)?.map(|[speed, max, ..]| Motor { speed, max }),
+        collide: input.flag()?,
+    };
+    require(def.validate().is_ok()).map(|()| def)
+}
+
+fn read_joint(world: &mut World, slot: u32, kind: u32, input: &mut Reader) -> Result<()> {
+    let def = read_definition(kind, input)?;
+    let (ends @ [a, b], colour) = ([input.word()?, input.word()?], input.byte()?);
+    let slots = &world.bodies.slots.all;
+    let lives = |body: u32| {
+        slots
+            .get(body as usize)
+            .is_some_and(|entry| entry.place != Place::NOWHERE)
+    };
+    require(a != b && (a == NONE || lives(a)) && lives(b))?;
+    let mut state = State::default();
+    input.fill(&mut state)?;
+    world
+        .make_room_for_joint(&def, false)
+        .map_err(|error| match error {
+            JointError::OutOfMemory => SnapshotError::from(OutOfMemory),
+            _ => Damaged,
+        })?;
+    let (joints, bodies) = (world.joints.get_mut().ok_or(Damaged)?, &mut world.bodies);
+    joints.add(bodies, ends, &def, (Some(slot), Some(colour)));
+    joints.set_state(slot, state);
+    // The solver relies on islands sleeping whole.
+    let is_awake = |body| bodies.is_awake(bodies.slots.place(body));
+    require(joints.all[slot as usize].class.dynamic != [true; 2] || is_awake(a) == is_awake(b))
+}
