@@ -147,7 +147,13 @@ impl Measurement {
         for row in &mut record.steps {
             let index = row.step.checked_sub(1).map(|index| index as usize);
             let costs = self.step_costs.iter().filter_map(|costs| costs.get(index?));
-            row.time = stats::median(&costs.copied().collect::<Vec<_>>());
+            let time = stats::median(&costs.copied().collect::<Vec<_>>());
+            // The phases were timed in one pass, whose speed was its own. They keep their shares.
+            if let (Some(profiled @ 1.0..), Some(time)) = (row.time, time) {
+                let scale = |phase: &mut f64| *phase = (*phase * time / profiled).floor();
+                row.phases.iter_mut().for_each(scale);
+            }
+            row.time = time;
         }
         exit
     }

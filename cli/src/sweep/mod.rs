@@ -2,6 +2,7 @@
 
 pub mod agreement;
 mod announce;
+mod declarations;
 mod measure;
 
 use std::collections::{HashMap, HashSet};
@@ -23,6 +24,7 @@ use crate::runner::{Detail, Runners};
 /// Describes a run of these cases that starts now.
 pub fn run_info(cases: &[Case]) -> RunInfo {
     let mut info = machine::run_info();
+    info.declarations = declarations::of(cases);
     let mut copied = HashSet::new();
     for case in cases {
         let (file, layout) = (&case.file, case.layout_text());

@@ -1,7 +1,9 @@
-//! `--target valgrind`. These need `valgrind`, which `ci/test` installs.
+//! Costs by phase, and `--target valgrind`. The ignored tests need `valgrind`, which `ci/test` installs.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+
+use physlab::engine::Phase;
 
 use crate::support::{Desk, PHYSLAB, Said, has, near, number};
 
@@ -79,4 +81,15 @@ fn a_missing_valgrind_is_named_with_its_remedy() {
         &desk.column("o/summary.csv", "note")[0],
         "apt-get install valgrind",
     );
+}
+
+#[test]
+fn timed_phases_are_shares_of_the_timed_step_whatever_the_speed_of_their_own_pass() {
+    let desk = Desk::new();
+    desk.ok("run pyramid --set rows=4 --steps 200 --layout soa --samples 3 --out o");
+    for row in desk.rows("o/steps.csv") {
+        let phases = Phase::ALL.map(|phase| number(&row, phase.name()));
+        let (sum, time) = (phases.iter().sum::<f64>(), number(&row, "time"));
+        assert!(sum > 0.0 && sum <= time, "{row:?}");
+    }
 }

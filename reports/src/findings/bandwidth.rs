@@ -59,7 +59,7 @@ impl<'a> Traffic<'a> {
             steps => awake.iter().sum::<f64>() / steps as f64,
         };
         let rate = moving * BYTES_A_BODY / sweep::cost(case)? * 1e9;
-        let span = match Map::of(&summary.layout) {
+        let span = match Map::of(&study.run.info, &summary.layout) {
             Some(map) => moving * map.fetched_bytes(FREE_FALL) as f64,
             None => summary.bytes? as f64,
         };

@@ -15,6 +15,7 @@ const RARE: f64 = 10_000.0;
 /// A finding explains so many gaps: those among all the built-in layouts.
 const MOST_EXPLAINED: usize = 5;
 
+pub(super) const SIMULATED: &str = "Misses are simulated, without a prefetcher.";
 pub(crate) const NO_PREFETCHER: &str = "Callgrind models no prefetcher, so it counts a miss in a stream, which costs little, like a scattered one, which costs much.";
 
 /// The counts of a whole step.
@@ -92,7 +93,9 @@ pub(super) fn explain_contest(study: &Study, contest: &Contest, axis: Axis) -> V
         .filter_map(|(loser, _)| explain(study, [winner, loser], axis))
         .collect();
     let countable = is_timed && axis == Axis::Design && winner.summary.threads == 1;
-    if sentences.is_empty() && countable && clear().next().is_some() {
+    if !sentences.is_empty() {
+        sentences.push(SIMULATED.to_owned());
+    } else if countable && clear().next().is_some() {
         sentences.push("To learn why, count with --target host,valgrind.".to_owned());
     }
     sentences

@@ -1,16 +1,12 @@
 //! Whether everything ran, held and agreed.
 
-use std::collections::HashSet;
-
-use super::{Finding, Tone, agreement, ids};
+use super::{Finding, Tone, agreement, ids, warnings};
 use crate::study::sweep::{self, is_peer};
 use crate::words::{self, check_bounds, check_name, check_value, counted};
-use crate::{Case, CheckRow, Run, Status, Unit, stats};
+use crate::{Case, CheckRow, Run, Status};
 
 /// Past this many findings of one kind, the rest are only counted.
 const MOST_OF_A_KIND: usize = 8;
-/// A [`typical_interval`] beyond this is worth a warning.
-const NOISY: f64 = 0.3;
 
 pub(super) fn findings(run: &Run) -> Vec<Finding> {
     let mut findings = capped(unfinished(run, Status::Error), "error");
@@ -20,7 +16,7 @@ pub(super) fn findings(run: &Run) -> Vec<Finding> {
         unfinished(run, Status::Skipped),
         "reason for skipping",
     ));
-    findings.extend(warnings(run));
+    findings.extend(warnings::findings(run));
     findings
 }
 
@@ -199,79 +195,4 @@ fn unfinished(run: &Run, status: Status) -> Vec<Finding> {
         .into_iter()
         .map(finding)
         .collect()
-}
-
-/// The median, over the host's cases, of the interval's width as a share of the time.
-fn typical_interval(run: &Run) -> Option<f64> {
-    let on_host = run
-        .cases
-        .iter()
-        .filter(|case| case.summary.unit == Unit::Ns);
-    let width = |case| {
-        let (low, high) = sweep::interval(case)?;
-        Some((high - low) / sweep::cost(case)?)
-    };
-    stats::median(&on_host.filter_map(width).collect::<Vec<_>>())
-}
-
-fn warnings(run: &Run) -> Vec<Finding> {
-    let info = &run.info;
-    let mut warnings = Vec::new();
-    let mut warn = |headline: &str, detail: String| {
-        warnings.push(Finding::new(Tone::Caution, headline, detail))
-    };
-    let present: HashSet<&String> = run.cases.iter().map(|case| &case.id).collect();
-    let missing = info
-        .planned
-        .iter()
-        .filter(|id| !present.contains(id))
-        .count();
-    if run.cases.is_empty() {
-        warn("This run has no cases.", String::new());
-    } else if missing > 0 {
-        warn(
-            "This run is not finished.",
-            format!(
-                "It lacks {missing} of its {}.",
-                counted(info.planned.len(), "case")
-            ),
-        );
-    } else if let Some(shard) = info.shard {
-        warn(
-            "This is only part of a sweep.",
-            format!("It is shard {} of {}.", shard.index, shard.count),
-        );
-    } else if !info.complete {
-        warn(
-            "This run is not finished.",
-            "It was interrupted, or a shard is missing.".to_owned(),
-        );
-    }
-    let timed_on_host = run
-        .cases
-        .iter()
-        .any(|case| case.summary.unit == Unit::Ns && sweep::cost(case).is_some());
-    if info.profile == "debug" && timed_on_host {
-        warn(
-            "These times come from a debug build.",
-            "Build with --release before trusting any of them.".to_owned(),
-        );
-    }
-    if let Some(width) = typical_interval(run).filter(|width| *width > NOISY) {
-        let width = words::figure(width * 100.0);
-        let detail = format!(
-            "A typical 95% interval is {width}% as wide as its time. A quieter machine, or more samples, would tell closer cases apart."
-        );
-        warn("The times are noisy.", detail);
-    }
-    if run.cases.iter().any(|case| case.machine.is_some()) {
-        warn(
-            "The cases come from several machines.",
-            "Times are compared only within each.".to_owned(),
-        );
-    }
-    for note in &info.notes {
-        warn("Note:", note.clone());
-    }
-    warnings
 }

@@ -14,6 +14,7 @@ pub(crate) mod health;
 pub(crate) mod peers;
 pub(crate) mod phases;
 pub(crate) mod scaling;
+mod warnings;
 
 use crate::compare::Comparison;
 use crate::study::Study;

@@ -83,7 +83,8 @@ pub(super) fn findings(study: &Study, slice: &Slice) -> Vec<Finding> {
             false => [pair.peer, pair.ours],
         };
         let reason = match pair.gap.standing() {
-            Standing::Clear => counts::explain(study, ranked, Axis::Design),
+            Standing::Clear => counts::explain(study, ranked, Axis::Design)
+                .map(|why| format!("{why} {}", counts::SIMULATED)),
             Standing::Tied => None,
             Standing::TooNoisy => Some(REMEDY.to_owned()),
         };

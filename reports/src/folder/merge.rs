@@ -75,6 +75,9 @@ fn merge_info(runs: &[Run]) -> Result<RunInfo, MergeError> {
         .map_err(|name| MergeError::ScenarioText { name })?;
     info.layouts = merge_copies(infos().flat_map(|info| &info.layouts))
         .map_err(|name| MergeError::LayoutText { name })?;
+    info.declarations = infos().flat_map(|info| info.declarations.clone()).collect();
+    info.declarations.sort_by(|a, b| a.name.cmp(&b.name));
+    info.declarations.dedup();
     let machines = distinct(infos().map(|info| info.machine.to_string()));
     if machines.len() > 1 {
         let machines = machines.join("; ");

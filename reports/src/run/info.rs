@@ -44,6 +44,9 @@ pub struct RunInfo {
     pub scenarios: Vec<ScenarioCopy>,
     /// The files of the declared layouts that ran. Their texts are saved under `layouts/`.
     pub layouts: Vec<ScenarioCopy>,
+    /// What those files declare.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub declarations: Vec<super::DeclaredLayout>,
     /// What a reader of the results should know, such as that a peer was built without its best flags.
     pub notes: Vec<String>,
 }

@@ -3,6 +3,7 @@
 //! The structs will grow, so they are built from `default()` by assigning fields.
 
 mod agreement;
+mod declaration;
 mod difference;
 mod file_name;
 mod info;
@@ -12,6 +13,7 @@ use crate::replay::Replay;
 
 pub(crate) use agreement::Collisions;
 pub use agreement::EngineKind;
+pub use declaration::{DeclaredArray, DeclaredLayout};
 pub use file_name::safe_file_name;
 pub use info::{Cache, Machine, RunInfo, ScenarioCopy, Shard};
 pub use rows::{

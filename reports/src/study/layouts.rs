@@ -5,6 +5,8 @@
 
 use std::collections::BTreeSet;
 
+use crate::{DeclaredArray, DeclaredLayout, RunInfo, words};
+
 /// The four-byte numbers in a cache line.
 pub(crate) const LINE: usize = 16;
 /// So many bodies fill a whole number of lines in every layout.
@@ -73,17 +75,34 @@ impl Access {
     }
 }
 
-/// One line on a built-in layout.
-pub(crate) fn about(name: &str) -> Option<&'static str> {
-    Some(match name {
+pub(crate) fn declared<'a>(info: &'a RunInfo, name: &str) -> Option<&'a DeclaredLayout> {
+    info.declarations.iter().find(|layout| layout.name == name)
+}
+
+/// One line on a layout.
+pub(crate) fn about(info: &RunInfo, name: &str) -> Option<String> {
+    let built_in = match name {
         "heap" => "One allocation for each body, side by side as in a fresh heap.",
         "heap-shuffled" => "One allocation for each body, scattered as in a long-lived heap.",
         "aos" => "Array of structs: one array of whole bodies.",
         "soa" => "Struct of arrays: one array for each number, such as all the x.",
         "hybrid" => "One array for each group of numbers that are read together, such as a pose.",
         "aosoa" => "Blocks of 8 bodies, each with a short array for each number.",
-        _ => return None,
-    })
+        _ => return declared(info, name).map(describe),
+    };
+    Some(built_in.to_owned())
+}
+
+fn describe(layout: &DeclaredLayout) -> String {
+    let arrays = layout.arrays.iter().map(|array| {
+        let groups = words::list(&array.groups, GROUPS.len());
+        match array.block {
+            Some(1) => format!("{groups} in an array of structs"),
+            Some(bodies) => format!("{groups} in blocks of {bodies} bodies"),
+            None => format!("{groups} in one array for each number"),
+        }
+    });
+    format!("Declared: {}.", arrays.collect::<Vec<_>>().join("; "))
 }
 
 /// A word of memory that holds one of a body's numbers.
@@ -102,22 +121,40 @@ pub(crate) struct Map {
 }
 
 impl Map {
-    pub fn of(layout: &str) -> Option<Self> {
-        let each = GROUPS.map(|group| vec![group]);
-        let (arrays, block): (&[Vec<Group>], _) = match layout {
-            "aos" | "heap" | "heap-shuffled" => (&[GROUPS.to_vec()], 1),
-            "soa" => (&each, BODIES),
-            "hybrid" => (&each, 1),
-            "aosoa" => (&[GROUPS.to_vec()], 8),
-            _ => return None,
+    pub fn of(info: &RunInfo, layout: &str) -> Option<Self> {
+        let whole = |block| vec![(GROUPS.to_vec(), block)];
+        let arrays = match layout {
+            "aos" | "heap" | "heap-shuffled" => whole(1),
+            "soa" => whole(BODIES),
+            "hybrid" => GROUPS.map(|group| (vec![group], 1)).to_vec(),
+            "aosoa" => whole(8),
+            _ => Self::arrays_of(declared(info, layout)?)?,
         };
-        Some(Self::new(arrays.iter().map(|groups| (&groups[..], block))))
+        Some(Self::new(&arrays))
+    }
+
+    fn arrays_of(layout: &DeclaredLayout) -> Option<Vec<(Vec<Group>, usize)>> {
+        // Each group may be claimed once, however `run.json` was edited.
+        let mut left = GROUPS.to_vec();
+        let mut claim = |name: &String| {
+            let place = left
+                .iter()
+                .position(|group| format!("{group:?}") == *name)?;
+            Some(left.remove(place))
+        };
+        let array = |array: &DeclaredArray| {
+            let groups = array.groups.iter().map(&mut claim).collect::<Option<_>>()?;
+            // In a larger block, 16 neighbours have a line for each number, as they do in `soa`.
+            let block = array.block.filter(|bodies| matches!(bodies, 1 | 8));
+            Some((groups, block.map_or(BODIES, |bodies| bodies as usize)))
+        };
+        layout.arrays.iter().map(array).collect()
     }
 
     /// Each array has its groups, in blocks of so many bodies.
-    fn new<'a>(arrays: impl Iterator<Item = (&'a [Group], usize)>) -> Self {
+    fn new(arrays: &[(Vec<Group>, usize)]) -> Self {
         let (mut words, mut end) = (Vec::new(), 0usize);
-        for (groups, block) in arrays {
+        for &(ref groups, block) in arrays {
             for first in (0..BODIES).step_by(block) {
                 for &group in groups {
                     for number in 0..group.width() {
@@ -183,7 +220,7 @@ mod tests {
             ("aosoa", 120, 64, 3),
         ];
         for (name, bytes, fetched, lines) in expected {
-            let map = Map::of(name).unwrap();
+            let map = Map::of(&RunInfo::default(), name).unwrap();
             assert_eq!(map.lines * LINE * 4 / BODIES, bytes, "{name}");
             assert_eq!(map.used_bytes(FREE_FALL), 56, "{name}");
             assert_eq!(map.fetched_bytes(FREE_FALL), fetched, "{name}");

@@ -54,6 +54,8 @@ pub struct PhaseClock {
     stopwatch: Stopwatch,
     running: Option<Phase>,
     totals: [f64; Phase::ALL.len()],
+    /// The time in no phase, such as that of the scenario's actions.
+    outside: f64,
     /// Whether the engine has reported a phase at all.
     pub used: bool,
 }
@@ -64,19 +66,32 @@ impl PhaseClock {
             stopwatch: Stopwatch::start(),
             running: None,
             totals: Default::default(),
+            outside: 0.0,
             used: false,
         }
     }
 
-    /// The totals since the last call, in the order of [`Phase::ALL`].
-    pub fn take(&mut self) -> [f64; Phase::ALL.len()] {
-        std::mem::take(&mut self.totals)
+    /// Call it just before a step.
+    pub fn begin(&mut self) {
+        self.stopwatch.restart();
+    }
+
+    /// The step's whole time, and that of each phase in the order of [`Phase::ALL`].
+    pub fn take(&mut self) -> (f64, [f64; Phase::ALL.len()]) {
+        self.switch(None);
+        let phases = std::mem::take(&mut self.totals);
+        (
+            std::mem::take(&mut self.outside) + phases.iter().sum::<f64>(),
+            phases,
+        )
     }
 
     fn switch(&mut self, next: Option<Phase>) {
         let elapsed = self.stopwatch.lap();
         if let Some(phase) = std::mem::replace(&mut self.running, next) {
             self.totals[phase as usize] += elapsed;
+        } else {
+            self.outside += elapsed;
         }
     }
 }

@@ -132,11 +132,12 @@ impl<E: Engine> HostRunner<E> {
             if case.axes.cache == Cache::Cold {
                 caches::flush();
             }
+            clock.begin();
             (stepping.around(|| player.step(Some(&mut clock))))
                 .map_err(|error| rows::case_error(&case.scenario, error))?;
-            let phases = clock.take();
+            let (whole, phases) = clock.take();
             if let Some(row) = rows.next_if(|row| row.step == u64::from(step)) {
-                row.phases = phases.to_vec();
+                (row.time, row.phases) = (Some(whole), phases.to_vec());
             }
             let bytes = held(&player, &stepping);
             if bytes > peak {

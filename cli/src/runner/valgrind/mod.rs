@@ -92,7 +92,9 @@ impl Runner for ValgrindRunner {
         let observed = self.host.observe(case, detail, record, notes);
         record.summary.unit = Unit::Instructions;
         // They are nanoseconds, and must not outlive an error.
-        record.steps.iter_mut().for_each(|row| row.phases.clear());
+        for row in &mut record.steps {
+            (row.time, row.phases) = (None, Vec::new());
+        }
         let phases = std::mem::take(&mut record.phases);
         observed?;
 

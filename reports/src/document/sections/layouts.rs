@@ -18,10 +18,10 @@ fn examples(run: &Run) -> Vec<&Case> {
 pub(in crate::document) fn glossary(run: &Run) -> Option<Table> {
     let row = |case: &Case| {
         let name = &case.summary.layout;
-        let about = layouts::about(name).unwrap_or("Declared in a file, which is under layouts/.");
-        vec![case_cell(name, case), Cell::text(about)]
+        let about = layouts::about(&run.info, name)?;
+        Some(vec![case_cell(name, case), Cell::text(about)])
     };
-    let rows: Vec<_> = examples(run).into_iter().map(row).collect();
+    let rows: Vec<_> = examples(run).into_iter().filter_map(row).collect();
     (!rows.is_empty()).then(|| Table::new("", ["layout", "how it stores the bodies"], rows))
 }
 
@@ -34,7 +34,7 @@ pub(in crate::document) fn cache_lines(run: &Run) -> Section {
     }
     for case in cases {
         let name = &case.summary.layout;
-        let Some(map) = Map::of(name) else {
+        let Some(map) = Map::of(&run.info, name) else {
             continue;
         };
         let panel = |access: Access| Panel {

@@ -117,7 +117,7 @@ fn by_phase(section: &mut Section, study: &Study, slice: &Slice, focus: &Slice) 
     };
     let mut caption = focus.caveat_in(slice) + method;
     if legend.iter().any(|(name, _)| name == OUTSIDE) {
-        caption += " Grey is the rest of a timed step: the scenario's actions, and any noise between passes.";
+        caption += " Grey is the rest of a step, such as the scenario's actions.";
     }
     let bars = Bars {
         title,

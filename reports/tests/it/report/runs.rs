@@ -14,6 +14,7 @@ pub fn case(scenario: &str, layout: &str, cost: f64) -> Case {
     (summary.scenario, summary.layout, summary.bodies) = (scenario.into(), layout.into(), 200);
     (summary.simd, summary.solver) = ("avx2".into(), "soft:4".into());
     (summary.broadphase, summary.cache) = ("auto".into(), "warm".into());
+    case.steps.iter_mut().for_each(|row| row.joint_gap = None);
     case
 }
 

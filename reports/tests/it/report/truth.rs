@@ -1,6 +1,6 @@
 //! Runs from which a careless report would draw a false conclusion.
 
-use physlab_reports::{Cache, Case, CounterRow, Hash, Unit, draw};
+use physlab_reports::{Cache, Case, CounterRow, DeclaredArray, DeclaredLayout, Hash, Unit, draw};
 
 use super::runs::*;
 use super::{assert_lacks, file, markdown, texts};
@@ -292,4 +292,41 @@ fn each_layout_has_its_cache_lines_drawn() {
         assert_eq!(texts[at("integrate") + 1], integrate);
         assert_eq!(texts[at("solve") + 2], solve);
     }
+}
+
+#[test]
+fn a_declared_layout_is_described_drawn_and_doubted() {
+    let array = |groups: &str, block| {
+        let mut array = DeclaredArray::default();
+        (array.groups, array.block) = (groups.split(' ').map(Into::into).collect(), block);
+        array
+    };
+    let mut mine = DeclaredLayout::default();
+    mine.name = "mine".into();
+    mine.arrays = vec![
+        array("Velocity Travel", Some(1)),
+        array("Pose Previous Mass", Some(32)),
+        array("Force Cold", None),
+    ];
+    let mut run = run(vec![
+        case("pyramid", "mine", 9.0),
+        case("pyramid", "soa", 8.0),
+    ]);
+    run.info.declarations.push(mine);
+    let drawn = draw(&run, None);
+    let report = file(&drawn, "report.md");
+    assert_says(
+        report,
+        "Declared: Velocity and Travel in an array of structs; Pose, Previous and Mass in blocks of 32 bodies;",
+    );
+    assert_lacks(report, "being declared");
+    // A struct of 32 bytes, and 11 numbers that lie alone.
+    let texts = texts(file(&drawn, "plots/pyramid-cache-lines.svg"));
+    assert!(texts.contains(&"56 B of 76".to_owned()), "{texts:?}");
+
+    run.info.declarations[0].has_overhead = true;
+    assert_says(
+        &markdown(&run),
+        "⚠ **The cost of mine is partly that of being declared.",
+    );
 }
