@@ -1,11 +1,11 @@
 //! physlab's own engine behind the player's trait.
 
 use physlab_engine::{
-    BodyDef, BodyError, Compound, EventKind, Filter, Handle, Pose, Profiler, QueryFilter,
-    SetupError, Shape, SnapshotError, StepError, Vec2, World,
+    BodyDef, BodyError, Compound, EventKind, Filter, Handle, JointDef, JointError, JointHandle,
+    Motor, Pose, Profiler, QueryFilter, SetupError, Shape, SnapshotError, StepError, Vec2, World,
 };
 
-use crate::adapter::{Change, Engine, EngineError, Feature, Features, Motion, Touch, TouchPoint};
+use crate::adapter::{Change, Engine, EngineError, Feature, Motion, Touch, TouchPoint};
 
 impl From<BodyError> for EngineError {
     fn from(error: BodyError) -> Self {
@@ -14,6 +14,19 @@ impl From<BodyError> for EngineError {
             BodyError::OutOfMemory => Self::OutOfMemory,
             BodyError::Stale => Self::Rejected("a living body's handle did not resolve"),
             _ => Self::Rejected("a value is outside the engine's range"),
+        }
+    }
+}
+
+impl From<JointError> for EngineError {
+    fn from(error: JointError) -> Self {
+        match error {
+            JointError::Full => Self::Full,
+            JointError::OutOfMemory => Self::OutOfMemory,
+            JointError::Stale | JointError::StaleBody => {
+                Self::Rejected("a living handle did not resolve")
+            }
+            _ => Self::Rejected("a joint's value is outside the engine's range"),
         }
     }
 }
@@ -154,7 +167,7 @@ impl Engine for World {
 
     #[inline]
     fn supports(&self, feature: Feature) -> bool {
-        !Features::JOINTS.with(Feature::Rollback).contains(feature)
+        feature != Feature::Rollback
     }
 
     #[inline]
@@ -192,5 +205,30 @@ impl Engine for World {
     #[inline]
     fn overlap(&self, shape: &Shape, pose: Pose, filter: QueryFilter) -> usize {
         World::overlap(self, shape, pose, filter, &mut [])
+    }
+
+    fn insert_joint(
+        &mut self,
+        a: Option<Handle>,
+        b: Handle,
+        joint: &JointDef,
+    ) -> Result<JointHandle, EngineError> {
+        Ok(World::insert_joint(self, a, b, joint)?)
+    }
+
+    fn remove_joint(&mut self, joint: JointHandle) -> Result<(), EngineError> {
+        Ok(World::remove_joint(self, joint)?)
+    }
+
+    fn contains_joint(&self, joint: JointHandle) -> bool {
+        World::contains_joint(self, joint)
+    }
+
+    fn set_motor(&mut self, joint: JointHandle, motor: Motor) -> Result<(), EngineError> {
+        Ok(self.set_joint_motor(joint, Some(motor))?)
+    }
+
+    fn joint_force(&self, joint: JointHandle) -> Option<Vec2> {
+        self.joint(joint).map(|state| state.force)
     }
 }

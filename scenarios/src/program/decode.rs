@@ -1,8 +1,8 @@
 //! Reads what `encode` wrote, and refuses whatever would let the player index out of bounds.
 
 use physlab_engine::{
-    BodyDef, Capacity, Compound, Figure, Filter, JointDef, JointKind, Limits, Mass, Motor, Part,
-    Settings, Shape, Solver, Spring,
+    BodyDef, Capacity, Compound, Figure, Filter, JointCapacity, JointDef, JointKind, Limits, Mass,
+    Motor, Part, Settings, Shape, Solver, Spring,
 };
 
 use super::wire::{BROAD_PHASES, Counts, DecodeError, KINDS, MAGIC, Reader, VERSION, checksum};
@@ -126,6 +126,9 @@ impl<const LINKED: u32> Reader<'_, LINKED> {
             (most.moving, most.statics, most.shapes) = (self.word(), self.word(), self.word());
             if self.has(Feature::CompoundBodies) {
                 most.pieces = self.word();
+            }
+            if self.has_any(Features::JOINTS) {
+                most.joints = JointCapacity::new(self.word());
             }
             settings.capacity = Capacity::Fixed(most);
         }

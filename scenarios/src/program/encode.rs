@@ -84,6 +84,9 @@ impl Writer {
                 if self.has(Feature::CompoundBodies) {
                     self.word(most.pieces);
                 }
+                if self.features.intersects(Features::JOINTS) {
+                    self.word(most.joints.get());
+                }
             }
             _ => self.word(UNKNOWN),
         }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use physlab_engine::{Capacity, Limits, Shape};
+use physlab_engine::{Capacity, JointCapacity, Limits, Shape};
 
 use super::Compiler;
 use super::census::{Census, Made, Maker, total};
@@ -136,6 +136,9 @@ fn trimmed(program: &Program, census: &Census, mut pool: Limits, pieces: u32) ->
     let most = |made| census.peak_of(made).min(pool.bodies.into()) as u32;
     (pool.moving, pool.statics) = (most(Made::Moving), most(Made::Statics));
     pool.pieces = pieces;
+    if !program.joints.is_empty() {
+        pool.joints = JointCapacity::new(program.peak_joints);
+    }
     let plain = program
         .entries
         .iter()
