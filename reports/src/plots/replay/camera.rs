@@ -7,8 +7,11 @@ pub type Region = [[f64; 2]; 2];
 
 /// The camera widens by at most this factor to take in a stray body.
 pub const MOST_WIDENING: f64 = 3.0;
-/// The static bodies are shown whole if they are at most this many moving bodies across.
-const WHOLE_LEVEL: f64 = 100.0;
+/// The static bodies are shown whole if they are at most this many moving bodies across: a floor
+/// and a few walls, and a level of at least [`LEVEL_SHAPES`] shapes.
+const WHOLE_FLOOR: f64 = 60.0;
+const WHOLE_LEVEL: f64 = 300.0;
+const LEVEL_SHAPES: usize = 8;
 /// Enough frames to learn where each body goes.
 const FRAMES: usize = 40;
 
@@ -89,7 +92,14 @@ fn region_of(recording: &Recording) -> Option<Region> {
     let middle = sizes.len() / 2;
     let typical = *sizes.select_nth_unstable_by(middle, f64::total_cmp).1;
     let whole = scenery.map_or(action, |scenery| union(scenery, action));
-    let fits = size(whole) <= (2.0 * size(action)).max(WHOLE_LEVEL * typical);
+    let shapes =
+        (ends[0].fixed.iter()).map(|pose| recording.appearance(pose.body).outline.parts().len());
+    let across = if shapes.sum::<usize>() < LEVEL_SHAPES {
+        WHOLE_FLOOR
+    } else {
+        WHOLE_LEVEL
+    };
+    let fits = size(whole) <= (2.0 * size(action)).max(across * typical);
     Some(if fits { whole } else { action })
 }
 
