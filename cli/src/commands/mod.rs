@@ -14,9 +14,11 @@ mod export;
 mod firmware;
 mod fit;
 mod history;
+mod import;
 mod new;
 mod report;
 mod run;
+mod view;
 
 use clap::{Parser, Subcommand};
 
@@ -73,6 +75,8 @@ commands! {
     List(builtins::ListArgs) => builtins::list,
     Show(builtins::ShowArgs) => builtins::show,
     New(new::NewArgs) => new::run,
+    Import(import::ImportArgs) => import::run,
+    View(view::ViewArgs) => view::run,
     Report(report::ReportArgs) => report::run,
     Compare(compare::CompareArgs) => compare::run,
     Ab(ab::AbArgs) => ab::run,

@@ -106,7 +106,7 @@ pub fn run(args: &RunArgs, engines: &Engines, terminal: Terminal) -> Result<Exit
     let detail = Detail {
         contacts: args.contacts,
         full: args.full,
-        replay: false,
+        ..Detail::default()
     };
     let sweep = Sweep {
         runners: &mut runners,

@@ -91,4 +91,6 @@ pub struct Detail {
     pub full: bool,
     /// Frames for the report's replay.
     pub replay: bool,
+    /// With `replay`: as many frames as suit a page that holds nothing else.
+    pub view: bool,
 }

@@ -12,7 +12,7 @@ struct Crate {
     exceptions: &'static [(&'static str, &'static str)],
 }
 
-const CRATES: [Crate; 4] = [
+const CRATES: [Crate; 5] = [
     Crate {
         folder: "engine",
         layers: "base geometry bodies settings collision contacts joints broadphase solver world",
@@ -28,6 +28,11 @@ const CRATES: [Crate; 4] = [
         folder: "reports",
         layers: "error stats replay table run words compare history export plots study findings \
                  document render folder",
+        exceptions: &[],
+    },
+    Crate {
+        folder: "import",
+        layers: "error limits files geometry losses shapes level crates write options rube tmx",
         exceptions: &[],
     },
     Crate {

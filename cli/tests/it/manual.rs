@@ -9,12 +9,12 @@ fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
 }
 
-fn read(name: &str) -> String {
+pub fn read(name: &str) -> String {
     fs::read_to_string(root().join(name)).unwrap()
 }
 
 /// The lines of a page's `sh` blocks, without comments, and with `cargo run` as the binary it starts.
-fn commands(page: &str) -> Vec<String> {
+pub fn commands(page: &str) -> Vec<String> {
     let text = read(page).replace("\\\n", " ");
     let blocks = text
         .split("```sh\n")
@@ -32,7 +32,7 @@ fn commands(page: &str) -> Vec<String> {
     lines.filter(|line| !line.is_empty()).map(command).collect()
 }
 
-fn shell(desk: &Desk, line: &str) -> Said {
+pub fn shell(desk: &Desk, line: &str) -> Said {
     let binaries = Path::new(PHYSLAB).parent().unwrap().display();
     let path = format!("{binaries}:{}", std::env::var("PATH").unwrap());
     Said::by(desk.program("bash").env("PATH", path).args(["-c", line]), 0)

@@ -88,16 +88,8 @@ impl<'a> Transcript<'a> {
         let (Some(recorder), Some((step, bodies))) = (&mut self.recorder, &self.frame) else {
             return;
         };
-        let definitions: Vec<_> = self.case.program().definitions().collect();
-        replay::record_frame(recorder, &self.case.scenario, *step, || {
-            bodies.iter().filter_map(|body| {
-                Some((
-                    body.label,
-                    body.handle,
-                    body.motion,
-                    *definitions.get(body.definition as usize)?,
-                ))
-            })
+        replay::record_frame(recorder, &self.case.scenario, *step, &[], || {
+            (bodies.iter()).map(|body| (body.label, body.handle, body.motion, body.definition))
         });
     }
 }

@@ -1,11 +1,10 @@
 //! The untimed pass on the host: hashes, measures, events, checks and the replay.
 
 use physlab_reports::Hash;
-use physlab_reports::replay::Recorder;
 use physlab_reports::words::count;
 use physlab_scenarios::{Depth, Engine, Observer, Player};
 
-use super::replay;
+use super::replay::HostRecorder;
 use crate::base::error::CaseError;
 use crate::base::interrupt;
 use crate::plan::{Case, MOST_ROWS, Record};
@@ -21,7 +20,7 @@ struct Pass<'a, E> {
     detail: Detail,
     player: Player<'a, E>,
     observer: Observer,
-    recorder: Option<Recorder>,
+    recorder: Option<HostRecorder>,
 }
 
 /// Plays the case to its end. What was seen before an error is in `record` too.
@@ -34,7 +33,9 @@ pub fn play<'a, E: Engine>(
 ) -> Result<(), CaseError> {
     let observer =
         Observer::new(&mut player).map_err(|error| rows::case_error(&case.scenario, error))?;
-    let recorder = detail.replay.then(|| replay::recorder(&case.scenario));
+    let recorder = detail
+        .replay
+        .then(|| HostRecorder::new(&case.scenario, detail.view));
     let mut pass = Pass {
         case,
         detail,
@@ -56,7 +57,7 @@ pub fn play<'a, E: Engine>(
         pass.observer.outcomes(),
         pass.observer.details(),
     );
-    record.replay = pass.recorder.map(Recorder::finish);
+    record.replay = pass.recorder.map(HostRecorder::finish);
     rows::note_refusals(notes, pass.player.refusals());
     rows::note_refused_joints(notes, pass.player.refused_joints());
     played
@@ -80,9 +81,9 @@ impl<E: Engine> Pass<'_, E> {
         } else {
             MOST_ROWS as usize
         };
-        let (mut failures, mut lost_events, mut thinned) = (0, 0, false);
+        let (mut lost_events, mut thinned) = (0, false);
         record.summary.bodies = self.player.body_count().into();
-        self.record_frame(true, &mut failures);
+        self.record_frame(true);
         for step in 1..=last {
             interrupt::check()?;
             (self.player.step(None)).map_err(|error| rows::case_error(scenario, error))?;
@@ -107,7 +108,7 @@ impl<E: Engine> Pass<'_, E> {
                 row.joint_gap = gap.flatten().map(rows::widen);
                 record.steps.push(row);
             }
-            self.record_frame(measured, &mut failures);
+            self.record_frame(measured);
         }
         if thinned {
             notes.warn("the measures in steps.csv are thinned (--full takes them at every step)");
@@ -121,28 +122,9 @@ impl<E: Engine> Pass<'_, E> {
         Ok(())
     }
 
-    /// Takes a frame if another check has just failed, or if the replay is due one and the step is
-    /// not thinned out: a frame visits every body, as the measures do.
-    fn record_frame(&mut self, measured: bool, known_failures: &mut usize) {
-        let Some(recorder) = &mut self.recorder else {
-            return;
-        };
-        let outcomes = self.observer.outcomes().iter();
-        let failures = outcomes
-            .filter(|outcome| outcome.evaluated && !outcome.passed)
-            .count();
-        let newly_failed = std::mem::replace(known_failures, failures) < failures;
-        if newly_failed || (measured && recorder.wants(self.player.steps_done().into())) {
-            let bodies = || {
-                let bodies = self.player.bodies();
-                bodies.map(|body| (body.label, body.handle, body.motion, body.definition))
-            };
-            replay::record_frame(
-                recorder,
-                &self.case.scenario,
-                self.player.steps_done(),
-                bodies,
-            );
+    fn record_frame(&mut self, measured: bool) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.watch(&self.case.scenario, &self.player, &self.observer, measured);
         }
     }
 

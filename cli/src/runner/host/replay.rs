@@ -1,10 +1,13 @@
-//! Frames for the report's replay.
+//! Frames for the replay.
 
 use std::cell::LazyCell;
+use std::collections::HashMap;
 
-use physlab_engine::{BodyDef, BodyKind, Handle};
-use physlab_reports::replay::{Look, Outline, Recorder, Role, Sighting};
-use physlab_scenarios::{Label, Motion, Scenario, When};
+use physlab_engine::{BodyDef, BodyKind, Compound, Figure, Handle, Pose, Shape, Vec2};
+use physlab_reports::replay::{
+    BodyState, CastState, JointState, Look, Outline, Part, Recorder, Replay, Role, Sighting,
+};
+use physlab_scenarios::{Engine, Label, Member, Motion, Observer, Player, Scenario, When};
 
 pub fn recorder(scenario: &Scenario) -> Recorder {
     let program = &scenario.program;
@@ -17,46 +20,203 @@ pub fn recorder(scenario: &Scenario) -> Recorder {
     recorder
 }
 
-/// Records the world as it is after `step`. `bodies` gives the living ones in handle order.
-pub fn record_frame<'a, I>(
+/// Records a run on the host, where contacts, joints, casts and checks can be seen too.
+pub struct HostRecorder {
+    recorder: Recorder,
+    failures: usize,
+}
+
+impl HostRecorder {
+    pub fn new(scenario: &Scenario, whole_page: bool) -> Self {
+        let recorder = recorder(scenario);
+        Self {
+            recorder: if whole_page {
+                recorder.for_whole_page()
+            } else {
+                recorder
+            },
+            failures: 0,
+        }
+    }
+
+    pub fn finish(self) -> Replay {
+        self.recorder.finish()
+    }
+
+    /// Takes a frame if another check has just failed, or if the replay is due one and the step is
+    /// `measured`: a frame visits every body, as the measures do.
+    pub fn watch<E: Engine>(
+        &mut self,
+        scenario: &Scenario,
+        player: &Player<E>,
+        observer: &Observer,
+        measured: bool,
+    ) {
+        let (recorder, step) = (&mut self.recorder, player.steps_done());
+        recorder.casts(player.casts().iter().map(|made| {
+            let mut cast = CastState::default();
+            let to = made.from + (made.to - made.from) * made.fraction.unwrap_or(1.0);
+            (cast.from, cast.to) = (pair(made.from), pair(to));
+            (cast.radius, cast.hit) = (made.radius, made.fraction.is_some());
+            cast
+        }));
+        let newly_failed =
+            std::mem::replace(&mut self.failures, observer.failure_count()) < self.failures;
+        if !(newly_failed || measured && recorder.wants(step.into())) {
+            return;
+        }
+        let bodies =
+            || (player.bodies()).map(|body| (body.label, body.handle, body.motion, body.entry));
+        if !record_frame(recorder, scenario, step, &culprits(observer), bodies) {
+            return;
+        }
+
+        let mut points = Vec::new();
+        player.contacts(&mut |_, _, touch| {
+            let bodies = [touch.a.to_bits(), touch.b.to_bits()];
+            points.extend(
+                touch
+                    .points
+                    .iter()
+                    .flatten()
+                    .map(|point| (bodies, pair(point.position))),
+            );
+        });
+        recorder.contacts(points);
+        let ids = LazyCell::new(|| {
+            HashMap::<_, _>::from_iter(
+                player
+                    .bodies()
+                    .map(|body| (body.label, body.handle.to_bits())),
+            )
+        });
+        recorder.joints(player.joints().map(|made| {
+            let mut joint = JointState::default();
+            (joint.name, joint.member) = (scenario.group_name(made.label.group), made.label.index);
+            (joint.kind, joint.anchors) = (made.kind, made.anchors.map(pair));
+            joint.bodies = [made.a, Some(made.b)].map(|label| ids.get(&label?).copied());
+            joint
+        }));
+    }
+}
+
+/// The bodies that the first few failed checks blame.
+fn culprits(observer: &Observer) -> Vec<Label> {
+    const MOST: usize = 16;
+    let failed = (observer.details().iter()).filter(|detail| detail.first_failed.is_some());
+    let bodies = failed
+        .take(observer.failure_count().min(MOST))
+        .flat_map(|detail| match detail.member {
+            Some(Member::Body(body)) => vec![body],
+            Some(Member::Pair(a, b)) => vec![a, b],
+            _ => Vec::new(),
+        });
+    bodies.collect()
+}
+
+/// Records the bodies as they are after `step`, and returns whether the frame was taken. `bodies`
+/// gives the living ones in handle order, each with its entry in the program.
+pub fn record_frame<I>(
     recorder: &mut Recorder,
     scenario: &Scenario,
     step: u32,
+    essential: &[Label],
     bodies: impl Fn() -> I,
-) where
-    I: Iterator<Item = (Label, Handle, Motion, &'a BodyDef)>,
+) -> bool
+where
+    I: Iterator<Item = (Label, Handle, Motion, u32)>,
 {
-    let poses = bodies().map(|(_, handle, motion, definition)| Sighting {
-        id: handle.to_bits(),
-        role: role(definition),
-        x: motion.pose.position.x,
-        y: motion.pose.position.y,
-        angle: motion.pose.rotation.angle(),
-        awake: motion.awake,
+    let program = &scenario.program;
+    let entries: Vec<(&BodyDef, Option<&Compound>)> = ((0..).zip(program.definitions()))
+        .map(|(entry, definition)| (definition, program.compound(entry)))
+        .collect();
+    let states = bodies().filter_map(|(label, handle, motion, entry)| {
+        let (definition, compound) = entries.get(entry as usize)?;
+        let mut state = BodyState::from(Sighting {
+            id: handle.to_bits(),
+            role: role(definition, *compound),
+            x: motion.pose.position.x,
+            y: motion.pose.position.y,
+            angle: motion.pose.rotation.angle(),
+            awake: motion.awake,
+        });
+        (state.velocity, state.spin) = (pair(motion.velocity), motion.spin);
+        (state.member, state.essential) = (label.index, essential.contains(&label));
+        Some(state)
     });
     // Only a frame with a new body needs this. Handle order is the order of the ids.
-    let definitions = LazyCell::new(|| {
-        let known = bodies()
-            .map(|(label, handle, _, definition)| (handle.to_bits(), label.group, definition));
-        known.collect::<Vec<_>>()
+    let origins = LazyCell::new(|| {
+        Vec::from_iter(
+            bodies().map(|(label, handle, _, entry)| (handle.to_bits(), label.group, entry)),
+        )
     });
-    recorder.frame(step.into(), poses, |id| {
-        let (_, group, definition) =
-            definitions[definitions.partition_point(|(known, ..)| *known < id)];
-        let shape = &definition.shape;
-        let points = || Outline::Points(shape.vertices().iter().map(|v| [v.x, v.y]).collect());
+    recorder.full_frame(step.into(), states, |id| {
+        let (_, group, entry) = origins[origins.partition_point(|(known, ..)| *known < id)];
+        let (definition, compound) = entries[entry as usize];
         Look {
             name: scenario.group_name(group).to_owned(),
-            outline: shape.radius().map_or_else(points, Outline::Circle),
+            outline: compound.map_or_else(|| plain_outline(&definition.shape), compound_outline),
         }
-    });
+    })
 }
 
-fn role(definition: &BodyDef) -> Role {
+fn pair(vector: Vec2) -> [f32; 2] {
+    [vector.x, vector.y]
+}
+
+fn role(definition: &BodyDef, compound: Option<&Compound>) -> Role {
     match definition.kind {
-        _ if definition.sensor => Role::Sensor,
+        // The parts of a compound say for themselves which are sensors.
+        _ if definition.sensor && compound.is_none() => Role::Sensor,
         BodyKind::Static => Role::Static,
         BodyKind::Kinematic => Role::Kinematic,
         BodyKind::Dynamic => Role::Dynamic,
     }
+}
+
+fn plain_outline(shape: &Shape) -> Outline {
+    match (shape.radius(), convex_part(shape, Pose::default())) {
+        (Some(radius), _) => Outline::Circle(radius),
+        (None, part) if part.radius == 0.0 => Outline::Points(part.points),
+        (None, part) => Outline::Parts(vec![part]),
+    }
+}
+
+/// Outlines and chains are drawn whole, and not as the pieces that the engine cuts them into.
+fn compound_outline(compound: &Compound) -> Outline {
+    let parts = compound.parts().iter().map(|made| {
+        let mut part = match &made.figure {
+            Figure::Convex(shape) => convex_part(shape, made.pose),
+            Figure::Outline(points) => placed(points.iter(), made.pose),
+            Figure::Chain { points, closed, .. } => {
+                let mut part = placed(
+                    points.iter().chain(points.first().filter(|_| *closed)),
+                    made.pose,
+                );
+                part.line = true;
+                part
+            }
+            _ => Part::default(),
+        };
+        part.sensor = made.sensor;
+        part
+    });
+    Outline::Parts(parts.collect())
+}
+
+fn convex_part(shape: &Shape, pose: Pose) -> Part {
+    let mut part = match shape.radius() {
+        Some(_) => placed([Vec2::ZERO].iter(), pose),
+        None => placed(shape.vertices().iter(), pose),
+    };
+    part.radius = shape.radius().unwrap_or(shape.rounding());
+    part
+}
+
+fn placed<'a>(points: impl Iterator<Item = &'a Vec2>, pose: Pose) -> Part {
+    let mut part = Part::default();
+    part.points = points
+        .map(|point| pair(pose.position + pose.rotation.apply(*point)))
+        .collect();
+    part
 }

@@ -1,0 +1,90 @@
+//! `physlab import`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use physlab_import::{Loss, Options};
+use physlab_scenarios::limits::FILE_BYTES;
+use serde_json::json;
+
+use crate::base::error::{Error, Exit};
+use crate::base::terminal::{self, Terminal, plain};
+use crate::runner::Engines;
+
+/// Turn a Tiled map or a R.U.B.E. scene into a scenario
+#[derive(Debug, Args)]
+#[command(
+    after_help = "Example:\n  physlab import cave.tmx --out cave.ron && physlab view cave.ron --open"
+)]
+pub struct ImportArgs {
+    /// A Tiled map (.tmx), or a scene that R.U.B.E. has exported or b2dJson has written (.json)
+    file: PathBuf,
+    /// The scenario to write [default: the file's name with .ron, in the current folder]
+    #[arg(long, value_name = "SCENARIO.ron")]
+    out: Option<PathBuf>,
+    /// A layer of the map that is solid; may be repeated [default: what the map marks as solid]
+    #[arg(long, value_name = "NAME")]
+    layer: Vec<String>,
+    /// The map's scale [default: the width of a tile]
+    #[arg(
+        long,
+        value_name = "N",
+        alias = "pixels-per-meter",
+        allow_negative_numbers = true
+    )]
+    pixels_per_metre: Option<f64>,
+    /// Replace a file that has been edited, or that no import wrote
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(args: &ImportArgs, _: &Engines, terminal: Terminal) -> Result<Exit, Error> {
+    let mut options = Options::default();
+    options.layers.clone_from(&args.layer);
+    options.pixels_per_metre = args.pixels_per_metre;
+    let imported = physlab_import::import(&args.file, &options)
+        .map_err(|error| Error::Usage(error.to_string()))?;
+
+    let beside = || Path::new(args.file.file_name().unwrap_or_default()).with_extension("ron");
+    let out = args.out.clone().unwrap_or_else(beside);
+    check_place(&out, args)?;
+    physlab_reports::write_atomically(&out, imported.scenario.as_bytes())?;
+
+    imported.losses.iter().for_each(terminal::warn);
+    let shown = out.to_string_lossy();
+    let text = || {
+        let wrote = format!("wrote {shown}; give it to `physlab view` or `physlab run`");
+        (imported.summary.iter().chain([&wrote]))
+            .map(|line| plain(line) + "\n")
+            .collect()
+    };
+    let loss = |loss: &Loss| json!({ "what": loss.what, "count": loss.count, "approximated": loss.approximated });
+    let losses = || imported.losses.iter().map(loss).collect::<Vec<_>>();
+    terminal.result(
+        text,
+        || json!({ "file": shown, "summary": imported.summary, "losses": losses() }),
+    )?;
+    Ok(Exit::Held)
+}
+
+/// Refuses to replace anybody's work.
+fn check_place(out: &Path, args: &ImportArgs) -> Result<(), Error> {
+    let Ok(existing) = out.metadata() else {
+        return Ok(());
+    };
+    let is_ours = || {
+        existing.len() <= FILE_BYTES as u64
+            && fs::read_to_string(out).is_ok_and(|text| physlab_import::is_unedited(&text))
+    };
+    let fault = if !existing.is_file() {
+        "is not a file; give --out the name of one"
+    } else if out.canonicalize().ok() == args.file.canonicalize().ok() {
+        "is the file to import; give --out another name"
+    } else if args.force || is_ours() {
+        return Ok(());
+    } else {
+        "has been edited, or is not from an import; give --out another name, or replace it with --force"
+    };
+    Err(Error::Usage(format!("`{}` {fault}", out.display())))
+}

@@ -1,0 +1,136 @@
+//! `physlab import`.
+
+use crate::support::{Desk, has};
+
+pub const CAVE: &str = include_str!("../../../import/tests/fixtures/cave.tmx");
+
+fn desk() -> Desk {
+    let desk = Desk::new();
+    desk.write("maps/cave.tmx", CAVE);
+    desk
+}
+
+#[test]
+fn it_says_what_it_took_and_what_it_lost() {
+    let desk = desk();
+    let said = desk.ok("import maps/cave.tmx");
+    has(&said.out, "took from the layer \"Collision\": 2 objects\n");
+    has(
+        &said.err,
+        "warning: approximated ellipses, by polygons of 16 points: 1\n",
+    );
+    has(&desk.ok("check cave.ron").out, "cave.ron: ok");
+
+    let json = desk
+        .ok("import maps/cave.tmx --layer Collision --pixels-per-metre 8 --out few/two.ron --json")
+        .json();
+    assert_eq!(json["file"], "few/two.ron");
+    assert_eq!(
+        json["losses"][0]["what"],
+        "layers from which nothing was taken (\"rock\", \"Spawns\")"
+    );
+    assert_eq!(json["losses"][0]["count"], 2);
+    // The boulder's middle is at (84, 104) in a map 128 pixels high.
+    has(&desk.read("few/two.ron"), "position: (10.5, 3)");
+}
+
+#[test]
+fn it_replaces_only_what_it_wrote_itself() {
+    let desk = desk();
+    desk.ok("import maps/cave.tmx --out cave.ron");
+    desk.ok("import maps/cave.tmx --out cave.ron --layer rock");
+    desk.write(
+        "cave.ron",
+        desk.read("cave.ron").replace("steps: 600", "steps: 6"),
+    );
+    for out in ["cave.ron", "rest.ron"] {
+        desk.refuses(&format!("import maps/cave.tmx --out {out}"), &["--force"]);
+    }
+    desk.refuses(
+        "import maps/cave.tmx --out maps/../maps/cave.tmx --force",
+        &["is the file to import"],
+    );
+    desk.refuses(
+        "import maps/cave.tmx --out maps --force",
+        &["is not a file"],
+    );
+    desk.ok("import maps/cave.tmx --out cave.ron --force");
+    has(&desk.read("cave.ron"), "steps: 600");
+}
+
+#[test]
+fn bad_input_writes_nothing() {
+    let desk = desk();
+    desk.write("cave.tmj", r#"{"tilewidth": 16}"#);
+    desk.refuses("import cave.tmj", &["cannot import cave.tmj", ".tmx map"]);
+    desk.refuses("import gone.tmx", &["gone.tmx"]);
+    desk.refuses("import maps", &["not a file"]);
+    desk.refuses(
+        "import maps/cave.tmx --layer Rock",
+        &["\"rock\", \"Collision\", \"Spawns\""],
+    );
+    for scale in ["0", "-16", "NaN", "inf"] {
+        desk.refuses(
+            &format!("import maps/cave.tmx --pixels-per-metre {scale}"),
+            &["above 0"],
+        );
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn the_manual_takes_a_map_to_a_report() {
+    use crate::manual::{commands, read, shell};
+
+    let desk = Desk::new();
+    desk.write("cave.tmx", CAVE);
+    let page = read("docs/importing.md");
+    let (_, game) = page.split_once("In `game.ron`:\n\n```text\n").unwrap();
+    desk.write("game.ron", game.split("```").next().unwrap());
+    let engines: &[&str] = if cfg!(feature = "peers") {
+        &["box2d", "physlab", "rapier"]
+    } else {
+        &["physlab"]
+    };
+    for line in commands("docs/importing.md") {
+        // A build without the peers still follows every other step.
+        let line = if cfg!(feature = "peers") {
+            line
+        } else {
+            line.replace(",box2d,rapier", "")
+        };
+        let quickly = if line.starts_with("physlab run") {
+            " --samples 1"
+        } else {
+            ""
+        };
+        shell(&desk, &(line + quickly));
+    }
+    assert!(
+        desk.distinct("compared/summary.csv", "engine")
+            .iter()
+            .eq(engines)
+    );
+    assert!(
+        desk.distinct("compared/summary.csv", "status")
+            .iter()
+            .eq(["ok"])
+    );
+    let report = desk.read("compared/report.html");
+    assert_eq!(report.matches("class=\"replay\"").count(), 1);
+    assert_eq!(report.matches("\"costumes\":").count(), engines.len());
+    // On every engine the crates are still in the cave, whose walls are a metre thick.
+    let bodies = desk.rows("compared/bodies.csv");
+    let crates: Vec<_> = bodies
+        .iter()
+        .filter(|body| body["name"] == "crates")
+        .collect();
+    assert!(crates.len() >= 10 * engines.len());
+    for body in crates {
+        let [x, y] = ["x", "y"].map(|column| crate::support::number(body, column));
+        assert!(
+            (1.0..11.0).contains(&x) && (1.0..7.0).contains(&y),
+            "{body:?}"
+        );
+    }
+}

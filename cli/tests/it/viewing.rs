@@ -1,0 +1,145 @@
+//! `physlab view`. The player itself is tested in a browser, with the reports.
+
+use serde_json::Value;
+
+use crate::support::{DROP, Desk, REST, has};
+
+/// The data of the page's player.
+fn player(page: &str) -> Value {
+    let (_, rest) = page.split_once("class=\"replay\">").unwrap();
+    serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+#[test]
+fn values_stand_side_by_side_with_every_step() {
+    let desk = Desk::new();
+    has(
+        &desk.ok("view drop.ron --set count=2,5").out,
+        "physlab-out/drop.html",
+    );
+    let player = player(&desk.read("physlab-out/drop.html"));
+    assert_eq!(list(&player["panes"]).len(), 2);
+    for (pane, count) in list(&player["panes"]).iter().zip([2, 5]) {
+        assert_eq!(pane["label"], format!("count={count}"));
+        assert_eq!(list(&pane["replay"]["bodies"]).len(), count);
+        assert_eq!(list(&pane["replay"]["frames"]).len(), 31);
+    }
+}
+
+#[test]
+fn a_failed_check_is_named_and_its_member_marked() {
+    let desk = Desk::new();
+    // The third ball is at x = 6.
+    desk.write(
+        "far.ron",
+        DROP.replace(
+            "measure: Vy, min: -5.01, max: -4.99",
+            "measure: X, max: 4, when: Step(7)",
+        ),
+    );
+    has(
+        &desk.expect(1, "view far.ron --out far.html").err,
+        "X of balls failed: it is 6 for balls[2]",
+    );
+    let player = player(&desk.read("far.html"));
+    let (pane, failure) = (&player["panes"][0], &player["panes"][0]["failures"][0]);
+    assert_eq!(
+        (&player["start"], list(&failure["bodies"]).len()),
+        (&7.into(), 1)
+    );
+    assert_eq!(
+        pane["replay"]["members"][failure["bodies"][0].as_u64().unwrap() as usize],
+        2
+    );
+}
+
+#[test]
+fn bad_usage_writes_nothing() {
+    let desk = Desk::new();
+    desk.write("wrong.ron", REST.replace("mass", "mas"));
+    desk.refuses("view wrong.ron", &["wrong.ron:6:"]);
+    desk.refuses("view drop.ron --set count=1..7", &["7 cases"]);
+    desk.refuses("view drop.ron --out rest.ron", &["--force"]);
+    desk.refuses("view drop.ron --out drop.ron --force", &["is the scenario"]);
+    desk.refuses("view pyramid --watch", &["--watch needs a file"]);
+    desk.write("two/a.ron", DROP);
+    desk.write("two/b.ron", DROP);
+    desk.refuses("view two", &["2 scenarios"]);
+    desk.ok("view drop.ron --out rest.ron --force");
+    desk.ok("view drop.ron --out rest.ron");
+}
+
+#[test]
+#[cfg(unix)]
+fn the_manual_s_commands_succeed() {
+    let desk = Desk::new();
+    for line in crate::manual::commands("docs/viewing.md") {
+        crate::manual::shell(&desk, &line);
+    }
+    assert_eq!(desk.files("physlab-out").len(), 2);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_watch_opens_the_page_and_follows_the_file_and_what_it_includes() {
+    use std::os::unix::fs::PermissionsExt;
+    use std::process::{Child, Command, Stdio};
+
+    struct Running(Child);
+    impl Drop for Running {
+        fn drop(&mut self) {
+            let _ = self.0.kill();
+            let _ = self.0.wait();
+        }
+    }
+
+    let desk = Desk::new();
+    desk.write("bin/xdg-open", "#!/bin/sh\necho \"$1\" > opened\n");
+    std::fs::set_permissions(desk.path("bin/xdg-open"), PermissionsExt::from_mode(0o755)).unwrap();
+    desk.write(
+        "game.ron",
+        r#"Scenario(about: "<first>", steps: 5, bodies: [Include("level.ron")])"#,
+    );
+    let mut command = desk.command("view game.ron --watch --open --out game.html");
+    command
+        .env("PATH", desk.path("bin"))
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
+    let mut watch = Running(command.spawn().unwrap());
+    let until = |file: &str, words: &str, present: bool| {
+        let holds = || {
+            std::fs::read_to_string(desk.path(file))
+                .is_ok_and(|text| text.contains(words) == present)
+        };
+        // The bound is only there to end a hang.
+        let mut polls =
+            (0..6000).inspect(|_| std::thread::sleep(std::time::Duration::from_millis(20)));
+        assert!(polls.any(|_| holds()), "{file}: {words}");
+    };
+    until("game.html", "class=\"error\"", true);
+    until("opened", "/game.html", true);
+    desk.write("level.ron", REST);
+    until("game.html", "&lt;first&gt;", true);
+    let version = desk.read("game.html.watch.js");
+    desk.write("level.ron", REST.replace("\"crate\"", "\"barrel\""));
+    until("game.html", "\"barrel\"", true);
+    until("game.html.watch.js", &version, false);
+    desk.write("game.ron", "Scenario(stepz: 5)");
+    until("game.html", "unknown field `stepz`", true);
+    has(&desk.read("game.html"), "\"barrel\"");
+
+    let id = watch.0.id().to_string();
+    assert!(
+        Command::new("kill")
+            .args(["-INT", &id])
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_eq!(watch.0.wait().unwrap().code(), Some(130));
+    assert!(!desk.path("game.html.watch.js").exists());
+}

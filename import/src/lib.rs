@@ -1,0 +1,76 @@
+//! Turns a Tiled map or a R.U.B.E. scene into a physlab scenario.
+//!
+//! ```no_run
+//! use physlab_import::{Options, import};
+//!
+//! let imported = import("cave.tmx".as_ref(), &Options::default())?;
+//! for loss in &imported.losses {
+//!     eprintln!("{loss}");
+//! }
+//! std::fs::write("cave.ron", imported.scenario)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod crates;
+mod error;
+mod files;
+mod geometry;
+mod level;
+mod limits;
+mod losses;
+mod options;
+mod rube;
+mod shapes;
+mod tmx;
+mod write;
+
+use std::path::Path;
+
+use physlab_scenarios::{Overrides, ScenarioFile};
+
+pub use error::{Error, Problem};
+pub use losses::Loss;
+pub use options::Options;
+pub use write::is_unedited;
+
+/// A scenario, and an account of how it was made.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Imported {
+    /// The text of the scenario file, which is known to be valid.
+    pub scenario: String,
+    /// What was taken from the file, and what was added, as sentences for the user.
+    pub summary: Vec<String>,
+    /// What was dropped or approximated.
+    pub losses: Vec<Loss>,
+}
+
+/// Reads the file, with the tilesets and templates that it names. Its contents tell its format.
+pub fn import(path: &Path, options: &Options) -> Result<Imported, Error> {
+    let fail = |problem| Error::new(path, problem);
+    let text = files::read(path).map_err(fail)?;
+    let mut level = match text.trim_start().chars().next() {
+        Some('<') => tmx::read(path, options)?,
+        Some('{' | '[' | '/') => rube::read(&text, options).map_err(fail)?,
+        Some(_) => return Err(fail(Problem::OtherFormat)),
+        None => return Err(fail(Problem::CutOff)),
+    };
+    let crates = crates::plan(&level);
+    if let Some(crates) = &crates {
+        level.summary.push(format!(
+            "nothing in it moves, so {} crates are dropped into it; the parameter `count` sets how many",
+            crates.count
+        ));
+    }
+    let source = path.file_name().unwrap_or_default().to_string_lossy();
+    let scenario = write::scenario(&source, &level, crates.as_ref());
+    limits::check(scenario.len(), &limits::SCENARIO_BYTES).map_err(fail)?;
+    ScenarioFile::parse("the imported scenario", scenario.as_bytes())
+        .and_then(|file| file.resolve(&Overrides::default()))
+        .map_err(|mistake| fail(Problem::Unplayable(Box::new(mistake))))?;
+    Ok(Imported {
+        scenario,
+        summary: level.summary,
+        losses: level.losses.list(),
+    })
+}

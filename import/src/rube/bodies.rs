@@ -1,0 +1,219 @@
+//! Bodies, with their fixtures and their mass.
+
+use physlab_scenarios::engine::BodyKind;
+
+use super::filters::Filters;
+use super::{CUSTOM_PROPERTIES, json};
+use crate::Problem;
+use crate::geometry::{self, Point, ZERO, point};
+use crate::level::{Body, Material, Part};
+use crate::limits::{self, Tally};
+use crate::losses::Losses;
+use crate::shapes::{self, Shape};
+
+/// A saved mass within this share of the computed one was computed too, and is not written.
+const SAME_MASS: f64 = 1e-3;
+
+pub fn convert(
+    saved: &json::Body,
+    world_sleeps: bool,
+    filters: &Filters,
+    points: &mut Tally,
+    losses: &mut Losses,
+) -> Result<Option<Body>, Problem> {
+    let kind = match saved.kind {
+        0 => BodyKind::Static,
+        1 => BodyKind::Kinematic,
+        2 => BodyKind::Dynamic,
+        other => {
+            return Err(Problem::Malformed(format!(
+                "has the type {other}, which is not 0, 1 or 2"
+            )));
+        }
+    };
+    if saved.active == Some(false) {
+        losses.dropped(1, "inactive bodies");
+        return Ok(None);
+    }
+    let name = if saved.name.is_empty() {
+        "body"
+    } else {
+        &saved.name
+    };
+    let mut body = Body::new(name, kind, losses);
+    body.position = saved.position.point();
+    body.angle = saved.angle.0;
+    let fixtures = saved.fixture.as_deref().unwrap_or_default();
+    for fixture in fixtures {
+        for part in parts(fixture, filters, kind == BodyKind::Dynamic, losses)? {
+            points.add(part.shape.point_count())?;
+            body.parts.push(part);
+        }
+    }
+    body.collision_group = filters.collision_group(fixtures, losses);
+    losses.dropped(saved.custom_properties.len(), CUSTOM_PROPERTIES);
+    if kind != BodyKind::Static {
+        body.velocity = saved.linear_velocity.point();
+        body.spin = saved.angular_velocity.0;
+    }
+    if kind == BodyKind::Dynamic {
+        body.linear_damping = saved.linear_damping.0;
+        body.angular_damping = saved.angular_damping.0;
+        body.gravity_scale = saved.gravity_scale.map_or(1.0, |scale| scale.0);
+        body.fixed_rotation = saved.fixed_rotation;
+        body.bullet = saved.bullet;
+        let restless = saved.allow_sleep == Some(false);
+        body.asleep = world_sleeps && !saved.awake && !restless;
+        losses.approximated(
+            usize::from(world_sleeps && restless),
+            "bodies that never sleep, by ones that may",
+        );
+        weigh(&mut body, saved, losses);
+    }
+    Ok(Some(body))
+}
+
+fn parts(
+    fixture: &json::Fixture,
+    filters: &Filters,
+    dynamic: bool,
+    losses: &mut Losses,
+) -> Result<Vec<Part>, Problem> {
+    let mut position = ZERO;
+    let shapes = if let Some(circle) = &fixture.circle {
+        position = circle.center.point();
+        Vec::from_iter(shapes::sized(
+            Shape::Circle {
+                radius: circle.radius.0,
+            },
+            losses,
+        ))
+    } else if let Some(edge) = &fixture.edge {
+        shapes::line(
+            &[edge.vertex1.point(), edge.vertex2.point()],
+            false,
+            dynamic,
+            losses,
+        )
+    } else if let Some(path) = fixture.closed_chain.as_ref().or(fixture.chain.as_ref()) {
+        shapes::line(
+            &vertices(path)?,
+            fixture.closed_chain.is_some(),
+            dynamic,
+            losses,
+        )
+    } else if let Some(path) = &fixture.polygon {
+        // Box2D takes the hull of whatever points it is given.
+        let hull = geometry::hull(&vertices(path)?);
+        limits::check(hull.len(), &limits::SHAPE_POINTS)?;
+        shapes::polygon(&hull, dynamic, losses)
+    } else {
+        losses.dropped(1, "fixtures without a shape");
+        Vec::new()
+    };
+    losses.dropped(fixture.custom_properties.len(), CUSTOM_PROPERTIES);
+    let material = Material {
+        density: fixture.density.0,
+        friction: fixture.friction.0,
+        restitution: fixture.restitution.0,
+        layer: filters.layer(fixture),
+        mask: filters.mask(fixture),
+        sensor: fixture.sensor,
+    };
+    let mut parts: Vec<Part> = (shapes.into_iter())
+        .map(|shape| Part::new(shape, position, material))
+        .collect();
+    if let Some(first) = parts.first_mut() {
+        first.name.clone_from(&fixture.name);
+    }
+    Ok(parts)
+}
+
+fn vertices(path: &json::Path) -> Result<Vec<Point>, Problem> {
+    let json::Vertices { x, y } = &path.vertices;
+    if x.len() != y.len() {
+        let (x, y) = (x.len(), y.len());
+        return Err(Problem::Malformed(format!(
+            "has a fixture with {x} values of x and {y} of y"
+        )));
+    }
+    Ok(x.iter().zip(y).map(|(x, y)| point(x.0, y.0)).collect())
+}
+
+/// A mass, its centre, and its inertia about the body's origin, as Box2D 2 keeps them.
+#[derive(Clone, Copy, Default)]
+struct MassData {
+    mass: f64,
+    center: Point,
+    inertia: f64,
+}
+
+impl MassData {
+    fn of(parts: &[Part]) -> Self {
+        let mut sum = Self::default();
+        for part in parts {
+            // A polygon of many points weighs what the triangles of its fan do.
+            let pieces = match &part.shape {
+                Shape::Outline(points) => (points[1..].windows(2))
+                    .map(|pair| Shape::Polygon(vec![points[0], pair[0], pair[1]]))
+                    .collect(),
+                shape => vec![shape.clone()],
+            };
+            for shape in pieces.iter().filter_map(Shape::convex) {
+                let mass = part.material.density * f64::from(shape.area());
+                let center =
+                    part.position + point(shape.centroid().x.into(), shape.centroid().y.into());
+                sum.mass += mass;
+                sum.center = sum.center + center * mass;
+                sum.inertia += mass * (f64::from(shape.inertia_per_mass()) + center.dot(center));
+            }
+        }
+        if sum.mass > 0.0 {
+            sum.center = sum.center * (1.0 / sum.mass);
+        }
+        sum
+    }
+
+    fn central_inertia(&self) -> f64 {
+        self.inertia - self.mass * self.center.dot(self.center)
+    }
+
+    /// Whether `other` differs by no more than rounding. Its inertia is not compared unless it `turns`.
+    fn matches(&self, other: &Self, turns: bool) -> bool {
+        let near = |a: f64, b: f64| (a - b).abs() <= SAME_MASS * a;
+        let radius = (self.central_inertia() / self.mass).sqrt();
+        near(self.mass, other.mass)
+            && (self.center - other.center).length() <= SAME_MASS * radius
+            && (!turns || near(self.central_inertia(), other.central_inertia()))
+    }
+}
+
+/// Gives the body the mass that Box2D 2 would, and says it only where the shapes do not.
+fn weigh(body: &mut Body, saved: &json::Body, losses: &mut Losses) {
+    let computed = MassData::of(&body.parts);
+    let mut wanted = saved.mass.map_or(computed, |mass| MassData {
+        mass: mass.0,
+        center: saved.center.point(),
+        inertia: saved.inertia.0,
+    });
+    if wanted.mass <= 0.0 {
+        wanted.mass = 1.0;
+    }
+    // Nothing can turn a body without inertia.
+    body.fixed_rotation |= wanted.inertia <= 0.0;
+    if computed.mass > 0.0 && computed.matches(&wanted, !body.fixed_rotation) {
+        return;
+    }
+    let mut inertia = wanted.central_inertia();
+    if inertia <= 0.0 {
+        // Any value will do for a body that does not turn.
+        inertia = wanted.mass;
+        losses.approximated(
+            usize::from(!body.fixed_rotation),
+            "bodies whose inertia is impossible for their centre of mass, by a ring's of radius 1 m",
+        );
+    }
+    body.mass = Some(wanted.mass);
+    body.center = Some(wanted.center);
+    body.inertia = Some(inertia);
+}

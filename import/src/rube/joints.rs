@@ -1,0 +1,178 @@
+//! Joints. Box2D 2 measures a joint from its anchors, and a scenario from how its bodies lie when
+//! it is made, so what a joint has already moved goes into its limits and its spring.
+
+use std::f64::consts::{PI, TAU};
+
+use super::{CUSTOM_PROPERTIES, json};
+use crate::Problem;
+use crate::geometry::{Point, point, wrapped};
+use crate::level::{Body, Joint, JointKind, Motor, Spring, group_name};
+use crate::losses::Losses;
+
+/// A joint's angle wraps at half a turn, and Box2D 3 takes no limit nearer to that than this.
+const WIDEST_LIMIT: f64 = 0.99 * PI - 1e-4;
+/// In radians.
+const SAME_ANGLE: f64 = 0.01;
+
+/// `places` says where each of the file's bodies is in `bodies`.
+pub fn convert(
+    saved: &json::Joint,
+    places: &[Option<usize>],
+    bodies: &[Body],
+    losses: &mut Losses,
+) -> Result<Option<Joint>, Problem> {
+    let place = |index: usize| {
+        let missing = || {
+            format!(
+                "joins body {index}, but the scene has {} bodies",
+                places.len()
+            )
+        };
+        places
+            .get(index)
+            .copied()
+            .ok_or_else(|| Problem::Malformed(missing()))
+    };
+    let (Some(a), Some(b)) = (place(saved.body_a)?, place(saved.body_b)?) else {
+        losses.dropped(1, "joints of inactive bodies");
+        return Ok(None);
+    };
+    if a == b {
+        losses.dropped(1, "joints from a body to itself");
+        return Ok(None);
+    }
+    let (body_a, body_b) = (&bodies[a], &bodies[b]);
+    let angle = body_b.angle - body_a.angle - saved.ref_angle.0;
+    let limits = [saved.lower_limit.0, saved.upper_limit.0];
+    let motor = |max: json::Float| {
+        saved.enable_motor.then_some(Motor {
+            speed: saved.motor_speed.0,
+            max: max.0,
+        })
+    };
+    let spring = (saved.frequency.0 > 0.0).then_some(Spring {
+        hz: saved.frequency.0,
+        damping: saved.damping_ratio.0,
+        target: 0.0,
+    });
+    let mut joint = Joint {
+        name: group_name(
+            if saved.name.is_empty() {
+                &saved.kind
+            } else {
+                &saved.name
+            },
+            losses,
+        ),
+        kind: JointKind::Weld,
+        bodies: [a, b],
+        anchors: [
+            body_a.to_world(saved.anchor_a.point()),
+            body_b.to_world(saved.anchor_b.point()),
+        ],
+        limits: None,
+        spring: None,
+        motor: None,
+        collide: saved.collide_connected,
+    };
+    let limits = saved
+        .enable_limit
+        .then_some([limits[0].min(limits[1]), limits[0].max(limits[1])]);
+    match saved.kind.as_str() {
+        "revolute" => {
+            hinge(&mut joint, angle, limits, losses);
+            joint.motor = motor(saved.max_motor_torque);
+        }
+        "prismatic" => {
+            let (axis, _) = slide(&mut joint, saved, body_a, limits);
+            joint.kind = JointKind::Prismatic { axis };
+            joint.motor = motor(saved.max_motor_force);
+            note_twist(angle, losses);
+        }
+        "wheel" => {
+            let (axis, travel) = slide(&mut joint, saved, body_a, limits);
+            joint.kind = JointKind::Wheel { axis };
+            joint.motor = motor(saved.max_motor_torque);
+            joint.spring = Some(Spring {
+                hz: saved.spring_frequency.0,
+                damping: saved.spring_damping_ratio.0,
+                target: -travel,
+            });
+        }
+        "distance" => {
+            joint.kind = JointKind::Distance {
+                length: saved.length.0,
+            };
+            joint.spring = spring;
+        }
+        "rope" => {
+            joint.kind = JointKind::Rope {
+                length: saved.max_length.0,
+            }
+        }
+        // A soft weld of Box2D 2 yields only in its angle.
+        "weld" if spring.is_some() => {
+            hinge(&mut joint, angle, None, losses);
+            joint.spring = spring;
+        }
+        "weld" => note_twist(angle, losses),
+        other => {
+            losses.dropped(
+                1,
+                format!("joints of the type {other:?}, which scenarios lack"),
+            );
+            return Ok(None);
+        }
+    }
+    losses.dropped(saved.custom_properties.len(), CUSTOM_PROPERTIES);
+    Ok(Some(joint))
+}
+
+fn hinge(joint: &mut Joint, angle: f64, limits: Option<[f64; 2]>, losses: &mut Losses) {
+    let mut zero = 0.0;
+    joint.limits = limits.and_then(|[low, high]| {
+        if high - low > TAU + SAME_ANGLE {
+            losses.dropped(1, "limits of revolute joints that span more than a turn");
+            return None;
+        }
+        // Counted from their middle, limits of less than a turn fit within half a turn each way.
+        if low < -WIDEST_LIMIT || high > WIDEST_LIMIT {
+            zero = (low + high) / 2.0;
+        }
+        let narrowed = high - low > 2.0 * WIDEST_LIMIT;
+        losses.approximated(
+            usize::from(narrowed),
+            "limits of a whole turn, by 99% of one",
+        );
+        Some([low, high].map(|limit| (limit - zero).clamp(-WIDEST_LIMIT, WIDEST_LIMIT)))
+    });
+    joint.kind = JointKind::Revolute {
+        angle: wrapped(angle - zero),
+    };
+}
+
+/// Moves the first anchor along the axis to the second. Returns the axis, and how far that was.
+fn slide(
+    joint: &mut Joint,
+    saved: &json::Joint,
+    a: &Body,
+    limits: Option<[f64; 2]>,
+) -> (Point, f64) {
+    let axis = saved.local_axis_a.unwrap_or(saved.local_axis1).point();
+    let unit = match axis.length() {
+        0.0 => point(1.0, 0.0),
+        length => axis * (1.0 / length),
+    };
+    let axis = unit.turned(a.angle);
+    let travel = axis.dot(joint.anchors[1] - joint.anchors[0]);
+    joint.anchors[0] = joint.anchors[0] + axis * travel;
+    joint.limits = limits.map(|limits| limits.map(|limit| limit - travel));
+    (axis, travel)
+}
+
+fn note_twist(angle: f64, losses: &mut Losses) {
+    losses.approximated(
+        usize::from(wrapped(angle).abs() > SAME_ANGLE),
+        "welds and prismatic joints that are off their reference angle, which keep the angle that they have",
+    );
+}

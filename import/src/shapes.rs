@@ -1,0 +1,182 @@
+//! Makes shapes that every engine accepts out of what people draw.
+
+use physlab_scenarios::engine::{self, Compound, Figure, Vec2};
+
+use crate::geometry::{self, Point, ZERO, point, rounded};
+use crate::losses::Losses;
+
+/// Box2D takes no edge shorter than 5 mm.
+const SHORTEST_EDGE: f64 = 0.0051;
+/// Points nearer than this are one point that was written twice.
+const SAME_POINT: f64 = 1e-5;
+const TOO_SMALL: &str = "shapes of no size";
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shape {
+    Circle {
+        radius: f64,
+    },
+    Box {
+        size: Point,
+    },
+    Capsule {
+        ends: [Point; 2],
+        radius: f64,
+    },
+    Segment {
+        ends: [Point; 2],
+    },
+    /// Convex, of 8 points at most.
+    Polygon(Vec<Point>),
+    Outline(Vec<Point>),
+    /// Solid from both sides.
+    Chain {
+        points: Vec<Point>,
+        closed: bool,
+    },
+}
+
+impl Shape {
+    /// The engine's form of a convex shape without round ends.
+    pub fn convex(&self) -> Option<engine::Shape> {
+        match self {
+            Self::Circle { radius } => engine::Shape::circle(rounded(*radius) as f32).ok(),
+            Self::Box { size } => {
+                let Vec2 { x, y } = size.as_written();
+                engine::Shape::rectangle(x, y).ok()
+            }
+            Self::Polygon(points) => engine::Shape::polygon(&as_written(points)).ok(),
+            _ => None,
+        }
+    }
+
+    pub fn has_area(&self) -> bool {
+        !matches!(self, Self::Segment { .. } | Self::Chain { .. })
+    }
+
+    pub fn point_count(&self) -> usize {
+        match self {
+            Self::Polygon(points) | Self::Outline(points) | Self::Chain { points, .. } => {
+                points.len()
+            }
+            _ => 1,
+        }
+    }
+
+    /// Points along its boundary, and whether the last joins the first.
+    pub fn boundary(&self) -> (Vec<Point>, bool) {
+        let around = |centres: &[Point], radius: f64| -> Vec<Point> {
+            let ring = |&centre| geometry::unit_circle(16).map(move |unit| centre + unit * radius);
+            geometry::hull(&centres.iter().flat_map(ring).collect::<Vec<_>>())
+        };
+        match self {
+            Self::Circle { radius } => (around(&[ZERO], *radius), true),
+            Self::Box { size } => (corners(*size).to_vec(), true),
+            Self::Capsule { ends, radius } => (around(ends, *radius), true),
+            Self::Segment { ends } => (ends.to_vec(), false),
+            Self::Polygon(points) | Self::Outline(points) => (points.clone(), true),
+            Self::Chain { points, closed } => (points.clone(), *closed),
+        }
+    }
+}
+
+/// Of a box around the origin, counter-clockwise.
+pub fn corners(size: Point) -> [Point; 4] {
+    [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(|(x, y)| point(x * size.x, y * size.y))
+}
+
+/// A circle or a box, unless it has no size.
+pub fn sized(shape: Shape, losses: &mut Losses) -> Option<Shape> {
+    let valid = shape.convex().is_some();
+    losses.dropped(usize::from(!valid), TOO_SMALL);
+    valid.then_some(shape)
+}
+
+/// A filled polygon. Only a body that is not dynamic can have a chain.
+pub fn polygon(points: &[Point], dynamic: bool, losses: &mut Losses) -> Vec<Shape> {
+    let points = welded(points, true, losses);
+    if let Some(shape) = filled(&points) {
+        return vec![shape];
+    }
+    let hull = geometry::hull(&points);
+    match filled(&hull) {
+        Some(hull) if dynamic => {
+            losses.approximated(1, "polygons that cross themselves, by their convex hulls");
+            vec![hull]
+        }
+        Some(_) => {
+            losses.approximated(1, "polygons that cross themselves, by their edges");
+            vec![Shape::Chain {
+                points,
+                closed: true,
+            }]
+        }
+        // All its points lie on one line.
+        None => line(&hull, false, dynamic, losses),
+    }
+}
+
+/// A line through the points. It is closed, too, if it ends where it starts.
+pub fn line(points: &[Point], closed: bool, dynamic: bool, losses: &mut Losses) -> Vec<Shape> {
+    let returns =
+        matches!(points, [first, _, _, .., last] if (*first - *last).length() < SHORTEST_EDGE);
+    let closed = closed || returns;
+    let points = welded(points, closed, losses);
+    match points[..] {
+        [] | [_] => {
+            losses.dropped(1, TOO_SMALL);
+            Vec::new()
+        }
+        [from, to] => vec![Shape::Segment { ends: [from, to] }],
+        _ if dynamic => {
+            let edges = geometry::edges(&points).take(points.len() - usize::from(!closed));
+            edges
+                .map(|(from, to)| Shape::Segment { ends: [from, to] })
+                .collect()
+        }
+        _ => vec![Shape::Chain { points, closed }],
+    }
+}
+
+/// The simplest shape that fills a polygon which does not cross itself.
+fn filled(points: &[Point]) -> Option<Shape> {
+    let [low, high] = geometry::bounds(points.iter().copied())?;
+    let convex = Shape::Polygon(points.to_vec());
+    if convex.convex().is_some() {
+        let size = high - low;
+        let has = |corner: &Point| {
+            points
+                .iter()
+                .any(|point| (*point - *corner).length() < SAME_POINT)
+        };
+        let is_box = points.len() == 4 && corners(size).iter().all(has);
+        return Some(if is_box { Shape::Box { size } } else { convex });
+    }
+    let outline = engine::Part::new(Figure::Outline(as_written(points)));
+    Compound::new(vec![outline]).ok()?;
+    Some(Shape::Outline(points.to_vec()))
+}
+
+/// Without the points that are too near the one before.
+fn welded(points: &[Point], closed: bool, losses: &mut Losses) -> Vec<Point> {
+    let mut moved = false;
+    let mut merges = |a: Point, b: Point| {
+        let gap = (a - b).length();
+        moved |= (SAME_POINT..SHORTEST_EDGE).contains(&gap);
+        gap < SHORTEST_EDGE
+    };
+    let mut points: Vec<Point> = points.iter().map(|point| point.rounded()).collect();
+    points.dedup_by(|next, kept| merges(*next, *kept));
+    while closed && matches!(points[..], [first, .., last] if merges(first, last)) {
+        points.pop();
+    }
+    losses.approximated(
+        usize::from(moved),
+        "shapes with points under 5 mm apart, which were merged",
+    );
+    points
+}
+
+fn as_written(points: &[Point]) -> Vec<Vec2> {
+    points.iter().map(|point| point.as_written()).collect()
+}

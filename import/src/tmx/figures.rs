@@ -1,0 +1,155 @@
+//! Turns the shapes of Tiled's objects into parts, wherever a map of the plane has put them.
+
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
+
+use tiled::{ObjectData, ObjectShape};
+
+use crate::Problem;
+use crate::geometry::{self, Affine, Point, ZERO, point, rounded};
+use crate::level::{Material, Part};
+use crate::limits;
+use crate::losses::Losses;
+use crate::shapes::{self, Shape};
+
+const ELLIPSE_POINTS: usize = 16;
+/// Lengths within this share of each other are equal, and axes this near a right angle are square.
+const CLOSE: f64 = 1e-4;
+
+/// Collects the parts of one body, placed in the world.
+pub struct Figures<'a> {
+    pub dynamic: bool,
+    pub parts: Vec<Part>,
+    pub losses: &'a mut Losses,
+}
+
+/// Turns an object clockwise about its origin, in the picture's y-down pixels.
+pub fn turn(object: &ObjectData) -> Affine {
+    Affine::rotation(f64::from(object.rotation).to_radians())
+}
+
+impl Figures<'_> {
+    /// `place` takes the object's own coordinates, in pixels from its origin, to the world.
+    pub fn object(
+        &mut self,
+        object: &ObjectData,
+        place: Affine,
+        material: Material,
+    ) -> Result<(), Problem> {
+        let size = |width: &f32, height: &f32| point((*width).into(), (*height).into());
+        let pixels =
+            |points: &[(f32, f32)]| points.iter().map(|(x, y)| size(x, y)).collect::<Vec<_>>();
+        match &object.shape {
+            ObjectShape::Rect { width, height } => {
+                self.rectangle(size(width, height), place, material)
+            }
+            ObjectShape::Ellipse { width, height } => {
+                self.ellipse(size(width, height), place, material)
+            }
+            ObjectShape::Capsule { width, height } => {
+                self.capsule(size(width, height), place, material)
+            }
+            ObjectShape::Polygon { points } => {
+                limits::check(points.len(), &limits::SHAPE_POINTS)?;
+                self.polygon(&pixels(points), place, material);
+            }
+            ObjectShape::Polyline { points } => {
+                let points: Vec<_> = pixels(points)
+                    .into_iter()
+                    .map(|point| place.vector(point))
+                    .collect();
+                let shapes = shapes::line(&points, false, self.dynamic, self.losses);
+                self.put(shapes, place.origin, material);
+            }
+            ObjectShape::Point(..) => self.losses.dropped(1, "points"),
+            ObjectShape::Text { .. } => self.losses.dropped(1, "texts"),
+        }
+        Ok(())
+    }
+
+    pub fn polygon(&mut self, points: &[Point], place: Affine, material: Material) {
+        let points: Vec<_> = points.iter().map(|point| place.vector(*point)).collect();
+        let shapes = shapes::polygon(&points, self.dynamic, self.losses);
+        self.put(shapes, place.origin, material);
+    }
+
+    /// From the origin to `size`. One that has only a width or a height is a line.
+    pub fn rectangle(&mut self, size: Point, place: Affine, material: Material) {
+        let place = place * Affine::shift(size * 0.5);
+        let (across, down) = (place.x * size.x, place.y * size.y);
+        let mut sides = point(across.length(), down.length());
+        if !is_square(across, down) || sides.x.min(sides.y) == 0.0 {
+            return self.polygon(&shapes::corners(size), place, material);
+        }
+        // A quarter turn is the same box with its sides exchanged.
+        let angle = across.y.atan2(across.x);
+        let quarters = ((angle + FRAC_PI_4) / FRAC_PI_2).floor();
+        if quarters % 2.0 != 0.0 {
+            sides = point(sides.y, sides.x);
+        }
+        let shape = shapes::sized(Shape::Box { size: sides }, self.losses);
+        self.parts.extend(shape.map(|shape| Part {
+            angle: rounded(angle - quarters * FRAC_PI_2),
+            ..Part::new(shape, place.origin, material)
+        }));
+    }
+
+    fn ellipse(&mut self, size: Point, place: Affine, material: Material) {
+        let place = place * Affine::shift(size * 0.5) * Affine::scale(size.x / 2.0, size.y / 2.0);
+        if let Some(radius) = uniform_scale(&place) {
+            let shape = shapes::sized(Shape::Circle { radius }, self.losses);
+            return self.put(shape, place.origin, material);
+        }
+        self.losses.approximated(
+            1,
+            format!("ellipses, by polygons of {ELLIPSE_POINTS} points"),
+        );
+        let points: Vec<_> = geometry::unit_circle(ELLIPSE_POINTS).collect();
+        self.polygon(&points, place, material);
+    }
+
+    fn capsule(&mut self, size: Point, place: Affine, material: Material) {
+        let radius = size.x.min(size.y) / 2.0;
+        let end = size * 0.5 - point(radius, radius);
+        if end.length() <= CLOSE * radius {
+            return self.ellipse(size, place, material);
+        }
+        if radius <= 0.0 {
+            return self.rectangle(size, place, material);
+        }
+        let place = place * Affine::shift(size * 0.5);
+        let ends = [ZERO - end, end];
+        if let Some(scale) = uniform_scale(&place) {
+            let (ends, radius) = (ends.map(|end| place.vector(end)), radius * scale);
+            return self.put([Shape::Capsule { ends, radius }], place.origin, material);
+        }
+        self.losses
+            .approximated(1, "stretched capsules, by polygons");
+        self.polygon(
+            &Shape::Capsule { ends, radius }.boundary().0,
+            place,
+            material,
+        );
+    }
+
+    fn put(
+        &mut self,
+        shapes: impl IntoIterator<Item = Shape>,
+        position: Point,
+        material: Material,
+    ) {
+        let parts = shapes
+            .into_iter()
+            .map(|shape| Part::new(shape, position, material));
+        self.parts.extend(parts);
+    }
+}
+
+fn is_square(a: Point, b: Point) -> bool {
+    a.dot(b).abs() <= CLOSE * a.length() * b.length()
+}
+
+/// By how much it scales, if it keeps circles round.
+fn uniform_scale(place: &Affine) -> Option<f64> {
+    let (x, y) = (place.x.length(), place.y.length());
+    (is_square(place.x, place.y) && (x - y).abs() <= CLOSE * x).then_some(x)
+}
