@@ -141,12 +141,11 @@ struct Descent<'a, 'b> {
     visit: Visit<'b>,
 }
 
-/// A child whose box is entered.
+/// A node whose box is entered.
 #[derive(Clone, Copy, Default)]
 struct Pending {
     enters: f32,
-    child: u32,
-    is_item: bool,
+    node: u32,
 }
 
 impl Kernel for Descent<'_, '_> {
@@ -160,6 +159,19 @@ impl Kernel for Descent<'_, '_> {
         let (mut stack, mut len) = ([Pending::default(); (FAN - 1) * MOST_LEVELS + 1], 0);
         loop {
             let (enters, mut entered) = self.test::<V>(node);
+            let mut items = entered & node.items;
+            entered ^= items;
+            while items != 0 {
+                let lane = items.trailing_zeros() as usize % FAN;
+                if enters[lane] <= self.limit {
+                    self.limit = (self.visit)(node.children[lane], enters[lane]);
+                }
+                items &= items - 1;
+            }
+            if entered.is_power_of_two() {
+                node = &self.nodes[node.children[entered.trailing_zeros() as usize % FAN] as usize];
+                continue;
+            }
             // The nearest goes on top.
             let bottom = len;
             while entered != 0 {
@@ -171,8 +183,7 @@ impl Kernel for Descent<'_, '_> {
                 }
                 stack[at] = Pending {
                     enters: enters[lane],
-                    child: node.children[lane],
-                    is_item: node.items >> lane & 1 != 0,
+                    node: node.children[lane],
                 };
                 (len, entered) = (len + 1, entered & (entered - 1));
             }
@@ -181,11 +192,9 @@ impl Kernel for Descent<'_, '_> {
                     return self.limit;
                 }
                 len -= 1;
-                match stack[len] {
-                    next if next.enters > self.limit => {}
-                    next if next.is_item => self.limit = (self.visit)(next.child, next.enters),
-                    next => break &self.nodes[next.child as usize],
-                }
+                if stack[len].enters <= self.limit {
+break &self.nodes[stack[len].node as usize];
+}
             };
         }
     }
