@@ -46,7 +46,9 @@ mod settings;
 mod solver;
 mod world;
 
-pub use base::error::{BodyError, CompoundError, SetupError, ShapeError, SnapshotError, StepError};
+pub use base::error::{
+    BodyError, CheckpointError, CompoundError, SetupError, ShapeError, SnapshotError, StepError,
+};
 pub use base::event::{Event, EventKind};
 pub use base::handle::Handle;
 pub use base::lanes::Simd;
@@ -61,4 +63,6 @@ pub use joints::{
     JointDef, JointError, JointHandle, JointKind, JointMeasures, JointState, Motor, Spring,
 };
 pub use settings::{BroadPhase, Capacity, Limits, Platform, Settings, Solver};
-pub use world::{Contact, ContactPoint, Hit, JointCapacity, QueryFilter, StepReport, World};
+pub use world::{
+    Checkpoint, Contact, ContactPoint, Hit, JointCapacity, QueryFilter, StepReport, World,
+};

@@ -6,6 +6,7 @@
 use super::error::OutOfMemory;
 use super::lanes::MAX_WIDTH;
 use super::memory::{NONE, Pool};
+use super::tape::{Checkpointed, Tape};
 use alloc::vec::Vec;
 
 #[derive(Clone, Copy, Default)]
@@ -46,6 +47,11 @@ impl Buckets {
         self.newest.resize(self.count, NONE);
         self.headers.reserve_total_exact(blocks)?;
         Ok(blocks)
+    }
+
+    /// How many blocks have ever been handed out.
+    pub fn blocks(&self) -> usize {
+        self.headers.len()
     }
 
     pub fn bucket_of(&self, row: u32) -> usize {
@@ -118,5 +124,19 @@ pub(crate) fn pad(places: &mut [u32; MAX_WIDTH], len: usize) {
     if (1..MAX_WIDTH).contains(&len) {
         let last = places[len - 1];
         places[len..].fill(last);
+    }
+}
+
+impl Checkpointed for Buckets {
+    fn copy(&mut self, tape: &mut Tape) {
+        let Self {
+            headers,
+            newest,
+            unused,
+            count: _,
+        } = self;
+        tape.list(headers);
+        tape.all(newest, NONE);
+        tape.link(unused);
     }
 }

@@ -109,6 +109,30 @@ pub enum SnapshotError {
     },
 }
 
+/// Why a [`Checkpoint`](crate::Checkpoint) cannot be saved or restored. The world is as it was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CheckpointError {
+    /// Nothing has been saved into it.
+    Empty,
+    /// It was saved from another world.
+    OtherWorld,
+    /// The allocator refused.
+    OutOfMemory,
+}
+
+impl fmt::Display for CheckpointError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Empty => "the checkpoint is empty",
+            Self::OtherWorld => "the checkpoint is of another world",
+            Self::OutOfMemory => "out of memory",
+        })
+    }
+}
+
+impl core::error::Error for CheckpointError {}
+
 /// The allocator refused.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct OutOfMemory;

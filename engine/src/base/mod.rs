@@ -10,6 +10,7 @@ pub(crate) mod math;
 pub(crate) mod memory;
 pub(crate) mod profiler;
 mod sort;
+pub(crate) mod tape;
 pub(crate) mod workers;
 
 pub(crate) use sort::sort;

@@ -3,10 +3,12 @@
 use crate::base::error::OutOfMemory;
 use crate::base::hash::chain_of;
 use crate::base::memory::{NONE, Pool};
+use crate::base::tape::{Checkpointed, Tape};
 use crate::geometry::Hull;
 use crate::{Shape, Vec2};
 use alloc::vec::Vec;
 
+#[derive(Clone, Copy)]
 struct Entry {
     hull: Hull,
     users: u32,
@@ -61,15 +63,19 @@ impl Hulls {
         let chains = self.all.capacity().next_power_of_two();
         if chains > self.chains.len() {
             self.chains.reserve_total(chains)?;
-            self.chains.clear();
-            self.chains.resize(chains, NONE);
-            for id in 0..self.all.len() as u32 {
-                if self.all[id as usize].users > 0 {
-                    self.link(id);
-                }
-            }
+            self.rechain(chains);
         }
         Ok(())
+    }
+
+    fn rechain(&mut self, chains: usize) {
+        self.chains.clear();
+        self.chains.resize(chains, NONE);
+        for id in 0..self.all.len() as u32 {
+            if self.all[id as usize].users > 0 {
+                self.link(id);
+            }
+        }
     }
 
     pub fn find(&self, shape: &Shape) -> Option<u32> {
@@ -143,5 +149,24 @@ impl Hulls {
     fn link(&mut self, id: u32) {
         let chain = self.chain(&self.get(id).shape);
         self.all[id as usize].next = core::mem::replace(&mut self.chains[chain], id);
+    }
+}
+
+impl Checkpointed for Hulls {
+    fn copy(&mut self, tape: &mut Tape) {
+        let Self {
+            all,
+            chains,
+            unused,
+            in_use,
+        } = self;
+        let wanted = chains.len();
+        tape.list(all);
+        tape.list(chains);
+        tape.link(unused);
+        tape.count(in_use);
+        if chains.len() != wanted {
+            self.rechain(wanted);
+        }
     }
 }

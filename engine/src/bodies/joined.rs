@@ -3,6 +3,7 @@
 use crate::base::error::OutOfMemory;
 use crate::base::hash::chain_of;
 use crate::base::memory::Column;
+use crate::base::tape::{Checkpointed, Tape};
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
@@ -86,5 +87,22 @@ impl JoinedPairs {
             index = (index + 1) & (self.entries.len() - 1);
         }
         index
+    }
+}
+
+impl Checkpointed for JoinedPairs {
+    fn copy(&mut self, tape: &mut Tape) {
+        let Self { len, entries: _ } = self;
+        tape.count(len);
+        tape.hash_table(
+            self,
+            |table| &mut table.entries,
+            |table, entry| {
+                if entry.joints > 0 {
+                    let index = table.find(entry.pair);
+                    table.entries[index] = entry;
+                }
+            },
+        );
     }
 }

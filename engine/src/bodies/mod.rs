@@ -4,6 +4,7 @@
 //! plain columns in every layout.
 
 mod bounds;
+mod checkpoint;
 mod collider;
 mod compound;
 mod definition;

@@ -9,6 +9,7 @@ use crate::Pose;
 use crate::base::error::OutOfMemory;
 use crate::base::math::Aabb;
 use crate::base::memory::{Column, NONE, Pool};
+use crate::base::tape::{Checkpointed, Tape};
 use crate::geometry::Extent;
 use crate::geometry::manifold::Manifold;
 use alloc::vec::Vec;
@@ -174,5 +175,27 @@ impl Bodies {
             bodies.pieces.all[collider.piece as usize].leaf =
                 bodies.set_leaf(collider, leaf, bounds);
         });
+    }
+}
+
+impl Checkpointed for Pieces {
+    fn copy(&mut self, tape: &mut Tape) {
+        let Self {
+            all,
+            seams,
+            summaries,
+            used,
+            first_gap,
+            len,
+            hooks: _,
+        } = self;
+        tape.all(all, StoredPiece::default());
+        tape.all(summaries, Summary::default());
+        tape.all(used, 0);
+        tape.count(first_gap);
+        tape.count(len);
+        if tape.is_restoring() {
+            seams.iter().for_each(SeamCell::forget);
+        }
     }
 }

@@ -4,6 +4,7 @@ use super::Place;
 use crate::Handle;
 use crate::base::error::OutOfMemory;
 use crate::base::memory::{NONE, Pool};
+use crate::base::tape::{Checkpointed, Tape};
 use alloc::vec::Vec;
 
 #[derive(Clone, Copy)]
@@ -116,6 +117,19 @@ impl Slots {
 
     pub fn bytes(&self) -> usize {
         self.all.bytes()
+    }
+}
+
+impl Checkpointed for Slots {
+    fn copy(&mut self, tape: &mut Tape) {
+        let Self {
+            all,
+            top,
+            free_count,
+        } = self;
+        tape.list(all);
+        tape.link(top);
+        tape.count(free_count);
     }
 }
 

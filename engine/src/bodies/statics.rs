@@ -5,6 +5,7 @@ use crate::Pose;
 use crate::base::error::OutOfMemory;
 use crate::base::math::Aabb;
 use crate::base::memory::{NONE, Pool};
+use crate::base::tape::{Checkpointed, Tape};
 use crate::geometry::Tree;
 use alloc::vec::Vec;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -133,5 +134,30 @@ impl Bodies {
             (self.statics.seams_known, forgotten) = (false.into(), 0);
         }
         self.statics.seams_forgotten = forgotten;
+    }
+}
+
+impl Checkpointed for Statics {
+    fn copy(&mut self, tape: &mut Tape) {
+        let Self {
+            rows,
+            tombstones,
+            last_tombstone,
+            seams,
+            tree,
+            sensors,
+            seams_known: _,
+            seams_forgotten: _,
+            capacity: _,
+            piece_capacity: _,
+        } = self;
+        tape.list(rows);
+        tape.count(tombstones);
+        tape.count(last_tombstone);
+        tree.copy(tape);
+        tape.count(sensors);
+        if tape.is_restoring() {
+            seams.iter().for_each(SeamCell::forget);
+        }
     }
 }

@@ -14,7 +14,7 @@ const BUSY: f32 = 0.04;
 /// next try then doubles, up to this many reviews.
 const LONGEST_WAIT: u32 = 64;
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Choice {
     /// Since the last review: the steps, the bodies added or placed, and those that left a box.
     steps: u32,

@@ -12,6 +12,7 @@ mod tracker;
 
 use crate::base::error::OutOfMemory;
 use crate::base::memory::Pool;
+use crate::base::tape::{Checkpointed, Tape};
 use crate::base::workers::{Workers, share};
 use crate::bodies::{Bodies, Place};
 use crate::contacts::{Contacts, Graph, Regions};
@@ -312,5 +313,21 @@ impl Team<'_> {
                     },
                 );
             });
+    }
+}
+
+impl Checkpointed for PairFinder {
+    fn copy(&mut self, tape: &mut Tape) {
+        let Self {
+            tracker,
+            choice,
+            method: _,
+            fixed_contacts: _,
+            grid: _,
+            found: _,
+            moved: _,
+        } = self;
+        tracker.copy(tape);
+        tape.value(choice);
     }
 }

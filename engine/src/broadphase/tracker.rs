@@ -9,6 +9,7 @@ use super::search::Search;
 use crate::base::error::OutOfMemory;
 use crate::base::lanes::Lanes;
 use crate::base::memory::{Column, NONE, Pool};
+use crate::base::tape::{Checkpointed, Tape};
 use crate::bodies::layout::Group;
 use crate::bodies::{Bodies, Collider, Place, is_piece, number};
 use crate::collision::ids_of;
@@ -245,5 +246,24 @@ fn test_near(search: &mut Search, key: u64) {
         && (bodies.is_awake(a.place) || bodies.is_awake(b.place))
     {
         search.test(key, a, b);
+    }
+}
+
+impl Checkpointed for Tracker {
+    fn copy(&mut self, tape: &mut Tape) {
+        let Self {
+            tree,
+            active,
+            near,
+            stale,
+            is_stale,
+            all_stale,
+        } = self;
+        tree.copy(tape);
+        tape.value(active);
+        tape.list(near);
+        tape.list(stale);
+        tape.all(is_stale, false);
+        tape.value(all_stale);
     }
 }

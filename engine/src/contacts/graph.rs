@@ -3,6 +3,7 @@
 use crate::base::error::OutOfMemory;
 use crate::base::hash::chain_of;
 use crate::base::memory::{Column, NONE, Pool};
+use crate::base::tape::{Checkpointed, Tape};
 use crate::bodies::{Bodies, Collider};
 use crate::collision::{Kind, key};
 use alloc::vec::Vec;
@@ -68,15 +69,19 @@ impl Graph {
         let chains = (contacts * size_of::<usize>() / 4).next_power_of_two();
         if chains > self.chains.len() {
             self.chains.reserve_total(chains)?;
-            self.chains.clear();
-            self.chains.resize(chains, NONE);
-            for id in 0..self.edges.len() as u32 {
-                if self.edge(id).row != NONE {
-                    self.chain(id);
-                }
-            }
+            self.rechain(chains);
         }
         Ok(())
+    }
+
+    fn rechain(&mut self, chains: usize) {
+        self.chains.clear();
+        self.chains.resize(chains, NONE);
+        for id in 0..self.edges.len() as u32 {
+            if self.edge(id).row != NONE {
+                self.chain(id);
+            }
+        }
     }
 
     pub fn edge(&self, id: u32) -> &Edge {
@@ -208,5 +213,26 @@ impl Graph {
     fn chain(&mut self, id: u32) {
         let chain = chain_of(self.key(id), self.chains.len());
         self.edges[id as usize].chained = core::mem::replace(&mut self.chains[chain], id);
+    }
+}
+
+impl Checkpointed for Graph {
+    fn copy(&mut self, tape: &mut Tape) {
+        let Self {
+            edges,
+            ids,
+            chains,
+            unused,
+            len,
+        } = self;
+        let wanted = chains.len();
+        tape.list(edges);
+        tape.all(ids, [0; 2]);
+        tape.list(chains);
+        tape.link(unused);
+        tape.count(len);
+        if chains.len() != wanted {
+            self.rechain(wanted);
+        }
     }
 }

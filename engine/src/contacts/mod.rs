@@ -14,6 +14,7 @@ use crate::base::hash::unmix;
 use crate::base::lanes::Lanes;
 use crate::base::memory::Pool;
 use crate::base::sort;
+use crate::base::tape::{Checkpointed, Tape};
 use crate::bodies::{Bodies, Collider, Place};
 use crate::collision::{Kind, ids_of};
 use crate::{Event, EventKind, collision};
@@ -373,5 +374,31 @@ impl Contacts {
             a,
             b,
         });
+    }
+}
+
+impl Checkpointed for Contacts {
+    fn copy(&mut self, tape: &mut Tape) {
+        let Self {
+            graph,
+            rows,
+            schedule,
+            events,
+            sensors,
+            bouncy,
+            regions,
+            tally,
+            keys: _,
+            capacity: _,
+            reserve_for_pieces: _,
+        } = self;
+        graph.copy(tape);
+        Checkpointed::copy(rows, tape);
+        schedule.copy(tape);
+        tape.list(events);
+        tape.count(sensors);
+        tape.count(bouncy);
+        regions.copy(tape);
+        tally.copy(tape);
     }
 }

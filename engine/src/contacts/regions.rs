@@ -12,6 +12,7 @@ use super::{Contacts, Edge, Links, field};
 use crate::base::error::OutOfMemory;
 use crate::base::lanes::MAX_WIDTH;
 use crate::base::memory::{Column, NONE, Pool};
+use crate::base::tape::{Checkpointed, Tape};
 use crate::bodies::Bodies;
 use crate::collision::Kind;
 use alloc::vec::Vec;
@@ -265,5 +266,25 @@ impl Contacts {
                 }
             }
         }
+    }
+}
+
+impl Checkpointed for Regions {
+    fn copy(&mut self, tape: &mut Tape) {
+        let Self {
+            count,
+            starts,
+            border_colours,
+            border_rows,
+            unsorted,
+            untidy,
+            most: _,
+        } = self;
+        tape.count(count);
+        tape.value(starts);
+        tape.all(border_colours, 0);
+        tape.list(border_rows);
+        tape.value(unsorted);
+        tape.value(untidy);
     }
 }

@@ -7,6 +7,7 @@ use crate::base::buckets::{Buckets, pad, split};
 use crate::base::error::OutOfMemory;
 use crate::base::lanes::MAX_WIDTH;
 use crate::base::memory::Column;
+use crate::base::tape::{Checkpointed, Tape};
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -106,5 +107,19 @@ impl Rows {
 
     pub fn bytes(&self) -> usize {
         self.blocks.bytes() + self.parted.bytes() + self.buckets.bytes()
+    }
+}
+
+impl Checkpointed for Rows {
+    fn copy(&mut self, tape: &mut Tape) {
+        let Self {
+            blocks,
+            buckets,
+            changed,
+            parted: _,
+        } = self;
+        buckets.copy(tape);
+        tape.first(blocks, buckets.blocks());
+        tape.value(changed);
     }
 }

@@ -5,6 +5,7 @@ use super::regions::{BORDER, MAX_REGIONS};
 use super::{Contacts, Kind, field};
 use crate::base::buckets::split;
 use crate::base::lanes::MAX_WIDTH;
+use crate::base::tape::{Checkpointed, Tape};
 use alloc::vec::Vec;
 
 /// Adjacent rows of one block.
@@ -132,6 +133,23 @@ impl Contacts {
                 first,
                 end: first + 1,
             });
+        }
+    }
+}
+
+impl Checkpointed for Schedule {
+    fn copy(&mut self, tape: &mut Tape) {
+        let Self {
+            spans,
+            region_starts,
+            border_start,
+            overflow_start,
+            sensor_start,
+        } = self;
+        tape.list(spans);
+        tape.value(region_starts);
+        for start in [border_start, overflow_start, sensor_start] {
+            tape.count(start);
         }
     }
 }

@@ -5,6 +5,7 @@ use super::Edge;
 use crate::base::error::OutOfMemory;
 use crate::base::hash::chain_of;
 use crate::base::memory::Column;
+use crate::base::tape::{Checkpointed, Tape};
 use crate::collision::Kind;
 
 #[derive(Clone, Copy, Default)]
@@ -92,5 +93,26 @@ impl Tally {
             }
             index = (index + 1) & mask;
         }
+    }
+}
+
+impl Checkpointed for Tally {
+    fn copy(&mut self, tape: &mut Tape) {
+        let Self {
+            surplus,
+            entries: _,
+            hook: _,
+        } = self;
+        tape.count(surplus);
+        tape.hash_table(
+            self,
+            |table| &mut table.entries,
+            |table, entry| {
+                if entry.count > 0 {
+                    let index = table.find(entry.pair);
+                    table.entries[index] = entry;
+                }
+            },
+        );
     }
 }

@@ -4,6 +4,7 @@ use super::MAX_VERTICES;
 use crate::base::lanes::Lanes;
 use crate::{Rotation, Shape, Vec2};
 
+#[derive(Clone, Copy)]
 pub(crate) struct Hull {
     pub shape: Shape,
     /// The outward normal of the edge that starts at each vertex.

@@ -5,6 +5,7 @@ use crate::base::error::OutOfMemory;
 use crate::base::lanes::Lanes;
 use crate::base::math::Aabb;
 use crate::base::memory::{NONE, Pool};
+use crate::base::tape::{Checkpointed, Tape};
 use alloc::vec::Vec;
 
 /// Siblings may differ this much in height, which leaves room for a huge box near the root.
@@ -300,6 +301,19 @@ impl Tree {
             self.replace_child(parent, nephew, uncle);
             self.refit(parent);
         }
+    }
+}
+
+impl Checkpointed for Tree {
+    fn copy(&mut self, tape: &mut Tape) {
+        let Self {
+            nodes,
+            root,
+            unused,
+        } = self;
+        tape.list(nodes);
+        tape.link(root);
+        tape.link(unused);
     }
 }
 

@@ -12,6 +12,7 @@ mod schedule;
 use crate::BodyKind;
 use crate::base::error::OutOfMemory;
 use crate::base::memory::{Column, NONE, Pool};
+use crate::base::tape::{Checkpointed, Tape};
 use crate::bodies::{Bodies, Place, Slots};
 use alloc::vec::Vec;
 pub(crate) use class::{COLOURS, Class, Family, UNCOLOURED};
@@ -305,5 +306,27 @@ impl Joints {
             self.slots.all[moved as usize].place = Place(row);
         }
         self.schedule.stale = true;
+    }
+}
+
+impl Checkpointed for Joints {
+    fn copy(&mut self, tape: &mut Tape) {
+        let Self {
+            slots,
+            all,
+            nodes,
+            pools,
+            schedule,
+            keys: _,
+            capacity: _,
+            substep: _,
+        } = self;
+        slots.copy(tape);
+        tape.list(all);
+        tape.all(nodes, Default::default());
+        pools
+            .iter_mut()
+            .for_each(|rows| Checkpointed::copy(rows, tape));
+        schedule.stale |= tape.is_restoring();
     }
 }

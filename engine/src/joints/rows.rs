@@ -6,6 +6,7 @@ use crate::base::buckets::{Buckets, pad, split};
 use crate::base::error::OutOfMemory;
 use crate::base::lanes::MAX_WIDTH;
 use crate::base::memory::Column;
+use crate::base::tape::{Checkpointed, Tape};
 
 /// Rows of one length.
 pub(crate) struct Rows {
@@ -107,5 +108,20 @@ impl Rows {
 
     pub fn bytes(&self) -> usize {
         self.words.bytes() + self.buckets.bytes()
+    }
+}
+
+impl Checkpointed for Rows {
+    fn copy(&mut self, tape: &mut Tape) {
+        let Self {
+            words,
+            fields,
+            buckets,
+            len,
+            capacity: _,
+        } = self;
+        buckets.copy(tape);
+        tape.first(words, buckets.blocks() * *fields);
+        tape.count(len);
     }
 }

@@ -6,6 +6,7 @@ use crate::Vec2;
 use crate::base::error::OutOfMemory;
 use crate::base::memory::Pool;
 use crate::base::sort;
+use crate::base::tape::{Checkpointed, Tape};
 use crate::bodies::Place;
 use alloc::vec::Vec;
 
@@ -108,5 +109,17 @@ impl World {
             }
         }
         (0..order.len()).for_each(|row| self.follow(row));
+    }
+}
+
+impl Checkpointed for Arranger {
+    fn copy(&mut self, tape: &mut Tape) {
+        let Self {
+            sorted_at,
+            wait,
+            order: _,
+        } = self;
+        tape.value(sorted_at);
+        tape.value(wait);
     }
 }

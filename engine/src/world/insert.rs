@@ -286,6 +286,7 @@ impl World {
     /// Lets the broad phase see a body. Only awake bodies look for pairs, so a static one wakes
     /// the sleepers that it may now touch, unless they are part of the opening scene.
     pub(super) fn enter(&mut self, place: Place) {
+        self.stamps.note_edit(place);
         self.finder.add(&mut self.bodies, place);
         if place.is_static() && self.steps > 0 && self.bodies.moving.awake < self.bodies.moving.len
         {
@@ -302,6 +303,7 @@ impl World {
         self.wake_around(slot, false);
         self.contacts.drop_of(&mut self.bodies, slot, true);
         let place = self.bodies.slots.place(slot);
+        self.stamps.note_edit(place);
         self.finder.remove(&mut self.bodies, place);
         place
     }

@@ -1,6 +1,7 @@
 //! The world: its making, its size and its pools.
 
 mod arrange;
+mod checkpoint;
 mod compound;
 mod continuous;
 mod edit;
@@ -24,6 +25,7 @@ use crate::settings::MAX_ITEMS;
 use crate::solver::{AnyJoints, Tuning};
 use crate::{BodyError, Platform, Settings, SetupError};
 use alloc::vec::Vec;
+pub use checkpoint::Checkpoint;
 pub use joints::JointCapacity;
 pub use query::{Hit, QueryFilter};
 pub use read::{Contact, ContactPoint};
@@ -45,6 +47,7 @@ pub struct World {
     /// Scratch lists of slots, each with room for every moving body.
     island: Vec<u32>,
     disturbed: Vec<u32>,
+    stamps: checkpoint::Stamps,
     index: query::Index,
     /// Continuous collision, if it is on.
     sweeps: Option<continuous::Sweeps>,
@@ -86,6 +89,7 @@ impl World {
             arranger: Default::default(),
             island: Vec::new(),
             disturbed: Vec::new(),
+            stamps: Default::default(),
             index: Default::default(),
             sweeps: None,
             sections: Default::default(),

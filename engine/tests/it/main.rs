@@ -3,6 +3,7 @@
 mod agreement;
 mod allocation;
 mod broad_phases;
+mod checkpoints;
 mod compounds;
 mod continuous;
 mod dynamics;

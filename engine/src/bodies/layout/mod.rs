@@ -39,7 +39,6 @@ macro_rules! forward_view {
     };
 }
 
-#[allow(dead_code)]
 mod addresses;
 mod aos;
 mod aosoa;

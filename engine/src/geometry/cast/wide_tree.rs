@@ -193,8 +193,8 @@ impl Kernel for Descent<'_, '_> {
                 }
                 len -= 1;
                 if stack[len].enters <= self.limit {
-break &self.nodes[stack[len].node as usize];
-}
+                    break &self.nodes[stack[len].node as usize];
+                }
             };
         }
     }

@@ -38,6 +38,9 @@ fn write(world: &World, out: &mut Writer) {
         .settings
         .limits()
         .map_or(0, |limits| limits.joints.get());
+    if room == 0 && joints.slots.all.is_empty() {
+        return;
+    }
     out.words(&[room, joints.slots.all.len() as u32]);
     for (slot, entry) in (0..).zip(&joints.slots.all) {
         out.words(&[entry.generation]);

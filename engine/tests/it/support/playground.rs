@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 
 use physlab_engine::{
-    BodyDef, BodyKind, BroadPhase, Capacity, Compound, Figure, Filter, Handle, Layout, Limits,
-    Mass, Part, Platform, Pose, Rotation, Settings, Shape, Vec2, World,
+    BodyDef, BodyKind, BroadPhase, Capacity, Compound, Figure, Filter, Handle, JointCapacity,
+    Layout, Limits, Mass, Part, Platform, Pose, Rotation, Settings, Shape, Vec2, World,
 };
 
 use super::calls::random_filter;
@@ -35,6 +35,7 @@ pub struct Playground {
 pub fn ample() -> Capacity {
     let mut limits = Limits::new(200);
     (limits.pieces, limits.shapes, limits.contacts) = (600, 800, 3000);
+    limits.joints = JointCapacity::new(100);
     Capacity::Fixed(limits)
 }
 

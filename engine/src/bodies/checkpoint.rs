@@ -1,0 +1,103 @@
+//! The bodies' part in a checkpoint.
+
+use super::layout::Group;
+use super::moving::Moving;
+use super::{Bodies, Columns, GravityScale};
+use crate::base::tape::{Checkpointed, Tape};
+
+/// The rows of a layout that are copied at once.
+const BATCH: usize = 32;
+
+impl Bodies {
+    pub fn copy_statics(&mut self, tape: &mut Tape) {
+        self.statics.copy(tape);
+        self.columns[1].copy(tape, self.statics.rows.len());
+    }
+
+    pub fn copy_shapes(&mut self, tape: &mut Tape) {
+        self.hulls.copy(tape);
+        self.pieces.copy(tape);
+    }
+}
+
+/// Without the static bodies and the shapes.
+impl Checkpointed for Bodies {
+    fn copy(&mut self, tape: &mut Tape) {
+        let Self {
+            slots,
+            moving,
+            groups,
+            joined,
+            columns: [columns, _],
+            hulls: _,
+            statics: _,
+            pieces: _,
+            margin: _,
+        } = self;
+        slots.copy(tape);
+        moving.copy(tape);
+        columns.copy(tape, moving.len);
+        tape.all(groups, 0);
+        joined.copy(tape);
+    }
+}
+
+impl Columns {
+    fn copy(&mut self, tape: &mut Tape, rows: usize) {
+        let Self {
+            tags,
+            filters,
+            bounds,
+        } = self;
+        tape.first(tags, rows);
+        tape.first(filters, rows);
+        tape.first(bounds, rows);
+    }
+}
+
+impl Checkpointed for Moving {
+    fn copy(&mut self, tape: &mut Tape) {
+        let Self {
+            table,
+            numbers,
+            colours,
+            gravity_scales,
+            len,
+            awake,
+            capacity,
+            scaled: _,
+        } = self;
+        tape.count(len);
+        tape.count(awake);
+        numbers
+            .iter_mut()
+            .for_each(|column| tape.first(column, *len));
+        tape.first(colours, *len);
+        tape.all(gravity_scales, GravityScale::default());
+        let payload = if *capacity > 0 {
+            table.payload(0).len()
+        } else {
+            0
+        };
+        let row_bytes = Group::ALL.len() * size_of::<[f32; 4]>() + payload;
+        if tape.measures(*capacity * row_bytes) {
+            return;
+        }
+        let mut batch = [[0.0; 4]; BATCH];
+        for group in Group::ALL {
+            for first in (0..*len).step_by(BATCH) {
+                let count = BATCH.min(*len - first);
+                if tape.is_restoring() {
+                    tape.packed(&mut batch[..count]);
+                    table.write_rows(group, first, &batch[..count]);
+                } else {
+                    table.read_rows(group, first, &mut batch[..count]);
+                    tape.packed(&mut batch[..count]);
+                }
+            }
+        }
+        for row in 0..if payload > 0 { *len } else { 0 } {
+            tape.packed(table.payload(row));
+        }
+    }
+}

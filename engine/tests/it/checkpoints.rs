@@ -1,0 +1,172 @@
+//! A restored world is the world that was saved, whatever happened in between.
+
+use physlab_engine::{
+    Checkpoint, CheckpointError, Handle, JointDef, JointKind, Layout, Platform, QueryFilter,
+    Settings, Vec2, World,
+};
+
+use crate::support::digest::{Digest, assert_same_run, step_and_digest};
+use crate::support::heap::{allocations, alone};
+use crate::support::playground::{Playground, ample, assorted};
+use crate::support::property::{check, seeds};
+use crate::support::random::Random;
+use crate::support::scene::*;
+
+/// Some edits, of which there are none in many frames, and a step. Digests all that can be read.
+fn frame(playground: &mut Playground, joins: bool) -> u64 {
+    for _ in 0..playground.random.pick(&[0, 0, 1, 5]) {
+        playground.edit();
+    }
+    let (a, b) = (playground.any_body(), playground.any_body());
+    let (world, random) = (&mut playground.world, &mut playground.random);
+    if joins && a != b && random.one_in(3) {
+        let kind = random.pick(&[JointKind::Rope { length: 9.0 }, JointKind::Revolute]);
+        let ends = [a, b].map(|body| state(world, body).pose);
+        let mut def = JointDef::new(kind);
+        (def.anchor_a, def.anchor_b) = (ends[0].position, ends[0].position);
+        world
+            .insert_joint(Some(a), b, &def.localized(ends[0], ends[1], 0.0))
+            .unwrap();
+    }
+    if let Some(payload) = world.payload_mut(a) {
+        payload.fill(random.bits() as u8);
+    }
+    let mut digest = Digest(step_and_digest(world));
+    for handle in world.handles().collect::<Vec<_>>() {
+        digest.word(state(world, handle).user);
+        let payload = world.payload_mut(handle).unwrap_or_default();
+        payload.iter().for_each(|&byte| digest.word(byte.into()));
+    }
+    world.expect_queries(1000);
+    let hit = world.cast_ray(random.point(7.0), random.point(7.0), QueryFilter::default());
+    digest.word(hit.map_or(0, |hit| hit.fraction.to_bits().into()));
+    digest.0
+}
+
+fn playground(settings: Settings, mut platform: Platform, seed: u64) -> Playground {
+    platform.payload = 5;
+    let mut playground = Playground::new(settings, platform, seed, 6);
+    playground.world.set_continuous(true).unwrap();
+    playground
+}
+
+/// Goes off on another course, on which every pool grows, and comes back.
+fn detour(playground: &mut Playground, checkpoint: &mut Checkpoint, seed: u64) {
+    let (bytes, pieces) = (playground.world.save(), playground.pieces.clone());
+    let random = std::mem::replace(&mut playground.random, Random::new(seed));
+    playground.world.checkpoint(checkpoint).unwrap();
+    if playground.random.one_in(4) {
+        (0..seed % 50).for_each(|_| playground.add());
+        playground.world.set_gravity(Vec2::new(1.0, -3.0)).unwrap();
+    }
+    for _ in 0..playground.random.below(4) {
+        frame(playground, true);
+    }
+    if playground.random.one_in(10) {
+        playground.world.clear();
+    }
+    playground.world.restore(checkpoint).unwrap();
+    assert!(playground.world.save() == bytes, "detour {seed}");
+    (playground.pieces, playground.random) = (pieces, random);
+}
+
+#[test]
+fn a_detour_before_every_frame_changes_nothing() {
+    check(3, seeds(), |seed| {
+        let mut straight = playground(Settings::default(), plainest(), seed);
+        let expected: Vec<_> = (0..60).map(|now| frame(&mut straight, now > 20)).collect();
+        for (index, (platform, broadphase)) in assorted().enumerate() {
+            let mut settings = settings(|settings| settings.broadphase = broadphase);
+            if index == 3 {
+                settings.capacity = ample();
+            }
+            let (mut playground, mut checkpoint) =
+                (playground(settings, platform, seed), Checkpoint::new());
+            let play = |now| {
+                detour(&mut playground, &mut checkpoint, now + 60 * index as u64);
+                frame(&mut playground, now > 20)
+            };
+            assert_same_run(
+                &expected,
+                &(0..60).map(play).collect::<Vec<_>>(),
+                (platform, broadphase),
+            );
+        }
+    });
+}
+
+#[test]
+fn checkpoints_can_be_restored_in_any_order() {
+    let mut playground = playground(Settings::default(), Platform::default(), 11);
+    let mut moments = Vec::new();
+    for now in 0..60 {
+        let (mut checkpoint, pieces) = (Checkpoint::new(), playground.pieces.clone());
+        playground.world.checkpoint(&mut checkpoint).unwrap();
+        playground.random = Random::new(now);
+        moments.push((checkpoint, pieces, frame(&mut playground, now > 20)));
+    }
+    for now in (0..120).map(|turn| turn * 23 % 60) {
+        let (checkpoint, pieces, next) = &moments[now];
+        playground.world.restore(checkpoint).unwrap();
+        (playground.pieces, playground.random) = (pieces.clone(), Random::new(now as u64));
+        assert_eq!(frame(&mut playground, now > 20), *next, "frame {now}");
+    }
+}
+
+#[test]
+fn a_world_that_threads_share_comes_back_too() {
+    let mut world = World::with_platform(
+        Settings::default(),
+        platform(Layout::SOA, widths().last().unwrap(), 2),
+    )
+    .unwrap();
+    add_heap(&mut world, 3000, 1);
+    run(&mut world, 5);
+    let mut checkpoint = Checkpoint::new();
+    world.checkpoint(&mut checkpoint).unwrap();
+    let [first, second] = [(); 2].map(|()| {
+        world.restore(&checkpoint).unwrap();
+        run(&mut world, 20);
+        world.hash()
+    });
+    assert_eq!(first, second);
+}
+
+#[test]
+fn only_a_checkpoint_of_the_same_world_is_restored() {
+    let [mut world, mut other] = [(); 2].map(|()| World::new(Settings::default()).unwrap());
+    let mut checkpoint = Checkpoint::new();
+    assert_eq!(world.restore(&checkpoint), Err(CheckpointError::Empty));
+    world.checkpoint(&mut checkpoint).unwrap();
+    assert_eq!(other.restore(&checkpoint), Err(CheckpointError::OtherWorld));
+    let handle: Handle = other.insert(&ball(0.0, 0.0)).unwrap();
+    other.checkpoint(&mut checkpoint).unwrap();
+    assert_eq!(world.restore(&checkpoint), Err(CheckpointError::OtherWorld));
+    other.remove(handle).unwrap();
+    other.restore(&checkpoint).unwrap();
+    assert!(other.contains(handle));
+}
+
+#[test]
+fn a_fixed_world_allocates_for_its_first_checkpoint_alone() {
+    alone(|| {
+        let settings = settings(|settings| settings.capacity = ample());
+        let (mut playground, mut checkpoint) = (
+            playground(settings, Platform::default(), 5),
+            Checkpoint::new(),
+        );
+        playground.world.checkpoint(&mut checkpoint).unwrap();
+        for _ in 0..30 {
+            (0..4).for_each(|_| playground.add());
+            frame(&mut playground, true);
+            let world = &mut playground.world;
+            let taken = allocations(|| {
+                world.checkpoint(&mut checkpoint).unwrap();
+                run(world, 2);
+                world.restore(&checkpoint).unwrap();
+            });
+            assert_eq!(taken, 0);
+        }
+        assert!(checkpoint.memory() < playground.world.memory());
+    });
+}
