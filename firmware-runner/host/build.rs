@@ -8,9 +8,10 @@ use std::{env, fs};
 use toml::{Table, Value};
 
 /// The crates of an image, and their folders in its project.
-const CRATES: [(&str, &str); 3] = [
+const CRATES: [(&str, &str); 4] = [
     ("physlab-engine", "engine"),
     ("physlab-scenarios", "scenarios"),
+    ("physlab-float", "firmware-runner/float"),
     ("physlab-firmware", "firmware-runner/firmware"),
 ];
 
@@ -64,7 +65,7 @@ fn read(path: &Path) -> String {
     text.replace("\r\n", "\n")
 }
 
-/// Adds the Rust files under `source`, as files under `folder`.
+/// Adds the Rust and assembly files under `source`, as files under `folder`.
 fn gather(source: &Path, folder: &str, files: &mut Vec<(String, String)>) {
     println!("cargo::rerun-if-changed={}", source.display());
     let entries = fs::read_dir(source).unwrap_or_else(|error| panic!("{folder}: {error}"));
@@ -76,7 +77,7 @@ fn gather(source: &Path, folder: &str, files: &mut Vec<(String, String)>) {
         let (source, path) = (source.join(&name), format!("{folder}/{}", name.display()));
         if source.is_dir() {
             gather(&source, &path, files);
-        } else if path.ends_with(".rs") {
+        } else if path.ends_with(".rs") || path.ends_with(".s") {
             files.push((path, read(&source)));
         }
     }

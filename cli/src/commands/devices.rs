@@ -14,11 +14,14 @@ use crate::runner::Engines;
 #[command(after_help = "Example:\n  physlab devices --json")]
 pub struct DevicesArgs {}
 
+const ANY_CHIP: &str = "Any other Cortex-M or 32-bit RISC-V chip that probe-rs knows is emulated on a stand-in,\n\
+                        as in `--target qemu:RP2040@133` or `--target qemu:esp32c3@160`.";
+
 pub fn run(_: &DevicesArgs, _: &Engines, terminal: Terminal) -> Result<Exit, Error> {
     let (probes, machines) = (AttachedProbe::all(), Machine::installed());
     let text = || {
         format!(
-            "Probes\n{}\nEmulated boards\n{}",
+            "Probes\n{}\nEmulated boards\n{}\n{ANY_CHIP}\n",
             probe_rows(&probes),
             machine_rows(&machines)
         )

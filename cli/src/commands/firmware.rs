@@ -47,6 +47,7 @@ pub fn run(args: &FirmwareArgs, _: &Engines, terminal: Terminal) -> Result<Exit,
         None => MemoryPlan::new(&chip, args.image.from_ram)?,
     };
     let rust_target = args.image.rust_target().unwrap_or(chip.rust_target(false));
+    chip.check_rust_target(rust_target)?;
     let is_named = |layout: &Layout| args.layout.iter().any(|word| word.0.contains(layout));
     let layouts: Vec<_> = Layout::ALL.into_iter().filter(is_named).collect();
     let recipe =

@@ -154,23 +154,22 @@ fn rows(cases: &[&Record]) -> Vec<Vec<String>> {
     rows
 }
 
-/// A cost with its unit. A board's cycles are also given as time, if its clock is known.
+/// A cost with its unit. With a clock, a chip's count is also given as time and as a share of the frame.
 fn show_cost(summary: &Summary, cost: Option<f64>) -> String {
     let shown = Quantity::Cost(summary.unit).show_or_dash(cost);
-    match cost.zip(summary.clock_mhz) {
-        Some((cycles, mhz)) if summary.unit == Unit::Cycles => {
-            let bound = if summary.stock_clock == Some(true) {
-                "at least "
-            } else {
-                ""
-            };
-            format!(
-                "{shown} ({bound}{})",
-                Quantity::Cost(Unit::Ns).show(cycles / mhz * 1e3)
-            )
-        }
-        _ => shown,
-    }
+    let Some(ns) = cost.zip(summary.clock_mhz).map(|(n, mhz)| n / mhz * 1e3) else {
+        return shown;
+    };
+    let bound = match (summary.unit, summary.stock_clock) {
+        (Unit::Instructions, _) => "at least ",
+        (_, Some(true)) => "about ",
+        _ => "",
+    };
+    let time = Quantity::Cost(Unit::Ns).show(ns);
+    let share = summary
+        .hz
+        .map(|hz| format!(", {:.1}% of a frame", ns * hz / 1e7));
+    format!("{shown} ({bound}{time}{})", share.unwrap_or_default())
 }
 
 /// The interval's ends, in the unit that the median is shown in.

@@ -25,7 +25,7 @@ pub struct AxisArgs {
     /// physlab, or box2d and rapier in a build with the `peers` feature [default: physlab]
     #[arg(long, value_delimiter = ',', value_parser = values::engine)]
     pub engine: Vec<String>,
-    /// host, valgrind, qemu:MACHINE or probe:CHIP [default: host]
+    /// host, valgrind, qemu:MACHINE, qemu:CHIP or probe:CHIP; @MHZ after one gives its clock [default: host]
     #[arg(long, value_delimiter = ',', value_parser = values::target)]
     pub target: Vec<Target>,
     /// soft:SUBSTEPS or impulse:VELOCITY:POSITION; failed checks then leave the exit status alone [default: the file's]

@@ -4,6 +4,7 @@ mod args;
 mod axes;
 mod case;
 pub mod declared;
+pub mod device;
 mod lists;
 mod point;
 pub mod sources;

@@ -4,6 +4,8 @@ use std::fmt;
 
 use physlab_engine::{BroadPhase, Layout, Simd, Solver};
 
+use super::device::Device;
+
 /// The name of this project's own engine on the `--engine` axis.
 pub const OWN_ENGINE: &str = "physlab";
 
@@ -63,10 +65,10 @@ pub enum Target {
     Host,
     /// The host's own code, counted by Callgrind.
     Valgrind,
-    /// A machine of QEMU, in lower case.
-    Qemu(String),
+    /// A machine of QEMU in lower case, or a chip in the case that probe-rs's registry gives it.
+    Qemu(Device),
     /// A chip of probe-rs's registry, in upper case.
-    Probe(String),
+    Probe(Device),
 }
 
 impl fmt::Display for Target {
@@ -74,8 +76,8 @@ impl fmt::Display for Target {
         match self {
             Self::Host => f.write_str("host"),
             Self::Valgrind => f.write_str("valgrind"),
-            Self::Qemu(machine) => write!(f, "qemu:{machine}"),
-            Self::Probe(chip) => write!(f, "probe:{chip}"),
+            Self::Qemu(machine) => write!(f, "qemu:{}", machine.name),
+            Self::Probe(chip) => write!(f, "probe:{}", chip.name),
         }
     }
 }

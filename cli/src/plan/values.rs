@@ -8,6 +8,7 @@ use physlab_engine::{BroadPhase, Layout, Simd, Solver};
 use physlab_reports::Shard;
 use physlab_scenarios::LayoutFile;
 
+use super::device::Device;
 pub use super::lists::{Assignment, assignment, seeds};
 use super::point::{BROADPHASES, Cache, Target, broadphase_name};
 use super::{declared, sources};
@@ -112,9 +113,9 @@ pub fn target(text: &str) -> Result<Target, String> {
     match text.split_once(':') {
         None if text == "host" => Ok(Target::Host),
         None if text == "valgrind" => Ok(Target::Valgrind),
-        Some(("qemu", machine)) if !machine.is_empty() => Ok(Target::Qemu(machine.to_owned())),
-        Some(("probe", chip)) if !chip.is_empty() => Ok(Target::Probe(chip.to_uppercase())),
-        _ => Err("expected `host`, `valgrind`, `qemu:MACHINE` or `probe:CHIP`".to_owned()),
+        Some(("qemu", machine)) => Device::emulated(machine).map(Target::Qemu),
+        Some(("probe", chip)) => Device::probed(chip).map(Target::Probe),
+        _ => Err("expected `host`, `valgrind`, `qemu:CHIP[@MHZ]` or `probe:CHIP[@MHZ]`".to_owned()),
     }
 }
 

@@ -75,6 +75,11 @@ pub trait Runner {
         false
     }
 
+    /// The clock that turns this runner's counts into time, if there is one.
+    fn clock_mhz(&self) -> Option<f64> {
+        None
+    }
+
     /// Adds to `run.json` what only this runner knows. It is called after each case.
     fn describe(&self, _info: &mut physlab_reports::RunInfo) {}
 }

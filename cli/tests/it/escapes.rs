@@ -193,7 +193,7 @@ fn another_rust_target_is_not_compared() {
 
 #[test]
 #[cfg(feature = "device")]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn a_device_s_run_records_its_rust_target() {
     let desk = desk();
     desk.ok("run drop.ron --layout aos --target qemu:netduinoplus2 --steps 2 --out o");

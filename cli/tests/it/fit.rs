@@ -46,6 +46,18 @@ fn bodies_that_a_fixed_pool_refuses_have_not_fitted() {
     );
 }
 
+#[test]
+fn a_value_whose_checks_fail_has_not_fitted() {
+    let desk = Desk::new();
+    let scenario = r#"Scenario(params: { "count": 2 }, steps: 1, world: (gravity: (0, 0)),
+        bodies: [Grid(count: "$count", columns: 1, spacing: 2, body: (name: "balls", shape: Circle(radius: 0.5)))],
+        expect: [(of: "balls", measure: Y, max: 9)])"#;
+    desk.write("column.ron", scenario);
+    // The balls lie at 0, 2, 4 and so on, whatever the solver.
+    let line = "column.ron --vary count --within 1000s --solver impulse:1:0";
+    assert_eq!(fit(&desk, 0, line), json!([5, "checks"]));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn the_hosts_memory_is_a_limit_like_any_other() {
@@ -59,7 +71,7 @@ fn the_hosts_memory_is_a_limit_like_any_other() {
     for (scenario, most) in [("free-fall", 8000), ("pool.ron", 5_000_000)] {
         let line = format!(
             "ulimit -v 500000; exec '{PHYSLAB}' fit {scenario} --vary count --within 1000s \
-             --layout soa --payload 65536 --steps 1 --samples 1 --json"
+             --layout soa --payload 65536 --steps 1 --samples 1 --check-below 0 --json"
         );
         let found = Said::by(desk.program("sh").args(["-c", &line]), 0).json();
         let answer = &found["cases"][0];

@@ -212,7 +212,7 @@ fn ab_measures_what_run_does_and_writes_both_runs_and_the_report() {
 
 #[test]
 #[cfg(feature = "device")]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn ab_compares_emulated_counts_exactly() {
     let line =
         "drop.ron --layout aos --target qemu:netduinoplus2 --timeout 300 --threshold 0 --json";
@@ -243,7 +243,7 @@ fn a_value_that_is_not_finite_in_both_builds_fails_the_gate() {
 
 #[test]
 #[cfg(feature = "device")]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn ab_exits_3_when_no_case_fits_the_chip() {
     let line = "pyramid --set rows=30 --target qemu:microbit --layout aos --steps 5";
     has(&desk().against_itself(3, line).err, "no case could run");

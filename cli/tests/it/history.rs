@@ -46,7 +46,7 @@ fn the_run_at_which_a_hash_changed_is_named() {
 
 #[test]
 #[cfg(feature = "device")]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn the_run_at_which_an_emulated_count_changed_is_named() {
     let desk = Desk::new();
     for (label, count) in [("a", 3), ("b", 3), ("c", 4), ("d", 4)] {

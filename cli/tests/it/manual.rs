@@ -75,7 +75,7 @@ fn the_readme_s_commands_succeed() {
 
 #[test]
 #[cfg(all(feature = "device", feature = "peers"))]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn the_readme_s_commands_for_devices_and_peers_succeed() {
     let (desk, mut commands) = (Desk::new(), commands("README.md"));
     commands.retain(|line| line.starts_with("physlab ") && needs_features(line));

@@ -1,8 +1,8 @@
 //! physlab's firmware: it plays the scenario programs that a host sends through a debug probe.
 //!
 //! An image is a `main` that calls `Firmware::serve`; `physlab firmware --project DIR` writes one.
-//! On a chip this crate also supplies the heap and the panic, fault and SysTick handlers. On any
-//! other target it is only the [`protocol`].
+//! On a chip this crate also supplies the heap, the soft float, and the handlers of panics, faults
+//! and SysTick. On any other target it is only the [`protocol`].
 
 #![no_std]
 
@@ -22,5 +22,7 @@ mod tasks;
 mod world;
 
 pub use physlab_engine::Layout;
+#[cfg(target_os = "none")]
+use physlab_float as _;
 #[cfg(target_os = "none")]
 pub use server::Firmware;

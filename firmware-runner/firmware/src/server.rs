@@ -3,7 +3,7 @@
 use physlab_engine::{Layout, Platform, World};
 use physlab_scenarios::{Engine, Program};
 
-use crate::chip::{counters, heap, mailbox, stack};
+use crate::chip::{heap, mailbox, spin, stack};
 use crate::protocol::{Failure, Hello, Reply, Request, Totals};
 use crate::stopwatch::Stopwatch;
 use crate::tasks;
@@ -36,8 +36,8 @@ impl<'a> Firmware<'a> {
         self
     }
 
-    /// Measures with `read` instead of the DWT or SysTick, for a chip that has neither. It must
-    /// count the core's cycles upwards, and wrap after 2³² of them.
+    /// Measures with `read` instead of the DWT, SysTick or `mcycle`, for a chip that lacks them. It
+    /// must count the core's cycles upwards, and wrap after 2³² of them.
     pub const fn with_counter(mut self, read: fn() -> u32) -> Self {
         self.counter = Some(read);
         self
@@ -46,7 +46,7 @@ impl<'a> Firmware<'a> {
     /// Answers the host for ever.
     pub fn serve(self) -> ! {
         let stopwatch = Stopwatch::new(self.counter);
-        let counter = stopwatch.as_ref().map(|stopwatch| stopwatch.counter);
+        let counter = stopwatch.as_ref().map(|stopwatch| stopwatch.timer.counter);
         loop {
             mailbox::send_hello(&Hello {
                 sources: self.sources,
@@ -69,7 +69,7 @@ impl<'a> Firmware<'a> {
     fn answer(&self, request: Request, stopwatch: &Stopwatch, totals: &mut Totals) {
         match request {
             Request::Spin { rounds } => {
-                mailbox::send(&Reply::Cost(stopwatch.time(&mut || counters::spin(rounds))));
+                mailbox::send(&Reply::Cost(stopwatch.time(&mut || spin(rounds))));
             }
             Request::Play {
                 layout: name,

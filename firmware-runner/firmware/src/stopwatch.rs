@@ -4,35 +4,22 @@ use core::hint::black_box;
 
 use physlab_engine::{Phase, Profiler};
 
-use crate::chip::counters;
-use crate::protocol::Counter;
+use crate::chip::Timer;
 
 /// The first tries fill a chip's caches and prefetch buffers; the cheapest try counts.
 const CALIBRATION_TRIES: usize = 8;
 const PHASES: usize = Phase::ALL.len();
 
 pub struct Stopwatch {
-    pub counter: Counter,
-    /// `None` is SysTick, whose wraps are counted for it.
-    wrapping: Option<fn() -> u32>,
+    pub timer: Timer,
     time_overhead: u64,
     lap_overhead: u64,
 }
 
 impl Stopwatch {
-    /// Uses `custom` if there is one, else the best counter that moves.
     pub fn new(custom: Option<fn() -> u32>) -> Option<Self> {
-        let (counter, wrapping) = match custom {
-            Some(read) if counters::advances(read) => (Counter::Custom, custom),
-            None if counters::enable_dwt() => {
-                (Counter::Dwt, Some(counters::read_dwt as fn() -> u32))
-            }
-            None if counters::systick_counts() => (Counter::SysTick, None),
-            _ => return None,
-        };
         let mut stopwatch = Self {
-            counter,
-            wrapping,
+            timer: Timer::find(custom)?,
             time_overhead: 0,
             lap_overhead: 0,
         };
@@ -56,7 +43,7 @@ impl Stopwatch {
         let mut mark = self.start();
         work();
         let ticks = self.lap(&mut mark);
-        self.stop();
+        self.timer.stop();
         ticks.saturating_sub(self.time_overhead)
     }
 
@@ -70,33 +57,21 @@ impl Stopwatch {
             ticks: [0; PHASES],
         };
         work(&mut laps);
-        self.stop();
+        self.timer.stop();
         laps.ticks
     }
 
-    /// SysTick runs only while it is needed: left on across a halt, it loses count.
     fn start(&self) -> u64 {
-        if self.wrapping.is_none() {
-            counters::start_systick();
-        }
+        self.timer.start();
         let mut mark = 0;
         self.lap(&mut mark);
         mark
     }
 
-    fn stop(&self) {
-        if self.wrapping.is_none() {
-            counters::stop_systick();
-        }
-    }
-
     /// The ticks since `mark`, which moves to now.
     #[inline(never)]
     fn lap(&self, mark: &mut u64) -> u64 {
-        let (now, mask) = match self.wrapping {
-            Some(read) => (read().into(), u32::MAX.into()),
-            None => (counters::read_systick(), u64::MAX),
-        };
+        let (now, mask) = self.timer.read();
         now.wrapping_sub(core::mem::replace(mark, now)) & mask
     }
 }

@@ -10,7 +10,10 @@
 #![no_std]
 #![cfg_attr(
     not(all(target_os = "none", target_has_atomic = "32")),
-    allow(dead_code, reason = "a host calls none of the routines, and Armv6-M not all")
+    allow(
+        dead_code,
+        reason = "a host calls none of the routines, and Armv6-M not all"
+    )
 )]
 
 mod arithmetic;

@@ -1,61 +1,29 @@
 //! A session with one chip.
 
 use std::io::Cursor;
+use std::thread;
 use std::time::Duration;
 
 use physlab_engine::Layout;
 use physlab_firmware::protocol::{Reply, Request, Task, Totals};
 use physlab_scenarios::Program;
-use probe_rs::flashing::{BootInfo, DownloadOptions, ElfLoader, ElfOptions, FlashLoader};
-use probe_rs::probe::{Probe, WireProtocol};
-use probe_rs::{Permissions, RegisterId, Session};
+use probe_rs::architecture::arm::ArmError;
+use probe_rs::flashing::{DownloadOptions, ElfLoader, ElfOptions, FlashLoader};
+use probe_rs::probe::Probe;
+use probe_rs::{MemoryInterface, Permissions, Session};
 
+use crate::arch::Architecture;
 use crate::chip::REGISTRY;
 use crate::image::SOURCES_HASH;
 use crate::link::{HALT_TIMEOUT, Link};
-use crate::{Chip, DeviceError, Image, Machine, ProbeSelector, discovery, stream};
+use crate::{Board, DeviceError, Image, ProbeSelector, discovery, stream};
 
 /// Long enough to fix the ratio to a part in a million, and too short for SysTick to wrap.
 const CALIBRATION_ROUNDS: u32 = 1_000_000;
 const INSTRUCTIONS_PER_ROUND: f64 = 2.0;
-const XPSR: RegisterId = RegisterId(16);
-const XPSR_THUMB: u32 = 1 << 24;
-
-/// A chip, and whether it is real.
-#[derive(Debug, Clone)]
-pub struct Board {
-    chip: Chip,
-    machine: Option<Machine>,
-}
-
-impl Board {
-    /// A real chip behind a probe.
-    pub fn probed(chip: &str) -> Result<Self, DeviceError> {
-        Ok(Self {
-            chip: Chip::named(chip)?,
-            machine: None,
-        })
-    }
-
-    /// One of QEMU's machines.
-    pub fn emulated(machine: &str) -> Result<Self, DeviceError> {
-        let machine = Machine::named(machine)?;
-        Ok(Self {
-            chip: Chip::named(machine.chip)?,
-            machine: Some(machine),
-        })
-    }
-
-    /// Its chip.
-    pub fn chip(&self) -> &Chip {
-        &self.chip
-    }
-
-    /// Whether costs are in instructions, and not in cycles.
-    pub fn is_emulated(&self) -> bool {
-        self.machine.is_some()
-    }
-}
+/// On some chips a reset fails now and then.
+const RESET_TRIES: u32 = 4;
+const RETRY_DELAY: Duration = Duration::from_millis(50);
 
 /// How to reach a chip.
 #[derive(Debug, Clone)]
@@ -67,6 +35,8 @@ pub struct Connection {
     pub speed_khz: Option<u32>,
     /// Whether to hold the chip in reset while attaching.
     pub under_reset: bool,
+    /// Whether a locked chip may be unlocked, which erases all of it.
+    pub allow_erase_all: bool,
     /// How long the firmware may be silent before it counts as hung.
     pub timeout: Duration,
     /// Asked while waiting for the firmware; true ends the wait.
@@ -79,6 +49,7 @@ impl Default for Connection {
             probe: None,
             speed_khz: None,
             under_reset: false,
+            allow_erase_all: false,
             timeout: Duration::from_secs(60),
             is_cancelled: || false,
         }
@@ -100,20 +71,35 @@ pub struct Job<'a> {
 pub struct Device {
     session: Session,
     connection: Connection,
+    architecture: Architecture,
     emulated: bool,
-    loaded: Option<(Image, FlashLoader)>,
+    /// A stand-in's code lies in RAM that a reset leaves alone.
+    is_stand_in: bool,
+    loaded: Option<Loaded>,
     /// Known once an emulator has been calibrated.
-    ticks_per_instruction: Option<f64>,
+    pub(crate) ticks_per_instruction: Option<f64>,
+}
+
+struct Loaded {
+    image: Image,
+    /// The contents of an image in RAM, which need not survive a reset.
+    in_ram: Option<FlashLoader>,
 }
 
 impl Device {
     /// Opens the probe, or starts the emulator, and attaches. The chip's flash is not touched.
     pub fn attach(board: &Board, connection: Connection) -> Result<Self, DeviceError> {
-        let probe = match board.machine {
-            Some(machine) => machine.open_probe(&board.chip)?,
+        let probe = match board.emulator {
+            Some(emulator) => emulator.open_probe(board, &connection)?,
             None => discovery::open(connection.probe.as_ref())?,
         };
-        let mut session = attach(probe, &board.chip, &connection).map_err(DeviceError::Attach)?;
+        let mut session = attach(probe, board, &connection).map_err(|error| match error {
+            probe_rs::Error::MissingPermissions(_)
+            | probe_rs::Error::Arm(ArmError::MissingPermissions(_)) => DeviceError::Locked {
+                chip: board.chip().name().to_owned(),
+            },
+            error => DeviceError::Attach(error),
+        })?;
         if board.is_emulated() {
             // Its idle loop would keep a host core busy while the image is built.
             session.core(0)?.halt(HALT_TIMEOUT)?;
@@ -121,7 +107,9 @@ impl Device {
         Ok(Self {
             session,
             connection,
+            architecture: board.chip().architecture(),
             emulated: board.is_emulated(),
+            is_stand_in: board.stand_in().is_some(),
             loaded: None,
             ticks_per_instruction: None,
         })
@@ -135,12 +123,14 @@ impl Device {
     /// Loads and verifies `image`, unless it is there already. If that is to overwrite the chip's
     /// flash, `overwriting` is called first.
     pub fn load(&mut self, image: &Image, overwriting: impl FnOnce()) -> Result<(), DeviceError> {
-        if self
-            .loaded
-            .as_ref()
-            .is_some_and(|(loaded, _)| loaded == image)
-        {
+        if (self.loaded.as_ref()).is_some_and(|loaded| loaded.image == *image) {
             return Ok(());
+        }
+        if image.architecture != self.architecture {
+            return Err(DeviceError::BadImage {
+                path: image.path().to_owned(),
+                reason: "it is for another architecture than the chip's".into(),
+            });
         }
         self.loaded = None;
         let mut loader = self.session.target().flash_loader();
@@ -152,11 +142,21 @@ impl Device {
                 None,
             )
             .map_err(|error| DeviceError::Load(error.into()))?;
-        if !runs_from_ram(&loader) {
+        let mut regions = self.session.target().memory_map.iter();
+        let is_in_ram = regions.any(|it| it.is_ram() && it.contains(image.start.into()));
+        if is_in_ram {
+            // It is written after each reset.
+        } else if self.is_stand_in {
+            write_ram(&loader, &mut self.session)?;
+        } else {
             overwriting();
-            commit(&loader, &mut self.session)?;
+            // Flashing begins with a reset.
+            retrying(|| write_flash(&loader, &mut self.session))?;
         }
-        self.loaded = Some((image.clone(), loader));
+        self.loaded = Some(Loaded {
+            image: image.clone(),
+            in_ram: is_in_ram.then_some(loader),
+        });
         Ok(())
     }
 
@@ -234,35 +234,32 @@ impl Device {
         request: &Request,
         sink: &mut dyn FnMut(Reply),
     ) -> Result<Totals, DeviceError> {
-        let (image, loader) = self.loaded.as_ref().ok_or(DeviceError::NotLoaded)?;
-        self.session.core(0)?.reset_and_halt(HALT_TIMEOUT)?;
-        if runs_from_ram(loader) {
-            // RAM need not survive a reset, and the core does not start there by itself.
-            commit(loader, &mut self.session)?;
-            self.session
-                .prepare_running_on_ram(image.vector_table.into(), 0)?;
-            self.session.core(0)?.write_core_reg(XPSR, XPSR_THUMB)?;
+        let Loaded { image, in_ram } = self.loaded.as_ref().ok_or(DeviceError::NotLoaded)?;
+        let session = &mut self.session;
+        retrying(|| session.core(0)?.reset_and_halt(HALT_TIMEOUT))?;
+        if let Some(loader) = in_ram {
+            write_ram(loader, session)?;
         }
-        let mut link = Link {
-            core: self.session.core(0)?,
-            image,
-            connection: &self.connection,
-        };
+        self.architecture.enter(session, image, in_ram.is_some())?;
+        let mut link = Link::new(session.core(0)?, image, &self.connection)?;
         stream::transact(&mut link, *SOURCES_HASH, request, sink)
     }
 }
 
 fn attach(
     mut probe: Probe,
-    chip: &Chip,
+    board: &Board,
     connection: &Connection,
 ) -> Result<Session, probe_rs::Error> {
-    // A probe that has only JTAG stays with it.
-    let _ = probe.select_protocol(WireProtocol::Swd);
+    // A probe that has only the other protocol stays with it.
+    let _ = probe.select_protocol(board.chip().wire_protocol());
     if let Some(speed) = connection.speed_khz {
         probe.set_speed(speed)?;
     }
-    let (target, permissions) = (chip.target().clone(), Permissions::default());
+    let (target, mut permissions) = (board.target.clone(), Permissions::default());
+    if connection.allow_erase_all {
+        permissions = permissions.allow_erase_all();
+    }
     if connection.under_reset {
         probe.attach_under_reset_with_registry(target, permissions, &REGISTRY)
     } else {
@@ -270,11 +267,33 @@ fn attach(
     }
 }
 
-fn runs_from_ram(loader: &FlashLoader) -> bool {
-    matches!(loader.boot_info(), BootInfo::FromRam { .. })
+/// If every try fails, the error is the first, since the others may only follow from it.
+fn retrying<T, E>(mut work: impl FnMut() -> Result<T, E>) -> Result<T, E> {
+    work().or_else(|first| {
+        let again = |_| {
+            thread::sleep(RETRY_DELAY);
+            work().ok()
+        };
+        (1..RESET_TRIES).find_map(again).ok_or(first)
+    })
 }
 
-fn commit(loader: &FlashLoader, session: &mut Session) -> Result<(), DeviceError> {
+/// Writes and verifies. probe-rs's own way would reset the chip once more.
+fn write_ram(loader: &FlashLoader, session: &mut Session) -> Result<(), DeviceError> {
+    let mut core = session.core(0)?;
+    for (address, bytes) in loader.data() {
+        core.write(address, bytes)?;
+        let mut stored = vec![0; bytes.len()];
+        core.read(address, &mut stored)?;
+        if stored != bytes {
+            let cause = format!("the RAM at {address:#010x} did not keep what was written");
+            return Err(DeviceError::Load(cause.into()));
+        }
+    }
+    Ok(())
+}
+
+fn write_flash(loader: &FlashLoader, session: &mut Session) -> Result<(), DeviceError> {
     let mut options = DownloadOptions::new();
     options.verify = true;
     loader

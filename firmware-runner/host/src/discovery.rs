@@ -7,6 +7,7 @@ use probe_rs::probe::list::{Accessibility, Lister, ProbeListItem};
 use probe_rs::probe::{DebugProbeSelector, Probe};
 
 use crate::DeviceError;
+use crate::chip::register_vendors;
 
 /// Picks out a probe, as `VID:PID[:SERIAL]`.
 #[derive(Debug, Clone)]
@@ -35,11 +36,7 @@ pub struct AttachedProbe {
 impl AttachedProbe {
     /// Every probe that is plugged in.
     pub fn all() -> Vec<Self> {
-        Lister::new()
-            .list_all_with_access()
-            .iter()
-            .map(Self::describe)
-            .collect()
+        list().iter().map(Self::describe).collect()
     }
 
     fn describe(
@@ -74,9 +71,13 @@ impl fmt::Display for AttachedProbe {
     }
 }
 
+fn list() -> Vec<ProbeListItem> {
+    register_vendors();
+    Lister::new().list_all_with_access()
+}
+
 pub(crate) fn open(selector: Option<&ProbeSelector>) -> Result<Probe, DeviceError> {
-    let attached = Lister::new().list_all_with_access();
-    choose(&attached, selector)?
+    choose(&list(), selector)?
         .info
         .open()
         .map_err(|error| DeviceError::Attach(error.into()))

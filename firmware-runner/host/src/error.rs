@@ -6,9 +6,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::arch::{exception_name, trap_name};
 use crate::{AttachedProbe, Machine};
-
-const HARD_FAULT: u32 = 3;
 
 /// Why a device could not be found, prepared or run.
 #[derive(Debug, thiserror::Error)]
@@ -24,7 +23,7 @@ pub enum DeviceError {
         more: usize,
     },
     #[error(
-        "`{name}` cannot be emulated, which takes a board that both QEMU and probe-rs know; use one of {}",
+        "`{name}` is neither a chip that probe-rs knows, such as qemu:RP2040 or qemu:esp32c3, nor one of {}",
         list(Machine::ALL.iter().map(|machine| format!("qemu:{}", machine.name)))
     )]
     UnknownMachine { name: String },
@@ -108,7 +107,7 @@ pub enum DeviceError {
     )]
     NoSnapshots,
     #[error(
-        "no counter on this chip counts, neither the DWT nor SysTick, so nothing can be measured; \
+        "no counter on this chip counts, so nothing can be measured; \
          an image of your own can supply one with `Firmware::with_counter`"
     )]
     NoCounter,
@@ -137,6 +136,40 @@ pub enum DeviceError {
     ConnectionLost(#[from] probe_rs::Error),
     #[error("interrupted")]
     Cancelled,
+
+    #[error(
+        "probe-rs does not say whether the {chip} has an FPU; give `--rust-target {with}` if it has, \
+         and `--rust-target {without}` if not"
+    )]
+    UnknownFpu {
+        chip: String,
+        with: &'static str,
+        without: &'static str,
+    },
+    #[error("the {chip} cannot run code for {given}; it takes `--rust-target {own}`")]
+    WrongRustTarget {
+        chip: String,
+        given: String,
+        own: &'static str,
+    },
+    #[error(
+        "qemu-system-riscv32 is not installed; on Debian or Ubuntu run `apt install qemu-system-misc`, \
+         and on macOS `brew install qemu`"
+    )]
+    NoRiscVQemu,
+    #[error(
+        "the {chip} is locked, as many leave the factory; `--allow-erase-all` unlocks it by erasing \
+         all its flash, for good"
+    )]
+    Locked { chip: String },
+    #[error(
+        "the image never started{}; check that the chip boots from flash (its BOOT0 pin or boot bit), \
+         power a chip that was blank off and on, or use `--from-ram`",
+        pc.map(|pc| format!(", and the core is outside it, at address {pc:#010x}")).unwrap_or_default()
+    )]
+    NotStarted { pc: Option<u32> },
+    #[error("the firmware trapped on {} at address {pc:#010x}", trap_name(*cause))]
+    Trap { cause: u32, pc: u32 },
 }
 
 impl DeviceError {
@@ -171,13 +204,6 @@ fn chip_hint(similar: &[String]) -> String {
                 .into()
         }
         _ => format!("the nearest names are {}", list(similar)),
-    }
-}
-
-fn exception_name(number: u32) -> String {
-    match number {
-        HARD_FAULT => "a HardFault".into(),
-        _ => format!("exception {number}, which has no handler,"),
     }
 }
 

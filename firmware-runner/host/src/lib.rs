@@ -1,8 +1,10 @@
-//! Runs physlab's scenarios on a Cortex-M chip, through probe-rs.
+//! Runs physlab's scenarios on a Cortex-M or RISC-V chip, through probe-rs.
 //!
 //! A [`Recipe`] says what an image is, an [`ImageCache`] builds it, and a [`Device`] loads it and
 //! asks it to play programs. A real board and an emulated one differ only in how the probe is opened.
 
+mod arch;
+mod board;
 mod chip;
 mod device;
 mod discovery;
@@ -12,12 +14,16 @@ mod image;
 mod link;
 mod memory;
 mod stream;
+#[cfg(test)]
+mod tests;
 
+pub use arch::{RUST_TARGETS, rust_targets};
+pub use board::Board;
 pub use chip::Chip;
-pub use device::{Board, Connection, Device, Job};
+pub use device::{Connection, Device, Job};
 pub use discovery::{AttachedProbe, ProbeSelector};
 pub use emulator::Machine;
 pub use error::DeviceError;
-pub use image::{Image, ImageCache, RUST_TARGETS, Recipe};
+pub use image::{Image, ImageCache, Recipe};
 pub use memory::MemoryPlan;
 pub use physlab_firmware::protocol::{Body, Reply, Task, Totals};

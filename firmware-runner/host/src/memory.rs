@@ -5,6 +5,8 @@ use std::ops::Range;
 use probe_rs::Target;
 use probe_rs::config::MemoryRegion;
 
+use crate::arch::Architecture;
+use crate::emulator::StandIn;
 use crate::{Chip, DeviceError};
 
 const KIB: u32 = 1024;
@@ -17,6 +19,8 @@ const MIN_RAM: u32 = MIN_DATA + MIN_STACK;
 /// A loaded world passes through the stack several times over.
 const SNAPSHOT_STACK: u32 = 9 * KIB;
 const MAX_CODE_IN_RAM: u32 = 128 * KIB;
+const FROM_RAM_GIVEN: &str = "`--from-ram` was given";
+const NO_FLASH: &str = "probe-rs knows no flash that it boots from";
 /// Enough for the longest vector table, that of Armv8-M.
 const VECTOR_TABLE_ALIGNMENT: u32 = 2 * KIB;
 
@@ -24,7 +28,9 @@ const VECTOR_TABLE_ALIGNMENT: u32 = 2 * KIB;
 /// The first match holds. Their images run from RAM, and their flash is left alone.
 const SPECIAL_FLASH: &[(&[&str], &str)] = &[
     (
-        &["RP2", "MIMXRT", "STM32N6", "MEC1", "SF32", "S32K3", "MCIMX"],
+        &[
+            "RP2", "MIMXRT", "STM32N6", "MEC1", "SF32", "S32K3", "MCIMX", "HPM",
+        ],
         "its flash needs a boot block",
     ),
     (
@@ -40,7 +46,17 @@ const SPECIAL_FLASH: &[(&[&str], &str)] = &[
         "its flash holds security settings where code would lie",
     ),
     (&["LPC8", "LPC54"], "its vector table needs a checksum"),
+    (
+        &["esp32", "fe310", "earlgrey"],
+        "its flash needs a boot loader",
+    ),
+    (
+        &["nRF53", "nRF54", "nRF91"],
+        "it locks itself unless the firmware in its flash opens it at each boot",
+    ),
 ];
+/// Chips that fetch instructions from their RAM at addresses this much above those of data.
+const INSTRUCTION_BUS: &[(&str, u32)] = &[("esp32c2", 0x006E_0000), ("esp32c3", 0x0070_0000)];
 /// The registry gives the most that each of these chips' RAM banks can be, not what it is.
 const FUSED_RAM: &[&str] = &["MIMXRT10", "MIMXRT11"];
 
@@ -74,15 +90,42 @@ impl MemoryPlan {
 
     /// The same for a user to correct, so also where the registry may be wrong about the RAM.
     pub fn draft(chip: &Chip, from_ram: bool) -> Result<Self, DeviceError> {
-        let unsupported = |reason: &str| unsupported(chip, reason);
         let is_one_of = |starts: &[&str]| starts.iter().any(|start| chip.name().starts_with(start));
-        let mut ram =
-            main_ram(chip.target()).ok_or_else(|| unsupported("probe-rs lists no RAM for it"))?;
         let flash = match SPECIAL_FLASH.iter().find(|(starts, _)| is_one_of(starts)) {
             Some(&(_, reason)) => Err(reason),
-            None if from_ram => Err("`--from-ram` was given"),
-            None => boot_flash(chip.target()).ok_or("probe-rs knows no flash that it boots from"),
+            None if from_ram => Err(FROM_RAM_GIVEN),
+            None => boot_flash(chip.target()).ok_or(NO_FLASH),
         };
+        let ram = ram_runs(chip).max_by_key(|run| (run.contains(&ARCHITECTURAL_SRAM), size(run)));
+        Self::divide(chip, flash, ram)
+    }
+
+    /// Plans in the memory of `stand_in` for what a product on `chip` could have: its flash for code,
+    /// whatever that needs in order to boot, and its largest RAM for data.
+    pub(crate) fn on_stand_in(
+        chip: &Chip,
+        from_ram: bool,
+        stand_in: &StandIn,
+    ) -> Result<Self, DeviceError> {
+        let start_of =
+            |room: &Range<u32>, bytes: u32| room.start..room.start + bytes.min(size(room));
+        let flash = match chip.flash_bytes() {
+            _ if from_ram => Err(FROM_RAM_GIVEN),
+            Some(bytes) => Ok(start_of(&stand_in.code, bytes)),
+            None => Err(NO_FLASH),
+        };
+        let ram = ram_runs(chip).map(|run| size(&run)).max();
+        Self::divide(chip, flash, ram.map(|bytes| start_of(&stand_in.ram, bytes)))
+    }
+
+    /// `flash` is the room for code, or why there is none.
+    fn divide(
+        chip: &Chip,
+        flash: Result<Range<u32>, &'static str>,
+        ram: Option<Range<u32>>,
+    ) -> Result<Self, DeviceError> {
+        let unsupported = |reason: &str| unsupported(chip, reason);
+        let mut ram = ram.ok_or_else(|| unsupported("probe-rs lists no RAM for it"))?;
         let runs_from_ram = flash.clone().err();
         let code = flash.unwrap_or_else(|_| {
             let wanted = MAX_CODE_IN_RAM.min(size(&ram) / 4 * 3);
@@ -118,22 +161,57 @@ impl MemoryPlan {
         self.data.start = self.stack.end;
     }
 
-    /// The plan as the `memory.x` that cortex-m-rt reads.
-    pub(crate) fn linker_script(&self) -> String {
-        let region = |range: &Range<u32>| {
-            format!("ORIGIN = {:#010x}, LENGTH = {}", range.start, size(range))
+    /// The plan as the `memory.x` that the runtime's linker script reads. Instructions are fetched
+    /// `bus_offset` above the address at which data is read.
+    pub(crate) fn linker_script(&self, architecture: Architecture, bus_offset: u32) -> String {
+        let region = |name: &str, range: &Range<u32>| {
+            format!(
+                "  {name} : ORIGIN = {:#010x}, LENGTH = {}\n",
+                range.start,
+                size(range)
+            )
         };
-        format!(
-            "MEMORY\n{{\n  FLASH : {}\n  STACK : {}\n  RAM : {}\n}}\n\n\
+        // The instruction bus reads only whole words, so constants need a part of their own.
+        let (code, constants) = if bus_offset == 0 {
+            (region("FLASH", &self.code), "FLASH")
+        } else {
+            let split = self.code.end - size(&self.code) / 16;
+            let fetched = self.code.start + bus_offset..split + bus_offset;
+            let constants = region("CONSTANTS", &(split..self.code.end));
+            (region("FLASH", &fetched) + &constants, "CONSTANTS")
+        };
+        let (stack, data) = (region("STACK", &self.stack), region("RAM", &self.data));
+        let mut script = format!(
+            "MEMORY\n{{\n{code}{stack}{data}}}\n\n\
              /* The stack lies below all data. The heap is what statics leave of RAM. */\n\
              _stack_end = ORIGIN(STACK);\n\
              _stack_start = ORIGIN(STACK) + LENGTH(STACK);\n\
              _heap_end = ORIGIN(RAM) + LENGTH(RAM);\n",
-            region(&self.code),
-            region(&self.stack),
-            region(&self.data),
-        )
+        );
+        if architecture == Architecture::RiscV {
+            let aliases = [
+                ("TEXT", "FLASH"),
+                ("RODATA", constants),
+                ("STACK", "STACK"),
+                ("DATA", "RAM"),
+                ("BSS", "RAM"),
+                ("HEAP", "RAM"),
+            ];
+            script.push('\n');
+            script
+                .extend(aliases.map(|(of, to)| format!("REGION_ALIAS(\"REGION_{of}\", {to});\n")));
+            script.push_str("\nSECTIONS { /DISCARD/ : { *(.eh_frame) } }\n");
+        }
+        script
     }
+}
+
+/// How far above a word of `chip`'s RAM the core fetches that word as an instruction.
+pub(crate) fn instruction_bus_offset(chip: &Chip) -> u32 {
+    let found = INSTRUCTION_BUS
+        .iter()
+        .find(|(name, _)| chip.name() == *name);
+    found.map_or(0, |&(_, offset)| offset)
 }
 
 fn unsupported(chip: &Chip, reason: &str) -> DeviceError {
@@ -175,15 +253,29 @@ pub(crate) fn boot_flash(target: &Target) -> Option<Range<u32>> {
     Some(start..run.end)
 }
 
-fn main_ram(target: &Target) -> Option<Range<u32>> {
+/// The flash that the chip boots from, whether or not probe-rs can program it.
+pub(crate) fn flash_bytes(target: &Target) -> Option<u32> {
+    let banks = target.memory_map.iter();
+    let mut banks = banks.filter_map(MemoryRegion::as_nvm_region);
+    let flash = boot_flash(target).or_else(|| {
+        let boot = banks.find(|bank| bank.is_boot_memory())?;
+        merged([&boot.range].into_iter()).pop()
+    });
+    flash.as_ref().map(size)
+}
+
+/// Each stretch of RAM that can hold data.
+fn ram_runs(chip: &Chip) -> impl Iterator<Item = Range<u32>> {
+    let target = chip.target();
     let banks = (target.memory_map.iter())
         .filter_map(MemoryRegion::as_ram_region)
         .filter(|bank| bank.accessible_by(&target.cores[0].name) && bank.is_writable());
-    let runs = merged(banks.map(|bank| &bank.range));
-    let run = runs
-        .into_iter()
-        .max_by_key(|run| (run.contains(&ARCHITECTURAL_SRAM), size(run)))?;
-    Some(run.start.next_multiple_of(8)..run.end & !7).filter(|run| !run.is_empty())
+    let mut runs = merged(banks.map(|bank| &bank.range));
+    if instruction_bus_offset(chip) != 0 {
+        runs.truncate(1);
+    }
+    let aligned = |run: Range<u32>| run.start.next_multiple_of(8)..run.end & !7;
+    runs.into_iter().map(aligned).filter(|run| !run.is_empty())
 }
 
 /// Joins ranges that touch or overlap.

@@ -6,6 +6,7 @@ use physlab_firmware::protocol::{
 };
 
 use crate::DeviceError;
+use crate::arch::Architecture;
 
 /// The chip's side of a transaction.
 pub(crate) trait Port {
@@ -15,6 +16,8 @@ pub(crate) trait Port {
     fn deliver(&mut self, piece: &[u8]) -> Result<(), DeviceError>;
     /// The size of the stack.
     fn stack_bytes(&self) -> u32;
+    /// What gives the numbers of exceptions their meaning.
+    fn architecture(&self) -> Architecture;
 }
 
 /// Takes a chip that was just reset through one request. `sink` gets every reply but the last.
@@ -87,7 +90,7 @@ fn next_halt(port: &mut dyn Port, heap_bytes: u32) -> Result<(State, Vec<u8>), D
                 text => String::from_utf8_lossy(text).into_owned(),
             },
         },
-        Failure::Fault { exception, pc } => DeviceError::Fault { exception, pc },
+        Failure::Fault { exception, pc } => port.architecture().fault(exception, pc),
         Failure::StackOverflow => DeviceError::StackOverflow {
             bytes: port.stack_bytes(),
         },
@@ -138,6 +141,10 @@ mod tests {
 
         fn stack_bytes(&self) -> u32 {
             4096
+        }
+
+        fn architecture(&self) -> Architecture {
+            Architecture::CortexM
         }
     }
 

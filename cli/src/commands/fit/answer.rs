@@ -29,6 +29,7 @@ fn limit_name(bracket: &Bracket) -> &'static str {
         Some((_, Limit::Time(_))) => "time",
         Some((_, Limit::Ram(_))) => "RAM",
         Some((_, Limit::Capacity)) => "capacity",
+        Some((_, Limit::Checks(_))) => "checks",
         Some((_, Limit::Scenario(_))) => "scenario",
         None => "--up-to",
     }
@@ -41,7 +42,20 @@ fn reason(limit: &Limit, budget: Budget) -> String {
             Quantity::Cost(budget.unit).show(*worst)
         ),
         Limit::Ram(why) | Limit::Scenario(why) => why.clone(),
+        Limit::Checks(check) => format!("its check on {check} fails"),
         Limit::Capacity => "the scenario's fixed capacity refuses bodies or contacts".to_owned(),
+    }
+}
+
+/// How far down the values were seen to fit.
+fn checked(values: &[u32]) -> String {
+    match *values {
+        [] => "-".to_owned(),
+        [only] => format!("only {only}"),
+        [high, .., low] if (high - low) as usize + 1 == values.len() => {
+            format!("every value from {low} to {high}")
+        }
+        [high, .., low] => format!("{} values from {low} to {high}", values.len()),
     }
 }
 
@@ -56,7 +70,11 @@ pub fn table(answers: &[Answer], varied: &str) -> String {
     if answers.is_empty() {
         return String::new();
     }
-    let mut rows = vec![["case", varied, "worst step", "limit"].map(plain).to_vec()];
+    let mut rows = vec![
+        ["case", varied, "worst step", "checked", "limit"]
+            .map(plain)
+            .to_vec(),
+    ];
     for Answer {
         name,
         budget,
@@ -69,10 +87,13 @@ pub fn table(answers: &[Answer], varied: &str) -> String {
             .map(|(value, limit)| format!(" (at {value}, {})", reason(limit, *budget)));
         rows.push(vec![
             plain(name),
-            bracket
-                .fits
-                .map_or("none".to_owned(), |(value, _)| value.to_string()),
+            match bracket.fits {
+                Some((value, _)) if budget.is_optimistic => format!("at most {value}"),
+                Some((value, _)) => value.to_string(),
+                None => "none".to_owned(),
+            },
             Quantity::Cost(budget.unit).show_or_dash(bracket.fits.map(|(_, worst)| worst)),
+            checked(&bracket.checked),
             limit_name(bracket).to_owned() + &plain(&beyond.collect::<String>()),
         ]);
     }
@@ -91,6 +112,9 @@ pub fn json(answers: &[Answer], varied: &str) -> Value {
                 "unit": budget.unit.name(),
                 "budget": budget.amount,
                 "value": bracket.fits.map(|(value, _)| value),
+                "upper_bound": budget.is_optimistic,
+                "checked_from": bracket.checked.last(),
+                "checked_values": bracket.checked.len(),
                 "step_max": bracket.fits.map(|(_, worst)| worst),
                 "limit": limit_name(bracket).trim_start_matches('-').to_lowercase(),
                 "first_too_large": bracket.fails.as_ref().map(|(value, _)| value),

@@ -9,18 +9,18 @@ use std::sync::Arc;
 
 use clap::Args;
 use physlab_engine::Capacity;
-use physlab_reports::{Unit, stats};
+use physlab_reports::stats;
 use physlab_scenarios::ScenarioFile;
 
 use self::answer::Answer;
 use self::budget::Budget;
-use self::search::{Limit, Trial};
+use self::search::{Limit, Precision, Trial};
 use crate::base::error::{CaseError, Error, Exit, suggestion};
 use crate::base::interrupt;
 use crate::base::terminal::{self, Terminal};
 use crate::plan::values::{Assignment, between};
 use crate::plan::{self, Case, OWN_ENGINE, Target, sources};
-use crate::runner::{Engines, Runners, SweepArgs, footprint};
+use crate::runner::{Detail, Engines, Notes, Runners, SweepArgs, footprint};
 use crate::sweep::MAX_SAMPLES;
 
 /// Past this, a scenario's `f32` numbers no longer tell whole numbers apart.
@@ -28,6 +28,9 @@ const CEILING: u32 = 1 << 24;
 const HOST_SAMPLES: u32 = 3;
 /// The host's noise hides any finer difference.
 const HOST_TOLERANCE: f64 = 0.01;
+/// How many values below an answer are checked. A chip's answer is small, and each trial quick.
+const VALUES_BELOW_ON_A_CHIP: u32 = 64;
+const VALUES_BELOW: u32 = 16;
 
 /// Find the largest value of a parameter whose worst step fits a budget
 #[derive(Debug, Args)]
@@ -35,7 +38,8 @@ const HOST_TOLERANCE: f64 = 0.01;
 Examples:
   physlab fit pile --vary count --within 2ms
   physlab fit pile --vary count --within 250000instructions --target qemu:netduinoplus2
-  physlab fit pile --vary count --within 2ms --target probe:STM32F405RG --clock-mhz 168")]
+  physlab fit pile --vary count --within 8ms --target qemu:RP2040@133
+  physlab fit pile --vary count --within 2ms --target probe:STM32F405RG@168")]
 pub struct FitArgs {
     /// A file or a built-in name
     scenario: PathBuf,
@@ -48,6 +52,9 @@ pub struct FitArgs {
     /// The largest value to try
     #[arg(long, value_name = "N", default_value_t = CEILING, value_parser = between::<u32>(1, CEILING.into()))]
     up_to: u32,
+    /// How many values below the answer must fit too [default: 64 on a device, else 16]
+    #[arg(long, value_name = "N", value_parser = between::<u32>(0, CEILING.into()))]
+    check_below: Option<u32>,
     /// Runs of each value, over which each step's median is taken [default: 3 on the host, 1 on a device]
     #[arg(long, value_name = "N", value_parser = between::<u32>(1, MAX_SAMPLES))]
     samples: Option<u32>,
@@ -57,6 +64,7 @@ pub struct FitArgs {
 
 struct Fit<'a> {
     args: &'a FitArgs,
+    engines: &'a Engines,
     files: Vec<Arc<ScenarioFile>>,
     runners: Runners,
     terminal: Terminal,
@@ -67,22 +75,16 @@ pub fn run(args: &FitArgs, engines: &Engines, terminal: Terminal) -> Result<Exit
     let start = starting_value(&files, args)?;
     let mut fit = Fit {
         args,
+        engines,
         files,
         runners: Runners::reporting_to(terminal, engines, &args.sweep)?,
         terminal,
     };
     let points = fit.cases(start)?;
-    #[cfg(feature = "device")]
-    let (clock_mhz, is_stock) = (
-        args.sweep.device.clock_mhz,
-        args.sweep.device.firmware.is_none(),
-    );
-    #[cfg(not(feature = "device"))]
-    let (clock_mhz, is_stock) = (None, false);
     let budgets = points.iter().map(|case| {
         let target = &case.axes.target;
         args.within
-            .on(target, clock_mhz)
+            .on(target, fit.runners.get(&case.axes).clock_mhz())
             .map_err(|why| Error::Usage(format!("--target {target}: {why}")))
     });
     let budgets = budgets.collect::<Result<Vec<_>, _>>()?;
@@ -91,13 +93,9 @@ pub fn run(args: &FitArgs, engines: &Engines, terminal: Terminal) -> Result<Exit
     let (mut answers, mut worst, mut skipped) = (Vec::new(), Exit::Held, 0);
     for (point, (case, budget)) in points.iter().zip(budgets).enumerate() {
         let name = answer::name(case, &args.vary);
-        let tolerance = if case.axes.target == Target::Host {
-            HOST_TOLERANCE
-        } else {
-            0.0
-        };
+        let precision = precision(&case.axes.target, args);
         let attempt = |value| fit.attempt(point, &name, value, budget);
-        match search::search(start, args.up_to, tolerance, attempt) {
+        match search::search(start, args.up_to, precision, attempt) {
             Ok(bracket) => {
                 worst = worst.max(if bracket.fits.is_some() {
                     Exit::Held
@@ -127,18 +125,45 @@ pub fn run(args: &FitArgs, engines: &Engines, terminal: Terminal) -> Result<Exit
         || answer::table(&answers, &args.vary),
         || answer::json(&answers, &args.vary),
     )?;
-    if is_stock
-        && answers
-            .iter()
-            .any(|answer| answer.budget.unit == Unit::Cycles)
-    {
-        terminal.say("note: the stock image has no flash wait states, so its costs are lower bounds, and fewer may fit at full speed");
-    }
+    say_what_may_differ(&answers, args, terminal);
     Ok(if skipped == points.len() {
         Exit::Machine
     } else {
         worst
     })
+}
+
+fn precision(target: &Target, args: &FitArgs) -> Precision {
+    let (tolerance, values_below) = match target {
+        Target::Host => (HOST_TOLERANCE, VALUES_BELOW),
+        Target::Qemu(_) | Target::Probe(_) => (0.0, VALUES_BELOW_ON_A_CHIP),
+        Target::Valgrind => (0.0, VALUES_BELOW),
+    };
+    Precision {
+        tolerance,
+        values_below: args.check_below.unwrap_or(values_below),
+    }
+}
+
+/// Says why a product on the real chip may get another answer.
+#[cfg_attr(not(feature = "device"), expect(unused_variables))]
+fn say_what_may_differ(answers: &[Answer], args: &FitArgs, terminal: Terminal) {
+    let any = |has: fn(Budget) -> bool| answers.iter().any(|answer| has(answer.budget));
+    if any(|budget| budget.is_optimistic) {
+        terminal.say(
+            "note: an emulated answer is an upper bound: it allows one cycle for each instruction, \
+             and loads, branches and wait states take more",
+        );
+    }
+    #[cfg(feature = "device")]
+    if args.sweep.device.firmware.is_none()
+        && any(|budget| budget.unit == physlab_reports::Unit::Cycles)
+    {
+        terminal.say(
+            "note: the stock image leaves the clock, flash wait states and caches as they are at \
+             reset, so at full speed a step may take more cycles or fewer",
+        );
+    }
 }
 
 /// The file's own value, which it is known to accept.
@@ -231,9 +256,31 @@ impl Fit<'_> {
             Err(Limit::Time(worst))
         } else if overflows_capacity(case)? {
             Err(Limit::Capacity)
+        } else if let Some(check) = self.failed_check(case)? {
+            Err(Limit::Checks(check))
         } else {
             Ok(worst)
         })
+    }
+
+    /// The first of the scenario's checks that fails. The host tells, since it has every target's bits.
+    fn failed_check(&self, case: &Case) -> Result<Option<String>, CaseError> {
+        if case.program().check_count() == 0 {
+            return Ok(None);
+        }
+        let mut on_host = case.clone();
+        on_host.axes.target = Target::Host;
+        let mut record = on_host.record();
+        (self.engines.host_runner(&case.axes.engine))
+            .map_err(|error| CaseError::Broken(error.to_string()))?
+            .observe(
+                &on_host,
+                Detail::default(),
+                &mut record,
+                &mut Notes::default(),
+            )?;
+        let failed = record.checks.iter().find(|check| !check.passed);
+        Ok(failed.map(|check| format!("{} {}", check.of, check.measure).trim().to_owned()))
     }
 }
 

@@ -5,18 +5,19 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use physlab_device::{Connection, ProbeSelector, RUST_TARGETS};
+use clap::builder::PossibleValuesParser;
+use physlab_device::{Connection, ProbeSelector, rust_targets};
 
 use crate::base::error::Error;
 use crate::base::{interrupt, terminal};
-use crate::plan::Target;
 use crate::plan::values::between;
+use crate::plan::{Target, device};
 
 // How a stock image is built.
 #[derive(Clone, Debug, Default, Args)]
 pub struct ImageArgs {
-    /// The Rust target of the image [default: the core's, with its FPU if an attached chip has one]
-    #[arg(long, value_name = "TRIPLE", value_parser = RUST_TARGETS, ignore_case = true)]
+    /// The Rust target of the image [default: the core's, with its FPU if the chip that runs it has one]
+    #[arg(long, value_name = "TRIPLE", value_parser = PossibleValuesParser::new(rust_targets()), ignore_case = true)]
     rust_target: Option<String>,
     /// Run the image from RAM, and leave the chip's flash alone
     #[arg(long)]
@@ -26,9 +27,7 @@ pub struct ImageArgs {
 impl ImageArgs {
     pub fn rust_target(&self) -> Option<&'static str> {
         let given = self.rust_target.as_ref()?;
-        RUST_TARGETS
-            .into_iter()
-            .find(|known| known.eq_ignore_ascii_case(given))
+        rust_targets().find(|known| known.eq_ignore_ascii_case(given))
     }
 }
 
@@ -44,8 +43,11 @@ pub struct DeviceArgs {
     /// Hold the chip in reset while attaching
     #[arg(long)]
     connect_under_reset: bool,
-    /// A board's clock, to show its cycles as time
-    #[arg(long, value_name = "MHZ", value_parser = positive)]
+    /// Unlock a locked chip, which erases all of it
+    #[arg(long)]
+    allow_erase_all: bool,
+    /// The clock of every chip that has no @MHZ, to show its counts as time
+    #[arg(long, value_name = "MHZ", value_parser = device::megahertz)]
     pub clock_mhz: Option<f64>,
     /// Run an image of your own; `physlab firmware --project` starts one
     #[arg(long, value_name = "ELF", conflicts_with_all = ["rust_target", "from_ram"])]
@@ -77,6 +79,7 @@ impl DeviceArgs {
             probe,
             speed,
             connect_under_reset,
+            allow_erase_all,
             clock_mhz,
             firmware,
             image,
@@ -89,6 +92,7 @@ impl DeviceArgs {
             probe.as_ref().map(|it| format!("--probe={}", it.text)),
             speed.map(|khz| format!("--speed={khz}")),
             connect_under_reset.then(|| "--connect-under-reset".to_owned()),
+            allow_erase_all.then(|| "--allow-erase-all".to_owned()),
             clock_mhz.map(|mhz| format!("--clock-mhz={mhz}")),
             (firmware.as_ref()).map(|path| format!("--firmware={}", path.display())),
             rust_target.as_ref().map(|it| format!("--rust-target={it}")),
@@ -102,6 +106,7 @@ impl DeviceArgs {
         connection.probe = self.probe.as_ref().map(|probe| probe.selector.clone());
         connection.speed_khz = self.speed;
         connection.under_reset = self.connect_under_reset;
+        connection.allow_erase_all = self.allow_erase_all;
         connection.timeout = timeout.unwrap_or(connection.timeout);
         connection.is_cancelled = || interrupt::check().is_err();
         connection
@@ -117,6 +122,12 @@ impl DeviceArgs {
             .iter()
             .filter(|target| matches!(target, Target::Probe(_)))
             .count();
+        let names: Vec<_> = devices.iter().map(ToString::to_string).collect();
+        if let Some([name, _]) = names.array_windows().find(|[a, b]| a == b) {
+            return Err(Error::Usage(format!(
+                "`{name}` is given with two clocks; its counts are the same at any, so name it once"
+            )));
+        }
         if boards > 1 {
             return Err(Error::Usage(
                 "a run drives one probe, so it takes one `probe:CHIP`; run each board by itself, \
@@ -129,21 +140,12 @@ impl DeviceArgs {
                 "an image is for one chip, so `--firmware` needs one `qemu:` or `probe:` in `--target`".to_owned(),
             ));
         }
-        if boards == 0 && self.clock_mhz.is_some() {
-            terminal::warn(
-                "--clock-mhz is ignored: it is for a board, and an emulator's instructions are not time",
-            );
+        if devices.is_empty() && self.clock_mhz.is_some() {
+            terminal::warn("--clock-mhz is ignored: no target is a chip");
         }
         if boards == 0 && self.probe.is_some() {
             terminal::warn("--probe is ignored: no target is a `probe:CHIP`");
         }
         Ok(())
     }
-}
-
-fn positive(text: &str) -> Result<f64, &'static str> {
-    let number = text.trim().parse::<f64>().ok();
-    number
-        .filter(|number| number.is_finite() && *number > 0.0)
-        .ok_or("expected a number above 0")
 }

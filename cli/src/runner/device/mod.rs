@@ -1,7 +1,8 @@
-//! Cases on a Cortex-M chip, behind a probe or emulated.
+//! Cases on a chip, behind a probe or emulated.
 
 mod args;
 mod runner;
+mod spare;
 mod station;
 mod transcript;
 
@@ -11,7 +12,7 @@ pub use self::args::{DeviceArgs, ImageArgs};
 use self::runner::DeviceRunner;
 use self::station::Station;
 use crate::base::error::Error;
-use crate::base::terminal::Terminal;
+use crate::base::terminal::{self, Terminal};
 use crate::plan::Target;
 use crate::runner::{Runner, SweepArgs};
 
@@ -22,12 +23,28 @@ pub fn runner(
     terminal: Terminal,
 ) -> Result<Box<dyn Runner>, Error> {
     let args = &sweep.device;
-    let board = match target {
-        Target::Qemu(machine) => Board::emulated(machine)?,
-        Target::Probe(chip) => Board::probed(chip)?,
+    let (board, device) = match target {
+        Target::Qemu(device) => (
+            Board::emulated_as(&device.name, args.image.rust_target())?,
+            device,
+        ),
+        Target::Probe(device) => (Board::probed(&device.name)?, device),
         Target::Host | Target::Valgrind => unreachable!("the host has its own runner"),
     };
-    let clock_mhz = args.clock_mhz.filter(|_| !board.is_emulated());
+    let chip = board.chip().name();
+    if let (Some(machine), Some(_)) = (board.stand_in(), &args.firmware) {
+        return Err(Error::Usage(format!(
+            "QEMU's {machine} only stands in for the {chip}, and has other addresses, so it cannot \
+             run an image from `--firmware`"
+        )));
+    }
+    let mut clock_mhz = device.clock_mhz().or(args.clock_mhz);
+    if board.is_emulated() && !board.chip().is_single_issue() && clock_mhz.take().is_some() {
+        terminal::warn(format!(
+            "the clock of the {chip} is ignored: its core may run two instructions in a cycle, so \
+             their count gives no least time"
+        ));
+    }
     Ok(Box::new(DeviceRunner::new(
         Station::new(board, sweep, terminal)?,
         clock_mhz,
@@ -40,6 +57,8 @@ impl From<DeviceError> for Error {
             DeviceError::UnknownChip { .. }
             | DeviceError::AmbiguousChip { .. }
             | DeviceError::UnknownMachine { .. }
+            | DeviceError::UnknownFpu { .. }
+            | DeviceError::WrongRustTarget { .. }
             | DeviceError::Unsupported { .. }
             | DeviceError::BadImage { .. } => Self::Usage(error.to_string()),
             _ => Self::Machine(error.to_string()),

@@ -3,8 +3,9 @@
 use physlab_device::{DeviceError, Job, Reply, Task, Totals};
 use physlab_engine::Simd;
 use physlab_reports::words::count;
-use physlab_reports::{BodyRow, RunInfo, Unit};
+use physlab_reports::{BodyRow, RunInfo, Summary, Unit};
 
+use super::spare::SpareSample;
 use super::station::Station;
 use super::transcript::Transcript;
 use crate::base::error::CaseError;
@@ -19,8 +20,7 @@ const FARTHEST_EXCESS: usize = 16;
 pub struct DeviceRunner {
     station: Station,
     clock_mhz: Option<f64>,
-    /// The step costs of the case last observed, by its id: its first sample, taken already.
-    first_sample: Option<(String, Vec<f64>)>,
+    spare: Option<SpareSample>,
 }
 
 impl DeviceRunner {
@@ -28,7 +28,7 @@ impl DeviceRunner {
         Self {
             station,
             clock_mhz,
-            first_sample: None,
+            spare: None,
         }
     }
 
@@ -71,6 +71,23 @@ impl DeviceRunner {
         Ok((costs, totals))
     }
 
+    /// Fills in what the last image was, and what room it had.
+    fn describe_image(&self, summary: &mut Summary) {
+        if let Some(recipe) = self.station.recipe() {
+            let (memory, chip) = (recipe.memory(), self.station.board.chip());
+            summary.rust_target = recipe.rust_target().to_owned();
+            summary.ram_bytes = Some((memory.data.end - memory.stack.start).into());
+            let flash = chip
+                .flash_bytes()
+                .filter(|_| memory.runs_from_ram.is_none());
+            summary.flash_limit = Some(flash.map_or(memory.code.len() as u64, u64::from));
+        }
+        if let Some(image) = self.station.image() {
+            summary.flash_bytes = Some(image.flash_bytes().into());
+            summary.static_bytes = Some(image.static_bytes().into());
+        }
+    }
+
     fn case_error(&self, case: &Case, error: DeviceError) -> CaseError {
         match error {
             DeviceError::Cancelled => CaseError::Interrupted,
@@ -90,7 +107,7 @@ impl DeviceRunner {
                     _ => String::new(),
                 };
                 CaseError::TooBig(format!(
-                    "it needs at least {} bytes of RAM for its heap{on_host}, and the {} has {}",
+                    "it needs at least {} bytes of RAM for its heap{on_host}, and the image for the {} has {}",
                     count(needed.into()),
                     self.station.board.chip().name(),
                     count(available.into()),
@@ -113,7 +130,13 @@ impl Runner for DeviceRunner {
         record: &mut Record,
         notes: &mut Notes,
     ) -> Result<(), CaseError> {
-        let (summary, stock) = (&mut record.summary, self.station.stock_memory());
+        if let Some(machine) = self.station.board.stand_in() {
+            notes.remark(format!(
+                "QEMU's {machine} stands in for the {}, with its instruction set and as much memory",
+                self.station.board.chip().name()
+            ));
+        }
+        let summary = &mut record.summary;
         summary.simd = Simd::Scalar.name().to_owned();
         summary.unit = if self.is_exact() {
             Unit::Instructions
@@ -121,8 +144,7 @@ impl Runner for DeviceRunner {
             Unit::Cycles
         };
         summary.clock_mhz = self.clock_mhz;
-        summary.stock_clock = (!self.is_exact()).then_some(stock.is_some());
-        summary.ram_bytes = stock.map(|memory| (memory.data.end - memory.stack.start).into());
+        summary.stock_clock = (!self.is_exact()).then_some(self.station.is_stock());
 
         let frame_every = if detail.replay {
             case.steps().div_ceil(REPLAY_FRAMES)
@@ -135,6 +157,7 @@ impl Runner for DeviceRunner {
         };
         let mut transcript = Transcript::new(case, detail);
         let observed = self.play(case, task, &mut |reply| transcript.add(reply));
+        self.describe_image(&mut record.summary);
         if matches!(
             observed,
             Ok(_) | Err(CaseError::Diverged(_) | CaseError::OutOfMemory(_) | CaseError::Broken(_))
@@ -145,20 +168,19 @@ impl Runner for DeviceRunner {
         rows::note_refusals(notes, observed.refusals);
 
         let (costs, timed) = self.time(case, case.steps())?;
-        self.first_sample = Some((case.id.clone(), costs));
+        self.spare = Some(SpareSample::new(&case.id, costs, self.is_exact()));
         let summary = &mut record.summary;
         summary.bytes = Some(observed.world_bytes.into());
         summary.heap_bytes = Some(observed.heap_bytes.max(timed.heap_bytes).into());
         summary.stack_bytes = Some(observed.stack_bytes.max(timed.stack_bytes).into());
         summary.step_allocations = Some(timed.step_allocations.into());
-        summary.flash_bytes = self.station.image().map(|image| image.flash_bytes().into());
         Ok(())
     }
 
     fn sample(&mut self, case: &Case, steps: u32) -> Result<Vec<f64>, CaseError> {
-        match self.first_sample.take() {
-            Some((id, costs)) if id == case.id && costs.len() == steps as usize => Ok(costs),
-            _ => Ok(self.time(case, steps)?.0),
+        match (self.spare.as_mut()).and_then(|spare| spare.take(&case.id, steps)) {
+            Some(costs) => Ok(costs),
+            None => Ok(self.time(case, steps)?.0),
         }
     }
 
@@ -174,6 +196,10 @@ impl Runner for DeviceRunner {
 
     fn is_exact(&self) -> bool {
         self.station.board.is_emulated()
+    }
+
+    fn clock_mhz(&self) -> Option<f64> {
+        self.clock_mhz
     }
 
     fn describe(&self, info: &mut RunInfo) {

@@ -21,18 +21,22 @@ pub struct Station {
     supply: Supply,
     terminal: Terminal,
     device: Option<Device>,
-    /// The stock image that was last asked for.
-    stock: Option<(Recipe, Image)>,
+    /// The stock image that was last asked for, and the image itself if it could be built.
+    stock: Option<(Recipe, Option<Image>)>,
 }
 
 impl Station {
     pub fn new(board: Board, sweep: &SweepArgs, terminal: Terminal) -> Result<Self, DeviceError> {
         let args = &sweep.device;
+        let rust_target = args.image.rust_target().or(board.rust_target());
+        if let Some(rust_target) = rust_target {
+            board.chip().check_rust_target(rust_target)?;
+        }
         let supply = match &args.firmware {
             Some(path) => Supply::Own(Image::read(path)?),
             None => Supply::Stock {
-                memory: MemoryPlan::new(board.chip(), args.image.from_ram)?,
-                rust_target: args.image.rust_target(),
+                memory: board.memory_plan(args.image.from_ram)?,
+                rust_target,
             },
         };
 
@@ -46,18 +50,19 @@ impl Station {
         })
     }
 
-    /// Where a stock image lies; `None` for a user's own.
-    pub fn stock_memory(&self) -> Option<&MemoryPlan> {
-        match &self.supply {
-            Supply::Stock { memory, .. } => Some(memory),
-            Supply::Own(_) => None,
-        }
+    pub fn is_stock(&self) -> bool {
+        matches!(self.supply, Supply::Stock { .. })
+    }
+
+    /// The stock image that was last asked for.
+    pub fn recipe(&self) -> Option<&Recipe> {
+        self.stock.as_ref().map(|(recipe, _)| recipe)
     }
 
     /// The image that was last used.
     pub fn image(&self) -> Option<&Image> {
         match &self.supply {
-            Supply::Stock { .. } => self.stock.as_ref().map(|(_, image)| image),
+            Supply::Stock { .. } => self.stock.as_ref()?.1.as_ref(),
             Supply::Own(image) => Some(image),
         }
     }
@@ -96,14 +101,17 @@ impl Station {
                 stock,
             ) => {
                 let rust_target = rust_target.unwrap_or(chip.rust_target(device.has_fpu()?));
-                let recipe = Recipe::new(chip, memory.clone(), rust_target, &[job.layout])
+                let recipe = (self.board)
+                    .recipe(memory.clone(), rust_target, &[job.layout])
                     .with_snapshots(job.program.reloads());
-                let image = match stock.take() {
-                    Some((known, image)) if known == recipe => image,
-                    _ => ImageCache::for_user()?
-                        .get(&recipe, || self.terminal.say(format!("building {recipe}")))?,
-                };
-                &stock.insert((recipe, image)).1
+                stock.take_if(|(known, _)| *known != recipe);
+                match stock.get_or_insert((recipe, None)) {
+                    (_, Some(image)) => image,
+                    (recipe, image) => image.insert(
+                        ImageCache::for_user()?
+                            .get(recipe, || self.terminal.say(format!("building {recipe}")))?,
+                    ),
+                }
             }
         };
         device.load(image, || match self.board.is_emulated() {

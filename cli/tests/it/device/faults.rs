@@ -1,5 +1,6 @@
 //! Failures of the chip and of the connection, made by the small images in `tests/images`.
 
+use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -43,36 +44,33 @@ static IMAGES: LazyLock<PathBuf> = LazyLock::new(|| {
     built.join("thumbv7em-none-eabihf/release")
 });
 
+/// A `PATH` on which the program `name` is a shell script.
+fn path_with_script(desk: &Desk, name: &str, script: &str) -> OsString {
+    let folder = desk.path("bin");
+    fs::create_dir(&folder).unwrap();
+    // Copied by another process: a file that this one has open for writing could not be run.
+    fs::write(folder.join("script"), format!("#!/bin/sh\n{script}\n")).unwrap();
+    Said::by(
+        Command::new("cp")
+            .args(["script", name])
+            .current_dir(&folder),
+        0,
+    );
+    fs::set_permissions(folder.join(name), fs::Permissions::from_mode(0o755)).unwrap();
+    let path = env::var_os("PATH").unwrap();
+    env::join_paths([folder].into_iter().chain(env::split_paths(&path))).unwrap()
+}
+
 /// A run whose emulators note their process ids as they start.
 fn watched(desk: &Desk, sweep: &str) -> Command {
-    let (folder, path) = (desk.path("bin"), env::var_os("PATH").unwrap());
+    let path = env::var_os("PATH").unwrap();
     let mut candidates = env::split_paths(&path).map(|folder| folder.join("qemu-system-arm"));
     let qemu = candidates
         .find(|file| file.exists())
         .expect("QEMU is installed; see ci/setup-devices");
-    fs::create_dir(&folder).unwrap();
-    // Written by another process: a file that this one has open for writing could not be run.
-    let script = format!(
-        "#!/bin/sh\necho $$ >> emulators\nexec '{}' \"$@\"\n",
-        qemu.display()
-    );
-    fs::write(folder.join("script"), script).unwrap();
-    Said::by(
-        Command::new("cp")
-            .args(["script", "qemu-system-arm"])
-            .current_dir(&folder),
-        0,
-    );
-    fs::set_permissions(
-        folder.join("qemu-system-arm"),
-        fs::Permissions::from_mode(0o755),
-    )
-    .unwrap();
+    let script = format!("echo $$ >> emulators\nexec '{}' \"$@\"", qemu.display());
     let mut command = desk.command(&format!("run {sweep} --samples 1 --out out"));
-    command.env(
-        "PATH",
-        env::join_paths([folder].into_iter().chain(env::split_paths(&path))).unwrap(),
-    );
+    command.env("PATH", path_with_script(desk, "qemu-system-arm", &script));
     command
 }
 
@@ -129,49 +127,49 @@ fn assert_reports(image: &str, flags: &str, causes: &[&str]) {
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn a_panic_is_reported_with_its_message_and_place() {
     assert_reports("panic", "", &["panicked: the answer is 42", "panic.rs:10"]);
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn a_hard_fault_is_reported_with_its_address() {
     assert_reports("hard_fault", "", &["HardFault at address 0x08000"]);
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn a_stack_overflow_is_told_from_other_faults() {
     assert_reports("stack_overflow", "", &["stack overflow", "8192 bytes"]);
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn a_lock_up_is_reported() {
     assert_reports("lock_up", "", &["locked up"]);
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn a_hang_ends_at_the_timeout() {
     assert_reports("hang", "--timeout 1", &["hung", "0x08000", "--timeout"]);
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn a_chip_on_which_nothing_counts_is_an_error() {
     assert_reports("no_counter", "", &["no counter"]);
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn an_image_of_other_sources_is_refused() {
     assert_reports("other_sources", "", &["another physlab"]);
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn a_fault_in_one_case_spares_those_before_and_after_it() {
     let desk = Desk::new();
     desk.ball(r#"params: { "steps": 1 }, steps: "$steps""#);
@@ -186,7 +184,7 @@ fn a_fault_in_one_case_spares_those_before_and_after_it() {
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn a_users_image_counts_with_its_own_counter_and_skips_the_layouts_it_lacks() {
     let desk = Desk::new();
     run_image(
@@ -214,7 +212,7 @@ fn a_users_image_counts_with_its_own_counter_and_skips_the_layouts_it_lacks() {
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn other_bits_than_the_hosts_are_traced_to_a_step_and_a_body() {
     let desk = Desk::new();
     // Until the push nothing moves, so there is nothing to round.
@@ -232,7 +230,7 @@ fn other_bits_than_the_hosts_are_traced_to_a_step_and_a_body() {
 }
 
 /// Starts a short case, an endless one and another short one, and returns once the first is saved.
-fn in_an_endless_case(desk: &Desk) -> (Child, impl Read) {
+fn in_an_endless_case(desk: &Desk, flags: &str) -> (Child, impl Read) {
     // Removing the ball twice makes each case end with a warning.
     let actions = r#"actions: [Every(steps: 1, until: 2, action: Remove("ball"))]"#;
     desk.ball(&format!(
@@ -240,7 +238,7 @@ fn in_an_endless_case(desk: &Desk) -> (Child, impl Read) {
     ));
     let mut command = watched(
         desk,
-        &format!("ball.ron --set steps=5,1000000,6 --layout aos --target {M4F}"),
+        &format!("ball.ron --set steps=5,1000000,6 --layout aos --target {M4F} {flags}"),
     );
     let mut child = command
         .stdout(Stdio::null())
@@ -264,27 +262,50 @@ fn signal(name: &str, process: &str) {
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
-fn a_lost_connection_costs_one_case() {
-    let desk = Desk::new();
-    let (mut physlab, stderr) = in_an_endless_case(&desk);
-    signal("KILL", &emulators(&desk)[0]);
-    let stderr = std::io::read_to_string(stderr).unwrap();
-    assert_eq!(physlab.wait().unwrap().code(), Some(3));
-    assert!(
-        stderr.contains("connection to the chip was lost"),
-        "{stderr}"
-    );
-    assert_eq!(desk.summary("status"), ["ok", "error", "ok"]);
-    assert_no_emulator_is_left(&desk);
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
+fn a_killed_or_frozen_emulator_costs_one_case() {
+    for (name, cause) in [("KILL", "exited"), ("STOP", "stopped answering")] {
+        let desk = Desk::new();
+        let (mut physlab, stderr) = in_an_endless_case(&desk, "--timeout 3");
+        signal(name, &emulators(&desk)[0]);
+        let stderr = std::io::read_to_string(stderr).unwrap();
+        assert_eq!(physlab.wait().unwrap().code(), Some(3));
+        assert!(stderr.contains(cause), "{stderr}");
+        assert_eq!(desk.summary("status"), ["ok", "error", "ok"]);
+        assert_no_emulator_is_left(&desk);
+    }
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
+fn a_damaged_image_in_the_cache_is_built_again() {
+    let desk = Desk::new();
+    let line = "firmware --chip STM32F405RG --rust-target thumbv7em-none-eabihf";
+    let good = desk.ok(line).out;
+    // A cache of its own, whose cargo copies the image that the other tests share.
+    let built = "target/thumbv7em-none-eabihf/release";
+    let cargo = format!("mkdir -p {built} && cp '{}' {built}/image", good.trim());
+    let path = path_with_script(&desk, "cargo", &cargo);
+    let get = || {
+        let mut command = desk.command(line);
+        command.env("XDG_CACHE_HOME", desk.path("cache"));
+        Said::by(command.env("PATH", &path), 0)
+    };
+    let cached = get().saying("building").out;
+    assert!(!get().err.contains("building"));
+    let mut bytes = fs::read(cached.trim()).unwrap();
+    bytes[20_000] ^= 1;
+    fs::write(cached.trim(), bytes).unwrap();
+    get().saying("building");
+    assert!(fs::read(cached.trim()).unwrap() == fs::read(good.trim()).unwrap());
+}
+
+#[test]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn no_emulator_outlives_an_interrupted_or_killed_run() {
     for (name, code) in [("INT", Some(130)), ("KILL", None)] {
         let desk = Desk::new();
-        let (mut physlab, _stderr) = in_an_endless_case(&desk);
+        let (mut physlab, _stderr) = in_an_endless_case(&desk, "");
         signal(name, &physlab.id().to_string());
         assert_eq!(physlab.wait().unwrap().code(), code);
         assert_no_emulator_is_left(&desk);

@@ -5,7 +5,7 @@ use std::fs;
 use crate::support::{Desk, Said};
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn an_image_links_for_each_kind_of_chip() {
     let desk = Desk::new();
     for (chip, rust_target, in_ram) in [
@@ -34,7 +34,7 @@ fn an_image_links_for_each_kind_of_chip() {
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn the_largest_images_fit_96_kib() {
     let desk = Desk::new();
     for image in [
@@ -56,7 +56,7 @@ fn a_chip_without_a_stock_image_gets_a_project() {
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn an_image_too_big_for_the_flash_says_so_with_both_sizes() {
     Desk::new()
         .expect(3, "firmware --chip STM32F103C6")
@@ -65,7 +65,7 @@ fn an_image_too_big_for_the_flash_says_so_with_both_sizes() {
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn a_missing_rust_target_gets_its_remedy() {
     let desk = Desk::new();
     let mut command = desk.command("firmware --chip STM32U575AG");

@@ -1,6 +1,7 @@
-//! Devices. The tests that need QEMU and the Cortex-M targets are ignored by default, and fail
+//! Devices. The tests that need QEMU and the chips' Rust targets are ignored by default, and fail
 //! without them; `ci/test` runs them.
 
+mod chips;
 #[cfg(target_os = "linux")]
 mod faults;
 mod images;

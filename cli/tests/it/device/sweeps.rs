@@ -9,7 +9,7 @@ const PHASES: [&str; 6] = ["bounds", "pairs", "collide", "solve", "integrate", "
 const KIB: f64 = 1024.0;
 
 /// Runs on the host and on `target`. All that is not a cost must be the same, row for row.
-fn assert_same_as_host(desk: &Desk, target: &str, sweep: &str) -> Said {
+pub fn assert_same_as_host(desk: &Desk, target: &str, sweep: &str) -> Said {
     let said = desk.ok(&format!(
         "run {sweep} --target host,{target} --samples 1 --contacts --out out"
     ));
@@ -62,7 +62,7 @@ fn cheapest(desk: &Desk, scenario: &str) -> Row {
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn the_cortex_m4f_has_the_hosts_bits_after_a_thousand_steps() {
     let desk = Desk::new();
     let said = assert_same_as_host(&desk, M4F, "small-level pyramid --set rows=8 --steps 1000");
@@ -75,7 +75,7 @@ fn the_cortex_m4f_has_the_hosts_bits_after_a_thousand_steps() {
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn the_cortex_m0_has_the_hosts_bits_after_a_thousand_steps() {
     assert_same_as_host(
         &Desk::new(),
@@ -85,7 +85,7 @@ fn the_cortex_m0_has_the_hosts_bits_after_a_thousand_steps() {
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn solvers_broad_phases_and_snapshots_work_as_on_the_host() {
     let desk = Desk::new();
     let pile = desk.ok("show pile").out;
@@ -104,7 +104,7 @@ fn solvers_broad_phases_and_snapshots_work_as_on_the_host() {
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn the_smallest_chip_has_the_stack_to_reload() {
     let desk = Desk::new();
     let text = "Scenario(steps: 5, bodies: [Body(shape: Circle(radius: 1))], actions: [At(step: 2, action: Reload)])";
@@ -114,7 +114,7 @@ fn the_smallest_chip_has_the_stack_to_reload() {
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn an_image_runs_from_ram_without_touching_the_flash() {
     let said = assert_same_as_host(
         &Desk::new(),
@@ -125,7 +125,7 @@ fn an_image_runs_from_ram_without_touching_the_flash() {
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn every_physics_case_that_fits_passes() {
     let desk = Desk::new();
     let names = "asleep-in-sensor bounce-gains-nothing bounce-height clockwise-polygon disc-rolls \
@@ -150,7 +150,7 @@ fn every_physics_case_that_fits_passes() {
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn costs_and_sizes_are_within_their_budgets() {
     let desk = Desk::new();
     desk.ok(&format!(
@@ -180,9 +180,9 @@ fn costs_and_sizes_are_within_their_budgets() {
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn two_runs_count_the_same_instructions_and_the_phases_add_up() {
-    let [first, second] = ["", "--samples 2 --clock-mhz 168"].map(|flags| {
+    let [first, second] = ["", "--samples 2"].map(|flags| {
         let desk = Desk::new();
         let said = desk.ok(&format!(
             "run small-level --steps 100 --layout aos --target {M4F} --out out {flags}"
@@ -209,7 +209,7 @@ fn two_runs_count_the_same_instructions_and_the_phases_add_up() {
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn a_long_run_needs_no_more_ram_than_a_short_one() {
     let desk = Desk::new();
     desk.ball(r#"params: { "steps": 1 }, steps: "$steps""#);
@@ -224,7 +224,7 @@ fn a_long_run_needs_no_more_ram_than_a_short_one() {
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn a_failed_check_fails_the_run() {
     let desk = Desk::new();
     desk.ball(r#"steps: 60, expect: [(of: "ball", measure: Y, min: 0)]"#);
@@ -236,7 +236,7 @@ fn a_failed_check_fails_the_run() {
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn a_case_too_big_is_skipped_with_both_sizes_and_the_sweep_goes_on() {
     let desk = Desk::new();
     let line = "run pyramid --steps 5 --layout aos --target qemu:microbit --out out --force --set";
@@ -257,37 +257,41 @@ fn a_case_too_big_is_skipped_with_both_sizes_and_the_sweep_goes_on() {
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
-fn fit_finds_the_edge_that_run_shows() {
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
+fn fit_gives_a_value_that_run_shows_to_be_safe() {
     let desk = Desk::new();
-    let sweep = format!("pile --steps 40 --layout aos --target {M4F}");
-    let found = desk
-        .ok(&format!(
-            "fit {sweep} --vary count --within 60000instructions --json"
-        ))
-        .json();
-    let (answer, count) = (
-        &found["cases"][0],
-        found["cases"][0]["value"].as_u64().unwrap(),
+    let sweep = format!("pile --steps 40 --layout aos --target {M4F}@120");
+    let said = desk.ok(&format!("fit {sweep} --vary count --within 500us --json"));
+    let answer = &said.json()["cases"][0];
+    said.saying("upper bound");
+    let count = answer["value"].as_u64().unwrap();
+    assert!(
+        answer["limit"] == "time" && answer["budget"] == 60_000.0,
+        "{answer}"
     );
-    assert_eq!(answer["limit"], "time");
+    assert!(
+        answer["upper_bound"] == true && answer["checked_from"] == 1,
+        "{answer}"
+    );
     desk.ok(&format!(
-        "run {sweep} --set count={count},{} --out out",
+        "run {sweep} --set count=1..{} --out out",
         count + 1
     ));
-    let worst: Vec<_> = desk
-        .rows("out/summary.csv")
-        .iter()
-        .map(|row| number(row, "step_max"))
-        .collect();
+    let mut rows = desk.rows("out/summary.csv");
+    rows.sort_by_key(|row| number(row, "bodies") as u64);
+    let worst: Vec<_> = rows.iter().map(|row| number(row, "step_max")).collect();
+    let [below @ .., at, above] = &worst[..] else {
+        panic!("{worst:?}");
+    };
     assert!(
-        worst[0] <= 60_000.0 && worst[1] > 60_000.0 && answer["step_max"] == worst[0],
-        "{worst:?} {answer}"
+        below.iter().chain([at]).all(|&cost| cost <= 60_000.0) && *above > 60_000.0,
+        "{worst:?}"
     );
+    assert_eq!(answer["step_max"], *at);
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn fit_says_when_ram_is_the_limit() {
     let line = "fit pyramid --vary rows --within 1e9instructions --steps 5 --layout aos --target qemu:microbit --json";
     let answer = &Desk::new().ok(line).json()["cases"][0];
@@ -299,7 +303,7 @@ fn fit_says_when_ram_is_the_limit() {
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn devices_lists_the_boards_that_can_be_emulated() {
     let listing = Desk::new().ok("devices").out;
     assert!(

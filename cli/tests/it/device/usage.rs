@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::M4F;
-use crate::support::{Desk, Said};
+use crate::support::{Desk, Said, has};
 
 #[test]
 fn a_bad_target_or_flag_is_refused_before_anything_runs() {
@@ -26,6 +26,22 @@ fn a_bad_target_or_flag_is_refused_before_anything_runs() {
             "not an ELF file",
         ),
         ("--firmware notes.txt", "--target"),
+        ("--target qemu:esp32s3", "Xtensa"),
+        ("--target qemu:RP2041", "RP2040"),
+        (
+            "--target qemu:LPC54101J256BD64",
+            "--rust-target thumbv7em-none-eabihf",
+        ),
+        (
+            "--target qemu:RP2040 --rust-target thumbv7m-none-eabi",
+            "cannot run code for",
+        ),
+        ("--target qemu:RP2040@fast", "in MHz"),
+        ("--target qemu:RP2040@133,qemu:rp2040@200", "two clocks"),
+        (
+            "--target qemu:RP2040 --firmware notes.txt",
+            "only stands in",
+        ),
     ] {
         desk.expect(2, &format!("run small-level --out out {flags}"))
             .saying(words);
@@ -72,9 +88,58 @@ fn a_project_is_written_only_into_an_empty_folder() {
 }
 
 #[test]
-fn an_emulator_takes_no_budget_in_time() {
-    let line = format!("fit pile --vary count --within 2ms --clock-mhz 168 --target {M4F}");
-    Desk::new()
-        .expect(2, &line)
-        .saying("--within 250000instructions");
+fn every_spelling_of_a_chip_gives_one_id_and_the_clock_is_no_part_of_it() {
+    let targets = "qemu:rp2040@133,qemu:RP2040@133MHz,qemu:ESP32-C3,qemu:NRF52840,qemu:rp2350";
+    let ids = Desk::new()
+        .ok(&format!(
+            "run small-level --layout aos --target {targets} --dry-run"
+        ))
+        .out;
+    assert_eq!(
+        ids.replace("small-level/aos/target=qemu:", ""),
+        "RP2040\nesp32c3\nnRF52840\nRP2350\n"
+    );
+}
+
+#[test]
+fn a_budget_in_time_needs_a_clock_and_a_core_that_runs_one_instruction_a_cycle() {
+    for target in [M4F, "qemu:STM32H743ZI@480"] {
+        Desk::new()
+            .expect(
+                2,
+                &format!("fit pile --vary count --within 2ms --target {target}"),
+            )
+            .saying("--within 250000instructions");
+    }
+}
+
+#[test]
+fn a_project_does_what_its_chip_needs_at_boot() {
+    let desk = Desk::new();
+    for (chip, code) in [
+        (
+            "nRF52840",
+            "(0x40000558_usize as *mut u32).write_volatile(0x5a)",
+        ),
+        (
+            "ATSAM3X8E",
+            "(0x400e1a54_usize as *mut u32).write_volatile(0x8000)",
+        ),
+        (
+            "ATSAME70Q21",
+            "(0x400e1854_usize as *mut u32).write_volatile(0x8000)",
+        ),
+        (
+            "MSP432P401R",
+            "(0x4000480c_usize as *mut u16).write_volatile(0x5a80)",
+        ),
+        ("esp32c3", "csrr {}, 0x7e2"),
+    ] {
+        desk.ok(&format!("firmware --chip {chip} --project {chip}"));
+        has(&desk.read(&format!("{chip}/src/main.rs")), code);
+    }
+    // Code is fetched through the instruction bus, and the rest read through the data bus.
+    let memory = desk.read("esp32c3/memory.x");
+    has(&memory, "FLASH : ORIGIN = 0x403c0000");
+    has(&memory, "STACK : ORIGIN = 0x3fc80000");
 }

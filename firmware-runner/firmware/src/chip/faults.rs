@@ -1,14 +1,12 @@
 //! Panics and faults: each tells the host its cause, and halts.
 
-use core::arch::naked_asm;
 use core::fmt::{self, Write};
 use core::panic::PanicInfo;
 
 use super::{mailbox, stack};
 use crate::protocol::Failure;
 
-/// Where the core saves the interrupted instruction's address, from the start of its frame.
-const SAVED_PC_OFFSET: usize = 24;
+/// A stack pointer this near the end of the stack left no room for a Cortex-M to save its registers.
 const FRAME_BYTES: usize = 32;
 
 struct PanicWriter;
@@ -43,35 +41,8 @@ fn report_panic(explain: &mut dyn FnMut()) -> ! {
     mailbox::fail_with(Failure::Panic, explain)
 }
 
-/// The stack pointer may have run off the end of RAM, so it is put back before any code uses it.
-/// That overwrites the oldest frames, to which nothing will return.
-#[unsafe(naked)]
-#[unsafe(export_name = "HardFault")]
-extern "C" fn on_hard_fault() -> ! {
-    naked_asm!(
-        "mov r0, sp",
-        "ldr r1, =_stack_end",
-        "cmp r0, r1",
-        "blo 2f",
-        "ldr r2, [r0, #{saved_pc}]",
-        "2:",
-        "ldr r1, =_stack_start",
-        "mov sp, r1",
-        "mrs r1, ipsr",
-        "bl {report}",
-        ".ltorg",
-        saved_pc = const SAVED_PC_OFFSET,
-        report = sym report_fault,
-    )
-}
-
-#[unsafe(naked)]
-#[unsafe(export_name = "DefaultHandler")]
-extern "C" fn on_unexpected_exception() -> ! {
-    naked_asm!("bl {}", sym on_hard_fault)
-}
-
-extern "C" fn report_fault(frame: usize, exception: u32, pc: u32) -> ! {
+/// `frame` is the stack pointer at the fault.
+pub(super) extern "C" fn report_fault(frame: usize, exception: u32, pc: u32) -> ! {
     let overflowed =
         frame < stack::bounds().start + FRAME_BYTES || stack::high_water_mark().is_none();
     mailbox::fail(if overflowed {

@@ -10,6 +10,7 @@ use super::mailbox;
 use crate::protocol::Failure;
 
 unsafe extern "C" {
+    static mut __sheap: u8;
     static _heap_end: u8;
 }
 
@@ -43,13 +44,13 @@ fn with_heap<T>(work: impl FnOnce(&mut Heap, &mut Usage) -> T) -> T {
     let (heap, usage) = unsafe { &mut *ALLOCATOR.0.get() };
     if heap.bottom().is_null() {
         // SAFETY: the linker script leaves this RAM to the heap, which is given it once.
-        unsafe { heap.init(cortex_m_rt::heap_start().cast(), size()) };
+        unsafe { heap.init(&raw mut __sheap, size()) };
     }
     work(heap, usage)
 }
 
 pub fn size() -> usize {
-    (&raw const _heap_end) as usize - cortex_m_rt::heap_start() as usize
+    (&raw const _heap_end) as usize - (&raw const __sheap) as usize
 }
 
 pub fn usage() -> Usage {

@@ -1,13 +1,13 @@
 //! The firmware's end of the two byte streams.
 
-use core::arch::naked_asm;
 use core::sync::atomic::{AtomicU8, AtomicU32, Ordering::Relaxed};
 
+use super::arch::halt;
 use crate::protocol::{Failure, Hello, Mailbox, PIECE_BYTES, State, Wire};
 
 /// [`Mailbox`], in cells that the probe may change behind the compiler's back.
 #[repr(C)]
-struct SharedMailbox {
+pub(super) struct SharedMailbox {
     state: AtomicU32,
     length: AtomicU32,
     piece: [AtomicU8; PIECE_BYTES],
@@ -21,16 +21,6 @@ static MAILBOX: SharedMailbox = SharedMailbox {
     length: AtomicU32::new(0),
     piece: [const { AtomicU8::new(0) }; PIECE_BYTES],
 };
-
-/// Stops until the host lets the core run again. The argument tells the compiler what may change.
-///
-/// The virtual probe knows this function by its bytes. It lies beside the start-up code because
-/// QEMU is slow in a page that holds a breakpoint.
-#[unsafe(naked)]
-#[unsafe(link_section = ".Reset")]
-extern "C" fn halt(_: &SharedMailbox) {
-    naked_asm!(".p2align 2", "bkpt #1", "bx lr")
-}
 
 fn yield_to_host(state: State) {
     MAILBOX.state.store(state as u32, Relaxed);

@@ -1,4 +1,4 @@
-//! The stack, which cortex-m-rt paints at reset.
+//! The stack, which is painted at reset.
 
 use core::ops::Range;
 

@@ -28,7 +28,7 @@ pub enum Counter {
     Dwt,
     /// The system timer, on the core's clock.
     SysTick,
-    /// One that the image's author supplied.
+    /// Any other: RISC-V's `mcycle`, or one that the image's author supplied.
     Custom,
 }
 
@@ -152,7 +152,7 @@ pub enum Failure {
     Panic,
     /// An exception that has no handler.
     Fault {
-        /// Its number; 3 is HardFault.
+        /// Its number, of which 3 is a Cortex-M's HardFault, or RISC-V's `mcause`.
         exception: u32,
         /// The address of the instruction that it interrupted.
         pc: u32,

@@ -29,5 +29,9 @@ pub fn digests() -> [u32; OPERATORS.len()] {
 /// All NaNs count as one.
 fn bits(value: f32) -> u32 {
     let bits = value.to_bits();
-    if bits << 1 > 0xFF << 24 { 0xFFFF_FFFF } else { bits }
+    if bits << 1 > 0xFF << 24 {
+        0xFFFF_FFFF
+    } else {
+        bits
+    }
 }

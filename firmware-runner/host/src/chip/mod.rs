@@ -1,11 +1,17 @@
 //! Chips, as probe-rs's registry describes them.
 
-use std::sync::LazyLock;
+mod cores;
+mod setup;
 
-use probe_rs::config::{Registry, RegistryError};
+use std::sync::{LazyLock, Once};
+
+use probe_rs::config::{Chip as RegistryChip, Registry, RegistryError};
 use probe_rs::flashing::FlashAlgorithm;
+use probe_rs::probe::WireProtocol;
 use probe_rs::{CoreType, Target};
 
+pub(crate) use self::setup::Setup;
+use crate::arch::{self, Architecture, RV32IMAC, RV32IMAFC, RV32IMC};
 use crate::{DeviceError, memory};
 
 /// Names offered for one that is unknown or ambiguous.
@@ -13,12 +19,22 @@ const MAX_CANDIDATES: usize = 12;
 /// A shared start shorter than this is a coincidence.
 const MIN_SHARED_PREFIX: usize = 4;
 
-pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::from_builtin_families);
+pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
+    register_vendors();
+    Registry::from_builtin_families()
+});
 
-/// A Cortex-M chip. Firmware runs on its first core.
+/// Adds Espressif's chips and its USB probe to probe-rs.
+pub(crate) fn register_vendors() {
+    static REGISTERED: Once = Once::new();
+    REGISTERED.call_once(probe_rs_espressif::register_plugin);
+}
+
+/// A Cortex-M or 32-bit RISC-V chip. Firmware runs on its first core.
 #[derive(Debug, Clone)]
 pub struct Chip {
     target: Target,
+    architecture: Architecture,
 }
 
 impl Chip {
@@ -27,6 +43,10 @@ impl Chip {
         let target = match REGISTRY.get_target_by_name(name) {
             Ok(target) => target,
             Err(RegistryError::ChipNotUnique(..)) => Self::same_chip_in_several_packages(name)?,
+            // Data sheets write ESP32-C3 for the registry's esp32c3.
+            Err(_) if name.to_lowercase().starts_with("esp32-") => {
+                return Self::named(&name.replace('-', ""));
+            }
             Err(_) => {
                 return Err(DeviceError::UnknownChip {
                     name: name.to_owned(),
@@ -34,26 +54,39 @@ impl Chip {
                 });
             }
         };
-        if !target
-            .cores
-            .first()
-            .is_some_and(|core| core.core_type.is_cortex_m())
-        {
-            return Err(DeviceError::Unsupported {
+        match Architecture::of_core(target.cores[0].core_type) {
+            Ok(architecture) => Ok(Self {
+                target,
+                architecture,
+            }),
+            Err(core) => Err(DeviceError::Unsupported {
                 chip: target.name,
-                reason: "it is not a Cortex-M".into(),
-            });
+                reason: format!("it is {core}, not a Cortex-M or a 32-bit RISC-V"),
+            }),
         }
-        Ok(Self { target })
     }
 
     fn same_chip_in_several_packages(name: &str) -> Result<Target, DeviceError> {
-        let mut candidates = starting_with(name);
-        if let [only] = &candidates[..]
-            && let Ok(target) = REGISTRY.get_target_by_name(only)
+        let mut chips = starting_with(name);
+        // `NAME_…` beside `NAME` is the same chip, set up in another way than it leaves the factory.
+        let names: Vec<_> = chips.iter().map(|chip| chip.name.clone()).collect();
+        chips.retain(|chip| {
+            let stem = chip.name.split_once('_').map(|(stem, _)| stem);
+            !names.iter().any(|name| Some(name.as_str()) == stem)
+        });
+        let is_alike = |chip: &&RegistryChip| {
+            let core = |chip: &RegistryChip| chip.cores[0].core_type;
+            chip.memory_map == chips[0].memory_map && core(chip) == core(chips[0])
+        };
+        // Other families tell their chips apart by more than the package.
+        if (chips.len() == 1
+            || name.to_uppercase().starts_with("CH32") && chips.iter().all(is_alike))
+            && let Some(first) = chips.first()
+            && let Ok(target) = REGISTRY.get_target_by_name(&first.name)
         {
             return Ok(target);
         }
+        let mut candidates: Vec<_> = chips.iter().map(|chip| chip.name.clone()).collect();
         let more = candidates.len().saturating_sub(MAX_CANDIDATES);
         candidates.truncate(MAX_CANDIDATES);
         Err(DeviceError::AmbiguousChip {
@@ -73,6 +106,11 @@ impl Chip {
     /// Nor does it tell Armv8-M's baseline from its mainline; code for the baseline runs on both.
     pub fn rust_target(&self, has_fpu: bool) -> &'static str {
         match (self.target.cores[0].core_type, has_fpu) {
+            (CoreType::Riscv, true) => RV32IMAFC,
+            (CoreType::Riscv, false) => match self.known_rust_target() {
+                None | Some(RV32IMC) => RV32IMC,
+                Some(_) => RV32IMAC,
+            },
             (CoreType::Armv8m, true) => "thumbv8m.main-none-eabihf",
             (CoreType::Armv8m, false) => "thumbv8m.base-none-eabi",
             // The registry lists a few Cortex-M4F chips as plain Armv7-M.
@@ -80,6 +118,58 @@ impl Chip {
             (CoreType::Armv7em, false) => "thumbv7em-none-eabi",
             (CoreType::Armv7m, false) => "thumbv7m-none-eabi",
             _ => "thumbv6m-none-eabi",
+        }
+    }
+
+    fn core(&self) -> Option<cores::Core> {
+        match self.target.cores[0].core_type {
+            CoreType::Armv6m => Some(cores::M0),
+            _ => cores::of(self.name(), self.architecture),
+        }
+    }
+
+    /// The Rust target of a well-known chip, with its FPU if it has one.
+    pub(crate) fn known_rust_target(&self) -> Option<&'static str> {
+        Some(self.core()?.rust_target)
+    }
+
+    /// Whether its core is known to start at most one instruction in a cycle, so that a count of
+    /// instructions gives a least time.
+    pub fn is_single_issue(&self) -> bool {
+        self.core().is_some_and(|core| !core.is_superscalar)
+    }
+
+    /// Refuses a Rust target with instructions that the chip is known to lack.
+    pub fn check_rust_target(&self, rust_target: &str) -> Result<(), DeviceError> {
+        let most = self.known_rust_target().unwrap_or(self.rust_target(true));
+        // They are listed from the fewest instructions to the most.
+        let rank = |name| arch::rust_targets().position(|known| known == name);
+        if Architecture::of_rust_target(rust_target) == self.architecture
+            && rank(rust_target) <= rank(most)
+        {
+            return Ok(());
+        }
+        Err(DeviceError::WrongRustTarget {
+            chip: self.name().to_owned(),
+            given: rust_target.to_owned(),
+            own: most,
+        })
+    }
+
+    /// The size of its flash, or the most that it can address if that is a chip of its own.
+    pub fn flash_bytes(&self) -> Option<u32> {
+        memory::flash_bytes(&self.target)
+    }
+
+    pub(crate) fn architecture(&self) -> Architecture {
+        self.architecture
+    }
+
+    /// The wire of its debug port. The RP2350 has only SWD, for its RISC-V cores too.
+    pub(crate) fn wire_protocol(&self) -> WireProtocol {
+        match self.architecture {
+            Architecture::RiscV if !self.name().starts_with("RP2") => WireProtocol::Jtag,
+            _ => WireProtocol::Swd,
         }
     }
 
@@ -105,7 +195,7 @@ impl Chip {
     }
 }
 
-fn starting_with(prefix: &str) -> Vec<String> {
+fn starting_with(prefix: &str) -> Vec<&'static RegistryChip> {
     let starts = |name: &String| {
         name.get(..prefix.len())
             .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
@@ -116,7 +206,6 @@ fn starting_with(prefix: &str) -> Vec<String> {
         .flat_map(|family| &family.variants);
     chips
         .filter(|chip| chip.package_variants().any(starts))
-        .map(|chip| chip.name.clone())
         .collect()
 }
 
@@ -125,10 +214,10 @@ fn similar(name: &str) -> Vec<String> {
     let prefixes = (MIN_SHARED_PREFIX..=name.len().min(32))
         .rev()
         .filter_map(|end| name.get(..end));
-    let mut names = prefixes
+    let chips = prefixes
         .map(starting_with)
-        .find(|names| !names.is_empty())
+        .find(|chips| !chips.is_empty())
         .unwrap_or_default();
-    names.truncate(MAX_CANDIDATES);
-    names
+    let names = chips.iter().map(|chip| chip.name.clone());
+    names.take(MAX_CANDIDATES).collect()
 }

@@ -1,12 +1,12 @@
 //! What QEMU's Cortex-M lacks: halting debug, and flash that can be erased and programmed.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
 use probe_rs::flashing::FlashAlgorithm;
 
-use super::EmulatorError;
 use super::gdb::Gdb;
+use super::halt_sites::HaltSites;
+use super::{EmulatorError, Faults, Result, STATUS_WAIT, StandIn};
 use crate::Chip;
 
 const PERIPHERALS: u32 = 0x4000_0000;
@@ -39,17 +39,10 @@ const PC: u32 = 15;
 const XPSR_FOR_THE_CORE: u32 = 16;
 const XPSR_FOR_GDB: u32 = 25;
 
-/// `bkpt #1; bx lr`, the firmware's one way to halt. QEMU turns `bkpt` into a fault, so a GDB
-/// breakpoint is set wherever this is stored. Matching `bkpt` alone would also match float data
-/// and halves of longer instructions, and QEMU crawls through a page that holds a breakpoint.
-const HALT_CODE: [u8; 4] = [0x01, 0xBE, 0x70, 0x47];
+/// `bkpt #1; bx lr`, the firmware's one way to halt.
+const HALT_CODE: u32 = 0x4770_BE01;
 const BRANCH_TO_SELF: u32 = 0xE7FE_E7FE;
 const STORE_R1_AT_R0: u16 = 0x6001;
-
-/// A poll of the status waits this long for a halt, which answers it as soon as there is one.
-const STATUS_WAIT: Duration = Duration::from_millis(20);
-
-type Result<T> = std::result::Result<T, EmulatorError>;
 
 /// The chip as its debug port sees it.
 #[derive(Debug)]
@@ -60,38 +53,66 @@ pub(super) struct DebugUnit {
     dfsr: u32,
     dcrdr: u32,
     demcr: u32,
-    halt_sites: BTreeSet<u32>,
+    halt_sites: HaltSites,
     /// The vendor's algorithm would drive a flash controller that QEMU lacks, so calls to it are
     /// answered here instead.
-    algorithm: FlashAlgorithm,
+    algorithm: Option<FlashAlgorithm>,
+    /// A word of RAM in which the core can be given an instruction.
+    scratch: u32,
+    faults: Faults,
+    resets: u32,
 }
 
 impl DebugUnit {
-    pub(super) fn new(mut gdb: Gdb, chip: &Chip) -> Result<Self> {
+    pub(super) fn for_chip(gdb: Gdb, chip: &Chip, faults: Faults) -> Result<Self> {
         let (flash, algorithm) = chip
             .flash_algorithm()
             .ok_or_else(|| EmulatorError::Unsupported("a chip without flash".into()))?;
+        let scratch = algorithm.load_address as u32 + 4;
+        let mut unit = Self::new(gdb, flash, algorithm.stack_top as u32, scratch)?;
+        faults.watch_dwt(&mut unit.gdb)?;
+        (unit.algorithm, unit.faults) = (Some(algorithm), faults);
+        Ok(unit)
+    }
+
+    pub(super) fn for_stand_in(gdb: Gdb, board: &StandIn) -> Result<Self> {
+        Self::new(gdb, board.code.start, board.ram.end, board.ram.start)
+    }
+
+    fn new(mut gdb: Gdb, flash: u32, stack_top: u32, scratch: u32) -> Result<Self> {
         // With blank flash the core would lock up, which ends QEMU: begin with an idle loop.
-        let idle = [algorithm.stack_top as u32, (flash + 8) | 1, BRANCH_TO_SELF];
+        let idle = [stack_top, (flash + 8) | 1, BRANCH_TO_SELF];
         gdb.write(flash, idle.map(u32::to_le_bytes).as_flattened())?;
         gdb.reset()?;
-        let halt_sites = BTreeSet::new();
-        // Attaching under reset catches the core only if debugging is on already, as probes leave it.
-        let dhcsr = C_DEBUGEN;
         Ok(Self {
             gdb,
             halted: false,
-            dhcsr,
+            // Attaching under reset catches the core only if debugging is on already, as probes leave it.
+            dhcsr: C_DEBUGEN,
             dfsr: 0,
             dcrdr: 0,
             demcr: 0,
-            halt_sites,
-            algorithm,
+            halt_sites: HaltSites::new(HALT_CODE),
+            algorithm: None,
+            scratch,
+            faults: Faults::default(),
+            resets: 0,
         })
     }
 
     pub(super) fn reset(&mut self) -> Result<()> {
+        self.resets += 1;
+        if !self
+            .resets
+            .is_multiple_of(self.faults.tries_per_reset.max(1))
+        {
+            return Err(EmulatorError::ResetFailed);
+        }
         self.gdb.reset()?;
+        if self.faults.never_starts {
+            self.store(self.scratch, &BRANCH_TO_SELF.to_le_bytes())?;
+            self.gdb.set_register(PC, self.scratch)?;
+        }
         self.halted = false;
         if self.demcr & DEMCR_CATCH_RESET != 0 {
             self.halt(DFSR_VECTOR_CATCH)?;
@@ -178,35 +199,34 @@ impl DebugUnit {
         if self.is_breakpoint(pc) || self.answer_flash_call(pc)? {
             self.halt(DFSR_BREAKPOINT)
         } else {
+            self.faults.answer_dwt_read(&mut self.gdb, pc)?;
             self.gdb.resume()
         }
     }
 
     fn is_breakpoint(&self, pc: u32) -> bool {
-        self.halt_sites.contains(&pc) || pc == self.algorithm_return()
-    }
-
-    /// probe-rs puts a `bkpt` here, and has every routine of the algorithm return to it.
-    fn algorithm_return(&self) -> u32 {
-        self.algorithm.load_address as u32
+        self.halt_sites.contains(pc) || self.algorithm.as_ref().map(return_address) == Some(pc)
     }
 
     /// If `pc` is at a routine of the flash algorithm, does its work and returns from it.
     fn answer_flash_call(&mut self, pc: u32) -> Result<bool> {
+        let Some(algorithm) = &self.algorithm else {
+            return Ok(false);
+        };
         let is_at = |entry: u64| entry & !1 == u64::from(pc);
-        let erases = is_at(self.algorithm.pc_erase_sector);
-        let programs = is_at(self.algorithm.pc_program_page);
-        let idles = [self.algorithm.pc_init, self.algorithm.pc_uninit]
+        let erases = is_at(algorithm.pc_erase_sector);
+        let programs = is_at(algorithm.pc_program_page);
+        let idles = [algorithm.pc_init, algorithm.pc_uninit]
             .into_iter()
             .flatten()
             .any(is_at);
-        if !(erases || programs || idles) || self.gdb.register(LR)? != self.algorithm_return() | 1 {
+        let back = return_address(algorithm);
+        if !(erases || programs || idles) || self.gdb.register(LR)? != back | 1 {
             return Ok(false);
         }
         let address = self.gdb.register(0)?;
         if erases {
-            let sector = self
-                .algorithm
+            let sector = algorithm
                 .sector_info(address.into())
                 .ok_or_else(|| EmulatorError::Unsupported(format!("flash at {address:#x}")))?;
             self.store(address, &vec![0xFF; sector.size as usize])?;
@@ -220,7 +240,7 @@ impl DebugUnit {
             self.store(address, &page)?;
         }
         self.gdb.set_register(0, 0)?;
-        self.gdb.set_register(PC, self.algorithm_return())?;
+        self.gdb.set_register(PC, back)?;
         Ok(true)
     }
 
@@ -239,24 +259,12 @@ impl DebugUnit {
     }
 
     fn store(&mut self, address: u32, bytes: &[u8]) -> Result<()> {
-        self.gdb.write(address, bytes)?;
-        let overwritten = address..address + bytes.len() as u32;
-        let stale: Vec<u32> = self.halt_sites.extract_if(overwritten, |_| true).collect();
-        for site in stale {
-            self.gdb.set_breakpoint(site, false)?;
-        }
-        for (site, word) in (address..).step_by(4).zip(bytes.chunks(4)) {
-            if word == HALT_CODE && self.halt_sites.insert(site) {
-                self.gdb.set_breakpoint(site, true)?;
-            }
-        }
-        Ok(())
+        self.halt_sites.store(&mut self.gdb, address, bytes)
     }
 
     /// The stub accepts a write to a device and drops it, so the core is made to do the store.
     fn store_through_core(&mut self, address: u32, value: u32) -> Result<()> {
-        let scratch = self.algorithm_return() + 4;
-        let gdb = &mut self.gdb;
+        let (gdb, scratch) = (&mut self.gdb, self.scratch);
         let saved_code = gdb.read(scratch, 2)?;
         gdb.write(scratch, &STORE_R1_AT_R0.to_le_bytes())?;
         let mut saved_registers = Vec::new();
@@ -270,4 +278,9 @@ impl DebugUnit {
         }
         gdb.write(scratch, &saved_code)
     }
+}
+
+/// probe-rs puts a `bkpt` here, and has every routine of the algorithm return to it.
+fn return_address(algorithm: &FlashAlgorithm) -> u32 {
+    algorithm.load_address as u32
 }

@@ -1,30 +1,38 @@
 //! As much of GDB's remote protocol as the virtual probe needs.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::EmulatorError;
 use super::process::Qemu;
+use super::{EmulatorError, Result, STATUS_WAIT};
+use crate::Connection;
 
-/// Generous, because it only bounds the wait for an emulator that has seized up.
-const REPLY_TIMEOUT: Duration = Duration::from_secs(60);
+/// However short the user's timeout is, a busy machine may need this long to answer.
+const MIN_REPLY_TIMEOUT: Duration = Duration::from_secs(3);
 /// Bytes of memory a packet: QEMU takes 4,096 characters, and a byte takes two.
 const CHUNK: usize = 1024;
 const INTERRUPT: u8 = 3;
-
-type Result<T> = std::result::Result<T, EmulatorError>;
 
 /// A connection to QEMU's stub. Every request first stops the machine, as the protocol demands.
 #[derive(Debug)]
 pub(super) struct Gdb {
     qemu: Qemu,
     running: bool,
+    at_watchpoint: bool,
+    timeout: Duration,
+    is_cancelled: fn() -> bool,
+    /// Once a reply is overdue nothing more is asked, or each request would wait as long again.
+    is_frozen: bool,
 }
 
 impl Gdb {
-    pub(super) fn connect(qemu: Qemu) -> Result<Self> {
+    pub(super) fn connect(qemu: Qemu, connection: &Connection) -> Result<Self> {
         let mut gdb = Self {
             qemu,
             running: false,
+            at_watchpoint: false,
+            timeout: connection.timeout.max(MIN_REPLY_TIMEOUT),
+            is_cancelled: connection.is_cancelled,
+            is_frozen: false,
         };
         // QEMU refuses access to single registers until their description has been asked for.
         gdb.request("qXfer:features:read:target.xml:0,800")?;
@@ -32,9 +40,12 @@ impl Gdb {
     }
 
     pub(super) fn stop(&mut self) -> Result<()> {
+        if self.is_frozen {
+            return Err(EmulatorError::Timeout);
+        }
         if std::mem::take(&mut self.running) {
             self.qemu.send(&[INTERRUPT])?;
-            self.reply()?;
+            self.at_watchpoint = self.reply()?.contains("watch");
         }
         Ok(())
     }
@@ -47,8 +58,10 @@ impl Gdb {
 
     /// Whether the machine is stopped, or stops by itself within `timeout`.
     pub(super) fn stops_within(&mut self, timeout: Duration) -> Result<bool> {
-        if self.running && self.qemu.receive(timeout)?.is_some() {
-            self.running = false;
+        if self.running
+            && let Some(reason) = self.qemu.receive(timeout)?
+        {
+            (self.running, self.at_watchpoint) = (false, reason.contains("watch"));
         }
         Ok(!self.running)
     }
@@ -68,8 +81,25 @@ impl Gdb {
         ))
     }
 
+    pub(super) fn watch_reads(&mut self, address: u32) -> Result<()> {
+        self.command(&format!("Z3,{address:x},4"))
+    }
+
+    /// Whether the machine stopped at a watchpoint, which is told once.
+    pub(super) fn take_watchpoint_hit(&mut self) -> bool {
+        std::mem::take(&mut self.at_watchpoint)
+    }
+
+    pub(super) fn read_word(&mut self, address: u32) -> Result<u32> {
+        self.fetch_word(&format!("m{address:x},4"))
+    }
+
     pub(super) fn register(&mut self, number: u32) -> Result<u32> {
-        let bytes = self.fetch(&format!("p{number:x}"), 4)?;
+        self.fetch_word(&format!("p{number:x}"))
+    }
+
+    fn fetch_word(&mut self, request: &str) -> Result<u32> {
+        let bytes = self.fetch(request, 4)?;
         Ok(u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]))
     }
 
@@ -125,9 +155,17 @@ impl Gdb {
     }
 
     fn reply(&mut self) -> Result<String> {
-        self.qemu
-            .receive(REPLY_TIMEOUT)?
-            .ok_or(EmulatorError::Timeout)
+        let start = Instant::now();
+        loop {
+            let is_late = start.elapsed() > self.timeout;
+            if let Some(packet) = self.qemu.receive(STATUS_WAIT)? {
+                return Ok(packet);
+            }
+            if is_late || (self.is_cancelled)() {
+                self.is_frozen = true;
+                return Err(EmulatorError::Timeout);
+            }
+        }
     }
 }
 

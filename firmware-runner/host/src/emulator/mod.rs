@@ -1,23 +1,37 @@
 //! A virtual debug probe in front of QEMU, so that an emulated board takes the same path through
 //! probe-rs as a real one.
 //!
-//! From the outside in: [`swd`] is the probe and the chip's access port, [`debug_unit`] the
-//! Cortex-M debug registers that QEMU lacks, [`gdb`] the protocol that QEMU does speak, and
-//! [`process`] the emulator itself.
+//! From the outside in: [`swd`] is the probe and the access port of a Cortex-M, and [`debug_unit`]
+//! its debug registers, which QEMU lacks. [`jtag`] and [`debug_module`] are the same for RISC-V.
+//! [`gdb`] is the protocol that QEMU does speak, and [`process`] the emulator itself.
 
+mod debug_module;
 mod debug_unit;
+mod faults;
 mod gdb;
+mod halt_sites;
+mod jtag;
 mod process;
+mod stand_in;
 mod swd;
 
 use std::io;
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
-use probe_rs::probe::Probe;
+use probe_rs::probe::{DebugProbeError, Probe};
 
-use crate::{Chip, DeviceError};
+use self::debug_module::DebugModule;
+use self::debug_unit::DebugUnit;
+pub(crate) use self::faults::Faults;
+pub(crate) use self::stand_in::StandIn;
+use crate::arch::Architecture;
+use crate::{Board, Connection, DeviceError};
 
-const QEMU: &str = "qemu-system-arm";
+/// A poll of the status waits this long for a halt, which answers it as soon as there is one.
+const STATUS_WAIT: Duration = Duration::from_millis(20);
+
+type Result<T, E = EmulatorError> = std::result::Result<T, E>;
 
 /// A board that QEMU emulates and whose chip probe-rs knows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -70,11 +84,11 @@ impl Machine {
 
     /// The boards that the installed QEMU has.
     pub fn installed() -> Result<Vec<Machine>, DeviceError> {
-        let listing = Command::new(QEMU)
+        let listing = Command::new(program(Architecture::CortexM))
             .args(["-M", "help"])
             .stdin(Stdio::null())
             .output()
-            .map_err(start_error)?;
+            .map_err(|error| start_error(Architecture::CortexM, &error))?;
         let listing = String::from_utf8_lossy(&listing.stdout);
         let listed = |machine: &&Machine| {
             listing
@@ -83,24 +97,60 @@ impl Machine {
         };
         Ok(Self::ALL.iter().filter(listed).copied().collect())
     }
+}
 
+/// What emulates a board's chip.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Emulator {
+    Machine(Machine),
+    StandIn(&'static StandIn),
+}
+
+impl Emulator {
     /// Starts the emulator, which lives as long as the probe does.
-    pub(crate) fn open_probe(&self, chip: &Chip) -> Result<Probe, DeviceError> {
-        let qemu = process::Qemu::start(self).map_err(start_error)?;
-        let unit = gdb::Gdb::connect(qemu)
-            .and_then(|gdb| debug_unit::DebugUnit::new(gdb, chip))
-            .map_err(|error| DeviceError::Emulator {
-                cause: error.to_string(),
-            })?;
-        Ok(Probe::new(swd::VirtualProbe::new(unit)))
+    pub fn open_probe(self, board: &Board, connection: &Connection) -> Result<Probe, DeviceError> {
+        let architecture = board.chip().architecture();
+        let (machine, time_shift, options) = match self {
+            Self::Machine(machine) => (machine.name, machine.time_shift, [].as_slice()),
+            Self::StandIn(board) => (board.machine, board.time_shift, board.options),
+        };
+        let mut command = Command::new(program(architecture));
+        let icount = format!("shift={time_shift},sleep=off");
+        command
+            .args(["-M", machine, "-icount", &icount])
+            .args(options);
+        let qemu =
+            process::Qemu::start(command).map_err(|error| start_error(architecture, &error))?;
+        let probe = gdb::Gdb::connect(qemu, connection).and_then(|gdb| {
+            let unit = match self {
+                Self::StandIn(stand_in) if architecture == Architecture::RiscV => {
+                    let module = DebugModule::new(gdb, stand_in.has_fpu);
+                    return Ok(Probe::new(jtag::JtagProbe::new(module)));
+                }
+                Self::StandIn(stand_in) => DebugUnit::for_stand_in(gdb, stand_in)?,
+                Self::Machine(_) => DebugUnit::for_chip(gdb, board.chip(), board.faults)?,
+            };
+            Ok(Probe::new(swd::SwdProbe::new(unit, board.faults)))
+        });
+        probe.map_err(|error| DeviceError::Emulator {
+            cause: error.to_string(),
+        })
     }
 }
 
-fn start_error(error: io::Error) -> DeviceError {
-    match error.kind() {
-        io::ErrorKind::NotFound => DeviceError::NoQemu,
+fn program(architecture: Architecture) -> &'static str {
+    match architecture {
+        Architecture::CortexM => "qemu-system-arm",
+        Architecture::RiscV => "qemu-system-riscv32",
+    }
+}
+
+fn start_error(architecture: Architecture, error: &io::Error) -> DeviceError {
+    match (error.kind(), architecture) {
+        (io::ErrorKind::NotFound, Architecture::CortexM) => DeviceError::NoQemu,
+        (io::ErrorKind::NotFound, Architecture::RiscV) => DeviceError::NoRiscVQemu,
         _ => DeviceError::Emulator {
-            cause: format!("{QEMU}: {error}"),
+            cause: format!("{}: {error}", program(architecture)),
         },
     }
 }
@@ -118,4 +168,12 @@ enum EmulatorError {
     Refused { request: String, reply: String },
     #[error("{0} is not emulated")]
     Unsupported(String),
+    #[error("the chip did not reset")]
+    ResetFailed,
+}
+
+impl From<EmulatorError> for DebugProbeError {
+    fn from(error: EmulatorError) -> Self {
+        Self::Other(error.to_string())
+    }
 }

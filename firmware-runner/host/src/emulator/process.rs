@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 use std::{fs::File, thread};
 
-use super::{EmulatorError, Machine, QEMU};
+use super::EmulatorError;
 
 /// A running emulator. Dropping it ends the process.
 #[derive(Debug)]
@@ -18,17 +18,12 @@ pub(super) struct Qemu {
 }
 
 impl Qemu {
-    /// Starts `machine`, stopped at reset.
-    pub(super) fn start(machine: &Machine) -> io::Result<Self> {
+    /// Starts the machine that `command` names, stopped at reset.
+    pub(super) fn start(mut command: Command) -> io::Result<Self> {
         let stderr = tempfile::tempfile()?;
-        let mut command = Command::new(QEMU);
         command
-            .args(["-M", machine.name, "-S", "-gdb", "stdio"])
+            .args(["-S", "-gdb", "stdio", "-nic", "none"])
             .args(["-display", "none", "-monitor", "none", "-serial", "none"])
-            .args([
-                "-icount",
-                &format!("shift={},sleep=off", machine.time_shift),
-            ])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(stderr.try_clone()?);

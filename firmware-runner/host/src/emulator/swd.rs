@@ -8,8 +8,8 @@ use probe_rs::architecture::arm::{
 };
 use probe_rs::probe::{DebugProbe, DebugProbeError, WireProtocol};
 
-use super::EmulatorError;
 use super::debug_unit::DebugUnit;
+use super::{EmulatorError, Faults};
 
 const DEBUG_PORT_ID: u32 = 0x2BA0_1477;
 const AHB_ACCESS_PORT_ID: u32 = 0x2477_0011;
@@ -31,12 +31,16 @@ enum Register {
     Data,
     RomTable,
     AccessPortId,
+    /// Of Nordic's control access port.
+    EraseAll,
+    IsUnlocked,
     Absent,
 }
 
 #[derive(Debug)]
-pub(super) struct VirtualProbe {
+pub(super) struct SwdProbe {
     chip: DebugUnit,
+    faults: Faults,
     speed_khz: u32,
     select: u32,
     power_up: u32,
@@ -45,10 +49,11 @@ pub(super) struct VirtualProbe {
     held_in_reset: bool,
 }
 
-impl VirtualProbe {
-    pub(super) fn new(chip: DebugUnit) -> Self {
+impl SwdProbe {
+    pub(super) fn new(chip: DebugUnit, faults: Faults) -> Self {
         Self {
             chip,
+            faults,
             speed_khz: 4000,
             select: 0,
             power_up: 0,
@@ -69,12 +74,15 @@ impl VirtualProbe {
             (Some((0, 0x00)), 0xC) => Register::Data,
             (Some((0, 0xF0)), 0x8) => Register::RomTable,
             (Some((0, 0xF0)), 0xC) => Register::AccessPortId,
+            (Some((1, 0x00)), 0x4) => Register::EraseAll,
+            (Some((1, 0x00)), 0xC) => Register::IsUnlocked,
             _ => Register::Absent,
         }
     }
 
     /// Takes `count` transfers, and gives their first address and the bytes in each.
     fn take_transfers(&mut self, count: usize) -> (u32, usize) {
+        std::thread::sleep(self.faults.latency);
         let (start, width) = (
             self.transfer_address,
             1 << (self.control_status_word & 3).min(2),
@@ -99,19 +107,13 @@ fn lane_shift(address: usize) -> usize {
     8 * (address % 4)
 }
 
-impl From<EmulatorError> for DebugProbeError {
-    fn from(error: EmulatorError) -> Self {
-        Self::Other(error.to_string())
-    }
-}
-
 impl From<EmulatorError> for ArmError {
     fn from(error: EmulatorError) -> Self {
         Self::Probe(error.into())
     }
 }
 
-impl RawDapAccess for VirtualProbe {
+impl RawDapAccess for SwdProbe {
     fn raw_read_register(&mut self, address: RegisterAddress) -> Result<u32, ArmError> {
         Ok(match self.decode(address) {
             Register::PortId => DEBUG_PORT_ID,
@@ -125,7 +127,8 @@ impl RawDapAccess for VirtualProbe {
             }
             Register::RomTable => ROM_TABLE,
             Register::AccessPortId => AHB_ACCESS_PORT_ID,
-            Register::Select | Register::Absent => 0,
+            Register::IsUnlocked => (!self.faults.locked).into(),
+            Register::Select | Register::EraseAll | Register::Absent => 0,
         })
     }
 
@@ -136,7 +139,8 @@ impl RawDapAccess for VirtualProbe {
             Register::ControlStatusWord => self.control_status_word = value,
             Register::TransferAddress => self.transfer_address = value,
             Register::Data => self.raw_write_block(address, &[value])?,
-            Register::PortId | Register::RomTable | Register::AccessPortId | Register::Absent => {}
+            Register::EraseAll => self.faults.locked = false,
+            _ => {}
         }
         Ok(())
     }
@@ -188,9 +192,9 @@ impl RawDapAccess for VirtualProbe {
     }
 }
 
-impl DapProbe for VirtualProbe {}
+impl DapProbe for SwdProbe {}
 
-impl DebugProbe for VirtualProbe {
+impl DebugProbe for SwdProbe {
     fn get_name(&self) -> &str {
         "QEMU"
     }

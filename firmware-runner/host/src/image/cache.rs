@@ -44,7 +44,7 @@ impl ImageCache {
         Self { folder }
     }
 
-    /// The image for `recipe`. If it has to be built, `building` is called first.
+    /// The image for `recipe`. If it is missing or damaged it is built, and `building` is called first.
     pub fn get(&self, recipe: &Recipe, building: impl FnOnce()) -> Result<Image, DeviceError> {
         // One project folder serves every image, so that they share their compiled dependencies.
         let project = self.folder.join("project");
@@ -54,7 +54,7 @@ impl ImageCache {
             recipe.chip,
             key(recipe, &project)?
         ));
-        if let Ok(image) = Image::read(&path) {
+        if let Some(image) = read_intact(&path) {
             return Ok(image);
         }
 
@@ -64,16 +64,30 @@ impl ImageCache {
             .and_then(|lock| lock.lock().map(|()| lock))
             .map_err(DeviceError::file(&lock_path))?;
         // Another process may have built it while this one waited.
-        Image::read(&path).or_else(|_| {
-            project::write(recipe, &project)?;
-            let built = build(recipe, &project)?;
-            let unfinished = path.with_extension("part");
-            fs::copy(built, &unfinished)
-                .and_then(|_| fs::rename(&unfinished, &path))
-                .map_err(DeviceError::file(&path))?;
-            Image::read(&path)
-        })
+        if let Some(image) = read_intact(&path) {
+            return Ok(image);
+        }
+        project::write(recipe, &project)?;
+        let elf = fs::read(build(recipe, &project)?).map_err(DeviceError::file(&project))?;
+        let unfinished = path.with_extension("part");
+        fs::write(&unfinished, &elf)
+            .and_then(|()| fs::rename(&unfinished, &path))
+            .and_then(|()| fs::write(path.with_extension("sum"), checksum(&elf)))
+            .map_err(DeviceError::file(&path))?;
+        Image::read(&path)
     }
+}
+
+/// The image at `path`, if it still has the checksum that was stored beside it.
+fn read_intact(path: &Path) -> Option<Image> {
+    let stored = fs::read_to_string(path.with_extension("sum")).ok()?;
+    Image::read(path)
+        .ok()
+        .filter(|image| checksum(&image.elf) == stored)
+}
+
+fn checksum(elf: &[u8]) -> String {
+    format!("{:016x}", project::checksum(elf.iter().copied()))
 }
 
 /// Covers all that decides an image's bytes: its files, the compiler and the compiler's flags.

@@ -8,30 +8,25 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 use object::read::elf::{ElfFile32, ProgramHeader};
-use object::{Architecture, LittleEndian, Object, ObjectSection, ObjectSymbol};
+use object::{LittleEndian, Object, ObjectSection, ObjectSymbol};
 use physlab_engine::Layout;
 use physlab_firmware::protocol::MAILBOX_SYMBOL;
 
 pub use cache::ImageCache;
 pub(crate) use project::SOURCES_HASH;
 
-use crate::{Chip, DeviceError, MemoryPlan};
-
-/// The Rust targets that an image can be built for.
-pub const RUST_TARGETS: [&str; 7] = [
-    "thumbv6m-none-eabi",
-    "thumbv7m-none-eabi",
-    "thumbv7em-none-eabi",
-    "thumbv7em-none-eabihf",
-    "thumbv8m.base-none-eabi",
-    "thumbv8m.main-none-eabi",
-    "thumbv8m.main-none-eabihf",
-];
+use crate::arch::Architecture;
+use crate::chip::Setup;
+use crate::{Chip, DeviceError, MemoryPlan, memory};
 
 /// All that decides what an image is.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Recipe {
     chip: String,
+    /// The emulated board that the image is for, if that is not the chip.
+    stand_in: Option<&'static str>,
+    setup: Option<&'static Setup>,
+    instruction_bus_offset: u32,
     memory: MemoryPlan,
     rust_target: String,
     layouts: Vec<Layout>,
@@ -44,12 +39,35 @@ impl Recipe {
     pub fn new(chip: &Chip, memory: MemoryPlan, rust_target: &str, layouts: &[Layout]) -> Self {
         Self {
             chip: chip.name().to_owned(),
+            stand_in: None,
+            setup: Setup::of(chip.name(), chip.architecture()),
+            instruction_bus_offset: memory::instruction_bus_offset(chip),
             memory,
             rust_target: rust_target.to_owned(),
             layouts: layouts.to_vec(),
             snapshots: false,
             panic_messages: false,
         }
+    }
+
+    /// A stand-in has none of the chip's own registers and buses.
+    pub(crate) fn on_stand_in(self, machine: &'static str) -> Self {
+        Self {
+            stand_in: Some(machine),
+            setup: None,
+            instruction_bus_offset: 0,
+            ..self
+        }
+    }
+
+    /// Where the image lies, with the room that its options need.
+    pub fn memory(&self) -> &MemoryPlan {
+        &self.memory
+    }
+
+    /// The Rust target that the image is built for.
+    pub fn rust_target(&self) -> &str {
+        &self.rust_target
     }
 
     /// Whether the image also holds the code for snapshots, which `Reload` needs.
@@ -86,10 +104,12 @@ impl fmt::Display for Recipe {
         let parts: Vec<_> = layouts
             .chain(self.snapshots.then_some("snapshots"))
             .collect();
+        let board = self.stand_in.map(|machine| format!(" on {machine}"));
         write!(
             out,
-            "firmware for the {} ({}, {})",
+            "firmware for the {}{} ({}, {})",
             self.chip,
+            board.unwrap_or_default(),
             self.rust_target,
             parts.join(", ")
         )
@@ -102,7 +122,12 @@ pub struct Image {
     path: PathBuf,
     pub(crate) elf: Vec<u8>,
     pub(crate) mailbox: u32,
-    pub(crate) vector_table: u32,
+    pub(crate) architecture: Architecture,
+    /// A Cortex-M's vector table, or a RISC-V's first instruction.
+    pub(crate) start: u32,
+    /// Where instructions lie.
+    pub(crate) code: Vec<Range<u32>>,
+    static_bytes: u32,
     pub(crate) stack: Range<u32>,
     flash_bytes: u32,
     compiler: Option<String>,
@@ -116,10 +141,13 @@ impl Image {
             reason: reason.to_owned(),
         };
         let elf = fs::read(path).map_err(|error| bad(&error.to_string()))?;
-        let file = ElfFile32::<LittleEndian>::parse(&*elf)
-            .ok()
-            .filter(|file| file.architecture() == Architecture::Arm)
-            .ok_or_else(|| bad("it is not an ELF file for a 32-bit Arm chip"))?;
+        let not_elf = || bad("it is not an ELF file for a 32-bit Arm or RISC-V chip");
+        let file = ElfFile32::<LittleEndian>::parse(&*elf).map_err(|_| not_elf())?;
+        let architecture = match file.architecture() {
+            object::Architecture::Arm => Architecture::CortexM,
+            object::Architecture::Riscv32 => Architecture::RiscV,
+            _ => return Err(not_elf()),
+        };
         let symbol = |name| match file.symbol_by_name(name) {
             Some(symbol) => Ok(symbol.address() as u32),
             None => Err(bad(&format!(
@@ -130,10 +158,18 @@ impl Image {
             symbol(MAILBOX_SYMBOL)?,
             symbol("_stack_end")?..symbol("_stack_start")?,
         );
-        let vector_table = file
-            .section_by_name(".vector_table")
-            .ok_or_else(|| bad("it has no vector table"))?;
-        let vector_table = vector_table.address() as u32;
+        let start = match architecture {
+            Architecture::CortexM => file
+                .section_by_name(".vector_table")
+                .ok_or_else(|| bad("it has no vector table"))?
+                .address(),
+            Architecture::RiscV => file.entry(),
+        } as u32;
+        let code = (file.sections())
+            .filter(|section| section.kind() == object::SectionKind::Text)
+            .map(|section| section.address() as u32..(section.address() + section.size()) as u32)
+            .collect();
+        let static_bytes = symbol("__sheap")?.saturating_sub(symbol("__sdata")?);
         let flash_bytes = (file.elf_program_headers().iter())
             .filter(|segment| segment.p_type(LittleEndian) == object::elf::PT_LOAD)
             .fold(0u32, |bytes, segment| {
@@ -149,7 +185,10 @@ impl Image {
             path: path.to_owned(),
             elf,
             mailbox,
-            vector_table,
+            architecture,
+            start,
+            code,
+            static_bytes,
             stack,
             flash_bytes,
             compiler,
@@ -169,5 +208,10 @@ impl Image {
     /// The bytes that are loaded into the chip: code, constants and the first values of statics.
     pub fn flash_bytes(&self) -> u32 {
         self.flash_bytes
+    }
+
+    /// The RAM that its statics take, beside the stack and the heap.
+    pub fn static_bytes(&self) -> u32 {
+        self.static_bytes
     }
 }

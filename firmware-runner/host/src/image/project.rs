@@ -8,6 +8,7 @@ use physlab_engine::Layout;
 
 use super::Recipe;
 use crate::DeviceError;
+use crate::arch::Architecture;
 
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
 const LOCK_FILE: &str = include_str!(concat!(env!("OUT_DIR"), "/lock"));
@@ -16,41 +17,53 @@ const LOCK_FILE: &str = include_str!(concat!(env!("OUT_DIR"), "/lock"));
 pub(crate) static SOURCES_HASH: LazyLock<u64> =
     LazyLock::new(|| fingerprint(SOURCES.iter().flat_map(|&(path, text)| [path, text])));
 
-/// FNV-1a, which unlike the standard hasher is the same under every compiler.
+/// A hash of several texts.
 pub(super) fn fingerprint<'a>(texts: impl IntoIterator<Item = &'a str>) -> u64 {
-    let bytes = texts.into_iter().flat_map(|text| text.bytes().chain([0]));
+    checksum(texts.into_iter().flat_map(|text| text.bytes().chain([0])))
+}
+
+/// FNV-1a, which unlike the standard hasher is the same under every compiler.
+pub(super) fn checksum(bytes: impl Iterator<Item = u8>) -> u64 {
     bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
     })
 }
 
-/// The files beside the carried sources.
-pub(super) fn own_files(recipe: &Recipe) -> [(&'static str, String); 6] {
+fn main_file(recipe: &Recipe, runtime: &str) -> String {
     let constant =
         |layout: &Layout| format!("Layout::{}", layout.name().to_uppercase().replace('-', "_"));
     let layouts: Vec<_> = recipe.layouts.iter().map(constant).collect();
-    let features = if recipe.panic_messages {
-        "\"panic-messages\""
-    } else {
-        ""
-    };
-    let main = include_str!("../../template/main.rs.in")
+    let counter = recipe.setup.and_then(|setup| setup.counter());
+    let options = [
+        recipe.snapshots.then(|| "with_snapshots()".to_owned()),
+        counter.map(|read| format!("with_counter({read})")),
+    ];
+    let options = options.into_iter().flatten();
+    let options: String = options.map(|call| format!("\n        .{call}")).collect();
+    let setup = recipe.setup.map(|setup| setup.statements());
+    include_str!("../../template/main.rs.in")
         .replace("{chip}", &recipe.chip)
         .replace("{sources}", &format!("{:#018x}", *SOURCES_HASH))
-        .replace(
-            "{options}",
-            if recipe.snapshots {
-                ".with_snapshots()"
-            } else {
-                ""
-            },
-        )
-        .replace("{layouts}", &layouts.join(", "));
+        .replace("{runtime}", &runtime.replace('-', "_"))
+        .replace("{setup}", &setup.unwrap_or_default())
+        .replace("{options}", &options)
+        .replace("{layouts}", &layouts.join(", "))
+}
+
+/// The files beside the carried sources.
+pub(super) fn own_files(recipe: &Recipe) -> [(&'static str, String); 6] {
+    let architecture = Architecture::of_rust_target(&recipe.rust_target);
+    let (runtime, runtime_version) = architecture.runtime();
+    let features = recipe.panic_messages.then_some("panic-messages");
+    let features: Vec<_> = features.into_iter().collect();
+    let manifest = include_str!("../../template/Cargo.toml.in")
+        .replace("{runtime}", runtime)
+        .replace("{runtime_version}", runtime_version)
+        .replace("{features}", &format!("{features:?}"));
+    let scripts = format!("{:?}", architecture.linker_scripts());
+    let memory = (recipe.memory).linker_script(architecture, recipe.instruction_bus_offset);
     [
-        (
-            "Cargo.toml",
-            include_str!("../../template/Cargo.toml.in").replace("{features}", features),
-        ),
+        ("Cargo.toml", manifest),
         ("Cargo.lock", LOCK_FILE.to_owned()),
         (
             ".cargo/config.toml",
@@ -58,10 +71,10 @@ pub(super) fn own_files(recipe: &Recipe) -> [(&'static str, String); 6] {
         ),
         (
             "build.rs",
-            include_str!("../../template/build.rs.in").to_owned(),
+            include_str!("../../template/build.rs.in").replace("{scripts}", &scripts),
         ),
-        ("memory.x", recipe.memory.linker_script()),
-        ("src/main.rs", main),
+        ("memory.x", memory),
+        ("src/main.rs", main_file(recipe, runtime)),
     ]
 }
 

@@ -1,6 +1,7 @@
 //! Names and memory maps. The expected addresses are those of the data sheets.
 
 use physlab_device::{Board, Chip, DeviceError, MemoryPlan};
+use probe_rs::CoreType;
 use probe_rs::config::{MemoryRegion, Registry};
 
 const KIB: u32 = 1024;
@@ -55,7 +56,7 @@ fn every_chip_in_the_registry_gets_a_sound_plan_or_a_reason() {
         for chip in family
             .variants
             .iter()
-            .filter(|chip| chip.cores[0].core_type.is_cortex_m())
+            .filter(|chip| matches!(chip.cores[0].core_type, core if core.is_cortex_m() || core == CoreType::Riscv))
         {
             if seen.contains(&&chip.memory_map) {
                 continue;
@@ -123,7 +124,42 @@ fn an_unknown_name_gets_the_nearest_ones() {
 
 #[test]
 fn other_architectures_are_refused() {
-    assert!(refusal("GD32VF103CBT6").contains("not a Cortex-M"));
+    assert!(refusal("esp32s3").contains("an Xtensa"));
+    assert!(refusal("FU740-C000").contains("64-bit"));
+}
+
+#[test]
+fn a_chip_that_could_lock_itself_keeps_its_flash() {
+    for name in ["nRF5340_xxAA", "nRF54L15", "nRF9161"] {
+        assert!(plan(name).unwrap().runs_from_ram.unwrap().contains("locks"));
+    }
+}
+
+#[test]
+fn a_stand_in_has_the_chips_instruction_set_and_as_much_memory() {
+    for (name, rust_target, flash_kib, ram_kib) in [
+        ("RP2040", "thumbv6m-none-eabi", None, 264),
+        ("STM32F103C8", "thumbv7m-none-eabi", Some(64), 20),
+        ("nRF52810", "thumbv7em-none-eabi", Some(192), 24),
+        ("STM32H743ZI", "thumbv7em-none-eabihf", Some(2048), 512),
+        ("RP2350", "thumbv8m.main-none-eabihf", None, 520),
+        ("esp32c3", "riscv32imc-unknown-none-elf", None, 384),
+        ("CH32V307", "riscv32imafc-unknown-none-elf", Some(480), 64),
+    ] {
+        let board = Board::emulated(name).unwrap();
+        let plan = board.memory_plan(false).unwrap();
+        assert_eq!(board.rust_target(), Some(rust_target), "{name}");
+        assert_eq!(plan.data.end - plan.stack.start, ram_kib * KIB, "{name}");
+        // An external flash may be of any size.
+        assert!(
+            flash_kib.is_none_or(|kib| plan.code.len() as u32 == kib * KIB),
+            "{name}"
+        );
+        assert!(
+            board.stand_in().is_some() && plan.runs_from_ram.is_none(),
+            "{name}"
+        );
+    }
 }
 
 #[test]

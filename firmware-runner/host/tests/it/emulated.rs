@@ -21,7 +21,7 @@ fn attach(machine: &str, connection: Connection) -> (Device, Recipe, Image) {
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn only_the_cortex_m4f_says_that_it_has_an_fpu() {
     for (machine, expected) in [
         ("netduinoplus2", true),
@@ -35,7 +35,7 @@ fn only_the_cortex_m4f_says_that_it_has_an_fpu() {
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn a_loop_costs_its_instructions_also_across_wraps_of_the_counter() {
     for machine in ["netduinoplus2", "microbit"] {
         let (mut device, _, image) = attach(machine, Connection::default());
@@ -59,7 +59,7 @@ fn a_loop_costs_its_instructions_also_across_wraps_of_the_counter() {
 }
 
 #[test]
-#[ignore = "needs QEMU and the Cortex-M targets: run ci/test"]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn an_image_is_built_once_and_flashed_once() {
     let mut connection = Connection::default();
     connection.under_reset = true;

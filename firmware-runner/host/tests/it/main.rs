@@ -1,4 +1,4 @@
-//! The tests that need QEMU and the Cortex-M targets are ignored by default; `ci/test` runs them.
+//! The tests that need QEMU and the chips' Rust targets are ignored by default; `ci/test` runs them.
 
 mod chips;
 mod emulated;

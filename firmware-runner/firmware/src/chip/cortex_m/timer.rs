@@ -4,6 +4,9 @@ use core::arch::asm;
 use core::sync::atomic::Ordering::{Relaxed, SeqCst};
 use core::sync::atomic::{AtomicU32, compiler_fence};
 
+use crate::chip::advances;
+use crate::protocol::Counter;
+
 const DWT_CTRL: Register = Register(0xE000_1000);
 const DWT_CYCCNT: Register = Register(0xE000_1004);
 const DWT_LOCK: Register = Register(0xE000_1FB0);
@@ -37,23 +40,49 @@ impl Register {
     }
 }
 
-/// Goes round a loop of exactly two instructions. Zero rounds stand for 2³².
-pub fn spin(rounds: u32) {
-    // SAFETY: it changes one scratch register and the flags.
-    unsafe {
-        asm!("2:", "subs {0}, #1", "bne 2b", inout(reg) rounds => _, options(nomem, nostack))
-    };
+/// What counts cycles.
+pub struct Timer {
+    pub counter: Counter,
+    /// `None` is SysTick, whose wraps are counted for it.
+    wrapping: Option<fn() -> u32>,
 }
 
-/// Whether `read` changes while the core works.
-pub fn advances(read: impl Fn() -> u32) -> bool {
-    let before = read();
-    spin(1000);
-    read() != before
+impl Timer {
+    /// `custom` if there is one, else the best counter that the chip has, provided that it counts.
+    pub fn find(custom: Option<fn() -> u32>) -> Option<Self> {
+        let (counter, wrapping) = match custom {
+            Some(read) if advances(read) => (Counter::Custom, custom),
+            None if enable_dwt() => (Counter::Dwt, Some(read_dwt as fn() -> u32)),
+            None if systick_counts() => (Counter::SysTick, None),
+            _ => return None,
+        };
+        Some(Self { counter, wrapping })
+    }
+
+    /// SysTick runs only while it is needed: left on across a halt, it loses count.
+    pub fn start(&self) {
+        if self.wrapping.is_none() {
+            start_systick();
+        }
+    }
+
+    pub fn stop(&self) {
+        if self.wrapping.is_none() {
+            stop_systick();
+        }
+    }
+
+    /// The count, and a mask of the bits that it has.
+    pub fn read(&self) -> (u64, u64) {
+        match self.wrapping {
+            Some(read) => (read().into(), u32::MAX.into()),
+            None => (read_systick(), u64::MAX),
+        }
+    }
 }
 
 /// Turns the cycle counter on, and tells whether it counts.
-pub fn enable_dwt() -> bool {
+fn enable_dwt() -> bool {
     // Armv6-M has no cycle counter and may fault at its registers. Nor has it compare-and-swap,
     // which stable Rust can test for. Armv8-M's baseline has the registers, and they read as zero.
     if !cfg!(target_has_atomic = "32") {
@@ -65,11 +94,11 @@ pub fn enable_dwt() -> bool {
     advances(read_dwt)
 }
 
-pub fn read_dwt() -> u32 {
+fn read_dwt() -> u32 {
     DWT_CYCCNT.read()
 }
 
-pub fn systick_counts() -> bool {
+fn systick_counts() -> bool {
     // SAFETY: no critical section is open; wraps are counted by an interrupt.
     unsafe { asm!("cpsie i", options(nostack)) };
     start_systick();
@@ -79,19 +108,19 @@ pub fn systick_counts() -> bool {
 }
 
 /// Starts from zero, so that a count does not depend on what ran before it.
-pub fn start_systick() {
+fn start_systick() {
     SYSTICK_WRAPS.store(0, Relaxed);
     SYST_RVR.write(SYSTICK_MASK);
     SYST_CVR.write(0);
     SYST_CSR.write(SYSTICK_ON_CORE_CLOCK_WITH_INTERRUPT);
 }
 
-pub fn stop_systick() {
+fn stop_systick() {
     SYST_CSR.write(0);
 }
 
 /// The ticks since [`start_systick`].
-pub fn read_systick() -> u64 {
+fn read_systick() -> u64 {
     loop {
         let wraps = SYSTICK_WRAPS.load(Relaxed);
         compiler_fence(SeqCst);

@@ -1,0 +1,41 @@
+//! Chips of each architecture, on the boards that stand in for them.
+
+use super::sweeps::assert_same_as_host;
+use crate::support::{Desk, has, number};
+
+#[test]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
+fn three_chips_are_set_side_by_side_with_their_least_times() {
+    let desk = Desk::new();
+    let chips = "qemu:STM32F405RG@168,qemu:RP2040@133,qemu:esp32c3@160";
+    let said = desk.ok(&format!(
+        "run small-level --steps 60 --layout aos --target host,{chips} --out out"
+    ));
+    let rows = desk.rows("out/summary.csv");
+    for (target, rust_target, mhz, ram_kib) in [
+        ("qemu:STM32F405RG", "thumbv7em-none-eabihf", 168.0, 128.0),
+        ("qemu:RP2040", "thumbv6m-none-eabi", 133.0, 264.0),
+        ("qemu:esp32c3", "riscv32imc-unknown-none-elf", 160.0, 384.0),
+    ] {
+        let row = rows.iter().find(|row| row["target"] == target).unwrap();
+        assert!(
+            row["status"] == "ok" && row["hash"] == rows[0]["hash"],
+            "{row:?}"
+        );
+        assert_eq!(row["rust_target"], rust_target);
+        assert_eq!(number(row, "clock_mhz"), mhz);
+        assert_eq!(number(row, "ram_bytes"), ram_kib * 1024.0);
+        let share = number(row, "step_max") / (mhz * 1e6) * 60.0;
+        has(&said.out, &format!("{:.1}% of a frame", share * 100.0));
+    }
+    has(&said.out, "at least");
+    said.saying("stands in for the RP2040");
+}
+
+#[test]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
+fn armv8m_and_risc_v_with_an_fpu_have_the_hosts_bits() {
+    for target in ["qemu:RP2350", "qemu:CH32V307"] {
+        assert_same_as_host(&Desk::new(), target, "small-level --steps 60 --layout aos");
+    }
+}

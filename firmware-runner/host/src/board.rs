@@ -1,0 +1,120 @@
+//! A chip, and whether it is real.
+
+use physlab_engine::Layout;
+use probe_rs::Target;
+
+use crate::emulator::{Emulator, Faults, StandIn};
+use crate::{Chip, DeviceError, Machine, MemoryPlan, Recipe};
+
+/// A chip behind a probe, or an emulated one.
+#[derive(Debug, Clone)]
+pub struct Board {
+    chip: Chip,
+    rust_target: Option<&'static str>,
+    pub(crate) emulator: Option<Emulator>,
+    /// What probe-rs attaches to: the chip, or the board that stands in for it.
+    pub(crate) target: Target,
+    pub(crate) faults: Faults,
+}
+
+impl Board {
+    /// A real chip behind a probe.
+    pub fn probed(chip: &str) -> Result<Self, DeviceError> {
+        Ok(Self::new(Chip::named(chip)?, None))
+    }
+
+    /// One of QEMU's machines, or a chip whose core is known. See [`Board::emulated_as`].
+    pub fn emulated(machine: &str) -> Result<Self, DeviceError> {
+        Self::emulated_as(machine, None)
+    }
+
+    /// One of QEMU's machines, or any chip of the registry.
+    ///
+    /// A chip that QEMU lacks gets a stand-in: a board with its instruction set, of whose memory an
+    /// image uses only as much as the chip has. `rust_target` is that instruction set, and is needed
+    /// only if it is not known whether the chip has an FPU.
+    pub fn emulated_as(name: &str, rust_target: Option<&'static str>) -> Result<Self, DeviceError> {
+        let chip = match Machine::named(name) {
+            Ok(machine) => Chip::named(machine.chip)?,
+            Err(no_machine) => Chip::named(name).map_err(|error| match error {
+                DeviceError::UnknownChip { similar, .. } if similar.is_empty() => no_machine,
+                error => error,
+            })?,
+        };
+        let rust_target = rust_target.or(chip.known_rust_target()).ok_or_else(|| {
+            let [without, with] = [false, true].map(|has_fpu| chip.rust_target(has_fpu));
+            let chip = chip.name().to_owned();
+            DeviceError::UnknownFpu {
+                chip,
+                with,
+                without,
+            }
+        })?;
+        chip.check_rust_target(rust_target)?;
+        let is_its_chip = |machine: &&Machine| chip.name().starts_with(machine.chip);
+        let emulator = match Machine::ALL.iter().find(is_its_chip) {
+            Some(&machine) => Emulator::Machine(machine),
+            None => Emulator::StandIn(StandIn::for_rust_target(rust_target)),
+        };
+        Ok(Self {
+            rust_target: Some(rust_target),
+            ..Self::new(chip, Some(emulator))
+        })
+    }
+
+    fn new(chip: Chip, emulator: Option<Emulator>) -> Self {
+        let target = match emulator {
+            Some(Emulator::StandIn(stand_in)) => stand_in.target(),
+            _ => chip.target().clone(),
+        };
+        Self {
+            chip,
+            rust_target: None,
+            emulator,
+            target,
+            faults: Faults::default(),
+        }
+    }
+
+    /// Its chip.
+    pub fn chip(&self) -> &Chip {
+        &self.chip
+    }
+
+    /// Whether costs are in instructions, and not in cycles.
+    pub fn is_emulated(&self) -> bool {
+        self.emulator.is_some()
+    }
+
+    /// The instruction set that is emulated. A real chip is asked whether it has an FPU.
+    pub fn rust_target(&self) -> Option<&'static str> {
+        self.rust_target
+    }
+
+    /// QEMU's name for the board that stands in for the chip, if QEMU lacks the chip itself.
+    pub fn stand_in(&self) -> Option<&'static str> {
+        match self.emulator? {
+            Emulator::StandIn(stand_in) => Some(stand_in.machine),
+            Emulator::Machine(_) => None,
+        }
+    }
+
+    /// Where a stock image lies on this board.
+    pub fn memory_plan(&self, from_ram: bool) -> Result<MemoryPlan, DeviceError> {
+        match self.emulator {
+            Some(Emulator::StandIn(stand_in)) => {
+                MemoryPlan::on_stand_in(&self.chip, from_ram, stand_in)
+            }
+            _ => MemoryPlan::new(&self.chip, from_ram),
+        }
+    }
+
+    /// A stock image for this board. `memory` comes from [`Board::memory_plan`].
+    pub fn recipe(&self, memory: MemoryPlan, rust_target: &str, layouts: &[Layout]) -> Recipe {
+        let recipe = Recipe::new(&self.chip, memory, rust_target, layouts);
+        match self.stand_in() {
+            Some(machine) => recipe.on_stand_in(machine),
+            None => recipe,
+        }
+    }
+}
