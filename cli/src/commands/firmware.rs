@@ -4,9 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use physlab_device::{Chip, ImageCache, MemoryPlan, Recipe};
+use clap::builder::PossibleValuesParser;
+use physlab_device::{Chip, ImageCache, MemoryPlan, OPTIONAL_PARTS, Recipe};
 use physlab_engine::Layout;
 use physlab_reports::words::count;
+use physlab_scenarios::Features;
 use serde_json::json;
 
 use crate::base::error::{Error, Exit};
@@ -33,11 +35,24 @@ pub struct FirmwareArgs {
     /// Also hold the code for snapshots, which a scenario with a `Reload` action needs
     #[arg(long)]
     snapshots: bool,
+    /// Also hold these parts of the engine, for scenarios that use them
+    #[arg(long, value_delimiter = ',', value_parser = part_names())]
+    features: Vec<String>,
     #[command(flatten)]
     image: ImageArgs,
     /// Write the image's cargo project into this new folder, to change and build yourself
     #[arg(long, value_name = "DIR")]
     project: Option<PathBuf>,
+}
+
+fn part_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(OPTIONAL_PARTS.iter().map(|&(name, _)| name).chain(["all"]))
+}
+
+fn features(names: &[String]) -> Features {
+    (OPTIONAL_PARTS.iter())
+        .filter(|(part, _)| names.iter().any(|name| name == part || name == "all"))
+        .fold(Features::NONE, |all, &(_, features)| all.union(features))
 }
 
 pub fn run(args: &FirmwareArgs, _: &Engines, terminal: Terminal) -> Result<Exit, Error> {
@@ -50,8 +65,10 @@ pub fn run(args: &FirmwareArgs, _: &Engines, terminal: Terminal) -> Result<Exit,
     chip.check_rust_target(rust_target)?;
     let is_named = |layout: &Layout| args.layout.iter().any(|word| word.0.contains(layout));
     let layouts: Vec<_> = Layout::ALL.into_iter().filter(is_named).collect();
-    let recipe =
-        Recipe::new(&chip, memory.clone(), rust_target, &layouts).with_snapshots(args.snapshots);
+    let recipe = Recipe::new(&chip, memory, rust_target, &layouts)
+        .with_features(features(&args.features))
+        .with_snapshots(args.snapshots);
+    let memory = recipe.memory();
     if let Some(folder) = &args.project {
         return write_project(&recipe, folder, terminal);
     }

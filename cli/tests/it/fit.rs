@@ -37,7 +37,7 @@ fn bodies_that_a_fixed_pool_refuses_have_not_fitted() {
         "pool.ron",
         desk.read("drop.ron").replace(
             "steps: 30,",
-            "steps: 3, world: (capacity: Fixed(bodies: 21)),",
+            "steps: 30, world: (capacity: Fixed(bodies: 21)),",
         ),
     );
     assert_eq!(

@@ -26,3 +26,25 @@ pub use physlab_engine::Layout;
 use physlab_float as _;
 #[cfg(target_os = "none")]
 pub use server::Firmware;
+
+#[doc(hidden)]
+pub use physlab_engine::{Block, Declaration, FieldGroup};
+
+/// A declared [`Layout`], made at compile time so that only its own kernels are linked. After the
+/// name come its arrays, as in `(&[FieldGroup::Velocity, FieldGroup::Travel], Block::Bodies(8))`.
+#[macro_export]
+macro_rules! declared_layout {
+    ($name:literal $(, ($groups:expr, $block:expr))*) => {
+        const {
+            use $crate::{Block, Declaration, FieldGroup};
+            const DECLARATION: Declaration = {
+                let declaration = Declaration::new();
+                $(let Ok(declaration) = declaration.with_array($groups, $block) else {
+                    panic!("not a valid layout")
+                };)*
+                declaration
+            };
+            $crate::Layout::declared($name, &DECLARATION)
+        }
+    };
+}

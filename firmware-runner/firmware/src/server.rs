@@ -1,10 +1,10 @@
 //! The request loop.
 
 use physlab_engine::{Layout, Platform, World};
-use physlab_scenarios::{Engine, Program};
+use physlab_scenarios::{DecodeError, Engine, Program};
 
 use crate::chip::{heap, mailbox, spin, stack};
-use crate::protocol::{Failure, Hello, Reply, Request, Totals};
+use crate::protocol::{Extra, Failure, Hello, LINKED, Reply, Request, Totals};
 use crate::stopwatch::Stopwatch;
 use crate::tasks;
 use crate::world::{BoxedWorld, Reload};
@@ -85,7 +85,7 @@ impl<'a> Firmware<'a> {
                     mailbox::fail(Failure::NoSuchLayout);
                 };
                 let Some(program) = decode(&bytes) else {
-                    mailbox::fail(Failure::BadRequest);
+                    return;
                 };
                 drop((name, bytes));
                 if program.reloads() && self.reload.is_none() {
@@ -104,8 +104,13 @@ impl<'a> Firmware<'a> {
     }
 }
 
-/// Out of line, so that its frame is gone before the world's is made.
+/// Tells the host if it fails. Out of line, so that its frame is gone before the world's is made.
 #[inline(never)]
 fn decode(bytes: &[u8]) -> Option<Program> {
-    Program::decode(bytes).ok()
+    match Program::decode_only::<{ LINKED.bits() }>(bytes) {
+        Ok(program) => return Some(program),
+        Err(DecodeError::Lacks(features)) => mailbox::send(&Extra::Lacks(features)),
+        Err(_) => mailbox::fail(Failure::BadRequest),
+    }
+    None
 }

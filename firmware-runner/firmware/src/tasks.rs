@@ -3,7 +3,7 @@
 use physlab_scenarios::{Depth, Observer, PlayError, Player, Program};
 
 use crate::chip::{heap, mailbox};
-use crate::protocol::{Body, Reply, Task, Totals};
+use crate::protocol::{Body, Extra, Reply, Task, Totals};
 use crate::stopwatch::Stopwatch;
 use crate::world::BoxedWorld;
 
@@ -90,14 +90,23 @@ impl Run<'_> {
                     bodies: self.player.body_count(),
                     phases,
                 });
+                if cfg!(feature = "joints")
+                    && let Some(gap) = self.player.joint_gap()
+                {
+                    mailbox::send(&Extra::JointGap(gap));
+                }
                 self.heartbeat(phases.iter().sum());
             }
         }
         totals.world_bytes = observer.peak_memory() as u32;
-        observer
-            .outcomes()
-            .iter()
-            .for_each(|&outcome| mailbox::send(&Reply::Check(outcome)));
+        for (&outcome, &detail) in observer.outcomes().iter().zip(observer.details()) {
+            mailbox::send(&Reply::Check(outcome));
+            mailbox::send(&Extra::Check(detail));
+        }
+        if cfg!(feature = "joints") {
+            (self.player.joints()).for_each(|joint| mailbox::send(&Extra::Joint(joint)));
+            mailbox::send(&Extra::RefusedJoints(self.player.refused_joints()));
+        }
         self.send_frame();
         stepped
     }
@@ -105,15 +114,11 @@ impl Run<'_> {
     fn send_frame(&self) {
         mailbox::send(&Reply::Frame(self.player.steps_done()));
         for body in self.player.bodies() {
-            let definition = self
-                .program
-                .definitions()
-                .position(|it| core::ptr::eq(it, body.definition));
             let (label, handle, motion) = (body.label, body.handle, body.motion);
             mailbox::send(&Reply::Body(Body {
                 label,
                 handle,
-                definition: definition.unwrap_or(0) as u32,
+                definition: body.entry,
                 motion,
             }));
         }

@@ -2,8 +2,13 @@
 
 use alloc::boxed::Box;
 
-use physlab_engine::{BodyDef, EventKind, Handle, Platform, Pose, Profiler, Settings, World};
-use physlab_scenarios::{Change, Engine, EngineError, Motion, Touch};
+use physlab_engine::{
+    BodyDef, Compound, EventKind, Handle, JointDef, JointHandle, Motor, Platform, Pose, Profiler,
+    QueryFilter, Settings, Shape, Vec2, World,
+};
+use physlab_scenarios::{Change, Checkpoint, Engine, EngineError, Feature, Motion, Touch};
+
+use crate::protocol::LINKED;
 
 /// Saves a world and goes on from the loaded copy.
 pub type Reload = fn(&mut World) -> Result<(), EngineError>;
@@ -52,6 +57,25 @@ impl Engine for BoxedWorld {
         fn contact_count(&[self]) -> usize;
         fn penetration(&[self]) -> f32;
         fn memory(&[self]) -> usize;
+        fn finish_setup(&mut [self]) -> Result<(), EngineError>;
+        fn insert_compound(&mut [self], body: &BodyDef, shapes: &Compound) -> Result<Handle, EngineError>;
+        fn enable_continuous(&mut [self]) -> Result<(), EngineError>;
+        fn expect_queries(&mut [self], count: usize);
+        fn cast(&[self], from: Vec2, to: Vec2, radius: f32, filter: QueryFilter) -> Option<f32>;
+        fn overlap(&[self], shape: &Shape, pose: Pose, filter: QueryFilter) -> usize;
+        fn insert_joint(&mut [self], a: Option<Handle>, b: Handle, joint: &JointDef) -> Result<JointHandle, EngineError>;
+        fn remove_joint(&mut [self], joint: JointHandle) -> Result<(), EngineError>;
+        fn contains_joint(&[self], joint: JointHandle) -> bool;
+        fn set_motor(&mut [self], joint: JointHandle, motor: Motor) -> Result<(), EngineError>;
+        fn joint_force(&[self], joint: JointHandle) -> Option<Vec2>;
+        fn checkpoint(&mut [self], into: &mut Checkpoint) -> Result<(), EngineError>;
+        fn restore(&mut [self], from: &Checkpoint) -> Result<(), EngineError>;
+    }
+
+    /// The player asks this before each use of a feature, so the optimiser drops those not linked.
+    #[inline(always)]
+    fn supports(&self, feature: Feature) -> bool {
+        LINKED.contains(feature) && self.world.supports(feature)
     }
 
     fn reload(&mut self) -> Result<(), EngineError> {

@@ -16,7 +16,7 @@ use crate::arch::Architecture;
 use crate::chip::REGISTRY;
 use crate::image::SOURCES_HASH;
 use crate::link::{HALT_TIMEOUT, Link};
-use crate::{Board, DeviceError, Image, ProbeSelector, discovery, stream};
+use crate::{Board, DeviceError, Image, Message, ProbeSelector, discovery, stream};
 
 /// Long enough to fix the ratio to a part in a million, and too short for SysTick to wrap.
 const CALIBRATION_ROUNDS: u32 = 1_000_000;
@@ -168,6 +168,20 @@ impl Device {
         task: Task,
         sink: &mut dyn FnMut(Reply),
     ) -> Result<Totals, DeviceError> {
+        self.play_in_full(job, task, &mut |message| {
+            if let Message::Reply(reply) = message {
+                sink(reply);
+            }
+        })
+    }
+
+    /// The same, with the messages about joints and checks that a [`Reply`] has no room for.
+    pub fn play_in_full(
+        &mut self,
+        job: Job<'_>,
+        task: Task,
+        sink: &mut dyn FnMut(Message),
+    ) -> Result<Totals, DeviceError> {
         let layout = job.layout.name().into();
         self.request(
             &Request::Play {
@@ -189,17 +203,17 @@ impl Device {
     fn request(
         &mut self,
         request: &Request,
-        sink: &mut dyn FnMut(Reply),
+        sink: &mut dyn FnMut(Message),
     ) -> Result<Totals, DeviceError> {
         let ticks_per_unit = self.ticks_per_unit()?;
-        self.transact(request, &mut |mut reply| {
+        self.transact(request, &mut |mut message| {
             let scale = |ticks: &mut u64| *ticks = scaled(*ticks, ticks_per_unit);
-            match &mut reply {
-                Reply::Cost(cost) => scale(cost),
-                Reply::Step { phases, .. } => phases.iter_mut().for_each(scale),
+            match &mut message {
+                Message::Reply(Reply::Cost(cost)) => scale(cost),
+                Message::Reply(Reply::Step { phases, .. }) => phases.iter_mut().for_each(scale),
                 _ => {}
             }
-            sink(reply);
+            sink(message);
         })
     }
 
@@ -220,8 +234,8 @@ impl Device {
 
     fn spin_ticks(&mut self, rounds: u32) -> Result<u64, DeviceError> {
         let mut ticks = None;
-        self.transact(&Request::Spin { rounds }, &mut |reply| {
-            if let Reply::Cost(cost) = reply {
+        self.transact(&Request::Spin { rounds }, &mut |message| {
+            if let Message::Reply(Reply::Cost(cost)) = message {
                 ticks = Some(cost);
             }
         })?;
@@ -232,7 +246,7 @@ impl Device {
     fn transact(
         &mut self,
         request: &Request,
-        sink: &mut dyn FnMut(Reply),
+        sink: &mut dyn FnMut(Message),
     ) -> Result<Totals, DeviceError> {
         let Loaded { image, in_ram } = self.loaded.as_ref().ok_or(DeviceError::NotLoaded)?;
         let session = &mut self.session;

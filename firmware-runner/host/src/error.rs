@@ -6,6 +6,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use physlab_scenarios::{Feature, Features};
+
 use crate::arch::{exception_name, trap_name};
 use crate::{AttachedProbe, Machine};
 
@@ -168,6 +170,11 @@ pub enum DeviceError {
         pc.map(|pc| format!(", and the core is outside it, at address {pc:#010x}")).unwrap_or_default()
     )]
     NotStarted { pc: Option<u32> },
+    #[error(
+        "the image was built without {}; see `physlab firmware --features`",
+        list(lacking.iter().map(Feature::name))
+    )]
+    NoFeatures { lacking: Features },
     #[error("the firmware trapped on {} at address {pc:#010x}", trap_name(*cause))]
     Trap { cause: u32, pc: u32 },
 }

@@ -26,4 +26,5 @@ pub use emulator::Machine;
 pub use error::DeviceError;
 pub use image::{Image, ImageCache, Recipe};
 pub use memory::MemoryPlan;
-pub use physlab_firmware::protocol::{Body, Reply, Task, Totals};
+pub use physlab_firmware::protocol::{Body, Extra, OPTIONAL_PARTS, Reply, Task, Totals};
+pub use stream::Message;

@@ -18,7 +18,9 @@ const MIN_STACK: u32 = 5 * KIB;
 const MIN_RAM: u32 = MIN_DATA + MIN_STACK;
 /// A loaded world passes through the stack several times over.
 const SNAPSHOT_STACK: u32 = 9 * KIB;
-const MAX_CODE_IN_RAM: u32 = 128 * KIB;
+/// The most RAM that is set aside for a plain image, and for one with optional parts.
+const MAX_CODE_IN_RAM: u32 = 160 * KIB;
+const MAX_LARGE_CODE_IN_RAM: u32 = 256 * KIB;
 const FROM_RAM_GIVEN: &str = "`--from-ram` was given";
 const NO_FLASH: &str = "probe-rs knows no flash that it boots from";
 /// Enough for the longest vector table, that of Armv8-M.
@@ -128,10 +130,7 @@ impl MemoryPlan {
         let mut ram = ram.ok_or_else(|| unsupported("probe-rs lists no RAM for it"))?;
         let runs_from_ram = flash.clone().err();
         let code = flash.unwrap_or_else(|_| {
-            let wanted = MAX_CODE_IN_RAM.min(size(&ram) / 4 * 3);
-            let start = (ram.end - wanted)
-                .next_multiple_of(VECTOR_TABLE_ALIGNMENT)
-                .min(ram.end);
+            let start = code_start(&ram, MAX_CODE_IN_RAM);
             start..std::mem::replace(&mut ram.end, start)
         });
         if size(&ram) < MIN_RAM {
@@ -159,6 +158,15 @@ impl MemoryPlan {
         let most = self.data.end - MIN_DATA;
         self.stack.end = (self.stack.start + SNAPSHOT_STACK).min(most);
         self.data.start = self.stack.end;
+    }
+
+    /// Gives code that runs from RAM more of it, as far as that leaves a quarter.
+    pub(crate) fn make_room_for_optional_parts(&mut self) {
+        if self.runs_from_ram.is_some() {
+            let ram = self.stack.start..self.code.end;
+            self.code.start = code_start(&ram, MAX_LARGE_CODE_IN_RAM);
+            self.data.end = self.code.start;
+        }
     }
 
     /// The plan as the `memory.x` that the runtime's linker script reads. Instructions are fetched
@@ -204,6 +212,13 @@ impl MemoryPlan {
         }
         script
     }
+}
+
+/// Where code starts that takes the top of `ram`: `most` bytes, or three quarters if that is less.
+fn code_start(ram: &Range<u32>, most: u32) -> u32 {
+    (ram.end - most.min(size(ram) / 4 * 3))
+        .next_multiple_of(VECTOR_TABLE_ALIGNMENT)
+        .min(ram.end)
 }
 
 /// How far above a word of `chip`'s RAM the core fetches that word as an instruction.

@@ -2,7 +2,7 @@
 //! that it reads, since a faulty chip can leave anything in its RAM.
 
 use physlab_firmware::protocol::{
-    Failure, Hello, PIECE_BYTES, Reply, Request, State, Totals, Wire, WireError,
+    Extra, Failure, Hello, PIECE_BYTES, Reply, Request, State, Totals, Wire, WireError,
 };
 
 use crate::DeviceError;
@@ -20,12 +20,22 @@ pub(crate) trait Port {
     fn architecture(&self) -> Architecture;
 }
 
-/// Takes a chip that was just reset through one request. `sink` gets every reply but the last.
+/// A part of the firmware's answer.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Message {
+    /// One of the first release's.
+    Reply(Reply),
+    /// A later one.
+    Extra(Extra),
+}
+
+/// Takes a chip that was just reset through one request. `sink` gets every message but the last.
 pub(crate) fn transact(
     port: &mut dyn Port,
     sources: u64,
     request: &Request,
-    sink: &mut dyn FnMut(Reply),
+    sink: &mut dyn FnMut(Message),
 ) -> Result<Totals, DeviceError> {
     let hello = handshake(port, sources)?;
     let mut outgoing = Vec::new();
@@ -44,10 +54,13 @@ pub(crate) fn transact(
             (State::Sending, piece) => incoming.extend(piece),
             _ => return Err(DeviceError::Restarted),
         }
-        while let Some(reply) = take_reply(&mut incoming)? {
-            match reply {
-                Reply::Done(totals) => return Ok(totals),
-                reply => sink(reply),
+        while let Some(message) = take_message(&mut incoming)? {
+            match message {
+                Message::Reply(Reply::Done(totals)) => return Ok(totals),
+                Message::Extra(Extra::Lacks(lacking)) => {
+                    return Err(DeviceError::NoFeatures { lacking });
+                }
+                message => sink(message),
             }
         }
     }
@@ -100,14 +113,18 @@ fn next_halt(port: &mut dyn Port, heap_bytes: u32) -> Result<(State, Vec<u8>), D
     })
 }
 
-/// Removes the first reply, if all of it has come.
-fn take_reply(incoming: &mut Vec<u8>) -> Result<Option<Reply>, DeviceError> {
+/// Removes the first message, if all of it has come.
+fn take_message(incoming: &mut Vec<u8>) -> Result<Option<Message>, DeviceError> {
     let mut bytes = incoming.iter().copied();
-    match Reply::take(&mut bytes) {
-        Ok(reply) => {
+    let message = match incoming.first() {
+        Some(Extra::FIRST_TAG..) => Extra::take(&mut bytes).map(Message::Extra),
+        _ => Reply::take(&mut bytes).map(Message::Reply),
+    };
+    match message {
+        Ok(message) => {
             let used = incoming.len() - bytes.len();
             incoming.drain(..used);
-            Ok(Some(reply))
+            Ok(Some(message))
         }
         Err(WireError::Incomplete) => Ok(None),
         Err(WireError::Malformed) => Err(MALFORMED),
@@ -197,8 +214,10 @@ mod tests {
             delivered: Vec::new(),
         };
         let mut replies = Vec::new();
-        transact(&mut script, SOURCES, &request(), &mut |reply| {
-            replies.push(reply)
+        transact(&mut script, SOURCES, &request(), &mut |message| {
+            if let Message::Reply(reply) = message {
+                replies.push(reply);
+            }
         })?;
         Ok((replies, script.delivered))
     }

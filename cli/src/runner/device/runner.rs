@@ -1,6 +1,6 @@
 //! The runner for a chip.
 
-use physlab_device::{DeviceError, Job, Reply, Task, Totals};
+use physlab_device::{DeviceError, Job, Message, Reply, Task, Totals};
 use physlab_engine::Simd;
 use physlab_reports::words::count;
 use physlab_reports::{BodyRow, RunInfo, Summary, Unit};
@@ -36,12 +36,8 @@ impl DeviceRunner {
         &mut self,
         case: &Case,
         task: Task,
-        sink: &mut dyn FnMut(Reply),
+        sink: &mut dyn FnMut(Message),
     ) -> Result<Totals, CaseError> {
-        if case.layout_text().is_some() {
-            let why = "a declared layout runs on the host only";
-            return Err(CaseError::Skipped(why.to_owned()));
-        }
         let layout = case.axes.layout.expect("every point has a layout");
         let job = Job {
             program: case.program(),
@@ -50,9 +46,9 @@ impl DeviceRunner {
         };
         let mut stop = None;
         let played = self.station.with_device(job, |device| {
-            device.play(job, task, &mut |reply| match reply {
-                Reply::Stopped(error) => stop = Some(error),
-                reply => sink(reply),
+            device.play_in_full(job, task, &mut |message| match message {
+                Message::Reply(Reply::Stopped(error)) => stop = Some(error),
+                message => sink(message),
             })
         });
         let totals = played.map_err(|error| self.case_error(case, error))?;
@@ -63,8 +59,8 @@ impl DeviceRunner {
 
     fn time(&mut self, case: &Case, steps: u32) -> Result<(Vec<f64>, Totals), CaseError> {
         let mut costs = Vec::new();
-        let totals = self.play(case, Task::Time { steps }, &mut |reply| {
-            if let Reply::Cost(cost) = reply {
+        let totals = self.play(case, Task::Time { steps }, &mut |message| {
+            if let Message::Reply(Reply::Cost(cost)) = message {
                 costs.push(cost as f64);
             }
         })?;
@@ -93,6 +89,7 @@ impl DeviceRunner {
             DeviceError::Cancelled => CaseError::Interrupted,
             DeviceError::NoSuchLayout
             | DeviceError::NoSnapshots
+            | DeviceError::NoFeatures { .. }
             | DeviceError::ImageTooBig { .. } => CaseError::Skipped(error.to_string()),
             DeviceError::OutOfMemory { needed, available } => {
                 // The chip knows only what it lacked when it stopped, which may be far from the peak.
@@ -156,7 +153,8 @@ impl Runner for DeviceRunner {
             contacts: detail.contacts,
         };
         let mut transcript = Transcript::new(case, detail);
-        let observed = self.play(case, task, &mut |reply| transcript.add(reply));
+        let observed = self.play(case, task, &mut |message| transcript.add(message));
+        rows::note_refused_joints(notes, transcript.refused_joints);
         self.describe_image(&mut record.summary);
         if matches!(
             observed,
@@ -186,8 +184,8 @@ impl Runner for DeviceRunner {
 
     fn bodies_at(&mut self, case: &Case, step: u32) -> Result<Vec<BodyRow>, CaseError> {
         let mut bodies = Vec::new();
-        self.play(case, Task::Bodies { step }, &mut |reply| {
-            if let Reply::Body(body) = reply {
+        self.play(case, Task::Bodies { step }, &mut |message| {
+            if let Message::Reply(Reply::Body(body)) = message {
                 bodies.push(rows::body(&case.scenario, body.label, &body.motion));
             }
         })?;

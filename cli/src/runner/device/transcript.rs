@@ -1,10 +1,10 @@
 //! Turns a device's replies into the rows that the host would have written.
 
-use physlab_device::{Body, Reply};
+use physlab_device::{Body, Extra, Message, Reply};
 use physlab_engine::Phase;
 use physlab_reports::replay::Recorder;
-use physlab_reports::{EventRow, StepRow};
-use physlab_scenarios::{Label, Outcome, Touch};
+use physlab_reports::{EventRow, JointRow, StepRow};
+use physlab_scenarios::{CheckDetail, Label, Outcome, Touch};
 
 use crate::plan::{Case, Record};
 use crate::runner::host::replay;
@@ -16,6 +16,9 @@ pub struct Transcript<'a> {
     most_bodies: u32,
     events: Vec<EventRow>,
     outcomes: Vec<Outcome>,
+    check_details: Vec<CheckDetail>,
+    joints: Vec<JointRow>,
+    pub refused_joints: u32,
     touches: Vec<([Label; 2], Touch)>,
     /// The latest frame: its step, and its bodies so far.
     frame: Option<(u32, Vec<Body>)>,
@@ -30,13 +33,33 @@ impl<'a> Transcript<'a> {
             most_bodies: 0,
             events: Vec::new(),
             outcomes: Vec::new(),
+            check_details: Vec::new(),
+            joints: Vec::new(),
+            refused_joints: 0,
             touches: Vec::new(),
             frame: None,
             recorder: detail.replay.then(|| replay::recorder(&case.scenario)),
         }
     }
 
-    pub fn add(&mut self, reply: Reply) {
+    pub fn add(&mut self, message: Message) {
+        match message {
+            Message::Reply(reply) => self.add_reply(reply),
+            Message::Extra(Extra::JointGap(gap)) => {
+                if let Some(row) = self.steps.last_mut() {
+                    row.joint_gap = Some(rows::widen(gap));
+                }
+            }
+            Message::Extra(Extra::Joint(joint)) => {
+                self.joints.push(rows::joint(&self.case.scenario, &joint));
+            }
+            Message::Extra(Extra::RefusedJoints(count)) => self.refused_joints = count,
+            Message::Extra(Extra::Check(detail)) => self.check_details.push(detail),
+            _ => {}
+        }
+    }
+
+    fn add_reply(&mut self, reply: Reply) {
         match reply {
             Reply::Step {
                 record,
@@ -73,6 +96,7 @@ impl<'a> Transcript<'a> {
                 .map(|body| rows::body(scenario, body.label, &body.motion))
                 .collect();
             record.contacts = rows::contacts(scenario, self.case.steps(), self.touches);
+            record.joints = self.joints;
             record.summary.hash = self.steps.last().and_then(|row| row.hash);
         }
         if !self.steps.is_empty() {
@@ -80,7 +104,7 @@ impl<'a> Transcript<'a> {
             record.replay = self.recorder.map(Recorder::finish);
         }
         record.summary.bodies = record.summary.bodies.max(self.most_bodies.into());
-        record.checks = rows::checks(scenario, &self.outcomes, &[]);
+        record.checks = rows::checks(scenario, &self.outcomes, &self.check_details);
         (record.steps, record.events) = (self.steps, self.events);
     }
 

@@ -16,7 +16,7 @@ fn a_bad_target_or_flag_is_refused_before_anything_runs() {
         ("--target qemu:mps2-an386", M4F),
         ("--target probe:RP2040,probe:STM32F405RG", "one probe"),
         ("--target probe:RP2040 --probe stlink", "VID:PID"),
-        ("--target qemu:microbit --timeout 0", "above 0"),
+        ("--target qemu:microbit --timeout 0", "above zero"),
         (
             "--target qemu:microbit --rust-target x86_64-unknown-none",
             "thumbv6m-none-eabi",
@@ -140,6 +140,6 @@ fn a_project_does_what_its_chip_needs_at_boot() {
     }
     // Code is fetched through the instruction bus, and the rest read through the data bus.
     let memory = desk.read("esp32c3/memory.x");
-    has(&memory, "FLASH : ORIGIN = 0x403c0000");
+    has(&memory, "FLASH : ORIGIN = 0x403b8000");
     has(&memory, "STACK : ORIGIN = 0x3fc80000");
 }

@@ -8,9 +8,15 @@
 //! The mailbox and the start of `Hello` never change. The rest may, since the host goes no further
 //! with an image that was built from other sources.
 
+mod extra;
+mod features;
 mod messages;
 mod wire;
 
+pub use extra::Extra;
+#[cfg(target_os = "none")]
+pub(crate) use features::LINKED;
+pub use features::OPTIONAL_PARTS;
 pub use messages::{Body, Counter, Failure, Hello, Reply, Request, Task, Totals};
 pub use wire::{Wire, WireError};
 

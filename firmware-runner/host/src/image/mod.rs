@@ -1,6 +1,7 @@
 //! Firmware images: what goes into one, and what the host must know of a built one.
 
 mod cache;
+mod layouts;
 mod project;
 
 use std::ops::Range;
@@ -10,7 +11,8 @@ use std::{fmt, fs};
 use object::read::elf::{ElfFile32, ProgramHeader};
 use object::{LittleEndian, Object, ObjectSection, ObjectSymbol};
 use physlab_engine::Layout;
-use physlab_firmware::protocol::MAILBOX_SYMBOL;
+use physlab_firmware::protocol::{MAILBOX_SYMBOL, OPTIONAL_PARTS};
+use physlab_scenarios::Features;
 
 pub use cache::ImageCache;
 pub(crate) use project::SOURCES_HASH;
@@ -30,6 +32,8 @@ pub struct Recipe {
     memory: MemoryPlan,
     rust_target: String,
     layouts: Vec<Layout>,
+    /// Names from [`OPTIONAL_PARTS`].
+    parts: Vec<&'static str>,
     snapshots: bool,
     panic_messages: bool,
 }
@@ -45,6 +49,7 @@ impl Recipe {
             memory,
             rust_target: rust_target.to_owned(),
             layouts: layouts.to_vec(),
+            parts: Vec::new(),
             snapshots: false,
             panic_messages: false,
         }
@@ -78,6 +83,18 @@ impl Recipe {
         Self { snapshots, ..self }
     }
 
+    /// The image also holds those of the [`OPTIONAL_PARTS`] that `features` need, and no others.
+    pub fn with_features(mut self, features: Features) -> Self {
+        let needed = OPTIONAL_PARTS
+            .iter()
+            .filter(|(_, of)| of.intersects(features));
+        self.parts = needed.map(|&(name, _)| name).collect();
+        if !self.parts.is_empty() {
+            self.memory.make_room_for_optional_parts();
+        }
+        self
+    }
+
     /// Writes the image's whole cargo project into `folder`, for a user to change and build. Unlike a
     /// stock image, it reports the messages of panics.
     pub fn write_project(&self, folder: &Path) -> Result<(), DeviceError> {
@@ -102,6 +119,7 @@ impl fmt::Display for Recipe {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let layouts = self.layouts.iter().map(|layout| layout.name());
         let parts: Vec<_> = layouts
+            .chain(self.parts.iter().copied())
             .chain(self.snapshots.then_some("snapshots"))
             .collect();
         let board = self.stand_in.map(|machine| format!(" on {machine}"));

@@ -4,9 +4,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::{fs, io};
 
-use physlab_engine::Layout;
-
-use super::Recipe;
+use super::{Recipe, layouts};
 use crate::DeviceError;
 use crate::arch::Architecture;
 
@@ -30,9 +28,8 @@ pub(super) fn checksum(bytes: impl Iterator<Item = u8>) -> u64 {
 }
 
 fn main_file(recipe: &Recipe, runtime: &str) -> String {
-    let constant =
-        |layout: &Layout| format!("Layout::{}", layout.name().to_uppercase().replace('-', "_"));
-    let layouts: Vec<_> = recipe.layouts.iter().map(constant).collect();
+    let layouts = recipe.layouts.iter().copied();
+    let layouts: Vec<_> = layouts.map(layouts::expression).collect();
     let counter = recipe.setup.and_then(|setup| setup.counter());
     let options = [
         recipe.snapshots.then(|| "with_snapshots()".to_owned()),
@@ -55,7 +52,7 @@ pub(super) fn own_files(recipe: &Recipe) -> [(&'static str, String); 6] {
     let architecture = Architecture::of_rust_target(&recipe.rust_target);
     let (runtime, runtime_version) = architecture.runtime();
     let features = recipe.panic_messages.then_some("panic-messages");
-    let features: Vec<_> = features.into_iter().collect();
+    let features: Vec<_> = recipe.parts.iter().copied().chain(features).collect();
     let manifest = include_str!("../../template/Cargo.toml.in")
         .replace("{runtime}", runtime)
         .replace("{runtime_version}", runtime_version)
@@ -116,6 +113,8 @@ fn remove_stale_files(project: &Path, folder: &Path) -> io::Result<()> {
 
 #[cfg(test)]
 mod tests {
+    use physlab_engine::Layout;
+
     use super::*;
     use crate::{Chip, MemoryPlan};
 
