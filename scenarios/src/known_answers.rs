@@ -12,7 +12,7 @@ pub struct KnownAnswer {
     pub feature: &'static str,
     /// Its RON, whose `about` gives the answer.
     pub text: &'static str,
-    /// Whether no known engine passes it, physlab's included.
+    /// Whether physlab, Box2D and Rapier all fail it.
     pub is_unsolved: bool,
 }
 
@@ -35,13 +35,15 @@ macro_rules! known_answers {
 
 /// Every scene. Those of one feature are together.
 pub const ALL: &[KnownAnswer] = known_answers! {
-    "motion": ["all-fall-alike" "projectile" "slanted-gravity" "teleport" "turns-about-centre"];
+    "motion": ["all-fall-alike" "fixed-rotation" "gravity-scale" "projectile" "slanted-gravity"
+        "teleport" "turns-about-centre"];
     "forces": ["force-lasts-one-step" "forces-add" "impulse-acts-at-once" "steady-force"
         "steady-torque"];
     "damping": ["speed-decays" "spin-decays" "terminal-speed"];
-    "mass": ["clockwise-polygon" "density-times-area" "mass-changed" "momentum-is-shared"
-        "offset-centre"];
-    "contacts": ["each-shape-rests" "glancing-blow" "marble" "same-centre"] unsolved ["near-miss"];
+    "mass": ["clockwise-polygon" "density-times-area" "given-inertia" "mass-changed"
+        "momentum-is-shared" "offset-centre"];
+    "contacts": ["each-shape-rests" "glancing-blow" "graze-lintel" "marble" "same-centre"] unsolved
+        ["near-miss"];
     "friction": ["disc-rolls" "ladder-holds" "ladder-slips" "skid-becomes-roll" "slide-or-roll"
         "slope-holds" "slope-slides" "slope-tips" "stopping-distance"] unsolved ["bounce-friction"
         "seated-box-never-slides"];
@@ -49,16 +51,29 @@ pub const ALL: &[KnownAnswer] = known_answers! {
         "larger-restitution-counts" "slow-billiards" "unequal-masses"] unsolved ["cradle-touching"
         "flat-drop"];
     "stacks": ["arch-falls" "arch-stands" "heavy-on-light" "overhang-falls"];
-    "ground": ["crest" "seam-bounce" "seams" "squeezed"] unsolved ["kinematic-tiles"];
+    "ground": ["buried" "crest" "seam-bar-leaves-segments" "seam-bounce" "seam-buried-tip"
+        "seam-rod-leaves-room" "seam-slanted-cut" "seam-wedge-enters-wall" "seams" "squeezed"]
+        unsolved ["kinematic-tiles"];
     "kinematic": ["ferry" "keeps-its-velocity" "lift" "turns-about-origin"];
-    "filters": ["both-must-agree" "highest-layer" "mask-changed" "masked-crowd"];
+    "filters": ["both-must-agree" "highest-layer" "mask-changed" "masked-crowd" "negative-group"
+        "positive-group"];
     "sensors": ["asleep-in-sensor" "kinematic-visitor" "passes-through" "visitor-removed"];
     "events": ["each-pair-reports" "lift-off" "removal-ends-touch"];
-    "sleep": ["kinematic-wakes" "rest-sleeps" "sleep-off" "support-removed"];
+    "sleep": ["kinematic-wakes" "made-asleep" "rest-sleeps" "sleep-off" "support-removed"];
     "handles": ["one-slot-reused" "removed-is-gone" "removed-twice"];
     "pools": ["pool-full"];
     "snapshots": ["reload-changes-nothing"];
     "impulse-solver": ["impulse-column"];
+    "shapes": ["capsule-lies-down" "cup-holds-ball" "rounded-box"];
+    "compounds": ["hammer-mass" "sensor-foot" "shapes-have-own-friction" "table-touches-once"];
+    "chains": ["capsule-slides-on-chain" "closed-room" "jump-through" "two-sided-chain"];
+    "continuous": ["bullet-hits-plank" "crosses-sensor" "fast-slide-is-free" "thin-wall-stops"];
+    "queries": ["casts" "chain-has-one-side" "ground-check" "overlap-counts-bodies" "sees-edits"
+        "starts-inside"];
+    "joints": ["cart-crosses-bridge" "hanging-load" "joined-bodies-overlap" "pendulum-period"
+        "rope-is-slack" "slider-on-slope" "weld-turns-as-one" "whirled-chain"];
+    "motors": ["linear-motor" "motor-and-limit" "motor-as-brake"];
+    "springs": ["hinge-finds-target" "spring-frequency" "suspension-sags"];
 };
 
 impl KnownAnswer {

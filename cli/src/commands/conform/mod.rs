@@ -24,7 +24,7 @@ use crate::runner::{Detail, Engines, Runners, SweepArgs};
 use crate::sweep::{self, Measurement, Sweep};
 
 const EXAMPLES: &str = "\
-Exits 1 if a scene fails. A scene that an engine cannot play, or that no engine passes, does not count.
+Exits 1 if a scene fails. A scene that an engine cannot play, or that is still unsolved, does not count.
 
 Examples:
   physlab conform --engine ./libmine.so

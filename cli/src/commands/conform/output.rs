@@ -18,9 +18,10 @@ const FAILURES: [(&str, Belongs); 3] = [
     ("Failed, and accepted", |verdict| {
         verdict.is_accepted && !verdict.scene.is_unsolved
     }),
-    ("Failed, but no known engine passes these", |verdict| {
-        verdict.scene.is_unsolved
-    }),
+    (
+        "Failed, but unsolved: physlab, Box2D and Rapier all fail these",
+        |verdict| verdict.scene.is_unsolved,
+    ),
 ];
 
 fn engines<'a>(verdicts: &'a [Verdict]) -> Vec<&'a str> {
