@@ -20,9 +20,16 @@ impl BuildFlags<'_> {
         let flags = || self.c.split_whitespace();
         let top_level = flags().rfind(|flag| flag.starts_with("-O")) == Some("-O3");
         let no_asserts = flags().any(|flag| matches!(flag, "-DNDEBUG" | "-DNDEBUG=1"));
+        // As upstream builds it. Otherwise no exported function is inlined into its callers.
+        let inlines = ["-fvisibility=hidden", "-fno-semantic-interposition"]
+            .into_iter()
+            .all(|wanted| flags().any(|flag| flag == wanted));
         let wants = [
             (self.optimised, "--release"),
-            (top_level && no_asserts, "CFLAGS=\"-O3 -DNDEBUG\""),
+            (
+                top_level && no_asserts && inlines,
+                "CFLAGS=\"-O3 -DNDEBUG -fvisibility=hidden -fno-semantic-interposition\"",
+            ),
             (!self.lacks_avx2, "--features peers-avx2"),
         ];
         warning("Box2D", &wants)
@@ -59,7 +66,7 @@ mod tests {
     use super::BuildFlags;
 
     const BEST: BuildFlags = BuildFlags {
-        c: "-O3 -DNDEBUG",
+        c: "-O3 -DNDEBUG -fvisibility=hidden -fno-semantic-interposition",
         rust: "-C target-cpu=native",
         optimised: true,
         lacks_avx2: false,
@@ -68,7 +75,7 @@ mod tests {
     #[test]
     fn the_best_flags_raise_no_warning() {
         let respelt = BuildFlags {
-            c: "-O1 -DNDEBUG -g -O3",
+            c: "-O1 -fno-semantic-interposition -DNDEBUG -g -fvisibility=hidden -O3",
             rust: "-Ctarget-cpu=native",
             ..BEST
         };
@@ -83,10 +90,17 @@ mod tests {
     #[test]
     fn each_missing_flag_is_named_for_the_peer_that_needs_it() {
         let cases = [
-            (BuildFlags { c: "-O3", ..BEST }, Some("CFLAGS"), None),
             (
                 BuildFlags {
-                    c: "-O3 -DNDEBUG -O1",
+                    c: "-O3 -DNDEBUG",
+                    ..BEST
+                },
+                Some("CFLAGS"),
+                None,
+            ),
+            (
+                BuildFlags {
+                    c: "-O3 -DNDEBUG -fvisibility=hidden -fno-semantic-interposition -O1",
                     ..BEST
                 },
                 Some("CFLAGS"),

@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use physlab_scenarios::engine::{BodyDef, BodyKind, Rotation, Vec2};
+use physlab_scenarios::engine::{BodyDef, BodyKind, Rotation, Shape, Vec2};
 use physlab_scenarios::{Change, EngineError};
 
 /// These make five million pairs, and a peer keeps some hundreds of bytes for each.
@@ -19,9 +19,10 @@ pub(crate) struct CrowdingCheck {
 }
 
 impl CrowdingCheck {
-    pub fn inserted(&mut self, body: &BodyDef) {
+    /// `shape` is the body's, or the first of its several.
+    pub fn inserted(&mut self, body: &BodyDef, shape: &Shape) {
         if body.kind != BodyKind::Static {
-            let (min, max) = body.shape.bounds(Rotation::IDENTITY);
+            let (min, max) = shape.bounds(Rotation::IDENTITY);
             let width = (max.x - min.x).max(max.y - min.y);
             self.cell = Some(self.cell.map_or(width, |cell| cell.min(width)));
             self.places.push(body.position);

@@ -1,11 +1,13 @@
 //! Box2D and Rapier behind the player's [`Engine`](physlab_scenarios::Engine) trait.
 //!
-//! Both get the scenario's step, substeps, materials and sleep setting, with continuous collision
-//! and speed caps off. `docs/adapters.md` lists all that is done to keep the comparison fair.
+//! Both get the scenario's step, substeps, materials, and settings for sleep and continuous collision,
+//! with speed caps off. `docs/peers.md` lists all that is done to keep the comparison fair.
 
 mod box2d;
 mod build_flags;
 mod crowding;
+mod events;
+mod frames;
 mod overlap;
 mod rapier;
 mod setup;

@@ -13,22 +13,15 @@ pub(crate) struct ConvexShape {
 }
 
 impl ConvexShape {
-    pub fn circle(pose: Pose, radius: f32) -> Self {
-        Self {
-            radius,
-            ..Self::polygon(pose, [Vec2::ZERO])
-        }
-    }
-
-    /// A polygon of up to eight points, or a segment.
-    pub fn polygon(pose: Pose, local: impl IntoIterator<Item = Vec2>) -> Self {
+    /// Up to eight points at `pose`: one for a circle, two for a segment or a capsule.
+    pub fn new(pose: Pose, local: impl IntoIterator<Item = Vec2>, radius: f32) -> Self {
         let mut shape = Self {
             points: [Vec2::ZERO; 8],
             count: 0,
-            radius: 0.0,
+            radius,
         };
         for (point, local) in shape.points.iter_mut().zip(local) {
-            *point = pose.position + pose.rotation.apply(local);
+            *point = pose.apply(local);
             shape.count += 1;
         }
         shape
@@ -45,20 +38,16 @@ impl ConvexShape {
         least.unwrap_or(self.radius + other.radius).max(0.0)
     }
 
-    /// The edge normals or, for a circle, the directions to the other's points.
+    /// The edge normals and, where corners are round, the directions from them to the other's.
     fn axes(&self, other: &Self) -> impl Iterator<Item = Vec2> {
-        let count = if self.count == 1 {
-            other.count
-        } else {
-            self.count
-        };
-        (0..count).map(move |index| {
-            if self.count == 1 {
-                return other.points[index] - self.points[0];
-            }
-            let edge = self.points[(index + 1) % self.count] - self.points[index];
+        let points = &self.points[..self.count];
+        let normals = (0..self.count).map(|index| {
+            let edge = points[(index + 1) % points.len()] - points[index];
             Vec2::new(edge.y, -edge.x)
-        })
+        });
+        let round = if self.radius > 0.0 { points } else { &[] };
+        let towards = |&from: &Vec2| other.points[..other.count].iter().map(move |&to| to - from);
+        normals.chain(round.iter().flat_map(towards))
     }
 
     fn overlap_along(&self, other: &Self, axis: Vec2) -> f32 {
@@ -91,13 +80,21 @@ mod tests {
 
     fn square(pose: Pose) -> ConvexShape {
         let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
-        ConvexShape::polygon(pose, corners.map(|(x, y)| Vec2::new(x, y)))
+        ConvexShape::new(pose, corners.map(|(x, y)| Vec2::new(x, y)), 0.0)
+    }
+
+    fn circle(pose: Pose, radius: f32) -> ConvexShape {
+        ConvexShape::new(pose, [Vec2::ZERO], radius)
+    }
+
+    fn capsule(pose: Pose, radius: f32) -> ConvexShape {
+        ConvexShape::new(pose, [Vec2::new(-5.0, 0.0), Vec2::new(5.0, 0.0)], radius)
     }
 
     #[test]
     fn overlaps_are_those_of_geometry() {
         let origin = at(0.0, 0.0, 0.0);
-        let level = ConvexShape::polygon(origin, [Vec2::new(-5.0, 0.0), Vec2::new(5.0, 0.0)]);
+
         let cases = [
             (square(origin), square(at(0.3, 1.9, 0.0)), 0.1),
             (square(origin), square(at(2.5, 0.0, 0.0)), 0.0),
@@ -106,27 +103,12 @@ mod tests {
                 square(at(2.0, 0.0, std::f32::consts::FRAC_PI_4)),
                 2f32.sqrt() - 1.0,
             ),
-            (
-                square(origin),
-                ConvexShape::circle(at(1.3, 1.4, 0.0), 0.7),
-                0.2,
-            ),
-            (
-                square(origin),
-                ConvexShape::circle(at(0.0, 0.9, 0.0), 0.5),
-                0.6,
-            ),
-            (
-                ConvexShape::circle(origin, 1.0),
-                ConvexShape::circle(at(0.9, 1.2, 0.0), 1.0),
-                0.5,
-            ),
-            (
-                ConvexShape::circle(origin, 1.0),
-                ConvexShape::circle(origin, 0.5),
-                1.5,
-            ),
-            (level, square(at(0.0, -0.75, 0.0)), 0.25),
+            (square(origin), circle(at(1.3, 1.4, 0.0), 0.7), 0.2),
+            (square(origin), circle(at(0.0, 0.9, 0.0), 0.5), 0.6),
+            (circle(origin, 1.0), circle(at(0.9, 1.2, 0.0), 1.0), 0.5),
+            (circle(origin, 1.0), circle(origin, 0.5), 1.5),
+            (capsule(origin, 0.5), capsule(at(10.3, 0.4, 0.0), 0.2), 0.2),
+            (capsule(origin, 0.0), square(at(0.0, -0.75, 0.0)), 0.25),
         ];
         for (index, (a, b, expected)) in cases.iter().enumerate() {
             for overlap in [a.overlap(b), b.overlap(a)] {

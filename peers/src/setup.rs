@@ -1,7 +1,12 @@
 //! What a peer's world is made from, and the conventions that both adapters share.
 
-use physlab_scenarios::EngineError;
-use physlab_scenarios::engine::{BodyDef, BroadPhase, Handle, Mass, Settings, Solver, Vec2};
+use std::cell::RefCell;
+
+use physlab_scenarios::engine::{
+    BodyDef, BroadPhase, Compound, Figure, Filter, Handle, JointHandle, Mass, Part, Piece,
+    Settings, Solver, Vec2,
+};
+use physlab_scenarios::{EngineError, Feature};
 
 /// How to make a peer's world.
 #[derive(Clone, Copy, Debug)]
@@ -40,21 +45,32 @@ impl Setup {
     pub(crate) fn collides(&self) -> bool {
         self.settings.broadphase != BroadPhase::Off
     }
+
+    /// What both adapters play. A feature that is added later is skipped until it is listed here.
+    pub(crate) fn supports(&self, feature: Feature) -> bool {
+        use Feature::*;
+        match feature {
+            Casts | Overlaps => self.collides(),
+            RoundedShapes | CompoundBodies | Chains | MassProperties | FixedRotation
+            | GravityScale | CollisionGroups | StartAsleep | Continuous | RevoluteJoints
+            | PrismaticJoints | WheelJoints | DistanceJoints | RopeJoints | WeldJoints
+            | Rollback => true,
+            _ => false,
+        }
+    }
 }
 
-/// Events name shapes, maybe destroyed ones. With one shape a body the two get the same numbers,
-/// so no table is needed; each insertion checks that this is still so.
-pub(crate) const IDS_DIFFER: EngineError =
-    EngineError::Rejected("it numbered a shape differently from its body");
-
 pub(crate) const STALE: EngineError =
-    EngineError::Rejected("a living body's handle did not resolve");
+    EngineError::Rejected("the handle of a living body or joint did not resolve");
 
 pub(crate) const UNKNOWN_CHANGE: EngineError =
     EngineError::Unsupported("its adapter does not know this change");
 
 pub(crate) const UNKNOWN_SHAPE: EngineError =
     EngineError::Unsupported("its adapter does not know this shape");
+
+pub(crate) const UNKNOWN_JOINT: EngineError =
+    EngineError::Unsupported("its adapter does not know this joint");
 
 pub(crate) fn handle(slot: u32, generation: u32) -> Handle {
     Handle::from_bits(u64::from(slot) << 32 | u64::from(generation))
@@ -64,12 +80,80 @@ pub(crate) fn slot_and_generation(handle: Handle) -> (u32, u32) {
     ((handle.to_bits() >> 32) as u32, handle.to_bits() as u32)
 }
 
-pub(crate) fn mass(body: &BodyDef) -> f32 {
-    match body.mass {
-        Mass::Density(density) => density * body.shape.area(),
-        Mass::Total(mass) => mass,
-        _ => unreachable!("a scenario gives a density or a mass"),
+pub(crate) fn joint_handle(slot: u32, generation: u32) -> JointHandle {
+    JointHandle::from_bits(handle(slot, generation).to_bits())
+}
+
+pub(crate) fn joint_slot_and_generation(joint: JointHandle) -> (u32, u32) {
+    slot_and_generation(Handle::from_bits(joint.to_bits()))
+}
+
+/// What a dynamic body weighs, as physlab works it out.
+#[derive(Clone, Copy)]
+pub(crate) struct MassData {
+    pub mass: f32,
+    pub center: Vec2,
+    pub inertia: f32,
+}
+
+impl MassData {
+    pub fn of(body: &BodyDef) -> Self {
+        let mass = match body.mass {
+            Mass::Density(density) => density * body.shape.area(),
+            Mass::Total(mass) => mass,
+            _ => unreachable!("a scenario gives a density or a mass"),
+        };
+        Self {
+            mass,
+            center: body.shape.centroid(),
+            inertia: mass * body.shape.inertia_per_mass(),
+        }
     }
+
+    pub fn of_compound(body: &BodyDef, compound: &Compound) -> Result<Self, EngineError> {
+        let whole = compound.mass(body)?;
+        Ok(Self {
+            mass: whole.mass,
+            center: whole.center,
+            inertia: whole.inertia,
+        })
+    }
+}
+
+/// What one shape is made of, and what it meets.
+#[derive(Clone, Copy)]
+pub(crate) struct Surface {
+    pub friction: f32,
+    pub restitution: f32,
+    pub filter: Filter,
+    pub sensor: bool,
+}
+
+impl Surface {
+    pub fn of(body: &BodyDef) -> Self {
+        Self {
+            friction: body.friction,
+            restitution: body.restitution,
+            filter: body.filter,
+            sensor: body.sensor,
+        }
+    }
+
+    pub fn of_part(part: &Part) -> Self {
+        Self {
+            friction: part.friction,
+            restitution: part.restitution,
+            filter: part.filter,
+            sensor: part.sensor,
+        }
+    }
+}
+
+/// The compound's convex pieces with their parts, but for the links of chains.
+pub(crate) fn convex_pieces(compound: &Compound) -> impl Iterator<Item = (&Piece, &Part)> {
+    let pieces = compound.pieces().iter();
+    let with_parts = pieces.map(|piece| (piece, &compound.parts()[piece.part]));
+    with_parts.filter(|(_, part)| !matches!(part.figure, Figure::Chain { .. }))
 }
 
 /// The half width and half height of a box about the origin, which a peer may have a faster path for.
@@ -79,4 +163,16 @@ pub(crate) fn half_extents(corners: &[Vec2]) -> Option<Vec2> {
         .map(|corner| Vec2::new(corner.x.abs(), corner.y.abs()))?;
     let on_corner = |corner: &Vec2| corner.x.abs() == half.x && corner.y.abs() == half.y;
     (corners.len() == 4 && corners.iter().all(on_corner)).then_some(half)
+}
+
+/// How many different bodies `find` lists. The list's memory is kept, so that queries allocate nothing.
+pub(crate) fn count_distinct(find: impl FnOnce(&mut Vec<Handle>)) -> usize {
+    thread_local!(static FOUND: RefCell<Vec<Handle>> = const { RefCell::new(Vec::new()) });
+    FOUND.with_borrow_mut(|found| {
+        found.clear();
+        find(found);
+        found.sort_unstable();
+        found.dedup();
+        found.len()
+    })
 }

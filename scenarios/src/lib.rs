@@ -45,7 +45,8 @@ pub mod limits;
 mod read;
 
 pub use adapter::{
-    Change, Checkpoint, Engine, EngineError, Feature, Features, Motion, Touch, TouchPoint,
+    Change, Checkpoint, Engine, EngineError, EventMerger, Feature, Features, Motion, Touch,
+    TouchPoint, chain_links,
 };
 pub use observe::checks::{CheckDetail, Member, Outcome};
 pub use observe::measures::Measures;

@@ -1,66 +1,15 @@
 //! Makes, changes and reads Box2D's bodies.
 
 use boxdd_sys::ffi::*;
-use physlab_scenarios::engine::{BodyDef, BodyKind, Geometry, Mass, Shape, Vec2};
-use physlab_scenarios::{Change, EngineError, Motion};
+use physlab_scenarios::engine::{BodyDef, BodyKind, Compound, Figure, Mass, Pose};
+use physlab_scenarios::{Change, EngineError, Motion, chain_links};
 
-use super::convert::{b2_rot, b2_vec, body_handle, pose, shape_handle, shape_of, vec2};
+use super::convert::{b2_rot, b2_vec, pose, vec2};
 use super::runtime::OwnedWorld;
-use crate::setup::{IDS_DIFFER, Setup, UNKNOWN_CHANGE, UNKNOWN_SHAPE, half_extents, mass};
+use super::shapes::B2Geometry;
+use crate::setup::{MassData, Setup, Surface, UNKNOWN_CHANGE, convex_pieces};
 
-/// Box2D's linear slop, in metres.
-const SLOP: f32 = 0.005;
-
-enum B2Geometry {
-    Circle(b2Circle),
-    Segment(b2Segment),
-    Polygon(b2Polygon),
-}
-
-const TOO_FINE: EngineError =
-    EngineError::Unsupported("it cannot make a segment or polygon with detail under 5 mm");
-
-fn geometry(shape: &Shape) -> Result<B2Geometry, EngineError> {
-    match shape.geometry() {
-        Geometry::Circle { radius } => Ok(B2Geometry::Circle(b2Circle {
-            center: b2_vec(Vec2::ZERO),
-            radius,
-        })),
-        Geometry::Segment { from, to } if (to - from).dot(to - from) <= SLOP * SLOP => {
-            Err(TOO_FINE)
-        }
-        Geometry::Segment { from, to } => Ok(B2Geometry::Segment(b2Segment {
-            point1: b2_vec(from),
-            point2: b2_vec(to),
-        })),
-        Geometry::Polygon { vertices } => polygon(vertices),
-        _ => Err(UNKNOWN_SHAPE),
-    }
-}
-
-fn polygon(vertices: &[Vec2]) -> Result<B2Geometry, EngineError> {
-    if let Some(half) = half_extents(vertices) {
-        // SAFETY: a function of two numbers.
-        return Ok(B2Geometry::Polygon(unsafe { b2MakeBox(half.x, half.y) }));
-    }
-    // The shape is a hull already, so Box2D need not spend time on finding one.
-    let mut hull = b2Hull {
-        points: [b2_vec(Vec2::ZERO); 8],
-        count: 0,
-    };
-    for (point, &vertex) in hull.points.iter_mut().zip(vertices) {
-        *point = b2_vec(vertex);
-        hull.count += 1;
-    }
-    // SAFETY: `count` is within `points`, and only a valid hull is made a polygon.
-    unsafe {
-        b2ValidateHull(&hull)
-            .then(|| B2Geometry::Polygon(b2MakePolygon(&hull, 0.0)))
-            .ok_or(TOO_FINE)
-    }
-}
-
-fn body_def(body: &BodyDef, setup: &Setup) -> b2BodyDef {
+fn body_def(body: &BodyDef, setup: &Setup, has_shapes: bool) -> b2BodyDef {
     // SAFETY: it takes nothing and returns a plain value.
     let mut def = unsafe { b2DefaultBodyDef() };
     def.type_ = match body.kind {
@@ -73,41 +22,120 @@ fn body_def(body: &BodyDef, setup: &Setup) -> b2BodyDef {
     if body.kind == BodyKind::Dynamic {
         (def.linearDamping, def.angularDamping) = (body.linear_damping, body.angular_damping);
     }
+    if body.fixed_rotation {
+        (def.motionLocks.angularZ, def.angularVelocity) = (true, 0.0);
+    }
+    (def.gravityScale, def.isBullet) = (body.gravity_scale, body.bullet);
+    def.isAwake = !(body.asleep && setup.settings.sleep);
     def.allowFastRotation = true;
     // Box2D judges a spin by how far the shapes reach, so without one it would take it for rest.
-    def.enableSleep = setup.collides() || body.spin == 0.0;
+    def.enableSleep = has_shapes || body.spin == 0.0;
     def
 }
 
-fn shape_def(body: &BodyDef, setup: &Setup) -> b2ShapeDef {
-    // SAFETY: it takes nothing and returns a plain value.
-    let mut def = unsafe { b2DefaultShapeDef() };
-    if let Mass::Density(density) = body.mass {
-        def.density = density;
-    }
-    (def.material.friction, def.material.restitution) = (body.friction, body.restitution);
-    def.filter.categoryBits = body.filter.layer.into();
-    def.filter.maskBits = body.filter.mask.into();
-    def.isSensor = body.sensor;
-    // Sensors do no work at all without this, so it is on in timed runs too.
-    def.enableSensorEvents = body.sensor || body.kind != BodyKind::Static;
-    def.enableContactEvents = setup.observed;
-    def
+/// Makes the bodies of one world.
+pub(super) struct BodyFactory<'a> {
+    pub world: &'a mut OwnedWorld,
+    pub setup: &'a Setup,
+    /// True until the first step.
+    pub is_opening: bool,
 }
 
-/// The mass to set, where Box2D would not find it from the shape and its density.
-fn explicit_mass(body: &BodyDef, setup: &Setup) -> Option<b2MassData> {
-    let from_shape = matches!(body.mass, Mass::Density(_)) && setup.collides();
-    if body.kind != BodyKind::Dynamic || from_shape {
-        return None;
+impl BodyFactory<'_> {
+    pub fn plain(&mut self, def: &BodyDef) -> Result<Body, EngineError> {
+        let collides = self.setup.collides();
+        let geometry = collides.then(|| B2Geometry::convex(&def.shape, Pose::default()));
+        let geometry = geometry.transpose()?;
+        let body = self.body(def, collides);
+        let mut shape = self.shape_def(def, Surface::of(def));
+        // Box2D only estimates the mass of a rounded polygon.
+        let weighs_itself = match def.mass {
+            Mass::Density(density) => {
+                shape.density = density;
+                collides && def.shape.rounding() == 0.0 && !def.fixed_rotation
+            }
+            _ => false,
+        };
+        if let Some(geometry) = geometry {
+            geometry.attach(body.0, &shape);
+        }
+        body.finish(def, (!weighs_itself).then(|| MassData::of(def)));
+        Ok(body)
     }
-    let mass = mass(body);
-    let (center, inertia) = (body.shape.centroid(), mass * body.shape.inertia_per_mass());
-    Some(b2MassData {
-        mass,
-        center: b2_vec(center),
-        rotationalInertia: inertia,
-    })
+
+    pub fn compound(&mut self, def: &BodyDef, compound: &Compound) -> Result<Body, EngineError> {
+        let mass = MassData::of_compound(def, compound)?;
+        let has_shapes = self.setup.collides() && !compound.pieces().is_empty();
+        let body = self.body(def, has_shapes);
+        if has_shapes {
+            // SAFETY: the body is new, and nothing else has its id.
+            let destroy = |_: &EngineError| unsafe { b2DestroyBody(body.0) };
+            self.attach_parts(body, def, compound)
+                .inspect_err(destroy)?;
+            // SAFETY: the body lives. This also finds its extents, which sleep and sweeps go by.
+            unsafe { b2Body_ApplyMassFromShapes(body.0) };
+        }
+        body.finish(def, Some(mass));
+        Ok(body)
+    }
+
+    fn attach_parts(
+        &self,
+        body: Body,
+        def: &BodyDef,
+        compound: &Compound,
+    ) -> Result<(), EngineError> {
+        let shape_def = |part| {
+            let mut shape = self.shape_def(def, Surface::of_part(part));
+            // Otherwise each shape would have all those before it weighed again.
+            shape.updateBodyMass = false;
+            shape.density = part.density;
+            shape
+        };
+        for (piece, part) in convex_pieces(compound) {
+            B2Geometry::convex(&piece.shape, piece.pose)?.attach(body.0, &shape_def(part));
+        }
+        for part in compound.parts() {
+            let Figure::Chain {
+                points,
+                closed,
+                two_sided,
+            } = &part.figure
+            else {
+                continue;
+            };
+            let shape = shape_def(part);
+            for link @ [before, from, to, after] in chain_links(points, *closed, part.pose) {
+                // Box2D's links are solid from the right only.
+                B2Geometry::link([after, to, from, before])?.attach(body.0, &shape);
+                if *two_sided {
+                    B2Geometry::link(link)?.attach(body.0, &shape);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn body(&mut self, def: &BodyDef, has_shapes: bool) -> Body {
+        // SAFETY: the world lives, and the definition comes from Box2D's default.
+        Body(unsafe { b2CreateBody(self.world.id(), &body_def(def, self.setup, has_shapes)) })
+    }
+
+    fn shape_def(&self, body: &BodyDef, surface: Surface) -> b2ShapeDef {
+        // SAFETY: it takes nothing and returns a plain value.
+        let mut def = unsafe { b2DefaultShapeDef() };
+        (def.material.friction, def.material.restitution) = (surface.friction, surface.restitution);
+        def.filter.categoryBits = surface.filter.layer.into();
+        def.filter.maskBits = surface.filter.mask.into();
+        def.filter.groupIndex = body.collision_group;
+        def.isSensor = surface.sensor;
+        // Sensors do no work at all without this, so it is on in timed runs too.
+        def.enableSensorEvents = surface.sensor || body.kind != BodyKind::Static;
+        def.enableContactEvents = self.setup.observed;
+        // In the first step every moving shape looks for its pairs, so no static one has to.
+        def.invokeContactCreation = !self.is_opening;
+        def
+    }
 }
 
 /// The id of a body that was alive when this was made. Do not keep it past a removal.
@@ -115,44 +143,51 @@ fn explicit_mass(body: &BodyDef, setup: &Setup) -> Option<b2MassData> {
 pub(super) struct Body(pub b2BodyId);
 
 impl Body {
-    pub fn create(
-        world: &mut OwnedWorld,
-        body: &BodyDef,
-        setup: &Setup,
-    ) -> Result<Self, EngineError> {
-        let geometry = setup
-            .collides()
-            .then(|| geometry(&body.shape))
-            .transpose()?;
-        // SAFETY: the world lives, the definitions come from Box2D's defaults, and `id` is new.
+    /// `mass` is given where Box2D has not found it from the shape and its density.
+    fn finish(self, def: &BodyDef, mass: Option<MassData>) {
+        // SAFETY: the body lives.
         unsafe {
-            let id = b2CreateBody(world.id(), &body_def(body, setup));
-            if let Some(geometry) = &geometry {
-                let def = shape_def(body, setup);
-                let shape = match geometry {
-                    B2Geometry::Circle(circle) => b2CreateCircleShape(id, &def, circle),
-                    B2Geometry::Segment(segment) => b2CreateSegmentShape(id, &def, segment),
-                    B2Geometry::Polygon(polygon) => b2CreatePolygonShape(id, &def, polygon),
+            if let Some(data) = mass.filter(|_| def.kind == BodyKind::Dynamic) {
+                let data = b2MassData {
+                    mass: data.mass,
+                    center: b2_vec(data.center),
+                    // A lock alone only discards the spin that the solver has given.
+                    rotationalInertia: if def.fixed_rotation {
+                        0.0
+                    } else {
+                        data.inertia
+                    },
                 };
-                if shape.index1 == 0 || shape_handle(shape) != body_handle(id) {
-                    b2DestroyBody(id);
-                    return Err(IDS_DIFFER);
-                }
+                b2Body_SetMassData(self.0, data);
             }
-            if let Some(mass) = explicit_mass(body, setup) {
-                b2Body_SetMassData(id, mass);
-            }
-            if body.spin != 0.0 {
+            if def.spin != 0.0 && b2Body_IsAwake(self.0) {
                 // The definition's velocity was taken as the origin's; this one is the centre's.
-                b2Body_SetLinearVelocity(id, b2_vec(body.velocity));
+                b2Body_SetLinearVelocity(self.0, b2_vec(def.velocity));
             }
-            Ok(Self(id))
         }
     }
 
-    pub fn change(self, change: Change, setup: &Setup) -> Result<(), EngineError> {
+    fn each_shape(self, mut visit: impl FnMut(b2ShapeId)) {
+        let mut one = [b2ShapeId {
+            index1: 0,
+            world0: 0,
+            generation: 0,
+        }];
+        // SAFETY: the body lives, and the array has room for `count` ids.
+        unsafe {
+            let count = b2Body_GetShapeCount(self.0);
+            let shapes = match count {
+                0 | 1 => &mut one[..count as usize],
+                _ => &mut vec![one[0]; count as usize][..],
+            };
+            b2Body_GetShapes(self.0, shapes.as_mut_ptr(), count);
+            shapes.iter().for_each(|&shape| visit(shape));
+        }
+    }
+
+    pub fn change(self, change: Change) -> Result<(), EngineError> {
         let id = self.0;
-        // SAFETY: the body lives, and so does its shape if the world has collisions.
+        // SAFETY: the body lives, and so do its shapes.
         unsafe {
             match change {
                 Change::Force { force, torque } => {
@@ -186,14 +221,16 @@ impl Body {
                     b2Body_SetMassData(id, data);
                     b2Body_SetAwake(id, true);
                 }
-                Change::Filter { layer, mask } if setup.collides() => {
-                    let mut filter = b2Shape_GetFilter(shape_of(id));
-                    filter.categoryBits = layer.map_or(filter.categoryBits, u64::from);
-                    filter.maskBits = mask.map_or(filter.maskBits, u64::from);
-                    b2Shape_SetFilter(shape_of(id), filter);
+                Change::Mass(_) => {}
+                Change::Filter { layer, mask } => {
+                    self.each_shape(|shape| {
+                        let mut filter = b2Shape_GetFilter(shape);
+                        filter.categoryBits = layer.map_or(filter.categoryBits, u64::from);
+                        filter.maskBits = mask.map_or(filter.maskBits, u64::from);
+                        b2Shape_SetFilter(shape, filter);
+                    });
                     b2Body_SetAwake(id, true);
                 }
-                Change::Mass(_) | Change::Filter { .. } => {}
                 _ => return Err(UNKNOWN_CHANGE),
             }
         }

@@ -1,15 +1,22 @@
 //! Reads Box2D's contacts and events. None of this is timed.
 
 use boxdd_sys::ffi::*;
-use physlab_scenarios::engine::{EventKind, Handle};
+use physlab_scenarios::engine::Handle;
 use physlab_scenarios::{Touch, TouchPoint};
 
 use super::bodies::Body;
-use super::convert::{pose, shape_handle, vec2};
+use super::convert::{body_handle, shape_key, vec2};
 use super::runtime::OwnedWorld;
-use crate::overlap::ConvexShape;
+use super::shapes::convex_shape;
+use crate::events::{Events, ShapePair};
 
-/// Visits each touching pair of `bodies` once.
+/// The shape must live.
+fn owner(shape: b2ShapeId) -> Handle {
+    // SAFETY: every caller has the shape from a present contact or a begin event.
+    body_handle(unsafe { b2Shape_GetBody(shape) })
+}
+
+/// Visits each touching pair of shapes of `bodies` once.
 pub(super) fn each(bodies: impl Iterator<Item = Body>, mut visit: impl FnMut(&Contact)) {
     let mut found = Vec::new();
     for Body(id) in bodies {
@@ -23,7 +30,7 @@ pub(super) fn each(bodies: impl Iterator<Item = Body>, mut visit: impl FnMut(&Co
         }
         let own = found
             .iter()
-            .filter(|data| data.shapeIdA.index1 == id.index1);
+            .filter(|data| owner(data.shapeIdA) == body_handle(id));
         own.for_each(|data| visit(&Contact(data)));
     }
 }
@@ -45,8 +52,8 @@ impl Contact<'_> {
         // Box2D keeps the friction of the last substep only.
         let friction: f32 = points.iter().map(|point| point.tangentImpulse).sum();
         Touch {
-            a: shape_handle(*shapeIdA),
-            b: shape_handle(*shapeIdB),
+            a: owner(*shapeIdA),
+            b: owner(*shapeIdB),
             normal: vec2(manifold.normal),
             friction_impulse: friction * f32::from(substeps),
             points: [0, 1].map(|index| {
@@ -60,61 +67,66 @@ impl Contact<'_> {
     }
 
     pub fn overlap(&self) -> f32 {
-        let [a, b] = [self.0.shapeIdA, self.0.shapeIdB].map(|shape| {
-            // SAFETY: the shape lives, and is read as the type that it has.
-            unsafe {
-                let (pose, kind) = (
-                    pose(b2Body_GetTransform(b2Shape_GetBody(shape))),
-                    b2Shape_GetType(shape),
-                );
-                if kind == b2ShapeType_b2_circleShape {
-                    ConvexShape::circle(pose, b2Shape_GetCircle(shape).radius)
-                } else if kind == b2ShapeType_b2_segmentShape {
-                    let segment = b2Shape_GetSegment(shape);
-                    ConvexShape::polygon(pose, [segment.point1, segment.point2].map(vec2))
-                } else {
-                    let polygon = b2Shape_GetPolygon(shape);
-                    ConvexShape::polygon(
-                        pose,
-                        polygon
-                            .vertices
-                            .into_iter()
-                            .take(polygon.count as usize)
-                            .map(vec2),
-                    )
-                }
-            }
-        });
-        a.overlap(&b)
+        convex_shape(self.0.shapeIdA).overlap(&convex_shape(self.0.shapeIdB))
     }
 }
 
-/// Visits the last step's events, the ends first.
-pub(super) fn events(world: &OwnedWorld, visit: &mut dyn FnMut(EventKind, Handle, Handle)) {
-    let mut visit = |kind, a, b| visit(kind, shape_handle(a), shape_handle(b));
+/// A touch goes by its contact, which can be asked whether it still exists.
+fn touch_pair(contact: b2ContactId) -> ShapePair {
+    let [index, generation] = [contact.index1 as u64, contact.generation.into()];
+    ShapePair::Touch(Handle::from_bits(index), Handle::from_bits(generation))
+}
+
+/// Takes the events of the step that has just ended.
+pub(super) fn collect_events(world: &OwnedWorld, events: &mut Events) {
+    let sensor_pair = |sensor, visitor| ShapePair::Sensor(shape_key(sensor), shape_key(visitor));
     // SAFETY: each array holds its count of events until the world changes, and it is borrowed.
     unsafe {
         let touches = b2World_GetContactEvents(world.id());
         let sensors = b2World_GetSensorEvents(world.id());
         for event in array(touches.endEvents, touches.endCount) {
-            visit(EventKind::TouchEnd, event.shapeIdA, event.shapeIdB);
+            events.end(touch_pair(event.contactId));
         }
         for event in array(sensors.endEvents, sensors.endCount) {
-            visit(
-                EventKind::SensorEnd,
-                event.sensorShapeId,
-                event.visitorShapeId,
-            );
+            events.end(sensor_pair(event.sensorShapeId, event.visitorShapeId));
         }
         for event in array(touches.beginEvents, touches.beginCount) {
-            visit(EventKind::TouchBegin, event.shapeIdA, event.shapeIdB);
+            let bodies = [event.shapeIdA, event.shapeIdB].map(owner);
+            events.begin(touch_pair(event.contactId), bodies);
         }
         for event in array(sensors.beginEvents, sensors.beginCount) {
-            visit(
-                EventKind::SensorBegin,
-                event.sensorShapeId,
-                event.visitorShapeId,
-            );
+            let (sensor, visitor) = (event.sensorShapeId, event.visitorShapeId);
+            // Box2D also tells a moving sensor of the static sensors that it meets.
+            if b2Body_GetType(b2Shape_GetBody(visitor)) != b2BodyType_b2_staticBody {
+                events.begin(sensor_pair(sensor, visitor), [sensor, visitor].map(owner));
+            }
+        }
+    }
+    events.merged.finish_step();
+}
+
+/// Ends what a removal has ended since the last step: a snapshot does not hold those events.
+pub(super) fn end_removed_pairs(world: &OwnedWorld, events: &mut Events) {
+    let world0 = world.id().index1 - 1;
+    for pair in events.open_pairs() {
+        // SAFETY: both functions accept any id.
+        let exists = unsafe {
+            match pair {
+                ShapePair::Touch(index, generation) => b2Contact_IsValid(b2ContactId {
+                    index1: index.to_bits() as i32,
+                    world0,
+                    padding: 0,
+                    generation: generation.to_bits() as u32,
+                }),
+                ShapePair::Sensor(sensor, _) => b2Shape_IsValid(b2ShapeId {
+                    index1: (sensor.to_bits() >> 32) as i32,
+                    world0,
+                    generation: sensor.to_bits() as u16,
+                }),
+            }
+        };
+        if !exists {
+            events.end(pair);
         }
     }
 }

@@ -28,21 +28,14 @@ pub fn body_handle(id: b2BodyId) -> Handle {
     handle(id.index1 as u32 - 1, id.generation.into())
 }
 
-/// The handle of the shape's body, even if both are destroyed.
-pub fn shape_handle(id: b2ShapeId) -> Handle {
-    handle(id.index1 as u32 - 1, id.generation.into())
+/// A shape's id as one number, which is no body's handle.
+pub fn shape_key(id: b2ShapeId) -> Handle {
+    handle(id.index1 as u32, id.generation.into())
 }
 
-pub fn shape_of(
-    b2BodyId {
-        index1,
-        world0,
-        generation,
-    }: b2BodyId,
-) -> b2ShapeId {
-    b2ShapeId {
-        index1,
-        world0,
-        generation,
+pub fn b2_transform(Pose { position, rotation }: Pose) -> b2Transform {
+    b2Transform {
+        p: b2_vec(position),
+        q: b2_rot(rotation),
     }
 }

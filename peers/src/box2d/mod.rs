@@ -4,17 +4,25 @@
 mod bodies;
 mod contacts;
 mod convert;
+mod joints;
+mod queries;
 mod runtime;
+mod shapes;
 
 use boxdd_sys::ffi::*;
-use physlab_scenarios::engine::{BodyDef, EventKind, Handle, Pose, Profiler};
-use physlab_scenarios::{Change, Engine, EngineError, Motion, Touch};
+use physlab_scenarios::engine::{
+    BodyDef, Compound, EventKind, Handle, JointDef, JointHandle, Motor, Pose, Profiler,
+    QueryFilter, Shape, Vec2,
+};
+use physlab_scenarios::{Change, Checkpoint, Engine, EngineError, Feature, Motion, Touch};
 
-use self::bodies::Body;
+use self::bodies::{Body, BodyFactory};
 use self::convert::{b2_vec, body_handle, pose};
+use self::joints::Joint;
 use self::runtime::OwnedWorld;
 use crate::build_flags::BuildFlags;
 use crate::crowding::CrowdingCheck;
+use crate::events::Events;
 use crate::setup::{STALE, Setup, slot_and_generation};
 
 /// Box2D's speculative distance, which is a constant.
@@ -31,7 +39,22 @@ pub struct Box2d {
     /// The living bodies by slot, in an observed run only: Box2D cannot list them.
     bodies: Vec<Option<Body>>,
     crowding: CrowdingCheck,
-    is_new: bool,
+    events: Events,
+    /// The static body that stands for the world in joints, once one has needed it.
+    ground: Option<Body>,
+    /// The last snapshot. Its memory is used again.
+    image: Vec<u8>,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Empty,
+    /// It has bodies, and has not been stepped.
+    Opening,
+    Running,
+    /// Between a checkpoint and its restoring, when steps report nothing.
+    Ahead,
 }
 
 impl Box2d {
@@ -52,7 +75,10 @@ impl Box2d {
             substeps,
             bodies: Vec::new(),
             crowding: CrowdingCheck::default(),
-            is_new: true,
+            events: Events::default(),
+            ground: None,
+            image: Vec::new(),
+            stage: Stage::Empty,
         })
     }
 
@@ -80,6 +106,40 @@ impl Box2d {
         let slot = slot_and_generation(handle).0 as usize;
         self.bodies.resize(self.bodies.len().max(slot + 1), None);
         self.bodies[slot] = body;
+    }
+
+    fn factory(&mut self) -> BodyFactory<'_> {
+        if self.stage == Stage::Empty {
+            self.stage = Stage::Opening;
+        }
+        BodyFactory {
+            world: &mut self.world,
+            setup: &self.setup,
+            is_opening: self.stage == Stage::Opening,
+        }
+    }
+
+    fn inserted(&mut self, body: Body, def: &BodyDef, shape: Option<&Shape>) -> Handle {
+        let handle = body_handle(body.0);
+        if self.setup.observed {
+            self.record_body(handle, Some(body));
+            if let Some(shape) = shape.filter(|_| self.setup.collides()) {
+                self.crowding.inserted(def, shape);
+            }
+        }
+        handle
+    }
+
+    fn ground(&mut self) -> Body {
+        // SAFETY: the world lives, and the default body is static and at the origin.
+        let make = || Body(unsafe { b2CreateBody(self.world.id(), &b2DefaultBodyDef()) });
+        *self.ground.get_or_insert_with(make)
+    }
+
+    fn load_image(&mut self) -> Result<(), EngineError> {
+        self.world.restore(&self.image)?;
+        contacts::end_removed_pairs(&self.world, &mut self.events);
+        Ok(())
     }
 
     fn check_finite(&self) -> Result<(), EngineError> {
@@ -114,9 +174,19 @@ fn world_def(setup: &Setup) -> b2WorldDef {
 }
 
 impl Engine for Box2d {
+    fn supports(&self, feature: Feature) -> bool {
+        self.setup.supports(feature)
+    }
+
+    fn enable_continuous(&mut self) -> Result<(), EngineError> {
+        // SAFETY: the world lives.
+        unsafe { b2World_EnableContinuous(self.world.id(), true) };
+        Ok(())
+    }
+
     fn reserve(&mut self, moving: usize, statics: usize) -> Result<(), EngineError> {
         // Box2D takes its capacities at creation, so an empty world is made again with them.
-        if self.is_new {
+        if self.stage == Stage::Empty {
             let count = |bodies| i32::try_from(bodies).map_err(|_| EngineError::OutOfMemory);
             let mut def = world_def(&self.setup);
             let room = &mut def.capacity;
@@ -125,22 +195,32 @@ impl Engine for Box2d {
                 room.dynamicShapeCount = room.dynamicBodyCount;
                 room.staticShapeCount = room.staticBodyCount;
             }
+            // SAFETY: the world lives.
+            def.enableContinuous = unsafe { b2World_IsContinuousEnabled(self.world.id()) };
             self.world.replace(&def)?;
         }
         Ok(())
     }
 
+    fn finish_setup(&mut self) -> Result<(), EngineError> {
+        // SAFETY: the world lives. A tree built at once is better than one grown shape by shape.
+        unsafe { b2World_RebuildStaticTree(self.world.id()) };
+        Ok(())
+    }
+
     fn insert(&mut self, def: &BodyDef) -> Result<Handle, EngineError> {
-        let body = Body::create(&mut self.world, def, &self.setup)?;
-        let handle = body_handle(body.0);
-        self.is_new = false;
-        if self.setup.observed {
-            self.record_body(handle, Some(body));
-            if self.setup.collides() {
-                self.crowding.inserted(def);
-            }
-        }
-        Ok(handle)
+        let body = self.factory().plain(def)?;
+        Ok(self.inserted(body, def, Some(&def.shape)))
+    }
+
+    fn insert_compound(
+        &mut self,
+        def: &BodyDef,
+        compound: &Compound,
+    ) -> Result<Handle, EngineError> {
+        let body = self.factory().compound(def, compound)?;
+        let first = compound.pieces().first();
+        Ok(self.inserted(body, def, first.map(|piece| &piece.shape)))
     }
 
     fn remove(&mut self, handle: Handle) -> Result<(), EngineError> {
@@ -161,9 +241,7 @@ impl Engine for Box2d {
         if self.setup.observed {
             self.crowding.changed(change);
         }
-        self.resolve(handle)
-            .ok_or(STALE)?
-            .change(change, &self.setup)
+        self.resolve(handle).ok_or(STALE)?.change(change)
     }
 
     fn step(&mut self, _: Option<&mut dyn Profiler>) -> Result<u32, EngineError> {
@@ -178,6 +256,12 @@ impl Engine for Box2d {
                 self.substeps.into(),
             )
         };
+        if self.stage != Stage::Ahead {
+            self.stage = Stage::Running;
+            if self.setup.observed {
+                contacts::collect_events(&self.world, &mut self.events);
+            }
+        }
         self.check_finite().map(|()| 0)
     }
 
@@ -192,19 +276,13 @@ impl Engine for Box2d {
     }
 
     fn events(&self, visit: &mut dyn FnMut(EventKind, Handle, Handle)) {
-        contacts::events(&self.world, visit);
+        self.events.merged.visit(visit);
     }
 
     fn contacts(&self, visit: &mut dyn FnMut(&Touch)) {
         contacts::each(self.living(), |contact| {
             visit(&contact.touch(self.substeps))
         });
-    }
-
-    fn contact_count(&self) -> usize {
-        let mut count = 0;
-        contacts::each(self.living(), |_| count += 1);
-        count
     }
 
     fn penetration(&self) -> f32 {
@@ -215,19 +293,61 @@ impl Engine for Box2d {
         deepest
     }
 
-    fn reload(&mut self) -> Result<(), EngineError> {
-        let world = self.world.id();
-        // SAFETY: the world lives and is between steps, and `image` has the size that is passed.
-        let restored = unsafe {
-            let size = b2World_Snapshot(world, std::ptr::null_mut(), 0);
-            let mut image = vec![0; size.max(0) as usize];
-            size > 0
-                && b2World_Snapshot(world, image.as_mut_ptr(), size) == size
-                && b2World_Restore(world, image.as_ptr(), size)
+    fn cast(&self, from: Vec2, to: Vec2, radius: f32, filter: QueryFilter) -> Option<f32> {
+        queries::cast(&self.world, from, to, radius, filter)
+    }
+
+    fn overlap(&self, shape: &Shape, pose: Pose, filter: QueryFilter) -> usize {
+        queries::overlap(&self.world, shape, pose, filter)
+    }
+
+    fn insert_joint(
+        &mut self,
+        a: Option<Handle>,
+        b: Handle,
+        def: &JointDef,
+    ) -> Result<JointHandle, EngineError> {
+        let a = match a {
+            Some(a) => self.resolve(a).ok_or(STALE)?,
+            None => self.ground(),
         };
-        restored.then_some(()).ok_or(EngineError::Unsupported(
-            "it could not save and load this world",
-        ))
+        let b = self.resolve(b).ok_or(STALE)?;
+        Joint::create(&mut self.world, [a, b], def).map(Joint::handle)
+    }
+
+    fn remove_joint(&mut self, joint: JointHandle) -> Result<(), EngineError> {
+        Joint::resolve(&self.world, joint)
+            .map(Joint::destroy)
+            .ok_or(STALE)
+    }
+
+    fn contains_joint(&self, joint: JointHandle) -> bool {
+        Joint::resolve(&self.world, joint).is_some()
+    }
+
+    fn set_motor(&mut self, joint: JointHandle, motor: Motor) -> Result<(), EngineError> {
+        Joint::resolve(&self.world, joint)
+            .ok_or(STALE)?
+            .set_motor(motor)
+    }
+
+    fn joint_force(&self, joint: JointHandle) -> Option<Vec2> {
+        Joint::resolve(&self.world, joint).map(Joint::force)
+    }
+
+    fn reload(&mut self) -> Result<(), EngineError> {
+        self.world.save(&mut self.image)?;
+        self.load_image()
+    }
+
+    fn checkpoint(&mut self, _: &mut Checkpoint) -> Result<(), EngineError> {
+        self.stage = Stage::Ahead;
+        self.world.save(&mut self.image)
+    }
+
+    fn restore(&mut self, _: &Checkpoint) -> Result<(), EngineError> {
+        self.stage = Stage::Running;
+        self.load_image()
     }
 
     fn memory(&self) -> usize {

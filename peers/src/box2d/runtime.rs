@@ -10,6 +10,8 @@ use physlab_scenarios::EngineError;
 /// Box2D aligns every block to this, and rounds its size up to it.
 const ALIGNMENT: usize = 32;
 
+const NO_SNAPSHOT: EngineError = EngineError::Unsupported("it could not save and load this world");
+
 /// Box2D does not guard its table of worlds.
 static WORLD_TABLE: Mutex<()> = Mutex::new(());
 
@@ -49,6 +51,38 @@ impl OwnedWorld {
 
     pub fn id(&self) -> b2WorldId {
         self.id
+    }
+
+    /// Replaces `image` with a snapshot.
+    pub fn save(&self, image: &mut Vec<u8>) -> Result<(), EngineError> {
+        image.clear();
+        loop {
+            let room = c_int::try_from(image.capacity()).unwrap_or(c_int::MAX);
+            // With no image it only measures. With one, it fills it if the snapshot fits.
+            let place = if room == 0 {
+                std::ptr::null_mut()
+            } else {
+                image.as_mut_ptr()
+            };
+            // SAFETY: the world lives and is between steps, and `place` has `room` bytes.
+            match unsafe { b2World_Snapshot(self.id, place, room) } {
+                ..=0 => return Err(NO_SNAPSHOT),
+                // With room to spare, so that a world that grows is seldom saved twice.
+                size if size > room => image.try_reserve(size as usize * 2)?,
+                size => {
+                    // SAFETY: Box2D has written that many bytes.
+                    unsafe { image.set_len(size as usize) };
+                    return Ok(());
+                }
+            }
+        }
+    }
+
+    /// Goes back to a snapshot of this world. Ids stay valid.
+    pub fn restore(&mut self, image: &[u8]) -> Result<(), EngineError> {
+        // SAFETY: the world lives and is between steps, and `image` has the size that is passed.
+        let restored = unsafe { b2World_Restore(self.id, image.as_ptr(), image.len() as c_int) };
+        restored.then_some(()).ok_or(NO_SNAPSHOT)
     }
 
     /// The bytes that this world holds, if no other has changed in size since it was made.

@@ -1,11 +1,18 @@
 //! Makes Rapier's bodies and colliders.
 
 use physlab_scenarios::EngineError;
-use physlab_scenarios::engine::{BodyDef, BodyKind, Geometry, Mass, Settings, Shape};
+use physlab_scenarios::engine::{
+    BodyDef, BodyKind, Compound, Figure, Geometry, Mass, Pose, Settings, Shape, Vec2,
+};
+use rapier2d::parry::shape::PolylineFlags;
 use rapier2d::prelude as rp;
 
-use super::convert::{rp_rotation, vector};
-use crate::setup::{Setup, UNKNOWN_SHAPE, half_extents, mass};
+use super::convert::{rp_pose, rp_rotation, vector};
+use super::filter::ShapeFilter;
+use crate::setup::{MassData, Setup, Surface, UNKNOWN_SHAPE, convex_pieces, half_extents};
+
+/// In a body's `user_data`: its mass is its own, and its colliders have none.
+const OWNS_MASS: u128 = 1;
 
 /// How many distinct shapes are remembered for sharing.
 const SHARED_SHAPES: usize = 16;
@@ -26,7 +33,77 @@ impl BodyFactory {
         }
     }
 
-    pub fn body(&self, body: &BodyDef) -> rp::RigidBodyBuilder {
+    pub fn insert(
+        &mut self,
+        world: &mut rp::PhysicsWorld,
+        def: &BodyDef,
+    ) -> Result<rp::RigidBodyHandle, EngineError> {
+        if !self.setup.collides() {
+            return Ok(self.insert_bare(world, def, MassData::of(def)));
+        }
+        let shape = self.shape(&def.shape)?;
+        let collider = self.collider(shape, def, Surface::of(def))?;
+        let collider = match def.mass {
+            _ if def.kind != BodyKind::Dynamic => collider,
+            // Rapier gives a segment no mass, and leaves the rounding out of a polygon's.
+            _ if def.shape.vertices().len() == 2 || def.shape.rounding() > 0.0 => {
+                collider.mass_properties(mass_properties(MassData::of(def)))
+            }
+            Mass::Density(density) => collider.density(density),
+            _ => collider.mass(MassData::of(def).mass),
+        };
+        Ok(world.insert(self.body(def), collider).0)
+    }
+
+    pub fn insert_compound(
+        &mut self,
+        world: &mut rp::PhysicsWorld,
+        def: &BodyDef,
+        compound: &Compound,
+    ) -> Result<rp::RigidBodyHandle, EngineError> {
+        let body = self.insert_bare(world, def, MassData::of_compound(def, compound)?);
+        if !self.setup.collides() {
+            return Ok(body);
+        }
+        for (piece, part) in convex_pieces(compound) {
+            let shape = self.shape(&piece.shape)?;
+            let collider = self.collider(shape, def, Surface::of_part(part))?;
+            world.insert_collider(collider.position(rp_pose(piece.pose)), Some(body));
+        }
+        for part in compound.parts() {
+            if let Figure::Chain {
+                points,
+                closed,
+                two_sided,
+            } = &part.figure
+            {
+                let shape = polyline(points, part.pose, *closed, *two_sided);
+                world.insert_collider(
+                    self.collider(shape, def, Surface::of_part(part))?,
+                    Some(body),
+                );
+            }
+        }
+        Ok(body)
+    }
+
+    /// A body that has its mass, and no collider yet.
+    fn insert_bare(
+        &self,
+        world: &mut rp::PhysicsWorld,
+        def: &BodyDef,
+        mass: MassData,
+    ) -> rp::RigidBodyHandle {
+        let mut builder = self.body(def).user_data(OWNS_MASS);
+        if def.kind == BodyKind::Dynamic {
+            builder = builder.additional_mass_properties(mass_properties(mass));
+        }
+        let mut body = builder.build();
+        body.recompute_mass_properties_from_colliders(&world.colliders);
+        world.insert_body(body)
+    }
+
+    fn body(&self, body: &BodyDef) -> rp::RigidBodyBuilder {
         let builder = match body.kind {
             BodyKind::Static => rp::RigidBodyBuilder::fixed(),
             BodyKind::Kinematic => rp::RigidBodyBuilder::kinematic_velocity_based(),
@@ -40,43 +117,48 @@ impl BodyFactory {
                 rp_rotation(body.rotation),
             ))
             .can_sleep(self.setup.settings.sleep)
+            .sleeping(body.asleep && self.setup.settings.sleep)
+            .gravity_scale(body.gravity_scale)
+            .ccd_enabled(body.bullet)
             .allow_fast_rotation(true);
         if body.kind != BodyKind::Static {
             builder = builder.linvel(vector(body.velocity)).angvel(body.spin);
         }
-        if !self.setup.collides() && body.kind == BodyKind::Dynamic {
-            builder = builder.additional_mass_properties(mass_properties(body));
+        if body.fixed_rotation {
+            builder = builder.lock_rotations().angvel(0.0);
         }
         builder
     }
 
-    pub fn collider(&mut self, body: &BodyDef) -> Result<rp::ColliderBuilder, EngineError> {
+    /// It has no mass, without which a kinematic body turns about its origin.
+    fn collider(
+        &self,
+        shape: rp::SharedShape,
+        body: &BodyDef,
+        surface: Surface,
+    ) -> Result<rp::ColliderBuilder, EngineError> {
         // Rapier bounces a new contact at any speed. The default is let through as near enough.
         let threshold = self.setup.settings.bounce_threshold;
-        if body.restitution > 0.0
+        if surface.restitution > 0.0
             && threshold != 0.0
             && threshold != Settings::default().bounce_threshold
         {
             return Err(EngineError::Unsupported("it has no bounce threshold"));
         }
-        let mut builder = rp::ColliderBuilder::new(self.shape(&body.shape)?)
-            .friction(body.friction)
-            .friction_combine_rule(rp::CoefficientCombineRule::GeometricMean)
-            .restitution(body.restitution)
-            .restitution_combine_rule(rp::CoefficientCombineRule::Max)
-            .collision_groups(rp::InteractionGroups::new(
-                rp::Group::from_bits_retain(body.filter.layer),
-                rp::Group::from_bits_retain(body.filter.mask),
-                rp::InteractionTestMode::And,
-            ));
-        builder = match body.mass {
-            // Without mass, a kinematic body turns about its origin.
-            _ if body.kind != BodyKind::Dynamic => builder.density(0.0),
-            _ if body.shape.vertices().len() == 2 => builder.mass_properties(mass_properties(body)),
-            Mass::Density(density) => builder.density(density),
-            _ => builder.mass(mass(body)),
+        let filter = ShapeFilter {
+            filter: surface.filter,
+            group: body.collision_group,
         };
-        if body.sensor {
+        let mut builder = rp::ColliderBuilder::new(shape)
+            .density(0.0)
+            .friction(surface.friction)
+            .friction_combine_rule(rp::CoefficientCombineRule::GeometricMean)
+            .restitution(surface.restitution)
+            .restitution_combine_rule(rp::CoefficientCombineRule::Max)
+            .user_data(filter.to_user_data())
+            .collision_groups(filter.interaction_groups())
+            .active_hooks(filter.hooks());
+        if surface.sensor {
             let any_moving =
                 rp::ActiveCollisionTypes::all() - rp::ActiveCollisionTypes::FIXED_FIXED;
             builder = builder.sensor(true).active_collision_types(any_moving);
@@ -101,18 +183,7 @@ impl BodyFactory {
         if let Some((_, shared)) = self.shapes.iter().rfind(|(known, _)| known == shape) {
             return Ok(shared.clone());
         }
-        let shared = match shape.geometry() {
-            Geometry::Circle { radius } => rp::SharedShape::ball(radius),
-            Geometry::Segment { from, to } => rp::SharedShape::segment(vector(from), vector(to)),
-            Geometry::Polygon { vertices } => match half_extents(vertices) {
-                Some(half) => rp::SharedShape::cuboid(half.x, half.y),
-                None => {
-                    rp::SharedShape::convex_polyline(vertices.iter().copied().map(vector).collect())
-                        .ok_or(EngineError::Unsupported("it cannot make so thin a polygon"))?
-                }
-            },
-            _ => return Err(UNKNOWN_SHAPE),
-        };
+        let shared = shared_shape(shape)?;
         if self.shapes.len() == SHARED_SHAPES {
             self.shapes.remove(0);
         }
@@ -121,11 +192,61 @@ impl BodyFactory {
     }
 }
 
-fn mass_properties(body: &BodyDef) -> rp::MassProperties {
-    let mass = mass(body);
-    rp::MassProperties::new(
-        vector(body.shape.centroid()),
+pub(super) fn shared_shape(shape: &Shape) -> Result<rp::SharedShape, EngineError> {
+    let points = |vertices: &[Vec2]| vertices.iter().copied().map(vector).collect();
+    let shared = match shape.geometry() {
+        Geometry::Circle { radius } => Some(rp::SharedShape::ball(radius)),
+        Geometry::Segment { from, to } => Some(rp::SharedShape::segment(vector(from), vector(to))),
+        Geometry::Capsule { from, to, radius } => {
+            Some(rp::SharedShape::capsule(vector(from), vector(to), radius))
+        }
+        Geometry::Polygon { vertices } => match half_extents(vertices) {
+            Some(half) => Some(rp::SharedShape::cuboid(half.x, half.y)),
+            None => rp::SharedShape::convex_polyline(points(vertices)),
+        },
+        Geometry::RoundedPolygon { vertices, radius } => match half_extents(vertices) {
+            Some(half) => Some(rp::SharedShape::round_cuboid(half.x, half.y, radius)),
+            None => rp::SharedShape::round_convex_polyline(points(vertices), radius),
+        },
+        _ => return Err(UNKNOWN_SHAPE),
+    };
+    shared.ok_or(EngineError::Unsupported("it cannot make so thin a polygon"))
+}
+
+fn polyline(points: &[Vec2], pose: Pose, closed: bool, two_sided: bool) -> rp::SharedShape {
+    // Rapier's oriented polylines are solid from the right.
+    let vertices = points.iter().rev().map(|&point| vector(pose.apply(point)));
+    let count = points.len() as u32;
+    let links = (0..count - u32::from(!closed)).map(|from| [from, (from + 1) % count]);
+    let flags = if two_sided {
+        PolylineFlags::empty()
+    } else {
+        PolylineFlags::ORIENTED
+    };
+    rp::SharedShape::new(rp::Polyline::with_flags(
+        vertices.collect(),
+        Some(links.collect()),
+        flags,
+    ))
+}
+
+fn mass_properties(
+    MassData {
         mass,
-        mass * body.shape.inertia_per_mass(),
-    )
+        center,
+        inertia,
+    }: MassData,
+) -> rp::MassProperties {
+    rp::MassProperties::new(vector(center), mass, inertia)
+}
+
+pub(super) fn set_mass(body: &mut rp::RigidBody, colliders: &mut rp::ColliderSet, mass: f32) {
+    let mut properties = body.mass_properties().local_mprops;
+    properties.set_mass(mass, true);
+    match body.user_data {
+        OWNS_MASS => body.set_additional_mass_properties(properties, true),
+        _ => colliders[body.colliders()[0]].set_mass_properties(properties),
+    }
+    // Otherwise an impulse before the next step would meet the old mass.
+    body.recompute_mass_properties_from_colliders(colliders);
 }

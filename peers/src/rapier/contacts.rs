@@ -1,70 +1,79 @@
 //! Reads Rapier's contacts and events. None of this is timed.
 
-use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use physlab_scenarios::engine::{EventKind, Handle, Vec2};
+use physlab_scenarios::engine::Vec2;
 use physlab_scenarios::{Touch, TouchPoint};
 use rapier2d::prelude as rp;
 
-use super::convert::{collider_handle, pose, vec2};
+use super::convert::{collider_key, owner, pose, vec2};
+use crate::events::{Events, ShapePair};
 use crate::overlap::ConvexShape;
 
-pub(super) fn touching(world: &rp::PhysicsWorld) -> impl Iterator<Item = &rp::ContactPair> {
+/// Each manifold that pushes, with its colliders. A polyline has one for each segment.
+pub(super) fn touching(world: &rp::PhysicsWorld) -> impl Iterator<Item = Contact<'_>> {
+    let pairs = world.narrow_phase.contact_pairs();
     // The pairs of a removed collider stay until the next step.
-    let live = |pair: &rp::ContactPair| {
-        world.colliders.contains(pair.collider1) && world.colliders.contains(pair.collider2)
-    };
-    world
-        .narrow_phase
-        .contact_pairs()
-        .filter(move |pair| pair.has_any_active_contact() && live(pair))
-}
-
-pub(super) fn touch(world: &rp::PhysicsWorld, pair: &rp::ContactPair) -> Option<Touch> {
-    let manifold = pair
-        .solver_manifolds()
-        .iter()
-        .find(|manifold| !manifold.data.solver_contacts.is_empty())?;
-    let margin = world.integration_parameters.prediction_distance();
-    let near = || manifold.points.iter().filter(|point| point.dist <= margin);
-    let first = world.colliders[pair.collider1].position();
-    let mut points = near().map(|point| TouchPoint {
-        position: vec2(*first * point.local_p1),
-        separation: point.dist,
-        impulse: point.data.impulse,
+    let living = pairs.filter_map(|pair| {
+        let colliders = [
+            world.colliders.get(pair.collider1)?,
+            world.colliders.get(pair.collider2)?,
+        ];
+        Some((pair, colliders))
     });
-    Some(Touch {
-        a: collider_handle(pair.collider1),
-        b: collider_handle(pair.collider2),
-        normal: vec2(manifold.data.normal),
-        friction_impulse: near().map(|point| point.data.tangent_impulse[0]).sum(),
-        points: [points.next(), points.next()],
+    living.flat_map(|(pair, colliders)| {
+        let manifolds = pair.solver_manifolds().iter();
+        manifolds
+            .filter(|manifold| !manifold.data.solver_contacts.is_empty())
+            .map(move |manifold| (colliders, manifold))
     })
 }
 
-pub(super) fn overlap(world: &rp::PhysicsWorld, pair: &rp::ContactPair) -> f32 {
-    let [a, b] =
-        [pair.collider1, pair.collider2].map(|collider| convex_shape(&world.colliders[collider]));
-    a.overlap(&b)
+type Contact<'a> = ([&'a rp::Collider; 2], &'a rp::ContactManifold);
+
+pub(super) fn touch(world: &rp::PhysicsWorld, ([a, b], manifold): Contact) -> Touch {
+    let margin = world.integration_parameters.prediction_distance();
+    let near = || manifold.points.iter().filter(|point| point.dist <= margin);
+    let mut points = near().map(|point| TouchPoint {
+        position: vec2(*a.position() * point.local_p1),
+        separation: point.dist,
+        impulse: point.data.impulse,
+    });
+    Touch {
+        a: owner(a),
+        b: owner(b),
+        normal: vec2(manifold.data.normal),
+        friction_impulse: near().map(|point| point.data.tangent_impulse[0]).sum(),
+        points: [points.next(), points.next()],
+    }
 }
 
-fn convex_shape(collider: &rp::Collider) -> ConvexShape {
+pub(super) fn overlap(([a, b], manifold): Contact) -> f32 {
+    convex_shape(a, manifold.subshape1).overlap(&convex_shape(b, manifold.subshape2))
+}
+
+/// `link` picks the segment of a polyline.
+fn convex_shape(collider: &rp::Collider, link: u32) -> ConvexShape {
     let pose = pose(collider.position());
+    let points = |points: &[rp::Vector], radius| {
+        ConvexShape::new(pose, points.iter().copied().map(vec2), radius)
+    };
+    let segment = |segment: &rp::Segment, radius| points(&[segment.a, segment.b], radius);
+    let cuboid = |cuboid: &rp::Cuboid, radius| {
+        let Vec2 { x, y } = vec2(cuboid.half_extents);
+        let corners = [(-x, -y), (x, -y), (x, y), (-x, y)];
+        ConvexShape::new(pose, corners.map(|(x, y)| Vec2::new(x, y)), radius)
+    };
     match collider.shape().as_typed_shape() {
-        rp::TypedShape::Ball(ball) => ConvexShape::circle(pose, ball.radius),
-        rp::TypedShape::Segment(segment) => {
-            ConvexShape::polygon(pose, [segment.a, segment.b].map(vec2))
-        }
-        rp::TypedShape::ConvexPolygon(polygon) => {
-            ConvexShape::polygon(pose, polygon.points().iter().copied().map(vec2))
-        }
-        rp::TypedShape::Cuboid(cuboid) => {
-            let Vec2 { x, y } = vec2(cuboid.half_extents);
-            ConvexShape::polygon(
-                pose,
-                [(-x, -y), (x, -y), (x, y), (-x, y)].map(|(x, y)| Vec2::new(x, y)),
-            )
+        rp::TypedShape::Ball(ball) => ConvexShape::new(pose, [Vec2::ZERO], ball.radius),
+        rp::TypedShape::Segment(shape) => segment(shape, 0.0),
+        rp::TypedShape::Capsule(capsule) => segment(&capsule.segment, capsule.radius),
+        rp::TypedShape::Polyline(polyline) => segment(&polyline.segment(link), 0.0),
+        rp::TypedShape::Cuboid(shape) => cuboid(shape, 0.0),
+        rp::TypedShape::RoundCuboid(round) => cuboid(&round.inner_shape, round.border_radius),
+        rp::TypedShape::ConvexPolygon(polygon) => points(polygon.points(), 0.0),
+        rp::TypedShape::RoundConvexPolygon(round) => {
+            points(round.inner_shape.points(), round.border_radius)
         }
         _ => unreachable!("the adapter makes no other shape"),
     }
@@ -73,13 +82,6 @@ fn convex_shape(collider: &rp::Collider) -> ConvexShape {
 /// Collects the events of a step, from any of its threads.
 #[derive(Default)]
 pub(super) struct EventLog(Mutex<Events>);
-
-#[derive(Default)]
-pub(super) struct Events {
-    pub last_step: Vec<(EventKind, Handle, Handle)>,
-    /// Each sensor with its visitor: Rapier's end event does not say which is which.
-    overlaps: BTreeSet<(Handle, Handle)>,
-}
 
 impl EventLog {
     pub fn lock(&self) -> MutexGuard<'_, Events> {
@@ -98,26 +100,30 @@ impl rp::EventHandler for EventLog {
         let mut events = self.lock();
         let (first, second) = (event.collider1(), event.collider2());
         if !event.sensor() {
-            let kind = if event.started() {
-                EventKind::TouchBegin
-            } else {
-                EventKind::TouchEnd
+            let [a, b] = [first, second].map(collider_key);
+            let pair = ShapePair::Touch(a.min(b), a.max(b));
+            return match event.started() {
+                true => events.begin(
+                    pair,
+                    [first, second].map(|collider| owner(&colliders[collider])),
+                ),
+                false => events.end(pair),
             };
-            return events
-                .last_step
-                .push((kind, collider_handle(first), collider_handle(second)));
         }
+        // Rapier does not say which is the sensor, and both may be.
         for (sensor, visitor) in [(first, second), (second, first)] {
-            let (a, b) = (collider_handle(sensor), collider_handle(visitor));
-            if event.started() {
-                let moves = colliders[visitor]
+            let pair = ShapePair::Sensor(collider_key(sensor), collider_key(visitor));
+            if !event.started() {
+                events.end(pair);
+                continue;
+            }
+            let (sensor, visitor) = (&colliders[sensor], &colliders[visitor]);
+            if sensor.is_sensor()
+                && visitor
                     .parent()
-                    .is_some_and(|body| !bodies[body].is_fixed());
-                if colliders[sensor].is_sensor() && moves && events.overlaps.insert((a, b)) {
-                    events.last_step.push((EventKind::SensorBegin, a, b));
-                }
-            } else if events.overlaps.remove(&(a, b)) {
-                events.last_step.push((EventKind::SensorEnd, a, b));
+                    .is_some_and(|body| !bodies[body].is_fixed())
+            {
+                events.begin(pair, [sensor, visitor].map(owner));
             }
         }
     }

@@ -38,8 +38,21 @@ pub fn body_handle(body: rp::RigidBodyHandle) -> Handle {
     handle(slot, generation)
 }
 
-/// The handle of the collider's body, even if both are removed.
-pub fn collider_handle(collider: rp::ColliderHandle) -> Handle {
+/// A collider's handle as one number, which is no body's handle.
+pub fn collider_key(collider: rp::ColliderHandle) -> Handle {
     let (slot, generation) = collider.into_raw_parts();
     handle(slot, generation)
+}
+
+pub fn rp_pose(Pose { position, rotation }: Pose) -> rp::Pose {
+    rp::Pose::from_parts(vector(position), rp_rotation(rotation))
+}
+
+/// The body that a collider belongs to.
+pub fn owner(collider: &rp::Collider) -> Handle {
+    body_handle(
+        collider
+            .parent()
+            .expect("the adapter gives each collider a body"),
+    )
 }

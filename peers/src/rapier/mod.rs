@@ -3,20 +3,29 @@
 mod bodies;
 mod contacts;
 mod convert;
+mod filter;
+mod joints;
+mod queries;
+mod state;
 mod threads;
 
 use std::marker::PhantomData;
 
-use physlab_scenarios::engine::{BodyDef, EventKind, Handle, Pose, Profiler};
-use physlab_scenarios::{Change, Engine, EngineError, Motion, Touch};
+use physlab_scenarios::engine::{
+    BodyDef, Compound, EventKind, Handle, JointDef, JointHandle, Motor, Pose, Profiler,
+    QueryFilter, Shape, Vec2,
+};
+use physlab_scenarios::{Change, Checkpoint, Engine, EngineError, Feature, Motion, Touch};
 use rapier2d::prelude as rp;
 
-use self::bodies::BodyFactory;
+use self::bodies::{BodyFactory, set_mass};
 use self::contacts::EventLog;
-use self::convert::{body_handle, collider_handle, pose, rp_handle, rp_rotation, vec2, vector};
+use self::convert::{body_handle, pose, rp_handle, rp_rotation, vec2, vector};
+use self::filter::{GroupHooks, ShapeFilter};
+use self::state::SavedState;
 use crate::build_flags::BuildFlags;
 use crate::crowding::CrowdingCheck;
-use crate::setup::{IDS_DIFFER, STALE, Setup, UNKNOWN_CHANGE};
+use crate::setup::{STALE, Setup, UNKNOWN_CHANGE};
 
 /// A Rapier world. It cannot tell its own [`memory`](Engine::memory): count that at the allocator.
 ///
@@ -28,6 +37,12 @@ pub struct Rapier {
     factory: BodyFactory,
     /// The bodies with a force on them, which Rapier would go on applying in later steps.
     pushed: Vec<rp::RigidBodyHandle>,
+    /// In a world with queries: the bodies that were made or moved since its tree last saw them.
+    unindexed: Option<Vec<rp::RigidBodyHandle>>,
+    /// The fixed body that stands for the world in joints, once one has needed it.
+    ground: Option<rp::RigidBodyHandle>,
+    /// Held from a checkpoint to its restoring, when steps report nothing.
+    saved: Option<SavedState>,
     events: EventLog,
     crowding: CrowdingCheck,
     /// Its thread count holds only on the thread that made it.
@@ -53,6 +68,9 @@ impl Rapier {
             setup,
             factory: BodyFactory::new(setup, substeps),
             pushed: Vec::new(),
+            unindexed: None,
+            ground: None,
+            saved: None,
             events: EventLog::default(),
             crowding: CrowdingCheck::default(),
             not_send: PhantomData,
@@ -63,20 +81,59 @@ impl Rapier {
     pub fn build_warning() -> Option<String> {
         BuildFlags::THIS_BUILD.rapier_warning()
     }
-}
 
-fn set_mass(body: &mut rp::RigidBody, colliders: &mut rp::ColliderSet, mass: f32) {
-    let mut properties = body.mass_properties().local_mprops;
-    properties.set_mass(mass, true);
-    match body.colliders().first() {
-        Some(&collider) => colliders[collider].set_mass_properties(properties),
-        None => body.set_additional_mass_properties(properties, true),
+    fn inserted(
+        &mut self,
+        body: rp::RigidBodyHandle,
+        def: &BodyDef,
+        shape: Option<&Shape>,
+    ) -> Handle {
+        if let Some(shape) = shape.filter(|_| self.setup.observed && self.setup.collides()) {
+            self.crowding.inserted(def, shape);
+        }
+        if let Some(unindexed) = &mut self.unindexed {
+            unindexed.push(body);
+        }
+        body_handle(body)
     }
-    // Otherwise an impulse before the next step would meet the old mass.
-    body.recompute_mass_properties_from_colliders(colliders);
+
+    fn is_reporting(&self) -> bool {
+        self.setup.observed && self.saved.is_none()
+    }
+
+    fn step_world(&mut self) -> Result<(), EngineError> {
+        if self.is_reporting() {
+            self.crowding.check()?;
+            self.world.step_with_events(&GroupHooks, &self.events);
+        } else {
+            self.world.step_with_events(&GroupHooks, &());
+        }
+        self.unindexed.iter_mut().for_each(Vec::clear);
+        match self.world.quarantine().bodies().first() {
+            Some(&body) => Err(EngineError::NotFinite(body_handle(body))),
+            None => Ok(()),
+        }
+    }
 }
 
 impl Engine for Rapier {
+    fn supports(&self, feature: Feature) -> bool {
+        self.setup.supports(feature)
+    }
+
+    fn enable_continuous(&mut self) -> Result<(), EngineError> {
+        self.world.integration_parameters.max_ccd_substeps = 1;
+        Ok(())
+    }
+
+    /// Rapier builds its broad phase in a step, and one of no length moves nothing.
+    fn finish_setup(&mut self) -> Result<(), EngineError> {
+        let dt = std::mem::replace(&mut self.world.integration_parameters.dt, 0.0);
+        let stepped = self.step_world();
+        self.world.integration_parameters.dt = dt;
+        stepped
+    }
+
     fn reserve(&mut self, moving: usize, statics: usize) -> Result<(), EngineError> {
         if self.world.bodies.is_empty() {
             self.world.bodies = rp::RigidBodySet::with_capacity(moving + statics);
@@ -88,21 +145,18 @@ impl Engine for Rapier {
     }
 
     fn insert(&mut self, def: &BodyDef) -> Result<Handle, EngineError> {
-        if !self.setup.collides() {
-            let mut body = self.factory.body(def).build();
-            body.recompute_mass_properties_from_colliders(&self.world.colliders);
-            return Ok(body_handle(self.world.insert_body(body)));
-        }
-        if self.setup.observed {
-            self.crowding.inserted(def);
-        }
-        let (body, collider) = self
-            .world
-            .insert(self.factory.body(def), self.factory.collider(def)?);
-        let handle = body_handle(body);
-        (collider_handle(collider) == handle)
-            .then_some(handle)
-            .ok_or(IDS_DIFFER)
+        let body = self.factory.insert(&mut self.world, def)?;
+        Ok(self.inserted(body, def, Some(&def.shape)))
+    }
+
+    fn insert_compound(
+        &mut self,
+        def: &BodyDef,
+        compound: &Compound,
+    ) -> Result<Handle, EngineError> {
+        let body = (self.factory).insert_compound(&mut self.world, def, compound)?;
+        let first = compound.pieces().first();
+        Ok(self.inserted(body, def, first.map(|piece| &piece.shape)))
     }
 
     fn remove(&mut self, handle: Handle) -> Result<(), EngineError> {
@@ -136,8 +190,12 @@ impl Engine for Rapier {
                 let position = position.map_or(body.translation(), vector);
                 let rotation = rotation.map_or(*body.rotation(), rp_rotation);
                 body.set_position(rp::Pose::from_parts(position, rotation), true);
+                if let Some(unindexed) = &mut self.unindexed {
+                    unindexed.push(rp_handle(handle));
+                }
             }
             Change::Velocity(velocity) => body.set_linvel(vector(velocity), true),
+            Change::Spin(_) if body.is_rotation_locked() => {}
             Change::Spin(spin) => body.set_angvel(spin, true),
             Change::Mass(mass) if body.is_dynamic() => {
                 set_mass(body, colliders, mass);
@@ -145,13 +203,10 @@ impl Engine for Rapier {
             }
             Change::Mass(_) => {}
             Change::Filter { layer, mask } => {
-                if let Some(&collider) = body.colliders().first() {
-                    let mut groups = colliders[collider].collision_groups();
-                    groups.memberships =
-                        layer.map_or(groups.memberships, rp::Group::from_bits_retain);
-                    groups.filter = mask.map_or(groups.filter, rp::Group::from_bits_retain);
-                    colliders[collider].set_collision_groups(groups);
+                for &collider in body.colliders() {
+                    ShapeFilter::change(&mut colliders[collider], layer, mask);
                 }
+                body.wake_up(true);
             }
             _ => return Err(UNKNOWN_CHANGE),
         }
@@ -159,12 +214,9 @@ impl Engine for Rapier {
     }
 
     fn step(&mut self, _: Option<&mut dyn Profiler>) -> Result<u32, EngineError> {
-        if self.setup.observed {
-            self.crowding.check()?;
-            self.events.lock().last_step.clear();
-            self.world.step_with_events(&(), &self.events);
-        } else {
-            self.world.step();
+        self.step_world()?;
+        if self.is_reporting() {
+            self.events.lock().merged.finish_step();
         }
         for handle in self.pushed.drain(..) {
             if let Some(body) = self.world.bodies.get_mut(handle) {
@@ -172,10 +224,7 @@ impl Engine for Rapier {
                 body.reset_torques(false);
             }
         }
-        match self.world.quarantine().bodies().first() {
-            Some(&body) => Err(EngineError::NotFinite(body_handle(body))),
-            None => Ok(0),
-        }
+        Ok(0)
     }
 
     fn body(&self, handle: Handle) -> Option<Motion> {
@@ -188,7 +237,10 @@ impl Engine for Rapier {
             velocity: vec2(body.linvel()),
             spin: body.angvel(),
             mass: if_dynamic(properties.mass()),
-            inertia: if_dynamic(properties.principal_inertia()),
+            inertia: match body.is_rotation_locked() {
+                true => 0.0,
+                false => if_dynamic(properties.principal_inertia()),
+            },
             awake: !body.is_fixed() && !body.is_sleeping(),
         })
     }
@@ -201,27 +253,72 @@ impl Engine for Rapier {
     }
 
     fn events(&self, visit: &mut dyn FnMut(EventKind, Handle, Handle)) {
-        self.events
-            .lock()
-            .last_step
-            .iter()
-            .for_each(|&(kind, a, b)| visit(kind, a, b));
+        self.events.lock().merged.visit(visit);
     }
 
     fn contacts(&self, visit: &mut dyn FnMut(&Touch)) {
-        let touches =
-            contacts::touching(&self.world).filter_map(|pair| contacts::touch(&self.world, pair));
-        touches.for_each(|touch| visit(&touch));
-    }
-
-    fn contact_count(&self) -> usize {
-        contacts::touching(&self.world).count()
+        contacts::touching(&self.world)
+            .for_each(|contact| visit(&contacts::touch(&self.world, contact)));
     }
 
     fn penetration(&self) -> f32 {
         contacts::touching(&self.world)
-            .map(|pair| contacts::overlap(&self.world, pair))
+            .map(contacts::overlap)
             .fold(0.0, f32::max)
+    }
+
+    fn expect_queries(&mut self, _: usize) {
+        queries::index(&mut self.world, self.unindexed.get_or_insert_default());
+    }
+
+    fn cast(&self, from: Vec2, to: Vec2, radius: f32, filter: QueryFilter) -> Option<f32> {
+        queries::cast(&self.world, from, to, radius, filter)
+    }
+
+    fn overlap(&self, shape: &Shape, pose: Pose, filter: QueryFilter) -> usize {
+        queries::overlap(&self.world, shape, pose, filter)
+    }
+
+    fn insert_joint(
+        &mut self,
+        a: Option<Handle>,
+        b: Handle,
+        def: &JointDef,
+    ) -> Result<JointHandle, EngineError> {
+        let a = match a {
+            Some(a) => rp_handle(a),
+            None => *(self.ground)
+                .get_or_insert_with(|| self.world.insert_body(rp::RigidBodyBuilder::fixed())),
+        };
+        joints::insert(&mut self.world, [a, rp_handle(b)], def)
+    }
+
+    fn remove_joint(&mut self, joint: JointHandle) -> Result<(), EngineError> {
+        joints::remove(&mut self.world, joint).ok_or(STALE)
+    }
+
+    fn contains_joint(&self, joint: JointHandle) -> bool {
+        self.world.impulse_joints.contains(joints::rp_handle(joint))
+    }
+
+    fn set_motor(&mut self, joint: JointHandle, motor: Motor) -> Result<(), EngineError> {
+        joints::set_motor(&mut self.world, joint, motor).ok_or(STALE)
+    }
+
+    fn joint_force(&self, joint: JointHandle) -> Option<Vec2> {
+        joints::force(&self.world, joint)
+    }
+
+    fn checkpoint(&mut self, _: &mut Checkpoint) -> Result<(), EngineError> {
+        self.saved = Some(SavedState::of(self));
+        Ok(())
+    }
+
+    fn restore(&mut self, _: &Checkpoint) -> Result<(), EngineError> {
+        let saved = self.saved.take();
+        saved
+            .map(|saved| saved.restore(self))
+            .ok_or(EngineError::Rejected("it has no checkpoint to go back to"))
     }
 
     fn reload(&mut self) -> Result<(), EngineError> {

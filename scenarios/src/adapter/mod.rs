@@ -1,6 +1,8 @@
 //! What the player asks of a physics engine.
 
+mod chain;
 mod feature;
+mod merge;
 mod world;
 
 use alloc::vec::Vec;
@@ -11,7 +13,9 @@ use physlab_engine::{
     QueryFilter, Rotation, Shape, Vec2,
 };
 
+pub use chain::chain_links;
 pub use feature::{Feature, Features};
+pub use merge::EventMerger;
 
 /// A physics engine that scenarios can be played on.
 ///

@@ -1,0 +1,179 @@
+//! Makes, changes and reads Box2D's joints.
+
+use std::f32::consts::PI;
+
+use boxdd_sys::ffi::*;
+use physlab_scenarios::EngineError;
+use physlab_scenarios::engine::{JointDef, JointHandle, JointKind, Motor, Rotation, Spring, Vec2};
+
+use super::bodies::Body;
+use super::convert::{b2_rot, b2_transform, b2_vec, vec2};
+use super::runtime::OwnedWorld;
+use crate::frames::joint_frames;
+use crate::setup::{UNKNOWN_JOINT, joint_handle, joint_slot_and_generation};
+
+/// Box2D's angles wrap at half a turn, and its limits must keep clear of that.
+const WIDEST_LIMIT: f32 = 0.99 * PI;
+
+/// The id of a joint that was alive when this was made.
+#[derive(Clone, Copy)]
+pub(super) struct Joint(b2JointId);
+
+impl Joint {
+    pub fn create(
+        world: &mut OwnedWorld,
+        [a, b]: [Body; 2],
+        joint: &JointDef,
+    ) -> Result<Self, EngineError> {
+        let [frame_a, frame_b] = joint_frames(joint);
+        let base = |default: b2JointDef| b2JointDef {
+            bodyIdA: a.0,
+            bodyIdB: b.0,
+            localFrameA: b2_transform(frame_a),
+            localFrameB: b2_transform(frame_b),
+            collideConnected: joint.collide,
+            ..default
+        };
+        let (low, high) = joint.limits.unwrap_or_default();
+        let Spring {
+            hz,
+            damping,
+            target,
+        } = joint.spring.unwrap_or(Spring {
+            hz: 0.0,
+            damping: 0.0,
+            target: 0.0,
+        });
+        let Motor { speed, max } = joint.motor.unwrap_or(Motor {
+            speed: 0.0,
+            max: 0.0,
+        });
+        let enabled = (
+            joint.limits.is_some(),
+            joint.spring.is_some(),
+            joint.motor.is_some(),
+        );
+        // SAFETY: the world and both bodies live, and each definition comes from Box2D's default.
+        Ok(Self(unsafe {
+            match joint.kind {
+                JointKind::Revolute => {
+                    let zero = revolute_zero(low, high)?;
+                    let mut def = b2DefaultRevoluteJointDef();
+                    def.base = base(def.base);
+                    if zero != 0.0 {
+                        def.base.localFrameA.q = b2_rot(Rotation::from_angle(zero));
+                    }
+                    (def.enableLimit, def.enableSpring, def.enableMotor) = enabled;
+                    (def.lowerAngle, def.upperAngle) = (low - zero, high - zero);
+                    (def.hertz, def.dampingRatio) = (hz, damping);
+                    def.targetAngle = (target - zero + PI).rem_euclid(2.0 * PI) - PI;
+                    (def.motorSpeed, def.maxMotorTorque) = (speed, max);
+                    b2CreateRevoluteJoint(world.id(), &def)
+                }
+                JointKind::Prismatic { .. } => {
+                    let mut def = b2DefaultPrismaticJointDef();
+                    def.base = base(def.base);
+                    (def.enableLimit, def.enableSpring, def.enableMotor) = enabled;
+                    (def.lowerTranslation, def.upperTranslation) = (low, high);
+                    (def.hertz, def.dampingRatio, def.targetTranslation) = (hz, damping, target);
+                    (def.motorSpeed, def.maxMotorForce) = (speed, max);
+                    b2CreatePrismaticJoint(world.id(), &def)
+                }
+                JointKind::Wheel { .. } => {
+                    let mut def = b2DefaultWheelJointDef();
+                    def.base = base(def.base);
+                    // Its spring rests at a travel of 0, so the travel is counted from the target.
+                    def.base.localFrameA.p = b2_vec(frame_a.apply(Vec2::new(target, 0.0)));
+                    (def.enableLimit, def.enableSpring, def.enableMotor) = enabled;
+                    (def.lowerTranslation, def.upperTranslation) = (low - target, high - target);
+                    (def.hertz, def.dampingRatio) = (hz, damping);
+                    (def.motorSpeed, def.maxMotorTorque) = (speed, max);
+                    b2CreateWheelJoint(world.id(), &def)
+                }
+                JointKind::Distance { length } | JointKind::Rope { length } => {
+                    let is_rope = matches!(joint.kind, JointKind::Rope { .. });
+                    let mut def = b2DefaultDistanceJointDef();
+                    def.base = base(def.base);
+                    def.length = (length + target).max(f32::MIN_POSITIVE);
+                    // A rope is a spring of 0 Hz between limits.
+                    (def.enableSpring, def.enableLimit) =
+                        (is_rope || joint.spring.is_some(), is_rope);
+                    (def.hertz, def.dampingRatio) = (hz, damping);
+                    if is_rope {
+                        (def.minLength, def.maxLength) = (0.0, length);
+                    }
+                    b2CreateDistanceJoint(world.id(), &def)
+                }
+                JointKind::Weld => {
+                    let mut def = b2DefaultWeldJointDef();
+                    def.base = base(def.base);
+                    b2CreateWeldJoint(world.id(), &def)
+                }
+                _ => return Err(UNKNOWN_JOINT),
+            }
+        }))
+    }
+
+    pub fn resolve(world: &OwnedWorld, handle: JointHandle) -> Option<Self> {
+        let (slot, generation) = joint_slot_and_generation(handle);
+        let id = b2JointId {
+            index1: i32::try_from(slot).ok()?.checked_add(1)?,
+            world0: world.id().index1 - 1,
+            generation: generation.try_into().ok()?,
+        };
+        // SAFETY: this accepts any id.
+        unsafe { b2Joint_IsValid(id) }.then_some(Self(id))
+    }
+
+    pub fn handle(self) -> JointHandle {
+        joint_handle(self.0.index1 as u32 - 1, self.0.generation.into())
+    }
+
+    pub fn destroy(self) {
+        // SAFETY: the joint lives.
+        unsafe { b2DestroyJoint(self.0, true) }
+    }
+
+    pub fn set_motor(self, Motor { speed, max }: Motor) -> Result<(), EngineError> {
+        let id = self.0;
+        // SAFETY: the joint lives, and is changed as the type that it has.
+        unsafe {
+            let kind = b2Joint_GetType(id);
+            if kind == b2JointType_b2_revoluteJoint {
+                b2RevoluteJoint_EnableMotor(id, true);
+                b2RevoluteJoint_SetMotorSpeed(id, speed);
+                b2RevoluteJoint_SetMaxMotorTorque(id, max);
+            } else if kind == b2JointType_b2_prismaticJoint {
+                b2PrismaticJoint_EnableMotor(id, true);
+                b2PrismaticJoint_SetMotorSpeed(id, speed);
+                b2PrismaticJoint_SetMaxMotorForce(id, max);
+            } else if kind == b2JointType_b2_wheelJoint {
+                b2WheelJoint_EnableMotor(id, true);
+                b2WheelJoint_SetMotorSpeed(id, speed);
+                b2WheelJoint_SetMaxMotorTorque(id, max);
+            } else {
+                return Err(EngineError::Rejected("this kind of joint has no motor"));
+            }
+            b2Joint_WakeBodies(id);
+        }
+        Ok(())
+    }
+
+    pub fn force(self) -> Vec2 {
+        // SAFETY: the joint lives.
+        vec2(unsafe { b2Joint_GetConstraintForce(self.0) })
+    }
+}
+
+/// The angle that Box2D must count from for these limits to be within its range.
+fn revolute_zero(low: f32, high: f32) -> Result<f32, EngineError> {
+    if -WIDEST_LIMIT <= low && high <= WIDEST_LIMIT {
+        Ok(0.0)
+    } else if high - low <= 2.0 * WIDEST_LIMIT {
+        Ok(0.5 * (low + high))
+    } else {
+        Err(EngineError::Unsupported(
+            "its hinges have no limits that are a whole turn apart",
+        ))
+    }
+}

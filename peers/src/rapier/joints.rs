@@ -1,0 +1,166 @@
+//! Makes, changes and reads Rapier's joints.
+//!
+//! A spring in Rapier is a motor, and an axis has only one. So where a joint has both on one axis, a
+//! second joint that holds nothing carries the motor. Its handle is in the first one's `user_data`.
+
+use std::f32::consts::TAU;
+
+use physlab_scenarios::EngineError;
+use physlab_scenarios::engine::{JointDef, JointHandle, JointKind, Motor, Spring, Vec2};
+use rapier2d::prelude::{self as rp, JointAxesMask as Axes, JointAxis};
+
+use super::convert::{rp_pose, vec2};
+use crate::frames::joint_frames;
+use crate::setup::{UNKNOWN_JOINT, joint_handle, joint_slot_and_generation};
+
+/// Set in `user_data` above the second joint's handle.
+const HAS_SECOND: u128 = 1 << 64;
+
+pub(super) fn rp_handle(joint: JointHandle) -> rp::ImpulseJointHandle {
+    let (slot, generation) = joint_slot_and_generation(joint);
+    rp::ImpulseJointHandle::from_raw_parts(slot, generation)
+}
+
+fn add(
+    world: &mut rp::PhysicsWorld,
+    [a, b]: [rp::RigidBodyHandle; 2],
+    joint: rp::GenericJoint,
+) -> JointHandle {
+    // Bodies that were made asleep stay so.
+    let wakes = [a, b]
+        .iter()
+        .any(|&body| !world.bodies[body].is_fixed() && !world.bodies[body].is_sleeping());
+    let (slot, generation) = world
+        .impulse_joints
+        .insert(a, b, joint, wakes)
+        .into_raw_parts();
+    joint_handle(slot, generation)
+}
+
+fn second_of(joint: &rp::GenericJoint) -> Option<JointHandle> {
+    (joint.user_data & HAS_SECOND != 0).then(|| JointHandle::from_bits(joint.user_data as u64))
+}
+
+pub(super) fn insert(
+    world: &mut rp::PhysicsWorld,
+    bodies: [rp::RigidBodyHandle; 2],
+    def: &JointDef,
+) -> Result<JointHandle, EngineError> {
+    let (locked, axis) = match def.kind {
+        JointKind::Revolute => (Axes::LOCKED_REVOLUTE_AXES, JointAxis::AngX),
+        JointKind::Prismatic { .. } => (Axes::LOCKED_PRISMATIC_AXES, JointAxis::LinX),
+        JointKind::Wheel { .. } => (Axes::LOCKED_PIN_SLOT_AXES, JointAxis::LinX),
+        JointKind::Distance { .. } | JointKind::Rope { .. } => (Axes::empty(), JointAxis::LinX),
+        JointKind::Weld => (Axes::LOCKED_FIXED_AXES, JointAxis::AngX),
+        _ => return Err(UNKNOWN_JOINT),
+    };
+    let mut joint = rp::GenericJoint::new(locked);
+    [joint.local_frame1, joint.local_frame2] = joint_frames(def).map(rp_pose);
+    joint.contacts_enabled = def.collide;
+    let (mut limits, mut spring) = (def.limits, def.spring);
+    match def.kind {
+        JointKind::Rope { length } => {
+            (joint.coupled_axes, limits) = (Axes::LIN_AXES, Some((0.0, length)))
+        }
+        JointKind::Distance { length } => {
+            joint.coupled_axes = Axes::LIN_AXES;
+            // Rapier has no rod, so that is a spring with the stiffness of Box2D's joints.
+            let rod = Spring {
+                hz: 0.25 * substep_rate(world),
+                damping: 2.0,
+                target: 0.0,
+            };
+            spring.get_or_insert(rod).target += length;
+        }
+        _ => {}
+    }
+    if let Some((low, high)) = limits {
+        joint.set_limits(axis, [low, high]);
+    }
+    if let Some(Spring {
+        hz,
+        damping,
+        target,
+    }) = spring.filter(|spring| spring.hz > 0.0)
+    {
+        // Its default model is of accelerations, so the mass drops out as it does from a frequency.
+        let omega = TAU * hz;
+        joint.set_motor_position(axis, target, omega * omega, 2.0 * damping * omega);
+    }
+    let handle = add(world, bodies, joint);
+    if let Some(motor) = def.motor {
+        put_motor(world, handle, motor, false);
+    }
+    Ok(handle)
+}
+
+pub(super) fn remove(world: &mut rp::PhysicsWorld, joint: JointHandle) -> Option<()> {
+    if let Some(second) = second_of(&world.remove_impulse_joint(rp_handle(joint))?) {
+        world.remove_impulse_joint(rp_handle(second));
+    }
+    Some(())
+}
+
+pub(super) fn set_motor(
+    world: &mut rp::PhysicsWorld,
+    joint: JointHandle,
+    motor: Motor,
+) -> Option<()> {
+    put_motor(world, joint, motor, true)
+}
+
+fn put_motor(
+    world: &mut rp::PhysicsWorld,
+    handle: JointHandle,
+    motor: Motor,
+    wake: bool,
+) -> Option<()> {
+    let joint = world.impulse_joints.get(rp_handle(handle))?;
+    let (first, bodies) = (joint.data, [joint.body1(), joint.body2()]);
+    let axis = match first.locked_axes.contains(Axes::ANG_X) {
+        true => JointAxis::LinX,
+        false => JointAxis::AngX,
+    };
+    let has_spring = first.motor(axis).is_some_and(|motor| motor.stiffness > 0.0);
+    let carrier = match second_of(&first) {
+        Some(second) => second,
+        None if has_spring => {
+            let mut bare = rp::GenericJoint::new(Axes::empty());
+            (bare.local_frame1, bare.local_frame2) = (first.local_frame1, first.local_frame2);
+            bare.contacts_enabled = first.contacts_enabled;
+            let second = add(world, bodies, bare);
+            let first = world.impulse_joints.get_mut(rp_handle(handle), false)?;
+            first.data.user_data = HAS_SECOND | u128::from(second.to_bits());
+            second
+        }
+        None => handle,
+    };
+    let carrier = &mut world.impulse_joints.get_mut(rp_handle(carrier), wake)?.data;
+    // With neither stiffness nor damping, it holds its speed exactly, up to its most force.
+    carrier
+        .set_motor_velocity(axis, motor.speed, 0.0)
+        .set_motor_max_force(axis, motor.max);
+    Some(())
+}
+
+fn substep_rate(world: &rp::PhysicsWorld) -> f32 {
+    let parameters = &world.integration_parameters;
+    parameters.num_solver_iterations as f32 / parameters.dt
+}
+
+pub(super) fn force(world: &rp::PhysicsWorld, handle: JointHandle) -> Option<Vec2> {
+    let joint = world.impulse_joints.get(rp_handle(handle))?;
+    let data = &joint.data;
+    let second = second_of(data).and_then(|second| world.impulse_joints.get(rp_handle(second)));
+    let along = joint.impulses[0]
+        + data.limits[0].impulse
+        + data.motors[0].impulse
+        + second.map_or(0.0, |second| second.data.motors[0].impulse);
+    let frame_a = *world.bodies[joint.body1()].position() * data.local_frame1;
+    let frame_b = *world.bodies[joint.body2()].position() * data.local_frame2;
+    let on_a = match data.coupled_axes.is_empty() {
+        true => frame_a.rotation * rp::Vector::new(along, joint.impulses[1]),
+        false => (frame_b.translation - frame_a.translation).normalize_or_zero() * along,
+    };
+    Some(vec2(on_a) * -substep_rate(world))
+}

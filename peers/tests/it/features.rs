@@ -1,0 +1,109 @@
+//! Shapes, continuous collision, queries, joints and rollback, against the known answers.
+
+use physlab_peers::{Box2d, Rapier};
+use physlab_scenarios::{Overrides, known_answers};
+
+use crate::play::{Peer, holds, play, scenario, setup};
+
+const FEATURES: &str = "motion mass filters sensors events sleep snapshots shapes compounds chains continuous queries joints motors springs";
+
+fn passes_all_but<P: Peer>(beyond_it: &[&str]) {
+    for feature in FEATURES.split(' ') {
+        let scenes = known_answers::ALL
+            .iter()
+            .filter(|scene| scene.feature == feature);
+        assert_ne!(scenes.clone().count(), 0, "{feature}");
+        for scene in scenes.filter(|scene| !beyond_it.contains(&scene.name)) {
+            println!("{}", scene.name);
+            let scenario = scene.file().resolve(&Overrides::default()).unwrap();
+            assert_eq!(play::<P>(&scenario, setup(&scenario)).err(), None);
+        }
+    }
+}
+
+#[test]
+fn box2d_meets_the_known_answers() {
+    passes_all_but::<Box2d>(&[]);
+}
+
+#[test]
+fn rapier_meets_the_known_answers() {
+    // It cannot reload, keeps the speed with which it parts two links, and lets these joints stretch.
+    passes_all_but::<Rapier>(&[
+        "reload-changes-nothing",
+        "cut-wakes",
+        "slider-on-slope",
+        "whirled-chain",
+    ]);
+}
+
+#[test]
+fn a_rollback_changes_no_bit_and_loses_no_event() {
+    fn check<P: Peer>() {
+        let hashes = ["", "Every(steps: 1, action: Rollback(steps: 3))"].map(|rollback| {
+            let scenario = scenario(&format!(
+                r#"steps: 50, bodies: [
+                    FLOOR,
+                    Pyramid(rows: 3, body: (name: "stack", shape: Box(width: 1, height: 1), position: (0, 0.6))),
+                    Body(name: "ball", shape: Circle(radius: 0.5), position: (9, 0.5)),
+                    Body(name: "zone", kind: Static, sensor: true, shape: Circle(radius: 1), position: (9, 1)),
+                    Body(name: "bob", shape: Circle(radius: 0.5), position: (-5, 4)),
+                    Revolute(b: "bob", at: (-2, 4)),
+                ],
+                actions: [
+                    At(step: 20, action: Remove("zone")),
+                    At(step: 30, action: Remove("ball")),
+                    Every(steps: 2, action: Force(on: "stack", force: (1, 0))),
+                    {rollback}
+                ],
+                expect: [
+                    (of: "ball", measure: TouchBegins, min: 1, max: 1),
+                    (of: "ball", measure: TouchEnds, min: 1, max: 1),
+                    (of: "ball", measure: SensorEnds, min: 1, max: 1),
+                ]"#
+            ));
+            play::<P>(&scenario, setup(&scenario)).unwrap().hash()
+        });
+        assert_eq!(hashes[0], hashes[1], "{}", P::NAME);
+    }
+    check::<Box2d>();
+    check::<Rapier>();
+}
+
+#[test]
+fn a_joint_keeps_its_meaning_between_turned_bodies() {
+    // The spring aims at 3 and the limit stops it at 2; the brake is too weak to matter.
+    holds(
+        r#"steps: 120, world: (gravity: (0, 0)), bodies: [
+            Body(name: "post", kind: Static, shape: Circle(radius: 0.1), angle: 2),
+            Body(name: "arm", shape: Box(width: 1, height: 1), angle: -2.5),
+            Revolute(name: "hinge", a: "post", b: "arm", at: (0, 0), angle: 1, limits: (0.5, 2), spring: (hz: 1, damping: 1, target: 3), motor: (speed: 0, max: 0.01)),
+            Body(name: "wheel", shape: Circle(radius: 0.5), position: (5, 0), angle: 1),
+            Wheel(name: "strut", a: "post", b: "wheel", at: (5, 0), axis: (3, 4), spring: (hz: 2, damping: 1, target: 1)),
+        ],
+        actions: [At(step: 60, action: Motor(on: "strut", speed: 3, max: 50))],
+        expect: [
+            (of: "hinge", measure: JointAngle, min: 1.98, max: 2.02),
+            (of: "arm", measure: Angle, min: -1.52, max: -1.48),
+            (of: "wheel", measure: X, min: 5.59, max: 5.61),
+            (of: "wheel", measure: Y, min: 0.79, max: 0.81),
+            (of: "wheel", measure: Spin, min: 2.99, max: 3.01),
+        ]"#,
+    );
+}
+
+#[test]
+fn a_change_of_mass_or_mask_reaches_a_whole_compound() {
+    holds(
+        r#"steps: 90, bodies: [
+            FLOOR,
+            Body(name: "pair", position: (0, 0.5), shapes: [(shape: Circle(radius: 0.5), position: (-1, 0)), (shape: Circle(radius: 0.5), position: (1, 0))]),
+        ],
+        actions: [At(step: 30, action: Set(on: "pair", mass: 7, mask: 0))],
+        expect: [
+            (of: "pair", measure: Mass, min: 6.99, max: 7.01),
+            (of: "pair", measure: Vy, min: -10.01, max: -9.8),
+            (of: "pair", measure: TouchEnds, min: 1, max: 1),
+        ]"#,
+    );
+}
