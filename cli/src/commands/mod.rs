@@ -1,6 +1,7 @@
 //! The command line: one module for each subcommand, with its own arguments.
 
 mod ab;
+mod adapter;
 mod builtins;
 mod check;
 mod compare;
@@ -81,6 +82,7 @@ commands! {
     Compare(compare::CompareArgs) => compare::run,
     Ab(ab::AbArgs) => ab::run,
     AbWorker(ab::worker::WorkerArgs) => ab::worker::run,
+    Adapter(adapter::AdapterArgs) => adapter::run,
     Conform(conform::ConformArgs) => conform::run,
     History(history::HistoryArgs) => history::run,
     CountWorker(count::WorkerArgs) => count::run,

@@ -48,7 +48,7 @@ pub fn named(name: &str) -> Option<Layout> {
 }
 
 /// A layout's file, on its way to a run's folder or to another process.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LayoutText {
     pub name: String,
     pub text: String,

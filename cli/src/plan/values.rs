@@ -105,7 +105,21 @@ pub fn caches() -> OneOf<Cache> {
 }
 
 pub fn engine(text: &str) -> Result<String, String> {
-    Ok(text.trim().to_lowercase())
+    Ok(match text.trim() {
+        path if is_library(path) => path.to_owned(),
+        name => name.to_lowercase(),
+    })
+}
+
+/// Whether a value of `--engine` is the path of a shared library.
+pub fn is_library(engine: &str) -> bool {
+    engine.contains(std::path::is_separator) || has_library_ending(engine.as_ref())
+}
+
+/// `libmine.so`, and also `libmine.so.2`.
+pub fn has_library_ending(path: &std::path::Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    (name.split('.').skip(1)).any(|ending| matches!(ending, "so" | "dylib" | "dll"))
 }
 
 pub fn target(text: &str) -> Result<Target, String> {

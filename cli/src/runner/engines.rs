@@ -1,8 +1,9 @@
 //! The engines that `--engine` can name.
 
+use super::library::Library;
 use super::{Adapter, Runner, host};
 use crate::base::error::{Error, suggestion};
-use crate::plan::OWN_ENGINE;
+use crate::plan::{OWN_ENGINE, values};
 
 /// The peers that the `peers` feature brings.
 const PEERS: [&str; 2] = ["box2d", "rapier"];
@@ -53,10 +54,14 @@ impl Engines {
         self.find(name).is_some_and(|offer| offer.is_peer)
     }
 
-    /// A runner that plays this engine in this process. An unknown name is bad usage.
-    pub fn host_runner(&self, name: &str) -> Result<Box<dyn Runner>, Error> {
-        let offer = self.find(name).ok_or_else(|| self.unknown(name))?;
-        Ok((offer.runner)())
+    /// For a value of `--engine`: its name, and a runner that plays it in this process.
+    pub fn host_runner(&self, engine: &str) -> Result<(String, Box<dyn Runner>), Error> {
+        if values::is_library(engine) {
+            let library = Library::load(engine.as_ref())?;
+            return Ok((library.name.to_owned(), library.runner()));
+        }
+        let offer = self.find(engine).ok_or_else(|| self.unknown(engine))?;
+        Ok((offer.name.clone(), (offer.runner)()))
     }
 
     fn find(&self, name: &str) -> Option<&Offer> {
@@ -70,7 +75,7 @@ impl Engines {
         } else {
             let hint = suggestion(name, known.iter().copied().chain(PEERS));
             format!(
-                "unknown engine `{name}` (this build has {}){hint}",
+                "unknown engine `{name}` (this build has {}; give a library by its path){hint}",
                 known.join(", ")
             )
         })

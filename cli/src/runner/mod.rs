@@ -7,6 +7,7 @@ pub mod device;
 mod engines;
 pub mod footprint;
 mod host;
+pub mod library;
 mod notes;
 #[cfg(feature = "peers-base")]
 mod peers;

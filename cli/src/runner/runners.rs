@@ -1,5 +1,7 @@
 //! The runners of one command: one for each engine on each target.
 
+use std::collections::HashMap;
+
 use physlab_reports::BodyRow;
 
 #[cfg(feature = "device")]
@@ -37,12 +39,21 @@ impl Runners {
         #[cfg(feature = "device")]
         sweep.device.check(&sweep.axes.target)?;
         let mut runners = Self(Vec::new());
-        for engine in or_default(&sweep.axes.engine, [engines.under_study().to_owned()]) {
+        let mut named = HashMap::new();
+        for given in or_default(&sweep.axes.engine, [engines.under_study().to_owned()]) {
             for target in or_default(&sweep.axes.target, [Target::Host]) {
+                let (engine, host) = engines.host_runner(&given)?;
+                if let Some(other) = named
+                    .insert(engine.clone(), given.clone())
+                    .filter(|other| *other != given)
+                {
+                    return Err(Error::Usage(format!(
+                        "two engines are called `{engine}`: `{other}` and `{given}`; `physlab ab` compares two builds of one"
+                    )));
+                }
                 if runners.position(&engine, &target).is_some() {
                     continue;
                 }
-                let host = engines.host_runner(&engine)?;
                 let runner = match target {
                     Target::Host => host,
                     Target::Valgrind => super::valgrind::runner(host, sweep)?,
@@ -51,7 +62,7 @@ impl Runners {
                 };
                 runners.0.push(Entry {
                     engine: engine.clone(),
-                    is_peer: engines.is_peer(&engine),
+                    is_peer: engines.is_peer(&given),
                     target,
                     runner,
                 });

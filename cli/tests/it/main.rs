@@ -18,6 +18,7 @@ mod history;
 mod importing;
 mod inputs;
 mod layers;
+mod library;
 mod machine;
 #[cfg(unix)]
 mod manual;

@@ -1,6 +1,7 @@
 //! `physlab ab`: the regression gate on two builds, which take turns so that noise hits both.
 
 mod duel;
+mod libraries;
 mod observation;
 mod protocol;
 mod remote;
@@ -30,13 +31,14 @@ This build is the new one. Its run and the report go into --out, and the base bu
 
 Examples:
   physlab ab ./physlab-main
+  physlab ab ./libbase.so --engine ./libmine.so
   physlab ab ./physlab-main scenes/ --layout soa --budget 60 --markdown summary.md";
 
 /// The regression gate on two builds, interleaved, for noisy machines
 #[derive(Debug, Args)]
 #[command(after_help = EXAMPLES)]
 pub struct AbArgs {
-    /// The physlab to compare this one with
+    /// The physlab to compare this one with, or an earlier build of the library that --engine names
     base_exe: PathBuf,
     /// Files, folders or built-in names [default: free-fall pyramid churn]
     #[arg(value_name = "SCENARIO")]
@@ -74,7 +76,10 @@ pub fn run(args: &AbArgs, engines: &Engines, terminal: Terminal) -> Result<Exit,
             CompareError::UnknownCase { name: name.clone() }.to_string(),
         ));
     }
-    remote::Build::check(&args.base_exe, args.sweep.timeout)?;
+    let libraries = libraries::Libraries::of_builds(&args.base_exe, &args.sweep.axes.engine)?;
+    if !values::has_library_ending(&args.base_exe) {
+        remote::Build::check(&args.base_exe, args.sweep.timeout)?;
+    }
     let exports = args
         .gate
         .exports(args.out.as_deref().as_slice(), terminal)?;
@@ -86,7 +91,7 @@ pub fn run(args: &AbArgs, engines: &Engines, terminal: Terminal) -> Result<Exit,
     };
 
     interrupt::watch();
-    let mut session = Session::open(args, &out, &cases, existing)?;
+    let mut session = Session::open(args, libraries, &out, &cases, existing)?;
     let played = session.play(&cases, &options, terminal);
     let [base, new] = session.close()?;
     Baseline::record_paired(&out, &options)?;

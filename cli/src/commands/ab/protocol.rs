@@ -17,7 +17,7 @@ const MARK: &str = "physlab-ab ";
 /// Tells a long case from a hung one. It is no message, so a release that does not know it ignores it.
 pub const PULSE: &str = "physlab-pulse\n";
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum Request {
     /// Chooses the case: a scenario, and the flags of `run` that make one case of it.

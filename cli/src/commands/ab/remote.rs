@@ -7,6 +7,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::libraries::Libraries;
 use super::protocol::{self, Reply, Request, VERSION};
 use crate::base::error::{CaseError, Error};
 use crate::base::interrupt;
@@ -21,6 +22,7 @@ const INTERRUPT_POLL: Duration = Duration::from_millis(50);
 #[derive(Clone)]
 pub struct Build {
     exe: PathBuf,
+    pub libraries: Libraries,
     /// How long its workers may be silent.
     pub patience: Duration,
     /// Where its workers save what they observe.
@@ -37,6 +39,7 @@ impl Build {
         };
         Self {
             exe,
+            libraries: Libraries::default(),
             patience: timeout.unwrap_or(DEFAULT_PATIENCE),
             scratch: scratch.to_owned(),
         }
@@ -79,7 +82,7 @@ impl Build {
             };
             CaseError::Broken(format!("cannot start {exe}: {cause}{hint}"))
         })?;
-        let mut worker = Worker::attend(child, self.patience);
+        let mut worker = Worker::attend(child, self.patience, self.libraries.clone());
         match worker.reply(self.patience.min(GREETING_TIME)) {
             Ok(Reply::Hello { versions }) if versions.contains(&VERSION) => Ok(worker),
             Ok(Reply::Hello { versions }) => Err(CaseError::Broken(format!(
@@ -97,6 +100,7 @@ impl Build {
 /// A running process of a build, which ends when this is dropped.
 pub struct Worker {
     child: Child,
+    libraries: Libraries,
     /// How long it may be silent.
     pub patience: Duration,
     requests: Option<Sender<String>>,
@@ -108,7 +112,7 @@ pub struct Worker {
 
 impl Worker {
     /// Gives each pipe a thread, so that waiting on any of them can end at Ctrl-C or after a time.
-    fn attend(mut child: Child, patience: Duration) -> Self {
+    fn attend(mut child: Child, patience: Duration, libraries: Libraries) -> Self {
         let mut input = child.stdin.take().expect("it is piped");
         let (requests, lines) = mpsc::channel::<String>();
         thread::spawn(move || {
@@ -141,6 +145,7 @@ impl Worker {
         });
         Self {
             child,
+            libraries,
             patience,
             requests: Some(requests),
             replies,
@@ -152,7 +157,7 @@ impl Worker {
     pub fn ask(&mut self, request: &Request) -> Result<Vec<f64>, CaseError> {
         if let Some(requests) = &self.requests {
             // If the worker is gone, waiting for its reply finds out why.
-            let _ = requests.send(protocol::encode(request));
+            let _ = requests.send(protocol::encode(&self.libraries.locate(request)));
         }
         let wanted = match request {
             Request::Advance { steps } => *steps as usize,

@@ -9,6 +9,7 @@ use physlab_reports::{Existing, Hash, Run, RunInfo, RunWriter, WriteError, check
 
 use super::AbArgs;
 use super::duel::Duel;
+use super::libraries::Libraries;
 use super::observation::find_parting;
 use super::remote::Build;
 use crate::base::error::{Error, Exit};
@@ -37,6 +38,7 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     pub fn open(
         args: &'a AbArgs,
+        libraries: [Libraries; 2],
         out: &Path,
         cases: &[Case],
         existing: Existing,
@@ -45,10 +47,13 @@ impl<'a> Session<'a> {
             Error::Machine(format!("cannot find this program's own file: {cause}"))
         })?;
         let scratch = out.join(".observed");
-        let builds = [
-            Build::new(&args.base_exe, &scratch, args.sweep.timeout),
-            Build::new(&own_exe, &scratch, args.sweep.timeout),
-        ];
+        let base_exe = match plan::values::has_library_ending(&args.base_exe) {
+            true => &own_exe,
+            false => &args.base_exe,
+        };
+        let mut builds =
+            [base_exe, &own_exe].map(|exe| Build::new(exe, &scratch, args.sweep.timeout));
+        [builds[0].libraries, builds[1].libraries] = libraries;
         let mut info = sweep::run_info(cases);
         info.pairing = Some(Hash(RandomState::new().hash_one(info.started)));
         info.notes = plan::warnings(cases);

@@ -25,8 +25,12 @@ enum Purpose {
     Timing,
 }
 
+type Create<E> = dyn Fn(&Case, Purpose) -> Result<E, CaseError>;
+
 struct HostRunner<E> {
-    create: fn(&Case, Purpose) -> Result<E, CaseError>,
+    create: Box<Create<E>>,
+    /// Whether the engine allocates through Rust, where the lab can count it.
+    is_metered: bool,
     /// Whether the engine is physlab's, the only one with layouts, widths and payloads to choose.
     is_own: bool,
     /// The width that `auto` stands for.
@@ -36,13 +40,14 @@ struct HostRunner<E> {
 
 pub fn own_runner() -> Box<dyn Runner> {
     Box::new(HostRunner {
-        create: |Case { axes, scenario, .. }, _| {
+        create: Box::new(|Case { axes, scenario, .. }, _| {
             let mut platform = Platform::new(axes.layout.expect("every point has a layout"));
             platform.simd = axes.simd.unwrap_or(platform.simd);
             platform.threads = axes.threads;
             platform.payload = axes.payload;
             World::with_platform(*scenario.program.settings(), platform).map_err(rows::setup_error)
-        },
+        }),
+        is_metered: true,
         is_own: true,
         simd: Simd::best().name(),
         warning: None,
@@ -50,22 +55,33 @@ pub fn own_runner() -> Box<dyn Runner> {
 }
 
 pub fn adapter_runner<E: Adapter>() -> Box<dyn Runner> {
+    foreign_runner(E::create, E::simd(), E::warning(), true)
+}
+
+/// A runner for any engine but physlab's.
+pub fn foreign_runner<E: Engine + 'static>(
+    create: impl Fn(&Setup) -> Result<E, EngineError> + 'static,
+    simd: &'static str,
+    warning: Option<String>,
+    is_metered: bool,
+) -> Box<dyn Runner> {
     Box::new(HostRunner {
-        create: |case, purpose| {
+        create: Box::new(move |case, purpose| {
             let setup = Setup {
                 settings: case.program().settings(),
                 program: case.program(),
                 threads: case.axes.threads,
                 observed: purpose == Purpose::Observing,
             };
-            E::create(&setup).map_err(|error| match error {
+            create(&setup).map_err(|error| match error {
                 EngineError::Unsupported(reason) => CaseError::Skipped(reason.to_owned()),
                 other => rows::no_world(other, other == EngineError::OutOfMemory),
             })
-        },
+        }),
+        is_metered,
         is_own: false,
-        simd: E::simd(),
-        warning: E::warning(),
+        simd,
+        warning,
     })
 }
 
@@ -150,8 +166,8 @@ impl<E: Engine> HostRunner<E> {
         } else {
             record.steps.iter_mut().for_each(|row| row.phases.clear());
         }
-        record.summary.bytes = Some(peak);
-        record.summary.step_allocations = Some(stepping.allocations);
+        record.summary.bytes = (self.is_metered || player.engine().memory() > 0).then_some(peak);
+        record.summary.step_allocations = self.is_metered.then_some(stepping.allocations);
         if let Some(growth) = growth(&growth_steps).filter(|_| self.is_own) {
             notes.remark(growth);
         }

@@ -1,0 +1,64 @@
+//! `physlab adapter`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::json;
+
+use crate::base::error::{Error, Exit};
+use crate::base::terminal::{Terminal, plain};
+use crate::runner::{Engines, library};
+
+const EXAMPLE: &str = "\
+Example:
+  physlab adapter mine.c && cc -O2 -shared -fPIC mine.c -o libmine.so -lm
+  physlab conform --engine ./libmine.so";
+
+/// Write physlab.h, and an adapter in C to start from
+#[derive(Debug, Args)]
+#[command(after_help = EXAMPLE)]
+pub struct AdapterArgs {
+    /// The C file to write; physlab.h goes beside it [default: write only physlab.h, here]
+    file: Option<PathBuf>,
+}
+
+pub fn run(args: &AdapterArgs, _: &Engines, terminal: Terminal) -> Result<Exit, Error> {
+    let header = args
+        .file
+        .as_deref()
+        .unwrap_or(Path::new(""))
+        .with_file_name("physlab.h");
+    let mut files = vec![(header, library::HEADER)];
+    if let Some(file) = &args.file {
+        if file.extension().is_none_or(|extension| extension != "c") {
+            return Err(Error::Usage(format!(
+                "`{}` does not end in `.c`",
+                file.display()
+            )));
+        }
+        files.push((file.clone(), library::STARTER));
+    }
+    files.retain(|(path, text)| !std::fs::read(path).is_ok_and(|held| held == text.as_bytes()));
+    if let Some((taken, _)) = files
+        .iter()
+        .find(|(path, _)| path.symlink_metadata().is_ok())
+    {
+        return Err(Error::Usage(format!(
+            "`{}` already exists; move it away first",
+            taken.display()
+        )));
+    }
+    for (path, text) in &files {
+        physlab_reports::write_atomically(path, text.as_bytes())?;
+    }
+    let names: Vec<_> = files
+        .iter()
+        .map(|(path, _)| path.to_string_lossy())
+        .collect();
+    let text = || match names.is_empty() {
+        true => "nothing to write: it is all there already\n".to_owned(),
+        false => format!("wrote {}\n", plain(&names.join(" and "))),
+    };
+    terminal.result(text, || json!({ "files": names }))?;
+    Ok(Exit::Held)
+}

@@ -1,0 +1,384 @@
+//! A library's world behind the player's trait.
+//!
+//! Every call here is sound if the library keeps to the header: `raw` is its living world, and each
+//! pointer that is passed outlasts the call.
+
+use std::cell::RefCell;
+
+use physlab_engine::{
+    BodyDef, Compound, EventKind, Handle, JointDef, JointHandle, Motor, Pose, Profiler,
+    QueryFilter, Shape, Vec2,
+};
+use physlab_scenarios::{
+    Change, Checkpoint, Engine, EngineError, EventMerger, Feature, Motion, Touch,
+};
+
+use super::abi::{self, ChangeKind};
+use super::convert::{self, TOO_NEW};
+use super::handles::{Living, SlotLimit};
+use super::load::{Library, text};
+use crate::runner::Setup;
+
+/// In the order of the header's numbers.
+const EVENT_KINDS: [EventKind; 4] = [
+    EventKind::TouchBegin,
+    EventKind::TouchEnd,
+    EventKind::SensorBegin,
+    EventKind::SensorEnd,
+];
+
+const UNREADABLE: EngineError = EngineError::Rejected("`physlab_read` did not find a living body");
+
+pub struct LibraryWorld {
+    library: &'static Library,
+    raw: abi::World,
+    body_slots: SlotLimit,
+    joint_slots: SlotLimit,
+    /// `None` in a timed run.
+    observed: Option<Observed>,
+    /// Between a checkpoint and its restoring, when steps report nothing.
+    is_ahead: bool,
+    /// Memory that is used again, for a compound's shapes and for what an overlap finds.
+    shapes: Vec<abi::Shape>,
+    found: RefCell<Vec<u64>>,
+}
+
+#[derive(Default)]
+struct Observed {
+    bodies: Living,
+    events: EventMerger,
+}
+
+impl abi::Outcome {
+    fn check(self) -> Result<(), EngineError> {
+        // SAFETY: the header makes the reason null or a string.
+        let reason = || unsafe { text(self.reason) }.unwrap_or("the library gave no reason");
+        match self.status {
+            abi::OK => Ok(()),
+            abi::UNSUPPORTED => Err(EngineError::Unsupported(reason())),
+            abi::FULL => Err(EngineError::Full),
+            abi::OUT_OF_MEMORY => Err(EngineError::OutOfMemory),
+            _ => Err(EngineError::Rejected(reason())),
+        }
+    }
+}
+
+/// The player asks `supports` first, and a library that lacks a feature's functions is not loaded.
+fn claimed<T>(functions: &Option<T>) -> &T {
+    functions.as_ref().expect("the library supports this")
+}
+
+impl LibraryWorld {
+    pub fn create(library: &'static Library, setup: &Setup) -> Result<Self, EngineError> {
+        let mut raw = std::ptr::null_mut();
+        // SAFETY: as the module says.
+        unsafe { (library.core.create)(&convert::settings(setup)?, &mut raw) }.check()?;
+        Ok(Self {
+            library,
+            raw,
+            body_slots: SlotLimit::default(),
+            joint_slots: SlotLimit::default(),
+            observed: setup.observed.then(Observed::default),
+            is_ahead: false,
+            shapes: Vec::new(),
+            found: RefCell::default(),
+        })
+    }
+
+    fn insert_body(&mut self, body: &abi::Body) -> Result<Handle, EngineError> {
+        let mut handle = 0;
+        // SAFETY: as the module says.
+        unsafe { (self.library.core.insert)(self.raw, body, &mut handle) }.check()?;
+        let handle = Handle::from_bits(self.body_slots.admit(handle)?);
+        if let Some(observed) = &mut self.observed {
+            observed.bodies.insert(handle)?;
+            self.body(handle).ok_or(UNREADABLE)?;
+        }
+        Ok(handle)
+    }
+
+    /// Takes the step's events, and makes sure that what the library tells is usable.
+    fn observe_step(&self, observed: &mut Observed) -> Result<(), EngineError> {
+        unsafe extern "C" fn keep(context: abi::Context, kind: u32, a: u64, b: u64) {
+            // SAFETY: the context is the list below, which nothing else uses meanwhile.
+            unsafe { &mut *context.cast::<Vec<(u32, u64, u64)>>() }.push((kind, a, b));
+        }
+
+        let mut events: Vec<(u32, u64, u64)> = Vec::new();
+        // SAFETY: as the module says.
+        unsafe { (self.library.core.events)(self.raw, keep, (&raw mut events).cast()) };
+        for (kind, a, b) in events {
+            let [a, b] = [a, b].map(Handle::from_bits);
+            let is_known = observed.bodies.has_slot_of(a) && observed.bodies.has_slot_of(b);
+            let kind = EVENT_KINDS.get(kind as usize).filter(|_| is_known);
+            let fault = EngineError::Rejected(
+                "`physlab_events` gave an unknown kind of event or an unknown body",
+            );
+            observed.events.add(*kind.ok_or(fault)?, a, b);
+        }
+        observed.events.finish_step();
+        let mut all_live = true;
+        self.contacts(&mut |touch| {
+            all_live &= observed.bodies.contains(touch.a) && observed.bodies.contains(touch.b)
+        });
+        if !all_live {
+            return Err(EngineError::Rejected(
+                "`physlab_contacts` gave a body that is not alive",
+            ));
+        }
+        observed.bodies.iter().try_for_each(|body| {
+            let Motion {
+                pose,
+                velocity,
+                spin,
+                ..
+            } = self.body(body).ok_or(UNREADABLE)?;
+            let state = [
+                pose.position.x,
+                pose.position.y,
+                pose.rotation.cos,
+                velocity.x,
+                velocity.y,
+                spin,
+            ];
+            (state.into_iter().all(f32::is_finite))
+                .then_some(())
+                .ok_or(EngineError::NotFinite(body))
+        })
+    }
+}
+
+impl Drop for LibraryWorld {
+    fn drop(&mut self) {
+        // SAFETY: as the module says, and nothing uses the world again.
+        unsafe { (self.library.core.destroy)(self.raw) }
+    }
+}
+
+impl Engine for LibraryWorld {
+    fn supports(&self, feature: Feature) -> bool {
+        self.library.features.contains(feature)
+    }
+
+    /// The library has had this in its settings.
+    fn enable_continuous(&mut self) -> Result<(), EngineError> {
+        Ok(())
+    }
+
+    fn reserve(&mut self, moving: usize, statics: usize) -> Result<(), EngineError> {
+        // SAFETY: as the module says.
+        let call = |own: &abi::Reserve| unsafe { (own.reserve)(self.raw, moving, statics) }.check();
+        self.library.reserve.as_ref().map_or(Ok(()), call)
+    }
+
+    fn finish_setup(&mut self) -> Result<(), EngineError> {
+        // SAFETY: as the module says.
+        let call = |own: &abi::FinishSetup| unsafe { (own.finish_setup)(self.raw) }.check();
+        self.library.finish_setup.as_ref().map_or(Ok(()), call)
+    }
+
+    fn insert(&mut self, body: &BodyDef) -> Result<Handle, EngineError> {
+        let shapes = [convert::shape(body)?];
+        self.insert_body(&convert::body(body, None, &shapes)?)
+    }
+
+    fn insert_compound(
+        &mut self,
+        body: &BodyDef,
+        compound: &Compound,
+    ) -> Result<Handle, EngineError> {
+        convert::shapes(compound, &mut self.shapes)?;
+        self.insert_body(&convert::body(body, Some(compound), &self.shapes)?)
+    }
+
+    fn remove(&mut self, body: Handle) -> Result<(), EngineError> {
+        if let Some(observed) = &mut self.observed {
+            observed.bodies.remove(body);
+        }
+        // SAFETY: as the module says.
+        unsafe { (self.library.core.remove)(self.raw, body.to_bits()) }.check()
+    }
+
+    fn contains(&self, body: Handle) -> bool {
+        self.body(body).is_some()
+    }
+
+    fn change(&mut self, body: Handle, change: Change) -> Result<(), EngineError> {
+        let apply = |change| {
+            // SAFETY: as the module says.
+            unsafe { (self.library.core.apply)(self.raw, body.to_bits(), &change) }.check()
+        };
+        let plain = |kind, vector: Vec2, scalar| abi::Change {
+            kind,
+            vector: vector.into(),
+            scalar,
+            ..abi::Change::default()
+        };
+        match change {
+            Change::Force { force, torque } => apply(plain(ChangeKind::Force, force, torque)),
+            Change::Impulse { impulse, angular } => {
+                apply(plain(ChangeKind::Impulse, impulse, angular))
+            }
+            Change::Velocity(velocity) => apply(plain(ChangeKind::Velocity, velocity, 0.0)),
+            Change::Spin(spin) => apply(plain(ChangeKind::Spin, Vec2::ZERO, spin)),
+            Change::Mass(mass) => apply(plain(ChangeKind::Mass, Vec2::ZERO, mass)),
+            Change::Pose { position, rotation } => {
+                let old = self.body(body).ok_or(UNREADABLE)?.pose;
+                apply(abi::Change {
+                    rotation: rotation.unwrap_or(old.rotation).into(),
+                    ..plain(ChangeKind::Pose, position.unwrap_or(old.position), 0.0)
+                })
+            }
+            Change::Filter { layer, mask } => {
+                let set = |kind, bits| {
+                    apply(abi::Change {
+                        kind,
+                        bits,
+                        ..abi::Change::default()
+                    })
+                };
+                layer.map_or(Ok(()), |bits| set(ChangeKind::Layer, bits))?;
+                mask.map_or(Ok(()), |bits| set(ChangeKind::Mask, bits))
+            }
+            _ => Err(TOO_NEW),
+        }
+    }
+
+    fn step(&mut self, _: Option<&mut dyn Profiler>) -> Result<u32, EngineError> {
+        // SAFETY: as the module says.
+        unsafe { (self.library.core.step)(self.raw) }.check()?;
+        if let Some(mut observed) = self.observed.take_if(|_| !self.is_ahead) {
+            let usable = self.observe_step(&mut observed);
+            self.observed = Some(observed);
+            usable?;
+        }
+        Ok(0)
+    }
+
+    fn body(&self, body: Handle) -> Option<Motion> {
+        let mut motion = abi::Motion::default();
+        // SAFETY: as the module says.
+        let lives = unsafe { (self.library.core.read)(self.raw, body.to_bits(), &mut motion) };
+        lives.then(|| convert::motion(&motion))
+    }
+
+    fn events(&self, visit: &mut dyn FnMut(EventKind, Handle, Handle)) {
+        if let Some(observed) = &self.observed {
+            observed.events.visit(visit);
+        }
+    }
+
+    fn contacts(&self, mut visit: &mut dyn FnMut(&Touch)) {
+        unsafe extern "C" fn pass_on(context: abi::Context, contact: *const abi::Contact) {
+            // SAFETY: the context is `visit`, which nothing else uses meanwhile.
+            let (visit, contact) =
+                unsafe { (&mut *context.cast::<&mut dyn FnMut(&Touch)>(), &*contact) };
+            visit(&convert::touch(contact));
+        }
+
+        // SAFETY: as the module says.
+        unsafe { (self.library.core.contacts)(self.raw, pass_on, (&raw mut visit).cast()) }
+    }
+
+    fn cast(&self, from: Vec2, to: Vec2, radius: f32, filter: QueryFilter) -> Option<f32> {
+        let cast = claimed(&self.library.casts).cast;
+        // SAFETY: as the module says.
+        let fraction = unsafe {
+            cast(
+                self.raw,
+                from.into(),
+                to.into(),
+                radius,
+                &convert::query(filter),
+            )
+        };
+        (fraction >= 0.0).then_some(fraction)
+    }
+
+    fn overlap(&self, shape: &Shape, pose: Pose, filter: QueryFilter) -> usize {
+        unsafe extern "C" fn keep(context: abi::Context, body: u64) {
+            // SAFETY: the context is `found`, which nothing else uses meanwhile.
+            unsafe { &mut *context.cast::<Vec<u64>>() }.push(body);
+        }
+
+        let overlap = claimed(&self.library.overlaps).overlap;
+        let found = &mut *self.found.borrow_mut();
+        found.clear();
+        if let Ok(shape) = convert::geometry(shape, pose) {
+            // SAFETY: as the module says.
+            unsafe {
+                overlap(
+                    self.raw,
+                    &shape,
+                    &convert::query(filter),
+                    keep,
+                    (&raw mut *found).cast(),
+                )
+            };
+        }
+        found.sort_unstable();
+        found.dedup();
+        found.len()
+    }
+
+    fn insert_joint(
+        &mut self,
+        a: Option<Handle>,
+        b: Handle,
+        joint: &JointDef,
+    ) -> Result<JointHandle, EngineError> {
+        let (insert, mut handle) = (claimed(&self.library.joints).insert_joint, 0);
+        // SAFETY: as the module says.
+        unsafe { insert(self.raw, &convert::joint(a, b, joint)?, &mut handle) }.check()?;
+        self.joint_slots.admit(handle).map(JointHandle::from_bits)
+    }
+
+    fn remove_joint(&mut self, joint: JointHandle) -> Result<(), EngineError> {
+        // SAFETY: as the module says.
+        unsafe { (claimed(&self.library.joints).remove_joint)(self.raw, joint.to_bits()) }.check()
+    }
+
+    fn contains_joint(&self, joint: JointHandle) -> bool {
+        // SAFETY: as the module says.
+        unsafe { (claimed(&self.library.joints).contains_joint)(self.raw, joint.to_bits()) }
+    }
+
+    fn set_motor(&mut self, joint: JointHandle, motor: Motor) -> Result<(), EngineError> {
+        let set_motor = claimed(&self.library.joints).set_motor;
+        // SAFETY: as the module says.
+        unsafe { set_motor(self.raw, joint.to_bits(), motor.speed, motor.max) }.check()
+    }
+
+    /// The header asks only for the size, which is all that the lab reads.
+    fn joint_force(&self, joint: JointHandle) -> Option<Vec2> {
+        let force = claimed(&self.library.joints).joint_force;
+        // SAFETY: as the module says, and the joint lives.
+        let size = || unsafe { force(self.raw, joint.to_bits()) };
+        self.contains_joint(joint).then(|| Vec2::new(size(), 0.0))
+    }
+
+    fn reload(&mut self) -> Result<(), EngineError> {
+        let lacking = EngineError::Unsupported("it cannot save and load a world");
+        let reload = self.library.reload.as_ref().ok_or(lacking)?.reload;
+        // SAFETY: as the module says.
+        unsafe { reload(self.raw) }.check()
+    }
+
+    fn checkpoint(&mut self, _: &mut Checkpoint) -> Result<(), EngineError> {
+        self.is_ahead = true;
+        // SAFETY: as the module says.
+        unsafe { (claimed(&self.library.rollback).checkpoint)(self.raw) }.check()
+    }
+
+    fn restore(&mut self, _: &Checkpoint) -> Result<(), EngineError> {
+        self.is_ahead = false;
+        // SAFETY: as the module says.
+        unsafe { (claimed(&self.library.rollback).restore)(self.raw) }.check()
+    }
+
+    fn memory(&self) -> usize {
+        // SAFETY: as the module says.
+        let call = |own: &abi::Memory| unsafe { (own.memory)(self.raw) };
+        self.library.memory.as_ref().map_or(0, call)
+    }
+}

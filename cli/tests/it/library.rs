@@ -1,0 +1,282 @@
+//! Engines in shared libraries: the starter, spoilt copies of it, and Chipmunk2D.
+#![cfg(unix)]
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::support::{Desk, PHYSLAB, Said, has, near, number};
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
+}
+
+/// Runs the `sh` block that follows a heading of the manual, with `physlab` on the `PATH`.
+fn follow(desk: &Desk, folder: &str, heading: &str) -> Said {
+    let page = fs::read_to_string(root().join("docs/c-interface.md")).unwrap();
+    let section = page.split_once(heading).unwrap().1;
+    let script = section
+        .split("```")
+        .nth(1)
+        .unwrap()
+        .strip_prefix("sh\n")
+        .unwrap();
+    let binaries = Path::new(PHYSLAB).parent().unwrap().display();
+    fs::create_dir_all(desk.path(folder)).unwrap();
+    let mut shell = desk.program("bash");
+    shell.current_dir(desk.path(folder));
+    shell.env(
+        "PATH",
+        format!("{binaries}:{}", std::env::var("PATH").unwrap()),
+    );
+    Said::by(shell.args(["-e", "-c", script]), 0)
+}
+
+/// Builds `libNAME.so` from the starter, with each of `edits` made and `extra` added.
+fn build(desk: &Desk, name: &str, edits: &[(&str, &str)], extra: &str) {
+    desk.ok("adapter starter.c");
+    let mut source = desk.read("starter.c");
+    for (old, new) in edits {
+        has(&source, old);
+        source = source.replace(old, new);
+    }
+    desk.write("edited.c", source + extra);
+    let flags = ["-std=c99", "-shared", "-fPIC", "edited.c", "-lm", "-o"];
+    Said::by(
+        desk.program("cc").args(flags).arg(format!("lib{name}.so")),
+        0,
+    );
+}
+
+/// Each scene's status.
+fn statuses(said: &Said) -> BTreeMap<String, String> {
+    let pair = |case: &serde_json::Value| {
+        ["name", "status"]
+            .map(|key| case[key].as_str().unwrap().to_owned())
+            .into()
+    };
+    said.json()["cases"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(pair)
+        .collect()
+}
+
+#[test]
+fn the_manual_takes_an_empty_folder_to_a_gated_change() {
+    let desk = Desk::new();
+    has(&follow(&desk, "empty", "## Start").out, "3 ok");
+    let said = follow(&desk, "empty", "## Gate a change");
+    has(&said.out, "the gate stopped the change");
+    let [base, new] = ["empty/gate/base", "empty/gate"]
+        .map(|run| desk.rows(&format!("{run}/summary.csv")).remove(0));
+    assert_eq!(
+        [&base["case"], &new["case"]],
+        ["free-fall/count=500/engine=mine"; 2]
+    );
+    assert_eq!([&base["status"], &new["status"]], ["ok", "failed"]);
+}
+
+#[test]
+fn a_library_fills_the_tables_beside_physlab_and_its_checks_bind() {
+    let desk = Desk::new();
+    build(&desk, "Mine", &[], "");
+    desk.ok("run drop.ron rest.ron --set count=1 --engine physlab,libMine.so --layout soa --samples 1 --out o");
+    let rows = desk.rows("o/summary.csv");
+    let cells: Vec<_> = rows
+        .iter()
+        .map(|row| [&row["engine"], &row["status"]])
+        .collect();
+    assert_eq!(
+        cells,
+        [
+            ["physlab", "ok"],
+            ["mine", "ok"],
+            ["physlab", "ok"],
+            ["mine", "skipped"]
+        ]
+    );
+    assert_eq!(rows[3]["note"], "it has no collisions");
+    assert!(number(&rows[1], "bytes") > 100.0 && rows[1]["step_allocations"].is_empty());
+
+    build(
+        &desk,
+        "weightless",
+        &[
+            ("def->gravity_scale * gravity.y", "0"),
+            ("physlab_memory", "unused"),
+        ],
+        "",
+    );
+    desk.expect(
+        1,
+        "run drop.ron --set count=1 --engine ./libweightless.so --samples 1 --out p",
+    );
+    assert_eq!(desk.column("p/summary.csv", "bytes"), [""]);
+}
+
+#[test]
+fn a_library_that_does_not_fit_the_header_is_refused_by_name() {
+    let desk = Desk::new();
+    for (edit, words) in [
+        (
+            ("physlab_step(", "my_step("),
+            "does not export `physlab_step`",
+        ),
+        (
+            ("physlab_version(", "my_version("),
+            "does not export `physlab_version`",
+        ),
+        (
+            ("return PHYSLAB_VERSION", "return 7"),
+            "`physlab_version` gives 7, and this physlab has version 1",
+        ),
+        (
+            ("= PHYSLAB_GRAVITY_SCALE", "= PHYSLAB_CASTS"),
+            "include casts, but it does not export `physlab_cast`",
+        ),
+        (("\"mine\"", "\"a/\\033b\""), "names it `a/\\u{1b}b`"),
+        (("\"mine\"", "NULL"), "names it ``"),
+        (
+            (
+                "free(world);",
+                "extern void not_linked(void); not_linked();",
+            ),
+            "not_linked",
+        ),
+    ] {
+        build(&desk, "bad", &[edit], "");
+        desk.refuses(
+            "run drop.ron --engine ./libbad.so",
+            &["`./libbad.so`", words],
+        );
+    }
+    desk.refuses(
+        "conform --engine ./nothing.so",
+        &["`./nothing.so`", "No such file"],
+    );
+    desk.refuses(
+        "conform --engine ./drop.ron",
+        &["cannot use `./drop.ron` as an engine"],
+    );
+    build(&desk, "a", &[], "");
+    build(&desk, "b", &[], "");
+    build(&desk, "other", &[("\"mine\"", "\"other\"")], "");
+    desk.refuses(
+        "run drop.ron --engine liba.so,libb.so",
+        &["two engines are called `mine`", "physlab ab"],
+    );
+    desk.refuses(
+        "ab libother.so drop.ron --engine liba.so",
+        &["is a build of `other`"],
+    );
+    desk.write("taken.c", "mine");
+    desk.refuses("adapter taken.c", &["`taken.c` already exists"]);
+}
+
+#[test]
+fn a_library_s_mistakes_end_the_case_with_their_cause() {
+    let desk = Desk::new();
+    let handle = "(physlab_handle)slot << 32 | generation";
+    for (edit, exit, words) in [
+        ((handle, "0x7f0012345678"), 3, "a handle is no pointer"),
+        ((handle, "0"), 3, "two living bodies one slot"),
+        (("def->gravity_scale * gravity.y", "NAN"), 1, "finite"),
+        (
+            (
+                "(void)world, (void)visit, (void)context;\n}\n\nvoid",
+                "visit(context, 9, 0, 0);\n}\n\nvoid",
+            ),
+            3,
+            "unknown kind of event",
+        ),
+        (
+            (
+                "uint32_t substeps =",
+                "return physlab_status(PHYSLAB_FAILED, \"it broke\");\nuint32_t substeps =",
+            ),
+            3,
+            "it broke",
+        ),
+    ] {
+        build(&desk, "bad", &[edit], "");
+        desk.expect(
+            exit,
+            "run drop.ron --broadphase off --engine ./libbad.so --samples 1 --force --out o",
+        );
+        has(&desk.column("o/summary.csv", "note")[0], words);
+    }
+}
+
+#[test]
+fn the_optional_functions_are_called_in_their_turn() {
+    // Each leaves its mark on the fall, so that the one check needs them all.
+    let extra = r#"
+        static Body kept;
+        physlab_result physlab_reserve(physlab_world *w, size_t moving, size_t statics) {
+            w->settings.gravity.y *= 1 + moving + statics + w->settings.continuous + w->settings.body_limit;
+            return physlab_ok();
+        }
+        physlab_result physlab_finish_setup(physlab_world *w) { w->bodies->def.velocity.y = w->bodies->def.bullet; return physlab_ok(); }
+        physlab_result physlab_reload(physlab_world *w) { w->bodies->def.velocity.y += 100; return physlab_ok(); }
+        physlab_result physlab_checkpoint(physlab_world *w) { kept = *w->bodies; return physlab_ok(); }
+        physlab_result physlab_restore(physlab_world *w) { *w->bodies = kept; return physlab_ok(); }"#;
+    let desk = Desk::new();
+    build(
+        &desk,
+        "full",
+        &[(
+            "= PHYSLAB_GRAVITY_SCALE",
+            "= PHYSLAB_ROLLBACK | PHYSLAB_CONTINUOUS",
+        )],
+        extra,
+    );
+    desk.write(
+        "marks.ron",
+        r#"Scenario(
+            steps: 60,
+            world: (continuous: true, capacity: Fixed(bodies: 2)),
+            bodies: [Body(name: "ball", shape: Circle(radius: 1), bullet: true)],
+            actions: [At(step: 1, action: Reload), Every(steps: 1, action: Rollback(steps: 3))],
+            expect: [(of: "ball", measure: Vy, min: 50.99, max: 51.01)],
+        )"#,
+    );
+    desk.ok("run marks.ron --engine ./libfull.so --samples 1 --out o");
+    assert_eq!(desk.column("o/summary.csv", "status"), ["ok"]);
+}
+
+#[test]
+#[ignore = "needs libchipmunk-dev: run ci/test"]
+fn chipmunk_plays_bodies_joints_and_queries() {
+    let desk = Desk::new();
+    for folder in ["include", "peers"] {
+        std::os::unix::fs::symlink(root().join(folder), desk.path(folder)).unwrap();
+    }
+    follow(&desk, "", "## A real one: Chipmunk2D");
+    let engine = "--engine ./libphyslab-chipmunk.so";
+    let features = "motion forces damping mass kinematic filters sensors events sleep handles shapes compounds queries joints motors springs";
+    let mut statuses = statuses(&desk.ok(&format!(
+        "conform {features} {engine} --json --no-replays --accept {CHIPMUNK_FAILS}"
+    )));
+    statuses.retain(|name, status| {
+        status != "ok" && !CHIPMUNK_FAILS.split(',').any(|known| known == name)
+    });
+    let lacking =
+        ["linear-motor", "positive-group"].map(|name| (name.to_owned(), "unsupported".to_owned()));
+    assert_eq!(statuses, lacking.into());
+
+    desk.ok(&format!(
+        "run rest.ron {engine} --samples 1 --contacts --out o"
+    ));
+    let support: f64 = desk
+        .rows("o/contacts.csv")
+        .iter()
+        .map(|row| number(row, "impulse"))
+        .sum();
+    near(support, 2.0 * 10.0 / 60.0, 0.01);
+}
+
+/// Scenes whose bounds need substeps, which Chipmunk2D does not have.
+const CHIPMUNK_FAILS: &str =
+    "ground-check,pendulum-period,slider-on-slope,whirled-chain,cart-crosses-bridge";
