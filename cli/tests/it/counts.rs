@@ -71,6 +71,19 @@ fn counts_repeat_and_gate_two_percent() {
 }
 
 #[test]
+#[ignore = "needs valgrind"]
+fn no_more_bytes_are_unused_than_were_fetched() {
+    // Little data and much code, whose waste must not be counted.
+    let desk = Desk::new();
+    desk.ok("run pyramid --set rows=2 --steps 40 --layout hybrid --target valgrind --out o");
+    let step = desk.rows("o/counters.csv").pop().unwrap();
+    assert!(
+        number(&step, "unused_bytes") <= 64.0 * number(&step, "l1_misses"),
+        "{step:?}"
+    );
+}
+
+#[test]
 fn a_missing_valgrind_is_named_with_its_remedy() {
     let desk = Desk::new();
     let mut command = desk.command(&format!(

@@ -45,6 +45,11 @@ fn counted_twin<'a>(study: &Study<'a>, case: &Case) -> Option<&'a Case> {
 
 /// What the counts say of the gap from `winner` to `loser`, if both were counted.
 pub(crate) fn explain(study: &Study, [winner, loser]: [&Case; 2], axis: Axis) -> Option<String> {
+    let has_times = study.targets.iter().any(|slice| slice.unit() == Unit::Ns);
+    if winner.summary.is_counted() && has_times {
+        // The finding on the times says it.
+        return None;
+    }
     let [we, they] = [winner, loser].map(|case| sweep::label(case, &[axis]));
     let ours = of_step(counted_twin(study, winner)?)?;
     let theirs = of_step(counted_twin(study, loser)?)?;
@@ -83,10 +88,6 @@ pub(crate) fn explain(study: &Study, [winner, loser]: [&Case; 2], axis: Axis) ->
 pub(super) fn explain_contest(study: &Study, contest: &Contest, axis: Axis) -> Vec<String> {
     let winner = contest.winner;
     let is_timed = winner.summary.unit == Unit::Ns;
-    if !is_timed && study.targets.iter().any(|slice| slice.unit() == Unit::Ns) {
-        // The finding on the times has said it.
-        return Vec::new();
-    }
     let clear = || contest.others.iter().filter(|(_, gap)| gap.is_clear());
     let mut sentences: Vec<String> = clear()
         .take(MOST_EXPLAINED)

@@ -55,17 +55,20 @@ pub(super) fn findings(study: &Study, slice: &Slice) -> Vec<Finding> {
     let (matches, conditions, lead) = (matches(slice), conditions(slice), slice.lead());
     let mut findings = Vec::new();
     for all in sweep::group(&matches, |pair| sweep::design(pair.peer)) {
-        // A lead at a setting that fails its checks is no lead.
-        let merit = |pair: &&&PeerGap| {
+        // A lead at a setting that fails its checks is no lead. Of those that pass, the least counts.
+        let merit = |pair: &PeerGap| {
             let as_lead = |axis: &Axis| *axis == Axis::Solver || axis.matches(pair.ours, lead);
+            let same_work = sweep::collides(pair.ours) == sweep::collides(lead);
             let passing = (passes(pair.ours), passes(pair.peer));
-            let is_lead = std::ptr::eq(pair.ours, lead);
-            (conditions.iter().all(as_lead), passing, is_lead)
+            (same_work, conditions.iter().all(as_lead), passing)
         };
-        let pair = *all
+        let better = |a: &&PeerGap, b: &&PeerGap| {
+            (merit(a).cmp(&merit(b))).then(b.gap.0.value.total_cmp(&a.gap.0.value))
+        };
+        let pair = all
             .iter()
-            .rev()
-            .max_by_key(merit)
+            .copied()
+            .max_by(better)
             .expect("no group is empty");
         let mut place = study.place(lead);
         if !conditions.is_empty() {

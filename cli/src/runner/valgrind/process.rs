@@ -18,6 +18,8 @@ const INTERRUPT_POLL: Duration = Duration::from_millis(20);
 const LINE_BYTES: u64 = 64;
 /// Stand for the first and the last cache where the system does not give their sizes.
 const ASSUMED_CACHES: [u64; 2] = [32 << 10, 8 << 20];
+/// Callgrind adds the unused bytes of the code that leaves its cache to those of data, so none may leave.
+const CODE_CACHE: u64 = 16 << 20;
 
 const OPTIONS: &[&str] = &[
     // No `.valgrindrc` may change what is counted.
@@ -103,7 +105,7 @@ impl Process {
             [first, .., last] => [first.bytes, last.bytes],
             _ => ASSUMED_CACHES,
         };
-        let shapes = [("I1", ASSUMED_CACHES[0]), ("D1", first), ("LL", last)];
+        let shapes = [("I1", CODE_CACHE), ("D1", first), ("LL", last)];
         let child = Command::new("valgrind")
             .args(OPTIONS)
             .args(shapes.map(|(name, bytes)| format!("--{name}={}", cache_shape(bytes))))

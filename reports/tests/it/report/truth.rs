@@ -124,6 +124,10 @@ fn a_peer_is_compared_at_a_setting_that_passes() {
     assert_says(&report, "physlab (soa) is 3.30× as fast as box2d");
     assert_lacks(&report, "5.00× as fast");
 
+    let mut unchecked = two_settings();
+    unchecked.iter_mut().for_each(|case| case.checks.clear());
+    assert_says(&says(unchecked), "is 3.30× as fast as box2d");
+
     let failing = two_settings().into_iter().step_by(2).collect();
     assert_says(&says(failing), ", where both fail a check.");
 }
