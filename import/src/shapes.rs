@@ -5,7 +5,7 @@ use physlab_scenarios::engine::{self, Compound, Figure, Vec2};
 use crate::geometry::{self, Point, ZERO, point, rounded};
 use crate::losses::Losses;
 
-/// Box2D takes no edge shorter than 5 mm.
+/// Box2D takes no edge shorter than 5 mm, and no corner that stands out by less.
 const SHORTEST_EDGE: f64 = 0.0051;
 /// Points nearer than this are one point that was written twice.
 const SAME_POINT: f64 = 1e-5;
@@ -94,7 +94,7 @@ pub fn sized(shape: Shape, losses: &mut Losses) -> Option<Shape> {
 
 /// A filled polygon. Only a body that is not dynamic can have a chain.
 pub fn polygon(points: &[Point], dynamic: bool, losses: &mut Losses) -> Vec<Shape> {
-    let points = welded(points, true, losses);
+    let points = straightened(welded(points, true, losses), losses);
     if let Some(shape) = filled(&points) {
         return vec![shape];
     }
@@ -175,6 +175,39 @@ fn welded(points: &[Point], closed: bool, losses: &mut Losses) -> Vec<Point> {
         "shapes with points under 5 mm apart, which were merged",
     );
     points
+}
+
+/// Without the corners that are nearly straight.
+fn straightened(mut points: Vec<Point>, losses: &mut Losses) -> Vec<Point> {
+    let mut moved = false;
+    loop {
+        let count = points.len();
+        let mut keep = vec![true; count];
+        let mut left = count;
+        for index in 0..count {
+            let (before, after) = ((index + count - 1) % count, (index + 1) % count);
+            let (chord, corner) = (
+                points[after] - points[before],
+                points[index] - points[before],
+            );
+            let height = chord.cross(corner).abs() / chord.length();
+            let is_between = (0.0..=chord.dot(chord)).contains(&chord.dot(corner));
+            // Neighbours never go in one pass, so that a fine curve is thinned evenly.
+            if height < SHORTEST_EDGE && is_between && keep[before] && keep[after] && left > 2 {
+                (keep[index], left) = (false, left - 1);
+                moved |= height > SAME_POINT;
+            }
+        }
+        if left == count {
+            losses.approximated(
+                usize::from(moved),
+                "polygons with corners under 5 mm deep, which were straightened",
+            );
+            return points;
+        }
+        let mut keep = keep.into_iter();
+        points.retain(|_| keep.next() == Some(true));
+    }
 }
 
 fn as_written(points: &[Point]) -> Vec<Vec2> {

@@ -31,6 +31,43 @@ fn values_stand_side_by_side_with_every_step() {
 }
 
 #[test]
+fn the_replay_has_the_new_shapes_the_joints_the_casts_and_the_contacts() {
+    let desk = Desk::new();
+    let scenario = r#"Scenario(steps: 20, bodies: [
+        Body(name: "road", kind: Static, shape: Chain(points: [(-5, 0), (0, 0), (5, 0)])),
+        Body(name: "cart", position: (0, 0.5), shapes: [
+            (shape: Capsule(from: (-1, 0), to: (1, 0), radius: 0.5)),
+            (shape: Circle(radius: 0.25), position: (0, 1), sensor: true),
+        ]),
+        Rope(name: "tow", b: "cart", from: (0, 4), to: (0, 1), length: 9),
+    ], actions: [At(step: 5, action: Cast(name: "look", from: (3, 2), to: (3, -2)))])"#;
+    desk.write("cart.ron", scenario);
+    desk.ok("view cart.ron --out cart.html");
+    let replay = &player(&desk.read("cart.html"))["panes"][0]["replay"];
+    let outlines: Vec<String> = (list(&replay["costumes"]).iter())
+        .map(|look| look["outline"]["parts"].to_string())
+        .collect();
+    let expected = [
+        r#"[{"line":true,"points":[[-5.0,0.0],[0.0,0.0],[5.0,0.0]]}]"#,
+        r#"[{"points":[[-1.0,0.0],[1.0,0.0]],"radius":0.5},{"points":[[0.0,1.0]],"radius":0.25,"sensor":true}]"#,
+    ];
+    assert_eq!(outlines, expected);
+    assert_eq!(
+        replay["joint_groups"].to_string(),
+        r#"[{"kind":"Rope","name":"tow"}]"#
+    );
+    // A frame holds only changes: the cast comes with step 6, and goes with step 7.
+    let changes = |table: &str| -> Vec<usize> {
+        let frames = list(&replay["frames"]).iter().enumerate();
+        frames
+            .filter_map(|(step, frame)| (!frame[table].as_str()?.is_empty()).then_some(step))
+            .collect()
+    };
+    assert_eq!(changes("casts"), [6, 7]);
+    assert_eq!((changes("joints")[0], changes("contacts")[0]), (0, 1));
+}
+
+#[test]
 fn a_failed_check_is_named_and_its_member_marked() {
     let desk = Desk::new();
     // The third ball is at x = 6.

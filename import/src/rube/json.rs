@@ -11,7 +11,8 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Problem> {
     let json = json_comments::StripComments::new(text.as_bytes());
     serde_json::from_reader(std::io::BufReader::new(json)).map_err(|error| {
         // The only error that the comment filter has is an end inside a string or a comment.
-        if error.is_eof() || error.is_io() {
+        let stops_short = error.is_syntax() && !text.trim_end().ends_with('}');
+        if error.is_eof() || error.is_io() || stops_short {
             return Problem::CutOff;
         }
         Problem::Malformed(error.to_string())

@@ -114,6 +114,36 @@ fn round_and_concave_shapes_keep_their_outlines() {
 }
 
 #[test]
+fn detail_that_box2d_refuses_is_smoothed_and_a_fine_curve_keeps_its_shape() {
+    let polygon = |points: &str| {
+        imported(&collision(&format!(
+            r#"<object x="50" y="50"><polygon points="{points}"/></object>"#
+        )))
+    };
+    // At this scale, 0.04 pixels are 4 mm.
+    let level = polygon("0,0 10,-0.04 20,0 20,10 20.03,10.03 0,10");
+    has(
+        &level.scenario,
+        "Polygon([(0, 0), (2, 0), (2, -1), (0, -1)])",
+    );
+    assert_eq!(level.losses.len(), 2);
+
+    let around = |radius: f32| {
+        (0..1000)
+            .map(move |point| (point as f32 * 0.006283).sin_cos())
+            .map(move |(y, x)| (radius * x, radius * y))
+    };
+    let points: Vec<String> = around(40.0).map(|(x, y)| format!("{x},{y}")).collect();
+    let ring = |radius| -> Vec<_> {
+        around(radius)
+            .step_by(7)
+            .map(|(x, y)| (5.0 + x, 5.0 + y))
+            .collect()
+    };
+    assert_solid(&polygon(&points.join(" ")), &ring(3.99), &ring(4.01));
+}
+
+#[test]
 fn a_polyline_is_a_floor_whichever_way_it_is_drawn() {
     for points in ["-50,0 0,0 50,0", "50,0 0,0 -50,0", "50,0 -50,0"] {
         let level = imported(&collision(&format!(

@@ -4,4 +4,5 @@ mod choosing;
 mod drawing;
 mod refusals;
 mod rube;
+mod rube_joints;
 mod support;
