@@ -17,7 +17,7 @@ function element(tag, properties, ...children) {
 // A body's shape as paths in its own coordinates: what is filled, its sensors, and its lines.
 function figureOf({ role, outline: { circle, points, parts } }) {
   parts ??= [{ points: points ?? [[0, 0]], radius: circle }];
-  const figure = { low: [Infinity, Infinity], high: [-Infinity, -Infinity] };
+  const figure = { low: [Infinity, Infinity], high: [-Infinity, -Infinity], thickness: Infinity, isOneShape: parts.length === 1 };
   for (let { points = [], radius = 0, line, sensor } of parts) {
     radius = Math.max(radius, 0);
     for (const point of points) {
@@ -29,6 +29,8 @@ function figureOf({ role, outline: { circle, points, parts } }) {
     // All are wound one way, so that parts which overlap leave no hole.
     const area = points.reduce((sum, [x, y], at) => sum + points.at(at - 1)[0] * y - points.at(at - 1)[1] * x, 0);
     if (area < 0) points = points.toReversed();
+    const around = points.reduce((sum, [x, y], at) => sum + Math.hypot(x - points.at(at - 1)[0], y - points.at(at - 1)[1]), 0);
+    if (!isLine) figure.thickness = Math.min(figure.thickness, 2 * radius + (Math.abs(area) / around || 0));
     const outwards = (from, to) => Math.atan2(from[0] - to[0], to[1] - from[1]);
     points.forEach((point, at) => {
       if (!radius) path.lineTo(...point);
@@ -188,7 +190,7 @@ class Pane {
     if (pixel.some((at, axis) => at < -radius - 2 || at > camera.size[axis] + radius + 2)) return;
     const isMarked = this.marked.has(pose.body);
     const colour = isMarked ? FAILED : this.colours[this.track.replay.bodies[pose.body]];
-    const { solid, sensors, lines, spokes } = this.figure(pose);
+    const { solid, sensors, lines, spokes, thickness, isOneShape } = this.figure(pose);
     this.enter(pose);
     pen.globalAlpha = showsSleep && !pose.awake && !isMarked && this.isDynamic(pose) ? 0.45 : 1;
     pen.fillStyle = colour;
@@ -197,10 +199,14 @@ class Pane {
       const side = (reach ? 1.6 : 4) / camera.zoom;
       return pen.fillRect(-side / 2, -side / 2, side, side);
     }
-    Object.assign(pen, { strokeStyle: PAPER, lineWidth: Math.min(1, radius / 12) / camera.zoom });
+    // A pale edge parts a body from its neighbours, but would wipe out a thin one, and cut up one of several shapes.
+    const pixels = thickness * camera.zoom;
+    Object.assign(pen, { strokeStyle: PAPER, lineWidth: Math.min(1, pixels / 8) / camera.zoom });
     if (solid) pen.fill(solid);
-    if (solid && radius > 3) pen.stroke(solid);
-    if (spokes && radius > 6) pen.stroke(spokes);
+    if (solid && isOneShape && pixels > 2) pen.stroke(solid);
+    if (spokes && pixels > 10) pen.stroke(spokes);
+    Object.assign(pen, { strokeStyle: colour, lineWidth: 0.75 / camera.zoom });
+    if (solid && (!isOneShape || (pixels < 1 && radius > 3))) pen.stroke(solid);
     Object.assign(pen, { strokeStyle: colour, lineWidth: 2 / camera.zoom });
     if (lines) pen.stroke(lines);
     Object.assign(pen, { fillStyle: isMarked ? FAILED : SENSOR, globalAlpha: 0.45 });
