@@ -45,13 +45,14 @@ pub mod limits;
 mod read;
 
 pub use adapter::{
-    Change, Checkpoint, Engine, EngineError, EventMerger, Feature, Features, Motion, Touch,
-    TouchPoint, chain_links,
+    Change, Engine, EngineError, EventMerger, Feature, Features, Motion, Touch, TouchPoint,
+    chain_links,
 };
 pub use observe::checks::{CheckDetail, Member, Outcome};
 pub use observe::measures::Measures;
 pub use observe::observer::{Depth, EventRecord, Observer, StepRecord};
 pub use physlab_engine as engine;
+pub use physlab_engine::Checkpoint;
 pub use play::joints::JointRecord;
 pub use play::player::{BodyRecord, PlayError, Player, Refusals};
 pub use play::queries::CastRecord;

@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use physlab_engine::{
-    BodyDef, Compound, EventKind, Handle, JointDef, JointHandle, Motor, Pose, Profiler,
+    BodyDef, Checkpoint, Compound, EventKind, Handle, JointDef, JointHandle, Motor, Pose, Profiler,
     QueryFilter, Rotation, Shape, Vec2,
 };
 
@@ -186,11 +186,6 @@ pub trait Engine {
         Err(EngineError::Unsupported(Feature::Rollback.reason()))
     }
 }
-
-/// The room that the player lends an engine to save its world in.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Checkpoint;
 
 /// A change to one body.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,8 +1,9 @@
 //! physlab's own engine behind the player's trait.
 
 use physlab_engine::{
-    BodyDef, BodyError, Compound, EventKind, Filter, Handle, JointDef, JointError, JointHandle,
-    Motor, Pose, Profiler, QueryFilter, SetupError, Shape, SnapshotError, StepError, Vec2, World,
+    BodyDef, BodyError, Checkpoint, CheckpointError, Compound, EventKind, Filter, Handle, JointDef,
+    JointError, JointHandle, Motor, Pose, Profiler, QueryFilter, SetupError, Shape, SnapshotError,
+    StepError, Vec2, World,
 };
 
 use crate::adapter::{Change, Engine, EngineError, Feature, Motion, Touch, TouchPoint};
@@ -27,6 +28,15 @@ impl From<JointError> for EngineError {
                 Self::Rejected("a living handle did not resolve")
             }
             _ => Self::Rejected("a joint's value is outside the engine's range"),
+        }
+    }
+}
+
+impl From<CheckpointError> for EngineError {
+    fn from(error: CheckpointError) -> Self {
+        match error {
+            CheckpointError::OutOfMemory => Self::OutOfMemory,
+            _ => Self::Rejected("the world's own checkpoint was not restored"),
         }
     }
 }
@@ -166,8 +176,8 @@ impl Engine for World {
     }
 
     #[inline]
-    fn supports(&self, feature: Feature) -> bool {
-        feature != Feature::Rollback
+    fn supports(&self, _: Feature) -> bool {
+        true
     }
 
     #[inline]
@@ -230,5 +240,13 @@ impl Engine for World {
 
     fn joint_force(&self, joint: JointHandle) -> Option<Vec2> {
         self.joint(joint).map(|state| state.force)
+    }
+
+    fn checkpoint(&mut self, into: &mut Checkpoint) -> Result<(), EngineError> {
+        Ok(World::checkpoint(self, into)?)
+    }
+
+    fn restore(&mut self, from: &Checkpoint) -> Result<(), EngineError> {
+        Ok(World::restore(self, from)?)
     }
 }

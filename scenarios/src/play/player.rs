@@ -5,7 +5,7 @@ use alloc::collections::BinaryHeap;
 use core::cmp::Reverse;
 use core::fmt;
 
-use physlab_engine::{BodyDef, BodyKind, Compound, Handle, Profiler};
+use physlab_engine::{BodyDef, BodyKind, Checkpoint, Compound, Handle, Profiler};
 
 use super::hash::StateHash;
 use super::joints::Joints;
@@ -13,7 +13,7 @@ use super::queries::Queries;
 use super::removed::Removed;
 use super::room::with_room;
 use super::roster::{Label, Roster, slot_of};
-use crate::adapter::{Checkpoint, Engine, EngineError, Feature, Features, Motion, Touch};
+use crate::adapter::{Engine, EngineError, Feature, Features, Motion, Touch};
 use crate::program::Program;
 use crate::random::Random;
 
@@ -211,6 +211,7 @@ impl<'p, E: Engine> Player<'p, E> {
             + self.removed.as_ref().map_or(0, Removed::memory)
             + self.joint_table().map_or(0, Joints::memory)
             + self.query_table().map_or(0, Queries::memory)
+            + self.checkpoint.as_deref().map_or(0, Checkpoint::memory)
             + self.schedule.capacity() * size_of::<(u32, u32)>()
     }
 
