@@ -21,6 +21,8 @@ pub struct Tallies {
     /// By group, then by named member, then by range: a count of each kind of event, if a check
     /// wants any. The list ends with the last that is wanted.
     counts: Vec<Option<[u32; COUNTED.len()]>>,
+    /// The ranges that have counts. Each is tried for each event.
+    ranges: Vec<u32>,
     first_member: usize,
     first_range: usize,
 }
@@ -30,13 +32,18 @@ impl Tallies {
         let first_member = program.group_peaks.len();
         let mut tallies = Self {
             counts: Vec::new(),
+            ranges: Vec::new(),
             first_member,
             first_range: first_member + program.named_members.len(),
         };
         for check in &program.checks {
             if let Some((row, _)) = tallies.cell(check) {
                 cover(&mut tallies.counts, row, None)?;
-                tallies.counts[row] = Some([0; COUNTED.len()]);
+                let is_new = tallies.counts[row].replace([0; COUNTED.len()]).is_none();
+                if is_new && row >= tallies.first_range {
+                    tallies.ranges.try_reserve(1)?;
+                    tallies.ranges.push((row - tallies.first_range) as u32);
+                }
             }
         }
         Ok(tallies)
@@ -79,10 +86,10 @@ impl Tallies {
                 add_to(self.counts.get_mut(self.first_member + named));
             }
         }
-        for (range, row) in self.counts.iter_mut().skip(self.first_range).enumerate() {
-            let involves = |label| player.roster.includes(Target::Range(range as u32), label);
-            if row.is_some() && (involves(a) || involves(b)) {
-                add_to(Some(row));
+        for &range in &self.ranges {
+            let involves = |label| player.roster.includes(Target::Range(range), label);
+            if involves(a) || involves(b) {
+                add_to(self.counts.get_mut(self.first_range + range as usize));
             }
         }
     }

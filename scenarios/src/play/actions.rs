@@ -140,10 +140,15 @@ impl<E: Engine> Player<'_, E> {
         let mut entry = self.roster.member(oldest).origin.entry;
         let mut source = &self.program.entries[entry as usize];
         let mut body = source.body;
+        // Searching a range anew for its oldest member would pass over all those just replaced.
+        let (walks, mut next) = (pick == Pick::Oldest && matches!(on, Target::Range(_)), None);
         for _ in 0..count {
-            let Some(slot) = self.roster.pick(on, pick, &mut self.random) else {
+            let Some(slot) = next.or_else(|| self.roster.pick(on, pick, &mut self.random)) else {
                 return Ok(false);
             };
+            if walks {
+                next = self.roster.after(on, slot);
+            }
             let origin = &self.roster.member(slot).origin;
             if origin.entry != entry {
                 entry = origin.entry;

@@ -15,6 +15,8 @@ pub struct Context<'a> {
     /// By name: the list of a prefab's entries.
     pub prefabs: HashMap<&'a str, &'a Node>,
     pub seed: Cell<u64>,
+    /// How often a value was used that can differ from scope to scope.
+    pub scoped_reads: Cell<u64>,
     /// A tree: a [`Scope`] is a frame's number, from 1, and stands for the frames above it too.
     frames: RefCell<Vec<Frame>>,
 }
@@ -50,6 +52,7 @@ impl<'a> Context<'a> {
             params: HashMap::new(),
             prefabs: HashMap::new(),
             seed: Cell::new(1),
+            scoped_reads: Cell::new(0),
             frames: RefCell::default(),
         }
     }
@@ -104,12 +107,20 @@ impl<'a> Context<'a> {
     /// The value of `$name`. The innermost of that name hides the others.
     pub fn value(&self, scope: Scope, name: &str) -> Option<f64> {
         let variable = self.variables(scope).find(|&(other, _)| other == name);
+        self.scoped_reads
+            .update(|reads| reads + u64::from(variable.is_some()));
         (variable.map(|(_, value)| value)).or_else(|| self.params.get(name).copied())
     }
 
     /// Whether `$name` is one of the `params` here.
     pub fn is_param(&self, scope: Scope, name: &str) -> bool {
         self.params.contains_key(name) && self.variables(scope).all(|(other, _)| other != name)
+    }
+
+    /// Whether an index or a `with` hides any of the `params` here.
+    pub fn hides_a_param(&self, scope: Scope) -> bool {
+        self.variables(scope)
+            .any(|(name, _)| self.params.contains_key(name))
     }
 
     /// Every `$name` that can be used here, sorted.
@@ -133,6 +144,7 @@ impl<'a> Context<'a> {
     /// A number in `0.0..1.0` for the `call`th `random` of a node. It depends on the way there and
     /// not on the order of reading, so a value that is read twice is the same both times.
     pub fn random(&self, scope: Scope, node: &Node, call: u64) -> f64 {
+        self.scoped_reads.update(|reads| reads + 1);
         let parts = [self.hash(scope), self.files.site_number(node), call];
         let bits = parts
             .into_iter()

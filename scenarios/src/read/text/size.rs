@@ -18,7 +18,7 @@ struct Size {
 #[derive(Default)]
 struct Meter {
     total: Size,
-    /// How many counts were expressions. What has none among it is of the same size every time.
+    /// How many counts depended on their scope. What holds none has the same size every time.
     varying_counts: u64,
     /// By where it starts: the size of each such prefab or file.
     known: HashMap<u32, Size>,
@@ -58,9 +58,10 @@ impl Meter {
     }
 
     fn repeat(&mut self, item: Item) -> Checked<()> {
+        let reads = item.context.scoped_reads.get();
         let repeat = Repeat::read(item)?;
+        self.varying_counts += u64::from(item.context.scoped_reads.get() != reads);
         self.walk(repeat.count_item)?;
-        self.varying_counts += u64::from(matches!(repeat.count_item.node.value, Value::Text(_)));
         for round in 0..repeat.count {
             let each = repeat.round(round);
             let steady = self.measure(|meter| {
@@ -81,7 +82,9 @@ impl Meter {
     /// Adds the list of a prefab or a file, which many sites may name.
     fn shared(&mut self, site: Item, list: Item) -> Checked<()> {
         let key = list.node.span.start;
-        if let Some(&size) = self.known.get(&key) {
+        if let Some(&size) = self.known.get(&key)
+            && !list.context.hides_a_param(list.scope)
+        {
             self.add(size, 1);
         } else if let Some(size) = self.measure(|meter| meter.walk(list))? {
             self.known.insert(key, size);

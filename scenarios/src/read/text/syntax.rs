@@ -1,7 +1,8 @@
 //! A tree of RON values that remember where they were written.
 //!
 //! The `ron` crate judges the syntax and reads the literals, but gives no positions for what it
-//! accepts. So a lenient walk over the brackets finds them.
+//! accepts. So a lenient walk over the brackets finds them. Judging takes five times as long as the
+//! rest of reading, and is left out when the walk has met nothing but the plainest RON.
 
 use ron::Options;
 use ron::extensions::Extensions;
@@ -92,7 +93,7 @@ impl Node {
 }
 
 pub fn parse(text: &str) -> Checked<Node> {
-    let mut walker = Walker { text, at: 0 };
+    let mut walker = Walker::new(text);
     walker.skip_blank();
     if walker.rest().is_empty() && !text.contains("/*") {
         let empty = Mistake::new(Span::at(0), "the file is empty: it holds no scenario");
@@ -100,8 +101,15 @@ pub fn parse(text: &str) -> Checked<Node> {
     }
     while walker.rest().starts_with('#') {
         walker.skip_attribute();
+        walker.is_plain = false;
     }
     let tree = walker.node(0);
+    if tree.is_ok() {
+        walker.skip_blank();
+        if walker.is_plain && walker.rest().is_empty() {
+            return tree;
+        }
+    }
     // The parser looks ahead at every level, so it is shown nothing past the nesting limit.
     let too_deep = tree
         .as_ref()
@@ -127,9 +135,19 @@ pub fn too_deep(span: Span) -> Mistake {
 pub struct Walker<'a> {
     pub text: &'a str,
     pub at: usize,
+    /// Whether all that it has passed is beyond doubt valid.
+    is_plain: bool,
 }
 
 impl<'a> Walker<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self {
+            text,
+            at: 0,
+            is_plain: true,
+        }
+    }
+
     pub fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
@@ -159,6 +177,7 @@ impl<'a> Walker<'a> {
             if self.take("//") {
                 self.at += self.rest().find('\n').unwrap_or(self.rest().len());
             } else if self.take("/*") {
+                self.is_plain = false;
                 let mut depth = 1;
                 while depth > 0 && !self.rest().is_empty() {
                     if self.take("/*") {
@@ -200,7 +219,16 @@ impl<'a> Walker<'a> {
     fn scalar(&mut self) -> Option<Value> {
         // Most of a large file is plain decimals, which need no parser of their own.
         let start = self.at;
-        if let Ok(number) = self.word().parse() {
+        let word = self.word();
+        if let Ok(number) = word.parse() {
+            let is_digits = |part: &str| {
+                (1..=18).contains(&part.len()) && part.bytes().all(|b| b.is_ascii_digit())
+            };
+            self.is_plain &= word
+                .strip_prefix('-')
+                .unwrap_or(word)
+                .split('.')
+                .all(is_digits);
             return Some(Value::Number(number));
         }
         self.at = start;
@@ -212,6 +240,7 @@ impl<'a> Walker<'a> {
             self.at += end + 2;
             return Some(Value::Text(inside[..end].into()));
         }
+        self.is_plain &= matches!(word, "true" | "false");
         let mut reader = ron::Deserializer::from_str(self.rest()).ok()?;
         let value = match ron::Value::deserialize(&mut reader).ok()? {
             ron::Value::Number(number) => Value::Number(number.into_f64()),
@@ -260,8 +289,13 @@ impl<'a> Walker<'a> {
         let start = self.at;
         let name = self.word();
         let end = self.at;
+        self.is_plain &= name.bytes().all(|b| b.is_ascii_alphabetic() || b == b'_')
+            && !["Some", "None", "inf", "NaN"]
+                .iter()
+                .any(|word| name.starts_with(word));
         self.skip_blank();
         let items = if self.take("(") {
+            self.is_plain &= !name.starts_with(|c: char| !c.is_ascii_uppercase());
             self.items(")", depth)?
         } else if matches!(name, "true" | "false" | "inf" | "NaN") {
             self.at = start;
@@ -310,16 +344,29 @@ impl<'a> Walker<'a> {
         loop {
             self.skip_blank();
             if self.take(close) {
+                let has_keys = items.first().is_some_and(Node::has_key);
+                self.is_plain &= key == Span::default()
+                    && (close != "}" || items.len() % 2 == 0)
+                    && items.iter().all(|item| item.has_key() == has_keys);
                 return Ok(items.into());
             }
             let mut node = self.node(depth + 1)?;
             self.skip_blank();
-            if self.take(":") && close == ")" {
+            let has_colon = self.take(":");
+            if has_colon && close == ")" {
+                let is_name = node.name() == node.span
+                    && node.span.of(self.text).starts_with(char::is_lowercase);
+                self.is_plain &= is_name && key == Span::default();
                 key = node.span;
             } else {
+                let is_map_key = close == "}" && items.len() % 2 == 0;
+                let has_comma = self.take(",");
+                self.is_plain &= match is_map_key {
+                    true => has_colon && !has_comma && matches!(node.value, Value::Text(_)),
+                    false => !has_colon && (has_comma || self.rest().starts_with(close)),
+                };
                 node.key = std::mem::take(&mut key);
                 items.push(node);
-                self.take(",");
             }
         }
     }

@@ -65,7 +65,7 @@ struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     fn up_to(text: &'a str, offset: usize) -> Self {
-        let mut walker = Walker { text, at: 0 };
+        let mut walker = Walker::new(text);
         let (mut open_brackets, mut runaway_string, mut previous_end) = (Vec::new(), None, 0);
         walker.skip_blank();
         while walker.at < offset {
