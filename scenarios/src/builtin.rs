@@ -18,14 +18,56 @@ macro_rules! builtins {
     };
 }
 
-/// Every built-in: the seven that speed is measured on, the tests of accuracy, then the scenes of
-/// the experiments.
-pub const ALL: &[Builtin] = builtins! {
-    "free-fall" "sparse-fall" "pyramid" "large-pyramid" "pour" "churn" "small-level"
-    "tower" "many-pyramids" "mass-ratio" "friction-ramp" "overlap-recovery" "dominoes" "card-house"
-    "tumbler" "gear" "rain" "pile" "sleeping-world"
-    "moving-share" "churn-rate" "game-frame"
-};
+/// Built-ins that belong together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Group {
+    /// What the command line calls them all. No built-in has this name.
+    pub name: &'static str,
+    /// What they are for, in one line.
+    pub about: &'static str,
+    /// Its members.
+    pub builtins: &'static [Builtin],
+}
+
+macro_rules! groups {
+    ($($name:literal, $about:literal: [$($builtin:literal)*])*) => {
+        /// Every built-in, group by group.
+        pub const ALL: &[Builtin] = builtins!($($($builtin)*)*);
+        /// Each built-in is in one of these.
+        pub const GROUPS: &[Group] = &[
+            $(Group { name: $name, about: $about, builtins: builtins!($($builtin)*) }),*
+        ];
+    };
+}
+
+groups! {
+    "speed", "Simple scenes that each stress one part of a step.": [
+        "free-fall" "sparse-fall" "pyramid" "large-pyramid" "pour" "churn" "small-level"
+    ]
+    "accuracy", "Scenes that are hard to get right.": [
+        "tower" "many-pyramids" "mass-ratio" "friction-ramp" "overlap-recovery" "dominoes"
+        "card-house" "tumbler" "gear" "rain" "pile" "sleeping-world"
+    ]
+    "experiments", "Scenes with a parameter to sweep, for comparing layouts.": [
+        "moving-share" "churn-rate" "game-frame"
+    ]
+    "examples", "Small scenes to learn the format from.": [
+        "platformer" "bridge" "car" "ragdoll"
+    ]
+    "games", "Workloads like a game's: sliding, crowds, queries and rollback.": [
+        "tile-traffic" "segment-road" "swarm" "pick-up-sticks" "line-of-sight" "rollback"
+    ]
+    "box2d-suite", "Ten of Box2D's own benchmarks, restated.": [
+        "b2-large-pyramid" "b2-many-pyramids" "b2-joint-grid" "b2-rain" "b2-smash" "b2-spinner"
+        "b2-tumbler" "b2-washer" "b2-junkyard" "b2-compounds"
+    ]
+}
+
+/// The group of this name.
+pub fn find_group(name: &str) -> Option<&'static Group> {
+    GROUPS.iter().find(|group| group.name == name)
+}
 
 /// The built-in of this name.
 pub fn find(name: &str) -> Option<&'static Builtin> {
@@ -33,6 +75,14 @@ pub fn find(name: &str) -> Option<&'static Builtin> {
 }
 
 impl Builtin {
+    /// Whether it is one of the benchmarks that are too slow to play whole in a quick test.
+    pub fn is_large(&self) -> bool {
+        let groups = ["games", "box2d-suite"].into_iter().filter_map(find_group);
+        groups
+            .flat_map(|group| group.builtins)
+            .any(|other| other.name == self.name)
+    }
+
     /// The scenario, parsed.
     pub fn file(&self) -> ScenarioFile {
         ScenarioFile::parse(&format!("{}.ron", self.name), self.text.as_bytes())

@@ -5,6 +5,10 @@ use physlab_scenarios::{Program, builtin};
 
 use crate::support::*;
 
+fn small() -> impl Iterator<Item = &'static builtin::Builtin> {
+    builtin::ALL.iter().filter(|builtin| !builtin.is_large())
+}
+
 fn with_reloads(text: &str) -> String {
     let reload = "Every(steps: 7, action: Reload),";
     match text.contains("actions: [") {
@@ -50,12 +54,12 @@ fn check_builtins(builtins: impl Iterator<Item = &'static builtin::Builtin>) {
 // Two tests, so that two cores share the work.
 #[test]
 fn even_builtins_pass_and_agree_across_broad_phases_and_reloads() {
-    check_builtins(builtin::ALL.iter().step_by(2));
+    check_builtins(small().step_by(2));
 }
 
 #[test]
 fn odd_builtins_pass_and_agree_across_broad_phases_and_reloads() {
-    check_builtins(builtin::ALL.iter().skip(1).step_by(2));
+    check_builtins(small().skip(1).step_by(2));
 }
 
 #[test]
@@ -69,7 +73,7 @@ fn builtins_agree_across_layouts_widths_and_threads_under_both_solvers() {
         position_iterations: 2,
     };
     let mut problems = Vec::new();
-    for (turn, builtin) in builtin::ALL.iter().enumerate() {
+    for (turn, builtin) in small().enumerate() {
         let large = compile(builtin.text).program.peak_bodies() > 1500;
         for solver in [None, Some(impulse)] {
             let steps = Some(if large { 12 } else { 90 });
@@ -92,6 +96,28 @@ fn builtins_agree_across_layouts_widths_and_threads_under_both_solvers() {
         }
     }
     assert_none(problems);
+}
+
+/// `ci/bench` plays them whole, and holds them to their bounds.
+#[test]
+fn the_large_builtins_start_alike_when_decoded_and_in_another_layout_on_two_threads() {
+    for builtin in builtin::ALL.iter().filter(|builtin| builtin.is_large()) {
+        let program = compile_with(builtin.text, &overrides(|o| o.steps = Some(2))).program;
+        let decoded = Program::decode(&program.encode()).unwrap();
+        let mut other = Platform::new(Layout::SOA);
+        other.threads = 2;
+        let expected = hash_on(&program, Platform::new(Layout::HYBRID));
+        assert_eq!(hash_on(&decoded, other), expected, "{}", builtin.name);
+    }
+}
+
+#[test]
+fn the_examples_meet_their_bounds_and_no_group_shares_a_name_with_a_builtin() {
+    let examples = builtin::find_group("examples").unwrap().builtins.iter();
+    assert_all_pass(examples.map(|builtin| (builtin.name.into(), builtin.text.into())));
+    for group in builtin::GROUPS {
+        assert_eq!(builtin::find(group.name), None);
+    }
 }
 
 #[test]

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::{env, fs, panic};
 
 use physlab_scenarios::engine::{BroadPhase, EventKind, Layout, Platform, World};
-use physlab_scenarios::{DecodeError, Depth, Observer, Overrides, Player, Program, ScenarioFile};
+use physlab_scenarios::{
+    DecodeError, Depth, Observer, Overrides, Player, Program, ScenarioFile, builtin,
+};
 
 use crate::support::*;
 
@@ -19,10 +21,13 @@ fn rounds(divisor: u64, round: impl Fn(&mut Dice) -> bool + panic::RefUnwindSafe
 }
 
 fn corpus() -> Vec<String> {
-    let paths = ["tests/cases/refused", "builtin"].map(files_in).concat();
+    let paths = files_in("tests/cases/refused");
     let known = physlab_scenarios::known_answers::ALL.iter();
+    let builtins = builtin::ALL.iter().filter(|builtin| !builtin.is_large());
     (paths.iter().map(|path| fs::read_to_string(path).unwrap()))
         .chain(known.map(|scene| scene.text.to_owned()))
+        .chain(builtins.map(|builtin| builtin.text.to_owned()))
+        .chain([builtin::starter("a")])
         .collect()
 }
 
@@ -59,6 +64,10 @@ const NUMBERS: &[&str] = &[
     "NaN",
     "4294967296",
     "\"$count\"",
+    "\"$i - 1\"",
+    "\"random(-2, 2)\"",
+    "\"1 / (2 % 1)\"",
+    "\"min(1e30, é\"",
 ];
 const TOKENS: &[&str] = &[
     "(",
@@ -94,6 +103,14 @@ const TOKENS: &[&str] = &[
     "true",
     "sensor: true,",
     "mass: 1,",
+    "center: (1, 0),",
+    "rounding: 0.1,",
+    "[-1]",
+    "[1..]",
+    " * ",
+    "Repeat(count: 3, each: []),",
+    "Place(prefab: \"cart\"),",
+    "Include(\"no-such-file.ron\"),",
 ];
 
 fn mutate(dice: &mut Dice, text: &mut String, corpus: &[String]) {
@@ -131,6 +148,9 @@ fn mangled_files_are_refused_or_played() {
             bytes.insert(dice.below(bytes.len() + 1), dice.below(256) as u8);
         }
         let file = ScenarioFile::parse("fuzz.ron", &bytes);
+        // A block comment makes the reader ask the `ron` crate, which it does not for plain files.
+        let judged = ScenarioFile::parse("fuzz.ron", &[&bytes[..], b"\n/**/"].concat());
+        assert!(judged.is_ok() || file.is_err(), "{judged:?}");
         match file.and_then(|file| file.resolve(&Overrides::default())) {
             Ok(scenario) => {
                 let bytes = scenario.program.encode();
@@ -154,7 +174,7 @@ fn is_long(bytes: &[u8]) -> bool {
     let above = |field: &str, most: u64| {
         text.split(field).skip(1).any(|rest| {
             let digits = rest.split(|c: char| !c.is_ascii_digit()).next().unwrap();
-            digits.parse::<u64>().unwrap() > most
+            digits.parse().is_ok_and(|count: u64| count > most)
         })
     };
     [
@@ -165,6 +185,9 @@ fn is_long(bytes: &[u8]) -> bool {
         "moving: ",
         "statics: ",
         "shapes: ",
+        "pieces: ",
+        "joints: ",
+        "ahead: ",
     ]
     .iter()
     .any(|field| above(field, 2000))
@@ -233,6 +256,9 @@ fn random_body(dice: &mut Dice, name: &str) -> String {
         "Box(width: 1, height: 0.6)",
         "Polygon([(0, 0), (1, 0), (0.2, 0.9)])",
         "Segment(from: (-1, 0), to: (1, 0))",
+        "Capsule(from: (0, 0), to: (0.5, 0.2), radius: 0.2)",
+        "Box(width: 0.6, height: 0.4), rounding: 0.1",
+        "Outline([(0, 0), (1, 0), (1, 0.3), (0.3, 0.3), (0.3, 0.8), (0, 0.8)])",
     ]);
     let traits = dice.pick(&[
         "",
@@ -247,6 +273,9 @@ fn random_body(dice: &mut Dice, name: &str) -> String {
         "layer: 2, mask: 3",
         "linear_damping: 3, angular_damping: 2",
         "extra_iterations: 3",
+        "fixed_rotation: true, gravity_scale: 0.5",
+        "collision_group: -1, asleep: true",
+        "center: (0.1, 0), inertia: 0.3",
     ]);
     let (x, y) = (dice.below(8), dice.below(4));
     format!("(name: {name:?}, shape: {shape}, mass: 1, position: ({x}, {y}.4), {traits})")
@@ -257,15 +286,31 @@ fn random_grid(dice: &mut Dice, name: &str) -> String {
     format!("Grid(count: {count}, columns: 3, spacing: 1.1, jitter: 0.1, body: {body})")
 }
 
+fn random_joint(dice: &mut Dice) -> String {
+    let joint = dice.pick(&[
+        "Revolute(at: (3, 2), limits: (-1, 1), motor: (speed: 1, max: 5)",
+        "Prismatic(at: (3, 2), axis: (1, 1), spring: (hz: 2, damping: 0.5)",
+        "Wheel(at: (3, 2), axis: (0, 1), collide: true",
+        "Distance(from: (2, 2), to: (4, 2)",
+        "Rope(from: (2, 2), to: (4, 2), length: 3",
+        "Weld(at: (3, 2)",
+    ]);
+    let a = dice.pick(&["", "a: \"a\",", "a: \"b[0]\","]);
+    format!("{joint}, {a} b: {:?})", dice.pick(&["c", "d[0]"]))
+}
+
 /// A small scene that uses the whole language, and ends by removing every body.
 fn random_scene(dice: &mut Dice, capacity: &str) -> String {
     let names = ["a", "b", "c", "d"];
-    let bodies = names.map(|name| random_grid(dice, name)).join(",");
+    let mut bodies = names.map(|name| random_grid(dice, name)).join(",");
+    if dice.below(2) == 0 {
+        bodies += &format!(", {}", random_joint(dice));
+    }
     let mut actions = String::new();
     for _ in 0..dice.below(9) {
         let name = *dice.pick(&names);
-        let on = format!("\"{name}{}\"", dice.pick(&["", "", "[0]"]));
-        let action = match dice.below(11) {
+        let on = format!("\"{name}{}\"", dice.pick(&["", "", "[0]", "[-1]", "[0..]"]));
+        let action = match dice.below(15) {
             0 | 1 => format!("Spawn({})", random_grid(dice, name)),
             2 => format!("Remove({on})"),
             3 => format!(
@@ -282,6 +327,10 @@ fn random_scene(dice: &mut Dice, capacity: &str) -> String {
             ),
             8 => format!("Set(on: {on}, mass: 5)"),
             9 => format!("Set(on: {on}, velocity: (1, 0), spin: 0)"),
+            10 => format!("Spawn({})", random_joint(dice)),
+            11 => format!("Cast(name: \"ray\", on: {on}, from: (0, 0), to: (3, -2), radius: 0.1)"),
+            12 => "Overlap(shape: Circle(radius: 2), position: (3, 1))".to_owned(),
+            13 => "Rollback(steps: 2)".to_owned(),
             _ => "ReadPoses".to_owned(),
         };
         let (period, from) = (15 + dice.below(150), dice.below(120));

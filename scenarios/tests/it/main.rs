@@ -2,15 +2,21 @@
 
 mod agreement;
 mod encodings;
+mod expansion;
+mod expressions;
+mod features;
 mod fuzz;
+mod joints;
 mod known_answers;
 mod language;
 mod layouts;
 mod manual;
+mod members;
 mod memory;
 mod mistakes;
 mod neighbours;
 mod physics;
 mod seams;
+mod shapes;
 mod stale_handles;
 mod support;

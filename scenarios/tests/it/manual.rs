@@ -30,7 +30,7 @@ fn every_whole_scenario_in_the_manual_passes_its_checks() {
 
 #[test]
 fn the_manual_lists_every_builtin_with_its_parameters() {
-    let page = page("scenarios.md");
+    let page = page("built-ins.md");
     for builtin in builtin::ALL {
         let start = format!("| `{}` |", builtin.name);
         let row = page
@@ -52,8 +52,15 @@ fn the_manual_states_the_limits() {
         limits::CONTACTS,
         limits::STEPS,
         limits::NESTING as u32,
+        limits::ITEMS,
+        limits::JOINTS,
+        limits::PIECES,
+        limits::INCLUDED_FILES as u32,
+        limits::WITH_NAMES as u32,
     ] {
         assert!(page.contains(&format!("| {limit} |")), "{limit}");
     }
-    assert!(page.contains(&format!("| {} MiB |", limits::FILE_BYTES >> 20)));
+    for bytes in [limits::FILE_BYTES, limits::EXPANDED_BYTES] {
+        assert!(page.contains(&format!("| {} MiB |", bytes >> 20)));
+    }
 }

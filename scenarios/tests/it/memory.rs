@@ -10,6 +10,8 @@ use crate::support::*;
 thread_local! {
     /// This thread's allocations so far, and the bytes that it holds.
     static HEAP: Cell<(u64, isize)> = const { Cell::new((0, 0)) };
+    /// The bytes of all its allocations, freed or not.
+    static TAKEN: Cell<usize> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -19,6 +21,7 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         HEAP.set((HEAP.get().0 + 1, HEAP.get().1 + layout.size() as isize));
+        TAKEN.set(TAKEN.get() + layout.size());
         // SAFETY: the caller's contract is `System`'s.
         unsafe { System.alloc(layout) }
     }
@@ -32,6 +35,11 @@ unsafe impl GlobalAlloc for Counting {
 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
+
+pub fn bytes_taken_by<T>(work: impl FnOnce() -> T) -> (T, usize) {
+    let before = TAKEN.get();
+    (work(), TAKEN.get() - before)
+}
 
 /// Bodies of every kind come and go without end, touching and sensing as they do.
 fn endless(steps: u32, capacity: &str) -> String {
@@ -95,6 +103,39 @@ fn nothing_allocates_under_a_fixed_capacity() {
     }
     assert_eq!(HEAP.get().0, before);
     assert!(observer.outcomes().iter().all(|outcome| outcome.passed));
+}
+
+#[test]
+fn joints_queries_and_rollback_allocate_nothing_after_the_first_step_and_rollback_changes_nothing()
+{
+    let text = r#"Scenario(steps: 200, world: (continuous: true, capacity: Fixed(bodies: 9, contacts: 60)),
+        prefabs: { "flail": [
+            Body(name: "flails", shapes: [(shape: Box(width: 1, height: 0.2)), (shape: Circle(radius: 0.3), position: (0.5, 0))]),
+            Body(name: "flails", shape: Capsule(from: (0, 0), to: (0, 1), radius: 0.1), position: (-0.5, 0)),
+            Revolute(name: "hinges", a: "flails[-2]", b: "flails", at: (-0.5, 0), motor: (speed: 1, max: 2)),
+        ] },
+        bodies: [Body(name: "floor", kind: Static, shape: Chain(points: [(-9, 0), (0, 0), (9, 1)]))],
+        actions: [
+            Every(steps: 60, from: 60, action: Remove("flails")),
+            Every(steps: 20, action: Spawn(Place(prefab: "flail", position: (0, 1)))),
+            Every(steps: 3, action: Force(on: "flails[-2..]", force: (2, 0))),
+            Every(steps: 1, action: Rollback(steps: 3)),
+            Every(steps: 1, action: Cast(name: "down", on: "flails", from: (0, 0), to: (0, -5))),
+            Every(steps: 2, action: Overlap(on: "flails", shape: Circle(radius: 1))),
+        ],
+        expect: [(measure: Refused, max: 0), (of: "down", measure: Hits, min: 400), (of: "floor", measure: TouchBegins, min: 4)])"#;
+    let program = compile(text).program;
+    let mut player = Player::new(&program, world(&program)).unwrap();
+    let mut observer = Observer::new(&mut player).unwrap();
+    let (mut before, mut events) = (None, 0);
+    while !player.is_finished() {
+        player.step(None).unwrap();
+        observer.observe(&mut player, Depth::Full, &mut |_| events += 1);
+        assert_eq!(*before.get_or_insert(HEAP.get().0), HEAP.get().0);
+    }
+    let plain = assert_passes(&text.replace("Rollback(steps: 3)", "ReadPoses"));
+    assert_eq!((player.hash(), events), (plain.hash, plain.events.len()));
+    assert_eq!(observer.outcomes(), plain.outcomes);
 }
 
 #[test]

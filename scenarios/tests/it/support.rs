@@ -3,16 +3,18 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use physlab_scenarios::engine::{Layout, Platform, World};
+use physlab_scenarios::engine::{BodyDef, Layout, Platform, World};
 use physlab_scenarios::{
-    CheckStatus, Depth, Diagnostic, Engine, EventRecord, Label, Motion, Observer, Outcome,
-    Overrides, Player, Program, Refusals, Scenario, ScenarioFile, StepRecord,
+    CheckDetail, CheckStatus, Depth, Diagnostic, Engine, EventRecord, Label, Motion, Observer,
+    Outcome, Overrides, Player, Program, Refusals, Scenario, ScenarioFile, StepRecord,
 };
 
 /// What is left of a run.
 pub struct Run {
     pub hash: u64,
     pub outcomes: Vec<Outcome>,
+    pub details: Vec<CheckDetail>,
+    pub failure_count: usize,
     pub events: Vec<EventRecord>,
     pub bodies: Vec<(Label, Motion)>,
     pub last: StepRecord,
@@ -34,6 +36,11 @@ pub fn compile_with(text: &str, overrides: &Overrides) -> Scenario {
 
 pub fn compile(text: &str) -> Scenario {
     compile_with(text, &Overrides::default())
+}
+
+/// Something of each kind of body that a scenario makes.
+pub fn definitions<T>(scenario: &Scenario, read: fn(&BodyDef) -> T) -> Vec<T> {
+    scenario.program.definitions().map(read).collect()
 }
 
 pub fn overrides(edit: impl FnOnce(&mut Overrides)) -> Overrides {
@@ -61,6 +68,8 @@ pub fn play_on(program: &Program, engine: impl Engine) -> Run {
             return Run {
                 hash: player.hash(),
                 outcomes: observer.outcomes().to_vec(),
+                details: observer.details().to_vec(),
+                failure_count: observer.failure_count(),
                 events,
                 bodies: player.bodies().map(|b| (b.label, b.motion)).collect(),
                 last,
