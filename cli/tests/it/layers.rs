@@ -21,7 +21,7 @@ const CRATES: [Crate; 5] = [
     },
     Crate {
         folder: "scenarios",
-        layers: "random limits adapter program play observe read builtin",
+        layers: "random limits adapter program play observe read builtin known_answers",
         exceptions: &[],
     },
     Crate {
