@@ -16,11 +16,15 @@ use crate::base::tape::{Checkpointed, Tape};
 use crate::base::workers::{Workers, share};
 use crate::bodies::{Bodies, Place};
 use crate::contacts::{Contacts, Graph, Regions};
+use crate::geometry::cast::WideTree;
 use crate::{BroadPhase, Settings, Simd, StepError};
 use alloc::vec::Vec;
 use core::ops::Range;
+use resting::Resting;
 use search::{Found, Search};
 
+/// Testing this many near pairs in vain costs as much as one new place in the tree.
+const MISSES_IN_AN_ESCAPE: usize = 32;
 /// The fewest bodies that are worth a thread, unless contacts keep it busy anyway.
 const LEAST_SHARE: usize = 16_384;
 /// The fewest items of one search that are worth handing over.
@@ -77,6 +81,9 @@ impl PairFinder {
         }
         if matches!(self.method, BroadPhase::Auto | BroadPhase::Rebuild) {
             self.grid.reserve_total(moving)?;
+            if self.fixed_contacts.is_some() {
+                self.grid.oriented.reserve_total(moving)?;
+            }
         }
         if self.is_on() {
             self.tracker.tree.reserve_total(moving)
@@ -143,6 +150,7 @@ impl PairFinder {
         &mut self,
         bodies: &mut Bodies,
         contacts: &Contacts,
+        wide_statics: Option<&WideTree>,
         simd: Simd,
         workers: &mut Workers,
     ) -> Result<usize, StepError> {
@@ -190,13 +198,16 @@ impl PairFinder {
                     grid.search(simd, pending, search)
                 });
             }
-            for (tree, of_statics) in [(&bodies.statics.tree, true), (&tracker.tree, false)]
-                .into_iter()
-                .filter(|(tree, _)| !tree.is_empty())
-            {
-                team.search(bodies.moving.awake, &|rows, search| {
-                    resting::search(tree, of_statics, rows, search)
-                });
+            let statics = Resting::Statics(wide_statics.map(|tree| (tree, simd)));
+            for (tree, resting) in [
+                (&bodies.statics.tree, statics),
+                (&tracker.tree, Resting::Sleepers),
+            ] {
+                if !tree.is_empty() {
+                    team.search(bodies.moving.awake, &|rows, search| {
+                        resting::search(tree, resting, rows, search)
+                    });
+                }
             }
         }
         let (all, others) = found.split_at_mut(1);
@@ -207,12 +218,23 @@ impl PairFinder {
             return Err(failure);
         }
         all.trim();
+        if tracker.active {
+            // The grid sorts out such pairs at a tenth of the cost.
+            self.choice.count_escapes(all.misses / MISSES_IN_AN_ESCAPE);
+        } else {
+            grid.oriented.review(bodies, all.misses);
+        }
         if !remembered {
             // Asking anew for every body costs as if many had moved.
             self.choice.count_escapes(bodies.moving.awake / 8);
             tracker.forget(bodies);
         }
         Ok(all.refused)
+    }
+
+    /// How often the last step's bodies had to descend the static tree one by one.
+    pub fn descents(&self) -> usize {
+        self.found[0].descents
     }
 
     /// The pairs that were found, as sorted, mixed keys.
@@ -240,11 +262,10 @@ impl PairFinder {
 
     /// The size of the pools that a step may grow.
     pub fn growing_bytes(&self) -> usize {
-        self.found
-            .iter()
-            .fold(self.tracker.near.bytes(), |bytes, found| {
-                bytes + found.keys.bytes()
-            })
+        self.found.iter().fold(
+            self.tracker.near.bytes() + self.grid.oriented.bytes(),
+            |bytes, found| bytes + found.keys.bytes(),
+        )
     }
 
     /// Gives new boxes to the bodies that have left theirs. Threads narrow down where those are.

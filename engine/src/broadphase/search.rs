@@ -2,6 +2,7 @@
 
 use crate::StepError;
 use crate::base::hash::mix;
+use crate::base::lanes::MAX_WIDTH;
 use crate::base::memory::Pool;
 use crate::base::sort;
 use crate::bodies::{Bodies, Collider};
@@ -34,6 +35,10 @@ pub(crate) struct Found {
     /// One bit for each run of the thread's region in which a body has left its padded box.
     pub escaped_runs: u64,
     proposals_left: usize,
+    /// The pairs of moving bodies whose bounds overlapped, and that turned out not to touch.
+    pub misses: usize,
+    /// How often a body had to descend the static tree by itself.
+    pub descents: usize,
     pub failure: Option<StepError>,
 }
 
@@ -43,7 +48,7 @@ impl Found {
         self.keys.clear();
         let most = capacity
             .unwrap_or(allowance(MAX_CONTACTS, bodies).min(crate::settings::MAX_ITEMS as usize));
-        self.hopeless = u64::MAX;
+        (self.hopeless, self.misses, self.descents) = (u64::MAX, 0, 0);
         (self.room, self.fixed) = (most.saturating_sub(contacts), capacity.is_some());
         (self.refused, self.proposals_left, self.failure) =
             (0, allowance(MAX_PROPOSALS, bodies), None);
@@ -75,6 +80,8 @@ impl Found {
     pub fn absorb(&mut self, other: &Self) {
         other.keys.iter().for_each(|&mixed| self.add(mixed));
         self.refused += other.refused;
+        self.misses += other.misses;
+        self.descents += other.descents;
         self.failure = self.failure.or(other.failure);
     }
 }
@@ -122,6 +129,8 @@ impl Search<'_> {
         let (kind, pair) = collision::roles(self.bodies, a, b);
         if collision::touching(self.bodies, kind, pair) {
             self.found.add(mix(key));
+        } else if MAX_WIDTH > 1 {
+            self.found.misses += usize::from(!pair[0].place.is_static());
         }
     }
 

@@ -5,7 +5,10 @@ use crate::base::lanes::Lanes;
 use crate::bodies::{Bodies, Collider};
 use crate::geometry::Hull;
 use crate::geometry::manifold::{Manifold, is_near, manifold};
-use crate::{Pose, Vec2};
+use crate::{BodyKind, Pose, Vec2};
+
+/// A manifold is made anew once a body has slid this many times its slack, however wide the floor.
+const LONGEST_SLIDE: f32 = 64.0;
 
 /// A manifold fixed to its bodies, which the solver reuses while they barely move against each
 /// other. The separation of a point is `normal · point − ball_radius − offset`, with the point transformed
@@ -101,13 +104,22 @@ pub(crate) fn cached_manifold(bodies: &Bodies, [a, b]: [Collider; 2]) -> Option<
         (local, normal.dot(from_a) - separation)
     });
     let own_radius = if is_circle { 0.0 } else { pair.hulls[1].radius };
+    // On a wide floor B may slide far. It may turn no more for that, so its turns weigh more.
+    let slides = manifold.room > manifold.slack
+        && manifold.slack > 0.0
+        && bodies.tag(a.place).kind != BodyKind::Dynamic;
+    let stretch = if slides {
+        (manifold.room / manifold.slack).lesser(LONGEST_SLIDE)
+    } else {
+        1.0
+    };
     Some(CachedManifold {
         normal,
         ball_radius,
         points,
         reference: pair.centered,
-        turn_radius: own_radius + offset.x.abs() + offset.y.abs(),
-        slack: manifold.slack,
+        turn_radius: (own_radius + offset.x.abs() + offset.y.abs()) * stretch,
+        slack: manifold.slack * stretch,
         features: manifold.features,
     })
 }

@@ -180,6 +180,12 @@ impl Shape {
         if self.count == 0 { 0.0 } else { self.radius }
     }
 
+    /// The vertices with zeros after them, and their number.
+    #[inline(always)]
+    pub(crate) fn padded_vertices(&self) -> (&[Vec2; MAX_VERTICES], usize) {
+        (&self.vertices, self.count.into())
+    }
+
     /// The radius of a circle, or of the rounding.
     pub(crate) fn any_radius(&self) -> f32 {
         self.radius

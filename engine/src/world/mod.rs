@@ -114,6 +114,9 @@ impl World {
                 .hulls
                 .reserve_total((limits.shapes as usize).min(slots + pieces))?;
             limits.joints.reserve(&mut world)?;
+            if world.has_much_ground() {
+                world.prepare_index(query::Set::Static, 0)?;
+            }
             if world.finder.is_on() {
                 // The begins and ends of one step, and the ends of removing every body after it.
                 world

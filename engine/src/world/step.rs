@@ -1,7 +1,9 @@
 //! One step, as the list of its phases.
 
 use super::World;
+use super::query::Set;
 use crate::base::hash::unmix;
+use crate::base::lanes::MAX_WIDTH;
 use crate::base::profiler::Unprofiled;
 use crate::bodies::Place;
 use crate::bodies::layout::Group;
@@ -9,6 +11,8 @@ use crate::collision::{Kind, ids_of};
 use crate::contacts::field;
 use crate::solver::kernels::BodyPass;
 use crate::{Phase, Profiler, StepError, collision};
+
+const MUCH_GROUND: usize = 128;
 
 /// What a step has to say of the world's pools.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -65,15 +69,26 @@ impl World {
         (
             self.contacts.capacity,
             self.contacts.events.capacity(),
-            self.finder.growing_bytes(),
+            self.finder.growing_bytes() + self.index.bytes(),
         )
+    }
+
+    /// Whether there is room for so many static shapes that a wide tree of them would pay.
+    pub(super) fn has_much_ground(&self) -> bool {
+        MAX_WIDTH > 1 && self.bodies.statics.tree.size().1 >= MUCH_GROUND
     }
 
     /// Does all of a step that can fail, before anything has changed. Counts the refused pairs.
     fn find_pairs(&mut self) -> Result<u32, StepError> {
+        if self.has_much_ground() && self.finder.descents() > 0 {
+            // The search is right without the index, so a lack of memory is no error.
+            let _ = self.prepare_index(Set::Static, self.finder.descents());
+        }
+        let wide_statics = self.index.statics(self.finder.moved);
         let refused = self.finder.find(
             &mut self.bodies,
             &self.contacts,
+            wide_statics,
             self.platform.simd,
             &mut self.workers,
         )?;

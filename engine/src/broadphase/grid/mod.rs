@@ -5,7 +5,9 @@
 //! row and wrap around a table, so a neighbourhood is a few runs, and the world has no edge.
 #![allow(unsafe_code)]
 
+mod oriented;
 mod sieve;
+mod strangers;
 mod sweep;
 
 use super::search::Search;
@@ -35,6 +37,9 @@ pub(super) struct Grid {
     /// How many of `rows` belong to finished classes, and how many to the current one.
     done: usize,
     class: usize,
+    /// Whether the bodies of the current class cannot meet each other.
+    strangers: bool,
+    pub oriented: oriented::OrientedBoxes,
     /// The cell of each body in `rows`, and of each sorted one.
     cells: Column<u32>,
     sorted_cells: Column<u32>,
@@ -106,6 +111,7 @@ impl Grid {
                 .retain(|&row| !bodies.meets_nothing(Collider::whole(Place(row))));
         }
         (self.done, self.class) = (0, 0);
+        self.oriented.begin(bodies);
     }
 
     /// The bodies that `search` works through.
@@ -121,13 +127,19 @@ impl Grid {
         if rows.len() < 2 {
             return false;
         }
-        self.class = rows.len();
+        (self.class, self.strangers) = (rows.len(), false);
         if rows.len() > FEW {
             // A cell spans every pending body on both axes: a small one may be wider than a thin large one.
             let (least, width, height) = measure(rows, bounds);
             let limit = CLASS_SPREAD * width.greater(height);
             if least < limit {
                 self.class = partition(rows, |row| size(&bounds[row as usize]) < limit);
+            }
+            if let Some(count) = strangers::put_first(&mut rows[..self.class], bodies) {
+                (self.class, self.strangers) = (count, true);
+                if count == rows.len() {
+                    return false;
+                }
             }
             let count = cells_for(self.class) as u32;
             let per = |side: f32| 1.0 / (CELL_SURPLUS * side.greater(1e-3 * least).greater(1e-30));
@@ -195,6 +207,7 @@ impl Grid {
         unsafe {
             simd.run(Sweep {
                 grid: self,
+                simd,
                 pending,
                 search,
             })
@@ -220,11 +233,11 @@ fn measure(rows: &[u32], bounds: &[Aabb]) -> (f32, f32, f32) {
     )
 }
 
-/// Moves the rows that are not small to the front, and counts them.
-fn partition(rows: &mut [u32], is_small: impl Fn(u32) -> bool) -> usize {
+/// Moves the rows that are not left over to the front, and counts them.
+fn partition(rows: &mut [u32], is_left_over: impl Fn(u32) -> bool) -> usize {
     let mut large = 0;
     for index in 0..rows.len() {
-        if !is_small(rows[index]) {
+        if !is_left_over(rows[index]) {
             rows.swap(large, index);
             large += 1;
         }

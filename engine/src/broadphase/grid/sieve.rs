@@ -3,6 +3,8 @@
 //! In a pile, an overlap is a contact already, or two bodies whose circles are apart, about as
 //! often as not. Asking one pair at a time, the CPU guesses wrong and waits for memory in turn.
 
+use super::oriented::Sift;
+use crate::Simd;
 use crate::base::lanes::MAX_WIDTH;
 use crate::bodies::{Collider, Place, number};
 use crate::broadphase::search::Search;
@@ -13,14 +15,17 @@ const BATCH: usize = if MAX_WIDTH > 1 { 128 } else { 0 };
 
 pub(super) struct Sieve<'a, 'b> {
     pub search: &'a mut Search<'b>,
+    /// The turned boxes of all awake bodies, while they are in use, and a width that the CPU has.
+    oriented: Option<(&'a [[f32; 4]], Simd)>,
     pairs: [[u32; 2]; BATCH],
     len: usize,
 }
 
 impl<'a, 'b> Sieve<'a, 'b> {
-    pub fn new(search: &'a mut Search<'b>) -> Self {
+    pub fn new(search: &'a mut Search<'b>, oriented: Option<(&'a [[f32; 4]], Simd)>) -> Self {
         Self {
             search,
+            oriented,
             pairs: [[0; 2]; BATCH],
             len: 0,
         }
@@ -62,7 +67,22 @@ impl<'a, 'b> Sieve<'a, 'b> {
             core::mem::take(&mut self.len)
         };
         self.search.spend(len);
-        let near = sift(&mut self.pairs[..len], |a, b| {
+        let mut pairs = &mut self.pairs[..len];
+        if let Some((boxes, simd)) = self.oriented.filter(|_| BATCH > 0) {
+            let margin = bodies.margin;
+            // SAFETY: the width is available, and the grid holds only awake rows.
+            let kept = unsafe {
+                simd.run(Sift {
+                    pairs,
+                    boxes,
+                    bounds,
+                    margin,
+                })
+            };
+            self.search.found.misses += len - kept;
+            pairs = &mut self.pairs[..kept];
+        }
+        let near = sift(pairs, |a, b| {
             // Twice the distance between the middles, against a limit that allows for rounding.
             let (of_a, of_b) = (&bounds[a], &bounds[b]);
             let (x, y) = (of_a.min_x + of_a.max_x, of_a.min_y + of_a.max_y);

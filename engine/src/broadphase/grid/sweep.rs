@@ -2,6 +2,7 @@
 
 use super::sieve::Sieve;
 use super::{FEW, Grid};
+use crate::Simd;
 use crate::base::lanes::{Kernel, Lanes};
 use crate::bodies::Place;
 use crate::broadphase::search::Search;
@@ -10,6 +11,7 @@ use core::ops::Range;
 /// `pending` must lie within the grid's pending bodies.
 pub(super) struct Sweep<'a, 'b> {
     pub grid: &'a Grid,
+    pub simd: Simd,
     pub pending: Range<usize>,
     pub search: &'a mut Search<'b>,
 }
@@ -21,13 +23,15 @@ impl Kernel for Sweep<'_, '_> {
     unsafe fn run<V: Lanes>(self) {
         let Self {
             grid,
+            simd,
             pending,
             search,
         } = self;
         let (class, pitch, sorted) = (grid.class, grid.map.pitch, Sorted::of(grid));
-        let sieve = &mut Sieve::new(search);
+        let sieve = &mut Sieve::new(search, grid.oriented.boxes().map(|boxes| (boxes, simd)));
         // Each pair of the class is met once: from its left or its lower member.
-        for index in pending.start..pending.end.min(class) {
+        let searched = if grid.strangers { 0 } else { class };
+        for index in pending.start..pending.end.min(searched) {
             // SAFETY: the index is within the class, whose cells are sorted if it is large.
             let alive = unsafe {
                 let [a, b, c, d] = sorted.sides;

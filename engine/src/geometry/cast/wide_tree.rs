@@ -75,6 +75,21 @@ impl WideTree {
         unsafe { simd.run(descent) }
     }
 
+    /// Visits the items whose boxes overlap `bounds`, while `visit` returns true.
+    #[inline]
+    pub fn query(&self, simd: Simd, bounds: &Aabb, visit: &mut dyn FnMut(u32) -> bool) {
+        assert!(simd.is_available());
+        let nodes = &self.nodes;
+        // SAFETY: the width is available, and the kernel has no conditions.
+        unsafe {
+            simd.run(Overlaps {
+                nodes,
+                bounds,
+                visit,
+            })
+        }
+    }
+
     pub fn bytes(&self) -> usize {
         self.nodes.bytes() + self.leaves.bytes()
     }
@@ -224,5 +239,50 @@ impl Descent<'_, '_> {
             lane += V::WIDTH;
         }
         (times, entered)
+    }
+}
+
+struct Overlaps<'a> {
+    nodes: &'a [Node],
+    bounds: &'a Aabb,
+    visit: &'a mut dyn FnMut(u32) -> bool,
+}
+
+impl Kernel for Overlaps<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    unsafe fn run<V: Lanes>(self) {
+        let (mut stack, mut len) = ([0; (FAN - 1) * MOST_LEVELS + 1], 0);
+        let mut next = self.nodes.last();
+        while let Some(node) = next {
+            let ([[min_x, max_x], [min_y, max_y]], mut hits) = (&node.sides, 0);
+            for lane in (0..FAN).step_by(V::WIDTH) {
+                let at = |sides: &[f32; FAN]| sides[lane..].as_ptr();
+                // SAFETY: every width divides the length of these arrays.
+                let overlaps = unsafe {
+                    V::load(at(min_x)).at_most(V::splat(self.bounds.max_x))
+                        & V::load(at(min_y)).at_most(V::splat(self.bounds.max_y))
+                        & V::splat(self.bounds.min_x).at_most(V::load(at(max_x)))
+                        & V::splat(self.bounds.min_y).at_most(V::load(at(max_y)))
+                        // Infinite bounds would overlap even a box that is not there.
+                        & V::load(at(min_x)).at_most(V::load(at(max_x)))
+                };
+                hits |= V::bits(overlaps) << lane;
+            }
+            while hits != 0 {
+                let lane = hits.trailing_zeros() as usize % FAN;
+                if node.items >> lane & 1 == 0 {
+                    (stack[len], len) = (node.children[lane], len + 1);
+                } else if !(self.visit)(node.children[lane]) {
+                    return;
+                }
+                hits &= hits - 1;
+            }
+            next = len
+                .checked_sub(1)
+                .map(|top| &self.nodes[stack[top] as usize]);
+            len = len.saturating_sub(1);
+        }
     }
 }

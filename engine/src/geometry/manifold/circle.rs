@@ -63,6 +63,7 @@ pub(crate) fn against_edge(hull: &Hull, edge: usize, center: Vec2, radius: f32) 
     let slack = to_start.lesser(to_end).lesser(0.5 * radius).greater(0.0);
     Manifold {
         source: Source::EdgeOfA(edge as u8),
+        room: to_start.lesser(to_end),
         ..Manifold::single(normal, center - normal * radius, separation, slack)
     }
 }

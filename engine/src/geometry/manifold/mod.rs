@@ -32,6 +32,8 @@ pub(crate) struct Manifold {
     pub features: u8,
     /// How far B may move against A before the manifold must be made anew.
     pub slack: f32,
+    /// How far B may slide without turning before a point leaves the edge of A that it is on.
+    pub room: f32,
     /// Whether two corners only just meet, as diagonal neighbours in a wall do. They touch, but no
     /// normal is right for them, and any would wedge the wall apart, so they bear no load yet.
     pub grazing: bool,
@@ -48,6 +50,7 @@ impl Manifold {
             source: Source::Points,
             features: u8::MAX,
             grazing: false,
+            room: 0.0,
             slack,
         }
     }
@@ -83,6 +86,7 @@ impl Manifold {
                 Source::Points => Source::Points,
             },
             features: self.features.rotate_left(4),
+            room: 0.0,
             ..self
         }
     }

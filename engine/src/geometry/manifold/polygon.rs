@@ -1,10 +1,11 @@
 //! Manifolds of two polygons, by separating axes and clipping. A segment is a polygon of two edges.
 
 use super::{Manifold, Source};
-use crate::base::lanes::Lanes;
+use crate::base::lanes::{Lanes, MAX_WIDTH};
 use crate::geometry::Hull;
 use crate::geometry::MAX_VERTICES;
 use crate::{Pose, Vec2};
+use core::hint::select_unpredictable;
 
 /// The share of the thinner shape's thickness by which the two may shift before they are clipped
 /// again.
@@ -37,71 +38,105 @@ impl Tolerances {
     }
 }
 
+/// The edges that are worked on together. The compiler turns arrays of this length into vectors,
+/// in which each lane does what one edge alone would.
+const TOGETHER: usize = if MAX_WIDTH > 1 { 4 } else { 1 };
+
 /// The corners of a polygon and the normals of its edges, in the coordinates of shape A.
 #[derive(Clone, Copy)]
 pub(crate) struct Polygon<'a> {
-    vertices: &'a [Vec2],
-    normals: &'a [Vec2],
+    vertices: &'a [Vec2; MAX_VERTICES],
+    normals: &'a [Vec2; MAX_VERTICES],
+    count: usize,
 }
 
 impl<'a> Polygon<'a> {
+    #[inline(always)]
     pub fn of(hull: &'a Hull) -> Self {
-        let vertices = hull.shape.vertices();
+        let (vertices, count) = hull.shape.padded_vertices();
         Self {
             vertices,
-            normals: &hull.normals[..vertices.len()],
+            normals: &hull.normals,
+            count,
         }
     }
 
+    #[inline(always)]
+    fn corners(&self) -> &'a [Vec2] {
+        &self.vertices[..self.count.min(MAX_VERTICES)]
+    }
+
+    #[inline(always)]
+    fn normal(&self, edge: usize) -> Vec2 {
+        self.normals[edge % MAX_VERTICES]
+    }
+
+    #[inline(always)]
     fn ends(&self, edge: usize) -> (Vec2, Vec2) {
+        let next = if edge + 1 < self.count { edge + 1 } else { 0 };
         (
-            self.vertices[edge],
-            *self.vertices.get(edge + 1).unwrap_or(&self.vertices[0]),
+            self.vertices[edge % MAX_VERTICES],
+            self.vertices[next % MAX_VERTICES],
         )
     }
 
     /// How far the other polygon lies beyond an edge.
     pub fn clearance(&self, edge: usize, other: &Self) -> f32 {
         let (normal, start) = (self.normals[edge], self.vertices[edge]);
-        other.vertices.iter().fold(f32::INFINITY, |least, &vertex| {
-            least.lesser(normal.dot(vertex - start))
-        })
+        other
+            .corners()
+            .iter()
+            .fold(f32::INFINITY, |least, &vertex| {
+                least.lesser(normal.dot(vertex - start))
+            })
     }
 
     /// The edge that separates best, unless one separates by more than the margin.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn best_axis(&self, other: &Self, margin: f32) -> Option<(usize, f32)> {
         let mut best = (0, f32::NEG_INFINITY);
-        for edge in 0..self.vertices.len() {
-            let clearance = self.clearance(edge, other);
-            if clearance > margin {
-                return None;
+        let runs = self
+            .vertices
+            .as_chunks::<TOGETHER>()
+            .0
+            .iter()
+            .zip(self.normals.as_chunks::<TOGETHER>().0);
+        for (run, (starts, normals)) in runs.enumerate().take(self.count.div_ceil(TOGETHER)) {
+            let mut clearances = [f32::INFINITY; TOGETHER];
+            for &vertex in other.corners() {
+                for lane in 0..TOGETHER {
+                    clearances[lane] =
+                        clearances[lane].lesser(normals[lane].dot(vertex - starts[lane]));
+                }
             }
-            if clearance > best.1 {
-                best = (edge, clearance);
+            for (edge, clearance) in (run * TOGETHER..).zip(clearances) {
+                let better = (clearance > best.1) & (edge < self.count);
+                best = select_unpredictable(better, (edge, clearance), best);
+            }
+            if best.1 > margin {
+                return None;
             }
         }
         Some(best)
     }
 
     /// The edge that faces most squarely against a normal, of the two at the deepest corner.
+    #[inline(always)]
     fn facing(&self, normal: Vec2) -> usize {
         let mut deepest = (0, f32::INFINITY);
-        for (corner, vertex) in self.vertices.iter().enumerate() {
+        for (corner, vertex) in self.corners().iter().enumerate() {
             let height = normal.dot(*vertex);
-            if height < deepest.1 {
-                deepest = (corner, height);
-            }
+            deepest = select_unpredictable(height < deepest.1, (corner, height), deepest);
         }
         let (after, before) = (
             deepest.0,
-            deepest.0.checked_sub(1).unwrap_or(self.vertices.len() - 1),
+            deepest.0.checked_sub(1).unwrap_or(self.count - 1),
         );
-        if normal.dot(self.normals[before]) < normal.dot(self.normals[after]) {
-            before
-        } else {
-            after
-        }
+        select_unpredictable(
+            normal.dot(self.normal(before)) < normal.dot(self.normal(after)),
+            before,
+            after,
+        )
     }
 }
 
@@ -115,23 +150,30 @@ pub(crate) struct TransformedPolygon {
 impl TransformedPolygon {
     #[inline(always)]
     pub fn new(hull: &Hull, pose: Pose) -> Self {
-        let zeros = [Vec2::ZERO; MAX_VERTICES];
+        let (local, zeros) = (Polygon::of(hull), [Vec2::ZERO; MAX_VERTICES]);
         let mut transformed = Self {
             vertices: zeros,
             normals: zeros,
-            count: hull.shape.vertices().len(),
+            count: local.count,
         };
-        for (index, &vertex) in hull.shape.vertices().iter().enumerate() {
-            transformed.vertices[index] = pose.apply(vertex);
-            transformed.normals[index] = pose.rotation.apply(hull.normals[index]);
+        for first in (0..MAX_VERTICES)
+            .step_by(TOGETHER)
+            .take_while(|&first| first < local.count)
+        {
+            for index in first..first + TOGETHER {
+                transformed.vertices[index] = pose.apply(local.vertices[index]);
+                transformed.normals[index] = pose.rotation.apply(local.normals[index]);
+            }
         }
         transformed
     }
 
+    #[inline(always)]
     pub fn polygon(&self) -> Polygon<'_> {
         Polygon {
-            vertices: &self.vertices[..self.count],
-            normals: &self.normals[..self.count],
+            vertices: &self.vertices,
+            normals: &self.normals,
+            count: self.count,
         }
     }
 }
@@ -178,7 +220,7 @@ pub(crate) fn clip(
     }: Tolerances,
 ) -> Option<Manifold> {
     let (reference, incident) = if on_b { (b, a) } else { (a, b) };
-    let normal = reference.normals[edge];
+    let normal = reference.normal(edge);
     let (along, (start, end)) = (normal.left(), reference.ends(edge));
     let facing = incident.facing(normal);
     // Facing edges run opposite ways.
@@ -212,6 +254,7 @@ pub(crate) fn clip(
             normal: -normal,
             points,
             source: Source::EdgeOfB(edge as u8),
+            room: 0.0,
             features: (facing << 4 | edge) as u8,
             grazing,
             slack,
@@ -221,6 +264,7 @@ pub(crate) fn clip(
             normal,
             points: [near, far],
             source: Source::EdgeOfA(edge as u8),
+            room: near_at.lesser(width - far_at),
             features: (edge << 4 | facing) as u8,
             grazing,
             slack,
@@ -231,8 +275,8 @@ pub(crate) fn clip(
 /// Polygons whose edges do not face each other are nearest at two corners.
 pub(super) fn corner_to_corner(a: &Polygon, b: &Polygon, fallback: Vec2, graze: f32) -> Manifold {
     let mut nearest = (Vec2::ZERO, Vec2::ZERO, f32::INFINITY);
-    for &on_a in a.vertices {
-        for &on_b in b.vertices {
+    for &on_a in a.corners() {
+        for &on_b in b.corners() {
             let squared = (on_b - on_a).dot(on_b - on_a);
             if squared < nearest.2 {
                 nearest = (on_b, on_b - on_a, squared);

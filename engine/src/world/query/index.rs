@@ -42,6 +42,15 @@ struct Indexed {
 pub(in crate::world) struct Index(Vec<Indexed>);
 
 impl Index {
+    /// The wide tree of the static shapes, unless they have changed since it was built.
+    pub fn statics(&self, moved: [bool; 2]) -> Option<&WideTree> {
+        let indexed = self
+            .0
+            .get(Set::Static as usize)
+            .filter(|_| HAS_WIDE_TREES)?;
+        (indexed.is_built && !moved[Set::Static as usize]).then_some(&indexed.tree)
+    }
+
     pub fn bytes(&self) -> usize {
         (self.0.iter()).fold(self.0.bytes(), |sum, set| sum + set.tree.bytes())
     }

@@ -1,0 +1,38 @@
+//! Crowds that cannot meet themselves: kinematic bodies, or those whose mask leaves out their own
+//! layer. As a class of its own, such a crowd is never searched for pairs, however it overlaps.
+
+use super::partition;
+use crate::BodyKind;
+use crate::base::lanes::MAX_WIDTH;
+use crate::bodies::{Bodies, Place, flag};
+
+/// The bodies that are looked at to find a crowd, and how many of them must belong to it.
+const SAMPLE: usize = 16;
+const QUORUM: usize = 3;
+/// Fewer bodies than this, as a microcontroller has, are not worth sorting out.
+const FEWEST: usize = if MAX_WIDTH > 1 { 64 } else { usize::MAX };
+
+/// No two bodies with the same key meet.
+fn key(bodies: &Bodies, row: u32) -> Option<(u32, u32)> {
+    let (tag, filter) = (bodies.tag(Place(row)), bodies.filter(Place(row)));
+    if tag.kind == BodyKind::Kinematic && !tag.sensor {
+        // No filter that leaves out its own layer looks like this.
+        Some((u32::MAX, u32::MAX))
+    } else {
+        (!filter.meets(filter) && !tag.has(flag::GROUPED)).then_some((filter.layer, filter.mask))
+    }
+}
+
+/// Moves a large crowd to the front of some rows and counts it, if there is one.
+pub(super) fn put_first(rows: &mut [u32], bodies: &Bodies) -> Option<usize> {
+    if rows.len() < FEWEST {
+        return None;
+    }
+    // The odd term keeps the sample from falling in step with bodies that alternate.
+    let stride = rows.len() / SAMPLE;
+    let keys: [_; SAMPLE] =
+        core::array::from_fn(|index| key(bodies, rows[index * stride + index % 4]));
+    let is_common = |own: &_| keys.iter().filter(|&&other| other == Some(*own)).count() >= QUORUM;
+    let common = keys.into_iter().flatten().find(is_common)?;
+    Some(partition(rows, |row| key(bodies, row) != Some(common)))
+}
