@@ -9,6 +9,7 @@ pub(crate) const ROUNDER: f32 = 12_582_912.0;
 
 /// A point or a direction in the plane.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
 pub struct Vec2 {
     /// Rightwards.
     pub x: f32,

@@ -11,6 +11,7 @@ pub(crate) mod memory;
 pub(crate) mod profiler;
 mod sort;
 pub(crate) mod tape;
+pub(crate) mod wide_math;
 pub(crate) mod workers;
 
 pub(crate) use sort::sort;

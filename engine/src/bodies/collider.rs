@@ -1,10 +1,10 @@
 //! One convex shape in the world: a plain body, or a piece of a compound.
 
 use super::{Bodies, BodyKind, Filter, Place, SeamCell, StoredPiece, flag};
-use crate::Pose;
 use crate::base::math::Aabb;
 use crate::base::memory::NONE;
 use crate::geometry::Hull;
+use crate::{Pose, Vec2};
 
 /// Marks the id of a piece, which is otherwise its index in their pool. The id of a plain body, and
 /// of a compound as a whole, is its slot.
@@ -29,7 +29,35 @@ impl Collider {
     }
 }
 
+/// What the narrow phase reads of a collider, looked up once.
+#[derive(Clone, Copy)]
+pub(crate) struct Side<'a> {
+    pub hull: &'a Hull,
+    pub piece: Option<&'a StoredPiece>,
+    pub dynamic: bool,
+    /// The body's centre in its own coordinates.
+    pub center: Vec2,
+}
+
 impl Bodies {
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub fn side(&self, collider: Collider) -> Side<'_> {
+        let (tag, piece) = (self.tag(collider.place), self.piece(collider));
+        let hull = self.hulls.get(piece.map_or(tag.hull, |piece| piece.hull));
+        let dynamic = tag.kind == BodyKind::Dynamic;
+        let center = match piece {
+            _ if !dynamic => Vec2::ZERO,
+            Some(_) => self.pieces.summary(tag.slot).spread.center,
+            None => hull.shape.centroid(),
+        };
+        Side {
+            hull,
+            piece,
+            dynamic,
+            center,
+        }
+    }
+
     #[inline(always)]
     pub fn collider(&self, id: u32) -> Collider {
         let piece = if is_piece(id) { id - PIECE } else { NONE };
@@ -139,6 +167,7 @@ impl Bodies {
     }
 
     /// A static shape has one, and so has any piece.
+    #[inline]
     pub fn seam_cell(&self, collider: Collider) -> Option<&SeamCell> {
         match collider.piece {
             NONE if collider.place.is_static() => Some(&self.statics.seams[collider.place.row()]),

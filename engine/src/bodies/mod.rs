@@ -27,7 +27,7 @@ use crate::geometry::{Extent, Hull};
 use crate::{Pose, Rotation, Vec2};
 use alloc::boxed::Box;
 pub(crate) use bounds::bounds_of;
-pub(crate) use collider::{Collider, is_piece};
+pub(crate) use collider::{Collider, Side, is_piece};
 pub use compound::{Compound, MassProperties, Part, Piece};
 pub use definition::{BodyDef, BodyKind, BodyState, Filter, Mass};
 pub(crate) use definition::{check_amounts, check_finite, check_pose, inverse_mass};

@@ -81,7 +81,8 @@ impl PairFinder {
         }
         if matches!(self.method, BroadPhase::Auto | BroadPhase::Rebuild) {
             self.grid.reserve_total(moving)?;
-            if self.fixed_contacts.is_some() {
+            if let Some(contacts) = self.fixed_contacts {
+                self.grid.partners.reserve_total(moving, contacts)?;
                 self.grid.oriented.reserve_total(moving)?;
             }
         }
@@ -192,7 +193,7 @@ impl PairFinder {
                 tracker.search(pairs, search)
             });
         } else {
-            grid.begin(bodies);
+            grid.begin(bodies, contacts);
             while grid.next_class(bodies) {
                 team.search(grid.pending(), &|pending, search| {
                     grid.search(simd, pending, search)
@@ -263,7 +264,7 @@ impl PairFinder {
     /// The size of the pools that a step may grow.
     pub fn growing_bytes(&self) -> usize {
         self.found.iter().fold(
-            self.tracker.near.bytes() + self.grid.oriented.bytes(),
+            self.tracker.near.bytes() + self.grid.oriented.bytes() + self.grid.partners.bytes(),
             |bytes, found| bytes + found.keys.bytes(),
         )
     }

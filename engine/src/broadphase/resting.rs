@@ -55,7 +55,7 @@ pub(super) fn search(tree: &Tree, resting: Resting, rows: Range<usize>, search: 
                 }
                 if let Some((wide, simd)) = wide.filter(|_| MAX_WIDTH > 1) {
                     wide.query(simd, bounds, &mut |id| {
-                        search.propose(Collider::whole(Place::moving(row)), bodies.collider(id));
+                        search.propose_static(row, id);
                         !search.is_exhausted()
                     });
                     continue;

@@ -1,14 +1,16 @@
 //! Turns what a broad phase proposes into the pairs that begin to touch.
 
-use crate::StepError;
 use crate::base::hash::mix;
-use crate::base::lanes::MAX_WIDTH;
+use crate::base::lanes::{Lanes, MAX_WIDTH};
+use crate::base::math::Aabb;
 use crate::base::memory::Pool;
 use crate::base::sort;
-use crate::bodies::{Bodies, Collider};
+use crate::bodies::{Bodies, Collider, Place, flag};
 use crate::collision;
 use crate::collision::key;
 use crate::contacts::Graph;
+use crate::geometry::Extent;
+use crate::{Pose, StepError};
 use alloc::vec::Vec;
 
 /// The limits that stop a step in which too many bodies overlap: a base, and more for each body.
@@ -121,35 +123,106 @@ impl Search<'_> {
         }
     }
 
+    /// The same for two moving bodies that seldom have a contact, so the graph is asked last.
+    pub fn propose_likely_new(&mut self, a: Place, b: Place) {
+        let (bodies, a, b) = (self.bodies, Collider::whole(a), Collider::whole(b));
+        self.spend(1);
+        if !bodies.colliders_meet(a, b) {
+            return;
+        }
+        let key = key(bodies.id(a), bodies.id(b));
+        if self.touch(a, b) && self.graph.find(key).is_none() {
+            self.found.add(mix(key));
+        }
+    }
+
+    /// The same for an awake body, with the row of the moving table, and a static collider.
+    #[inline]
+    pub fn propose_static(&mut self, row: usize, id: u32) {
+        let (bodies, place) = (self.bodies, Place::moving(row));
+        let (tag, other) = (bodies.tag(place), bodies.collider(id));
+        self.spend(1);
+        if tag.has(flag::ROUND)
+            && !circle_reaches(
+                bodies.bounds(place),
+                bodies.proposed_bounds(other),
+                bodies.margin,
+            )
+        {
+            return;
+        }
+        let (key, own) = (key(tag.slot, id), Collider::whole(place));
+        if self.graph.find(key).is_none() && bodies.colliders_meet(own, other) {
+            self.test(key, own, other);
+        }
+    }
+
     /// Notes an unmet pair whose bounds overlap, if it touches.
     pub fn test(&mut self, key: u64, a: Collider, b: Collider) {
+        if self.touch(a, b) {
+            self.found.add(mix(key));
+        }
+    }
+
+    /// Whether two shapes touch. For a whole compound it notes the pieces that do, and says no.
+    fn touch(&mut self, a: Collider, b: Collider) -> bool {
         if self.bodies.is_whole_compound(a) | self.bodies.is_whole_compound(b) {
-            return self.test_pieces(a, b);
+            self.propose_pieces(a, b);
+            return false;
         }
         let (kind, pair) = collision::roles(self.bodies, a, b);
-        if collision::touching(self.bodies, kind, pair) {
-            self.found.add(mix(key));
-        } else if MAX_WIDTH > 1 {
-            self.found.misses += usize::from(!pair[0].place.is_static());
+        let touching = collision::touching(self.bodies, kind, pair);
+        if MAX_WIDTH > 1 {
+            self.found.misses += usize::from(!touching && !pair[0].place.is_static());
         }
+        touching
     }
 
     /// Proposes the pieces of a moving compound that are near the other collider. Of two
     /// compounds, the one in the lower slot is opened first, whichever was given first.
     #[inline(never)]
-    fn test_pieces(&mut self, a: Collider, b: Collider) {
+    fn propose_pieces(&mut self, a: Collider, b: Collider) {
         let bodies = self.bodies;
         let rank = |collider| (!bodies.is_whole_compound(collider), bodies.id(collider));
         let (compound, other) = if rank(a) < rank(b) { (a, b) } else { (b, a) };
-        let bounds = match bodies.piece(other) {
-            Some(piece) if !other.place.is_static() => piece
-                .bounds
-                .carried(bodies.shape_pose(Collider::whole(other.place))),
-            _ => *bodies.proposed_bounds(other),
-        };
-        bodies.colliders_in(compound, &bounds, &mut |piece| {
+        let pose = bodies.shape_pose(compound);
+        let mut propose = |piece, other| {
             self.propose(piece, other);
             !self.is_exhausted()
-        });
+        };
+        if !bodies.is_whole_compound(other) {
+            let bounds = bodies
+                .proposed_bounds(other)
+                .carried(pose.sees(Pose::default()));
+            bodies.pieces_in(compound.place, &bounds, &mut |piece| propose(piece, other));
+            return;
+        }
+        let (theirs, Extent { middle, half, .. }) =
+            (bodies.shape_pose(other), bodies.extent(other.place));
+        let all = Aabb::between(middle - half, middle + half).padded(0.5 * bodies.margin);
+        let into_theirs = theirs.sees(pose);
+        bodies.pieces_in(
+            compound.place,
+            &all.carried(pose.sees(theirs)),
+            &mut |piece| {
+                let bounds = bodies.pieces.all[piece.piece as usize]
+                    .bounds
+                    .carried(into_theirs);
+                bodies.pieces_in(other.place, &bounds, &mut |other| propose(piece, other))
+            },
+        );
     }
+}
+
+/// Whether a circle, given by its padded bounds, may touch what lies in other padded bounds. It
+/// misses most of the tiles whose corners its bounds overlap.
+fn circle_reaches(circle: &Aabb, other: &Aabb, margin: f32) -> bool {
+    let (center, tight) = (circle.middle(), other.padded(-0.5 * margin));
+    let outside = |at: f32, low: f32, high: f32| (low - at).greater(at - high).greater(0.0);
+    let (x, y) = (
+        outside(center.x, tight.min_x, tight.max_x),
+        outside(center.y, tight.min_y, tight.max_y),
+    );
+    let reach = 0.501 * (circle.width() + margin) + 2e-6 * (center.x.abs() + center.y.abs());
+    x * x + y * y <= reach * reach
 }

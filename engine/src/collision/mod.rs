@@ -3,6 +3,7 @@
 mod ground;
 mod narrow;
 mod pair;
+pub(crate) mod wide;
 
 pub(crate) use crate::geometry::manifold::ABSENT;
 pub(crate) use ground::smooth_b;

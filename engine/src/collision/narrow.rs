@@ -2,13 +2,12 @@
 
 use super::{Kind, ground};
 use crate::base::lanes::Lanes;
-use crate::bodies::{Bodies, Collider};
-use crate::geometry::Hull;
+use crate::bodies::{Bodies, Collider, Side};
 use crate::geometry::manifold::{Manifold, is_near, manifold};
-use crate::{BodyKind, Pose, Vec2};
+use crate::{Pose, Vec2};
 
 /// A manifold is made anew once a body has slid this many times its slack, however wide the floor.
-const LONGEST_SLIDE: f32 = 64.0;
+pub(super) const LONGEST_SLIDE: f32 = 64.0;
 
 /// A manifold fixed to its bodies, which the solver reuses while they barely move against each
 /// other. The separation of a point is `normal · point − ball_radius − offset`, with the point transformed
@@ -77,37 +76,34 @@ pub(crate) fn touching(bodies: &Bodies, kind: Kind, [a, b]: [Collider; 2]) -> bo
 pub(crate) fn cached_manifold(bodies: &Bodies, [a, b]: [Collider; 2]) -> Option<CachedManifold> {
     let pair = ShapePair::of(bodies, a, b);
     let manifold = pair.solid_manifold()?;
-    let (shape_b, [piece_a, piece_b]) = (
-        &pair.hulls[1].shape,
-        [a, b].map(|collider| bodies.piece(collider)),
-    );
+    let [side_a, side_b] = pair.sides;
+    let (shape_b, piece_a) = (&side_b.hull.shape, side_a.piece);
     let (ball_radius, is_circle) = (shape_b.any_radius(), shape_b.radius().is_some());
     let normal = piece_a.map_or(manifold.normal, |piece| {
         piece.pose.rotation.apply(manifold.normal)
     });
     // Where B's shape lies from its body's centre.
-    let offset = piece_b.map_or(Vec2::ZERO, |piece| {
-        piece.pose.apply(pair.hulls[1].middle) - pair.centers[1]
+    let offset = side_b.piece.map_or(Vec2::ZERO, |piece| {
+        piece.pose.apply(side_b.hull.middle) - side_b.center
     });
-    let points = manifold.points.map(|(point, separation)| {
+    let fix = |(point, separation): (Vec2, f32)| {
         let separation = if manifold.grazing {
             separation.greater(0.5 * bodies.margin)
         } else {
             separation
         };
-        let from_a = piece_a.map_or(point, |piece| piece.pose.apply(point)) - pair.centers[0];
+        let from_a = piece_a.map_or(point, |piece| piece.pose.apply(point)) - side_a.center;
         let local = if is_circle {
             offset
         } else {
             pair.centered.undo(from_a + normal * ball_radius)
         };
         (local, normal.dot(from_a) - separation)
-    });
-    let own_radius = if is_circle { 0.0 } else { pair.hulls[1].radius };
+    };
+    let points = [fix(manifold.points[0]), fix(manifold.points[1])];
+    let own_radius = if is_circle { 0.0 } else { side_b.hull.radius };
     // On a wide floor B may slide far. It may turn no more for that, so its turns weigh more.
-    let slides = manifold.room > manifold.slack
-        && manifold.slack > 0.0
-        && bodies.tag(a.place).kind != BodyKind::Dynamic;
+    let slides = manifold.room > manifold.slack && manifold.slack > 0.0 && !side_a.dynamic;
     let stretch = if slides {
         (manifold.room / manifold.slack).lesser(LONGEST_SLIDE)
     } else {
@@ -149,9 +145,7 @@ pub(crate) fn nearest(bodies: &Bodies, [a, b]: [Collider; 2]) -> (Vec2, [(Vec2, 
 struct ShapePair<'a> {
     bodies: &'a Bodies,
     colliders: [Collider; 2],
-    hulls: [&'a Hull; 2],
-    /// Of each body, in its own coordinates.
-    centers: [Vec2; 2],
+    sides: [Side<'a>; 2],
     /// B's centre in the frame of A's centre.
     centered: Pose,
     /// Shape B in the coordinates of shape A.
@@ -159,37 +153,36 @@ struct ShapePair<'a> {
 }
 
 impl<'a> ShapePair<'a> {
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn of(bodies: &'a Bodies, a: Collider, b: Collider) -> Self {
-        let centers = [bodies.center(a.place), bodies.center(b.place)];
+        let sides = [bodies.side(a), bodies.side(b)];
         let centered = bodies.pose(a.place).sees(bodies.pose(b.place));
-        let mut shape_b = centered.moved_to(-centers[1]);
-        shape_b.position = shape_b.position + centers[0];
-        if let Some(piece) = bodies.piece(b) {
+        let mut shape_b = centered.moved_to(-sides[1].center);
+        shape_b.position = shape_b.position + sides[0].center;
+        if let Some(piece) = sides[1].piece {
             shape_b = shape_b.carry(piece.pose);
         }
-        if let Some(piece) = bodies.piece(a) {
+        if let Some(piece) = sides[0].piece {
             shape_b = piece.pose.sees(shape_b);
         }
         Self {
             bodies,
             colliders: [a, b],
-            hulls: [bodies.hull_of(a), bodies.hull_of(b)],
-            centers,
+            sides,
             centered,
             shape_b,
         }
     }
 
     fn manifold(&self, margin: f32) -> Option<Manifold> {
-        manifold(self.hulls[0], self.hulls[1], self.shape_b, margin)
+        manifold(self.sides[0].hull, self.sides[1].hull, self.shape_b, margin)
     }
 
     /// Most of what is in a sensor has its centre there, which is far cheaper to tell.
     fn overlaps(&self) -> bool {
         is_near(
-            self.hulls[0],
-            self.shape_b.apply(self.hulls[1].shape.centroid()),
+            self.sides[0].hull,
+            self.shape_b.apply(self.sides[1].hull.shape.centroid()),
             0.0,
         ) || self.manifold(0.0).is_some()
     }
@@ -203,7 +196,7 @@ impl<'a> ShapePair<'a> {
         } = *self;
         let manifold = self.manifold(bodies.margin)?;
         let manifold = ground::smooth(bodies, colliders, shape_b, manifold)?;
-        match bodies.piece(colliders[1]).and(bodies.pieces.hooks) {
+        match self.sides[1].piece.and(bodies.pieces.hooks) {
             Some(hooks) => (hooks.smooth_b)(bodies, colliders, shape_b, manifold),
             None => Some(manifold),
         }

@@ -95,6 +95,20 @@ impl Contacts {
         Ok(())
     }
 
+    /// Visits the blocks of the coloured contacts of two awake dynamic bodies, with their lengths.
+    /// It does not need the schedule, which edits may have outdated.
+    pub fn each_block_of_pairs(&self, visit: &mut impl FnMut(&Block, usize)) {
+        for zone in 0..=self.regions.most() {
+            for colour in Kind::Pair.colours() {
+                for kind in [Kind::Round, Kind::Pair] {
+                    for (block, len) in self.rows.blocks_of(colour::bucket(zone, colour, kind)) {
+                        visit(&self.rows.blocks[block as usize], len.into());
+                    }
+                }
+            }
+        }
+    }
+
     /// The pairs of bodies that touch.
     pub fn touching_pairs(&self) -> usize {
         self.graph.len - self.sensors - self.tally.surplus

@@ -394,3 +394,22 @@ fn a_lintel_of_any_size_rests_on_a_lap_of_a_centimetre() {
         );
     }
 }
+
+#[test]
+fn a_body_that_jumps_up_through_the_end_of_a_chain_keeps_its_speed() {
+    for start in [3.6, 3.8, 4.0, 4.2] {
+        let mut world = World::new(settings(|settings| settings.gravity.y = -20.0)).unwrap();
+        add(
+            &mut world,
+            &shapeless(BodyKind::Static, 0.0, 0.0),
+            [chain(points(&[(4.5, 2.0), (10.0, 2.0)]), false, false)],
+        );
+        let capsule = Shape::capsule(Vec2::new(0.0, -0.4), Vec2::new(0.0, 0.4), 0.3).unwrap();
+        let mut def = moving(4.0, 10.0, body(capsule, start, 0.7));
+        (def.friction, def.fixed_rotation) = (0.0, true);
+        let player = world.insert(&def).unwrap();
+        run(&mut world, 60);
+        assert_near(state(&world, player).velocity.x, 4.0, 1e-3, start);
+        assert_near(state(&world, player).pose.position.y, 2.7, 0.01, start);
+    }
+}

@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 mod oriented;
+mod partners;
 mod sieve;
 mod strangers;
 mod sweep;
@@ -17,6 +18,7 @@ use crate::base::lanes::{Lanes, MAX_WIDTH};
 use crate::base::math::{Aabb, ROUNDER};
 use crate::base::memory::{Column, Pool};
 use crate::bodies::{Bodies, Collider, Place};
+use crate::contacts::Contacts;
 use alloc::vec::Vec;
 use core::ops::Range;
 use sweep::Sweep;
@@ -40,6 +42,7 @@ pub(super) struct Grid {
     /// Whether the bodies of the current class cannot meet each other.
     strangers: bool,
     pub oriented: oriented::OrientedBoxes,
+    pub partners: partners::Partners,
     /// The cell of each body in `rows`, and of each sorted one.
     cells: Column<u32>,
     sorted_cells: Column<u32>,
@@ -99,7 +102,7 @@ impl Grid {
     }
 
     /// Starts a step, with the awake bodies that can meet anything.
-    pub fn begin(&mut self, bodies: &Bodies) {
+    pub fn begin(&mut self, bodies: &Bodies, contacts: &Contacts) {
         let filters = &bodies.moving_columns().filters[..bodies.moving.awake];
         self.rows.clear();
         self.rows.extend(0..filters.len() as u32);
@@ -112,6 +115,7 @@ impl Grid {
         }
         (self.done, self.class) = (0, 0);
         self.oriented.begin(bodies);
+        self.partners.begin(bodies, contacts);
     }
 
     /// The bodies that `search` works through.

@@ -3,6 +3,7 @@
 //! In a pile, an overlap is a contact already, or two bodies whose circles are apart, about as
 //! often as not. Asking one pair at a time, the CPU guesses wrong and waits for memory in turn.
 
+use super::Grid;
 use super::oriented::Sift;
 use crate::Simd;
 use crate::base::lanes::MAX_WIDTH;
@@ -15,17 +16,19 @@ const BATCH: usize = if MAX_WIDTH > 1 { 128 } else { 0 };
 
 pub(super) struct Sieve<'a, 'b> {
     pub search: &'a mut Search<'b>,
-    /// The turned boxes of all awake bodies, while they are in use, and a width that the CPU has.
-    oriented: Option<(&'a [[f32; 4]], Simd)>,
+    grid: &'a Grid,
+    /// One that the CPU has.
+    simd: Simd,
     pairs: [[u32; 2]; BATCH],
     len: usize,
 }
 
 impl<'a, 'b> Sieve<'a, 'b> {
-    pub fn new(search: &'a mut Search<'b>, oriented: Option<(&'a [[f32; 4]], Simd)>) -> Self {
+    pub fn new(search: &'a mut Search<'b>, grid: &'a Grid, simd: Simd) -> Self {
         Self {
             search,
-            oriented,
+            grid,
+            simd,
             pairs: [[0; 2]; BATCH],
             len: 0,
         }
@@ -67,12 +70,16 @@ impl<'a, 'b> Sieve<'a, 'b> {
             core::mem::take(&mut self.len)
         };
         self.search.spend(len);
-        let mut pairs = &mut self.pairs[..len];
-        if let Some((boxes, simd)) = self.oriented.filter(|_| BATCH > 0) {
+        let (mut pairs, partners) = (&mut self.pairs[..len], &self.grid.partners);
+        if partners.is_in_use() {
+            pairs = sift(pairs, |a, b| partners.surely_has(a, b));
+        }
+        let len = pairs.len();
+        if let Some(boxes) = self.grid.oriented.boxes() {
             let margin = bodies.margin;
             // SAFETY: the width is available, and the grid holds only awake rows.
             let kept = unsafe {
-                simd.run(Sift {
+                self.simd.run(Sift {
                     pairs,
                     boxes,
                     bounds,
@@ -90,11 +97,14 @@ impl<'a, 'b> Sieve<'a, 'b> {
             let limit = 2.002 * (radii[a] + radii[b] + bodies.margin) + 2e-6 * (x.abs() + y.abs());
             across * across + up * up > limit * limit
         });
-        for &mut [a, b] in sift(near, |a, b| {
-            graph.surely_has(key(tags[a].slot, tags[b].slot))
-        }) {
-            self.search
-                .propose(Collider::whole(Place(a)), Collider::whole(Place(b)));
+        let pairs = match partners.is_in_use() {
+            true => near,
+            false => sift(near, |a, b| {
+                graph.surely_has(key(tags[a].slot, tags[b].slot))
+            }),
+        };
+        for &mut [a, b] in pairs {
+            self.search.propose_likely_new(Place(a), Place(b));
         }
     }
 }

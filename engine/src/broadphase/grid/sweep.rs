@@ -28,7 +28,7 @@ impl Kernel for Sweep<'_, '_> {
             search,
         } = self;
         let (class, pitch, sorted) = (grid.class, grid.map.pitch, Sorted::of(grid));
-        let sieve = &mut Sieve::new(search, grid.oriented.boxes().map(|boxes| (boxes, simd)));
+        let sieve = &mut Sieve::new(search, grid, simd);
         // Each pair of the class is met once: from its left or its lower member.
         let searched = if grid.strangers { 0 } else { class };
         for index in pending.start..pending.end.min(searched) {

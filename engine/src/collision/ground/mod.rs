@@ -37,15 +37,10 @@ pub(super) fn smooth(
     b: Pose,
     manifold: Manifold,
 ) -> Option<Manifold> {
-    let Some(cell) = bodies.seam_cell(pair[0]) else {
+    let Some(seams) = Seams::of(bodies, pair[0]) else {
         return Some(manifold);
     };
-    let seams = cell
-        .get()
-        .map_or_else(|| Seams::find(bodies, pair[0], cell), Seams);
-    let plainly_open =
-        matches!(manifold.source, Source::EdgeOfA(edge) if seams.edge(edge.into()) == Cover::Open);
-    if (plainly_open || seams.are_none()) && !bodies.is_one_sided(pair[0]) {
+    if is_plainly_real(bodies, pair[0], seams, manifold.source, manifold.features) {
         return Some(manifold);
     }
     let hulls = pair.map(|collider| bodies.hull_of(collider));
@@ -61,7 +56,49 @@ pub(super) fn smooth(
     .smooth(manifold)
 }
 
-/// The same for the seams of B, a piece of a dynamic body.
+/// Whether a manifold is real by the seams of shape A alone.
+#[inline]
+fn is_plainly_real(
+    bodies: &Bodies,
+    a: Collider,
+    seams: Seams,
+    source: Source,
+    features: u8,
+) -> bool {
+    let ends_are_open = |edge: usize| {
+        let next = (edge + 1) % bodies.hull_of(a).shape.vertices().len();
+        seams.corner(edge) == Cover::Open && seams.corner(next) == Cover::Open
+    };
+    let open = seams.are_none()
+        || match source {
+            Source::EdgeOfA(edge) => seams.edge(edge.into()) == Cover::Open,
+            Source::EdgeOfB(_) => features != u8::MAX && ends_are_open(usize::from(features >> 4)),
+            Source::Points => false,
+        };
+    open && !bodies.is_one_sided(a)
+}
+
+/// Whether smoothing would plainly leave a manifold of two polygons as it is.
+#[inline]
+pub(super) fn needs_no_smoothing(
+    bodies: &Bodies,
+    [a, b]: [Collider; 2],
+    on_b: bool,
+    features: u8,
+) -> bool {
+    let holds = |own: Collider, is_reference: bool, features: u8| {
+        let source = if is_reference {
+            Source::EdgeOfA(features >> 4)
+        } else {
+            Source::EdgeOfB(features & 15)
+        };
+        Seams::of(bodies, own)
+            .is_none_or(|seams| is_plainly_real(bodies, own, seams, source, features))
+    };
+    holds(a, !on_b, features) && holds(b, on_b, features.rotate_left(4))
+}
+
+/// [`smooth`] for the seams of B, a piece of a dynamic body.
 pub(crate) fn smooth_b(
     bodies: &Bodies,
     [a, b]: [Collider; 2],
@@ -127,7 +164,8 @@ impl<'a> Ground<'a> {
             }
         });
         match self.seams.corner(corner) {
-            Cover::Open => true,
+            // The free end of a one-way platform stops nothing that passes beside it.
+            Cover::Open => !self.bodies.is_one_sided(self.pair[0]),
             Cover::Covered => false,
             Cover::Partly => !self
                 .neighbours()

@@ -22,9 +22,19 @@ pub(super) enum Cover {
 
 /// For each vertex four bits: its own cover, then that of the edge that starts at it.
 #[derive(Clone, Copy)]
-pub(super) struct Seams(pub u32);
+pub(super) struct Seams(u32);
 
 impl Seams {
+    /// Unless the shape is a moving body by itself, which has no neighbours.
+    #[inline]
+    pub fn of(bodies: &Bodies, own: Collider) -> Option<Self> {
+        let cell = bodies.seam_cell(own)?;
+        Some(
+            cell.get()
+                .map_or_else(|| Self::find(bodies, own, cell), Self),
+        )
+    }
+
     pub fn are_none(self) -> bool {
         self.0 == 0
     }
@@ -49,7 +59,7 @@ impl Seams {
     /// whatever covers it, so a contact on it stops nothing that could otherwise go on.
     #[cold]
     #[inline(never)]
-    pub fn find(bodies: &Bodies, own: Collider, cell: &SeamCell) -> Self {
+    fn find(bodies: &Bodies, own: Collider, cell: &SeamCell) -> Self {
         let shape = &bodies.hull_of(own).shape;
         // A curved surface has no seam to hide: it is a bump, however it is placed.
         let count = if shape.rounding() > 0.0 {

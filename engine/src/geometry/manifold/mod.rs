@@ -3,6 +3,7 @@
 pub(crate) mod circle;
 pub(crate) mod polygon;
 pub(crate) mod rounded;
+pub(crate) mod wide;
 
 use super::Hull;
 use crate::base::lanes::Lanes;

@@ -9,13 +9,13 @@ use core::hint::select_unpredictable;
 
 /// The share of the thinner shape's thickness by which the two may shift before they are clipped
 /// again.
-const SLACK: f32 = 0.02;
+pub(super) const SLACK: f32 = 0.02;
 /// By what share of the slack B's edge must be the better axis, so that rounding does not decide.
 pub(super) const PREFERENCE: f32 = 0.02;
 
 /// Edges that face each other over less than this share of the slack only graze. However large
 /// the shapes, a lap of more than the second share of the contact margin bears load.
-const GRAZE: (f32, f32) = (0.1, 0.25);
+pub(super) const GRAZE: (f32, f32) = (0.1, 0.25);
 
 /// The lengths by which two polygons are clipped.
 #[derive(Clone, Copy)]

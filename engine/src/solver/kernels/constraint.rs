@@ -77,6 +77,21 @@ impl<V: Lanes, L: View, const KIND: u8> Row<V, L, KIND> {
 pub(super) struct Single(*mut f32);
 
 impl Single {
+    /// The row that many lanes further on.
+    ///
+    /// # Safety
+    /// That lane must be of the same `Row`.
+    #[inline(always)]
+    pub unsafe fn beside(self, lanes: usize) -> Self {
+        Self(self.0.wrapping_add(lanes))
+    }
+
+    /// Where a field of this row lies, with those of the next lanes after it.
+    #[inline(always)]
+    pub fn address(self, field: usize) -> *mut f32 {
+        self.0.wrapping_add(field * MAX_WIDTH)
+    }
+
     #[inline(always)]
     pub fn word(self, field: usize) -> u32 {
         assert!(field < field::COUNT);

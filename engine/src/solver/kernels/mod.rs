@@ -23,6 +23,7 @@ mod constraint;
 mod fetch;
 mod integrate;
 mod prepare;
+mod renew;
 mod solve;
 
 use super::Tuning;

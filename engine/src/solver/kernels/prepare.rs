@@ -1,12 +1,10 @@
 //! Brings contact rows up to date with their bodies' poses, once a step.
 
-use super::constraint::{Motion, Row, Single, linear_response};
-use super::{Frame, OverContacts};
+use super::constraint::{Motion, Row, linear_response};
+use super::{Frame, OverContacts, renew};
 use crate::base::lanes::{Lanes, MAX_WIDTH};
 use crate::bodies::layout::{Group, View};
-use crate::bodies::{Bodies, Collider, Place};
-use crate::collision;
-use crate::contacts::Graph;
+use crate::bodies::{Bodies, Place};
 use crate::contacts::field::{self, POINTS};
 
 /// How far, in radians, two seated bodies may turn together before their Jacobian follows.
@@ -103,13 +101,9 @@ fn manifolds<V: Lanes, L: View, const KIND: u8>(
         .separation
         .lesser(placed[1].separation)
         .above(V::splat(frame.bodies.margin));
-    let (mut stale, mut parted) = (V::bits(moved | beyond) & used, 0);
+    let (stale, mut parted) = (V::bits(moved | beyond) & used, 0);
     if stale != 0 {
-        while stale != 0 {
-            let lane = stale.trailing_zeros();
-            parted |= u32::from(!renew(frame.bodies, frame.graph, row.lane(lane as usize))) << lane;
-            stale &= stale - 1;
-        }
+        parted = renew::stale_lanes(frame, row.lane(0), [x, y, cos, sin], stale);
         placed = place(row, [x, y, cos, sin]);
     }
 
@@ -313,28 +307,4 @@ fn set_tangent<V: Lanes, L: View, const KIND: u8>(row: Row<V, L, KIND>, lever_a:
     row.set(field::TANGENT_MASS, effective_mass(row, lever_a, lever_b));
     row.set(field::TANGENT_LEVER_A, lever_a);
     row.set(field::TANGENT_LEVER_B, lever_b);
-}
-
-/// Collides a row's bodies anew. Returns whether they still touch.
-#[inline(never)]
-fn renew(bodies: &Bodies, graph: &Graph, row: Single) -> bool {
-    let places = [Place(row.word(field::A)), Place(row.word(field::B))];
-    // Most rows say all that is needed, which spares them a look at the graph.
-    let pair = if bodies.tag(places[0]).is_compound() | bodies.tag(places[1]).is_compound() {
-        graph.colliders(bodies, row.word(field::CONTACT))
-    } else {
-        places.map(Collider::whole)
-    };
-    let Some(manifold) = collision::cached_manifold(bodies, pair) else {
-        return false;
-    };
-    if row.word(field::FEATURES) != f32::from(manifold.features).to_bits() {
-        for impulse in [POINTS[0].impulse, POINTS[1].impulse, field::TANGENT_IMPULSE] {
-            row.set(impulse, 0.0);
-        }
-    }
-    for (index, number) in manifold.numbers().into_iter().enumerate() {
-        row.set(field::MANIFOLD + index, number);
-    }
-    true
 }

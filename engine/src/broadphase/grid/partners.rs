@@ -1,0 +1,73 @@
+//! Which awake bodies have a contact already, by row.
+//!
+//! In a pile the grid finds every contact again in each step. Asking the graph costs two misses of
+//! the cache for each; this table is small enough to stay in it, and one pass over the rows fills it.
+
+use crate::base::error::OutOfMemory;
+use crate::base::lanes::MAX_WIDTH;
+use crate::base::memory::Column;
+use crate::bodies::{Bodies, Place};
+use crate::contacts::{Contacts, field};
+
+/// With fewer contacts than this the graph stays in the cache too.
+const FEWEST_CONTACTS: usize = if MAX_WIDTH > 1 { 1024 } else { usize::MAX };
+
+#[derive(Default)]
+pub(in crate::broadphase) struct Partners {
+    /// For each row, up to eight later rows in 16 bits each. No later row is 0.
+    later: Column<u128>,
+    in_use: bool,
+}
+
+impl Partners {
+    pub fn reserve_total(&mut self, bodies: usize, contacts: usize) -> Result<(), OutOfMemory> {
+        self.later.lengthen(if contacts >= FEWEST_CONTACTS {
+            bodies.min(1 << 16)
+        } else {
+            0
+        })
+    }
+
+    pub fn begin(&mut self, bodies: &Bodies, contacts: &Contacts) {
+        let (awake, count) = (bodies.moving.awake, contacts.graph.len);
+        self.in_use = count >= FEWEST_CONTACTS.max(awake / 2)
+            && awake <= 1 << 16
+            && self.reserve_total(bodies.moving.capacity, count).is_ok();
+        if !self.in_use {
+            return;
+        }
+        let (later, compounds) = (&mut self.later[..awake], bodies.pieces.hooks.is_some());
+        later.fill(0);
+        contacts.each_block_of_pairs(&mut |block, len| {
+            for (&a, &b) in block.0[field::A].iter().zip(&block.0[field::B]).take(len) {
+                // A compound may have more to find, whatever contacts it has.
+                if !compounds
+                    || !(bodies.tag(Place(a)).is_compound() | bodies.tag(Place(b)).is_compound())
+                {
+                    let entry = &mut later[a.min(b) as usize];
+                    *entry = *entry << 16 | u128::from(a.max(b));
+                }
+            }
+        });
+    }
+
+    pub fn is_in_use(&self) -> bool {
+        MAX_WIDTH > 1 && self.in_use
+    }
+
+    /// True only if two different awake rows have a contact, and for nearly all that do.
+    #[inline(always)]
+    pub fn surely_has(&self, a: usize, b: usize) -> bool {
+        let (bytes, wanted) = (self.later[a.min(b)].to_le_bytes(), a.max(b) as u16);
+        let rows = bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&row| u16::from_le_bytes(row));
+        rows.fold(false, |any, row| any | (row == wanted))
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.later.bytes()
+    }
+}
