@@ -23,9 +23,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Units are metres, kilograms, seconds and radians, and y points up. A body has one convex shape.
-//! There are no joints, and there is no continuous collision: a body that crosses a wall within
-//! one step passes through it.
+//! Units are metres, kilograms, seconds and radians, and y points up. [`World::insert_compound`]
+//! makes a body of several shapes, [`World::insert_joint`] joins two, [`World::cast_ray`] looks
+//! around, and [`World::set_continuous`] keeps fast bodies from passing through walls. A program
+//! links only those that it calls.
 //!
 //! The crate needs `alloc`, but a world with [`Capacity::Fixed`] allocates only when it is made.
 //! The default feature `std` adds worker threads, and finds AVX2 at run time.

@@ -105,7 +105,8 @@ fn around(bodies: &Bodies, own: Collider, [before, corner, after]: [usize; 3]) -
                 closed[side] |= surely && neighbour.overhangs(point, inner[side]);
                 overhung[side] |= neighbour.overhangs(point, normals[side]);
             }
-            covered |= surely && neighbour.touches(next) && neighbour.touches(outside);
+            covered = covered
+                || surely && overhung[1] && neighbour.touches(next) && neighbour.touches(outside);
         }
         seen += 1;
         seen > CROWD
