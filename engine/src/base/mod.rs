@@ -8,6 +8,7 @@ pub(crate) mod hash;
 pub(crate) mod lanes;
 pub(crate) mod math;
 pub(crate) mod memory;
+pub(crate) mod pair_counts;
 pub(crate) mod profiler;
 mod sort;
 pub(crate) mod tape;

@@ -215,7 +215,9 @@ impl Bodies {
         let senses = (sensor_a & !b.place.is_static()) | (sensor_b & !a.place.is_static());
         let solid =
             (!sensor_a || self.is_whole_compound(a)) && (!sensor_b || self.is_whole_compound(b));
-        if !(senses | (solid & pushes)) || self.joined.contains([of_a.slot, of_b.slot]) {
+        if !(senses | (solid & pushes))
+            || self.joined.contains(super::ordered([of_a.slot, of_b.slot]))
+        {
             return false;
         }
         if of_a.flags & of_b.flags & flag::GROUPED != 0 {

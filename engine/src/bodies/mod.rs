@@ -9,7 +9,6 @@ mod collider;
 mod compound;
 mod definition;
 mod hulls;
-mod joined;
 pub(crate) mod layout;
 mod moving;
 mod numbers;
@@ -22,6 +21,7 @@ mod tag;
 use crate::base::error::OutOfMemory;
 use crate::base::math::Aabb;
 use crate::base::memory::{Column, NONE};
+use crate::base::pair_counts::PairCounts;
 use crate::bodies::layout::{Group, Table};
 use crate::geometry::{Extent, Hull};
 use crate::{Pose, Rotation, Vec2};
@@ -84,6 +84,12 @@ impl Columns {
     }
 }
 
+/// Two slots, the lower first.
+#[inline(always)]
+pub(crate) fn ordered([a, b]: [u32; 2]) -> [u32; 2] {
+    [a.min(b), a.max(b)]
+}
+
 pub(crate) struct Bodies {
     pub slots: slots::Slots,
     pub hulls: hulls::Hulls,
@@ -94,7 +100,8 @@ pub(crate) struct Bodies {
     pub groups: Column<i32>,
     /// Of the moving table, then of the static one.
     columns: [Columns; 2],
-    pub joined: joined::JoinedPairs,
+    /// The pairs of slots that a joint keeps from meeting, as [`ordered`] gives them.
+    pub joined: PairCounts,
     pub margin: f32,
 }
 

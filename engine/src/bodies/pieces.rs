@@ -48,6 +48,8 @@ pub(crate) struct Summary {
 
 type Visit<'a> = &'a mut dyn FnMut(u32) -> bool;
 
+type VisitPair<'a> = &'a mut dyn FnMut(Collider, Collider) -> bool;
+
 /// The code that only compounds need. Making one sets this, so other programs do not link it.
 pub(crate) struct Hooks {
     pub descend: fn(&Pieces, u32, &Aabb, Visit) -> bool,
@@ -55,6 +57,7 @@ pub(crate) struct Hooks {
     pub smooth_b: fn(&Bodies, [Collider; 2], Pose, Manifold) -> Option<Manifold>,
     /// Puts a static compound's pieces into the static tree, or takes them out.
     pub set_in_tree: fn(&mut Bodies, u32, bool),
+    pub near_pieces: fn(&Bodies, [Collider; 2], VisitPair),
     pub release: fn(&mut Bodies, u32),
 }
 
@@ -153,6 +156,35 @@ impl Bodies {
                 .into_iter()
                 .for_each(|child| self.each_below(child, change));
         }
+    }
+
+    /// Visits the pairs of shapes whose bounds overlap, of two colliders of which one or both are
+    /// whole compounds. Which of them is given first changes nothing.
+    pub fn near_pieces(&self, [a, b]: [Collider; 2], visit: VisitPair) {
+        let rank = |collider| (!self.is_whole_compound(collider), self.id(collider));
+        let (compound, other) = if rank(a) < rank(b) { (a, b) } else { (b, a) };
+        let pose = self.shape_pose(compound);
+        if !self.is_whole_compound(other) {
+            let bounds = self
+                .proposed_bounds(other)
+                .carried(pose.sees(Pose::default()));
+            self.pieces_in(compound.place, &bounds, &mut |piece| visit(piece, other));
+            return;
+        }
+        let (theirs, Extent { middle, half, .. }) =
+            (self.shape_pose(other), self.extent(other.place));
+        let all = Aabb::between(middle - half, middle + half).padded(0.5 * self.margin);
+        let into_theirs = theirs.sees(pose);
+        self.pieces_in(
+            compound.place,
+            &all.carried(pose.sees(theirs)),
+            &mut |piece| {
+                let bounds = self.pieces.all[piece.piece as usize]
+                    .bounds
+                    .carried(into_theirs);
+                self.pieces_in(other.place, &bounds, &mut |other| visit(piece, other))
+            },
+        );
     }
 
     pub fn release_pieces(&mut self, slot: u32) {

@@ -1,5 +1,6 @@
 //! Turns what a broad phase proposes into the pairs that begin to touch.
 
+use crate::StepError;
 use crate::base::hash::mix;
 use crate::base::lanes::{Lanes, MAX_WIDTH};
 use crate::base::math::Aabb;
@@ -9,8 +10,6 @@ use crate::bodies::{Bodies, Collider, Place, flag};
 use crate::collision;
 use crate::collision::key;
 use crate::contacts::Graph;
-use crate::geometry::Extent;
-use crate::{Pose, StepError};
 use alloc::vec::Vec;
 
 /// The limits that stop a step in which too many bodies overlap: a base, and more for each body.
@@ -166,8 +165,14 @@ impl Search<'_> {
 
     /// Whether two shapes touch. For a whole compound it notes the pieces that do, and says no.
     fn touch(&mut self, a: Collider, b: Collider) -> bool {
-        if self.bodies.is_whole_compound(a) | self.bodies.is_whole_compound(b) {
-            self.propose_pieces(a, b);
+        let bodies = self.bodies;
+        if let Some(hooks) = bodies.pieces.hooks
+            && (bodies.is_whole_compound(a) || bodies.is_whole_compound(b))
+        {
+            (hooks.near_pieces)(bodies, [a, b], &mut |a, b| {
+                self.propose(a, b);
+                !self.is_exhausted()
+            });
             return false;
         }
         let (kind, pair) = collision::roles(self.bodies, a, b);
@@ -176,41 +181,6 @@ impl Search<'_> {
             self.found.misses += usize::from(!touching && !pair[0].place.is_static());
         }
         touching
-    }
-
-    /// Proposes the pieces of a moving compound that are near the other collider. Of two
-    /// compounds, the one in the lower slot is opened first, whichever was given first.
-    #[inline(never)]
-    fn propose_pieces(&mut self, a: Collider, b: Collider) {
-        let bodies = self.bodies;
-        let rank = |collider| (!bodies.is_whole_compound(collider), bodies.id(collider));
-        let (compound, other) = if rank(a) < rank(b) { (a, b) } else { (b, a) };
-        let pose = bodies.shape_pose(compound);
-        let mut propose = |piece, other| {
-            self.propose(piece, other);
-            !self.is_exhausted()
-        };
-        if !bodies.is_whole_compound(other) {
-            let bounds = bodies
-                .proposed_bounds(other)
-                .carried(pose.sees(Pose::default()));
-            bodies.pieces_in(compound.place, &bounds, &mut |piece| propose(piece, other));
-            return;
-        }
-        let (theirs, Extent { middle, half, .. }) =
-            (bodies.shape_pose(other), bodies.extent(other.place));
-        let all = Aabb::between(middle - half, middle + half).padded(0.5 * bodies.margin);
-        let into_theirs = theirs.sees(pose);
-        bodies.pieces_in(
-            compound.place,
-            &all.carried(pose.sees(theirs)),
-            &mut |piece| {
-                let bounds = bodies.pieces.all[piece.piece as usize]
-                    .bounds
-                    .carried(into_theirs);
-                bodies.pieces_in(other.place, &bounds, &mut |other| propose(piece, other))
-            },
-        );
     }
 }
 

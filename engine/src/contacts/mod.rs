@@ -88,7 +88,7 @@ impl Contacts {
     pub fn expect_pieces(&mut self) -> Result<(), OutOfMemory> {
         let reserve: Reserve = |contacts, capacity| {
             contacts.graph.ids.lengthen(capacity)?;
-            contacts.tally.grow(capacity)
+            contacts.tally.pairs.reserve_total(capacity)
         };
         reserve(self, self.capacity)?;
         self.reserve_for_pieces = Some(reserve);
@@ -305,7 +305,7 @@ impl Contacts {
     pub fn bytes(&self) -> usize {
         self.graph.bytes()
             + self.regions.bytes()
-            + self.tally.bytes()
+            + self.tally.pairs.bytes()
             + self.rows.bytes()
             + self.schedule.spans.bytes()
             + self.events.bytes()

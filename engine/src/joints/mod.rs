@@ -289,7 +289,7 @@ impl Joints {
         self.write_constants(bodies, slot);
         self.count_turns(bodies, slot);
         if joint.separates() {
-            bodies.joined.add(joint.bodies);
+            bodies.joined.add(crate::bodies::ordered(joint.bodies));
         }
     }
 
@@ -297,7 +297,7 @@ impl Joints {
         let joint = self.all[slot as usize];
         self.remove_row(joint.class.family, self.slots.place(slot).0);
         if joint.separates() {
-            bodies.joined.remove(joint.bodies);
+            bodies.joined.remove(crate::bodies::ordered(joint.bodies));
         }
     }
 

@@ -16,6 +16,7 @@ static HOOKS: Hooks = Hooks {
     descend: Pieces::descend,
     smooth_b: collision::smooth_b,
     set_in_tree: Bodies::set_pieces_in_tree,
+    near_pieces: Bodies::near_pieces,
     release: Bodies::release_pieces,
 };
 

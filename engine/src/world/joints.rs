@@ -232,7 +232,8 @@ impl World {
         joints.reserve_slots(count, bodies)?;
         joints.reserve_rows(Family::Hinge, count)?;
         joints.reserve_rows(Family::DrivenHinge, count)?;
-        self.bodies.joined.reserve(count)
+        let joined = &mut self.bodies.joined;
+        joined.reserve_total(joined.len() + count)
     }
 
     /// Sees that a joint's row fits, and its slot if it needs one.
@@ -253,7 +254,8 @@ impl World {
             let joints = self.use_joints();
             joints.reserve_slots(slots, bodies)?;
             joints.reserve_rows(Family::of(def), 1)?;
-            self.bodies.joined.reserve(1)?;
+            let joined = &mut self.bodies.joined;
+            joined.reserve_total(joined.len() + 1)?;
         }
         Ok(())
     }
