@@ -90,7 +90,7 @@ pub const IMPULSES: [usize; 6] = [
 ];
 
 /// What two seated faces keep from step to step.
-pub const JACOBIAN: [usize; 8] = [
+pub const JACOBIAN: [usize; 9] = [
     NORMAL_X,
     NORMAL_Y,
     POINTS[0].lever_a,
@@ -99,6 +99,7 @@ pub const JACOBIAN: [usize; 8] = [
     POINTS[1].lever_b,
     TANGENT_LEVER_A,
     TANGENT_LEVER_B,
+    SAG,
 ];
 
 pub const RESTITUTION: usize = 28;
@@ -114,6 +115,12 @@ pub const TURN_RADIUS: usize = 44;
 pub const SLACK: usize = 45;
 pub const FEATURES: usize = 46;
 
+/// Between two dynamic bodies that are seated: by how many radians A is turned only because the
+/// contacts below it yield.
+pub const SAG: usize = 47;
+/// Where A is not dynamic: what one substep of gravity and forces adds to the rebound.
+pub const REBOUND_GAIN: usize = 47;
+
 /// The contact that owns the row.
-pub const CONTACT: usize = 47;
-pub const COUNT: usize = 48;
+pub const CONTACT: usize = 48;
+pub const COUNT: usize = 49;

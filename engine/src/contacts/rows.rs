@@ -8,6 +8,7 @@ use crate::base::error::OutOfMemory;
 use crate::base::lanes::MAX_WIDTH;
 use crate::base::memory::Column;
 use crate::base::tape::{Checkpointed, Tape};
+use core::sync::atomic::AtomicBool;
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -26,6 +27,8 @@ pub(crate) struct Rows {
     buckets: Buckets,
     /// Whether a row has come or gone since the schedule was made.
     pub changed: bool,
+    /// Whether this step has found a seated contact whose bodies have turned away from its normal.
+    pub turned: AtomicBool,
 }
 
 impl Rows {
@@ -36,6 +39,7 @@ impl Rows {
             parted,
             buckets: Buckets::new(buckets),
             changed: false,
+            turned: AtomicBool::new(false),
         }
     }
 
@@ -117,6 +121,7 @@ impl Checkpointed for Rows {
             buckets,
             changed,
             parted: _,
+            turned: _,
         } = self;
         buckets.copy(tape);
         tape.first(blocks, buckets.blocks());

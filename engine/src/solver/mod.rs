@@ -3,8 +3,10 @@
 mod joints;
 pub(crate) mod kernels;
 mod passes;
+mod seat;
 mod tuning;
 
 pub(crate) use joints::{AnyJoints, BodyChange};
 pub(crate) use passes::{Options, Passes};
+pub(crate) use seat::measure_sag;
 pub(crate) use tuning::Tuning;

@@ -8,6 +8,7 @@ use crate::bodies::{Bodies, Place};
 use crate::contacts::{Contacts, Span, field};
 use crate::solver::kernels::{BodyPass, ContactPass, Frame, Task};
 use crate::{Phase, Profiler, Simd, Solver};
+use core::sync::atomic::Ordering::Relaxed;
 
 /// The fewest bodies that are worth a thread by themselves.
 const LEAST_BODIES: usize = 8192;
@@ -58,6 +59,7 @@ impl<'a> Passes<'a> {
                 graph: &contacts.graph,
                 blocks: contacts.rows.blocks.raw(),
                 parted: contacts.rows.parted.raw(),
+                turned: &contacts.rows.turned,
                 tuning: options.tuning,
                 simd: options.simd,
                 forces: options.forces,
@@ -178,6 +180,7 @@ impl Passes<'_> {
 
     /// Refreshes every awake contact. Returns whether any has parted.
     pub fn prepare(&mut self) -> bool {
+        self.frame.turned.store(false, Relaxed);
         self.contacts(None, ContactPass::Prepare)
     }
 

@@ -1,12 +1,15 @@
 //! Lends the world to the solver.
 
 use super::World;
-use crate::solver::{Options, Passes};
+use crate::Solver;
+use crate::solver::{Options, Passes, measure_sag};
 
 /// Without contacts, a speed takes many steps to fall from negligible to denormal.
 const SNAP_PERIOD: u64 = 32;
 /// Integration touches over 100 MB of this many bodies.
 const UNCACHED_BODIES: usize = 2_000_000;
+/// Stacks that turn are measured once in this many steps.
+const SAG_PERIOD: u64 = 8;
 /// A debug build checks the schedule once in this many steps, and in each while threads share it.
 const CHECK_PERIOD: u64 = 32;
 
@@ -19,6 +22,18 @@ impl World {
             self.contacts.validate_schedule(&self.bodies);
         }
         self.solver_with(self.solver_options())
+    }
+
+    /// Completes the contacts' refresh with what no contact can tell by itself.
+    #[inline]
+    pub(super) fn adjust_contacts(&mut self) {
+        if *self.contacts.rows.turned.get_mut() && self.steps.is_multiple_of(SAG_PERIOD) {
+            measure_sag(&mut self.bodies, &mut self.contacts, self.tuning.gravity);
+        }
+        if matches!(self.settings.solver, Solver::Soft { .. }) {
+            self.joints
+                .soften_overlaps(&self.bodies, &mut self.contacts, &self.tuning);
+        }
     }
 
     fn solver_with(&mut self, options: Options) -> Passes<'_> {

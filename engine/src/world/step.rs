@@ -112,6 +112,7 @@ impl World {
             self.finder.parted(&self.bodies, &self.contacts.keys);
             self.contacts.plan();
         }
+        self.adjust_contacts();
         self.arrange_for_threads();
         self.delivered = self.contacts.events.len();
     }

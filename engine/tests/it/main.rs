@@ -5,6 +5,7 @@ mod allocation;
 mod broad_phases;
 mod checkpoints;
 mod compounds;
+mod contact_laws;
 mod continuous;
 mod dynamics;
 mod events;

@@ -5,15 +5,18 @@
 #![allow(unsafe_code)]
 
 mod frames;
+mod overlaps;
 mod row;
 mod solve;
 mod sweep;
 mod vector;
 
+use super::Tuning;
 use super::kernels::Frame;
 use crate::base::memory::NONE;
 use crate::base::workers::Workers;
 use crate::bodies::{Bodies, Place};
+use crate::contacts::Contacts;
 use crate::joints::Joints;
 use alloc::boxed::Box;
 pub(crate) use sweep::JointPass;
@@ -47,6 +50,7 @@ pub(super) trait JointSet: Send + Sync {
     fn update(&mut self, bodies: &mut Bodies, body: u32, change: BodyChange);
     fn forget_impulses(&mut self);
     fn rewind(&mut self);
+    fn soften_overlaps(&self, bodies: &Bodies, contacts: &mut Contacts, tuning: &Tuning);
     fn bytes(&self) -> usize;
     /// Makes the schedule. Returns how many threads it will keep busy, which is 0 if no joint is awake.
     fn plan(&mut self, bodies: &Bodies, workers: &Workers) -> usize;
@@ -98,6 +102,12 @@ impl JointSet for Joints {
 
     fn rewind(&mut self) {
         self.slots.rewind();
+    }
+
+    fn soften_overlaps(&self, bodies: &Bodies, contacts: &mut Contacts, tuning: &Tuning) {
+        if self.len() > 0 {
+            overlaps::soften(self, bodies, contacts, tuning);
+        }
     }
 
     fn bytes(&self) -> usize {
@@ -162,6 +172,14 @@ impl AnyJoints {
     pub fn forget_impulses(&mut self) {
         if let Some(joints) = &mut self.0 {
             joints.forget_impulses();
+        }
+    }
+
+    /// Follows the contacts' refresh, under `Soft`.
+    #[inline]
+    pub fn soften_overlaps(&self, bodies: &Bodies, contacts: &mut Contacts, tuning: &Tuning) {
+        if let Some(joints) = &self.0 {
+            joints.soften_overlaps(bodies, contacts, tuning);
         }
     }
 

@@ -130,6 +130,12 @@ impl<V: Lanes, L: View, const KIND: u8> Motion<V, L, KIND> {
         Self::gather(row, Group::Velocity, 1.0)
     }
 
+    /// The velocity that gravity and forces alone give in a step's first substep.
+    #[inline(always)]
+    pub fn free(row: Row<V, L, KIND>) -> Self {
+        Self::gather(row, Group::Previous, 1.0)
+    }
+
     #[inline(always)]
     pub fn travel(row: Row<V, L, KIND>, elapsed: f32) -> Self {
         Self::gather(row, Group::Travel, elapsed)
@@ -175,6 +181,18 @@ impl<V: Lanes, L: View, const KIND: u8> Motion<V, L, KIND> {
             self.a[2] = self.a[2] - row.get(field::INVERSE_INERTIA_A) * row.get(lever_a) * impulse;
         }
         self.b[2] = self.b[2] + row.get(field::INVERSE_INERTIA_B) * row.get(lever_b) * impulse;
+    }
+
+    /// Of A, which is zero unless it is dynamic, and of B.
+    #[inline(always)]
+    pub fn spins(&self) -> [V; 2] {
+        [self.a[2], self.b[2]]
+    }
+
+    /// The sum of the impulses along the normal so far.
+    #[inline(always)]
+    pub fn pushed(&self) -> V {
+        self.pushed
     }
 
     /// How fast B leaves A at a point.

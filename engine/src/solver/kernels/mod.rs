@@ -20,6 +20,7 @@ macro_rules! each_point {
 
 mod bounds;
 mod constraint;
+mod curve;
 mod fetch;
 mod integrate;
 mod prepare;
@@ -35,6 +36,7 @@ use crate::collision::Kind;
 use crate::contacts::{Block, Graph, Span};
 use constraint::Row;
 use core::ops::Range;
+use core::sync::atomic::AtomicBool;
 pub(super) use integrate::turn;
 
 /// What the kernels of one step work on.
@@ -43,6 +45,7 @@ pub(crate) struct Frame<'a> {
     pub graph: &'a Graph,
     pub blocks: *mut Block,
     pub parted: *mut u8,
+    pub turned: &'a AtomicBool,
     pub tuning: Tuning,
     pub simd: Simd,
     /// Whether any body has a force on it, or a gravity of its own.

@@ -1,18 +1,18 @@
 //! Brings contact rows up to date with their bodies' poses, once a step.
 
 use super::constraint::{Motion, Row, linear_response};
+use super::curve::allow_for_curves;
 use super::{Frame, OverContacts, renew};
 use crate::base::lanes::{Lanes, MAX_WIDTH};
 use crate::bodies::layout::{Group, View};
 use crate::bodies::{Bodies, Place};
 use crate::contacts::field::{self, POINTS};
+use crate::solver::seat::{seating, without_sag};
+use core::sync::atomic::Ordering::Relaxed;
 
-/// How far, in radians, two seated bodies may turn together before their Jacobian follows.
-const SEATED_TURN: f32 = 0.03;
-/// The widest gap between seated faces, as a share of their manifold's slack.
-const SEATED_GAP: f32 = 0.25;
-/// How far a seated ball may roll, as a share of its radius.
-const SEATED_ROLL: f32 = 0.02;
+/// How far, in radians, two seated bodies may turn together before the sag is measured again, and
+/// how far before their normal follows without waiting for that.
+const SEATED_TURN: (f32, f32) = (2e-4, 0.03);
 
 #[derive(Clone, Copy)]
 pub(super) struct Prepare;
@@ -132,9 +132,18 @@ fn manifolds<V: Lanes, L: View, const KIND: u8>(
         levers_b: [placed[0].lever, placed[1].lever, deeper],
     };
     if !anchored {
-        jacobian.keep_if_seated(row);
+        let turned = V::bits(jacobian.keep_if_seated(row)) & used != 0;
+        // Reading first spares the threads a fight over its cache line.
+        if turned && !frame.turned.load(Relaxed) {
+            frame.turned.store(true, Relaxed);
+        }
     }
     jacobian.store(row, anchor_velocity);
+    if stale != 0 {
+        let heights = [placed[0].height, placed[1].height];
+        let reach = x * local_x + y * local_y;
+        allow_for_curves(row, frame, moved, heights, reach, anchor_velocity[2]);
+    }
     parted
 }
 
@@ -146,45 +155,37 @@ struct Jacobian<V> {
 }
 
 impl<V: Lanes> Jacobian<V> {
-    /// Keeps the last step's Jacobian where a face or a ball sits on a face, under load.
-    ///
-    /// Rigid faces could not rock there, but soft ones do. If the levers followed that rocking, a
-    /// column of more than about 14 cubes would buckle under its own weight like a rubber rod,
-    /// and a shorter one would tip a ball off its top.
+    /// Takes the sag out of a seated contact's normal, and keeps the last step's Jacobian while that
+    /// differs little. Returns the lanes whose sag should be measured again.
     #[inline(always)]
-    fn keep_if_seated<L: View, const KIND: u8>(&mut self, row: Row<V, L, KIND>) {
+    fn keep_if_seated<L: View, const KIND: u8>(&mut self, row: Row<V, L, KIND>) -> V::Mask {
+        let (seated, slide) = seating(
+            row.get(POINTS[0].impulse) + row.get(POINTS[1].impulse),
+            [row.get(POINTS[0].separation), row.get(POINTS[1].separation)],
+            row.get(field::BALL_RADIUS),
+            row.get(field::SLACK),
+        );
+        let sag = V::select(seated, row.get(field::SAG), V::zero());
+        row.set(field::SAG, sag);
+        self.normal = without_sag(self.normal, sag);
         let [x, y] = self.normal;
         let turned =
             (x - row.get(field::NORMAL_X)).magnitude() + (y - row.get(field::NORMAL_Y)).magnitude();
-        let heavier = row
-            .get(POINTS[0].impulse)
-            .greater(row.get(POINTS[1].impulse));
-        // A ball has one point, and a slack that allows for rolling, which does move its lever.
-        let radius = row.get(field::BALL_RADIUS);
-        let (ball, slack) = (radius.above(V::zero()), row.get(field::SLACK));
-        let slack = V::select(ball, slack.lesser(radius * V::splat(SEATED_ROLL)), slack);
-        let gap = row.get(POINTS[0].separation).greater(V::select(
-            ball,
-            V::zero(),
-            row.get(POINTS[1].separation),
-        ));
         let mut slid = V::zero();
         each_point!(|index, point| {
             slid = slid.greater((self.levers_a[index] - row.get(point.lever_a)).magnitude());
             slid = slid.greater((self.levers_b[index] - row.get(point.lever_b)).magnitude());
         });
-        let fresh = heavier.at_most(V::zero())
-            | gap.above(slack * V::splat(SEATED_GAP))
-            | slid.above(slack)
-            | turned.above(V::splat(SEATED_TURN));
+        let kept = seated & slid.at_most(slide) & turned.at_most(V::splat(SEATED_TURN.1));
         macro_rules! keep {
-            ($($value:expr => $field:expr),*) => { $($value = V::select(fresh, $value, row.get($field));)* };
+            ($($value:expr => $field:expr),*) => { $($value = V::select(kept, row.get($field), $value);)* };
         }
         keep!(self.normal[0] => field::NORMAL_X, self.normal[1] => field::NORMAL_Y);
         keep!(self.levers_a[2] => field::TANGENT_LEVER_A, self.levers_b[2] => field::TANGENT_LEVER_B);
         each_point!(|index, point| {
             keep!(self.levers_a[index] => point.lever_a, self.levers_b[index] => point.lever_b);
         });
+        seated & turned.above(V::splat(SEATED_TURN.0))
     }
 
     #[inline(always)]

@@ -6,15 +6,18 @@ use super::constraint::{Motion, Row};
 use super::{Frame, OverContacts};
 use crate::base::lanes::Lanes;
 use crate::bodies::layout::View;
-use crate::contacts::field;
+use crate::contacts::field::{self, POINTS};
 
 /// The fastest that `Soft` pushes an overlap apart, in m/s.
 const MAX_PUSH_SPEED: f32 = 3.0;
 /// The share of an overlap that one position iteration of `Impulse` removes.
 const CORRECTION_SHARE: f32 = 0.2;
-/// The overlap that it leaves, so that resting contacts do not flicker, in metres.
-const ALLOWED_OVERLAP: f32 = 0.002;
+/// The overlap that it leaves, so that resting contacts do not flicker: as a share of how far the
+/// point is from B's centre, and at most in metres.
+const ALLOWED_OVERLAP: (f32, f32) = (0.004, 0.002);
 const MAX_CORRECTION: f32 = 0.2;
+/// At most about this share of a step's load is left unanswered by the velocity iterations.
+const FLEX: f32 = 0.5;
 /// Two points that rebound together need a few rounds, or a box that lands flat would spin.
 const BOUNCE_ROUNDS: usize = 4;
 
@@ -35,13 +38,69 @@ macro_rules! pass {
 #[derive(Clone, Copy)]
 pub(super) struct WarmStart;
 
-pass!(WarmStart, |_, row, _| {
+pass!(WarmStart, |_, row, frame| {
+    if Row::<V, L, KIND>::ANCHORED && frame.bouncy {
+        note_rebound_gain(row);
+    }
     let mut motion = Motion::velocity(row);
     each_point!(|_, point| {
         motion.push(point, row.get(point.impulse));
     });
     motion.finish_with_friction(row.get(field::TANGENT_IMPULSE));
 });
+
+/// The rebound was read before the step's gravity and forces acted. See [`rebound`].
+#[inline(always)]
+fn note_rebound_gain<V: Lanes, L: View, const KIND: u8>(row: Row<V, L, KIND>) {
+    let (free, mut gain) = (Motion::free(row), V::zero());
+    each_point!(|_, point| {
+        let before = row.get(point.rebound);
+        let after = V::zero() - row.get(field::RESTITUTION) * free.parting(point);
+        gain = V::select(before.above(V::zero()), after - before, gain);
+    });
+    row.set(field::REBOUND_GAIN, gain);
+}
+
+/// The speed at which a point should leave a body that is not dynamic, so that an elastic bounce
+/// keeps its energy. A body moves at the speed that it has after each substep's gravity, so it must
+/// be reflected from that speed too. It must also pay for being lifted out of an overlap.
+#[inline(always)]
+fn rebound<V: Lanes, L: View, const KIND: u8>(
+    row: Row<V, L, KIND>,
+    frame: &Frame,
+    read: V,
+    lifted: V,
+) -> V {
+    let substeps = lifted * row.get(field::RESTITUTION) * V::splat(frame.tuning.substep_hz) / read;
+    let corrected = read + row.get(field::REBOUND_GAIN) * (V::splat(1.0) - substeps);
+    V::select(read.above(V::zero()), corrected.greater(V::zero()), read)
+}
+
+/// Shifts load from one point to the other, which turns the bodies without parting them. One point
+/// at a time would take hundreds of iterations to do that under a tall, thin body.
+#[inline(always)]
+fn rock<V: Lanes, L: View, const KIND: u8>(
+    row: Row<V, L, KIND>,
+    frame: &Frame,
+    motion: &mut Motion<V, L, KIND>,
+) {
+    let ([first, second], zero) = (POINTS, V::zero());
+    let width = row.get(first.lever_b) - row.get(second.lever_b);
+    let response =
+        (row.get(field::INVERSE_INERTIA_A) + row.get(field::INVERSE_INERTIA_B)) * width * width;
+    let room = row.get(first.separation).greater(zero) - row.get(second.separation).greater(zero);
+    let uneven =
+        motion.parting(first) - motion.parting(second) + room * V::splat(frame.tuning.substep_hz);
+    let loads = [row.get(first.impulse), row.get(second.impulse)];
+    let wanted = V::select(response.above(zero), uneven / response, zero);
+    let shift = wanted.lesser(loads[0]).greater(zero - loads[1]);
+    row.set(first.impulse, loads[0] - shift);
+    row.set(second.impulse, loads[1] + shift);
+    row.set(first.total, row.get(first.total) - shift);
+    row.set(second.total, row.get(second.total) + shift);
+    motion.push(first, zero - shift);
+    motion.push(second, shift);
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Push;
@@ -96,6 +155,9 @@ pass!(Relax, |pass, row, frame| {
         motion.push(point, new - old);
         load = load + new;
     });
+    if !Row::<V, L, KIND>::ROUND && pass.elapsed == 0.0 {
+        rock(row, frame, &mut motion);
+    }
     let (old, limit) = (
         row.get(field::TANGENT_IMPULSE),
         row.get(field::FRICTION) * load,
@@ -111,13 +173,22 @@ pass!(Relax, |pass, row, frame| {
     motion.finish_with_friction(new - old);
 });
 
-/// Restitution. Its impulses are not carried into the next step.
+/// Restitution, with the friction that its push allows. Its impulses are not carried into the next step.
 #[derive(Clone, Copy)]
 pub(super) struct Bounce;
 
-pass!(Bounce, |_, row, _| {
-    let mut motion = Motion::velocity(row);
+pass!(Bounce, |_, row, frame| {
     let zero = V::zero();
+    if Row::<V, L, KIND>::ANCHORED {
+        let travel = Motion::travel(row, frame.tuning.step);
+        each_point!(|_, point| {
+            row.set(
+                point.rebound,
+                rebound(row, frame, row.get(point.rebound), travel.parting(point)),
+            );
+        });
+    }
+    let mut motion = Motion::velocity(row);
     // A point that was never pushed has not been hit yet.
     let mut masses = [zero; 2];
     each_point!(|index, point| {
@@ -137,7 +208,15 @@ pass!(Bounce, |_, row, _| {
             motion.push(point, impulse);
         });
     }
-    motion.finish();
+    let limit = row.get(field::FRICTION) * motion.pushed().greater(zero);
+    let friction = (zero - row.get(field::TANGENT_MASS) * motion.sliding())
+        .lesser(limit)
+        .greater(zero - limit);
+    row.set(
+        field::TANGENT_TOTAL,
+        row.get(field::TANGENT_TOTAL) + friction,
+    );
+    motion.finish_with_friction(friction);
 });
 
 #[derive(Clone, Copy)]
@@ -145,13 +224,43 @@ pub(super) struct Correct;
 
 pass!(Correct, |_, row, frame| {
     let mut travel = Motion::travel(row, frame.tuning.step);
-    each_point!(|_, point| {
-        let overlap =
-            V::splat(-ALLOWED_OVERLAP) - (row.get(point.start_separation) + travel.parting(point));
-        let correction = (V::splat(CORRECTION_SHARE) * overlap)
+    let reach = row.get(field::TANGENT_LEVER_B).magnitude();
+    let allowed = (reach * V::splat(ALLOWED_OVERLAP.0)).lesser(V::splat(ALLOWED_OVERLAP.1));
+    // Both points are read before either is pushed, or a level body would be tilted.
+    let mut overlaps = [V::zero(); 2];
+    each_point!(|index, point| {
+        overlaps[index] =
+            V::zero() - allowed - (row.get(point.start_separation) + travel.parting(point));
+    });
+    if !Row::<V, L, KIND>::ROUND {
+        overlaps = without_flex(row, frame, overlaps);
+    }
+    each_point!(|index, point| {
+        let correction = (V::splat(CORRECTION_SHARE) * overlaps[index])
             .greater(V::zero())
             .lesser(V::splat(MAX_CORRECTION));
         travel.push(point, row.get(point.mass) * correction);
     });
     travel.finish();
 });
+
+/// Of two loaded points, the one that bears more sinks further, and comes back when that ends.
+/// Correcting the difference would ratchet a swaying column over.
+#[inline(always)]
+fn without_flex<V: Lanes, L: View, const KIND: u8>(
+    row: Row<V, L, KIND>,
+    frame: &Frame,
+    mut overlaps: [V; 2],
+) -> [V; 2] {
+    let lighter = row
+        .get(POINTS[0].impulse)
+        .lesser(row.get(POINTS[1].impulse));
+    let shallower = overlaps[0].lesser(overlaps[1]);
+    each_point!(|index, point| {
+        let flex = (row.get(point.impulse) - lighter) / row.get(point.mass)
+            * V::splat(FLEX * frame.tuning.step);
+        let rest = (overlaps[index] - flex).greater(shallower);
+        overlaps[index] = V::select(lighter.above(V::zero()), rest, overlaps[index]);
+    });
+    overlaps
+}
