@@ -49,7 +49,7 @@ pub enum Problem {
     )]
     NotText,
     /// It ends too early.
-    #[error("it ends too early, as if it was cut off; save or copy it again")]
+    #[error("it is empty or ends too early, as if it was cut off; save or copy it again")]
     CutOff,
     /// It breaks its format's rules, in the way that the text says.
     #[error("{0}; open it in its editor and save it again")]

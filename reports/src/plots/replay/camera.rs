@@ -6,7 +6,7 @@ use crate::replay::{Pose, Recording, Role};
 pub type Region = [[f64; 2]; 2];
 
 /// The camera widens by at most this factor to take in a stray body.
-pub const MOST_WIDENING: f64 = 3.0;
+const MOST_WIDENING: f64 = 3.0;
 /// The static bodies are shown whole if they are at most this many moving bodies across: a floor
 /// and a few walls, and a level of at least [`LEVEL_SHAPES`] shapes.
 const WHOLE_FLOOR: f64 = 60.0;
@@ -133,14 +133,9 @@ fn enclose(extents: &[Region], strays: usize) -> Region {
     [[edge(0, 0), edge(0, 1)], [edge(1, 0), edge(1, 1)]]
 }
 
-/// `region`, widened to take in `target`, or moved to it if that is too far. The player does the same.
-pub fn including(region: Region, target: Region) -> Region {
-    let target = padded(target, 0.08 * size(region));
-    let [mut low, mut high] = union(region, target);
-    let most = (MOST_WIDENING * size(region)).max(size(target));
-    for axis in 0..2 {
-        low[axis] = low[axis].max(target[1][axis] - most);
-        high[axis] = high[axis].min(target[0][axis] + most);
-    }
-    [low, high]
+/// `region`, widened to take in `target`, unless that would shrink the scene too much. The player
+/// does the same.
+pub fn including(region: Region, target: Region) -> Option<Region> {
+    let wider = union(region, padded(target, 0.08 * size(region)));
+    (size(wider) <= 2.0 * size(region)).then_some(wider)
 }

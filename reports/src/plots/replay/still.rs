@@ -23,18 +23,9 @@ pub fn svg(title: &str, player: &Player) -> String {
     let columns = player.panes.len().min(2);
     let rows = player.panes.len().div_ceil(2);
     let size = [WIDTH / columns as f64, HEIGHT / rows as f64];
-    let culprits = player.panes.iter().find_map(|pane| {
-        let failure = player
-            .marked(pane)
-            .filter(|failure| failure.bodies.len() <= FEW)?;
-        let poses = pane.recording.frame_at(player.start)?.poses();
-        let marked = poses.filter(|pose| failure.bodies.contains(&pose.body));
-        marked
-            .map(|pose| camera::extent(&pane.recording, pose))
-            .reduce(camera::union)
-    });
-    let region = culprits.map_or(player.region, |target| {
-        camera::including(player.region, target)
+    let widened = |region, pane| camera::including(region, culprit(player, pane)?);
+    let region = (player.panes.iter()).fold(player.region, |region, pane| {
+        widened(region, pane).unwrap_or(region)
     });
     let lens = Lens::new(region, size);
 
@@ -50,6 +41,9 @@ pub fn svg(title: &str, player: &Player) -> String {
         );
         if let Some(frame) = pane.recording.frame_at(player.start) {
             svg += &paths(player, pane, frame, &lens);
+            let unseen =
+                culprit(player, pane).filter(|target| camera::union(region, *target) != region);
+            svg.extend(unseen.map(|target| inset(player, pane, frame, target, height)));
         }
         if !pane.label.is_empty() {
             let label = escape_markup(&words::clip(&pane.label, 24));
@@ -70,6 +64,36 @@ pub fn svg(title: &str, player: &Player) -> String {
         Quantity::Length.show_short(metres),
     );
     svg
+}
+
+/// Where the body is that the pane marks. Of a pair, the smaller shows where they meet.
+fn culprit(player: &Player, pane: &Pane) -> Option<Region> {
+    let failure = player
+        .marked(pane)
+        .filter(|failure| failure.bodies.len() <= FEW)?;
+    let poses = pane.recording.frame_at(player.start)?.poses();
+    let marked = poses.filter(|pose| failure.bodies.contains(&pose.body));
+    let extents = marked.map(|pose| camera::extent(&pane.recording, pose));
+    extents.min_by(|a, b| camera::size(*a).total_cmp(&camera::size(*b)))
+}
+
+/// A window on a body that is out of sight, in the lower left corner of a pane of this height.
+fn inset(player: &Player, pane: &Pane, frame: &Frame, target: Region, height: i32) -> String {
+    const SIZE: [i32; 2] = [640, 420];
+    let lens = Lens::new(
+        camera::padded(target, camera::size(target).max(1e-3)),
+        SIZE.map(f64::from),
+    );
+    let ([wide, high], [x, y]) = (SIZE, lens.middle.map(words::figure));
+    format!(
+        "<svg x=\"30\" y=\"{}\" width=\"{wide}\" height=\"{high}\">\n\
+         <rect width=\"{wide}\" height=\"{high}\" fill=\"{BACKGROUND}\" stroke=\"{INK}\" stroke-width=\"8\"/>\n{}\
+         <text x=\"{}\" y=\"{}\" text-anchor=\"middle\" {FONT}>at ({x}, {y})</text>\n</svg>\n",
+        height - high - 30,
+        paths(player, pane, frame, &lens),
+        wide / 2,
+        high - 30,
+    )
 }
 
 /// From metres to the pixels of a pane.

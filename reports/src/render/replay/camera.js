@@ -13,16 +13,15 @@ class Camera {
     this.magnification = 1;
   }
 
-  // Widens the home view to take in a region, or moves there if that is too far, as the still picture does.
+  // Widens the home view to take in a region, unless that would shrink the scene too much.
   include(target) {
     const across = ([low, high]) => Math.max(high[0] - low[0], high[1] - low[1]);
     const margin = 0.08 * across(this.home);
-    const [from, to] = [target[0].map((low) => low - margin), target[1].map((high) => high + margin)];
-    const most = Math.max(3 * across(this.home), across([from, to]));
-    this.show([
-      [0, 1].map((axis) => Math.max(Math.min(this.home[0][axis], from[axis]), to[axis] - most)),
-      [0, 1].map((axis) => Math.min(Math.max(this.home[1][axis], to[axis]), from[axis] + most)),
-    ]);
+    const wider = [
+      this.home[0].map((low, axis) => Math.min(low, target[0][axis] - margin)),
+      this.home[1].map((high, axis) => Math.max(high, target[1][axis] + margin)),
+    ];
+    this.show(across(wider) <= 2 * across(this.home) ? wider : this.home);
   }
 
   // CSS pixels in a metre.

@@ -11,6 +11,7 @@ pub(super) const SCRIPT: &str = concat!(
     "\"use strict\";\n",
     include_str!("unpack.js"),
     include_str!("camera.js"),
+    include_str!("figure.js"),
     include_str!("pane.js"),
     include_str!("gestures.js"),
     include_str!("player.js"),

@@ -14,43 +14,6 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-// A body's shape as paths in its own coordinates: what is filled, its sensors, and its lines.
-function figureOf({ role, outline: { circle, points, parts } }) {
-  parts ??= [{ points: points ?? [[0, 0]], radius: circle }];
-  const figure = { low: [Infinity, Infinity], high: [-Infinity, -Infinity], thickness: Infinity, isOneShape: parts.length === 1 };
-  for (let { points = [], radius = 0, line, sensor } of parts) {
-    radius = Math.max(radius, 0);
-    for (const point of points) {
-      figure.low = figure.low.map((low, axis) => Math.min(low, point[axis] - radius));
-      figure.high = figure.high.map((high, axis) => Math.max(high, point[axis] + radius));
-    }
-    const isLine = line || (points.length < 3 && !radius);
-    const path = new Path2D();
-    // All are wound one way, so that parts which overlap leave no hole.
-    const area = points.reduce((sum, [x, y], at) => sum + points.at(at - 1)[0] * y - points.at(at - 1)[1] * x, 0);
-    if (area < 0) points = points.toReversed();
-    const around = points.reduce((sum, [x, y], at) => sum + Math.hypot(x - points.at(at - 1)[0], y - points.at(at - 1)[1]), 0);
-    if (!isLine) figure.thickness = Math.min(figure.thickness, 2 * radius + (Math.abs(area) / around || 0));
-    const outwards = (from, to) => Math.atan2(from[0] - to[0], to[1] - from[1]);
-    points.forEach((point, at) => {
-      if (!radius) path.lineTo(...point);
-      else if (points.length === 1) path.arc(...point, radius, 0, TURN);
-      else path.arc(...point, radius, outwards(points.at(at - 1), point), outwards(point, points[(at + 1) % points.length]));
-    });
-    if (!isLine) path.closePath();
-    (figure[isLine ? "lines" : sensor || role === "sensor" ? "sensors" : "solid"] ??= new Path2D()).addPath(path);
-    if (points.length === 1 && role !== "static") {
-      // A spoke shows the spin.
-      (figure.spokes ??= new Path2D()).moveTo(...points[0]);
-      figure.spokes.lineTo(points[0][0] + radius, points[0][1]);
-    }
-  }
-  if (!(figure.low[0] <= figure.high[0])) figure.low = figure.high = [0, 0];
-  figure.middle = figure.low.map((low, axis) => (low + figure.high[axis]) / 2);
-  figure.reach = Math.hypot(figure.high[0] - figure.low[0], figure.high[1] - figure.low[1]) / 2;
-  return figure;
-}
-
 // One case's picture, with its name above it and the facts of a body over it.
 class Pane {
   constructor({ label, replay, colours, failures }, camera) {
@@ -149,8 +112,7 @@ class Pane {
     };
     inPixels();
     const cell = this.grid();
-    const depth = (pose) => (this.marked.has(pose.body) ? 2 : +this.isDynamic(pose));
-    for (const level of [0, 1, 2]) for (const pose of world.poses) if (depth(pose) === level) this.body(pose, shown.sleep);
+    this.bodies(shown.sleep);
     const chosenPose = this.find(chosen);
     if (shown.start) for (const pose of this.firstPoses) this.outline(pose, 0.5, 0.6);
     if (chosenPose) this.outline(chosenPose, 2, 1);
@@ -158,7 +120,9 @@ class Pane {
     if (shown.casts) this.casts();
     this.joints(shown.joints);
     if (shown.contacts) this.dots(world.contacts?.map(({ point }) => point) ?? [], 2.5, CONTACT);
-    this.culprits().forEach((circle) => this.ring(...circle));
+    const [culprit] = this.culprits();
+    if (culprit && !this.ring(...culprit)) this.inset(...culprit, shown);
+    inPixels();
     const notes = [cell >= 1 ? `grid: ${cell.toLocaleString("en")} m` : `grid: ${+(cell * 1000).toPrecision(1)} mm`];
     if (world.isOver) notes.push("this run has ended");
     if (world.poses.length < world.alive) notes.push(`${world.poses.length.toLocaleString("en")} bodies shown`);
@@ -181,6 +145,11 @@ class Pane {
       pen.fillRect(0, y + line * cell * camera.zoom, camera.size[0], 1);
     }
     return cell;
+  }
+
+  bodies(showsSleep) {
+    const depth = (pose) => (this.marked.has(pose.body) ? 2 : +this.isDynamic(pose));
+    for (const level of [0, 1, 2]) for (const pose of this.world.poses) if (depth(pose) === level) this.body(pose, showsSleep);
   }
 
   body(pose, showsSleep) {
@@ -262,6 +231,7 @@ class Pane {
   }
 
   // Rings what is too small to stand out, and points from the edge at what is out of sight.
+  // Returns whether it is in sight.
   ring(centre, reach) {
     const { pen, camera } = this;
     const pixel = camera.toPixels(centre);
@@ -276,6 +246,33 @@ class Pane {
       pen.arc(...pixel, radius + 8, 0, TURN);
     }
     pen.stroke();
+    return away <= radius;
+  }
+
+  // Shows what is out of sight in a window of its own, in the lower left corner, and says where it is.
+  inset(centre, reach, shown) {
+    const { pen, camera } = this;
+    const [width, height] = [112, 84];
+    const box = [6, camera.size[1] - height - 6, width, height];
+    const lens = Object.assign(new Camera(camera.home), { size: camera.size, centre });
+    if (reach) lens.magnification = 20 / reach / lens.zoom;
+    lens.pan(box[0] + (width - camera.size[0]) / 2, box[1] + (height - camera.size[1]) / 2 - 6);
+    pen.save();
+    pen.beginPath();
+    pen.rect(...box);
+    Object.assign(pen, { fillStyle: PAPER, strokeStyle: INK, lineWidth: 2 }).stroke();
+    pen.fill();
+    pen.clip();
+    pen.save();
+    this.camera = lens;
+    this.bodies(shown.sleep);
+    pen.restore();
+    this.joints(shown.joints);
+    this.camera = camera;
+    Object.assign(pen, { fillStyle: INK, textAlign: "center", font: "11px system-ui, sans-serif" });
+    const place = centre.map((metres) => `${+metres.toPrecision(4)}`.replace("-", "−")).join(", ");
+    pen.fillText(`at (${place})`, box[0] + width / 2, box[1] + height - 5, width - 4);
+    pen.restore();
   }
 
   describe(pose) {

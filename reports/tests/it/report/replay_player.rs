@@ -321,12 +321,10 @@ fn a_report_opens_at_the_failure_and_keeps_its_member_in_sight() {
 
         browser.drag("input", 0.9, 100.0);
         assert_says(&text(browser, "output"), "step 600 ");
+        // It is 500 m down by now, so the others stay in view and it gets an inset.
+        near(the_cart(browser).width / rest.width, 1.0, 0.2);
         let red = find(browser, 0, RED).unwrap();
-        mouse(browser, "mouseMoved", red.middle);
-        assert_says(
-            &text(browser, ".facts"),
-            "balls[9] dynamic\nposition (8.50, −499.50)",
-        );
+        assert!(red.middle[0] - red.width / 2.0 < rest.middle[0] - rest.width / 4.0);
         browser.click(".failure");
         assert_says(&text(browser, "output"), "step 30 ");
 
@@ -384,5 +382,12 @@ fn a_watched_page_loads_itself_again_and_keeps_its_place() {
     assert_says(&text(browser, ".error"), MARKUP.lines().next().unwrap());
     assert_says(&text(browser, "output"), "step 60 ");
     near(the_cart(browser).offset, before, 0.01);
-    assert_eq!(browser.complaints(), Vec::<Value>::new());
+    let mut complaints = browser.complaints();
+    // It goes on asking for its version, and for nothing else.
+    complaints.retain(|event| {
+        !event["params"]["request"]["url"]
+            .to_string()
+            .contains("/a%20%231.js?")
+    });
+    assert_eq!(complaints, Vec::<Value>::new());
 }

@@ -143,6 +143,20 @@ fn a_failed_check_marks_its_member_alone_at_the_step_where_it_first_failed() {
 }
 
 #[test]
+fn a_member_that_is_far_away_gets_an_inset() {
+    let mut case = one_falls(10);
+    case.checks[0].first_failed = Some(600);
+    let drawn = draw(&run(vec![case]), None);
+    let picture = file(&drawn, "plots/fall-scene.svg");
+    assert!(
+        super::texts(picture).contains(&"at (8.50, −500)".to_owned()),
+        "{picture}"
+    );
+    // In the middle of the inset, which is 640 by 420.
+    assert_says(picture, "d=\"M320 210h0\"");
+}
+
+#[test]
 fn a_body_that_falls_for_ever_is_no_part_of_the_first_view() {
     for count in [1, 3, 10, 50] {
         let player = player_of(file(
