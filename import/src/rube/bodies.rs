@@ -21,7 +21,7 @@ pub fn convert(
     points: &mut Tally,
     losses: &mut Losses,
 ) -> Result<Option<Body>, Problem> {
-    let kind = match saved.kind {
+    let kind = match saved.kind.0 {
         0 => BodyKind::Static,
         1 => BodyKind::Kinematic,
         2 => BodyKind::Dynamic,

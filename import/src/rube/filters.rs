@@ -5,37 +5,37 @@
 
 use std::collections::BTreeSet;
 
-use super::json::{Body, Fixture};
+use super::json::{Body, Fixture, Whole};
 use crate::losses::Losses;
 
 const BOX2D_BITS: usize = 16;
 
 pub struct Filters {
     /// The group and the category that each bit above Box2D's stands for.
-    classes: Vec<(i32, u32)>,
+    classes: Vec<(i64, u32)>,
 }
 
 /// Java's writer saves the 16 bits with a sign.
-fn bits(saved: Option<i64>, default: u16) -> u32 {
-    saved.map_or(default, |bits| bits as u16).into()
+fn bits(saved: Option<Whole>, default: u16) -> u32 {
+    saved.map_or(default, |bits| bits.0 as u16).into()
 }
 
-fn class(fixture: &Fixture) -> (i32, u32) {
-    (fixture.group, bits(fixture.category, 1))
+fn class(fixture: &Fixture) -> (i64, u32) {
+    (fixture.group.0, bits(fixture.category, 1))
 }
 
 impl Filters {
     pub fn new(bodies: &[Body]) -> Self {
         let fixtures = || bodies.iter().filter_map(|body| body.fixture.as_deref());
-        let mixed = fixtures().filter(|all| all.iter().any(|one| one.group != all[0].group));
-        let groups: BTreeSet<i32> = mixed
+        let mixed = fixtures().filter(|all| all.iter().any(|one| one.group.0 != all[0].group.0));
+        let groups: BTreeSet<i64> = mixed
             .flatten()
-            .map(|one| one.group)
+            .map(|one| one.group.0)
             .filter(|group| *group < 0)
             .collect();
         let members = fixtures()
             .flatten()
-            .filter(|one| groups.contains(&one.group));
+            .filter(|one| groups.contains(&one.group.0));
         let mut classes = Vec::from_iter(members.map(class).collect::<BTreeSet<_>>());
         // A group that has no bit for one of its categories stays a group.
         if let Some(&(first_without, _)) = classes.get(32 - BOX2D_BITS) {
@@ -61,7 +61,7 @@ impl Filters {
             saved
         };
         for (bit, &(group, category)) in (BOX2D_BITS..).zip(&self.classes) {
-            let meets = saved & category != 0 && group != fixture.group;
+            let meets = saved & category != 0 && group != fixture.group.0;
             mask = mask & !(1 << bit) | u32::from(meets) << bit;
         }
         mask
@@ -72,13 +72,13 @@ impl Filters {
         let groups = || {
             fixtures
                 .iter()
-                .map(|one| if is_layer(one) { 0 } else { one.group })
+                .map(|one| if is_layer(one) { 0 } else { one.group.0 })
         };
         let group = groups().find(|group| *group != 0).unwrap_or(0);
         losses.approximated(
             usize::from(groups().any(|other| other != group)),
             "bodies whose fixtures are in different collision groups, by the first group",
         );
-        group
+        group as i32
     }
 }

@@ -21,15 +21,16 @@ pub fn convert(
     bodies: &[Body],
     losses: &mut Losses,
 ) -> Result<Option<Joint>, Problem> {
-    let place = |index: usize| {
+    let place = |json::Whole(index)| {
         let missing = || {
             format!(
                 "joins body {index}, but the scene has {} bodies",
                 places.len()
             )
         };
-        places
-            .get(index)
+        usize::try_from(index)
+            .ok()
+            .and_then(|index| places.get(index))
             .copied()
             .ok_or_else(|| Problem::Malformed(missing()))
     };

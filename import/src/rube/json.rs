@@ -58,6 +58,21 @@ impl<'de> Deserialize<'de> for Float {
     }
 }
 
+/// A whole number, which the writers of some languages give a decimal point.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Whole(pub i64);
+
+impl TryFrom<f64> for Whole {
+    type Error = &'static str;
+    fn try_from(number: f64) -> Result<Self, Self::Error> {
+        let is_whole = number.fract() == 0.0 && number.abs() <= f64::from(u32::MAX);
+        is_whole
+            .then_some(Self(number as i64))
+            .ok_or("expected a whole number of 32 bits")
+    }
+}
+
 /// `{x, y}`, or a bare number for the zero vector.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(
@@ -119,7 +134,7 @@ pub struct Scene {
 pub struct Body {
     pub name: String,
     #[serde(rename = "type")]
-    pub kind: u32,
+    pub kind: Whole,
     pub position: Vector,
     pub angle: Float,
     pub linear_velocity: Vector,
@@ -153,11 +168,11 @@ pub struct Fixture {
     pub restitution: Float,
     pub sensor: bool,
     #[serde(rename = "filter-categoryBits")]
-    pub category: Option<i64>,
+    pub category: Option<Whole>,
     #[serde(rename = "filter-maskBits")]
-    pub mask: Option<i64>,
+    pub mask: Option<Whole>,
     #[serde(rename = "filter-groupIndex")]
-    pub group: i32,
+    pub group: Whole,
     pub circle: Option<Circle>,
     pub edge: Option<Edge>,
     pub polygon: Option<Path>,
@@ -200,8 +215,8 @@ pub struct Joint {
     pub name: String,
     #[serde(rename = "type")]
     pub kind: String,
-    pub body_a: usize,
-    pub body_b: usize,
+    pub body_a: Whole,
+    pub body_b: Whole,
     pub collide_connected: bool,
     pub anchor_a: Vector,
     pub anchor_b: Vector,

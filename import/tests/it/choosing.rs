@@ -177,6 +177,10 @@ fn a_file_gives_the_same_scenario_however_it_is_saved() {
             assert_eq!(level.scenario, imported(text).scenario);
         }
     }
+    let with_points = CART
+        .replace("\"type\": 2", "\"type\": 2.0")
+        .replace("\"bodyA\": 1", "\"bodyA\": 1.0");
+    assert_eq!(imported(&with_points).scenario, imported(CART).scenario);
 }
 
 #[test]

@@ -82,7 +82,10 @@ impl HostRecorder {
                     .map(|point| (bodies, pair(point.position))),
             );
         });
-        recorder.contacts(points);
+        // Contacts are found by a step, so before the first nothing is known of them.
+        if step > 0 {
+            recorder.contacts(points);
+        }
         let ids = LazyCell::new(|| {
             HashMap::<_, _>::from_iter(
                 player

@@ -25,20 +25,19 @@ pub(super) fn figures(study: &Study, scenarios: usize) -> Vec<Figure> {
     let chosen = choose(&recorded);
     let bytes = BYTES / scenarios / chosen.len().max(1);
     let one_engine = sweep::group(recorded.cases(), |case| &case.summary.engine).len() == 1;
-    let axes = recorded.axes_but(if one_engine {
-        &[Axis::Design, Axis::Simd]
-    } else {
-        &[Axis::Simd]
-    });
+    let axes = recorded.axes_but(&[Axis::Design, Axis::Simd]);
+    // Every layout moves alike, so a replay is named after its engine.
+    let label = |case: &Case| {
+        let engine = (!one_engine).then(|| case.summary.engine.clone());
+        let point = (!axes.is_empty()).then(|| sweep::label(case, &axes));
+        let words = engine
+            .into_iter()
+            .chain(point)
+            .filter(|word| !word.is_empty());
+        words.collect::<Vec<_>>().join(", ")
+    };
     let figure = |mut cases: Vec<&Case>| {
         cases.sort_by_key(|case| recorded.cases().position(|other| other.id == case.id));
-        let label = |case| {
-            if axes.is_empty() {
-                String::new()
-            } else {
-                sweep::label(case, &axes)
-            }
-        };
         let labelled: Vec<_> = cases.iter().map(|case| (label(case), *case)).collect();
         let player = Player::new(&labelled, bytes * cases.len())?;
         Some(Figure {

@@ -184,11 +184,12 @@ class Player {
 
   draw() {
     const { camera, panes, step } = this;
-    const { alive } = panes[0].world;
+    const alive = panes.map(({ world }) => world.alive.toLocaleString("en"));
+    const bodies = new Set(alive).size > 1 ? alive.join(" / ") : alive[0];
     this.slider.value = this.frame;
     this.readout.value = this.slider.ariaValueText =
       `step ${Math.floor(step).toLocaleString("en")} · ${(step / this.hz).toFixed(2)} s · ` +
-      `${alive.toLocaleString("en")} ${alive === 1 ? "body" : "bodies"}`;
+      `${bodies} ${bodies === "1" ? "body" : "bodies"}`;
     this.playButton.textContent = this.playing ? "Pause" : "Play";
     this.speedButton.textContent = this.speed < 1 ? "¼×" : `${this.speed}×`;
     this.followButton.disabled = this.selected === null;

@@ -339,6 +339,26 @@ fn a_report_opens_at_the_failure_and_keeps_its_member_in_sight() {
 }
 
 #[test]
+fn a_report_has_its_engines_side_by_side_under_their_names() {
+    let mut peer = cart(-3.0);
+    (peer.id, peer.summary.engine) = ("slide/engine=box2d".into(), "box2d".into());
+    let drawn = draw(&run(vec![cart(-6.0), peer]), None);
+    let mut browser = Chromium::start();
+    browser.open(file(&drawn, "report.html"), DESKTOP);
+    let titles = browser
+        .eval("[...document.querySelectorAll('.pane .title')].map(title => title.innerText)");
+    assert_eq!(titles, json!(["physlab", "box2d"]));
+    browser.drag("input", 0.5, 0.0);
+    let [own, other] = [0, 1].map(|pane| find(&mut browser, pane, CART).unwrap());
+    near(own.middle[1], other.middle[1], 1.0);
+    near((other.offset - own.offset) * SPAN, 3.0, 0.1);
+    assert_eq!(
+        browser.eval("document.querySelectorAll('.player input').length"),
+        1
+    );
+}
+
+#[test]
 fn a_watched_page_loads_itself_again_and_keeps_its_place() {
     let folder = tempfile::tempdir().unwrap();
     let publish = |version, error: Option<&str>| {
