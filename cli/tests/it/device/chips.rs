@@ -34,8 +34,17 @@ fn three_chips_are_set_side_by_side_with_their_least_times() {
 
 #[test]
 #[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
-fn armv8m_and_risc_v_with_an_fpu_have_the_hosts_bits() {
+fn armv8m_and_risc_v_with_an_fpu_have_the_hosts_bits_with_joints() {
+    let scenario = r#"Scenario(steps: 90,
+        bodies: [
+            Body(kind: Static, shape: Box(width: 20, height: 1), position: (0, -2.5)),
+            Repeat(count: 3, index: "i", each: [Body(name: "link", shape: Box(width: 1, height: 0.2), position: ("$i + 0.5", 0))]),
+            Revolute(b: "link[0]", at: (0, 0)),
+            Repeat(count: 2, index: "i", each: [Revolute(a: "link[$i]", b: "link[$i + 1]", at: ("$i + 1", 0))]),
+        ])"#;
     for target in ["qemu:RP2350", "qemu:CH32V307"] {
-        assert_same_as_host(&Desk::new(), target, "small-level --steps 60 --layout aos");
+        let desk = Desk::new();
+        desk.write("chain.ron", scenario);
+        assert_same_as_host(&desk, target, "chain.ron --layout aos");
     }
 }

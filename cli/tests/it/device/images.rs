@@ -48,6 +48,18 @@ fn the_largest_images_fit_96_kib() {
 }
 
 #[test]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
+fn an_image_links_for_a_risc_v_chip_with_two_buses_and_a_counter_of_its_own() {
+    let built = Desk::new().ok("firmware --chip esp32c3 --json").json();
+    assert_eq!(built["rust_target"], "riscv32imc-unknown-none-elf");
+    assert_eq!(built["runs_from_ram"], true);
+    // The entry point is a word of the ELF header. It must lie on the instruction bus.
+    let elf = fs::read(built["image"].as_str().unwrap()).unwrap();
+    let entry = u32::from_le_bytes(elf[24..28].try_into().unwrap());
+    assert!((0x4038_0000..0x403E_0000).contains(&entry), "{entry:#x}");
+}
+
+#[test]
 fn a_chip_without_a_stock_image_gets_a_project() {
     let desk = Desk::new();
     desk.refuses("firmware --chip MIMXRT1060", &["--project", "memory.x"]);

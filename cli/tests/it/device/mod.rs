@@ -4,6 +4,7 @@
 mod chips;
 #[cfg(target_os = "linux")]
 mod faults;
+mod features;
 mod images;
 mod sweeps;
 mod usage;

@@ -24,7 +24,11 @@ pub fn assert_same_as_host(desk: &Desk, target: &str, sweep: &str) -> Said {
         "events.csv",
         "checks.csv",
         "contacts.csv",
+        "joints.csv",
     ] {
+        if table == "joints.csv" && !desk.path("out/joints.csv").exists() {
+            continue;
+        }
         let (mut device, mut host) = (Vec::new(), Vec::new());
         for mut row in desk.rows(&format!("out/{table}")) {
             row.retain(|column, _| column != "time" && !PHASES.contains(&column.as_str()));
