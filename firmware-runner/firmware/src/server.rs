@@ -43,7 +43,7 @@ impl<'a> Firmware<'a> {
         self
     }
 
-    /// Answers the host for ever.
+    /// Answers the host for ever. The host resets the chip before each request.
     pub fn serve(self) -> ! {
         let stopwatch = Stopwatch::new(self.counter);
         let counter = stopwatch.as_ref().map(|stopwatch| stopwatch.timer.counter);

@@ -15,8 +15,10 @@ pub type Reload = fn(&mut World) -> Result<(), EngineError>;
 
 /// A world on the heap, since each move of one would take 2 KiB of stack. Snapshots are reached
 /// through a pointer, so that an image links their code only if it asks for them.
+///
+/// It is never dropped: a reset follows each request, and the code would take flash.
 pub struct BoxedWorld {
-    world: Box<World>,
+    world: &'static mut World,
     reload: Option<Reload>,
 }
 
@@ -25,7 +27,7 @@ impl BoxedWorld {
     pub fn new(settings: &Settings, platform: Platform, reload: Option<Reload>) -> Option<Self> {
         match World::with_platform(*settings, platform) {
             Ok(world) => Some(Self {
-                world: Box::new(world),
+                world: Box::leak(Box::new(world)),
                 reload,
             }),
             Err(_) => None,
@@ -79,6 +81,6 @@ impl Engine for BoxedWorld {
     }
 
     fn reload(&mut self) -> Result<(), EngineError> {
-        self.reload.ok_or(EngineError::Unsupported(""))?(&mut self.world)
+        self.reload.ok_or(EngineError::Unsupported(""))?(self.world)
     }
 }

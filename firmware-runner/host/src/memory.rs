@@ -130,7 +130,7 @@ impl MemoryPlan {
         let mut ram = ram.ok_or_else(|| unsupported("probe-rs lists no RAM for it"))?;
         let runs_from_ram = flash.clone().err();
         let code = flash.unwrap_or_else(|_| {
-            let start = code_start(&ram, MAX_CODE_IN_RAM);
+            let start = code_start(&ram, MAX_CODE_IN_RAM.min(size(&ram) / 8 * 7));
             start..std::mem::replace(&mut ram.end, start)
         });
         if size(&ram) < MIN_RAM {
@@ -164,7 +164,8 @@ impl MemoryPlan {
     pub(crate) fn make_room_for_optional_parts(&mut self) {
         if self.runs_from_ram.is_some() {
             let ram = self.stack.start..self.code.end;
-            self.code.start = code_start(&ram, MAX_LARGE_CODE_IN_RAM);
+            let start = code_start(&ram, MAX_LARGE_CODE_IN_RAM.min(size(&ram) / 4 * 3));
+            self.code.start = self.code.start.min(start);
             self.data.end = self.code.start;
         }
     }
@@ -214,9 +215,9 @@ impl MemoryPlan {
     }
 }
 
-/// Where code starts that takes the top of `ram`: `most` bytes, or three quarters if that is less.
-fn code_start(ram: &Range<u32>, most: u32) -> u32 {
-    (ram.end - most.min(size(ram) / 4 * 3))
+/// Where code starts that takes the top of `ram`, and `bytes` at most.
+fn code_start(ram: &Range<u32>, bytes: u32) -> u32 {
+    (ram.end - bytes)
         .next_multiple_of(VECTOR_TABLE_ALIGNMENT)
         .min(ram.end)
 }

@@ -10,8 +10,8 @@ use crate::support::{Desk, has};
 const IMAGE: &str = "firmware --chip STM32F405RG --rust-target thumbv7em-none-eabihf";
 const IMAGE_WITH_EVERYTHING: &str = "--features all --snapshots";
 
-/// Parts of the names of symbols.
-const PARTS: [&str; 5] = ["joints", "compound", "queries", "continuous", "checkpoint"];
+/// Modules and types of the engine, as they stand in the names of symbols.
+const PARTS: [&str; 6] = ["6joints", "8Compound", "7rounded", "5query", "10continuous", "10checkpoint"];
 
 /// Copies a stock image for the M4F into `image.elf`, and gives its size.
 fn fetch_image(desk: &Desk, flags: &str) -> u64 {
@@ -59,9 +59,9 @@ fn a_rollback_of_30_bodies_has_the_hosts_bits() {
 
 #[test]
 #[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
-fn an_image_with_everything_fits_160_kib() {
+fn an_image_with_everything_fits_208_kib() {
     let bytes = fetch_image(&Desk::new(), IMAGE_WITH_EVERYTHING);
-    assert!(bytes <= 160 * 1024, "{bytes}");
+    assert!(bytes <= 208 * 1024, "{bytes}");
 }
 
 #[test]

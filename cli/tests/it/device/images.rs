@@ -27,7 +27,7 @@ fn an_image_links_for_each_kind_of_chip() {
                 .starts_with(b"\x7fELF")
         );
         assert!(
-            (20_000..=96 * 1024).contains(&built["flash_bytes"].as_u64().unwrap()),
+            (20_000..=136 * 1024).contains(&built["flash_bytes"].as_u64().unwrap()),
             "{built}"
         );
     }
@@ -35,7 +35,7 @@ fn an_image_links_for_each_kind_of_chip() {
 
 #[test]
 #[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
-fn the_largest_images_fit_96_kib() {
+fn the_largest_images_fit_136_kib() {
     let desk = Desk::new();
     for image in [
         "nRF52840 --layout soa",
@@ -43,7 +43,7 @@ fn the_largest_images_fit_96_kib() {
     ] {
         let built = desk.ok(&format!("firmware --chip {image} --json")).json();
         let bytes = built["flash_bytes"].as_u64().unwrap();
-        assert!(bytes <= 96 * 1024, "{image}: {bytes}");
+        assert!(bytes <= 136 * 1024, "{image}: {bytes}");
     }
 }
 

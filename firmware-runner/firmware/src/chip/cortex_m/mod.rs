@@ -1,6 +1,6 @@
 //! Cortex-M, started by `cortex-m-rt`, which also paints the stack.
 
-mod memmove;
+mod bytes;
 mod timer;
 
 use core::arch::{asm, naked_asm};
