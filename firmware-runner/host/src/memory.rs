@@ -14,10 +14,10 @@ const KIB: u32 = 1024;
 const ARCHITECTURAL_SRAM: u32 = 0x2000_0000;
 /// The mailbox, and a heap for a body or two.
 const MIN_DATA: u32 = 3 * KIB;
-const MIN_STACK: u32 = 5 * KIB;
+const MIN_STACK: u32 = 6 * KIB;
 const MIN_RAM: u32 = MIN_DATA + MIN_STACK;
 /// A loaded world passes through the stack several times over.
-const SNAPSHOT_STACK: u32 = 9 * KIB;
+const SNAPSHOT_STACK: u32 = 16 * KIB;
 /// The most RAM that is set aside for a plain image, and for one with optional parts.
 const MAX_CODE_IN_RAM: u32 = 160 * KIB;
 const MAX_LARGE_CODE_IN_RAM: u32 = 256 * KIB;

@@ -11,7 +11,14 @@ const IMAGE: &str = "firmware --chip STM32F405RG --rust-target thumbv7em-none-ea
 const IMAGE_WITH_EVERYTHING: &str = "--features all --snapshots";
 
 /// Modules and types of the engine, as they stand in the names of symbols.
-const PARTS: [&str; 6] = ["6joints", "8Compound", "7rounded", "5query", "10continuous", "10checkpoint"];
+const PARTS: [&str; 6] = [
+    "6joints",
+    "8Compound",
+    "7rounded",
+    "5query",
+    "10continuous",
+    "10checkpoint",
+];
 
 /// Copies a stock image for the M4F into `image.elf`, and gives its size.
 fn fetch_image(desk: &Desk, flags: &str) -> u64 {
