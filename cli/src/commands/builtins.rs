@@ -12,7 +12,7 @@ use crate::output::json;
 use crate::plan::{sources, spell_params};
 use crate::runner::Engines;
 
-/// List the built-in scenarios
+/// List the built-in scenarios, group by group
 #[derive(Debug, Args)]
 pub struct ListArgs {}
 
@@ -27,12 +27,16 @@ pub struct ShowArgs {
 }
 
 pub fn list(_: &ListArgs, _: &Engines, terminal: Terminal) -> Result<Exit, Error> {
-    let files: Vec<_> = builtin::ALL.iter().map(|builtin| builtin.file()).collect();
-    let row = |file: &ScenarioFile| {
-        let params = spell_params(file.params()).join(" ");
+    let files = builtin::GROUPS
+        .iter()
+        .flat_map(|group| group.builtins.iter().map(|it| (group.name, it.file())));
+    let files: Vec<_> = files.collect();
+    // The group is a column and no heading, so that each line starts with a scenario's name.
+    let row = |(group, file): &(&str, ScenarioFile)| {
         vec![
             Colour::Bold.paint(file.name()),
-            params,
+            (*group).to_owned(),
+            spell_params(file.params()).join(" "),
             file.about().to_owned(),
         ]
     };
@@ -43,9 +47,24 @@ pub fn list(_: &ListArgs, _: &Engines, terminal: Terminal) -> Result<Exit, Error
             .map(|line| format!("{}\n", line.trim_start()))
             .collect()
     };
+    let object = |(group, file): &(&str, ScenarioFile)| {
+        let mut described = describe(file);
+        described["group"] = (*group).into();
+        described
+    };
     terminal
         .loud()
-        .result(text, || files.iter().map(describe).collect())?;
+        .result(text, || files.iter().map(object).collect())?;
+    if !terminal.json {
+        let groups = builtin::GROUPS
+            .iter()
+            .map(|group| vec![group.name.to_owned(), group.about.to_owned()]);
+        let groups = columns(&groups.collect::<Vec<_>>());
+        terminal.say(format!(
+            "\nA group's name stands for all its scenarios:\n{}",
+            groups.trim_end()
+        ));
+    }
     Ok(Exit::Held)
 }
 

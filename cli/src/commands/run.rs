@@ -25,6 +25,7 @@ Examples:
   physlab run free-fall --set count=1000,100000 --layout all
   physlab run pyramid --solver soft:2,soft:4,impulse:8:3
   physlab run small-level --target host,qemu:netduinoplus2
+  physlab run box2d-suite --layout hybrid
   physlab run scenes/ --shard 2/8 --out shard-2";
 
 /// Run scenarios, and write tables, plots and a report

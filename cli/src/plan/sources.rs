@@ -74,6 +74,13 @@ pub fn load(arguments: &[PathBuf]) -> Result<Vec<Arc<ScenarioFile>>, Error> {
 /// The built-in scenario of this name, whatever its case.
 pub fn builtin(name: &str) -> Result<&'static Builtin, Error> {
     builtin::find(&name.to_lowercase()).ok_or_else(|| {
+        if let Some(group) = builtin::find_group(&name.to_lowercase()) {
+            let members: Vec<_> = group.builtins.iter().map(|builtin| builtin.name).collect();
+            return Error::Usage(format!(
+                "`{name}` is a group: name one of {}",
+                members.join(", ")
+            ));
+        }
         let hint = suggestion(name, builtin::ALL.iter().map(|builtin| builtin.name));
         Error::Usage(format!(
             "there is no built-in scenario `{name}` (see `physlab list`){hint}"
@@ -98,13 +105,15 @@ fn expand(argument: &Path) -> Result<Vec<Source>, Error> {
         return Ok(paths.into_iter().map(Source::File).collect());
     }
     let with_extension = format!("{name}.ron");
-    if let Ok(builtin) = builtin(&name) {
+    let group = builtin::find_group(&name.to_lowercase()).map(|group| group.builtins);
+    if let Some(builtins) = group.or(builtin(&name).ok().map(std::slice::from_ref)) {
         if Path::new(&with_extension).is_file() {
+            let kind = if group.is_some() { "group" } else { "scenario" };
             terminal::warn(format!(
-                "`{name}` is the built-in scenario; for the file here, write `{with_extension}`"
+                "`{name}` is the built-in {kind}; for the file here, write `{with_extension}`"
             ));
         }
-        return Ok(vec![Source::Builtin(builtin)]);
+        return Ok(builtins.iter().map(Source::Builtin).collect());
     }
     if argument.is_dir() {
         return Err(Error::Usage(format!(
@@ -113,6 +122,7 @@ fn expand(argument: &Path) -> Result<Vec<Source>, Error> {
     }
     let neighbours = neighbours(argument);
     let builtins = builtin::ALL.iter().map(|builtin| builtin.name);
+    let builtins = builtins.chain(builtin::GROUPS.iter().map(|group| group.name));
     let meant = if neighbours.contains(&with_extension) {
         &with_extension
     } else {

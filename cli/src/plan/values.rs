@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use physlab_engine::{BroadPhase, Layout, Simd, Solver};
 use physlab_reports::Shard;
-use physlab_scenarios::LayoutFile;
+use physlab_scenarios::{Diagnostic, LayoutFile};
 
 use super::device::Device;
 pub use super::lists::{Assignment, assignment, seeds};
@@ -70,9 +70,10 @@ impl TypedValueParser for LayoutOrFile {
         if !sources::is_ron(text.trim().as_ref()) {
             return layouts().parse_ref(command, arg, value);
         }
-        let open = |path: &str| {
-            let file =
-                LayoutFile::open(path.trim().as_ref()).map_err(|mistake| mistake.render(false))?;
+        // clap puts its own `error: ` in front.
+        let drawn = |mistake: Diagnostic| mistake.render(false).replacen("error: ", "", 1);
+        let open = move |path: &str| {
+            let file = LayoutFile::open(path.trim().as_ref()).map_err(drawn)?;
             declared::add(file).map(|layout| Expanded(vec![layout]))
         };
         open.parse_ref(command, arg, value)

@@ -1,6 +1,6 @@
-//! Seeds, ranges, included files and the members of failed checks, from the flag to the files.
+//! Seeds, ranges, groups, included files, joints and the members of failed checks, from the flag to the files.
 
-use crate::support::{Desk, has};
+use crate::support::{Desk, has, near, number};
 
 const SCATTER: &str = r#"Scenario(steps: 2, seed: 7, params: { "n": 1 }, bodies: [
     Body(name: "ball", shape: Circle(radius: 0.5), position: ("random(0, 100)", "$n")),
@@ -84,5 +84,65 @@ fn a_failed_check_names_its_member_and_the_step_at_which_it_first_failed() {
     assert_eq!(
         [&check["member"], &check["first_failed"]],
         ["balls[1]", "3"]
+    );
+}
+
+#[test]
+fn a_group_s_name_stands_for_the_scenarios_that_are_listed_under_it() {
+    let desk = Desk::new();
+    let listed = desk.ok("list --json").json();
+    let in_group = |group: &str| {
+        let members = listed
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|it| it["group"] == group);
+        members
+            .map(|it| format!("{}/soa", it["name"].as_str().unwrap()))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(in_group("box2d-suite").len(), 10);
+    assert_eq!(desk.ids("Examples car --layout soa"), in_group("examples"));
+    desk.refuses("run box2d-sute", &["did you mean `box2d-suite`"]);
+    desk.refuses("show examples", &["is a group", "ragdoll"]);
+}
+
+#[test]
+fn joints_are_saved_and_a_wider_gap_fails_the_gate() {
+    let desk = Desk::new();
+    // A mass of 2 kg hangs at rest, so its joint carries 20 N.
+    let hanging = r#"Scenario(steps: 60, params: { "speed": 0 }, world: (sleep: false), bodies: [
+        Body(name: "bob", shape: Circle(radius: 0.25), position: (0, -1), mass: 2, velocity: ("$speed", 0)),
+        Revolute(name: "pin", b: "bob", at: (0, 0)),
+    ])"#;
+    desk.write("s.ron", hanging);
+    desk.ok("run s.ron drop.ron --layout soa --samples 1 --out a");
+    let [pin] = &desk.rows("a/joints.csv")[..] else {
+        panic!("there is one joint");
+    };
+    assert_eq!(
+        ["name", "kind", "a", "b"].map(|it| &pin[it]),
+        ["pin", "Revolute", "", "bob[0]"]
+    );
+    near(number(pin, "force"), 20.0, 0.2);
+    let steps = desk.rows("a/steps.csv");
+    near(number(&steps[59], "joint_gap"), number(pin, "gap"), 0.0);
+    assert_eq!(steps[60]["joint_gap"], "");
+
+    desk.ok("run s.ron --set speed=40 --layout soa --samples 1 --out b");
+    desk.change_run("b", |run| {
+        run.cases[0].id = "s/soa".to_owned();
+    });
+    has(
+        &desk
+            .expect(1, "compare a b --gate joint_gap --accept drop")
+            .out,
+        "fails: peak joint gap grew",
+    );
+
+    desk.write("mine/joints.csv", "mine");
+    desk.refuses(
+        "run s.ron --out mine --force",
+        &["joints.csv would be replaced"],
     );
 }

@@ -18,12 +18,15 @@ use crate::sweep::Measurement;
 /// moods of a shared machine, and far longer than it takes to refill the caches.
 const SLICE: f64 = 2e6;
 
-/// Without `--timeout`, the base build may be silent for this many times what the new one took.
-const SLOWEST_BASE: u32 = 20;
+/// No pulse comes from the first release, nor from any build while it is timed. So without
+/// `--timeout`, a build may be silent for this many times what the new one took for the whole case.
+const SLOWEST: u32 = 20;
 
 /// In each pair of things, the base build's comes first.
 pub struct Duel {
     load: Request,
+    /// The least silence that counts as a hang.
+    patience: Duration,
     measurements: [Measurement; 2],
     /// The mean step of each sample, in pairs.
     means: [Vec<f64>; 2],
@@ -50,12 +53,11 @@ impl Duel {
     ) -> Result<(Self, [Option<RunInfo>; 2]), Error> {
         let (load, start) = (load_request(case, sweep), Instant::now());
         let new = Observation::take(&builds[1], case, &load, replay)?;
-        let mut builds = builds.clone();
-        if sweep.timeout.is_none() && new.stop.is_none() {
-            // The first release sends no pulse, so a long case keeps it silent.
-            builds[0].patience = builds[0].patience.max(SLOWEST_BASE * start.elapsed());
-        }
-        let base = Observation::take(&builds[0], case, &load, false)?;
+        let patience = match sweep.timeout.is_none() && new.stop.is_none() {
+            true => SLOWEST * start.elapsed(),
+            false => Duration::ZERO,
+        };
+        let base = Observation::take(&builds[0].waiting(patience), case, &load, false)?;
         let both_ran = base.stop.is_none() && new.stop.is_none();
         let unit = new.record.summary.unit;
         let costs = base
@@ -68,6 +70,7 @@ impl Duel {
             .map(|(base, new)| base.max(new).max(1.0));
         let duel = Self {
             load,
+            patience,
             measurements: [
                 Measurement::of(case, base.record, base.stop),
                 Measurement::of(case, new.record, new.stop),
@@ -137,7 +140,12 @@ impl Duel {
         } else {
             [1, 0]
         };
-        let start = |side: usize| builds[side].start().map_err(|error| (side, error));
+        let start = |side: usize| {
+            builds[side]
+                .waiting(self.patience)
+                .start()
+                .map_err(|error| (side, error))
+        };
         let mut workers = [start(order[0])?, start(order[1])?];
         workers.swap(0, order[0]);
         let mut ask = |side: usize, request: &Request| {

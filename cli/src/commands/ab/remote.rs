@@ -55,6 +55,14 @@ impl Build {
         }
     }
 
+    /// The same build, whose workers may be silent for at least this long.
+    pub fn waiting(&self, patience: Duration) -> Self {
+        Self {
+            patience: self.patience.max(patience),
+            ..self.clone()
+        }
+    }
+
     pub fn clear_scratch(&self) -> Result<(), Error> {
         match std::fs::remove_dir_all(&self.scratch) {
             Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::Machine(format!(
