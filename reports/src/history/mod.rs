@@ -218,7 +218,11 @@ fn time_changes<'a>(
         };
         let ratio = |cost| level(slow.clone(), cost) / level(fast.clone(), cost);
         let (halfway, fast_level) = (1.0 + threshold / 2.0, level(fast.clone(), |it| it.fastest));
-        ratio(|it| it.fastest) > 1.0 + threshold
+        // A busy machine slows even the fastest sample, but gives itself away by slowing the others more.
+        let disturbance = level(slow.clone(), |it| {
+            Some(it.summary.step_median? / it.fastest?)
+        });
+        ratio(|it| it.fastest) > disturbance.max(1.0 + threshold)
             // More samples make the fastest of them faster, so their median has to move too.
             && ratio(|it| it.summary.step_median) > halfway
             && series[nearest].iter().all(|(_, it)| it.fastest > Some(fast_level * halfway))

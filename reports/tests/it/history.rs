@@ -92,6 +92,18 @@ fn a_step_in_time_is_named_at_its_run_and_so_is_its_undoing() {
 }
 
 #[test]
+fn runs_whose_samples_scatter_more_than_they_slowed_are_put_down_to_the_machine() {
+    let busy_from_the_eleventh = history(20, |index| {
+        let mut case = case("a", 1000.0);
+        if index >= 10 {
+            case.set_samples(&[1500.0, 3000.0, 6000.0]);
+        }
+        run(vec![case])
+    });
+    assert_eq!(named(&busy_from_the_eleventh), [""; 0]);
+}
+
+#[test]
 fn times_of_different_machines_are_never_joined() {
     let on_two = |is_second: fn(usize) -> bool, slower_from| {
         named(&history(20, |index| {
