@@ -3,8 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 use std::slice;
-use std::sync::Arc;
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Arc, Barrier};
 use std::thread;
 use std::time::Duration;
 
@@ -88,16 +87,20 @@ fn send(reply: &Reply) {
 }
 
 /// Gives signs of life until the result is dropped, but none while a step is stuck.
-fn pulse(milliseconds: u64) -> Sender<()> {
-    let (alive, dropped) = mpsc::channel();
-    let period = Duration::from_millis(milliseconds.max(1));
+fn pulse(milliseconds: u64) -> Arc<Barrier> {
+    let alive = Arc::new(Barrier::new(2));
+    let watched = Arc::clone(&alive);
     thread::spawn(move || {
-        while dropped.recv_timeout(period) == Err(RecvTimeoutError::Timeout) {
+        watched.wait();
+        while Arc::strong_count(&watched) > 1 {
+            thread::sleep(Duration::from_millis(milliseconds.max(1)));
             if interrupt::was_checked() {
                 let _ = terminal::print(protocol::PULSE);
             }
         }
     });
+    // Any thread's allocations count as the engine's, and this one makes none once it has started.
+    alive.wait();
     alive
 }
 
