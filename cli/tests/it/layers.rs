@@ -17,7 +17,11 @@ const CRATES: [Crate; 5] = [
         folder: "engine",
         layers: "base geometry bodies settings collision contacts joints broadphase solver world",
         // A layout holds the solver's kernels, since they are compiled once for each layout.
-        exceptions: &[("bodies/layout/table.rs", "solver")],
+        exceptions: &[
+            ("bodies/layout/mod.rs", "solver"),
+            ("bodies/layout/table.rs", "solver"),
+            ("bodies/layout/declared/mod.rs", "solver"),
+        ],
     },
     Crate {
         folder: "scenarios",
