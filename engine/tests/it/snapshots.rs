@@ -321,3 +321,23 @@ fn a_snapshot_of_the_first_release_opens() {
         "the pushed disc",
     );
 }
+
+/// The first release wrote this of a fixed world under `Impulse`: on a segment, a ball on a ball and a
+/// ball on a box, each of 2 kg. Its contacts have every length that a solid one had in format 1.
+#[test]
+fn every_kind_of_contact_keeps_its_load_from_the_first_release() {
+    let mut world = load(include_bytes!("../fixtures/format-1-balls.snapshot")).unwrap();
+    assert_eq!(world.settings().solver, IMPULSE);
+    assert_eq!(world.settings().capacity, fixed(8, 32));
+    for _ in 0..2 {
+        assert_eq!(world.contact_count(), 4);
+        for contact in world.contacts() {
+            let on_ground = state(&world, contact.a).kind == BodyKind::Static;
+            let kilograms = if on_ground { 4.0 } else { 2.0 };
+            let impulse = contact.points().iter().map(|point| point.impulse).sum();
+            assert_near(impulse, kilograms * 10.0 / 60.0, 5e-3, contact);
+        }
+        world.step().unwrap();
+        assert!(world.events().is_empty());
+    }
+}
