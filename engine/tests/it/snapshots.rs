@@ -341,3 +341,32 @@ fn every_kind_of_contact_keeps_its_load_from_the_first_release() {
         assert!(world.events().is_empty());
     }
 }
+
+/// Format 2, which is never written again, of a fixed and continuous world after 60 steps. In slot
+/// order: a chain for a floor; a capsule of fixed rotation that lies on it; a table of three boxes; a
+/// bullet of 3 kg in half gravity, on a rod of 1 m.
+#[test]
+fn a_snapshot_with_every_section_opens() {
+    let mut world = load(include_bytes!("../fixtures/format-2.snapshot")).unwrap();
+    assert!(world.is_continuous());
+    run(&mut world, 30);
+    assert!(world.events().is_empty());
+    let handles: Vec<Handle> = world.handles().collect();
+    let [capsule, table, bob] = [1, 2, 3].map(|index| state(&world, handles[index]));
+    assert!(capsule.fixed_rotation && bob.bullet && table.collision_group == -4);
+    assert_near(capsule.center.y, 0.25, 2e-3, "the capsule's radius");
+    assert_near(
+        table.pose.position.y,
+        1.0,
+        2e-3,
+        "the length of the table's legs",
+    );
+    assert_near(
+        table.mass,
+        2.0 * 0.2 + 2.0 * 0.2,
+        1e-5,
+        "a top and two legs",
+    );
+    let rod = world.joint(world.joints().next().unwrap()).unwrap();
+    assert_near(rod.force.y, 3.0 * 5.0, 0.05, "the bullet's weight");
+}

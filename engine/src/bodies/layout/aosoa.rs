@@ -21,7 +21,8 @@ struct Aosoa {
 #[derive(Clone, Copy)]
 struct AosoaView {
     blocks: *mut f32,
-    stride: usize,
+    /// From the last body of a block to the first of the next.
+    skip: usize,
 }
 
 impl Aosoa {
@@ -41,7 +42,7 @@ impl Storage for Aosoa {
     fn view(&self) -> AosoaView {
         AosoaView {
             blocks: self.blocks.raw(),
-            stride: self.stride,
+            skip: self.stride - BLOCK,
         }
     }
 
@@ -67,9 +68,7 @@ impl View for AosoaView {
 
     #[inline(always)]
     unsafe fn at(self, group: Group, field: usize, row: usize) -> *mut f32 {
-        let body = self
-            .blocks
-            .wrapping_add(row / BLOCK * self.stride + row % BLOCK);
+        let body = self.blocks.wrapping_add(row + row / BLOCK * self.skip);
         body.wrapping_add((group.first_scalar() + field) * BLOCK)
     }
 }

@@ -5,8 +5,30 @@
 
 use super::{Addresses, Group, Record, Storage, View};
 use crate::base::error::OutOfMemory;
+use crate::base::lanes::MAX_WIDTH;
 use crate::solver::kernels::{Frame, Task};
 use alloc::boxed::Box;
+
+/// Does something for each group. On a host the loop is unrolled, so that each group's addresses are
+/// worked out for it alone; a microcontroller saves the flash.
+macro_rules! each_group {
+    ($group:ident => $work:expr) => {
+        if MAX_WIDTH == 1 {
+            for $group in Group::ALL {
+                $work;
+            }
+        } else {
+            each_group!($group => $work; Velocity Travel Pose Mass Previous Force Material User);
+        }
+    };
+    ($group:ident => $work:expr; $($name:ident)*) => {
+        let _every_one: [Group; Group::ALL.len()] = [$(Group::$name),*];
+        $(
+            let $group = Group::$name;
+            $work;
+        )*
+    };
+}
 
 /// Rows of moving bodies. A row beyond the capacity is a panic.
 pub(crate) trait Table: Send + Sync {
@@ -92,9 +114,7 @@ impl<S: Storage, M: Make<S>> Rows<S, M> {
         let (source, target) = (from.0.view(), to.0.view());
         // SAFETY: the caller vouches for the rows.
         unsafe {
-            for group in Group::ALL {
-                target.store::<f32>(group, to.1, source.load(group, from.1));
-            }
+            each_group!(group => target.store::<f32>(group, to.1, source.load(group, from.1)));
             if self.payload_bytes > 0 {
                 to.0.payload(to.1)
                     .copy_from_nonoverlapping(from.0.payload(from.1), self.payload_words());
@@ -120,9 +140,9 @@ impl<S: Storage, M: Make<S>> Table for Rows<S, M> {
     }
 
     fn write(&mut self, row: usize, record: &Record) {
-        for group in Group::ALL {
-            self.set(group, row, record[group as usize]);
-        }
+        let view = self.holding(row).view();
+        // SAFETY: `holding` checks the row.
+        unsafe { each_group!(group => view.store(group, row, record[group as usize])) };
         if self.payload_bytes > 0 {
             // SAFETY: the row has been checked, and has this many bytes.
             unsafe { (*self.payload_address(row)).fill(0) };

@@ -14,7 +14,7 @@ use crate::{Pose, Vec2};
 pub(crate) use distance::Convex;
 pub(crate) use path::{Arrival, Goal, Path};
 pub(crate) use sweep::{Sweep, Visit};
-pub(crate) use wide_tree::WideTree;
+pub(crate) use wide_tree::{Names, WideTree};
 
 /// Newton's method is exact on an edge, and quick on a curve unless the path only grazes it. Even
 /// then each round quarters the gap.

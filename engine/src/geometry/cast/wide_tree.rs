@@ -23,12 +23,22 @@ struct Node {
     children: [u32; FAN],
     /// One bit for each child that is an item.
     items: u32,
+    /// How many items the nodes before it have.
+    items_before: u32,
 }
 
 #[derive(Clone, Copy)]
 struct Leaf {
     bounds: Aabb,
     item: u32,
+}
+
+/// What a sweep gives its visitor.
+#[derive(Clone, Copy)]
+pub(crate) enum Names {
+    Items,
+    /// In [`WideTree::items`].
+    Positions,
 }
 
 #[derive(Default)]
@@ -61,12 +71,21 @@ impl WideTree {
         }
     }
 
+    /// The items, with neighbours one after another.
+    pub fn items(&self) -> impl Iterator<Item = u32> {
+        self.nodes.iter().flat_map(|node| {
+            let lanes = (0..FAN).filter(|lane| node.items >> lane & 1 != 0);
+            lanes.map(|lane| node.children[lane])
+        })
+    }
+
     /// Visits the items whose boxes a sweep enters, the nearer ones mostly first. Returns the
     /// limit that the last visit left.
-    pub fn sweep(&self, simd: Simd, sweep: &Sweep, limit: f32, visit: Visit) -> f32 {
+    pub fn sweep(&self, simd: Simd, names: Names, sweep: &Sweep, limit: f32, visit: Visit) -> f32 {
         assert!(simd.is_available());
         let descent = Descent {
             nodes: &self.nodes,
+            names,
             sweep,
             limit,
             visit,
@@ -108,6 +127,7 @@ fn add_node(nodes: &mut Vec<Node>, leaves: &mut [Leaf]) -> Aabb {
         sides: [[[f32::INFINITY; FAN], [f32::NEG_INFINITY; FAN]]; 2],
         children: [0; FAN],
         items: 0,
+        items_before: 0,
     };
     let mut all = leaves[0].bounds;
     for (lane, leaves) in leaves.chunks_mut(share).enumerate() {
@@ -122,6 +142,9 @@ fn add_node(nodes: &mut Vec<Node>, leaves: &mut [Leaf]) -> Aabb {
         (min_y[lane], max_y[lane]) = (bounds.min_y, bounds.max_y);
         all = all.union(&bounds);
     }
+    node.items_before = nodes
+        .last()
+        .map_or(0, |last| last.items_before + last.items.count_ones());
     nodes.push(node);
     all
 }
@@ -151,6 +174,7 @@ fn partition(leaves: &mut [Leaf], share: usize) {
 
 struct Descent<'a, 'b> {
     nodes: &'a [Node],
+    names: Names,
     sweep: &'a Sweep,
     limit: f32,
     visit: Visit<'b>,
@@ -179,7 +203,13 @@ impl Kernel for Descent<'_, '_> {
             while items != 0 {
                 let lane = items.trailing_zeros() as usize % FAN;
                 if enters[lane] <= self.limit {
-                    self.limit = (self.visit)(node.children[lane], enters[lane]);
+                    let name = match self.names {
+                        Names::Items => node.children[lane],
+                        Names::Positions => {
+                            node.items_before + (node.items & ((1 << lane) - 1)).count_ones()
+                        }
+                    };
+                    self.limit = (self.visit)(name, enters[lane]);
                 }
                 items &= items - 1;
             }

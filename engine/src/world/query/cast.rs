@@ -3,9 +3,8 @@
 use super::{Hit, QueryFilter};
 use crate::base::lanes::Lanes;
 use crate::base::math::Aabb;
-use crate::bodies::Collider;
 use crate::geometry::Hull;
-use crate::geometry::cast::{self, Convex, Impact, Sweep};
+use crate::geometry::cast::{self, Convex, Impact};
 use crate::{Pose, Shape, Vec2, World};
 
 impl World {
@@ -57,44 +56,26 @@ impl World {
         if !(squared > 0.0 && squared.is_finite() && center.is_finite()) {
             return None;
         }
-        let (bodies, area) = (&self.bodies, start.union(&start.shifted(travel)));
-        let mut first: Option<Hit> = None;
-        self.sweep_all(&Sweep::new(start, travel), &mut |id, enters| {
-            bodies.colliders_in(bodies.collider(id), &area, &mut |collider| {
-                if self.sees(filter, collider) {
-                    let pose = bodies.shape_pose(collider);
-                    let impact = meet(bodies.hull_of(collider), pose)
-                        .filter(|_| !self.is_behind(collider, pose.undo(center)));
-                    let hit = impact.map(|impact| self.hit(collider, pose, impact, enters));
-                    let order = |hit: Hit| (hit.fraction, hit.body, hit.piece);
-                    if hit.is_some_and(|hit| first.is_none_or(|first| order(hit) < order(first))) {
-                        first = hit;
-                    }
+        let (bodies, mut first) = (&self.bodies, None::<Hit>);
+        self.each_target(start, travel, &filter, |target, enters| {
+            if let Some(impact) = meet(target.hull(bodies), target.pose)
+                && !target.turns_its_back(self, center)
+            {
+                let hit = Hit {
+                    body: target.body,
+                    piece: bodies.piece_index(target.collider) as usize,
+                    // Rounding must not put it before its box, for which a tie would be passed over.
+                    fraction: impact.fraction.greater(enters),
+                    point: target.pose.apply(impact.point),
+                    normal: target.pose.rotation.apply(impact.normal),
+                };
+                let order = |hit: Hit| (hit.fraction, hit.body, hit.piece);
+                if first.is_none_or(|first| order(hit) < order(first)) {
+                    first = Some(hit);
                 }
-                true
-            });
+            }
             first.map_or(1.0, |hit| hit.fraction)
         });
         first
-    }
-
-    /// Whether a point in a collider's coordinates is on the side from which that is not solid.
-    pub(in crate::world) fn is_behind(&self, collider: Collider, point: Vec2) -> bool {
-        self.bodies.is_one_sided(collider) && {
-            let hull = self.bodies.hull_of(collider);
-            hull.normals[1].dot(point - hull.shape.vertices()[0]) < 0.0
-        }
-    }
-
-    /// Rounding must not put a hit before its box, which an equal hit might have had passed over.
-    fn hit(&self, collider: Collider, pose: Pose, impact: Impact, enters: f32) -> Hit {
-        let bodies = &self.bodies;
-        Hit {
-            body: bodies.slots.handle(bodies.tag(collider.place).slot),
-            piece: bodies.piece_index(collider) as usize,
-            fraction: impact.fraction.greater(enters),
-            point: pose.apply(impact.point),
-            normal: pose.rotation.apply(impact.normal),
-        }
     }
 }

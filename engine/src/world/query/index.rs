@@ -5,13 +5,14 @@
 //! pays to build a wide tree of them, and in time one of the static shapes too. Either way a shape is
 //! visited just if the sweep enters its own box, so no result depends on the way.
 
+use super::Target;
 use crate::World;
 use crate::base::error::OutOfMemory;
 use crate::base::lanes::MAX_WIDTH;
 use crate::base::math::Aabb;
 use crate::base::memory::Pool;
 use crate::bodies::{Bodies, Place, bounds_of, number};
-use crate::geometry::cast::{Sweep, Visit, WideTree};
+use crate::geometry::cast::{Names, Sweep, Visit, WideTree};
 use alloc::vec::Vec;
 
 /// A microcontroller has few bodies, and no flash or memory to spare for wide trees.
@@ -30,6 +31,8 @@ pub(in crate::world) enum Set {
 #[derive(Default)]
 struct Indexed {
     tree: WideTree,
+    /// Of a tree of static shapes, in its order, once queries have been announced.
+    targets: Vec<Target>,
     is_built: bool,
     /// The queries announced since the set last changed.
     queries: usize,
@@ -52,7 +55,9 @@ impl Index {
     }
 
     pub fn bytes(&self) -> usize {
-        (self.0.iter()).fold(self.0.bytes(), |sum, set| sum + set.tree.bytes())
+        (self.0.iter()).fold(self.0.bytes(), |sum, set| {
+            sum + set.tree.bytes() + set.targets.bytes()
+        })
     }
 }
 
@@ -67,6 +72,26 @@ impl World {
             // Queries are right without an index, so a lack of memory is no error.
             let _ = self.prepare_index(set, count);
         }
+        let _ = self.prepare_targets();
+    }
+
+    fn prepare_targets(&mut self) -> Result<(), OutOfMemory> {
+        let (bodies, is_on) = (&self.bodies, HAS_WIDE_TREES && self.finder.is_on());
+        let Some(indexed) = self.index.0.get_mut(Set::Static as usize).filter(|_| is_on) else {
+            return Ok(());
+        };
+        let (len, room) = bodies.statics.tree.size();
+        if self.settings.limits().is_some() {
+            indexed.targets.reserve_total(room)?;
+        }
+        if indexed.is_built && indexed.targets.is_empty() {
+            indexed.targets.reserve_total(len)?;
+            let colliders = indexed.tree.items().map(|id| bodies.collider(id));
+            indexed
+                .targets
+                .extend(colliders.map(|collider| Target::new(bodies, collider)));
+        }
+        Ok(())
     }
 
     pub(in crate::world) fn prepare_index(
@@ -83,6 +108,7 @@ impl World {
         let (bodies, indexed) = (&self.bodies, &mut self.index.0[set as usize]);
         if has_changed {
             (indexed.is_built, indexed.queries, indexed.steps) = (false, 0, self.steps);
+            indexed.targets.clear();
             self.finder.moved[set as usize] = false;
         }
         if indexed.is_built {
@@ -94,11 +120,11 @@ impl World {
             Set::Static if is_on => bodies.statics.tree.size(),
             Set::Static => (bodies.statics.len(), bodies.statics.capacity),
         };
+        let in_tree = set == Set::Static && is_on;
         if self.settings.limits().is_some() {
             indexed.tree.reserve_total(room)?;
         }
         indexed.queries = indexed.queries.saturating_add(count);
-        let in_tree = set == Set::Static && is_on;
         if indexed.queries >= SCANS_IN_A_BUILD.max(usize::from(in_tree) * len / BOXES_IN_A_DESCENT)
         {
             indexed.tree.reserve_total(len)?;
@@ -116,9 +142,15 @@ impl World {
         self.finder.moved[set as usize] || (set == Set::Awake && has_stepped)
     }
 
-    fn wide_tree(&self, set: Set) -> Option<&WideTree> {
+    fn current_index(&self, set: Set) -> Option<&Indexed> {
         let indexed = self.index.0.get(set as usize).filter(|_| HAS_WIDE_TREES)?;
-        (indexed.is_built && !self.has_changed(set)).then_some(&indexed.tree)
+        (indexed.is_built && !self.has_changed(set)).then_some(indexed)
+    }
+
+    /// A wide tree of the static shapes, and their targets by position.
+    pub(super) fn static_targets(&self) -> Option<(&WideTree, &[Target])> {
+        let Indexed { tree, targets, .. } = self.current_index(Set::Static)?;
+        (!targets.is_empty()).then_some((tree, targets))
     }
 
     /// Visits the colliders of a set, by id: whole bodies, or the pieces of static ones. Returns the
@@ -131,8 +163,8 @@ impl World {
         visit: Visit,
     ) -> f32 {
         let bodies = &self.bodies;
-        if let Some(tree) = self.wide_tree(set) {
-            return tree.sweep(self.platform.simd, sweep, limit, visit);
+        if let Some(Indexed { tree, .. }) = self.current_index(set) {
+            return tree.sweep(self.platform.simd, Names::Items, sweep, limit, visit);
         } else if set == Set::Static && self.finder.is_on() {
             return bodies.statics.tree.sweep(sweep, limit, visit);
         }

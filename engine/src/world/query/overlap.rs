@@ -1,9 +1,9 @@
 //! The bodies that a shape overlaps.
 
-use super::QueryFilter;
+use super::{QueryFilter, Target};
 use crate::bodies::{Collider, Place};
 use crate::geometry::Hull;
-use crate::geometry::cast::{Convex, Sweep};
+use crate::geometry::cast::Convex;
 use crate::{Handle, Pose, Shape, Vec2, World};
 
 impl World {
@@ -23,32 +23,28 @@ impl World {
             return 0;
         }
         let (bodies, hull, area) = (&self.bodies, Hull::new(shape), shape.bounds_at(pose));
-        let first_overlap_in = |collider| {
-            let mut first = None;
-            bodies.colliders_in(collider, &area, &mut |collider| {
-                let overlaps = self.sees(filter, collider) && {
-                    let own = Convex::new(&hull, bodies.shape_pose(collider).sees(pose));
-                    Convex::new(bodies.hull_of(collider), Pose::default()).overlaps(&own)
-                };
-                first = overlaps.then_some(collider);
-                !overlaps
-            });
-            first
+        let overlaps = |target: &Target| {
+            let own = Convex::new(&hull, target.pose.sees(pose));
+            Convex::new(target.hull(bodies), Pose::default()).overlaps(&own)
+        };
+        // Of a compound's pieces, the first that its own tree finds speaks for all.
+        let mut speaker = Collider::whole(Place::NOWHERE);
+        let mut speaks = |own: Collider| {
+            if speaker.place != own.place {
+                bodies.colliders_in(Collider::whole(own.place), &area, &mut |collider| {
+                    let target = Target::new(bodies, collider);
+                    let is_first = target.is_seen(&filter) && overlaps(&target);
+                    speaker = if is_first { collider } else { speaker };
+                    !is_first
+                });
+            }
+            speaker == own
         };
         let mut lowest = Lowest { found, count: 0 };
-        let mut speaker = (Place::NOWHERE, None);
-        self.sweep_all(&Sweep::new(&area, Vec2::ZERO), &mut |id, _| {
-            let (collider, mut counts) = (bodies.collider(id), false);
-            let whole = Collider::whole(collider.place);
-            if first_overlap_in(collider).is_some() {
-                // A static body is visited piece by piece, and one of them speaks for all.
-                if collider != whole && speaker.0 != collider.place {
-                    speaker = (collider.place, first_overlap_in(whole));
-                }
-                counts = collider == whole || speaker.1 == Some(collider);
-            }
-            if counts {
-                lowest.offer(bodies.slots.handle(bodies.tag(collider.place).slot));
+        self.each_target(&area, Vec2::ZERO, &filter, |target, _| {
+            let is_plain = target.collider == Collider::whole(target.collider.place);
+            if overlaps(target) && (is_plain || speaks(target.collider)) {
+                lowest.offer(target.body);
             }
             1.0
         });

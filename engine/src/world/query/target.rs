@@ -1,0 +1,49 @@
+//! All that a query asks of one convex shape, in one place.
+
+use super::QueryFilter;
+use crate::bodies::{Bodies, Collider};
+use crate::geometry::Hull;
+use crate::{Handle, Pose, Vec2, World};
+
+/// Looking these up takes a cache miss for each, one after another. So the index keeps those of the
+/// static shapes.
+#[derive(Clone, Copy)]
+pub(super) struct Target {
+    pub collider: Collider,
+    pub body: Handle,
+    /// In the world.
+    pub pose: Pose,
+    hull: u32,
+    /// 0 if its mask is.
+    layer: u32,
+    sensor: bool,
+    one_sided: bool,
+}
+
+impl Target {
+    pub fn new(bodies: &Bodies, collider: Collider) -> Self {
+        let (tag, filter) = (bodies.tag(collider.place), bodies.filter_of(collider));
+        Self {
+            collider,
+            body: bodies.slots.handle(tag.slot),
+            pose: bodies.shape_pose(collider),
+            hull: bodies.piece(collider).map_or(tag.hull, |piece| piece.hull),
+            layer: if filter.mask == 0 { 0 } else { filter.layer },
+            sensor: bodies.is_sensor(collider),
+            one_sided: bodies.is_one_sided(collider),
+        }
+    }
+
+    pub fn hull<'a>(&self, bodies: &'a Bodies) -> &'a Hull {
+        bodies.hulls.get(self.hull)
+    }
+
+    pub fn is_seen(&self, by: &QueryFilter) -> bool {
+        self.layer & by.mask != 0 && (by.sensors || !self.sensor) && by.exclude != Some(self.body)
+    }
+
+    /// Whether it is not solid from a point of the world.
+    pub fn turns_its_back(&self, world: &World, point: Vec2) -> bool {
+        self.one_sided && world.is_behind(self.collider, self.pose.undo(point))
+    }
+}
