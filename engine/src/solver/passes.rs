@@ -146,6 +146,9 @@ impl Passes<'_> {
             self.bodies(bodies);
         }
         profiler.enter(Phase::Solve);
+        if matches!(bodies, BodyPass::Restart) {
+            self.joint_pass(JointPass::Restart);
+        }
         self.joints(contacts);
         self.contacts(fused.then_some(bodies), contacts);
     }
@@ -214,18 +217,21 @@ impl Passes<'_> {
     /// The joints' part of a pass. It comes first, so that contacts have the last word.
     #[inline]
     fn joints(&mut self, pass: ContactPass) {
-        let (1.., Some(joints)) = (self.joint_threads, &mut self.joints.0) else {
-            return;
-        };
-        let pass = match pass {
+        self.joint_pass(match pass {
             ContactPass::WarmStart => JointPass::WarmStart,
             ContactPass::Push => JointPass::Push,
             ContactPass::Relax { elapsed, .. } => JointPass::Relax { elapsed },
             ContactPass::Correct => JointPass::Correct,
             ContactPass::Prepare | ContactPass::Bounce => return,
-        };
-        // SAFETY: they have been planned, nothing can have changed them since, and no other task runs.
-        unsafe { joints.run(&self.frame, self.workers, pass) };
+        });
+    }
+
+    #[inline]
+    fn joint_pass(&mut self, pass: JointPass) {
+        if let (1.., Some(joints)) = (self.joint_threads, &mut self.joints.0) {
+            // SAFETY: they have been planned, nothing has changed them since, and no other task runs.
+            unsafe { joints.run(&self.frame, self.workers, pass) };
+        }
     }
 
     /// A pass over the contacts, after one over the bodies if there are regions to fuse them in.

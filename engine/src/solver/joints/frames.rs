@@ -27,12 +27,10 @@ pub(super) fn start<V: Lanes>(row: Row<V>, poses: &Source) {
     row.set_vector(field::START_ANCHORS, anchors[0]);
     row.set_vector(field::START_ANCHORS + 2, anchors[1]);
     row.set_vector(field::START_OFFSET, offset);
-    row.set_vector(field::OWED_TORQUES, Vector::zero());
     set_anchors(row, anchors, offset);
     if row.family == Family::Hinge {
         return;
     }
-    row.set_vector(field::OWED_IMPULSE, Vector::zero());
     if matches!(row.family, Family::Prismatic | Family::Wheel) {
         let axis = row.vector(field::LOCAL_AXIS).turned(turn_a);
         row.set_vector(field::START_AXIS, axis);
@@ -88,7 +86,8 @@ fn follow<V: Lanes>(row: Row<V>, [a, b]: [Motion<V>; 2]) {
 /// The same, noting what that changes in the joint's whole impulse.
 ///
 /// `Restart` repeats the last substep's change of velocity, which was made with the old anchors.
-/// Adding the difference gives a true warm start, and saves a pass over the joints.
+/// Adding the difference gives a true warm start, and spares every other pass from keeping the
+/// joints' impulses out of that change.
 #[inline(always)]
 pub(super) fn follow_and_owe<V: Lanes>(row: Row<V>, travel: [Motion<V>; 2]) {
     let before = whole_impulse(row);

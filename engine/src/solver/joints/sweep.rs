@@ -32,6 +32,9 @@ const FREE_HINGE: Class = Class {
 pub(crate) enum JointPass {
     /// Reads the poses, and applies the last step's impulses.
     WarmStart,
+    /// Completes the warm start that `Restart` has begun. It needs a pass of its own: if a joint were
+    /// solved before its neighbours had been given theirs, a taut net would begin to shake.
+    Restart,
     /// Pulls errors in, softly.
     Push,
     /// Solves rigidly. After travel of `elapsed` seconds, if any, it first follows the bodies.
@@ -158,11 +161,10 @@ impl Sweep<'_> {
             frames::follow_and_owe(row, [self.travel(row, 0), self.travel(row, 1)]);
         }
         let mut motions = [row.motion(&self.motions, 0), row.motion(&self.motions, 1)];
-        if self.pass == JointPass::Push {
-            row.apply(&mut motions, frames::owed(row));
-        }
         let impulse = if self.pass == JointPass::WarmStart {
             frames::whole_impulse(row)
+        } else if self.pass == JointPass::Restart {
+            frames::owed(row)
         } else {
             let iteration = Iteration {
                 row,
