@@ -216,8 +216,16 @@ unsafe fn over_contacts<L: View>(
                 frame,
                 spans,
             }),
+            ContactPass::Relax { elapsed, first } if MAX_WIDTH > 1 && elapsed > 0.0 => {
+                simd.run(ContactLoop {
+                    pass: solve::Relax::<false> { elapsed, first },
+                    view,
+                    frame,
+                    spans,
+                })
+            }
             ContactPass::Relax { elapsed, first } => simd.run(ContactLoop {
-                pass: solve::Relax { elapsed, first },
+                pass: solve::Relax::<true> { elapsed, first },
                 view,
                 frame,
                 spans,

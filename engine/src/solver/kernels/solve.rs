@@ -23,8 +23,8 @@ const BOUNCE_ROUNDS: usize = 4;
 
 /// Defines a pass over the contacts that finds none parted.
 macro_rules! pass {
-    ($name:ident, |$pass:tt, $row:ident, $frame:tt| $body:block) => {
-        impl OverContacts for $name {
+    ($name:ident $(<$flag:ident>)?, |$pass:tt, $row:ident, $frame:tt| $body:block) => {
+        impl $(<const $flag: bool>)? OverContacts for $name $(<$flag>)? {
             #[inline(always)]
             fn apply<V: Lanes, L: View, const KIND: u8>(self, $row: Row<V, L, KIND>, $frame: &Frame, _: usize) -> u32 {
                 let $pass = self;
@@ -127,13 +127,14 @@ pass!(Push, |_, row, frame| {
     motion.finish();
 });
 
+/// Without `MAY_ROCK` it serves only `Soft`, which is a tenth faster for the registers that this frees.
 #[derive(Clone, Copy)]
-pub(super) struct Relax {
+pub(super) struct Relax<const MAY_ROCK: bool> {
     pub elapsed: f32,
     pub first: bool,
 }
 
-pass!(Relax, |pass, row, frame| {
+pass!(Relax<MAY_ROCK>, |pass, row, frame| {
     if pass.elapsed > 0.0 {
         let travel = Motion::travel(row, pass.elapsed);
         each_point!(|_, point| {
@@ -155,7 +156,7 @@ pass!(Relax, |pass, row, frame| {
         motion.push(point, new - old);
         load = load + new;
     });
-    if !Row::<V, L, KIND>::ROUND && pass.elapsed == 0.0 {
+    if MAY_ROCK && !Row::<V, L, KIND>::ROUND && pass.elapsed == 0.0 {
         rock(row, frame, &mut motion);
     }
     let (old, limit) = (
