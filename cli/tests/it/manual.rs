@@ -98,9 +98,10 @@ fn the_experiments_are_valid_and_their_script_runs_what_the_manual_shows() {
     commands.retain(|line| line.starts_with("physlab run"));
     let planned: String = commands
         .iter()
+        .map(|line| line.replace("docs/", &format!("{}/docs/", root().display())))
         .map(|line| shell(&desk, &format!("{line} --dry-run")).out)
         .collect();
-    assert_eq!(commands.len(), 5);
+    assert_eq!(commands.len(), 8);
     has(&planned, "free-fall/count=5000000/heap-shuffled\n");
     let mut script = desk.program(root().join("ci/experiments"));
     assert_eq!(

@@ -10,7 +10,7 @@ use crate::bodies::{Bodies, Place};
 use crate::contacts::{Contacts, field};
 
 /// With fewer contacts than this the graph stays in the cache too.
-const FEWEST_CONTACTS: usize = if MAX_WIDTH > 1 { 1024 } else { usize::MAX };
+const FEWEST_CONTACTS: usize = 1024;
 
 #[derive(Default)]
 pub(in crate::broadphase) struct Partners {
@@ -21,16 +21,18 @@ pub(in crate::broadphase) struct Partners {
 
 impl Partners {
     pub fn reserve_total(&mut self, bodies: usize, contacts: usize) -> Result<(), OutOfMemory> {
-        self.later.lengthen(if contacts >= FEWEST_CONTACTS {
-            bodies.min(1 << 16)
-        } else {
-            0
-        })
+        self.later
+            .lengthen(if MAX_WIDTH > 1 && contacts >= FEWEST_CONTACTS {
+                bodies.min(1 << 16)
+            } else {
+                0
+            })
     }
 
     pub fn begin(&mut self, bodies: &Bodies, contacts: &Contacts) {
         let (awake, count) = (bodies.moving.awake, contacts.graph.len);
-        self.in_use = count >= FEWEST_CONTACTS.max(awake / 2)
+        self.in_use = MAX_WIDTH > 1
+            && count >= FEWEST_CONTACTS.max(awake / 2)
             && awake <= 1 << 16
             && self.reserve_total(bodies.moving.capacity, count).is_ok();
         if !self.in_use {

@@ -10,7 +10,7 @@ use crate::bodies::{Bodies, Place, flag};
 const SAMPLE: usize = 16;
 const QUORUM: usize = 3;
 /// Fewer bodies than this, as a microcontroller has, are not worth sorting out.
-const FEWEST: usize = if MAX_WIDTH > 1 { 64 } else { usize::MAX };
+const FEWEST: usize = 64;
 
 /// No two bodies with the same key meet.
 fn key(bodies: &Bodies, row: u32) -> Option<(u32, u32)> {
@@ -25,7 +25,7 @@ fn key(bodies: &Bodies, row: u32) -> Option<(u32, u32)> {
 
 /// Moves a large crowd to the front of some rows and counts it, if there is one.
 pub(super) fn put_first(rows: &mut [u32], bodies: &Bodies) -> Option<usize> {
-    if rows.len() < FEWEST {
+    if MAX_WIDTH == 1 || rows.len() < FEWEST {
         return None;
     }
     // The odd term keeps the sample from falling in step with bodies that alternate.

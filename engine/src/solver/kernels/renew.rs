@@ -118,7 +118,7 @@ impl Kernel for Together<'_> {
         }
         let (mut pairs, mut left) = (Pairs::new(frame.bodies, colliders(frame, first)[0]), stale);
         while left != 0 {
-            let lane = left.trailing_zeros() as usize % MAX_WIDTH;
+            let lane = left.trailing_zeros() as usize & (MAX_WIDTH - 1);
             // SAFETY: only the row's own lanes are stale.
             pairs.add(lane, colliders(frame, unsafe { first.beside(lane) }));
             left &= left - 1;
