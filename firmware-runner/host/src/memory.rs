@@ -19,7 +19,7 @@ const MIN_RAM: u32 = MIN_DATA + MIN_STACK;
 /// A loaded world passes through the stack several times over.
 const SNAPSHOT_STACK: u32 = 16 * KIB;
 /// The most RAM that is set aside for a plain image, and for one with optional parts.
-const MAX_CODE_IN_RAM: u32 = 160 * KIB;
+const MAX_CODE_IN_RAM: u32 = 176 * KIB;
 const MAX_LARGE_CODE_IN_RAM: u32 = 256 * KIB;
 const FROM_RAM_GIVEN: &str = "`--from-ram` was given";
 const NO_FLASH: &str = "probe-rs knows no flash that it boots from";

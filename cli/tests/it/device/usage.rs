@@ -29,7 +29,7 @@ fn a_bad_target_or_flag_is_refused_before_anything_runs() {
         ("--target qemu:esp32s3", "Xtensa"),
         ("--target qemu:RP2041", "RP2040"),
         (
-            "--target qemu:LPC54101J256BD64",
+            "--target qemu:LPC54102J256BD64",
             "--rust-target thumbv7em-none-eabihf",
         ),
         (
@@ -140,6 +140,6 @@ fn a_project_does_what_its_chip_needs_at_boot() {
     }
     // Code is fetched through the instruction bus, and the rest read through the data bus.
     let memory = desk.read("esp32c3/memory.x");
-    has(&memory, "FLASH : ORIGIN = 0x403b8000");
+    has(&memory, "FLASH : ORIGIN = 0x403b4000");
     has(&memory, "STACK : ORIGIN = 0x3fc80000");
 }
