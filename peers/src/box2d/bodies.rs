@@ -48,11 +48,13 @@ impl BodyFactory<'_> {
         let geometry = geometry.transpose()?;
         let body = self.body(def, collides);
         let mut shape = self.shape_def(def, Surface::of(def));
-        // Box2D only estimates the mass of a rounded polygon.
         let weighs_itself = match def.mass {
             Mass::Density(density) => {
                 shape.density = density;
-                collides && def.shape.rounding() == 0.0 && !def.fixed_rotation
+                !def.fixed_rotation
+                    && geometry
+                        .as_ref()
+                        .is_some_and(|geometry| geometry.weighs_as(&def.shape))
             }
             _ => false,
         };

@@ -64,6 +64,16 @@ impl B2Geometry {
         }))
     }
 
+    /// Whether Box2D's mass for it is that of `shape`. It only estimates a rounded polygon's.
+    pub fn weighs_as(&self, shape: &Shape) -> bool {
+        match self {
+            Self::Polygon(polygon) => {
+                polygon.radius == 0.0 && polygon.count as usize == shape.vertices().len()
+            }
+            _ => true,
+        }
+    }
+
     /// The body must live.
     pub fn attach(&self, body: b2BodyId, def: &b2ShapeDef) {
         // SAFETY: the body was just made, and the geometry is valid.
@@ -89,21 +99,41 @@ fn segment(from: Vec2, to: Vec2) -> Result<b2Segment, EngineError> {
 }
 
 fn polygon(vertices: &[Vec2], radius: f32, pose: Pose) -> Result<b2Polygon, EngineError> {
-    // The shape is a hull already, so Box2D need not spend time on finding one.
-    let (points, count) = point_array(vertices.iter().copied());
-    let hull = b2Hull { points, count };
-    // SAFETY: `count` is within `points`, and only a valid hull is made a polygon.
+    // SAFETY: `hull` gives only valid ones.
     unsafe {
         let polygon = match half_extents(vertices) {
             Some(half) => b2MakeRoundedBox(half.x, half.y, radius),
-            None if b2ValidateHull(&hull) => b2MakePolygon(&hull, radius),
-            None => return Err(TOO_FINE),
+            None => b2MakePolygon(&hull(vertices)?, radius),
         };
         Ok(match pose == Pose::default() {
             true => polygon,
             false => b2TransformPolygon(b2_transform(pose), &polygon),
         })
     }
+}
+
+/// The shape is a hull already, so Box2D need not spend time on finding one. But it refuses a corner
+/// that is within its slop of being straight, so those are left out.
+fn hull(vertices: &[Vec2]) -> Result<b2Hull, EngineError> {
+    let (points, count) = point_array(vertices.iter().copied());
+    let mut hull = b2Hull { points, count };
+    // SAFETY: `count` is within `points`.
+    while !unsafe { b2ValidateHull(&hull) } {
+        let corners = &mut hull.points[..hull.count as usize];
+        let count = corners.len();
+        let is_straight = |&index: &usize| {
+            let [before, at, after] =
+                [count - 1, 0, 1].map(|offset| vec2(corners[(index + offset) % count]));
+            (at - before).cross(after - before) <= SLOP * (after - before).length()
+        };
+        let straight = (0..count)
+            .find(is_straight)
+            .filter(|_| count > 3)
+            .ok_or(TOO_FINE)?;
+        corners[straight..].rotate_left(1);
+        hull.count -= 1;
+    }
+    Ok(hull)
 }
 
 /// Up to eight points as Box2D holds them, and their count.

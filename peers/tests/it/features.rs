@@ -107,3 +107,14 @@ fn a_change_of_mass_or_mask_reaches_a_whole_compound() {
         ]"#,
     );
 }
+
+#[test]
+fn a_corner_that_is_all_but_straight_is_played_with_its_mass() {
+    holds(
+        r#"steps: 30, bodies: [
+            FLOOR,
+            Body(name: "lid", shape: Polygon([(-1, 0), (1, 0), (1, 0.1), (0, 0.104), (-1, 0.1)])),
+        ],
+        expect: [(of: "lid", measure: Mass, min: 0.2039, max: 0.2041), (of: "lid", measure: Drift, max: 0.01)]"#,
+    );
+}
