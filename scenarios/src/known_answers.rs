@@ -42,15 +42,16 @@ pub const ALL: &[KnownAnswer] = known_answers! {
     "damping": ["speed-decays" "spin-decays" "terminal-speed"];
     "mass": ["clockwise-polygon" "density-times-area" "given-inertia" "mass-changed"
         "momentum-is-shared" "offset-centre"];
-    "contacts": ["each-shape-rests" "glancing-blow" "graze-lintel" "marble" "same-centre"] unsolved
-        ["near-miss"];
-    "friction": ["disc-rolls" "ladder-holds" "ladder-slips" "skid-becomes-roll" "slide-or-roll"
-        "slope-holds" "slope-slides" "slope-tips" "stopping-distance"] unsolved ["bounce-friction"
-        "seated-box-never-slides"];
+    "contacts": ["each-shape-rests" "glancing-blow" "graze-lintel" "marble" "near-miss"
+        "same-centre" "spin-clears-floor"];
+    "friction": ["bounce-friction" "disc-rolls" "ladder-holds" "ladder-slips"
+        "seated-ball-never-rolls" "seated-box-never-slides" "skid-becomes-roll" "slide-or-roll"
+        "slope-holds" "slope-slides" "slope-tips" "stopping-distance"];
     "restitution": ["bounce-gains-nothing" "bounce-height" "bounce-threshold" "elastic-gas"
         "larger-restitution-counts" "slow-billiards" "unequal-masses"] unsolved ["cradle-touching"
         "flat-drop"];
-    "stacks": ["arch-falls" "arch-stands" "heavy-on-light" "overhang-falls"];
+    "stacks": ["arch-falls" "arch-stands" "heavy-on-light" "overhang-falls" "seated-leaning-column"
+        "tiny-column"];
     "ground": ["buried" "crest" "seam-bar-leaves-segments" "seam-bounce" "seam-buried-tip"
         "seam-rod-leaves-room" "seam-slanted-cut" "seam-wedge-enters-wall" "seams" "squeezed"]
         unsolved ["kinematic-tiles"];
@@ -62,16 +63,16 @@ pub const ALL: &[KnownAnswer] = known_answers! {
     "sleep": ["kinematic-wakes" "made-asleep" "rest-sleeps" "sleep-off" "support-removed"];
     "handles": ["one-slot-reused" "removed-is-gone" "removed-twice"];
     "pools": ["pool-full"];
-    "snapshots": ["reload-changes-nothing"];
-    "impulse-solver": ["impulse-column"];
+    "snapshots": ["reload-changes-nothing" "rollback-changes-nothing"];
+    "impulse-solver": ["impulse-bounce-dies" "impulse-column" "impulse-post"];
     "shapes": ["capsule-lies-down" "cup-holds-ball" "rounded-box"];
     "compounds": ["hammer-mass" "sensor-foot" "shapes-have-own-friction" "table-touches-once"];
     "chains": ["capsule-slides-on-chain" "closed-room" "jump-through" "two-sided-chain"];
     "continuous": ["bullet-hits-plank" "crosses-sensor" "fast-slide-is-free" "thin-wall-stops"];
     "queries": ["casts" "chain-has-one-side" "ground-check" "overlap-counts-bodies" "sees-edits"
         "starts-inside"];
-    "joints": ["cart-crosses-bridge" "hanging-load" "joined-bodies-overlap" "pendulum-period"
-        "rope-is-slack" "slider-on-slope" "weld-turns-as-one" "whirled-chain"];
+    "joints": ["cart-crosses-bridge" "cut-wakes" "hanging-load" "joined-bodies-overlap"
+        "pendulum-period" "rope-is-slack" "slider-on-slope" "weld-turns-as-one" "whirled-chain"];
     "motors": ["linear-motor" "motor-and-limit" "motor-as-brake"];
     "springs": ["hinge-finds-target" "spring-frequency" "suspension-sags"];
 };
