@@ -17,7 +17,7 @@ const MIN_DATA: u32 = 3 * KIB;
 const MIN_STACK: u32 = 6 * KIB;
 const MIN_RAM: u32 = MIN_DATA + MIN_STACK;
 /// A loaded world passes through the stack several times over.
-const SNAPSHOT_STACK: u32 = 16 * KIB;
+const SNAPSHOT_STACK: u32 = 9 * KIB;
 /// The most RAM that is set aside for a plain image, and for one with optional parts.
 const MAX_CODE_IN_RAM: u32 = 176 * KIB;
 const MAX_LARGE_CODE_IN_RAM: u32 = 256 * KIB;

@@ -156,10 +156,18 @@ impl Engine for World {
     }
 
     fn reload(&mut self) -> Result<(), EngineError> {
-        *self = self.load_like(&self.save()).map_err(|error| match error {
-            SnapshotError::Setup(SetupError::OutOfMemory) => EngineError::OutOfMemory,
-            _ => EngineError::Rejected("the world's own snapshot did not load"),
-        })?;
+        // `map_err` would put one more copy of the world on a microcontroller's stack.
+        match self.load_like(&self.save()) {
+            Ok(ref mut loaded) => core::mem::swap(self, loaded),
+            Err(SnapshotError::Setup(SetupError::OutOfMemory)) => {
+                return Err(EngineError::OutOfMemory);
+            }
+            Err(_) => {
+                return Err(EngineError::Rejected(
+                    "the world's own snapshot did not load",
+                ));
+            }
+        }
         Ok(())
     }
 

@@ -109,11 +109,11 @@ fn solvers_broad_phases_and_snapshots_work_as_on_the_host() {
 
 #[test]
 #[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
-fn armv6m_has_the_stack_to_reload() {
+fn the_smallest_chip_has_the_stack_to_reload() {
     let desk = Desk::new();
     let text = "Scenario(steps: 5, bodies: [Body(shape: Circle(radius: 1))], actions: [At(step: 2, action: Reload)])";
     fs::write(desk.path("reload.ron"), text).unwrap();
-    desk.ok("run reload.ron --layout aos --target host,qemu:RP2040 --out out");
+    desk.ok("run reload.ron --layout aos --target host,qemu:microbit --out out");
     assert_eq!(desk.summary("status"), ["ok"; 2]);
 }
 

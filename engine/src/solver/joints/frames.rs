@@ -3,8 +3,8 @@
 //! Unlike a contact's, they follow the bodies in every substep, or a whirled chain would fly apart.
 
 use super::row::{Motion, Row, Source, Wrench};
-use super::vector::Vector;
 use crate::base::lanes::Lanes;
+use crate::base::wide_math::WideVec;
 use crate::bodies::layout::Group;
 use crate::joints::{Family, field, unwrapped};
 use crate::solver::kernels::turn;
@@ -20,10 +20,10 @@ pub(super) fn start<V: Lanes>(row: Row<V>, poses: &Source) {
         row.gather(poses, Group::Pose, 0),
         row.gather(poses, Group::Pose, 1),
     );
-    let (turn_a, turn_b) = (Vector::new(a[2], a[3]), Vector::new(b[2], b[3]));
+    let (turn_a, turn_b) = (WideVec::new(a[2], a[3]), WideVec::new(b[2], b[3]));
     let [local_a, local_b] = row.both_vectors(field::LOCAL_ANCHORS);
     let anchors = [local_a.turned(turn_a), local_b.turned(turn_b)];
-    let offset = Vector::new(b[0] - a[0], b[1] - a[1]);
+    let offset = WideVec::new(b[0] - a[0], b[1] - a[1]);
     row.set_vector(field::START_ANCHORS, anchors[0]);
     row.set_vector(field::START_ANCHORS + 2, anchors[1]);
     row.set_vector(field::START_OFFSET, offset);
@@ -64,7 +64,7 @@ pub(super) fn start<V: Lanes>(row: Row<V>, poses: &Source) {
 #[inline(always)]
 fn follow<V: Lanes>(row: Row<V>, [a, b]: [Motion<V>; 2]) {
     let ((cos_a, sin_a), (cos_b, sin_b)) = (turn(a.angular), turn(b.angular));
-    let (turn_a, turn_b) = (Vector::new(cos_a, sin_a), Vector::new(cos_b, sin_b));
+    let (turn_a, turn_b) = (WideVec::new(cos_a, sin_a), WideVec::new(cos_b, sin_b));
     let [start_a, start_b] = row.both_vectors(field::START_ANCHORS);
     let offset = row.vector(field::START_OFFSET) + (b.linear - a.linear);
     set_anchors(
@@ -144,7 +144,7 @@ pub(super) fn start_cold_if_wild<V: Lanes>(row: Row<V>, turns: [V; 2], substep: 
 pub(super) fn owed<V: Lanes>(row: Row<V>) -> Wrench<V> {
     Wrench {
         linear: if row.family.holds_a_point() {
-            Vector::zero()
+            WideVec::zero()
         } else {
             row.vector(field::OWED_IMPULSE)
         },
@@ -171,7 +171,7 @@ pub(super) fn whole_impulse<V: Lanes>(row: Row<V>) -> Wrench<V> {
 
 /// From each body's centre to where the joint pushes it. A line pushes A where B's anchor is.
 #[inline(always)]
-pub(super) fn levers<V: Lanes>(row: Row<V>) -> [Vector<V>; 2] {
+pub(super) fn levers<V: Lanes>(row: Row<V>) -> [WideVec<V>; 2] {
     let [a, b] = row.both_vectors(field::ANCHORS);
     if row.family.holds_a_point() {
         [a, b]
@@ -181,7 +181,7 @@ pub(super) fn levers<V: Lanes>(row: Row<V>) -> [Vector<V>; 2] {
 }
 
 #[inline(always)]
-pub(super) fn at_anchors<V: Lanes>(row: Row<V>, linear: Vector<V>, angular: V) -> Wrench<V> {
+pub(super) fn at_anchors<V: Lanes>(row: Row<V>, linear: WideVec<V>, angular: V) -> Wrench<V> {
     let [a, b] = levers(row);
     Wrench {
         linear,
@@ -200,7 +200,7 @@ pub(super) fn coordinate<V: Lanes>(row: Row<V>) -> V {
 }
 
 #[inline(always)]
-fn set_anchors<V: Lanes>(row: Row<V>, [a, b]: [Vector<V>; 2], offset: Vector<V>) {
+fn set_anchors<V: Lanes>(row: Row<V>, [a, b]: [WideVec<V>; 2], offset: WideVec<V>) {
     let separation = offset + (b - a);
     row.set_vector(field::ANCHORS, a);
     row.set_vector(field::ANCHORS + 2, b);

@@ -1,9 +1,9 @@
 //! A joint row as the kernels see it, and its way to its bodies.
 #![allow(unsafe_code)]
 
-use super::vector::Vector;
 use crate::Pose;
 use crate::base::lanes::{Lanes, MAX_WIDTH};
+use crate::base::wide_math::WideVec;
 use crate::bodies::layout::{Addresses, Group, View};
 use crate::bodies::{Bodies, Place};
 use crate::joints::{Class, Family, field};
@@ -41,14 +41,14 @@ impl<'a> Source<'a> {
 /// An impulse on B, with its opposite on A, and the angular impulse about each one's centre.
 #[derive(Clone, Copy)]
 pub(super) struct Wrench<V> {
-    pub linear: Vector<V>,
+    pub linear: WideVec<V>,
     pub angular: [V; 2],
 }
 
 /// The velocity, or the travel, of one body.
 #[derive(Clone, Copy)]
 pub(super) struct Motion<V> {
-    pub linear: Vector<V>,
+    pub linear: WideVec<V>,
     pub angular: V,
 }
 
@@ -56,7 +56,7 @@ impl<V: Lanes> Motion<V> {
     #[inline(always)]
     pub fn zero() -> Self {
         Self {
-            linear: Vector::zero(),
+            linear: WideVec::zero(),
             angular: V::zero(),
         }
     }
@@ -113,12 +113,12 @@ impl<V: Lanes> Row<V> {
     }
 
     #[inline(always)]
-    pub fn vector(self, field: usize) -> Vector<V> {
-        Vector::new(self.get(field), self.get(field + 1))
+    pub fn vector(self, field: usize) -> WideVec<V> {
+        WideVec::new(self.get(field), self.get(field + 1))
     }
 
     #[inline(always)]
-    pub fn set_vector(self, field: usize, value: Vector<V>) {
+    pub fn set_vector(self, field: usize, value: WideVec<V>) {
         self.set(field, value.x);
         self.set(field + 1, value.y);
     }
@@ -130,7 +130,7 @@ impl<V: Lanes> Row<V> {
     }
 
     #[inline(always)]
-    pub fn both_vectors(self, field: usize) -> [Vector<V>; 2] {
+    pub fn both_vectors(self, field: usize) -> [WideVec<V>; 2] {
         [self.vector(field), self.vector(field + 2)]
     }
 
@@ -166,7 +166,7 @@ impl<V: Lanes> Row<V> {
     pub fn motion(self, source: &Source, side: usize) -> Motion<V> {
         let [x, y, angular, _] = self.gather(source, Group::Velocity, side);
         Motion {
-            linear: Vector::new(x, y),
+            linear: WideVec::new(x, y),
             angular,
         }
     }

@@ -6,8 +6,8 @@
 
 use super::frames::{at_anchors, coordinate, levers};
 use super::row::{Motion, Row, Wrench};
-use super::vector::Vector;
 use crate::base::lanes::Lanes;
+use crate::base::wide_math::WideVec;
 use crate::joints::{Family, field};
 use crate::solver::tuning::Softness;
 
@@ -56,7 +56,7 @@ impl<V: Lanes> Iteration<'_, V> {
     }
 
     #[inline(always)]
-    fn point(self, [a, b]: &[Motion<V>; 2]) -> (Vector<V>, V) {
+    fn point(self, [a, b]: &[Motion<V>; 2]) -> (WideVec<V>, V) {
         let (row, one, gain) = (self.row, V::splat(1.0), V::splat(self.rule.softness.gain));
         let ([lever_a, lever_b], [share_a, share_b]) =
             (levers(row), row.both(field::ANGULAR_SHARES));
@@ -71,7 +71,7 @@ impl<V: Lanes> Iteration<'_, V> {
             self.old_vector(field::POINT_IMPULSE),
         );
         let speed = (b.linear - a.linear) + (lever_b * b.angular - lever_a * a.angular).left();
-        let wrong = speed + Vector::new(self.bias(error.x), self.bias(error.y));
+        let wrong = speed + WideVec::new(self.bias(error.x), self.bias(error.y));
         let rigid = (wrong + swing_a * lever_a.dot(wrong) + swing_b * lever_b.dot(wrong)) * scale;
         let mut linear = (old - rigid) * gain - old;
 
@@ -90,7 +90,7 @@ impl<V: Lanes> Iteration<'_, V> {
     }
 
     #[inline(always)]
-    fn line(self, [a, b]: &[Motion<V>; 2]) -> (Vector<V>, V) {
+    fn line(self, [a, b]: &[Motion<V>; 2]) -> (WideVec<V>, V) {
         let (row, one, gain) = (self.row, V::splat(1.0), V::splat(self.rule.softness.gain));
         let ([lever_a, lever_b], [share_a, share_b]) =
             (levers(row), row.both(field::ANGULAR_SHARES));
@@ -236,8 +236,8 @@ impl<V: Lanes> Iteration<'_, V> {
     }
 
     #[inline(always)]
-    fn old_vector(self, field: usize) -> Vector<V> {
-        Vector::new(self.old(field), self.old(field + 1))
+    fn old_vector(self, field: usize) -> WideVec<V> {
+        WideVec::new(self.old(field), self.old(field + 1))
     }
 
     #[inline(always)]

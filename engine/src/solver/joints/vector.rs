@@ -1,51 +1,24 @@
-//! Plane vectors with one number for each lane.
+//! What only joints ask of a wide vector.
 
 use crate::base::lanes::Lanes;
+use crate::base::wide_math::WideVec;
 use core::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
-use core::ops::{Add, Mul, Sub};
 
-#[derive(Clone, Copy)]
-pub(super) struct Vector<V> {
-    pub x: V,
-    pub y: V,
-}
-
-impl<V: Lanes> Vector<V> {
-    #[inline(always)]
-    pub fn new(x: V, y: V) -> Self {
-        Self { x, y }
-    }
-
-    #[inline(always)]
-    pub fn zero() -> Self {
-        Self::new(V::zero(), V::zero())
-    }
-
-    #[inline(always)]
-    pub fn dot(self, other: Self) -> V {
-        self.x * other.x + self.y * other.y
-    }
-
+impl<V: Lanes> WideVec<V> {
     #[inline(always)]
     pub fn cross(self, other: Self) -> V {
         self.x * other.y - self.y * other.x
     }
 
-    /// A quarter turn counter-clockwise.
-    #[inline(always)]
-    pub fn left(self) -> Self {
-        Self::new(V::zero() - self.y, self.x)
-    }
-
     /// Turned by the angle whose cosine and sine are `by`.
     #[inline(always)]
     pub fn turned(self, by: Self) -> Self {
-        Self::new(by.x * self.x - by.y * self.y, by.y * self.x + by.x * self.y)
+        by.turn(self)
     }
 
     #[inline(always)]
     pub fn turned_back(self, by: Self) -> Self {
-        Self::new(by.dot(self), by.cross(self))
+        by.turn_back(self)
     }
 
     /// The unit vector, or the x axis if it is too short to have a direction.
@@ -78,36 +51,12 @@ impl<V: Lanes> Vector<V> {
     }
 }
 
-impl<V: Lanes> Add for Vector<V> {
-    type Output = Self;
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        Self::new(self.x + other.x, self.y + other.y)
-    }
-}
-
-impl<V: Lanes> Sub for Vector<V> {
-    type Output = Self;
-    #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        Self::new(self.x - other.x, self.y - other.y)
-    }
-}
-
-impl<V: Lanes> Mul<V> for Vector<V> {
-    type Output = Self;
-    #[inline(always)]
-    fn mul(self, factor: V) -> Self {
-        Self::new(self.x * factor, self.y * factor)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     #[test]
     fn an_angle_is_right_all_around() {
         for angle in (-314..=314).map(|step| step as f32 * 0.01) {
-            let found = super::Vector::new(angle.cos(), angle.sin()).angle();
+            let found = super::WideVec::new(angle.cos(), angle.sin()).angle();
             assert!((found - angle).abs() < 2e-6, "{angle}: {found}");
         }
     }

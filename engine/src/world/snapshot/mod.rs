@@ -47,6 +47,7 @@ impl World {
             (FORMAT, contents) => v2::read(contents, platform, &Sections::all()),
             _ => Err(Damaged),
         }
+        .map(|world| *world)
     }
 
     /// Loads a snapshot that this world wrote, or one like it, on this world's platform.
@@ -56,7 +57,7 @@ impl World {
     pub fn load_like(&self, bytes: &[u8]) -> Result<Self> {
         let (format, contents) = open(bytes)?;
         require(format == FORMAT)?;
-        v2::read(contents, self.platform, &self.sections)
+        v2::read(contents, self.platform, &self.sections).map(|world| *world)
     }
 }
 

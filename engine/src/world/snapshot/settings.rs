@@ -3,6 +3,7 @@
 
 use super::words::{Reader, Result, Writer, require};
 use crate::{BroadPhase, Capacity, Limits, Platform, Settings, SnapshotError, Solver, World};
+use alloc::boxed::Box;
 
 /// In the order of their numbers in a snapshot.
 const BROAD_PHASES: [BroadPhase; 4] = [
@@ -74,13 +75,18 @@ pub(super) fn read(input: &mut Reader) -> Result<Settings> {
 }
 
 /// Reads what follows the settings, and makes a world without bodies.
+/// It is boxed, or each caller would hold a copy on a microcontroller's small stack.
+#[inline(never)]
 pub(super) fn read_world(
     input: &mut Reader,
     settings: Settings,
     platform: Platform,
-) -> Result<World> {
+) -> Result<Box<World>> {
     require(settings.validate().is_ok())?;
-    let mut world = World::with_platform(settings, platform).map_err(SnapshotError::Setup)?;
+    let mut world = match World::with_platform(settings, platform) {
+        Ok(world) => Box::new(world),
+        Err(error) => return Err(SnapshotError::Setup(error)),
+    };
     world.steps = input.long()?;
     (world.forces, world.not_finite) = (input.flag()?, input.flag()?);
     Ok(world)

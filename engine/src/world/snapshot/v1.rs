@@ -10,13 +10,15 @@ use super::settings;
 use super::words::{Reader, Result, require};
 use crate::SnapshotError::Damaged;
 use crate::{BodyDef, BodyKind, Platform, Shape, World};
+use alloc::boxed::Box;
 
 /// The words of a manifold that was kept from step to step, and of the Jacobian of two dynamic
 /// bodies. Both are passed over, and made anew in the first step.
 const MANIFOLD_WORDS: usize = 15;
 const JACOBIAN_WORDS: usize = 8;
 
-pub(super) fn read(mut input: Reader, platform: Platform) -> Result<World> {
+#[inline(never)]
+pub(super) fn read(mut input: Reader, platform: Platform) -> Result<Box<World>> {
     let input = &mut input;
     let settings = settings::read(input)?;
     let mut world = settings::read_world(input, settings, platform)?;

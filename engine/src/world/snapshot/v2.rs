@@ -10,6 +10,7 @@ use super::words::{Reader, Result, Writer, require};
 use crate::SnapshotError::{self, Damaged};
 use crate::bodies::{Place, flag};
 use crate::{BodyDef, Capacity, Geometry, Platform, Settings, Shape, World};
+use alloc::boxed::Box;
 
 /// A section that every snapshot has.
 type Required = (
@@ -66,7 +67,8 @@ fn write_section(world: &World, out: &mut Writer, tag: Tag, write: fn(&World, &m
     words
 }
 
-pub(super) fn read(mut input: Reader, platform: Platform, known: &Sections) -> Result<World> {
+#[inline(never)]
+pub(super) fn read(mut input: Reader, platform: Platform, known: &Sections) -> Result<Box<World>> {
     let mut contents = expect_section(&mut input, SETTINGS)?;
     let mut settings = settings::read(&mut contents)?;
     if let Capacity::Fixed(limits) = &mut settings.capacity {
