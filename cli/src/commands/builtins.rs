@@ -1,5 +1,7 @@
 //! `physlab list` and `physlab show`.
 
+use std::io::IsTerminal;
+
 use clap::Args;
 use physlab_engine::Layout;
 use physlab_scenarios::{ScenarioFile, builtin};
@@ -55,7 +57,8 @@ pub fn list(_: &ListArgs, _: &Engines, terminal: Terminal) -> Result<Exit, Error
     terminal
         .loud()
         .result(text, || files.iter().map(object).collect())?;
-    if !terminal.json {
+    // A script that reads the list gets nothing beside it.
+    if !terminal.json && std::io::stdout().is_terminal() {
         let groups = builtin::GROUPS
             .iter()
             .map(|group| vec![group.name.to_owned(), group.about.to_owned()]);

@@ -14,7 +14,7 @@ const KIB: u32 = 1024;
 const ARCHITECTURAL_SRAM: u32 = 0x2000_0000;
 /// The mailbox, and a heap for a body or two.
 const MIN_DATA: u32 = 3 * KIB;
-const MIN_STACK: u32 = 6 * KIB;
+const MIN_STACK: u32 = 5 * KIB;
 const MIN_RAM: u32 = MIN_DATA + MIN_STACK;
 /// A loaded world passes through the stack several times over.
 const SNAPSHOT_STACK: u32 = 9 * KIB;
@@ -141,7 +141,7 @@ impl MemoryPlan {
         }
         let stack_top = ram.start
             + if size(&ram) < 64 * KIB {
-                MIN_STACK
+                (6 * KIB).min(size(&ram) - MIN_DATA)
             } else {
                 8 * KIB
             };

@@ -194,6 +194,8 @@ impl BodyFactory {
 
 pub(super) fn shared_shape(shape: &Shape) -> Result<rp::SharedShape, EngineError> {
     let points = |vertices: &[Vec2]| vertices.iter().copied().map(vector).collect();
+    // Rapier's usual constructor would drop a corner that is all but straight, and its mass with it.
+    let polygon = |vertices| rp::ConvexPolygon::from_convex_polyline_unmodified(points(vertices));
     let shared = match shape.geometry() {
         Geometry::Circle { radius } => Some(rp::SharedShape::ball(radius)),
         Geometry::Segment { from, to } => Some(rp::SharedShape::segment(vector(from), vector(to))),
@@ -202,11 +204,16 @@ pub(super) fn shared_shape(shape: &Shape) -> Result<rp::SharedShape, EngineError
         }
         Geometry::Polygon { vertices } => match half_extents(vertices) {
             Some(half) => Some(rp::SharedShape::cuboid(half.x, half.y)),
-            None => rp::SharedShape::convex_polyline(points(vertices)),
+            None => polygon(vertices).map(rp::SharedShape::new),
         },
         Geometry::RoundedPolygon { vertices, radius } => match half_extents(vertices) {
             Some(half) => Some(rp::SharedShape::round_cuboid(half.x, half.y, radius)),
-            None => rp::SharedShape::round_convex_polyline(points(vertices), radius),
+            None => polygon(vertices).map(|inner_shape| {
+                rp::SharedShape::new(rp::RoundShape {
+                    inner_shape,
+                    border_radius: radius,
+                })
+            }),
         },
         _ => return Err(UNKNOWN_SHAPE),
     };

@@ -55,6 +55,9 @@ impl Index {
     }
 
     pub fn bytes(&self) -> usize {
+        if !HAS_WIDE_TREES {
+            return 0;
+        }
         (self.0.iter()).fold(self.0.bytes(), |sum, set| {
             sum + set.tree.bytes() + set.targets.bytes()
         })
