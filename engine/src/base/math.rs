@@ -45,6 +45,9 @@ impl Vec2 {
         self.dot(self).root()
     }
 
+    /// A vector no longer than this has no direction.
+    pub(crate) const SHORTEST: f32 = 1e-9;
+
     /// A quarter turn counter-clockwise.
     pub(crate) fn left(self) -> Self {
         Self::new(-self.y, self.x)
@@ -57,7 +60,7 @@ impl Vec2 {
     /// The unit vector and the length, unless the vector is too short to have a direction.
     pub(crate) fn direction(self) -> Option<(Self, f32)> {
         let length = self.length();
-        (length > 1e-9).then(|| (Self::new(self.x / length, self.y / length), length))
+        (length > Self::SHORTEST).then(|| (Self::new(self.x / length, self.y / length), length))
     }
 }
 
@@ -292,6 +295,11 @@ impl Aabb {
         let (middle, width, height) = (by.apply(self.middle()), self.width(), self.height());
         let half = Vec2::new(cos * width + sin * height, sin * width + cos * height);
         Self::between(middle - half, middle + half)
+    }
+
+    /// More than a few transforms can move a point in it by rounding.
+    pub fn rounding_error(&self) -> f32 {
+        4e-6 * (self.min_x.abs() + self.min_y.abs() + self.width() + self.height())
     }
 
     pub fn width(&self) -> f32 {

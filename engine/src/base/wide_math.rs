@@ -54,6 +54,21 @@ impl<V: Lanes> WideVec<V> {
         Self::new(self.y * V::splat(-1.0), self.x)
     }
 
+    /// The direction and the length, or `fallback` and 0.
+    #[inline(always)]
+    pub fn direction_or(self, fallback: Self) -> (Self, V) {
+        let length = self.dot(self).root();
+        let is_long = length.above(V::splat(crate::Vec2::SHORTEST));
+        (
+            Self::select(
+                is_long,
+                Self::new(self.x / length, self.y / length),
+                fallback,
+            ),
+            V::select(is_long, length, V::zero()),
+        )
+    }
+
     /// Rotates a vector, taking this one for a cosine and a sine.
     #[inline(always)]
     pub fn turn(self, v: Self) -> Self {

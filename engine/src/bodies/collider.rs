@@ -1,6 +1,6 @@
 //! One convex shape in the world: a plain body, or a piece of a compound.
 
-use super::{Bodies, BodyKind, Filter, Place, SeamCell, StoredPiece, flag};
+use super::{Bodies, BodyKind, Filter, HAS_COMPOUNDS, Place, SeamCell, StoredPiece, flag};
 use crate::base::math::Aabb;
 use crate::base::memory::NONE;
 use crate::geometry::Hull;
@@ -10,8 +10,9 @@ use crate::{Pose, Vec2};
 /// of a compound as a whole, is its slot.
 const PIECE: u32 = 1 << 31;
 
+#[inline(always)]
 pub(crate) fn is_piece(id: u32) -> bool {
-    id >= PIECE
+    HAS_COMPOUNDS && id >= PIECE
 }
 
 /// The broad phase also lets one stand for the whole of a moving compound, which has no one shape.
@@ -26,6 +27,11 @@ impl Collider {
     #[inline(always)]
     pub fn whole(place: Place) -> Self {
         Self { place, piece: NONE }
+    }
+
+    #[inline(always)]
+    fn is_piece(self) -> bool {
+        HAS_COMPOUNDS && self.piece != NONE
     }
 }
 
@@ -89,20 +95,22 @@ impl Bodies {
 
     #[inline(always)]
     pub fn id(&self, collider: Collider) -> u32 {
-        match collider.piece {
-            NONE => self.tag(collider.place).slot,
-            piece => PIECE + piece,
+        match collider.is_piece() {
+            true => PIECE + collider.piece,
+            false => self.tag(collider.place).slot,
         }
     }
 
     #[inline(always)]
     pub fn piece(&self, collider: Collider) -> Option<&StoredPiece> {
-        (collider.piece != NONE).then(|| &self.pieces.all[collider.piece as usize])
+        collider
+            .is_piece()
+            .then(|| &self.pieces.all[collider.piece as usize])
     }
 
     #[inline(always)]
     pub fn is_whole_compound(&self, collider: Collider) -> bool {
-        collider.piece == NONE && self.tag(collider.place).is_compound()
+        !collider.is_piece() && self.tag(collider.place).is_compound()
     }
 
     #[inline]
@@ -169,11 +177,10 @@ impl Bodies {
     /// A static shape has one, and so has any piece.
     #[inline]
     pub fn seam_cell(&self, collider: Collider) -> Option<&SeamCell> {
-        match collider.piece {
-            NONE if collider.place.is_static() => Some(&self.statics.seams[collider.place.row()]),
-            NONE => None,
-            piece => Some(&self.pieces.seams[piece as usize]),
+        if collider.is_piece() {
+            return Some(&self.pieces.seams[collider.piece as usize]);
         }
+        (collider.place.is_static()).then(|| &self.statics.seams[collider.place.row()])
     }
 
     /// Visits a collider, or the pieces of a whole compound that may overlap some bounds in the
@@ -199,7 +206,7 @@ impl Bodies {
         visit: &mut dyn FnMut(Collider) -> bool,
     ) -> bool {
         let root = self.pieces.summary(self.tag(place).slot).root;
-        self.pieces.hooks.is_none_or(|hooks| {
+        self.pieces.hooks().is_none_or(|hooks| {
             (hooks.descend)(&self.pieces, root, bounds, &mut |piece| {
                 visit(Collider { place, piece })
             })
@@ -215,18 +222,14 @@ impl Bodies {
         let senses = (sensor_a & !b.place.is_static()) | (sensor_b & !a.place.is_static());
         let solid =
             (!sensor_a || self.is_whole_compound(a)) && (!sensor_b || self.is_whole_compound(b));
-        if !(senses | (solid & pushes))
-            || self.joined.contains(super::ordered([of_a.slot, of_b.slot]))
-        {
-            return false;
-        }
-        if of_a.flags & of_b.flags & flag::GROUPED != 0 {
-            let group = self.collision_group(a.place);
-            if group == self.collision_group(b.place) {
-                return group > 0;
-            }
-        }
-        self.filter_of(a).meets(self.filter_of(b))
+        let is_of_one_group = of_a.flags & of_b.flags & flag::GROUPED != 0
+            && self.collision_group(a.place) == self.collision_group(b.place);
+        let is_allowed = match is_of_one_group {
+            true => self.collision_group(a.place) > 0,
+            false => self.filter_of(a).meets(self.filter_of(b)),
+        };
+        is_allowed & (senses | (solid & pushes))
+            && !self.joined.contains(super::ordered([of_a.slot, of_b.slot]))
     }
 
     pub fn may_meet(&self, a: Place, b: Place) -> bool {

@@ -14,6 +14,9 @@ use crate::geometry::Extent;
 use crate::geometry::manifold::Manifold;
 use alloc::vec::Vec;
 
+/// Firmware that has no compounds can be built without the branches that ask for them.
+pub(crate) const HAS_COMPOUNDS: bool = option_env!("PHYSLAB_NO_COMPOUNDS").is_none();
+
 /// A piece, which is also a node of its body's tree of pieces.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct StoredPiece {
@@ -72,10 +75,20 @@ pub(crate) struct Pieces {
     /// No word of `used` before this one has a free bit.
     first_gap: usize,
     pub len: usize,
-    pub hooks: Option<&'static Hooks>,
+    hooks: Option<&'static Hooks>,
 }
 
 impl Pieces {
+    /// Once the world has had a compound.
+    #[inline(always)]
+    pub fn hooks(&self) -> Option<&'static Hooks> {
+        self.hooks.filter(|_| HAS_COMPOUNDS)
+    }
+
+    pub fn link(&mut self, hooks: &'static Hooks) {
+        self.hooks = Some(hooks);
+    }
+
     pub fn capacity(&self) -> usize {
         self.all.len()
     }
@@ -159,21 +172,23 @@ impl Bodies {
     }
 
     /// Visits the pairs of shapes whose bounds overlap, of two colliders of which one or both are
-    /// whole compounds. Which of them is given first changes nothing.
+    /// whole compounds. It allows for rounding, so that it leaves out no pair that touches.
     pub fn near_pieces(&self, [a, b]: [Collider; 2], visit: VisitPair) {
         let rank = |collider| (!self.is_whole_compound(collider), self.id(collider));
         let (compound, other) = if rank(a) < rank(b) { (a, b) } else { (b, a) };
         let pose = self.shape_pose(compound);
+        let rounding = self.bounds(compound.place).rounding_error();
         if !self.is_whole_compound(other) {
             let bounds = self
                 .proposed_bounds(other)
-                .carried(pose.sees(Pose::default()));
+                .carried(pose.sees(Pose::default()))
+                .padded(rounding);
             self.pieces_in(compound.place, &bounds, &mut |piece| visit(piece, other));
             return;
         }
         let (theirs, Extent { middle, half, .. }) =
             (self.shape_pose(other), self.extent(other.place));
-        let all = Aabb::between(middle - half, middle + half).padded(0.5 * self.margin);
+        let all = Aabb::between(middle - half, middle + half).padded(0.5 * self.margin + rounding);
         let into_theirs = theirs.sees(pose);
         self.pieces_in(
             compound.place,
@@ -181,7 +196,8 @@ impl Bodies {
             &mut |piece| {
                 let bounds = self.pieces.all[piece.piece as usize]
                     .bounds
-                    .carried(into_theirs);
+                    .carried(into_theirs)
+                    .padded(rounding);
                 self.pieces_in(other.place, &bounds, &mut |other| visit(piece, other))
             },
         );

@@ -77,7 +77,7 @@ impl Bodies {
     /// Puts a static body's shapes into the tree, or takes them out.
     pub fn set_in_static_tree(&mut self, place: Place, present: bool) {
         let tag = *self.tag(place);
-        match self.pieces.hooks.filter(|_| tag.is_compound()) {
+        match self.pieces.hooks().filter(|_| tag.is_compound()) {
             Some(hooks) => (hooks.set_in_tree)(self, tag.slot, present),
             None => {
                 let bounds = present.then_some(*self.bounds(place));

@@ -1,6 +1,6 @@
 //! What the broad and narrow phases ask of a body, whatever its table.
 
-use super::BodyKind;
+use super::{BodyKind, HAS_COMPOUNDS};
 
 /// The bits of [`Tag::flags`].
 pub(crate) mod flag {
@@ -24,7 +24,7 @@ pub(crate) struct Tag {
     /// For a compound, whether any of its pieces is one.
     pub sensor: bool,
     pub flags: u8,
-    /// Set only while islands are searched.
+    /// Set only while islands are searched, or fast bodies swept.
     pub visited: bool,
 }
 
@@ -36,7 +36,7 @@ impl Tag {
 
     #[inline(always)]
     pub fn is_compound(&self) -> bool {
-        self.has(flag::COMPOUND)
+        HAS_COMPOUNDS && self.has(flag::COMPOUND)
     }
 
     pub fn is_bullet(&self) -> bool {

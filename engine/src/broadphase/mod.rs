@@ -75,7 +75,12 @@ impl PairFinder {
         self.method != BroadPhase::Off
     }
 
-    pub fn reserve_total(&mut self, slots: usize, moving: usize) -> Result<(), OutOfMemory> {
+    pub fn reserve_total(
+        &mut self,
+        slots: usize,
+        moving: usize,
+        pieces: usize,
+    ) -> Result<(), OutOfMemory> {
         if matches!(self.method, BroadPhase::Auto | BroadPhase::Tree) {
             self.tracker.reserve_slots(slots)?;
         }
@@ -84,6 +89,7 @@ impl PairFinder {
             if let Some(contacts) = self.fixed_contacts {
                 self.grid.partners.reserve_total(moving, contacts)?;
                 self.grid.oriented.reserve_total(moving)?;
+                self.grid.pieces.reserve_total(moving, pieces)?;
             }
         }
         if self.is_on() {
@@ -176,19 +182,16 @@ impl PairFinder {
         let mut team = Team {
             bodies,
             graph,
+            simd,
             found,
             workers,
         };
         let mut remembered = true;
         if tracker.active {
-            remembered = tracker.refresh(
-                &mut Search {
-                    bodies,
-                    graph,
-                    found: &mut team.found[0],
-                },
-                self.fixed_contacts.is_none(),
-            );
+            let may_grow = self.fixed_contacts.is_none();
+            remembered = Search::run(bodies, graph, simd, &mut team.found[0], |search| {
+                tracker.refresh(search, may_grow)
+            });
             team.search(tracker.near.len(), &|pairs, search| {
                 tracker.search(pairs, search)
             });
@@ -196,7 +199,7 @@ impl PairFinder {
             grid.begin(bodies, contacts);
             while grid.next_class(bodies) {
                 team.search(grid.pending(), &|pending, search| {
-                    grid.search(simd, pending, search)
+                    grid.search(pending, search)
                 });
             }
             let statics = Resting::Statics(wide_statics.map(|tree| (tree, simd)));
@@ -224,6 +227,7 @@ impl PairFinder {
             self.choice.count_escapes(all.misses / MISSES_IN_AN_ESCAPE);
         } else {
             grid.oriented.review(bodies, all.misses);
+            grid.pieces.review(bodies, all.compound_pairs);
         }
         if !remembered {
             // Asking anew for every body costs as if many had moved.
@@ -264,7 +268,7 @@ impl PairFinder {
     /// The size of the pools that a step may grow.
     pub fn growing_bytes(&self) -> usize {
         self.found.iter().fold(
-            self.tracker.near.bytes() + self.grid.oriented.bytes() + self.grid.partners.bytes(),
+            self.tracker.near.bytes() + self.grid.growing_bytes(),
             |bytes, found| bytes + found.keys.bytes(),
         )
     }
@@ -316,24 +320,20 @@ fn run_of(rows: &Range<usize>, run: u32) -> Range<usize> {
 struct Team<'a> {
     bodies: &'a Bodies,
     graph: &'a Graph,
+    simd: Simd,
     found: &'a mut [Found],
     workers: &'a mut Workers,
 }
 
 impl Team<'_> {
     fn search(&mut self, items: usize, job: &(dyn Fn(Range<usize>, &mut Search) + Sync)) {
-        let (bodies, graph) = (self.bodies, self.graph);
+        let (bodies, graph, simd) = (self.bodies, self.graph, self.simd);
         let parts = self.workers.parts(items, LEAST_ITEMS).min(self.found.len());
         self.workers
             .run_on(&mut self.found[..parts], &|part, found| {
-                job(
-                    share(items, 1, part, parts),
-                    &mut Search {
-                        bodies,
-                        graph,
-                        found,
-                    },
-                );
+                Search::run(bodies, graph, simd, found, |search| {
+                    job(share(items, 1, part, parts), search)
+                });
             });
     }
 }

@@ -1,6 +1,6 @@
 //! Turns what a broad phase proposes into the pairs that begin to touch.
+#![allow(unsafe_code)]
 
-use crate::StepError;
 use crate::base::hash::mix;
 use crate::base::lanes::{Lanes, MAX_WIDTH};
 use crate::base::math::Aabb;
@@ -8,8 +8,10 @@ use crate::base::memory::Pool;
 use crate::base::sort;
 use crate::bodies::{Bodies, Collider, Place, flag};
 use crate::collision;
-use crate::collision::key;
+use crate::collision::wide::{FEWEST_PAIRS, Touch};
+use crate::collision::{Kind, key};
 use crate::contacts::Graph;
+use crate::{Simd, StepError};
 use alloc::vec::Vec;
 
 /// The limits that stop a step in which too many bodies overlap: a base, and more for each body.
@@ -40,6 +42,8 @@ pub(crate) struct Found {
     pub misses: usize,
     /// How often a body had to descend the static tree by itself.
     pub descents: usize,
+    /// The pairs of moving bodies whose pieces had to be looked at.
+    pub compound_pairs: usize,
     pub failure: Option<StepError>,
 }
 
@@ -49,7 +53,12 @@ impl Found {
         self.keys.clear();
         let most = capacity
             .unwrap_or(allowance(MAX_CONTACTS, bodies).min(crate::settings::MAX_ITEMS as usize));
-        (self.hopeless, self.misses, self.descents) = (u64::MAX, 0, 0);
+        (
+            self.hopeless,
+            self.misses,
+            self.descents,
+            self.compound_pairs,
+        ) = (u64::MAX, 0, 0, 0);
         (self.room, self.fixed) = (most.saturating_sub(contacts), capacity.is_some());
         (self.refused, self.proposals_left, self.failure) =
             (0, allowance(MAX_PROPOSALS, bodies), None);
@@ -83,6 +92,7 @@ impl Found {
         self.refused += other.refused;
         self.misses += other.misses;
         self.descents += other.descents;
+        self.compound_pairs += other.compound_pairs;
         self.failure = self.failure.or(other.failure);
     }
 }
@@ -91,9 +101,41 @@ pub(crate) struct Search<'a> {
     pub bodies: &'a Bodies,
     pub graph: &'a Graph,
     pub found: &'a mut Found,
+    /// One that the CPU has.
+    pub simd: Simd,
+    /// Pairs that wait to be tested together, each with its A first.
+    waiting: [[Collider; 2]; TOGETHER],
+    len: usize,
 }
 
+const TOGETHER: usize = if MAX_WIDTH > 1 { MAX_WIDTH } else { 0 };
+
 impl Search<'_> {
+    /// Lets a job propose pairs, and tests them all.
+    #[inline(always)]
+    pub fn run<T>(
+        bodies: &Bodies,
+        graph: &Graph,
+        simd: Simd,
+        found: &mut Found,
+        job: impl FnOnce(&mut Search) -> T,
+    ) -> T {
+        assert!(simd.is_available());
+        let mut search = Search {
+            bodies,
+            graph,
+            found,
+            simd,
+            waiting: [[Collider::whole(Place::NOWHERE); 2]; TOGETHER],
+            len: 0,
+        };
+        let outcome = job(&mut search);
+        if MAX_WIDTH > 1 && search.len > 0 {
+            search.test_waiting();
+        }
+        outcome
+    }
+
     pub fn is_exhausted(&self) -> bool {
         self.found.failure.is_some()
     }
@@ -117,21 +159,16 @@ impl Search<'_> {
     /// Takes two colliders whose bounds overlap, at least one of them awake.
     #[inline(never)]
     pub fn propose(&mut self, a: Collider, b: Collider) {
-        if let Some(key) = self.unmet(a, b) {
-            self.test(key, a, b);
+        if self.unmet(a, b).is_some() {
+            self.test(a, b);
         }
     }
 
-    /// The same for two moving bodies that seldom have a contact, so the graph is asked last.
-    pub fn propose_likely_new(&mut self, a: Place, b: Place) {
-        let (bodies, a, b) = (self.bodies, Collider::whole(a), Collider::whole(b));
+    /// The same for two that seldom have a contact, so the graph is asked only if they touch.
+    pub fn propose_likely_new(&mut self, a: Collider, b: Collider) {
         self.spend(1);
-        if !bodies.colliders_meet(a, b) {
-            return;
-        }
-        let key = key(bodies.id(a), bodies.id(b));
-        if self.touch(a, b) && self.graph.find(key).is_none() {
-            self.found.add(mix(key));
+        if self.bodies.colliders_meet(a, b) {
+            self.test(a, b);
         }
     }
 
@@ -152,35 +189,61 @@ impl Search<'_> {
         }
         let (key, own) = (key(tag.slot, id), Collider::whole(place));
         if self.graph.find(key).is_none() && bodies.colliders_meet(own, other) {
-            self.test(key, own, other);
+            self.test(own, other);
         }
     }
 
-    /// Notes an unmet pair whose bounds overlap, if it touches.
-    pub fn test(&mut self, key: u64, a: Collider, b: Collider) {
-        if self.touch(a, b) {
-            self.found.add(mix(key));
-        }
-    }
-
-    /// Whether two shapes touch. For a whole compound it notes the pieces that do, and says no.
-    fn touch(&mut self, a: Collider, b: Collider) -> bool {
+    /// Notes a pair that may meet and whose bounds overlap, if it touches and has no contact. For a
+    /// whole compound it notes the pieces that do.
+    pub fn test(&mut self, a: Collider, b: Collider) {
         let bodies = self.bodies;
-        if let Some(hooks) = bodies.pieces.hooks
+        if let Some(hooks) = bodies.pieces.hooks()
             && (bodies.is_whole_compound(a) || bodies.is_whole_compound(b))
         {
-            (hooks.near_pieces)(bodies, [a, b], &mut |a, b| {
+            self.found.compound_pairs += usize::from(!a.place.is_static() && !b.place.is_static());
+            return (hooks.near_pieces)(bodies, [a, b], &mut |a, b| {
                 self.propose(a, b);
                 !self.is_exhausted()
             });
-            return false;
         }
-        let (kind, pair) = collision::roles(self.bodies, a, b);
-        let touching = collision::touching(self.bodies, kind, pair);
-        if MAX_WIDTH > 1 {
-            self.found.misses += usize::from(!touching && !pair[0].place.is_static());
+        let (kind, pair) = collision::roles(bodies, a, b);
+        match self.waiting.get_mut(self.len) {
+            Some(vacancy) if matches!(kind, Kind::Pair | Kind::Anchored) => {
+                (*vacancy, self.len) = (pair, self.len + 1);
+                if self.len == TOGETHER {
+                    self.test_waiting();
+                }
+            }
+            _ => self.note(pair, collision::touching(bodies, kind, pair)),
         }
-        touching
+    }
+
+    #[inline(never)]
+    fn test_waiting(&mut self) {
+        let (bodies, waiting) = (self.bodies, self.waiting);
+        let pairs = &waiting[..core::mem::take(&mut self.len)];
+        let (touching, apart) = match pairs.len() as u32 {
+            ..FEWEST_PAIRS => (0, 0),
+            // SAFETY: the width is available.
+            _ => unsafe { self.simd.run(Touch { bodies, pairs }) },
+        };
+        for (lane, &pair) in pairs.iter().enumerate() {
+            let touches = touching >> lane & 1 != 0
+                || (apart >> lane & 1 == 0 && collision::touching(bodies, Kind::Pair, pair));
+            self.note(pair, touches);
+        }
+    }
+
+    #[inline(always)]
+    fn note(&mut self, [a, b]: [Collider; 2], touches: bool) {
+        if touches {
+            let key = key(self.bodies.id(a), self.bodies.id(b));
+            if self.graph.find(key).is_none() {
+                self.found.add(mix(key));
+            }
+        } else if MAX_WIDTH > 1 {
+            self.found.misses += usize::from(!a.place.is_static());
+        }
     }
 }
 

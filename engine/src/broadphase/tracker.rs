@@ -245,7 +245,7 @@ fn test_near(search: &mut Search, key: u64) {
         .overlaps(bodies.proposed_bounds(b))
         && (bodies.is_awake(a.place) || bodies.is_awake(b.place))
     {
-        search.test(key, a, b);
+        search.test(a, b);
     }
 }
 

@@ -196,7 +196,7 @@ impl<'a> ShapePair<'a> {
         } = *self;
         let manifold = self.manifold(bodies.margin)?;
         let manifold = ground::smooth(bodies, colliders, shape_b, manifold)?;
-        match self.sides[1].piece.and(bodies.pieces.hooks) {
+        match self.sides[1].piece.and(bodies.pieces.hooks()) {
             Some(hooks) => (hooks.smooth_b)(bodies, colliders, shape_b, manifold),
             None => Some(manifold),
         }

@@ -4,7 +4,7 @@ use crate::base::error::OutOfMemory;
 use crate::base::hash::chain_of;
 use crate::base::memory::{Column, NONE, Pool};
 use crate::base::tape::{Checkpointed, Tape};
-use crate::bodies::{Bodies, Collider};
+use crate::bodies::{Bodies, Collider, HAS_COMPOUNDS};
 use crate::collision::{Kind, key};
 use alloc::vec::Vec;
 
@@ -22,7 +22,14 @@ pub(crate) struct Edge {
     pub kind: Kind,
     pub colour: u8,
     /// Whether either shape is a piece of a compound. If not, their ids are the slots.
-    pub of_pieces: bool,
+    of_pieces: bool,
+}
+
+impl Edge {
+    #[inline(always)]
+    pub fn is_of_pieces(&self) -> bool {
+        HAS_COMPOUNDS && self.of_pieces
+    }
 }
 
 /// A position in a body's list, which stays good while the contact just given is removed.
@@ -92,7 +99,7 @@ impl Graph {
     #[inline(always)]
     pub fn ids(&self, id: u32) -> [u32; 2] {
         let edge = self.edge(id);
-        if edge.of_pieces {
+        if edge.is_of_pieces() {
             self.ids[id as usize]
         } else {
             edge.slots
@@ -105,8 +112,10 @@ impl Graph {
         key(a, b)
     }
 
+    #[inline]
     pub fn colliders(&self, bodies: &Bodies, id: u32) -> [Collider; 2] {
-        self.ids(id).map(|id| bodies.collider(id))
+        let [a, b] = self.ids(id);
+        [bodies.collider(a), bodies.collider(b)]
     }
 
     pub fn ids_in_use(&self) -> impl Iterator<Item = u32> {
@@ -138,7 +147,18 @@ impl Graph {
         self.len > 0 && {
             let id = self.chains[chain_of(key, self.chains.len())];
             let edge = &self.edges[(id as usize).min(self.edges.len() - 1)];
-            (id != NONE) & !edge.of_pieces & (self::key(edge.slots[0], edge.slots[1]) == key)
+            (id != NONE) & !edge.is_of_pieces() & (self::key(edge.slots[0], edge.slots[1]) == key)
+        }
+    }
+
+    /// The same for a pair with a piece in it.
+    #[inline(always)]
+    pub fn surely_has_pieces(&self, key: u64) -> bool {
+        self.len > 0 && {
+            let id = self.chains[chain_of(key, self.chains.len())];
+            let some_id = (id as usize).min(self.edges.len() - 1);
+            let [a, b] = self.ids[some_id];
+            (id != NONE) & self.edges[some_id].of_pieces & (self::key(a, b) == key)
         }
     }
 
@@ -164,7 +184,7 @@ impl Graph {
                 self.edges.push(edge);
             }
         }
-        if edge.of_pieces {
+        if edge.is_of_pieces() {
             self.ids[id as usize] = ids;
         }
         for (side, slot) in slots.into_iter().enumerate() {

@@ -165,7 +165,7 @@ impl Contacts {
     /// Counts a contact that begins or ends, and says whether its bodies have no other of its kind.
     fn is_only_contact(&mut self, id: u32, begins: bool) -> bool {
         let edge = self.graph.edge(id);
-        let count = self.tally.hook.filter(|_| edge.of_pieces);
+        let count = self.tally.hook.filter(|_| edge.is_of_pieces());
         count.is_none_or(|count| count(&mut self.tally, edge, begins))
     }
 

@@ -6,7 +6,7 @@ use crate::base::error::OutOfMemory;
 use crate::base::lanes::Lanes;
 use crate::base::math::Aabb;
 use crate::base::memory::{NONE, grown};
-use crate::bodies::{Bodies, Hooks, Pieces, StoredPiece, Summary, flag};
+use crate::bodies::{Bodies, HAS_COMPOUNDS, Hooks, Pieces, StoredPiece, Summary, flag};
 use crate::contacts::Tally;
 use crate::geometry::Extent;
 use crate::settings::MAX_ITEMS;
@@ -80,7 +80,7 @@ impl World {
             .settings
             .limits()
             .map_or(MAX_ITEMS, |limits| limits.pieces) as usize;
-        if needed.max(1) > most {
+        if needed.max(1) > most || !HAS_COMPOUNDS {
             return Err(BodyError::Full);
         }
         if self.settings.limits().is_none() {
@@ -95,7 +95,7 @@ impl World {
             let capacity = enough(pieces.capacity(), needed);
             self.reserve_pieces(slots, capacity, if is_static { needed } else { 0 })?;
         }
-        self.bodies.pieces.hooks = Some(&HOOKS);
+        self.bodies.pieces.link(&HOOKS);
         self.sections.add(&super::snapshot::COMPOUNDS);
         self.contacts.tally.hook = Some(Tally::count);
         Ok(())

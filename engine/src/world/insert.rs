@@ -72,7 +72,7 @@ impl World {
         self.joints
             .update(&mut self.bodies, handle.slot, BodyChange::Removal);
         let tag = *self.bodies.tag(place);
-        match self.bodies.pieces.hooks.filter(|_| tag.is_compound()) {
+        match self.bodies.pieces.hooks().filter(|_| tag.is_compound()) {
             Some(hooks) => (hooks.release)(&mut self.bodies, handle.slot),
             None => self.bodies.hulls.release(tag.hull),
         }

@@ -18,7 +18,7 @@ mod step;
 use crate::base::error::OutOfMemory;
 use crate::base::memory::{Pool, grown};
 use crate::base::workers::Workers;
-use crate::bodies::Bodies;
+use crate::bodies::{Bodies, HAS_COMPOUNDS};
 use crate::broadphase::PairFinder;
 use crate::contacts::Contacts;
 use crate::settings::MAX_ITEMS;
@@ -103,7 +103,7 @@ impl World {
             let [moving, statics] =
                 [limits.moving, limits.statics].map(|most| most.min(limits.bodies) as usize);
             let (slots, pieces) = (limits.bodies as usize, limits.pieces as usize);
-            if pieces > 0 {
+            if HAS_COMPOUNDS && pieces > 0 {
                 world.reserve_pieces(slots, pieces, pieces)?;
             }
             world.reserve_total(slots, moving, statics)?;
@@ -185,7 +185,8 @@ impl World {
         let slots = enough(self.bodies.slots.all.capacity(), slots);
         let moving = enough(self.bodies.moving.capacity, moving);
         let statics = enough(self.bodies.statics.capacity, statics);
-        self.finder.reserve_total(slots, moving)?;
+        self.finder
+            .reserve_total(slots, moving, self.bodies.pieces.capacity())?;
         if self.contacts.regions.most() > 0 && self.finder.is_on() {
             self.contacts.regions.reserve_total(moving)?;
             self.arranger.reserve_total(moving)?;

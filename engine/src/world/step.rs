@@ -37,6 +37,12 @@ impl World {
         outcome
     }
 
+    /// Works out now how the static shapes cover each other's edges. Otherwise a step does that for each
+    /// shape when it is first touched, which makes that step slower. It changes no result.
+    pub fn prepare_ground(&mut self) {
+        collision::find_static_seams(&self.bodies);
+    }
+
     fn advance<P: Profiler + ?Sized>(&mut self, profiler: &mut P) -> Result<StepReport, StepError> {
         self.check_finite()?;
         let mut report = StepReport::default();

@@ -150,6 +150,11 @@ impl Engine for World {
         }
     }
 
+    fn finish_setup(&mut self) -> Result<(), EngineError> {
+        self.prepare_ground();
+        Ok(())
+    }
+
     #[inline]
     fn render_pose(&self, body: Handle) -> Option<Pose> {
         self.interpolated_pose(body, 0.5)

@@ -7,12 +7,12 @@
 
 mod oriented;
 mod partners;
+mod pieces;
 mod sieve;
 mod strangers;
 mod sweep;
 
 use super::search::Search;
-use crate::Simd;
 use crate::base::error::OutOfMemory;
 use crate::base::lanes::{Lanes, MAX_WIDTH};
 use crate::base::math::{Aabb, ROUNDER};
@@ -43,6 +43,7 @@ pub(super) struct Grid {
     strangers: bool,
     pub oriented: oriented::OrientedBoxes,
     pub partners: partners::Partners,
+    pub pieces: pieces::PieceBoxes,
     /// The cell of each body in `rows`, and of each sorted one.
     cells: Column<u32>,
     sorted_cells: Column<u32>,
@@ -116,6 +117,7 @@ impl Grid {
         (self.done, self.class) = (0, 0);
         self.oriented.begin(bodies);
         self.partners.begin(bodies, contacts);
+        self.pieces.begin(bodies);
     }
 
     /// The bodies that `search` works through.
@@ -205,17 +207,21 @@ impl Grid {
     }
 
     /// Proposes the pairs of some of the pending bodies with those of the current class.
-    pub fn search(&self, simd: Simd, pending: Range<usize>, search: &mut Search) {
-        assert!(simd.is_available() && pending.end <= self.pending());
+    pub fn search(&self, pending: Range<usize>, search: &mut Search) {
+        assert!(pending.end <= self.pending());
         // SAFETY: the width is available, and the bodies are pending.
         unsafe {
-            simd.run(Sweep {
+            search.simd.run(Sweep {
                 grid: self,
-                simd,
                 pending,
                 search,
             })
         }
+    }
+
+    /// The size of the tables that a step takes up once they pay.
+    pub fn growing_bytes(&self) -> usize {
+        self.oriented.bytes() + self.partners.bytes() + self.pieces.bytes()
     }
 
     pub fn bytes(&self) -> usize {

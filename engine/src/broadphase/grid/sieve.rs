@@ -5,7 +5,6 @@
 
 use super::Grid;
 use super::oriented::Sift;
-use crate::Simd;
 use crate::base::lanes::MAX_WIDTH;
 use crate::bodies::{Collider, Place, number};
 use crate::broadphase::search::Search;
@@ -17,18 +16,15 @@ const BATCH: usize = if MAX_WIDTH > 1 { 128 } else { 0 };
 pub(super) struct Sieve<'a, 'b> {
     pub search: &'a mut Search<'b>,
     grid: &'a Grid,
-    /// One that the CPU has.
-    simd: Simd,
     pairs: [[u32; 2]; BATCH],
     len: usize,
 }
 
 impl<'a, 'b> Sieve<'a, 'b> {
-    pub fn new(search: &'a mut Search<'b>, grid: &'a Grid, simd: Simd) -> Self {
+    pub fn new(search: &'a mut Search<'b>, grid: &'a Grid) -> Self {
         Self {
             search,
             grid,
-            simd,
             pairs: [[0; 2]; BATCH],
             len: 0,
         }
@@ -79,7 +75,7 @@ impl<'a, 'b> Sieve<'a, 'b> {
             let margin = bodies.margin;
             // SAFETY: the width is available, and the grid holds only awake rows.
             let kept = unsafe {
-                self.simd.run(Sift {
+                self.search.simd.run(Sift {
                     pairs,
                     boxes,
                     bounds,
@@ -103,14 +99,23 @@ impl<'a, 'b> Sieve<'a, 'b> {
                 graph.surely_has(key(tags[a].slot, tags[b].slot))
             }),
         };
+        let pairs = match self.grid.pieces.is_in_use() {
+            true => self.grid.pieces.propose(pairs, self.search),
+            false => pairs,
+        };
         for &mut [a, b] in pairs {
-            self.search.propose_likely_new(Place(a), Place(b));
+            let (a, b) = (Collider::whole(Place(a)), Collider::whole(Place(b)));
+            self.search.propose_likely_new(a, b);
         }
     }
 }
 
+/// Moves the pairs that are not rejected to the front, and gives them.
 #[inline(always)]
-fn sift(pairs: &mut [[u32; 2]], reject: impl Fn(usize, usize) -> bool) -> &mut [[u32; 2]] {
+pub(super) fn sift(
+    pairs: &mut [[u32; 2]],
+    mut reject: impl FnMut(usize, usize) -> bool,
+) -> &mut [[u32; 2]] {
     let mut kept = 0;
     for index in 0..pairs.len() {
         let [a, b] = pairs[index];

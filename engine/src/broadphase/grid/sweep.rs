@@ -2,7 +2,6 @@
 
 use super::sieve::Sieve;
 use super::{FEW, Grid};
-use crate::Simd;
 use crate::base::lanes::{Kernel, Lanes};
 use crate::bodies::Place;
 use crate::broadphase::search::Search;
@@ -11,7 +10,6 @@ use core::ops::Range;
 /// `pending` must lie within the grid's pending bodies.
 pub(super) struct Sweep<'a, 'b> {
     pub grid: &'a Grid,
-    pub simd: Simd,
     pub pending: Range<usize>,
     pub search: &'a mut Search<'b>,
 }
@@ -23,12 +21,11 @@ impl Kernel for Sweep<'_, '_> {
     unsafe fn run<V: Lanes>(self) {
         let Self {
             grid,
-            simd,
             pending,
             search,
         } = self;
         let (class, pitch, sorted) = (grid.class, grid.map.pitch, Sorted::of(grid));
-        let sieve = &mut Sieve::new(search, grid, simd);
+        let sieve = &mut Sieve::new(search, grid);
         // Each pair of the class is met once: from its left or its lower member.
         let searched = if grid.strangers { 0 } else { class };
         for index in pending.start..pending.end.min(searched) {

@@ -14,6 +14,7 @@ mod neighbours;
 mod seams;
 
 use crate::base::lanes::Lanes;
+use crate::base::math::Aabb;
 use crate::bodies::{Bodies, Collider};
 use crate::geometry::Hull;
 use crate::geometry::manifold::polygon::{self, Polygon, Tolerances, TransformedPolygon};
@@ -78,24 +79,28 @@ fn is_plainly_real(
     open && !bodies.is_one_sided(a)
 }
 
-/// Whether smoothing would plainly leave a manifold of two polygons as it is.
+/// Whether smoothing would plainly leave a manifold as it is.
 #[inline]
 pub(super) fn needs_no_smoothing(
     bodies: &Bodies,
     [a, b]: [Collider; 2],
-    on_b: bool,
+    source: Source,
     features: u8,
 ) -> bool {
-    let holds = |own: Collider, is_reference: bool, features: u8| {
-        let source = if is_reference {
-            Source::EdgeOfA(features >> 4)
-        } else {
-            Source::EdgeOfB(features & 15)
-        };
+    let holds = |own: Collider, source: Source, features: u8| {
         Seams::of(bodies, own)
             .is_none_or(|seams| is_plainly_real(bodies, own, seams, source, features))
     };
-    holds(a, !on_b, features) && holds(b, on_b, features.rotate_left(4))
+    holds(a, source, features) && holds(b, source.flipped(), features.rotate_left(4))
+}
+
+/// Works out the seams of every static shape that does not know them.
+pub(crate) fn find_static_seams(bodies: &Bodies) {
+    let everywhere = Aabb::default().padded(f32::INFINITY);
+    bodies.statics.tree.query(&everywhere, &mut |id| {
+        Seams::of(bodies, bodies.collider(id));
+        true
+    });
 }
 
 /// [`smooth`] for the seams of B, a piece of a dynamic body.

@@ -111,6 +111,24 @@ impl Convex {
         best
     }
 
+    /// The most by which another shape lies beyond one and the same edge in both of two poses.
+    pub fn gap_to_both(&self, other: &Self, poses: [Pose; 2]) -> f32 {
+        let (edges, mut best) = (
+            if self.count > 1 { self.count } else { 0 },
+            f32::NEG_INFINITY,
+        );
+        for (&start, &normal) in self.vertices[..edges].iter().zip(&self.normals) {
+            let clearance = |pose: Pose| {
+                let seen = pose.rotation.undo(normal);
+                let nearer = |least: f32, &vertex: &Vec2| least.lesser(seen.dot(vertex));
+                normal.dot(pose.position - start)
+                    + other.vertices().iter().fold(f32::INFINITY, nearer)
+            };
+            best = best.greater(clearance(poses[0]).lesser(clearance(poses[1])));
+        }
+        best - (self.radius + other.radius)
+    }
+
     /// Of all this core's edges and the other's vertices, the nearest point of each, and the square
     /// of their distance.
     fn nearest_to_vertices(&self, other: &Self) -> ([Vec2; 2], f32) {

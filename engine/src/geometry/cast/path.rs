@@ -58,6 +58,13 @@ impl Path {
         4.0 * self.half_turn.y.abs() / (1.0 + self.half_turn.x)
     }
 
+    /// A quick bound below the gap anywhere on the way. No point strays from the straight line
+    /// between its ends by more than the bulge of its arc.
+    pub fn least_gap(&self, shape: &Convex, target: &Convex) -> f32 {
+        let bulge = 0.25 * self.turn_rate() * self.turn_rate() * shape.core_reach();
+        target.gap_to_both(shape, [self.start, self.at(1.0)]) - bulge
+    }
+
     /// Conservative advancement from the fraction `from`: each round goes as far as the shape surely
     /// can, by the gap and the highest speed at which any of its points could close it.
     pub fn arrival(&self, shape: &Convex, target: &Convex, from: f32, goal: Goal) -> Arrival {

@@ -5,6 +5,9 @@ use crate::Vec2;
 use crate::base::lanes::Lanes;
 use crate::geometry::Hull;
 
+/// The least cosine between the normals of two edges that may lie on one line.
+pub(super) const PARALLEL: f32 = 0.999_999;
+
 pub(crate) fn against_circle(radius_a: f32, center: Vec2, radius_b: f32) -> Manifold {
     against_point(Vec2::ZERO, radius_a, center, radius_b, Vec2::new(0.0, 1.0))
 }
@@ -43,8 +46,7 @@ pub(crate) fn against_polygon(
     let over_twin = || {
         let twin = (0..vertices.len()).find(|&other| {
             let (to_start, to_end) = room_along(hull, other, center);
-            hull.normals[other].dot(hull.normals[edge]) > 0.999_999
-                && to_start.lesser(to_end) >= 0.0
+            hull.normals[other].dot(hull.normals[edge]) > PARALLEL && to_start.lesser(to_end) >= 0.0
         });
         twin.map(|twin| against_edge(hull, twin, center, radius))
     };

@@ -21,6 +21,17 @@ pub(crate) enum Source {
     Points,
 }
 
+impl Source {
+    /// The same with A and B exchanged.
+    pub fn flipped(self) -> Self {
+        match self {
+            Self::EdgeOfA(edge) => Self::EdgeOfB(edge),
+            Self::EdgeOfB(edge) => Self::EdgeOfA(edge),
+            Self::Points => Self::Points,
+        }
+    }
+}
+
 /// Where two shapes touch, in the coordinates of shape A.
 #[derive(Clone, Copy)]
 pub(crate) struct Manifold {
@@ -81,11 +92,7 @@ impl Manifold {
             } else {
                 [first, (first.0, ABSENT)]
             },
-            source: match self.source {
-                Source::EdgeOfA(edge) => Source::EdgeOfB(edge),
-                Source::EdgeOfB(edge) => Source::EdgeOfA(edge),
-                Source::Points => Source::Points,
-            },
+            source: self.source.flipped(),
             features: self.features.rotate_left(4),
             room: 0.0,
             ..self

@@ -183,7 +183,10 @@ impl Approach<'_> {
     /// from one tile onto the next, goes on.
     fn impact(&self, margin: f32) -> Option<f32> {
         let depth = harmless_depth(self.hull);
-        let overshoot = (0.25 * margin).greater(0.02 * depth);
+        let (overshoot, sunk) = ((0.25 * margin).greater(0.02 * depth), -0.8 * depth);
+        if self.path.least_gap(self.shape, &self.target) > if depth > 0.0 { sunk } else { margin } {
+            return None;
+        }
         let touch = match self.arrival(0.0, margin, overshoot) {
             Arrival::Never => return None,
             Arrival::At(near) if near > 0.0 => self.arrival(near, 0.5 * margin, overshoot),
@@ -191,7 +194,7 @@ impl Approach<'_> {
             _ => return self.core_impact(),
         };
         let sinks = match touch {
-            Arrival::At(touch) if depth > 0.0 => self.arrival(touch, -0.8 * depth, 0.2 * depth),
+            Arrival::At(touch) if depth > 0.0 => self.arrival(touch, sunk, 0.2 * depth),
             other => other,
         };
         match (touch, sinks) {

@@ -6,21 +6,90 @@
 //! no sweep reads what another of its round writes, and their order changes no bit.
 
 mod impact;
+mod joined;
 mod sensors;
 
 use super::query::Set;
 use super::{StepReport, World, snapshot};
 use crate::base::lanes::Lanes;
 use crate::bodies::layout::Group;
-use crate::bodies::{Place, number};
+use crate::bodies::{Bodies, Place, number};
 use crate::geometry::cast::Path;
-use crate::{BodyKind, Pose, SetupError};
+use crate::{BodyKind, Pose, SetupError, Vec2};
 
 /// The bodies whose poses are read at once.
 const BATCH: usize = 16;
 
 /// The phase of a step. Only `set_continuous` names it, so other programs do not link it.
 pub(super) type Sweeps = fn(&mut World, &mut StepReport);
+
+/// What a step has done to an awake body.
+#[derive(Clone, Copy)]
+struct Motion {
+    place: Place,
+    /// The poses of its centre.
+    start: [f32; 4],
+    end: [f32; 4],
+    /// Bounds on how far its centre has moved, and its turn has moved any point.
+    travel: f32,
+    swing: f32,
+}
+
+impl Motion {
+    #[inline(always)]
+    fn new(bodies: &Bodies, place: Place, start: [f32; 4], end: [f32; 4]) -> Self {
+        let change = |at: usize| (end[at] - start[at]).abs();
+        let extent = |number: usize| bodies.moving.numbers[number][place.row()];
+        let radius = extent(number::RADIUS)
+            + (extent(number::MIDDLE).abs() + extent(number::MIDDLE + 1).abs());
+        Self {
+            place,
+            start,
+            end,
+            travel: change(0) + change(1),
+            swing: (change(2) + change(3)) * radius,
+        }
+    }
+
+    /// No point of the body has moved farther.
+    fn reach(&self) -> f32 {
+        self.travel + self.swing
+    }
+
+    fn path(&self) -> Path {
+        Path::new(Pose::from_quad(self.start), Pose::from_quad(self.end))
+    }
+
+    /// `others` is the farthest that anything which it may hit has moved.
+    #[inline(always)]
+    fn may_be_fast(&self, bodies: &Bodies, others: f32) -> bool {
+        let (reach, tag) = (self.reach() + others, bodies.tag(self.place));
+        // Within the margin a contact is there in time.
+        reach > 0.5 * bodies.margin
+            && tag.kind == BodyKind::Dynamic
+            && (tag.is_compound() || reach > impact::harmless_depth(bodies.hull(self.place)))
+    }
+
+    /// Whether it is fast and no bullet, and has passed any static shape. Most fast bodies have not.
+    #[inline(always)]
+    fn may_hit_ground(&self, bodies: &Bodies) -> bool {
+        self.may_be_fast(bodies, 0.0) && !bodies.tag(self.place).is_bullet() && {
+            let back = Vec2::new(self.start[0] - self.end[0], self.start[1] - self.end[1]);
+            let bounds = bodies.bounds(self.place);
+            let swept = bounds.union(&bounds.shifted(back));
+            let swept = swept.padded(self.swing + 0.5 * bodies.margin);
+            !bodies.statics.tree.query(&swept, &mut |_| false)
+        }
+    }
+
+    fn mover(&self, others: f32) -> Mover {
+        Mover {
+            place: self.place,
+            path: self.path(),
+            motion: self.reach() + others,
+        }
+    }
+}
 
 /// A body that may be fast.
 #[derive(Clone, Copy)]
@@ -57,28 +126,23 @@ impl World {
     fn sweep_fast_bodies(&mut self, report: &mut StepReport) {
         let memory = self.index.bytes() + self.contacts.keys.capacity();
         let mut crossings = sensors::Crossings::begin(self);
-        let (mut bullets, mut farthest) = (0, 0.0f32);
-        self.each_motion(&mut |world, place, poses, motion| {
-            if world.bodies.tag(place).is_bullet() {
-                bullets += 1;
-            } else {
-                farthest = farthest.greater(motion);
-                world.sweep_body(place, poses, motion, None, &mut crossings);
-            }
-        });
+        let (bullets, farthest) = self.stop_at_ground();
+        if self.bodies.statics.sensors > 0 {
+            self.each_motion(&mut |world, motion| {
+                if motion.may_hit_ground(&world.bodies) {
+                    crossings.find(world, &motion.mover(0.0), None);
+                }
+            });
+        }
         if bullets > 0 {
             // The index is of this moment alone. Without memory for it, bullets look at every body.
             self.finder.moved[Set::Awake as usize] = true;
             let _ = self.prepare_index(Set::Awake, bullets);
-            self.each_motion(&mut |world, place, poses, motion| {
-                if world.bodies.tag(place).is_bullet() {
-                    world.sweep_body(
-                        place,
-                        poses,
-                        motion + farthest,
-                        Some(farthest),
-                        &mut crossings,
-                    );
+            self.each_motion(&mut |world, motion| {
+                let is_bullet = world.bodies.tag(motion.place).is_bullet();
+                if is_bullet && motion.may_be_fast(&world.bodies, farthest) {
+                    let mover = world.stop_bullet(motion.mover(farthest), farthest);
+                    crossings.find(world, &mover, Some(farthest));
                 }
             });
         }
@@ -86,10 +150,47 @@ impl World {
         report.grew |= self.index.bytes() + self.contacts.keys.capacity() != memory;
     }
 
-    /// Gives each awake body with its poses before and after the step, and a bound on how far any
-    /// of its points has moved.
-    #[inline(always)]
-    fn each_motion(&mut self, visit: &mut impl FnMut(&mut Self, Place, &[[f32; 4]; 2], f32)) {
+    /// Sweeps all but the bullets. Returns how many those are, and the farthest that any other body
+    /// has moved.
+    fn stop_at_ground(&mut self) -> (usize, f32) {
+        let (mut bullets, mut farthest, mut any_held) = (0, 0.0f32, false);
+        self.each_motion(&mut |world, motion| {
+            if world.bodies.tag(motion.place).is_bullet() {
+                return bullets += 1;
+            }
+            farthest = farthest.greater(motion.reach());
+            if motion.may_hit_ground(&world.bodies)
+                && let Some(impact) = world.first_impact(&motion.mover(0.0), None, None)
+            {
+                world.hold_back(motion.place, impact.fraction);
+                any_held = true;
+            }
+        });
+        if any_held {
+            self.put_back();
+        }
+        (bullets, farthest)
+    }
+
+    /// Returns the bullet with the path that it has really gone.
+    #[inline(never)]
+    fn stop_bullet(&mut self, mut mover: Mover, farthest: f32) -> Mover {
+        let mut impact = self.first_impact(&mover, None, None);
+        let limit = impact.map(|it| it.fraction);
+        if let Some(sooner) = self.first_impact(&mover, Some(farthest), limit) {
+            // What it hit has carried it along, and must not take it through a wall.
+            mover.path = Path::new(mover.path.start, sooner.pose);
+            impact = self.first_impact(&mover, None, None).or(Some(sooner));
+        }
+        if let Some(impact::Impact { pose, .. }) = impact {
+            self.stop_at(mover.place, pose);
+            mover.path = Path::new(mover.path.start, pose);
+        }
+        mover
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn each_motion(&mut self, visit: &mut dyn FnMut(&mut Self, &Motion)) {
         let (mut starts, mut ends) = ([[0.0; 4]; BATCH], [[0.0; 4]; BATCH]);
         let awake = self.bodies.moving.awake;
         for first in (0..awake).step_by(BATCH) {
@@ -97,70 +198,9 @@ impl World {
             table.read_rows(Group::Previous, first, &mut starts[..count]);
             table.read_rows(Group::Pose, first, &mut ends[..count]);
             for (row, (&start, &end)) in (first..first + count).zip(starts.iter().zip(&ends)) {
-                let place = Place::moving(row);
-                let [x, y, cos, sin] = [0, 1, 2, 3].map(|at| (end[at] - start[at]).abs());
-                let extent = |number: usize| self.bodies.moving.numbers[number][row];
-                let reach = extent(number::RADIUS)
-                    + (extent(number::MIDDLE).abs() + extent(number::MIDDLE + 1).abs());
-                let motion = (x + y) + (cos + sin) * reach;
-                visit(self, place, &[start, end], motion);
+                let motion = Motion::new(&self.bodies, Place::moving(row), start, end);
+                visit(self, &motion);
             }
         }
-    }
-
-    /// A bullet comes with the farthest that any other body has moved.
-    #[inline(always)]
-    fn sweep_body(
-        &mut self,
-        place: Place,
-        poses: &[[f32; 4]; 2],
-        motion: f32,
-        others: Option<f32>,
-        crossings: &mut sensors::Crossings,
-    ) {
-        // Within the margin a contact is there in time.
-        if motion > 0.5 * self.bodies.margin && self.may_be_fast(place, motion) {
-            let [start, end] = poses.map(Pose::from_quad);
-            let path = Path::new(start, end);
-            self.stop_at_impact(
-                Mover {
-                    place,
-                    path,
-                    motion,
-                },
-                others,
-                crossings,
-            );
-        }
-    }
-
-    fn may_be_fast(&self, place: Place, motion: f32) -> bool {
-        let tag = self.bodies.tag(place);
-        tag.kind == BodyKind::Dynamic
-            && (tag.is_compound() || motion > impact::harmless_depth(self.bodies.hull(place)))
-    }
-
-    #[inline(never)]
-    fn stop_at_impact(
-        &mut self,
-        mut mover: Mover,
-        others: Option<f32>,
-        crossings: &mut sensors::Crossings,
-    ) {
-        let mut impact = self.first_impact(&mover, None, None);
-        if others.is_some()
-            && let Some(sooner) = self.first_impact(&mover, others, impact.map(|it| it.fraction))
-        {
-            // What it hit has carried it along, and must not take it through a wall.
-            mover.path = Path::new(mover.path.start, sooner.pose);
-            impact = self.first_impact(&mover, None, None).or(Some(sooner));
-        }
-        if let Some(impact::Impact { pose, .. }) = impact {
-            let table = &mut self.bodies.moving.table;
-            table.set(Group::Pose, mover.place.row(), pose.quad());
-            self.bodies.refit(mover.place, pose);
-            mover.path = Path::new(mover.path.start, pose);
-        }
-        crossings.find(self, &mover, others);
     }
 }

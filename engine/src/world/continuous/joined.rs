@@ -1,0 +1,64 @@
+//! Putting back the bodies that have run into something, and with them those that they are joined to.
+//!
+//! A body that alone lost the rest of its step would be torn from its joints. So each of its
+//! neighbours may go on only a little longer than it does, and theirs a little longer again. A body
+//! takes the earliest stop that reaches it, in whatever order they do.
+
+use super::Motion;
+use crate::bodies::Place;
+use crate::bodies::layout::Group;
+use crate::{Pose, World};
+
+/// A neighbour stops at a later one of this many notches of the step, which bounds both the depth of
+/// the walk and how often it can pass one body.
+const NOTCHES: u32 = 32;
+/// How far a neighbour may go on, as a share of the contact margin.
+const GIVE: f32 = 0.5;
+
+impl World {
+    /// Notes that an awake body must stop at a fraction of its path. Until `put_back`, the fraction
+    /// borrows the place of its travel.
+    pub(super) fn hold_back(&mut self, place: Place, fraction: f32) {
+        let was_held = core::mem::replace(&mut self.bodies.tag_mut(place).visited, true);
+        let table = &mut self.bodies.moving.table;
+        if was_held && table.get(Group::Travel, place.row())[0] <= fraction {
+            return;
+        }
+        table.set(Group::Travel, place.row(), [fraction, 0.0, 0.0, 0.0]);
+        let (slot, mut link) = (self.bodies.tag(place).slot, None);
+        while let Some(neighbour) = self.joints.next_neighbour(slot, &mut link) {
+            let other = self.bodies.slots.place(neighbour.slot);
+            if !(neighbour.in_island && self.bodies.is_awake(other)) {
+                continue;
+            }
+            let (reach, give) = (self.motion(other).reach(), GIVE * self.bodies.margin);
+            if reach > give {
+                let notch = ((fraction + give / reach) * NOTCHES as f32) as u32 + 1;
+                if notch < NOTCHES {
+                    self.hold_back(other, notch as f32 / NOTCHES as f32);
+                }
+            }
+        }
+    }
+
+    /// Moves every body that is held back to its stop.
+    pub(super) fn put_back(&mut self) {
+        for place in (0..self.bodies.moving.awake).map(Place::moving) {
+            if core::mem::take(&mut self.bodies.tag_mut(place).visited) {
+                let fraction = self.bodies.group(Group::Travel, place)[0];
+                self.stop_at(place, self.motion(place).path().at(fraction));
+            }
+        }
+    }
+
+    pub(super) fn stop_at(&mut self, place: Place, center: Pose) {
+        let table = &mut self.bodies.moving.table;
+        table.set(Group::Pose, place.row(), center.quad());
+        self.bodies.refit(place, center);
+    }
+
+    fn motion(&self, place: Place) -> Motion {
+        let [start, end] = [Group::Previous, Group::Pose].map(|at| self.bodies.group(at, place));
+        Motion::new(&self.bodies, place, start, end)
+    }
+}
