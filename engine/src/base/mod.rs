@@ -9,6 +9,7 @@ pub(crate) mod lanes;
 pub(crate) mod math;
 pub(crate) mod memory;
 pub(crate) mod pair_counts;
+pub(crate) mod prefetch;
 pub(crate) mod profiler;
 mod sort;
 pub(crate) mod tape;

@@ -36,7 +36,7 @@ impl PairCounts {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn contains(&self, pair: [u32; 2]) -> bool {
         self.len > 0 && self.entries[self.find(pair)].count > 0
     }

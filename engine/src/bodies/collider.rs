@@ -183,6 +183,14 @@ impl Bodies {
         (collider.place.is_static()).then(|| &self.statics.seams[collider.place.row()])
     }
 
+    /// Visits a body's one shape, or all its pieces, as `colliders_in` does.
+    pub fn each_shape(&self, place: Place, visit: &mut dyn FnMut(Collider) -> bool) -> bool {
+        match self.tag(place).is_compound() {
+            true => self.pieces_in(place, &Aabb::default().padded(f32::INFINITY), visit),
+            false => visit(Collider::whole(place)),
+        }
+    }
+
     /// Visits a collider, or the pieces of a whole compound that may overlap some bounds in the
     /// world, while `visit` returns true. Returns whether it got through them all.
     pub fn colliders_in(
@@ -229,7 +237,8 @@ impl Bodies {
             false => self.filter_of(a).meets(self.filter_of(b)),
         };
         is_allowed & (senses | (solid & pushes))
-            && !self.joined.contains(super::ordered([of_a.slot, of_b.slot]))
+            && !(of_a.flags & of_b.flags & flag::JOINED != 0
+                && self.joined.contains(super::ordered([of_a.slot, of_b.slot])))
     }
 
     pub fn may_meet(&self, a: Place, b: Place) -> bool {

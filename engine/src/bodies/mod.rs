@@ -33,7 +33,7 @@ pub use definition::{BodyDef, BodyKind, BodyState, Filter, Mass};
 pub(crate) use definition::{check_amounts, check_finite, check_pose, inverse_mass};
 pub(crate) use moving::{GravityScale, number};
 pub(crate) use numbers::{Material, Response, user_numbers, user_value};
-pub(crate) use pieces::{HAS_COMPOUNDS, Hooks, Pieces, StoredPiece, Summary};
+pub(crate) use pieces::{FEW_PIECES, HAS_COMPOUNDS, Hooks, Pieces, StoredPiece, Summary};
 pub(crate) use seams::SeamCell;
 pub(crate) use slots::Slots;
 pub(crate) use statics::Static;

@@ -4,7 +4,7 @@
 //! takes the lowest free index, which follows from the pieces in use and from no history.
 
 use super::compound::Spread;
-use super::{Bodies, Collider, Filter, SeamCell};
+use super::{Bodies, Collider, Filter, Place, SeamCell};
 use crate::Pose;
 use crate::base::error::OutOfMemory;
 use crate::base::math::Aabb;
@@ -47,7 +47,11 @@ pub(crate) struct Summary {
     pub extent: Extent,
     /// The top of its tree of pieces; `NONE` if it has none.
     pub root: u32,
+    pub count: u32,
 }
+
+/// A compound with more pieces than this is always searched through its tree.
+pub(crate) const FEW_PIECES: usize = 8;
 
 type Visit<'a> = &'a mut dyn FnMut(u32) -> bool;
 
@@ -156,6 +160,11 @@ impl Pieces {
 }
 
 impl Bodies {
+    pub fn has_few_shapes(&self, place: Place) -> bool {
+        let tag = self.tag(place);
+        !tag.is_compound() || self.pieces.summary(tag.slot).count as usize <= FEW_PIECES
+    }
+
     /// Gives every piece of the compound in a slot to `change`, which must leave the tree alone.
     pub fn each_piece(&mut self, slot: u32, change: &mut dyn FnMut(&mut Self, Collider)) {
         self.each_below(self.pieces.summary(slot).root, change);

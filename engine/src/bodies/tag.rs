@@ -11,6 +11,8 @@ pub(crate) mod flag {
     pub const FIXED_ROTATION: u8 = 8;
     /// It has a collision group.
     pub const GROUPED: u8 = 16;
+    /// A joint keeps it from meeting some body, or once did.
+    pub const JOINED: u8 = 32;
 }
 
 #[derive(Clone, Copy, Default)]

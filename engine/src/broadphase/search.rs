@@ -42,7 +42,7 @@ pub(crate) struct Found {
     pub misses: usize,
     /// How often a body had to descend the static tree by itself.
     pub descents: usize,
-    /// The pairs of moving bodies whose pieces had to be looked at.
+    /// The pairs of awake bodies of few shapes whose pieces had to be looked at.
     pub compound_pairs: usize,
     pub failure: Option<StepError>,
 }
@@ -200,7 +200,10 @@ impl Search<'_> {
         if let Some(hooks) = bodies.pieces.hooks()
             && (bodies.is_whole_compound(a) || bodies.is_whole_compound(b))
         {
-            self.found.compound_pairs += usize::from(!a.place.is_static() && !b.place.is_static());
+            let is_small = |place| bodies.is_awake(place) && bodies.has_few_shapes(place);
+            if MAX_WIDTH > 1 && is_small(a.place) && is_small(b.place) {
+                self.found.compound_pairs += 1;
+            }
             return (hooks.near_pieces)(bodies, [a, b], &mut |a, b| {
                 self.propose(a, b);
                 !self.is_exhausted()

@@ -6,10 +6,12 @@ mod hull;
 pub(crate) mod manifold;
 mod outline;
 mod shape;
+mod slabs;
 mod tree;
 
 pub use figure::Figure;
 pub(crate) use hull::{Extent, Hull};
 pub use shape::{Geometry, Shape};
 pub(crate) use shape::{MAX_VERTICES, Round};
+pub(crate) use slabs::Slabs;
 pub(crate) use tree::Tree;

@@ -290,6 +290,9 @@ impl Joints {
         self.count_turns(bodies, slot);
         if joint.separates() {
             bodies.joined.add(crate::bodies::ordered(joint.bodies));
+            for body in joint.bodies {
+                bodies.tag_mut(bodies.slots.place(body)).flags |= crate::bodies::flag::JOINED;
+            }
         }
     }
 

@@ -25,6 +25,7 @@ pub(crate) struct Options {
     pub forces: bool,
     pub snap: bool,
     pub streaming: bool,
+    pub fetches: bool,
 }
 
 /// The passes of one step.
@@ -65,6 +66,7 @@ impl<'a> Passes<'a> {
                 forces: options.forces,
                 snap: options.snap,
                 streaming: options.streaming,
+                fetches: options.fetches,
                 bouncy: contacts.bouncy > 0,
             },
             contacts,

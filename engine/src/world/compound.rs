@@ -46,7 +46,7 @@ impl World {
         self.bodies.pieces.summaries[slot as usize] = Summary {
             spread,
             root,
-            extent: Extent::default(),
+            ..Summary::default()
         };
         self.summarize(slot);
         self.bodies.refit(place, center);
@@ -151,7 +151,7 @@ impl World {
         let bodies = &mut self.bodies;
         let (root, place) = (bodies.pieces.summary(slot).root, bodies.slots.place(slot));
         let all = fit_bounds(bodies, root).unwrap_or_default();
-        let (middle, mut radius) = (all.middle(), 0.0);
+        let (middle, mut radius, mut count) = (all.middle(), 0.0, 0);
         let (mut filter, mut sensor) = (Filter { layer: 0, mask: 0 }, false);
         bodies.each_piece(slot, &mut |bodies, collider| {
             let (piece, shape) = (
@@ -167,9 +167,12 @@ impl World {
                 filter.mask | piece.filter.mask,
             );
             sensor |= piece.sensor;
+            count += 1;
         });
         let half = Vec2::new(all.width(), all.height()) * 0.5;
-        bodies.pieces.summaries[slot as usize].extent = Extent {
+        let summary = &mut bodies.pieces.summaries[slot as usize];
+        summary.count = count;
+        summary.extent = Extent {
             middle,
             half,
             radius,

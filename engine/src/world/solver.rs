@@ -2,12 +2,15 @@
 
 use super::World;
 use crate::Solver;
+use crate::base::lanes::MAX_WIDTH;
 use crate::solver::{Options, Passes, measure_sag};
 
 /// Without contacts, a speed takes many steps to fall from negligible to denormal.
 const SNAP_PERIOD: u64 = 32;
 /// Integration touches over 100 MB of this many bodies.
 const UNCACHED_BODIES: usize = 2_000_000;
+/// This many rows of contacts and joints take a megabyte, which fills the second cache of most CPUs.
+const DISTANT_ROWS: usize = 5_000;
 /// Stacks that turn are measured once in this many steps.
 const SAG_PERIOD: u64 = 8;
 /// A debug build checks the schedule once in this many steps, and in each while threads share it.
@@ -46,6 +49,12 @@ impl World {
         )
     }
 
+    /// Nearly enough, for a hint.
+    fn awake_rows(&self) -> usize {
+        let joints = self.joints.get().map_or(0, |joints| joints.schedule.len());
+        (self.contacts.schedule.solid().len() + joints) * MAX_WIDTH
+    }
+
     fn solver_options(&self) -> Options {
         Options {
             solver: self.settings.solver,
@@ -56,6 +65,7 @@ impl World {
             snap: !self.contacts.schedule.solid().is_empty()
                 || self.steps.is_multiple_of(SNAP_PERIOD),
             streaming: cfg!(target_arch = "x86_64") && self.bodies.moving.awake >= UNCACHED_BODIES,
+            fetches: cfg!(target_arch = "x86_64") && self.awake_rows() >= DISTANT_ROWS,
         }
     }
 }

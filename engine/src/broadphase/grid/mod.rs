@@ -43,7 +43,7 @@ pub(super) struct Grid {
     strangers: bool,
     pub oriented: oriented::OrientedBoxes,
     pub partners: partners::Partners,
-    pub pieces: pieces::PieceBoxes,
+    pub pieces: pieces::PieceBounds,
     /// The cell of each body in `rows`, and of each sorted one.
     cells: Column<u32>,
     sorted_cells: Column<u32>,

@@ -60,13 +60,11 @@ impl Partners {
     /// True only if two different awake rows have a contact, and for nearly all that do.
     #[inline(always)]
     pub fn surely_has(&self, a: usize, b: usize) -> bool {
-        let (bytes, wanted) = (self.later[a.min(b)].to_le_bytes(), a.max(b) as u16);
-        let rows = bytes
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&row| u16::from_le_bytes(row));
-        rows.fold(false, |any, row| any | (row == wanted))
+        const ONES: u64 = 0x0001_0001_0001_0001;
+        let (later, wanted) = (self.later[a.min(b)], a.max(b) as u64 * ONES);
+        // Only a field of zeros borrows without having had its top bit.
+        let zeros = |fields: u64| fields.wrapping_sub(ONES) & !fields & ONES << 15;
+        zeros(later as u64 ^ wanted) | zeros((later >> 64) as u64 ^ wanted) != 0
     }
 
     pub fn bytes(&self) -> usize {

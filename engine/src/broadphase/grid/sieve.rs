@@ -67,6 +67,11 @@ impl<'a, 'b> Sieve<'a, 'b> {
         };
         self.search.spend(len);
         let (mut pairs, partners) = (&mut self.pairs[..len], &self.grid.partners);
+        if !bodies.groups.is_empty() {
+            // The limbs of a ragdoll overlap each other far more often than anything else.
+            let group = |row: usize| bodies.collision_group(Place::moving(row));
+            pairs = sift(pairs, |a, b| (group(a) == group(b)) & (group(a) < 0));
+        }
         if partners.is_in_use() {
             pairs = sift(pairs, |a, b| partners.surely_has(a, b));
         }
@@ -110,17 +115,23 @@ impl<'a, 'b> Sieve<'a, 'b> {
     }
 }
 
-/// Moves the pairs that are not rejected to the front, and gives them.
+/// Moves the pairs that are not rejected to the front, and gives them. It asks about many before it
+/// moves any, since the CPU may not read ahead of a write whose place it does not know yet.
 #[inline(always)]
 pub(super) fn sift(
     pairs: &mut [[u32; 2]],
     mut reject: impl FnMut(usize, usize) -> bool,
 ) -> &mut [[u32; 2]] {
     let mut kept = 0;
-    for index in 0..pairs.len() {
-        let [a, b] = pairs[index];
-        pairs[kept] = [a, b];
-        kept += usize::from(!reject(a as usize, b as usize));
+    for first in (0..pairs.len()).step_by(u64::BITS as usize) {
+        let mut keeps = 0u64;
+        for (bit, &[a, b]) in (0..u64::BITS).zip(&pairs[first..]) {
+            keeps |= u64::from(!reject(a as usize, b as usize)) << bit;
+        }
+        while keeps != 0 {
+            pairs[kept] = pairs[first + keeps.trailing_zeros() as usize];
+            (kept, keeps) = (kept + 1, keeps & (keeps - 1));
+        }
     }
     &mut pairs[..kept]
 }

@@ -6,9 +6,10 @@ use super::row::{Motion, Row, Source};
 use super::solve::{Iteration, Rule};
 use crate::Simd;
 use crate::base::lanes::{Kernel, Lanes, MAX_WIDTH};
+use crate::base::prefetch;
 use crate::base::workers::{Workers, share};
 use crate::bodies::layout::Group;
-use crate::joints::{Class, Family, Joints, Rows, Span};
+use crate::joints::{Class, Family, Joints, Rows, Span, field};
 use crate::solver::kernels::Frame;
 use crate::solver::tuning::{Softness, Tuning};
 
@@ -76,6 +77,7 @@ struct Sweep<'a> {
     /// The seconds for which the bodies have travelled in this step.
     elapsed: f32,
     substep: f32,
+    fetches: bool,
     poses: Source<'a>,
     travels: Source<'a>,
     /// The group that the pass changes.
@@ -100,6 +102,7 @@ pub(super) unsafe fn run(joints: &Joints, frame: &Frame, workers: &mut Workers, 
         rule: pass.rule(&frame.tuning),
         elapsed,
         substep: frame.tuning.substep,
+        fetches: frame.fetches,
         poses,
         travels,
         motions,
@@ -125,7 +128,17 @@ impl Kernel for Sweep<'_> {
 
     #[inline(always)]
     unsafe fn run<V: Lanes>(self) {
-        for span in self.spans {
+        for (index, span) in self.spans.iter().enumerate() {
+            if V::WIDTH > 1
+                && self.fetches
+                && let Some(next) = self.spans.get(index + 1)
+            {
+                let words = self.pools[next.class.family.pool()].address(next.first);
+                match next.class.family {
+                    Family::Hinge => prefetch::block(words, field::HINGE_COUNT),
+                    _ => prefetch::block(words, field::AXIS),
+                }
+            }
             let words = self.pools[span.class.family.pool()].address(span.first);
             let (mut lane, end) = (
                 0,

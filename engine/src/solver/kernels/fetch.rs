@@ -2,6 +2,7 @@
 //! at a time would wait for each line in turn, and again to own it.
 
 use super::ContactPass;
+use crate::base::prefetch;
 use crate::bodies::layout::{Group, View};
 
 /// # Safety
@@ -20,26 +21,9 @@ pub(super) unsafe fn bodies<L: View>(view: L, pass: ContactPass, rows: &[u32]) -
         for field in 0..if L::QUADS { 1 } else { group.width() } {
             for &row in rows {
                 // SAFETY: the caller vouches for the row.
-                prefetch(unsafe { view.at(group, field, row as usize) }, own);
+                prefetch::line(unsafe { view.at(group, field, row as usize) }, own);
             }
         }
     }
     false
 }
-
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-fn prefetch(address: *mut f32, own: bool) {
-    use core::arch::asm;
-    // SAFETY: a prefetch is a hint that never faults, and every x86-64 CPU accepts both.
-    unsafe {
-        if own {
-            asm!("prefetchw [{}]", in(reg) address, options(readonly, nostack, preserves_flags));
-        } else {
-            asm!("prefetcht0 [{}]", in(reg) address, options(readonly, nostack, preserves_flags));
-        }
-    }
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-fn prefetch(_: *mut f32, _: bool) {}

@@ -30,10 +30,11 @@ mod solve;
 use super::Tuning;
 use crate::Simd;
 use crate::base::lanes::{Kernel, Lanes, MAX_WIDTH};
+use crate::base::prefetch;
 use crate::bodies::Bodies;
 use crate::bodies::layout::View;
 use crate::collision::Kind;
-use crate::contacts::{Block, Graph, Span};
+use crate::contacts::{Block, Graph, Span, field};
 use constraint::Row;
 use core::ops::Range;
 use core::sync::atomic::AtomicBool;
@@ -54,6 +55,8 @@ pub(crate) struct Frame<'a> {
     pub snap: bool,
     /// Whether the bodies are far too many for any cache.
     pub streaming: bool,
+    /// Whether the contacts and joints are too many for the nearer caches.
+    pub fetches: bool,
     /// Whether any contact has restitution.
     pub bouncy: bool,
 }
@@ -127,6 +130,9 @@ trait OverBodies: Copy {
 
 /// A pass over contacts. It returns a bit for each lane whose bodies have parted.
 trait OverContacts: Copy {
+    /// It reads none of a row's fields from this one on.
+    const FIELDS: usize = field::RESTITUTION;
+
     /// `lanes` counts the rows in use from `row` on; it may exceed the width.
     fn apply<V: Lanes, L: View, const KIND: u8>(
         self,
@@ -308,7 +314,17 @@ impl<P: OverContacts, L: View> Kernel for ContactLoop<'_, P, L> {
             spans,
         } = self;
         let mut found = false;
-        for span in spans {
+        for (index, span) in spans.iter().enumerate() {
+            if V::WIDTH > 1
+                && frame.fetches
+                && let Some(next) = spans.get(index + 1)
+            {
+                let words = frame.blocks.wrapping_add(next.block as usize).cast();
+                match next.kind {
+                    Kind::Round => prefetch::block(words, field::RADIUS_A),
+                    _ => prefetch::block(words, P::FIELDS),
+                }
+            }
             let block = frame.blocks.wrapping_add(span.block as usize);
             let (mut lane, end) = if MAX_WIDTH == 1 {
                 (0, 1)

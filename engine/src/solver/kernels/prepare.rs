@@ -18,6 +18,8 @@ const SEATED_TURN: (f32, f32) = (2e-4, 0.03);
 pub(super) struct Prepare;
 
 impl OverContacts for Prepare {
+    const FIELDS: usize = field::COUNT;
+
     #[inline(always)]
     fn apply<V: Lanes, L: View, const KIND: u8>(
         self,

@@ -2,9 +2,8 @@
 
 use super::Mover;
 use crate::base::lanes::Lanes;
-use crate::base::math::Aabb;
+use crate::bodies::Collider;
 use crate::bodies::layout::Group;
-use crate::bodies::{Bodies, Collider};
 use crate::geometry::Hull;
 use crate::geometry::cast::{self, Arrival, Convex, Goal, Path, Sweep};
 use crate::world::query::Set;
@@ -26,14 +25,6 @@ fn thickness(hull: &Hull) -> f32 {
 
 pub(super) fn harmless_depth(hull: &Hull) -> f32 {
     HARMLESS * thickness(hull)
-}
-
-fn each_shape(bodies: &Bodies, whole: Collider, visit: &mut dyn FnMut(Collider) -> bool) {
-    if bodies.is_whole_compound(whole) {
-        bodies.pieces_in(whole.place, &Aabb::default().padded(f32::INFINITY), visit);
-    } else {
-        visit(whole);
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -100,8 +91,8 @@ impl World {
         visit: &mut dyn FnMut(&Approach) -> f32,
     ) {
         let (bodies, path) = (&self.bodies, &mover.path);
-        let (whole, center) = (Collider::whole(mover.place), bodies.center(mover.place));
-        each_shape(bodies, whole, &mut |own| {
+        let center = bodies.center(mover.place);
+        bodies.each_shape(mover.place, &mut |own| {
             let hull = bodies.hull_of(own);
             if bodies.is_sensor(own) || mover.motion <= harmless_depth(hull) {
                 return true;

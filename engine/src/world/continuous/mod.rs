@@ -72,13 +72,13 @@ impl Motion {
 
     /// Whether it is fast and no bullet, and has passed any static shape. Most fast bodies have not.
     #[inline(always)]
-    fn may_hit_ground(&self, bodies: &Bodies) -> bool {
+    fn may_hit_ground(&self, world: &World) -> bool {
+        let bodies = &world.bodies;
         self.may_be_fast(bodies, 0.0) && !bodies.tag(self.place).is_bullet() && {
             let back = Vec2::new(self.start[0] - self.end[0], self.start[1] - self.end[1]);
             let bounds = bodies.bounds(self.place);
             let swept = bounds.union(&bounds.shifted(back));
-            let swept = swept.padded(self.swing + 0.5 * bodies.margin);
-            !bodies.statics.tree.query(&swept, &mut |_| false)
+            world.has_ground_in(&swept.padded(self.swing + 0.5 * bodies.margin))
         }
     }
 
@@ -129,7 +129,7 @@ impl World {
         let (bullets, farthest) = self.stop_at_ground();
         if self.bodies.statics.sensors > 0 {
             self.each_motion(&mut |world, motion| {
-                if motion.may_hit_ground(&world.bodies) {
+                if motion.may_hit_ground(world) {
                     crossings.find(world, &motion.mover(0.0), None);
                 }
             });
@@ -159,7 +159,7 @@ impl World {
                 return bullets += 1;
             }
             farthest = farthest.greater(motion.reach());
-            if motion.may_hit_ground(&world.bodies)
+            if motion.may_hit_ground(world)
                 && let Some(impact) = world.first_impact(&motion.mover(0.0), None, None)
             {
                 world.hold_back(motion.place, impact.fraction);

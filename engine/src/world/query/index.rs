@@ -179,7 +179,22 @@ impl World {
         limit
     }
 
-    /// The same for the sleepers.
+    /// Whether the box of any static shape overlaps some bounds. It needs a broad phase.
+    #[inline]
+    pub(in crate::world) fn has_ground_in(&self, bounds: &Aabb) -> bool {
+        let mut any = false;
+        let mut note = |_| {
+            any = true;
+            false
+        };
+        match self.index.statics(self.finder.moved) {
+            Some(wide) => wide.query(self.platform.simd, bounds, &mut note),
+            None => _ = self.bodies.statics.tree.query(bounds, &mut note),
+        }
+        any
+    }
+
+    /// The same as `sweep` for the sleepers.
     pub(in crate::world) fn sweep_sleepers(
         &self,
         sweep: &Sweep,

@@ -1,0 +1,49 @@
+//! A bound around a shape that is much tighter than a box: its extent along eight directions.
+
+use crate::base::lanes::Lanes;
+use crate::{Pose, Shape, Vec2};
+use core::f32::consts::FRAC_1_SQRT_2 as DIAGONAL;
+
+/// The cosine and sine of a sixteenth of a turn.
+const NEAR: f32 = 0.923_879_5;
+const FAR: f32 = 0.382_683_43;
+const COS: [f32; 8] = [1.0, NEAR, DIAGONAL, FAR, 0.0, -FAR, -DIAGONAL, -NEAR];
+const SIN: [f32; 8] = [0.0, FAR, DIAGONAL, NEAR, 1.0, NEAR, DIAGONAL, FAR];
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Slabs {
+    low: [f32; 8],
+    high: [f32; 8],
+}
+
+impl Slabs {
+    #[inline]
+    pub fn around(shape: &Shape, pose: Pose, padding: f32) -> Self {
+        let (mut low, mut high) = ([f32::INFINITY; 8], [f32::NEG_INFINITY; 8]);
+        let corners = match shape.vertices() {
+            [] => &[Vec2::ZERO],
+            vertices => vertices,
+        };
+        for Vec2 { x, y } in corners.iter().map(|&corner| pose.apply(corner)) {
+            for axis in 0..8 {
+                let along = COS[axis] * x + SIN[axis] * y;
+                (low[axis], high[axis]) = (low[axis].lesser(along), high[axis].greater(along));
+            }
+        }
+        let reach = shape.any_radius() + padding;
+        for axis in 0..8 {
+            (low[axis], high[axis]) = (low[axis] - reach, high[axis] + reach);
+        }
+        Self { low, high }
+    }
+
+    #[inline(always)]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let mut all = true;
+        for axis in 0..8 {
+            all &=
+                self.low[axis].greater(other.low[axis]) <= self.high[axis].lesser(other.high[axis]);
+        }
+        all
+    }
+}
