@@ -8,6 +8,7 @@ use physlab_engine::{
 use crate::support::digest::{assert_same_run, step_and_digest};
 use crate::support::heap::{allocations, alone};
 use crate::support::parts::{add, chain, part, points, shapeless, slab};
+use crate::support::playground::any_shape;
 use crate::support::property::{check, seeds, solvers};
 use crate::support::random::Random;
 use crate::support::scene::{
@@ -416,5 +417,41 @@ fn a_fixed_world_takes_and_refuses_compounds_without_allocating() {
             run(&mut world, 20);
         });
         assert_eq!((allocated, world.contact_count()), (0, 3));
+    });
+}
+
+/// A heap that is dense enough to fill vectors with curved shapes, and for the grid to place pieces.
+fn play_heap(seed: u64, settings: Settings, platform: Platform) -> Vec<u64> {
+    let mut world = World::with_platform(settings, platform).unwrap();
+    let mut random = Random::new(seed);
+    world.insert(&floor(40.0)).unwrap();
+    for index in 0..80u8 {
+        let parts = (0..random.pick(&[1, 2, 3, 10])).map(|_| {
+            let mut part = Part::new(Figure::Convex(any_shape(&mut random)));
+            part.pose = random.pose(0.5);
+            part
+        });
+        let (x, y) = (f32::from(index % 10), f32::from(index / 10));
+        let mut def = shapeless(BodyKind::Dynamic, 1.5 * x - 7.0, 1.5 * y + 1.0);
+        (def.mass, def.inertia) = (Mass::Total(1.0), Some(0.3));
+        let disc = Part::new(Figure::Convex(Shape::circle(0.2).unwrap()));
+        add(&mut world, &def, parts.chain([disc]).collect());
+    }
+    let digests = (0..40).map(|_| step_and_digest(&mut world)).collect();
+    assert!(world.contacts().count() > 100);
+    digests
+}
+
+#[test]
+fn a_heap_of_compounds_has_the_same_bits_in_every_width_and_broad_phase() {
+    check(3, (seeds(), solvers()), |(seed, solver)| {
+        let mut settings = settings(|settings| settings.solver = solver);
+        settings.broadphase = BROAD_PHASES[0];
+        let expected = play_heap(seed, settings, plainest());
+        for (simd, broadphase) in widths().flat_map(|simd| BROAD_PHASES.map(|it| (simd, it))) {
+            settings.broadphase = broadphase;
+            let found = play_heap(seed, settings, platform(Layout::HYBRID, simd, 1));
+            assert_same_run(&expected, &found, (simd, broadphase));
+        }
     });
 }

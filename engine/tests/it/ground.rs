@@ -3,6 +3,7 @@
 use physlab_engine::{BodyKind, Figure, Filter, Part, Pose, Rotation, Shape, Solver, Vec2, World};
 use proptest::prelude::*;
 
+use crate::support::digest::{assert_same_run, step_and_digest};
 use crate::support::parts::{add, chain, points, shapeless, slab};
 use crate::support::property::{check, seeds, solvers};
 use crate::support::random::Random;
@@ -412,4 +413,24 @@ fn a_body_that_jumps_up_through_the_end_of_a_chain_keeps_its_speed() {
         assert_near(state(&world, player).velocity.x, 4.0, 1e-3, start);
         assert_near(state(&world, player).pose.position.y, 2.7, 0.01, start);
     }
+}
+
+#[test]
+fn preparing_the_ground_changes_no_result() {
+    check(
+        20,
+        (seeds(), solvers(), ways_to_build()),
+        |(seed, solver, built)| {
+            let [lazy, prepared] = [false, true].map(|prepares| {
+                let floor = cut_floor(&mut Random::new(seed));
+                let mut world = world_of(solver, built, &floor);
+                world.insert(&moving(8.0, 0.0, block(-6.0, 0.5))).unwrap();
+                if prepares {
+                    world.prepare_ground();
+                }
+                Vec::from_iter((0..90).map(|_| step_and_digest(&mut world)))
+            });
+            assert_same_run(&lazy, &prepared, built);
+        },
+    );
 }
