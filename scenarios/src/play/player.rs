@@ -14,7 +14,7 @@ use super::removed::Removed;
 use super::room::with_room;
 use super::roster::{Label, Roster, slot_of};
 use crate::adapter::{Engine, EngineError, Feature, Features, Motion, Touch};
-use crate::program::Program;
+use crate::program::{PLAYS_SCRIPTS, Program};
 use crate::random::Random;
 
 /// One run of a [`Program`] on an [`Engine`].
@@ -125,8 +125,8 @@ impl<'p, E: Engine> Player<'p, E> {
         }
         engine.reserve(moving as usize, statics as usize)?;
 
-        let mut schedule = BinaryHeap::from(with_room(program.actions.len())?);
-        for (place, timed) in program.actions.iter().enumerate() {
+        let mut schedule = BinaryHeap::from(with_room(program.actions().len())?);
+        for (place, timed) in program.actions().iter().enumerate() {
             schedule.push(Reverse((timed.from, place as u32)));
         }
         let mut player = Self {
@@ -159,7 +159,7 @@ impl<'p, E: Engine> Player<'p, E> {
     #[inline]
     pub fn step(&mut self, profiler: Option<&mut dyn Profiler>) -> Result<(), PlayError> {
         let due = |next: &Reverse<(u32, u32)>| next.0.0 <= self.steps_done;
-        if self.schedule.peek().is_some_and(due) {
+        if PLAYS_SCRIPTS && self.schedule.peek().is_some_and(due) {
             self.run_due().map_err(|cause| self.failure(cause))?;
         }
         let refused = (self.engine.step(profiler)).map_err(|cause| self.failure(cause))?;

@@ -13,7 +13,7 @@ use physlab_engine::{Handle, Vec2};
 use super::directory::Directory;
 use super::room::{cover, heap_bytes, with_room};
 use crate::adapter::EngineError;
-use crate::program::{Action, MemberRange, Pick, Program, Target};
+use crate::program::{Action, MemberRange, PLAYS_SCRIPTS, Pick, Program, Target};
 use crate::random::Random;
 
 /// The end of a list.
@@ -97,7 +97,7 @@ impl<'p> Roster<'p> {
         for (named, &(group, _)) in program.named_members.iter().enumerate().rev() {
             groups[group as usize].next_named = named as u32;
         }
-        for timed in &program.actions {
+        for timed in program.actions() {
             if let Action::Churn {
                 on: Target::Group(group),
                 pick: Pick::Random,
@@ -115,7 +115,7 @@ impl<'p> Roster<'p> {
         for range in program
             .ranges
             .iter()
-            .filter(|range| range.of_joints == of_joints)
+            .filter(|range| PLAYS_SCRIPTS && range.of_joints == of_joints)
         {
             if directories.is_empty() {
                 directories = with_room(groups.len())?;
@@ -232,7 +232,7 @@ impl<'p> Roster<'p> {
             self.named_handles[list.next_named as usize] = handle.to_bits();
             list.next_named += 1;
         }
-        if let Some(Some(directory)) = self.directories.get_mut(group as usize) {
+        if PLAYS_SCRIPTS && let Some(Some(directory)) = self.directories.get_mut(group as usize) {
             directory.add(index, slot);
         }
     }
@@ -246,7 +246,7 @@ impl<'p> Roster<'p> {
             newer,
             ..
         } = self.members[slot as usize];
-        if let Some(Some(directory)) = self.directories.get_mut(group as usize) {
+        if PLAYS_SCRIPTS && let Some(Some(directory)) = self.directories.get_mut(group as usize) {
             directory.remove(label.index);
         }
         match self.members.get_mut(older as usize) {
@@ -280,7 +280,8 @@ impl<'p> Roster<'p> {
     }
 
     fn directory(&self, range: MemberRange) -> Option<&Directory> {
-        self.directories.get(range.group as usize)?.as_ref()
+        let directory = self.directories.get(range.group as usize)?;
+        directory.as_ref().filter(|_| PLAYS_SCRIPTS)
     }
 
     /// The indices that a range stands for now.

@@ -1,5 +1,7 @@
 //! Reads what `encode` wrote, and refuses whatever would let the player index out of bounds.
 
+use alloc::vec::Vec;
+
 use physlab_engine::{
     BodyDef, Capacity, Compound, Figure, Filter, JointCapacity, JointDef, JointKind, Limits, Mass,
     Motor, Part, Settings, Shape, Solver, Spring,
@@ -7,8 +9,8 @@ use physlab_engine::{
 
 use super::wire::{BROAD_PHASES, Counts, DecodeError, KINDS, MAGIC, Reader, VERSION, checksum};
 use super::{
-    Action, Batch, Check, Entry, JointEntry, Measure, MemberRange, Pattern, Pick, Probe, Program,
-    Query, Subject, Target, Timed,
+    Action, Batch, Check, Entry, JointEntry, Measure, MemberRange, PLAYS_SCRIPTS, Pattern, Pick,
+    Probe, Program, Query, Subject, Target, Timed,
 };
 use crate::adapter::{Change, Feature, Features};
 
@@ -57,7 +59,7 @@ impl<const LINKED: u32> Reader<'_, LINKED> {
         self.counts.groups = program.group_peaks.len();
         program.named_members = self.list(|reader| Some((reader.group(), reader.word())));
         self.counts.named_members = program.named_members.len();
-        program.ranges = self.list(|reader| Some(reader.range()));
+        program.ranges = self.script_list(|reader| Some(reader.range()));
         self.counts.ranges = program.ranges.len();
         if self.has(Feature::CompoundBodies) {
             program.compounds = self.list(|reader| Compound::new(reader.list(Self::part)).ok());
@@ -77,9 +79,20 @@ impl<const LINKED: u32> Reader<'_, LINKED> {
             self.counts.queries = program.queries.len();
         }
         program.opening = self.batch();
-        program.actions = self.list(Self::timed);
+        program.actions = self.script_list(Self::timed);
         program.checks = self.list(|reader| Some(reader.check()));
         program
+    }
+
+    /// A list that must be empty in a build that plays no scripts.
+    fn script_list<T>(&mut self, read: impl FnMut(&mut Self) -> Option<T>) -> Vec<T> {
+        if PLAYS_SCRIPTS {
+            return self.list(read);
+        }
+        if self.word() != 0 {
+            self.error.get_or_insert(DecodeError::Lacks(Features::NONE));
+        }
+        Vec::new()
     }
 
     fn group(&mut self) -> u32 {

@@ -10,6 +10,10 @@ use physlab_engine::{BodyDef, Compound, JointDef, Pose, Rotation, Settings, Shap
 
 use crate::adapter::{Change, Features};
 
+/// Firmware for a program that is not [scripted](Program::is_scripted) can be built without the
+/// code that reads and plays actions and ranges.
+pub(crate) const PLAYS_SCRIPTS: bool = option_env!("PHYSLAB_NO_SCRIPTS").is_none();
+
 /// A scenario, ready to play. It carries generators, not bodies, so a million-body grid is as
 /// small as a ten-body one.
 #[derive(Clone, Debug)]
@@ -105,9 +109,19 @@ impl Program {
         self.compounds.get(compound as usize)
     }
 
+    /// Whether it has actions, or picks members of a group by a range, as every joint does.
+    pub fn is_scripted(&self) -> bool {
+        !(self.actions.is_empty() && self.ranges.is_empty())
+    }
+
     /// Whether a run saves and loads its world.
     pub fn reloads(&self) -> bool {
         (self.actions.iter()).any(|timed| matches!(timed.action, Action::Reload))
+    }
+
+    /// Known to be empty in a build that plays no scripts, so loops over them cost it no code.
+    pub(crate) fn actions(&self) -> &[Timed] {
+        if PLAYS_SCRIPTS { &self.actions } else { &[] }
     }
 
     pub(crate) fn opening_entries(&self) -> impl Iterator<Item = &Entry> {

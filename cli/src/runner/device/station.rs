@@ -103,8 +103,7 @@ impl Station {
                 let rust_target = rust_target.unwrap_or(chip.rust_target(device.has_fpu()?));
                 let recipe = (self.board)
                     .recipe(memory.clone(), rust_target, &[job.layout])
-                    .with_features(job.program.features())
-                    .with_snapshots(job.program.reloads());
+                    .for_program(job.program);
                 stock.take_if(|(known, _)| *known != recipe);
                 match stock.get_or_insert((recipe, None)) {
                     (_, Some(image)) => image,

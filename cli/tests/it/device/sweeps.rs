@@ -175,7 +175,7 @@ fn costs_and_sizes_are_within_their_budgets() {
             0.0 < world && world < heap && 0.0 < stack && heap + stack < ram && ram == 128.0 * KIB,
             "{row:?}"
         );
-        assert!(number(&row, "flash_bytes") <= 116.0 * KIB, "{row:?}");
+        assert!(number(&row, "flash_bytes") <= 96.0 * KIB, "{row:?}");
         assert!(
             number(&row, "step_max") >= number(&row, "step_median"),
             "{row:?}"

@@ -12,7 +12,7 @@ use object::read::elf::{ElfFile32, ProgramHeader};
 use object::{LittleEndian, Object, ObjectSection, ObjectSymbol};
 use physlab_engine::Layout;
 use physlab_firmware::protocol::{MAILBOX_SYMBOL, OPTIONAL_PARTS};
-use physlab_scenarios::Features;
+use physlab_scenarios::{Features, Program};
 
 pub use cache::ImageCache;
 pub(crate) use project::SOURCES_HASH;
@@ -35,7 +35,9 @@ pub struct Recipe {
     /// Names from [`OPTIONAL_PARTS`].
     parts: Vec<&'static str>,
     snapshots: bool,
-    panic_messages: bool,
+    scripts: bool,
+    /// The user builds it, and may turn on more parts.
+    is_users: bool,
 }
 
 impl Recipe {
@@ -51,7 +53,8 @@ impl Recipe {
             layouts: layouts.to_vec(),
             parts: Vec::new(),
             snapshots: false,
-            panic_messages: false,
+            scripts: true,
+            is_users: false,
         }
     }
 
@@ -95,12 +98,20 @@ impl Recipe {
         self
     }
 
+    /// The image holds what `program` needs, and no more.
+    pub fn for_program(self, program: &Program) -> Self {
+        Self {
+            scripts: program.is_scripted(),
+            ..(self.with_features(program.features())).with_snapshots(program.reloads())
+        }
+    }
+
     /// Writes the image's whole cargo project into `folder`, for a user to change and build. Unlike a
     /// stock image, it reports the messages of panics.
     pub fn write_project(&self, folder: &Path) -> Result<(), DeviceError> {
         project::write(
             &Self {
-                panic_messages: true,
+                is_users: true,
                 ..self.clone()
             },
             folder,
@@ -121,6 +132,7 @@ impl fmt::Display for Recipe {
         let parts: Vec<_> = layouts
             .chain(self.parts.iter().copied())
             .chain(self.snapshots.then_some("snapshots"))
+            .chain((!self.scripts).then_some("no actions"))
             .collect();
         let board = self.stand_in.map(|machine| format!(" on {machine}"));
         write!(

@@ -47,11 +47,26 @@ fn main_file(recipe: &Recipe, runtime: &str) -> String {
         .replace("{layouts}", &layouts.join(", "))
 }
 
+/// The switches are variables and not cargo features, which can only add: a released program that
+/// turns off default features must keep all that it had.
+fn cargo_config(recipe: &Recipe) -> String {
+    let mut config = format!("[build]\ntarget = \"{}\"\n", recipe.rust_target);
+    for (switch, is_needed) in [
+        ("PHYSLAB_NO_COMPOUNDS", recipe.parts.contains(&"compounds")),
+        ("PHYSLAB_NO_SCRIPTS", recipe.scripts),
+    ] {
+        if !is_needed && !recipe.is_users {
+            config += &format!("[env.{switch}]\nvalue = \"1\"\n");
+        }
+    }
+    config
+}
+
 /// The files beside the carried sources.
 pub(super) fn own_files(recipe: &Recipe) -> [(&'static str, String); 6] {
     let architecture = Architecture::of_rust_target(&recipe.rust_target);
     let (runtime, runtime_version) = architecture.runtime();
-    let features = recipe.panic_messages.then_some("panic-messages");
+    let features = recipe.is_users.then_some("panic-messages");
     let features: Vec<_> = recipe.parts.iter().copied().chain(features).collect();
     let manifest = include_str!("../../template/Cargo.toml.in")
         .replace("{runtime}", runtime)
@@ -62,10 +77,7 @@ pub(super) fn own_files(recipe: &Recipe) -> [(&'static str, String); 6] {
     [
         ("Cargo.toml", manifest),
         ("Cargo.lock", LOCK_FILE.to_owned()),
-        (
-            ".cargo/config.toml",
-            format!("[build]\ntarget = \"{}\"\n", recipe.rust_target),
-        ),
+        (".cargo/config.toml", cargo_config(recipe)),
         (
             "build.rs",
             include_str!("../../template/build.rs.in").replace("{scripts}", &scripts),
