@@ -435,7 +435,7 @@ fn play_heap(seed: u64, settings: Settings, platform: Platform) -> Vec<u64> {
         let mut def = shapeless(BodyKind::Dynamic, 1.5 * x - 7.0, 1.5 * y + 1.0);
         (def.mass, def.inertia) = (Mass::Total(1.0), Some(0.3));
         let disc = Part::new(Figure::Convex(Shape::circle(0.2).unwrap()));
-        add(&mut world, &def, parts.chain([disc]).collect());
+        add(&mut world, &def, Vec::from_iter(parts.chain([disc])));
     }
     let digests = (0..40).map(|_| step_and_digest(&mut world)).collect();
     assert!(world.contacts().count() > 100);

@@ -96,8 +96,10 @@ pub fn parse(text: &str) -> Checked<Node> {
     let mut walker = Walker::new(text);
     walker.skip_blank();
     if walker.rest().is_empty() && !text.contains("/*") {
-        let empty = Mistake::new(Span::at(0), "the file is empty: it holds no scenario");
-        return Err(empty.hint("the least is `Scenario(steps: 60)`"));
+        let empty = Mistake::new(Span::at(0), "the file is empty");
+        return Err(empty.hint(
+            "the least scenario is `Scenario(steps: 60)`, and `physlab show soa` prints a layout",
+        ));
     }
     while walker.rest().starts_with('#') {
         walker.skip_attribute();
