@@ -8,7 +8,7 @@ use physlab_engine::{BodyDef, Handle, Rotation, Vec2};
 use super::player::Player;
 use super::roster::Origin;
 use crate::adapter::{Engine, EngineError, Feature};
-use crate::program::{Action, Batch, Entry, Pick, Target};
+use crate::program::{Action, Batch, Entry, PLAYS_SCRIPTS, Pick, Target};
 
 impl<E: Engine> Player<'_, E> {
     #[inline(never)]
@@ -187,7 +187,7 @@ impl<E: Engine> Player<'_, E> {
             }
             Err(error) => return Err(error),
         };
-        if let Some(removed) = &mut self.removed {
+        if PLAYS_SCRIPTS && let Some(removed) = &mut self.removed {
             removed.on_insert(&self.engine, handle);
         }
         Ok(Some(handle))

@@ -11,7 +11,6 @@ use super::hash::StateHash;
 use super::joints::Joints;
 use super::queries::Queries;
 use super::removed::Removed;
-use super::room::with_room;
 use super::roster::{Label, Roster, slot_of};
 use crate::adapter::{Engine, EngineError, Feature, Features, Motion, Touch};
 use crate::program::{PLAYS_SCRIPTS, Program};
@@ -125,7 +124,8 @@ impl<'p, E: Engine> Player<'p, E> {
         }
         engine.reserve(moving as usize, statics as usize)?;
 
-        let mut schedule = BinaryHeap::from(with_room(program.actions().len())?);
+        let mut schedule = BinaryHeap::new();
+        schedule.try_reserve_exact(program.actions().len())?;
         for (place, timed) in program.actions().iter().enumerate() {
             schedule.push(Reverse((timed.from, place as u32)));
         }

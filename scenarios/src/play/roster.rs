@@ -113,9 +113,9 @@ impl<'p> Roster<'p> {
         }
         let mut directories = Vec::new();
         for range in program
-            .ranges
+            .ranges()
             .iter()
-            .filter(|range| PLAYS_SCRIPTS && range.of_joints == of_joints)
+            .filter(|range| range.of_joints == of_joints)
         {
             if directories.is_empty() {
                 directories = with_room(groups.len())?;
@@ -150,7 +150,7 @@ impl<'p> Roster<'p> {
         let member = &mut self.members[slot as usize];
         (member.origin, member.label.group) = (origin, group);
         member.place = list.pool.len() as u32;
-        if list.pooled {
+        if PLAYS_SCRIPTS && list.pooled {
             list.pool.push(slot);
         }
         self.living += 1;
@@ -270,7 +270,7 @@ impl<'p> Roster<'p> {
                 let label = self.label(handle)?;
                 self.includes(target, label).then(|| slot_of(handle))
             }
-            Target::Range(range) => self.first_in(self.program.ranges[range as usize]),
+            Target::Range(range) => self.first_in(self.program.ranges()[range as usize]),
         }
     }
 
@@ -280,8 +280,7 @@ impl<'p> Roster<'p> {
     }
 
     fn directory(&self, range: MemberRange) -> Option<&Directory> {
-        let directory = self.directories.get(range.group as usize)?;
-        directory.as_ref().filter(|_| PLAYS_SCRIPTS)
+        self.directories.get(range.group as usize)?.as_ref()
     }
 
     /// The indices that a range stands for now.
@@ -319,7 +318,7 @@ impl<'p> Roster<'p> {
                 Some(self.groups[group as usize].oldest).filter(|&slot| slot != NONE)
             }
             (Target::Range(range), Pick::Random) => {
-                let range = self.program.ranges[range as usize];
+                let range = self.program.ranges()[range as usize];
                 self.directory(range)?.pick(self.indices(range), random)
             }
             _ => self.first(target),
@@ -334,7 +333,7 @@ impl<'p> Roster<'p> {
                 self.program.named_members[named as usize] == (label.group, label.index)
             }
             Target::Range(range) => {
-                let range = self.program.ranges[range as usize];
+                let range = self.program.ranges()[range as usize];
                 range.group == label.group && self.indices(range).contains(&label.index)
             }
         }
