@@ -120,13 +120,11 @@ impl Program {
     }
 
     /// Known to be empty in a build that plays no scripts, so loops over them cost it no code.
-    #[inline(always)]
     pub(crate) fn actions(&self) -> &[Timed] {
         if PLAYS_SCRIPTS { &self.actions } else { &[] }
     }
 
     /// Likewise.
-    #[inline(always)]
     pub(crate) fn ranges(&self) -> &[MemberRange] {
         if PLAYS_SCRIPTS { &self.ranges } else { &[] }
     }
