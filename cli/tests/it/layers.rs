@@ -1,8 +1,10 @@
-//! In each crate, the folders of `src/` use each other one way.
+//! In each crate, the folders of `src/` use each other one way, and the files form no circle.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use crate::imports::{circles, describe, uses};
 
 struct Crate {
     folder: &'static str,
@@ -49,92 +51,30 @@ const CRATES: [Crate; 5] = [
     },
 ];
 
-/// The source without its comment lines and its unit tests.
-fn code(source: &str) -> String {
-    let lines = source.lines().take_while(|line| *line != "mod tests {");
-    let lines = lines.filter(|line| !line.trim_start().starts_with("//"));
-    lines.collect::<Vec<_>>().join("\n")
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && !"_*".contains(c))
-}
-
-/// The first name of the path that `text` starts with, or of each path in its `{…}`.
-fn first_names(text: &str) -> Vec<&str> {
-    let mut starts = vec![usize::from(text.starts_with('{'))];
-    let mut depth = 0;
-    for (place, character) in text.char_indices() {
-        match character {
-            '{' => depth += 1,
-            '}' => depth -= 1,
-            ',' if depth == 1 => starts.push(place + 1),
-            _ => {}
-        }
-        if depth <= 0 {
-            break;
-        }
-    }
-    let names = starts
-        .iter()
-        .flat_map(|at| words(text[*at..].trim_start()).next());
-    names.filter(|name| !name.is_empty()).collect()
-}
-
-/// What a module this deep names at the root of its crate.
-fn reached(code: &str, depth: usize) -> Vec<&str> {
-    let paths = (code.split("crate::").skip(1)).collect::<Vec<_>>();
-    let root = "super::".repeat(depth);
-    let paths = paths.into_iter().chain(code.split(&root).skip(1));
-    paths.flat_map(first_names).collect()
-}
-
-/// The layer of each name that `lib.rs` exports. A glob's names are under `*`.
-fn exports(lib: &str) -> HashMap<&str, &str> {
-    let mut homes = HashMap::new();
-    for item in lib.split(" use ").skip(1) {
-        let mut names = words(item.split(';').next().unwrap()).filter(|name| !name.is_empty());
-        let home = names.next().unwrap();
-        homes.extend(names.map(|name| (name, home)));
-    }
-    homes
-}
-
-/// Each source file below `folder`, as a path from `src`.
-fn files(src: &Path, folder: &str) -> Vec<String> {
-    let mut found = Vec::new();
-    for entry in fs::read_dir(src.join(folder)).unwrap() {
-        let path = format!("{folder}{}", entry.unwrap().file_name().display());
-        if src.join(&path).is_dir() {
-            found.extend(files(src, &format!("{path}/")));
-        } else if path.ends_with(".rs") && !["lib.rs", "main.rs"].contains(&&*path) {
-            found.push(path);
-        }
-    }
-    found
+fn in_project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
 }
 
 /// Each file that uses a later layer, with that layer.
 fn upward_uses(src: &Path, layers: &[&str]) -> BTreeSet<(String, String)> {
-    let read = |file: &str| code(&fs::read_to_string(src.join(file)).unwrap());
-    let place = |name: &str| layers.iter().position(|layer| *layer == name);
-    let lib = read("lib.rs").replace('\n', " ");
-    let homes = exports(&lib);
-    let mut uses = BTreeSet::new();
-    for file in files(src, "")
-        .into_iter()
-        .filter(|file| !file.ends_with("tests.rs"))
-    {
-        let own = place(words(&file).next().unwrap());
-        assert!(own.is_some(), "{file} in {src:?} is in no layer");
-        let depth = file.split('/').filter(|part| *part != "mod.rs").count();
-        for name in reached(&read(&file), depth) {
-            let home = || place(homes.get(name).or(homes.get("*"))?);
-            let later = place(name).or_else(home).filter(|used| Some(*used) > own);
-            uses.extend(later.map(|used| (file.clone(), layers[used].to_owned())));
+    let place = |file: &str| {
+        let layer = file.split(['/', '.']).next().unwrap();
+        let place = layers.iter().position(|it| *it == layer);
+        assert!(
+            place.is_some() || layer == "lib",
+            "{file} in {src:?} is in no layer"
+        );
+        place
+    };
+    let mut upward = BTreeSet::new();
+    for (user, used) in uses(src).into_keys() {
+        if let (Some(own), Some(other)) = (place(&user), place(&used))
+            && other > own
+        {
+            upward.insert((user, layers[other].to_owned()));
         }
     }
-    uses
+    upward
 }
 
 #[test]
@@ -146,8 +86,8 @@ fn each_folder_uses_only_those_before_it() {
         exceptions,
     } in CRATES
     {
-        let src = format!("{}/../{folder}/src", env!("CARGO_MANIFEST_DIR"));
-        let mut uses = upward_uses(src.as_ref(), &layers.split(' ').collect::<Vec<_>>());
+        let src = in_project(folder).join("src");
+        let mut uses = upward_uses(&src, &layers.split(' ').collect::<Vec<_>>());
         for (file, layer) in exceptions {
             if !uses.remove(&(file.to_string(), layer.to_string())) {
                 faults.push(format!("{folder}: {file} needs no exception"));
@@ -162,9 +102,94 @@ fn each_folder_uses_only_those_before_it() {
 }
 
 #[test]
-fn paths_to_the_root_are_seen_however_they_are_written() {
-    let source =
-        "use crate::a::X; use super::super::b; use super::near; use crate::{c::{Y, Z}, D};";
-    assert_eq!(reached(source, 2), ["a", "c", "D", "b"]);
-    assert_eq!(exports(" pub use a::{X, b::Y};")["Y"], "a");
+fn the_files_of_no_crate_form_a_circle() {
+    let manifest = fs::read_to_string(in_project("Cargo.toml")).unwrap();
+    let members = manifest.split_once("\nmembers = [").unwrap().1;
+    let members = members.split_once(']').unwrap().0;
+    let mut faults = String::new();
+    for folder in members.split('"').skip(1).step_by(2) {
+        let uses = uses(&in_project(folder).join("src"));
+        assert!(!uses.is_empty(), "no use was found in {folder}");
+        for circle in circles(&uses) {
+            faults += &format!("A circle in {folder}:\n{}", describe(&circle));
+        }
+    }
+    assert!(faults.is_empty(), "{faults}");
+}
+
+/// A crate in which `b/inner.rs` uses `b/a.rs`, which also holds `code`.
+fn planted(code: &str) -> tempfile::TempDir {
+    let src = tempfile::tempdir().unwrap();
+    fs::create_dir(src.path().join("b")).unwrap();
+    let inner = "use super::a::A; pub struct B(A); pub fn make() {} pub fn inner() {}
+        macro_rules! shout { () => {} } declare! { pub struct Declared; }";
+    let folder = r#"pub mod a; #[cfg_attr(unix, path = "inner.rs")] pub mod hidden; mod inner;
+        pub use hidden::*; pub(crate) use self::hidden::B as Renamed; pub use inner::inner;"#;
+    for (file, text) in [
+        ("lib.rs", "mod b; pub use b::{B, a::A};"),
+        ("b/mod.rs", folder),
+        ("b/inner.rs", inner),
+        ("b/a.rs", &format!("pub struct A; {code}")),
+    ] {
+        fs::write(src.path().join(file), text).unwrap();
+    }
+    src
+}
+
+#[test]
+fn a_circle_is_seen_however_it_is_imported() {
+    for code in [
+        "use crate::b::hidden::B;",
+        "use super::hidden::B as _;",
+        "use self::super::B;",
+        "use crate::B;",
+        "use super::super::B;",
+        "use super::Renamed;",
+        "use super::inner;",
+        "use super::Declared;",
+        "use crate::{A as Same, b::{self, hidden::{make}}};",
+        "use crate::*; struct C(B);",
+        "use super::*; fn f() { make() }",
+        "use super::hidden as near; fn f() { near::make() }",
+        "fn f() { use crate::B; }",
+        "fn f() { crate::B::new() }",
+        "fn f(_: Vec<super::B>) {}",
+        "fn f() { assert!(0 < super::make()) }",
+        "macro_rules! m { () => { $crate::B } }",
+        "fn f() { shout!() }",
+        "mod deep { use super::super::B; }",
+    ] {
+        let found = circles(&uses(planted(code).path()));
+        let files = found.iter().flat_map(|it| it.keys());
+        let users = Vec::from_iter(files.map(|(user, _)| user));
+        assert_eq!(users, ["b/a.rs", "b/inner.rs"], "{code}");
+    }
+}
+
+#[test]
+fn what_is_no_use_makes_no_circle() {
+    for code in [
+        "",
+        "pub use super::B;",
+        "use super::*;",
+        "use super::*; struct B; fn f(_: B) {}",
+        "use super::*; fn f(make: u8) -> u8 { make }",
+        "use super::*; fn f(a: A) { assert!(a.make()) }",
+        "use other::B;",
+        "/// [`crate::B`]\nfn f() -> &'static str { \"crate::B\" }",
+        "#[cfg(test)] mod tests { use crate::B; }",
+    ] {
+        let uses = uses(planted(code).path());
+        assert_eq!(describe(&uses), "  b/inner.rs uses b/a.rs: A\n", "{code}");
+        assert!(circles(&uses).is_empty());
+    }
+}
+
+#[test]
+fn a_long_circle_is_seen_without_the_files_that_lead_to_it() {
+    let edges = ["ab", "bc", "cd", "db", "de", "ef", "fe", "fg"];
+    let uses = edges.map(|it| ((it[..1].to_owned(), it[1..].to_owned()), BTreeSet::new()));
+    let found = circles(&uses.into());
+    let users = |circle: usize| String::from_iter(found[circle].keys().map(|it| &*it.0));
+    assert_eq!((found.len(), &*users(0), &*users(1)), (2, "bcd", "ef"));
 }

@@ -16,6 +16,7 @@ mod fit;
 mod gate;
 mod history;
 mod importing;
+mod imports;
 mod inputs;
 mod layers;
 mod library;
