@@ -4,7 +4,6 @@ use crate::{JointCapacity, Layout, SetupError, Simd, Vec2};
 
 /// How contacts are resolved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Solver {
     /// Soft contacts, solved once in each of several substeps.
     Soft {
@@ -22,7 +21,6 @@ pub enum Solver {
 
 /// How pairs of nearby bodies are found. Apart from `Off`, all find the same contacts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum BroadPhase {
     /// Switches between `Tree` and `Rebuild` by how much is moving.
     Auto,
@@ -36,7 +34,6 @@ pub enum BroadPhase {
 
 /// Whether a world may take more memory as it runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Capacity {
     /// A full pool grows geometrically.
     Grow,

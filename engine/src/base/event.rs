@@ -4,7 +4,6 @@ use crate::Handle;
 
 /// What happened to a pair. Every begin is followed, in time, by exactly one end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum EventKind {
     /// Two solid bodies came within the contact margin.
     TouchBegin,

@@ -9,7 +9,6 @@ use alloc::vec::Vec;
 
 /// One figure of a [`Compound`], with its own material. Start from [`Part::new`].
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Part {
     /// In its own coordinates.
     pub figure: Figure,
@@ -65,7 +64,6 @@ pub struct Piece {
 
 /// How heavy a body is, and where.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct MassProperties {
     /// In kilograms.
     pub mass: f32,

@@ -16,7 +16,6 @@ pub enum BodyKind {
 
 /// How heavy a dynamic body is. Its inertia follows from its shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Mass {
     /// Kilograms for each square metre.
     Density(f32),
@@ -63,7 +62,6 @@ impl Filter {
 
 /// The description of a new body. Start from [`BodyDef::new`] and change its fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct BodyDef {
     /// Dynamic by default.
     pub kind: BodyKind,

@@ -7,7 +7,6 @@ use alloc::vec::Vec;
 /// The form of one [`Part`](crate::Part) of a body. A point that repeats the one before it is
 /// passed over.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Figure {
     /// One convex shape.
     Convex(Shape),

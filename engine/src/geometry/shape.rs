@@ -37,7 +37,6 @@ impl PartialEq for Shape {
 
 /// What a [`Shape`] is. Later releases add kinds, so a match needs an arm for those it cannot play.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Geometry<'a> {
     /// A circle around the origin.
     Circle {

@@ -24,7 +24,6 @@ impl JointHandle {
 
 /// What a joint holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum JointKind {
     /// The two anchors together. Limits, spring and motor act on the angle.
     Revolute,
@@ -75,7 +74,6 @@ pub struct Motor {
 
 /// The description of a joint. Start from [`JointDef::new`] and change its fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct JointDef {
     /// What it holds.
     pub kind: JointKind,

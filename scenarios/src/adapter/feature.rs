@@ -7,7 +7,6 @@ macro_rules! features {
         /// Something that a scenario can use and an engine may lack. See
         /// [`Engine::supports`](super::Engine::supports).
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
         pub enum Feature {
             $($(#[$doc])* $name,)*
         }

@@ -189,7 +189,6 @@ pub trait Engine {
 
 /// A change to one body.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Change {
     /// Adds to what acts during the next step only.
     Force {

@@ -4,7 +4,6 @@ use crate::{Handle, Vec2};
 
 /// Which shapes a query sees. It never sees one whose own mask is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct QueryFilter {
     /// The layers that it sees: all, by default.
     pub mask: u32,
