@@ -106,11 +106,15 @@ fn firmware_manifest(name: &str, folder: &str, text: &str) -> Table {
             }
         }
     }
-    // The features stay, empty and off, because the code names them.
+    // What a feature turns on among the dependencies that were dropped goes with them.
     if let Some(Value::Table(features)) = manifest.get_mut("features") {
-        features
+        let is_carried = |name: &str| name.starts_with("physlab-") || !name.contains([':', '/']);
+        for enables in features
             .iter_mut()
-            .for_each(|(_, enables)| *enables = Value::Array(Vec::new()));
+            .filter_map(|(_, list)| list.as_array_mut())
+        {
+            enables.retain(|name| name.as_str().is_some_and(is_carried));
+        }
     }
     manifest
 }

@@ -1,6 +1,6 @@
 //! The scenarios that ship inside the binary.
 
-use crate::ScenarioFile;
+use crate::read::ScenarioFile;
 
 /// A built-in scenario.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Scenes whose answers come from physics, each of which tests one feature of an engine.
 
-use crate::ScenarioFile;
+use crate::read::ScenarioFile;
 
 /// A scene with a known answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,8 @@
 //!
 //! The program, the [`Player`] and the [`Observer`] need only `alloc`, and give the same bits on a
 //! desktop and on a microcontroller. The reader and the built-in scenarios are behind the default
-//! feature `ron`, which needs `std`.
+//! feature `ron`, which needs `std`. Without it, `parts` turns on all that the player can play, or
+//! single features turn on some: see [`Feature::part`], and `actions` and `snapshots`.
 //!
 //! ```
 //! use physlab_scenarios::{Depth, Observer, Overrides, Player, ScenarioFile, engine::World};
@@ -31,9 +32,12 @@ extern crate alloc;
 
 mod adapter;
 mod observe;
+mod optional;
 mod play;
 mod program;
 mod random;
+#[doc(hidden)]
+pub mod wire;
 
 #[cfg(feature = "ron")]
 pub mod builtin;
@@ -45,10 +49,10 @@ pub mod limits;
 mod read;
 
 pub use adapter::{
-    Change, Engine, EngineError, EventMerger, Feature, Features, Motion, Touch, TouchPoint,
-    chain_links,
+    Change, Engine, EngineError, EventMerger, Feature, Features, JointType, Motion, Touch,
+    TouchPoint, chain_links,
 };
-pub use observe::checks::{CheckDetail, Member, Outcome};
+pub use observe::checks::{Member, Outcome};
 pub use observe::measures::Measures;
 pub use observe::observer::{Depth, EventRecord, Observer, StepRecord};
 pub use physlab_engine as engine;
@@ -58,9 +62,9 @@ pub use play::player::{BodyRecord, PlayError, Player, Refusals};
 pub use play::queries::CastRecord;
 pub use play::roster::Label;
 pub use program::Program;
-pub use program::wire::DecodeError;
 #[cfg(feature = "ron")]
 pub use read::{
     CheckInfo, CheckStatus, Diagnostic, LayoutFile, Overrides, Scenario, ScenarioFile, When,
     suggest,
 };
+pub use wire::DecodeError;

@@ -50,7 +50,7 @@ fn probe_rows(probes: &[AttachedProbe]) -> String {
     let row = |probe: &AttachedProbe| {
         let refusal = (!probe.permitted).then(|| {
             DeviceError::NoPermission {
-                probe: probe.clone(),
+                probe: probe.to_string(),
             }
             .to_string()
         });

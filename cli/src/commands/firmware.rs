@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
-use physlab_device::{Chip, ImageCache, MemoryPlan, OPTIONAL_PARTS, Recipe};
+use physlab_device::{Chip, ImageCache, MemoryPlan, Recipe};
 use physlab_engine::Layout;
 use physlab_reports::words::count;
-use physlab_scenarios::Features;
+use physlab_scenarios::Feature;
 use serde_json::json;
 
 use crate::base::error::{Error, Exit};
@@ -45,14 +45,14 @@ pub struct FirmwareArgs {
     project: Option<PathBuf>,
 }
 
-fn part_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(OPTIONAL_PARTS.iter().map(|&(name, _)| name).chain(["all"]))
+fn parts() -> Vec<&'static str> {
+    let mut parts: Vec<_> = Feature::ALL.iter().filter_map(|it| it.part()).collect();
+    parts.dedup();
+    parts
 }
 
-fn features(names: &[String]) -> Features {
-    (OPTIONAL_PARTS.iter())
-        .filter(|(part, _)| names.iter().any(|name| name == part || name == "all"))
-        .fold(Features::NONE, |all, &(_, features)| all.union(features))
+fn part_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(parts().into_iter().chain(["all"]))
 }
 
 pub fn run(args: &FirmwareArgs, _: &Engines, terminal: Terminal) -> Result<Exit, Error> {
@@ -65,8 +65,9 @@ pub fn run(args: &FirmwareArgs, _: &Engines, terminal: Terminal) -> Result<Exit,
     chip.check_rust_target(rust_target)?;
     let is_named = |layout: &Layout| args.layout.iter().any(|word| word.0.contains(layout));
     let layouts: Vec<_> = Layout::ALL.into_iter().filter(is_named).collect();
+    let is_wanted = |part: &&str| (args.features.iter()).any(|name| name == part || name == "all");
     let recipe = Recipe::new(&chip, memory, rust_target, &layouts)
-        .with_features(features(&args.features))
+        .with_parts(parts().into_iter().filter(is_wanted))
         .with_snapshots(args.snapshots);
     let memory = recipe.memory();
     if let Some(folder) = &args.project {

@@ -4,8 +4,8 @@ use physlab_engine::{EventKind, SetupError};
 use physlab_reports::words::counted;
 use physlab_reports::{BodyRow, CheckRow, ContactRow, EventRow, Hash, JointRow, StepRow};
 use physlab_scenarios::{
-    CheckDetail, CheckStatus, EngineError, EventRecord, JointRecord, Label, Motion, Outcome,
-    PlayError, Refusals, Scenario, StepRecord, Touch,
+    CheckStatus, EngineError, EventRecord, JointRecord, Label, Motion, Outcome, PlayError,
+    Refusals, Scenario, StepRecord, Touch,
 };
 
 use super::Notes;
@@ -48,7 +48,7 @@ pub fn joint(scenario: &Scenario, joint: &JointRecord) -> JointRow {
     let mut row = JointRow::default();
     row.name = scenario.group_name(joint.label.group).to_owned();
     row.index = joint.label.index.into();
-    row.kind = joint.kind.to_owned();
+    row.kind = joint.kind.name().to_owned();
     row.a = joint.a.map(|a| scenario.describe(a)).unwrap_or_default();
     row.b = scenario.describe(joint.b);
     (row.gap, row.angle) = (joint.gap, joint.angle);
@@ -99,7 +99,7 @@ pub fn contacts(
 }
 
 /// The checks that were evaluated, in file order.
-pub fn checks(scenario: &Scenario, outcomes: &[Outcome], details: &[CheckDetail]) -> Vec<CheckRow> {
+pub fn checks(scenario: &Scenario, outcomes: &[Outcome]) -> Vec<CheckRow> {
     let rows = scenario.checks.iter().filter_map(|check| {
         let CheckStatus::Active(index) = check.status else {
             return None;
@@ -113,11 +113,9 @@ pub fn checks(scenario: &Scenario, outcomes: &[Outcome], details: &[CheckDetail]
         row.value = (!outcome.value.is_nan()).then(|| widen(outcome.value));
         row.step = Some(outcome.step.into());
         row.passed = outcome.passed;
-        if let Some(detail) = details.get(index) {
-            let member = detail.member.map(|member| scenario.describe_member(member));
-            row.member = member.unwrap_or_default();
-            row.first_failed = detail.first_failed.map(u64::from);
-        }
+        let member = outcome.member.map(|it| scenario.describe_member(it));
+        row.member = member.unwrap_or_default();
+        row.first_failed = outcome.first_failed.map(u64::from);
         Some(row)
     });
     rows.collect()
@@ -137,20 +135,16 @@ pub fn note_refusals(notes: &mut Notes, refusals: Refusals) {
             "that did not fit the fixed capacity",
         ),
         (refusals.actions, "action", "on removed bodies"),
+        (
+            refusals.joints,
+            "joint",
+            "that did not fit the fixed capacity, or lacked a body",
+        ),
     ];
     for (number, noun, why) in kinds {
         if number > 0 {
             notes.warn(format!("refused {} {why}", counted(number as usize, noun)));
         }
-    }
-}
-
-pub fn note_refused_joints(notes: &mut Notes, refused: u32) {
-    if refused > 0 {
-        let joints = counted(refused as usize, "joint");
-        notes.warn(format!(
-            "refused {joints} that did not fit the fixed capacity, or lacked a body"
-        ));
     }
 }
 

@@ -30,7 +30,7 @@ const CRATES: [Crate; 5] = [
     },
     Crate {
         folder: "scenarios",
-        layers: "random limits adapter program play observe read builtin known_answers",
+        layers: "random limits optional wire adapter program play observe read builtin known_answers",
         exceptions: &[],
     },
     Crate {

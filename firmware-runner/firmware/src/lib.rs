@@ -3,6 +3,9 @@
 //! An image is a `main` that calls `Firmware::serve`; `physlab firmware --project DIR` writes one.
 //! On a chip this crate also supplies the heap, the soft float, and the handlers of panics, faults
 //! and SysTick. On any other target it is only the [`protocol`].
+//!
+//! The crate is internal to physlab, but for `Firmware`, [`Layout`] and [`declared_layout!`], which
+//! such a `main` uses.
 
 #![no_std]
 

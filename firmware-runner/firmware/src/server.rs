@@ -1,13 +1,13 @@
 //! The request loop.
 
-use physlab_engine::{Layout, Platform, World};
-use physlab_scenarios::{DecodeError, Engine, Program};
+use physlab_engine::{Layout, Platform};
+use physlab_scenarios::{Features, Program};
 
 use crate::chip::{heap, mailbox, spin, stack};
-use crate::protocol::{Extra, Failure, Hello, LINKED, Reply, Request, Totals};
+use crate::protocol::{Failure, Hello, Reply, Request, Totals};
 use crate::stopwatch::Stopwatch;
 use crate::tasks;
-use crate::world::{BoxedWorld, Reload};
+use crate::world::BoxedWorld;
 
 /// What an image offers the host.
 #[derive(Debug, Clone, Copy)]
@@ -15,7 +15,6 @@ pub struct Firmware<'a> {
     sources: u64,
     layouts: &'a [Layout],
     counter: Option<fn() -> u32>,
-    reload: Option<Reload>,
 }
 
 impl<'a> Firmware<'a> {
@@ -26,14 +25,7 @@ impl<'a> Firmware<'a> {
             sources,
             layouts,
             counter: None,
-            reload: None,
         }
-    }
-
-    /// Links the code for snapshots, which a scenario with a `Reload` action needs.
-    pub const fn with_snapshots(mut self) -> Self {
-        self.reload = Some(<World as Engine>::reload);
-        self
     }
 
     /// Measures with `read` instead of the DWT, SysTick or `mcycle`, for a chip that lacks them. It
@@ -52,6 +44,9 @@ impl<'a> Firmware<'a> {
                 sources: self.sources,
                 heap_bytes: heap::size() as u32,
                 counter,
+                features: Features::BUILT,
+                actions: cfg!(feature = "actions"),
+                snapshots: cfg!(feature = "snapshots"),
             });
             let (Some(request), Some(stopwatch)) = (mailbox::receive(), &stopwatch) else {
                 mailbox::fail(Failure::BadRequest);
@@ -84,16 +79,11 @@ impl<'a> Firmware<'a> {
                 else {
                     mailbox::fail(Failure::NoSuchLayout);
                 };
-                let Some(program) = decode(&bytes) else {
-                    return;
-                };
+                let program = decode(&bytes);
                 drop((name, bytes));
-                if program.reloads() && self.reload.is_none() {
-                    mailbox::fail(Failure::NoSnapshots);
-                }
                 let mut platform = Platform::new(layout);
                 platform.payload = payload as usize;
-                let Some(world) = BoxedWorld::new(program.settings(), platform, self.reload) else {
+                let Some(world) = BoxedWorld::new(program.settings(), platform) else {
                     mailbox::fail(Failure::BadRequest);
                 };
                 if let Err(error) = tasks::perform(task, &program, world, stopwatch, totals) {
@@ -104,13 +94,8 @@ impl<'a> Firmware<'a> {
     }
 }
 
-/// Tells the host if it fails. Out of line, so that its frame is gone before the world's is made.
+/// Out of line, so that its frame is gone before the world's is made.
 #[inline(never)]
-fn decode(bytes: &[u8]) -> Option<Program> {
-    match Program::decode_only::<{ LINKED.bits() }>(bytes) {
-        Ok(program) => return Some(program),
-        Err(DecodeError::Lacks(features)) => mailbox::send(&Extra::Lacks(features)),
-        Err(_) => mailbox::fail(Failure::BadRequest),
-    }
-    None
+fn decode(bytes: &[u8]) -> Program {
+    Program::decode(bytes).unwrap_or_else(|_| mailbox::fail(Failure::BadRequest))
 }

@@ -3,7 +3,7 @@
 use physlab_scenarios::{Depth, Observer, PlayError, Player, Program};
 
 use crate::chip::{heap, mailbox};
-use crate::protocol::{Body, Extra, Reply, Task, Totals};
+use crate::protocol::{Body, Reply, Task, Totals};
 use crate::stopwatch::Stopwatch;
 use crate::world::BoxedWorld;
 
@@ -89,23 +89,17 @@ impl Run<'_> {
                     record,
                     bodies: self.player.body_count(),
                     phases,
+                    joint_gap: self.player.joint_gap(),
                 });
-                if cfg!(feature = "joints")
-                    && let Some(gap) = self.player.joint_gap()
-                {
-                    mailbox::send(&Extra::JointGap(gap));
-                }
                 self.heartbeat(phases.iter().sum());
             }
         }
         totals.world_bytes = observer.peak_memory() as u32;
-        for (&outcome, &detail) in observer.outcomes().iter().zip(observer.details()) {
+        for &outcome in observer.outcomes() {
             mailbox::send(&Reply::Check(outcome));
-            mailbox::send(&Extra::Check(detail));
         }
-        if cfg!(feature = "joints") {
-            (self.player.joints()).for_each(|joint| mailbox::send(&Extra::Joint(joint)));
-            mailbox::send(&Extra::RefusedJoints(self.player.refused_joints()));
+        for joint in self.player.joints() {
+            mailbox::send(&Reply::Joint(joint));
         }
         self.send_frame();
         stepped

@@ -8,28 +8,16 @@ use physlab_engine::{
 };
 use physlab_scenarios::{Change, Checkpoint, Engine, EngineError, Feature, Motion, Touch};
 
-use crate::protocol::LINKED;
-
-/// Saves a world and goes on from the loaded copy.
-pub type Reload = fn(&mut World) -> Result<(), EngineError>;
-
-/// A world on the heap, since each move of one would take 2 KiB of stack. Snapshots are reached
-/// through a pointer, so that an image links their code only if it asks for them.
+/// A world on the heap, since each move of one would take 2 KiB of stack.
 ///
 /// It is never dropped: a reset follows each request, and the code would take flash.
-pub struct BoxedWorld {
-    world: &'static mut World,
-    reload: Option<Reload>,
-}
+pub struct BoxedWorld(&'static mut World);
 
 impl BoxedWorld {
     #[inline(never)]
-    pub fn new(settings: &Settings, platform: Platform, reload: Option<Reload>) -> Option<Self> {
+    pub fn new(settings: &Settings, platform: Platform) -> Option<Self> {
         match World::with_platform(*settings, platform) {
-            Ok(world) => Some(Self {
-                world: Box::leak(Box::new(world)),
-                reload,
-            }),
+            Ok(world) => Some(Self(Box::leak(Box::new(world)))),
             Err(_) => None,
         }
     }
@@ -39,11 +27,12 @@ impl BoxedWorld {
 macro_rules! delegate {
     ($(fn $name:ident(&$($mut:ident)? [$self:ident] $(, $argument:ident: $kind:ty)*) $(-> $result:ty)?;)*) => {$(
         fn $name(&$($mut)? $self $(, $argument: $kind)*) $(-> $result)? {
-            Engine::$name(&$($mut)? *$self.world $(, $argument)*)
+            Engine::$name(&$($mut)? *$self.0 $(, $argument)*)
         }
     )*};
 }
 
+#[deny(clippy::missing_trait_methods)]
 impl Engine for BoxedWorld {
     delegate! {
         fn insert(&mut [self], body: &BodyDef) -> Result<Handle, EngineError>;
@@ -54,6 +43,8 @@ impl Engine for BoxedWorld {
         fn body(&[self], body: Handle) -> Option<Motion>;
         fn events(&[self], visit: &mut dyn FnMut(EventKind, Handle, Handle));
         fn contacts(&[self], visit: &mut dyn FnMut(&Touch));
+        fn supports(&[self], feature: Feature) -> bool;
+        fn reload(&mut [self]) -> Result<(), EngineError>;
         fn reserve(&mut [self], moving: usize, statics: usize) -> Result<(), EngineError>;
         fn render_pose(&[self], body: Handle) -> Option<Pose>;
         fn contact_count(&[self]) -> usize;
@@ -72,15 +63,5 @@ impl Engine for BoxedWorld {
         fn joint_force(&[self], joint: JointHandle) -> Option<Vec2>;
         fn checkpoint(&mut [self], into: &mut Checkpoint) -> Result<(), EngineError>;
         fn restore(&mut [self], from: &Checkpoint) -> Result<(), EngineError>;
-    }
-
-    /// The player asks this before each use of a feature, so the optimiser drops those not linked.
-    #[inline(always)]
-    fn supports(&self, feature: Feature) -> bool {
-        LINKED.contains(feature) && self.world.supports(feature)
-    }
-
-    fn reload(&mut self) -> Result<(), EngineError> {
-        self.reload.ok_or(EngineError::Unsupported(""))?(self.world)
     }
 }

@@ -3,22 +3,19 @@
 use std::fmt::Debug;
 
 use physlab_engine::{EventKind, Handle, Pose, Rotation, Vec2};
-use physlab_firmware::protocol::{
-    Body, Counter, Failure, Hello, Reply, Request, Task, Totals, Wire, WireError,
-};
+use physlab_firmware::protocol::{Body, Counter, Failure, Hello, Reply, Request, Task, Totals};
+use physlab_scenarios::wire::Wire;
 use physlab_scenarios::{
-    EngineError, EventRecord, Label, Measures, Motion, Outcome, PlayError, StepRecord, Touch,
-    TouchPoint,
+    DecodeError, EngineError, EventRecord, Features, Label, Measures, Member, Motion, Outcome,
+    PlayError, StepRecord, Touch, TouchPoint,
 };
 
 fn bytes_of(message: &impl Wire) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    message.put(&mut |byte| bytes.push(byte));
-    bytes
+    message.to_bytes()
 }
 
-fn read<T: Wire>(bytes: &[u8]) -> Result<T, WireError> {
-    T::take(&mut bytes.iter().copied())
+fn read<T: Wire>(bytes: &[u8]) -> Result<T, DecodeError> {
+    T::from_bytes(bytes).map(|(message, _)| message)
 }
 
 fn replies() -> Vec<Reply> {
@@ -75,6 +72,7 @@ fn replies() -> Vec<Reply> {
             },
             bodies: 9,
             phases: [1, 2, 3, 4, 5, 6],
+            joint_gap: Some(0.125),
         },
         Reply::Event(EventRecord {
             step: 4,
@@ -95,6 +93,8 @@ fn replies() -> Vec<Reply> {
             passed: false,
             evaluated: true,
             step: 60,
+            member: Some(Member::Pair(a, b)),
+            first_failed: Some(59),
         }),
         Reply::Stopped(PlayError {
             step: 5,
@@ -147,6 +147,9 @@ const HELLO: Hello = Hello {
     sources: 0x81,
     heap_bytes: 5,
     counter: Some(Counter::SysTick),
+    features: Features::JOINTS,
+    actions: true,
+    snapshots: false,
 };
 
 fn assert_reads_back<T: Wire + PartialEq + Debug>(messages: &[T]) {
@@ -156,7 +159,7 @@ fn assert_reads_back<T: Wire + PartialEq + Debug>(messages: &[T]) {
         for cut in 0..bytes.len() {
             assert_eq!(
                 read::<T>(&bytes[..cut]),
-                Err(WireError::Incomplete),
+                Err(DecodeError::CutShort),
                 "{message:?} cut at {cut}"
             );
         }
@@ -173,7 +176,7 @@ fn every_message_reads_back_and_a_cut_one_asks_for_more() {
 
 #[test]
 fn hello_starts_with_the_hash_of_the_sources() {
-    assert_eq!(bytes_of(&HELLO)[..2], [0x81, 0x01]);
+    assert_eq!(bytes_of(&HELLO)[..3], [0x81, 0x01, 0x00]);
 }
 
 #[test]
@@ -189,10 +192,10 @@ fn floats_keep_their_bits() {
 #[test]
 fn an_integer_too_large_for_its_type_is_malformed() {
     assert_eq!(
-        read::<u32>(&bytes_of(&(1u64 << 32))),
-        Err(WireError::Malformed)
+        read::<u32>(&[0x80, 0x80, 0x80, 0x80, 0x10]),
+        Err(DecodeError::Damaged)
     );
-    assert_eq!(read::<u64>(&[0xFF; 11]), Err(WireError::Malformed));
+    assert_eq!(read::<u64>(&[0xFF; 11]), Err(DecodeError::Damaged));
 }
 
 /// Damages good messages. Whatever still reads must read the same once written again.

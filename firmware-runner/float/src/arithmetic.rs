@@ -1,6 +1,6 @@
 //! The common cases, in which operands and result are normal. The rest go to [`general`].
 
-use crate::{LEADING, SIGN, exponent, general, is_zero, round, significand};
+use crate::{LEADING, SIGN, exponent, general, is_zero, quotient, round, significand};
 
 /// With exponents further apart than this, the smaller term is under a quarter of a last place.
 const WIDEST_GAP: u32 = 25;
@@ -101,25 +101,4 @@ pub fn divide<const DIVIDES: bool>(a: u32, b: u32) -> u32 {
     }
     let (bits, remainder) = quotient::<DIVIDES>(dividend, divisor);
     round(sign + (scale << 23) + (bits >> 1), bits << 31 | remainder)
-}
-
-/// 25 bits of a quotient from 1 up to 2, and the remainder.
-#[inline(always)]
-pub fn quotient<const DIVIDES: bool>(dividend: u32, divisor: u32) -> (u32, u32) {
-    let (mut bits, mut remainder) = (1, dividend - divisor);
-    for _ in 0..3 {
-        if DIVIDES {
-            remainder <<= 8;
-            bits = bits << 8 | (remainder / divisor);
-            remainder %= divisor;
-            continue;
-        }
-        for _ in 0..8 {
-            (bits, remainder) = (bits << 1, remainder << 1);
-            if remainder >= divisor {
-                (bits, remainder) = (bits + 1, remainder - divisor);
-            }
-        }
-    }
-    (bits, remainder)
 }

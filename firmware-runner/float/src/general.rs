@@ -1,7 +1,6 @@
 //! Every case, slowly: subnormal numbers, infinities, NaNs, overflow and underflow.
 
-use crate::arithmetic::quotient;
-use crate::{INFINITY, LEADING, SIGN, exponent, is_nan, is_zero, round, significand};
+use crate::{INFINITY, LEADING, SIGN, exponent, is_nan, is_zero, quotient, round, significand};
 
 const NAN: u32 = INFINITY | LEADING >> 1;
 

@@ -63,3 +63,24 @@ fn round(bits: u32, rest: u32) -> u32 {
         (bits + 1) & !1
     }
 }
+
+/// 25 bits of a quotient from 1 up to 2, and the remainder.
+#[inline(always)]
+fn quotient<const DIVIDES: bool>(dividend: u32, divisor: u32) -> (u32, u32) {
+    let (mut bits, mut remainder) = (1, dividend - divisor);
+    for _ in 0..3 {
+        if DIVIDES {
+            remainder <<= 8;
+            bits = bits << 8 | (remainder / divisor);
+            remainder %= divisor;
+            continue;
+        }
+        for _ in 0..8 {
+            (bits, remainder) = (bits << 1, remainder << 1);
+            if remainder >= divisor {
+                (bits, remainder) = (bits + 1, remainder - divisor);
+            }
+        }
+    }
+    (bits, remainder)
+}

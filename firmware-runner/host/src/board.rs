@@ -3,8 +3,11 @@
 use physlab_engine::Layout;
 use probe_rs::Target;
 
-use crate::emulator::{Emulator, Faults, StandIn};
-use crate::{Chip, DeviceError, Machine, MemoryPlan, Recipe};
+use crate::chip::Chip;
+use crate::emulator::{Emulator, Faults, Machine, StandIn};
+use crate::error::DeviceError;
+use crate::image::Recipe;
+use crate::memory::MemoryPlan;
 
 /// A chip behind a probe, or an emulated one.
 #[derive(Debug, Clone)]

@@ -10,51 +10,26 @@ use physlab_scenarios::Program;
 use probe_rs::architecture::arm::ArmError;
 use probe_rs::flashing::{DownloadOptions, ElfLoader, ElfOptions, FlashLoader};
 use probe_rs::probe::Probe;
-use probe_rs::{MemoryInterface, Permissions, Session};
+use probe_rs::{MemoryInterface, Permissions, RegisterId, Session};
 
 use crate::arch::Architecture;
+use crate::board::Board;
 use crate::chip::REGISTRY;
-use crate::image::SOURCES_HASH;
+use crate::connection::Connection;
+use crate::discovery;
+use crate::error::DeviceError;
+use crate::image::{Image, SOURCES_HASH};
 use crate::link::{HALT_TIMEOUT, Link};
-use crate::{Board, DeviceError, Image, Message, ProbeSelector, discovery, stream};
+use crate::stream;
 
 /// Long enough to fix the ratio to a part in a million, and too short for SysTick to wrap.
 const CALIBRATION_ROUNDS: u32 = 1_000_000;
 const INSTRUCTIONS_PER_ROUND: f64 = 2.0;
+const XPSR: RegisterId = RegisterId(16);
+const XPSR_THUMB: u32 = 1 << 24;
 /// On some chips a reset fails now and then.
 const RESET_TRIES: u32 = 4;
 const RETRY_DELAY: Duration = Duration::from_millis(50);
-
-/// How to reach a chip.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Connection {
-    /// Which probe, if there are several.
-    pub probe: Option<ProbeSelector>,
-    /// The speed of the debug wire.
-    pub speed_khz: Option<u32>,
-    /// Whether to hold the chip in reset while attaching.
-    pub under_reset: bool,
-    /// Whether a locked chip may be unlocked, which erases all of it.
-    pub allow_erase_all: bool,
-    /// How long the firmware may be silent before it counts as hung.
-    pub timeout: Duration,
-    /// Asked while waiting for the firmware; true ends the wait.
-    pub is_cancelled: fn() -> bool,
-}
-
-impl Default for Connection {
-    fn default() -> Self {
-        Self {
-            probe: None,
-            speed_khz: None,
-            under_reset: false,
-            allow_erase_all: false,
-            timeout: Duration::from_secs(60),
-            is_cancelled: || false,
-        }
-    }
-}
 
 /// A program, and the world to play it in.
 #[derive(Debug, Clone, Copy)]
@@ -90,7 +65,7 @@ impl Device {
     /// Opens the probe, or starts the emulator, and attaches. The chip's flash is not touched.
     pub fn attach(board: &Board, connection: Connection) -> Result<Self, DeviceError> {
         let probe = match board.emulator {
-            Some(emulator) => emulator.open_probe(board, &connection)?,
+            Some(emulator) => emulator.open_probe(board.chip(), board.faults, &connection)?,
             None => discovery::open(connection.probe.as_ref())?,
         };
         let mut session = attach(probe, board, &connection).map_err(|error| match error {
@@ -168,53 +143,28 @@ impl Device {
         task: Task,
         sink: &mut dyn FnMut(Reply),
     ) -> Result<Totals, DeviceError> {
-        self.play_in_full(job, task, &mut |message| {
-            if let Message::Reply(reply) = message {
-                sink(reply);
+        let request = Request::Play {
+            layout: job.layout.name().into(),
+            payload: job.payload,
+            task,
+            program: job.program.encode(),
+        };
+        let ticks_per_unit = self.ticks_per_unit()?;
+        self.transact(&request, Some(job.program), &mut |mut reply| {
+            let scale = |ticks: &mut u64| *ticks = scaled(*ticks, ticks_per_unit);
+            match &mut reply {
+                Reply::Cost(cost) => scale(cost),
+                Reply::Step { phases, .. } => phases.iter_mut().for_each(scale),
+                _ => {}
             }
+            sink(reply);
         })
-    }
-
-    /// The same, with the messages about joints and checks that a [`Reply`] has no room for.
-    pub fn play_in_full(
-        &mut self,
-        job: Job<'_>,
-        task: Task,
-        sink: &mut dyn FnMut(Message),
-    ) -> Result<Totals, DeviceError> {
-        let layout = job.layout.name().into();
-        self.request(
-            &Request::Play {
-                layout,
-                payload: job.payload,
-                task,
-                program: job.program.encode(),
-            },
-            sink,
-        )
     }
 
     /// The cost of a loop of two instructions that goes round `rounds` times: a check on the counter.
     pub fn spin(&mut self, rounds: u32) -> Result<u64, DeviceError> {
         let ticks = self.spin_ticks(rounds.max(1))?;
         Ok(scaled(ticks, self.ticks_per_unit()?))
-    }
-
-    fn request(
-        &mut self,
-        request: &Request,
-        sink: &mut dyn FnMut(Message),
-    ) -> Result<Totals, DeviceError> {
-        let ticks_per_unit = self.ticks_per_unit()?;
-        self.transact(request, &mut |mut message| {
-            let scale = |ticks: &mut u64| *ticks = scaled(*ticks, ticks_per_unit);
-            match &mut message {
-                Message::Reply(Reply::Cost(cost)) => scale(cost),
-                Message::Reply(Reply::Step { phases, .. }) => phases.iter_mut().for_each(scale),
-                _ => {}
-            }
-            sink(message);
-        })
     }
 
     /// An emulator's counter follows virtual time, of which every instruction takes the same.
@@ -234,8 +184,8 @@ impl Device {
 
     fn spin_ticks(&mut self, rounds: u32) -> Result<u64, DeviceError> {
         let mut ticks = None;
-        self.transact(&Request::Spin { rounds }, &mut |message| {
-            if let Message::Reply(Reply::Cost(cost)) = message {
+        self.transact(&Request::Spin { rounds }, None, &mut |reply| {
+            if let Reply::Cost(cost) = reply {
                 ticks = Some(cost);
             }
         })?;
@@ -246,7 +196,8 @@ impl Device {
     fn transact(
         &mut self,
         request: &Request,
-        sink: &mut dyn FnMut(Message),
+        program: Option<&Program>,
+        sink: &mut dyn FnMut(Reply),
     ) -> Result<Totals, DeviceError> {
         let Loaded { image, in_ram } = self.loaded.as_ref().ok_or(DeviceError::NotLoaded)?;
         let session = &mut self.session;
@@ -254,9 +205,9 @@ impl Device {
         if let Some(loader) = in_ram {
             write_ram(loader, session)?;
         }
-        self.architecture.enter(session, image, in_ram.is_some())?;
+        enter(session, image, in_ram.is_some())?;
         let mut link = Link::new(session.core(0)?, image, &self.connection)?;
-        stream::transact(&mut link, *SOURCES_HASH, request, sink)
+        stream::transact(&mut link, *SOURCES_HASH, request, program, sink)
     }
 }
 
@@ -278,6 +229,23 @@ fn attach(
         probe.attach_under_reset_with_registry(target, permissions, &REGISTRY)
     } else {
         probe.attach_with_registry(target, permissions, &REGISTRY)
+    }
+}
+
+/// Makes a core that is halted at reset go on into `image`.
+fn enter(session: &mut Session, image: &Image, is_in_ram: bool) -> Result<(), probe_rs::Error> {
+    match image.architecture {
+        // An Armv6-M core may have no way to move its vector table, so it must boot from flash.
+        Architecture::CortexM if !is_in_ram => Ok(()),
+        Architecture::CortexM => {
+            session.prepare_running_on_ram(image.start.into(), 0)?;
+            session.core(0)?.write_core_reg(XPSR, XPSR_THUMB)
+        }
+        // Where a RISC-V core starts is the vendor's choice.
+        Architecture::RiscV => {
+            let mut core = session.core(0)?;
+            core.write_core_reg(core.program_counter().id(), image.start)
+        }
     }
 }
 

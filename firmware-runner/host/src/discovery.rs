@@ -6,8 +6,8 @@ use std::str::FromStr;
 use probe_rs::probe::list::{Accessibility, Lister, ProbeListItem};
 use probe_rs::probe::{DebugProbeSelector, Probe};
 
-use crate::DeviceError;
 use crate::chip::register_vendors;
+use crate::error::DeviceError;
 
 /// Picks out a probe, as `VID:PID[:SERIAL]`.
 #[derive(Debug, Clone)]
@@ -92,17 +92,16 @@ fn choose<'a>(
         .iter()
         .filter(|probe| selector.is_none_or(|selector| selector.0.matches_probe(&probe.info)))
         .collect();
+    let name = |probe| AttachedProbe::describe(probe).to_string();
     match matching[..] {
         [] if attached.is_empty() => Err(DeviceError::NoProbe),
         [] => Err(DeviceError::NoMatchingProbe {
-            attached: attached.iter().map(AttachedProbe::describe).collect(),
+            attached: attached.iter().map(name).collect(),
         }),
         [only] if only.accessibility == Accessibility::Accessible => Ok(only),
-        [only] => Err(DeviceError::NoPermission {
-            probe: AttachedProbe::describe(only),
-        }),
+        [only] => Err(DeviceError::NoPermission { probe: name(only) }),
         _ => Err(DeviceError::SeveralProbes {
-            attached: matching.into_iter().map(AttachedProbe::describe).collect(),
+            attached: matching.into_iter().map(name).collect(),
         }),
     }
 }

@@ -6,14 +6,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use physlab_scenarios::{Feature, Features};
-
-use crate::arch::{exception_name, trap_name};
-use crate::{AttachedProbe, Machine};
+const HARD_FAULT: u32 = 3;
 
 /// Why a device could not be found, prepared or run.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's message documents it")]
 pub enum DeviceError {
     #[error("probe-rs knows no chip `{name}`; {}", chip_hint(similar))]
@@ -26,9 +22,12 @@ pub enum DeviceError {
     },
     #[error(
         "`{name}` is neither a chip that probe-rs knows, such as qemu:RP2040 or qemu:esp32c3, nor one of {}",
-        list(Machine::ALL.iter().map(|machine| format!("qemu:{}", machine.name)))
+        list(known.iter().map(|machine| format!("qemu:{machine}")))
     )]
-    UnknownMachine { name: String },
+    UnknownMachine {
+        name: String,
+        known: Vec<&'static str>,
+    },
     #[error("there is no stock image for the {chip}: {reason}")]
     Unsupported { chip: String, reason: String },
     #[error(
@@ -43,17 +42,17 @@ pub enum DeviceError {
     )]
     NoProbe,
     #[error("no probe matches `--probe`; these are plugged in: {}", list(attached))]
-    NoMatchingProbe { attached: Vec<AttachedProbe> },
+    NoMatchingProbe { attached: Vec<String> },
     #[error(
         "several probes are plugged in; choose one with `--probe`: {}",
         list(attached)
     )]
-    SeveralProbes { attached: Vec<AttachedProbe> },
+    SeveralProbes { attached: Vec<String> },
     #[error(
         "you have no permission to open the probe {probe}; install the udev rules from \
          https://probe.rs/docs/getting-started/probe-setup/ and plug it in again"
     )]
-    NoPermission { probe: AttachedProbe },
+    NoPermission { probe: String },
     #[error(
         "qemu-system-arm is not installed; on Debian or Ubuntu run `apt install qemu-system-arm`, \
          and on macOS `brew install qemu`"
@@ -104,10 +103,6 @@ pub enum DeviceError {
     OtherSources,
     #[error("the image does not hold this layout")]
     NoSuchLayout,
-    #[error(
-        "`Reload` needs snapshots, which the image was built without; see `Firmware::with_snapshots`"
-    )]
-    NoSnapshots,
     #[error(
         "no counter on this chip counts, so nothing can be measured; \
          an image of your own can supply one with `Firmware::with_counter`"
@@ -171,10 +166,10 @@ pub enum DeviceError {
     )]
     NotStarted { pc: Option<u32> },
     #[error(
-        "the image was built without {}; see `physlab firmware --features`",
-        list(lacking.iter().map(Feature::name))
+        "the image was built without {}; see `--features` and `--snapshots` of `physlab firmware`",
+        list(lacking)
     )]
-    NoFeatures { lacking: Features },
+    NoFeatures { lacking: Vec<&'static str> },
     #[error("the firmware trapped on {} at address {pc:#010x}", trap_name(*cause))]
     Trap { cause: u32, pc: u32 },
 }
@@ -222,4 +217,21 @@ fn root_cause(error: &(dyn Error + 'static)) -> String {
         .to_string()
         .trim_end_matches('.')
         .to_owned()
+}
+
+fn exception_name(number: u32) -> String {
+    match number {
+        HARD_FAULT => "a HardFault".into(),
+        _ => format!("exception {number}, which has no handler,"),
+    }
+}
+
+fn trap_name(cause: u32) -> String {
+    match cause {
+        0 | 1 => "a bad jump".into(),
+        2 => "an illegal instruction".into(),
+        4 | 5 => "a bad load".into(),
+        6 | 7 => "a bad store".into(),
+        _ => format!("cause {cause:#x}"),
+    }
 }

@@ -2,10 +2,13 @@
 //!
 //! A [`Recipe`] says what an image is, an [`ImageCache`] builds it, and a [`Device`] loads it and
 //! asks it to play programs. A real board and an emulated one differ only in how the probe is opened.
+//!
+//! The crate is internal to the `physlab` command, and any release may change it.
 
 mod arch;
 mod board;
 mod chip;
+mod connection;
 mod device;
 mod discovery;
 mod emulator;
@@ -17,14 +20,14 @@ mod stream;
 #[cfg(test)]
 mod tests;
 
-pub use arch::{RUST_TARGETS, rust_targets};
+pub use arch::rust_targets;
 pub use board::Board;
 pub use chip::Chip;
-pub use device::{Connection, Device, Job};
+pub use connection::Connection;
+pub use device::{Device, Job};
 pub use discovery::{AttachedProbe, ProbeSelector};
 pub use emulator::Machine;
 pub use error::DeviceError;
 pub use image::{Image, ImageCache, Recipe};
 pub use memory::MemoryPlan;
-pub use physlab_firmware::protocol::{Body, Extra, OPTIONAL_PARTS, Reply, Task, Totals};
-pub use stream::Message;
+pub use physlab_firmware::protocol::{Body, Reply, Task, Totals};

@@ -8,8 +8,10 @@ use physlab_firmware::protocol::{Mailbox, PIECE_BYTES, STACK_PAINT};
 use probe_rs::{Core, CoreStatus, MemoryInterface};
 
 use crate::arch::Architecture;
+use crate::connection::Connection;
+use crate::error::DeviceError;
+use crate::image::Image;
 use crate::stream::Port;
-use crate::{Connection, DeviceError, Image};
 
 /// How long a core may take to obey an order to halt or reset.
 pub(crate) const HALT_TIMEOUT: Duration = Duration::from_secs(5);

@@ -1,12 +1,12 @@
 //! One transaction with the firmware, from the mailbox's contents to messages. It trusts nothing
 //! that it reads, since a faulty chip can leave anything in its RAM.
 
-use physlab_firmware::protocol::{
-    Extra, Failure, Hello, PIECE_BYTES, Reply, Request, State, Totals, Wire, WireError,
-};
+use physlab_firmware::protocol::{Failure, Hello, PIECE_BYTES, Reply, Request, State, Totals};
+use physlab_scenarios::wire::Wire;
+use physlab_scenarios::{DecodeError, Feature, Program};
 
-use crate::DeviceError;
 use crate::arch::Architecture;
+use crate::error::DeviceError;
 
 /// The chip's side of a transaction.
 pub(crate) trait Port {
@@ -20,27 +20,34 @@ pub(crate) trait Port {
     fn architecture(&self) -> Architecture;
 }
 
-/// A part of the firmware's answer.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub enum Message {
-    /// One of the first release's.
-    Reply(Reply),
-    /// A later one.
-    Extra(Extra),
+/// Refuses a program that uses what the image was built without.
+fn check_parts(hello: &Hello, program: &Program) -> Result<(), DeviceError> {
+    let features = program.features().iter();
+    let features = features.filter(|&feature| !hello.features.contains(feature));
+    let lacking: Vec<_> = (features.map(Feature::name))
+        .chain((program.is_scripted() && !hello.actions).then_some("actions"))
+        .chain((program.reloads() && !hello.snapshots).then_some("snapshots"))
+        .collect();
+    match lacking.is_empty() {
+        true => Ok(()),
+        false => Err(DeviceError::NoFeatures { lacking }),
+    }
 }
 
-/// Takes a chip that was just reset through one request. `sink` gets every message but the last.
+/// Takes a chip that was just reset through one request. `program` is the one in the request, if
+/// any. `sink` gets every reply but the last.
 pub(crate) fn transact(
     port: &mut dyn Port,
     sources: u64,
     request: &Request,
-    sink: &mut dyn FnMut(Message),
+    program: Option<&Program>,
+    sink: &mut dyn FnMut(Reply),
 ) -> Result<Totals, DeviceError> {
     let hello = handshake(port, sources)?;
-    let mut outgoing = Vec::new();
-    request.put(&mut |byte| outgoing.push(byte));
-    let mut outgoing = outgoing.chunks(PIECE_BYTES);
+    program.map_or(Ok(()), |program| check_parts(&hello, program))?;
+    let outgoing = request.to_bytes();
+    // The firmware reads on until a piece is not full.
+    let mut outgoing = outgoing.chunks(PIECE_BYTES).chain([&[][..]]);
     let mut incoming = Vec::new();
     loop {
         match next_halt(port, hello.heap_bytes)? {
@@ -54,13 +61,10 @@ pub(crate) fn transact(
             (State::Sending, piece) => incoming.extend(piece),
             _ => return Err(DeviceError::Restarted),
         }
-        while let Some(message) = take_message(&mut incoming)? {
-            match message {
-                Message::Reply(Reply::Done(totals)) => return Ok(totals),
-                Message::Extra(Extra::Lacks(lacking)) => {
-                    return Err(DeviceError::NoFeatures { lacking });
-                }
-                message => sink(message),
+        while let Some(reply) = take_reply(&mut incoming)? {
+            match reply {
+                Reply::Done(totals) => return Ok(totals),
+                reply => sink(reply),
             }
         }
     }
@@ -71,10 +75,10 @@ fn handshake(port: &mut dyn Port, sources: u64) -> Result<Hello, DeviceError> {
         return Err(DeviceError::Protocol("it did not greet"));
     };
     // Only the hash is sure to be readable in an image made from other sources.
-    if u64::take(&mut piece.iter().copied()) != Ok(sources) {
+    if !piece.starts_with(&sources.to_bytes()) {
         return Err(DeviceError::OtherSources);
     }
-    let hello = Hello::take(&mut piece.into_iter()).map_err(|_| MALFORMED)?;
+    let (hello, _) = Hello::from_bytes(&piece).map_err(|_| MALFORMED)?;
     hello.counter.map(|_| hello).ok_or(DeviceError::NoCounter)
 }
 
@@ -91,14 +95,14 @@ fn next_halt(port: &mut dyn Port, heap_bytes: u32) -> Result<(State, Vec<u8>), D
     if state != State::Failed {
         return Ok((state, piece));
     }
-    let mut bytes = piece.into_iter();
-    Err(match Failure::take(&mut bytes).map_err(|_| MALFORMED)? {
+    let (failure, rest) = Failure::from_bytes(&piece).map_err(|_| MALFORMED)?;
+    Err(match failure {
         Failure::OutOfMemory { needed } => DeviceError::OutOfMemory {
             needed,
             available: heap_bytes,
         },
         Failure::Panic => DeviceError::Panic {
-            message: match bytes.as_slice() {
+            message: match rest {
                 [] => NO_MESSAGE.to_owned(),
                 text => String::from_utf8_lossy(text).into_owned(),
             },
@@ -108,32 +112,26 @@ fn next_halt(port: &mut dyn Port, heap_bytes: u32) -> Result<(State, Vec<u8>), D
             bytes: port.stack_bytes(),
         },
         Failure::NoSuchLayout => DeviceError::NoSuchLayout,
-        Failure::NoSnapshots => DeviceError::NoSnapshots,
         Failure::BadRequest => DeviceError::Protocol("it refused the request"),
     })
 }
 
-/// Removes the first message, if all of it has come.
-fn take_message(incoming: &mut Vec<u8>) -> Result<Option<Message>, DeviceError> {
-    let mut bytes = incoming.iter().copied();
-    let message = match incoming.first() {
-        Some(Extra::FIRST_TAG..) => Extra::take(&mut bytes).map(Message::Extra),
-        _ => Reply::take(&mut bytes).map(Message::Reply),
-    };
-    match message {
-        Ok(message) => {
-            let used = incoming.len() - bytes.len();
-            incoming.drain(..used);
-            Ok(Some(message))
+/// Removes the first reply, if all of it has come.
+fn take_reply(incoming: &mut Vec<u8>) -> Result<Option<Reply>, DeviceError> {
+    match Reply::from_bytes(incoming) {
+        Ok((reply, rest)) => {
+            incoming.drain(..incoming.len() - rest.len());
+            Ok(Some(reply))
         }
-        Err(WireError::Incomplete) => Ok(None),
-        Err(WireError::Malformed) => Err(MALFORMED),
+        Err(DecodeError::CutShort) => Ok(None),
+        Err(_) => Err(MALFORMED),
     }
 }
 
 #[cfg(test)]
 mod tests {
     use physlab_firmware::protocol::{Counter, Task};
+    use physlab_scenarios::{Features, ScenarioFile};
 
     use super::*;
 
@@ -166,11 +164,7 @@ mod tests {
     }
 
     fn bytes_of(messages: &[impl Wire]) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        messages
-            .iter()
-            .for_each(|message| message.put(&mut |byte| bytes.push(byte)));
-        bytes
+        messages.iter().flat_map(Wire::to_bytes).collect()
     }
 
     fn request() -> Request {
@@ -192,6 +186,9 @@ mod tests {
             sources: SOURCES,
             heap_bytes: 1000,
             counter: Some(Counter::Dwt),
+            features: Features::NONE,
+            actions: false,
+            snapshots: false,
         };
         let mut halts = vec![(State::Greeting as u32, bytes_of(&[hello]))];
         halts.resize(3, (State::Receiving as u32, Vec::new()));
@@ -214,10 +211,8 @@ mod tests {
             delivered: Vec::new(),
         };
         let mut replies = Vec::new();
-        transact(&mut script, SOURCES, &request(), &mut |message| {
-            if let Message::Reply(reply) = message {
-                replies.push(reply);
-            }
+        transact(&mut script, SOURCES, &request(), None, &mut |reply| {
+            replies.push(reply)
         })?;
         Ok((replies, script.delivered))
     }
@@ -230,6 +225,21 @@ mod tests {
                 (costs(), bytes_of(&[request()]))
             );
         }
+    }
+
+    #[test]
+    fn a_program_is_refused_with_all_that_the_image_lacks_for_it() {
+        let text = b"Scenario(steps: 2, world: (continuous: true), actions: [At(step: 1, action: Reload)])";
+        let file = ScenarioFile::parse("needy.ron", text).unwrap();
+        let program = file.resolve(&Default::default()).unwrap().program;
+        let (mut hello, _) = Hello::from_bytes(&good_halts(1)[0].1).unwrap();
+        let error = check_parts(&hello, &program).unwrap_err().to_string();
+        assert!(
+            error.contains("without continuous collision, actions, snapshots;"),
+            "{error}"
+        );
+        (hello.features, hello.actions, hello.snapshots) = (program.features(), true, true);
+        check_parts(&hello, &program).unwrap();
     }
 
     #[test]

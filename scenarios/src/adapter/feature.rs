@@ -1,9 +1,9 @@
 //! What a scenario may need beyond plain bodies.
 
-use physlab_engine::JointKind;
+use crate::wire::{Reader, Sink, Wire};
 
 macro_rules! features {
-    ($($(#[$doc:meta])* $name:ident: $words:literal,)*) => {
+    ($($(#[$doc:meta])* $name:ident $(in $part:literal)?: $words:literal,)*) => {
         /// Something that a scenario can use and an engine may lack. See
         /// [`Engine::supports`](super::Engine::supports).
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,19 +24,30 @@ macro_rules! features {
             pub fn reason(self) -> &'static str {
                 match self { $(Self::$name => concat!("it does not support ", $words),)* }
             }
+
+            /// The cargo feature of this crate that it needs. A body's plain fields need none.
+            pub fn part(self) -> Option<&'static str> {
+                match self { $(Self::$name => None$(.or(Some($part)))?,)* }
+            }
+        }
+
+        impl Features {
+            /// Those whose [part](Feature::part) is in this build.
+            pub const BUILT: Self =
+                Self(0 $(| ((true $(&& cfg!(feature = $part))?) as u32) << Feature::$name as u32)*);
         }
     };
 }
 
 features! {
     /// Capsules, and boxes and polygons with a `rounding`.
-    RoundedShapes: "capsules and rounded shapes",
+    RoundedShapes in "rounded": "capsules and rounded shapes",
     /// Bodies of several shapes, or of none, and `Outline`s.
-    CompoundBodies: "bodies of several shapes",
+    CompoundBodies in "compounds": "bodies of several shapes",
     /// `Chain`s.
-    Chains: "chains",
+    Chains in "compounds": "chains",
     /// A body's own `center` and `inertia`.
-    MassProperties: "a given centre of mass or inertia",
+    MassProperties in "compounds": "a given centre of mass or inertia",
     /// `fixed_rotation`.
     FixedRotation: "fixed rotation",
     /// A `gravity_scale` other than 1.
@@ -46,39 +57,25 @@ features! {
     /// Bodies that are made `asleep`.
     StartAsleep: "bodies that start asleep",
     /// `continuous`, with its bullets.
-    Continuous: "continuous collision",
+    Continuous in "continuous": "continuous collision",
     /// `Cast`.
-    Casts: "casts",
+    Casts in "queries": "casts",
     /// `Overlap`.
-    Overlaps: "overlap queries",
+    Overlaps in "queries": "overlap queries",
     /// `Revolute`.
-    RevoluteJoints: "revolute joints",
+    RevoluteJoints in "joints": "revolute joints",
     /// `Prismatic`.
-    PrismaticJoints: "prismatic joints",
+    PrismaticJoints in "joints": "prismatic joints",
     /// `Wheel`.
-    WheelJoints: "wheel joints",
+    WheelJoints in "joints": "wheel joints",
     /// `Distance`.
-    DistanceJoints: "distance joints",
+    DistanceJoints in "joints": "distance joints",
     /// `Rope`.
-    RopeJoints: "rope joints",
+    RopeJoints in "joints": "rope joints",
     /// `Weld`.
-    WeldJoints: "weld joints",
+    WeldJoints in "joints": "weld joints",
     /// `Rollback`.
-    Rollback: "rollback",
-}
-
-impl Feature {
-    /// The feature that joints of this kind are.
-    pub(crate) fn of_joint(kind: JointKind) -> Self {
-        match kind {
-            JointKind::Revolute => Self::RevoluteJoints,
-            JointKind::Prismatic { .. } => Self::PrismaticJoints,
-            JointKind::Wheel { .. } => Self::WheelJoints,
-            JointKind::Distance { .. } => Self::DistanceJoints,
-            JointKind::Rope { .. } => Self::RopeJoints,
-            _ => Self::WeldJoints,
-        }
-    }
+    Rollback in "rollback": "rollback",
 }
 
 /// A set of [`Feature`]s.
@@ -90,15 +87,6 @@ impl Features {
     pub const NONE: Self = Self(0);
     /// Every feature.
     pub const ALL: Self = Self((1 << Feature::ALL.len()) - 1);
-    /// Every kind of joint.
-    pub const JOINTS: Self = Self::NONE
-        .with(Feature::RevoluteJoints)
-        .with(Feature::PrismaticJoints)
-        .with(Feature::WheelJoints)
-        .with(Feature::DistanceJoints)
-        .with(Feature::RopeJoints)
-        .with(Feature::WeldJoints);
-    pub(crate) const QUERIES: Self = Self::NONE.with(Feature::Casts).with(Feature::Overlaps);
 
     /// This set and one more feature.
     #[must_use]
@@ -127,18 +115,18 @@ impl Features {
         self.0 & other.0 != 0
     }
 
-    /// The set as a number, which a const generic can be. Bit `n` is `Feature::ALL[n]`.
-    pub const fn bits(self) -> u32 {
-        self.0
-    }
-
-    /// The reverse of [`bits`](Self::bits). Bits of no feature are dropped.
-    pub const fn from_bits(bits: u32) -> Self {
-        Self(bits & Self::ALL.0)
-    }
-
     /// Its features, in the order of [`Feature::ALL`].
     pub fn iter(self) -> impl Iterator<Item = Feature> {
         (Feature::ALL.iter().copied()).filter(move |&feature| self.contains(feature))
+    }
+}
+
+impl Wire for Features {
+    fn put(&self, sink: &mut Sink) {
+        self.0.put(sink);
+    }
+
+    fn take(reader: &mut Reader) -> Self {
+        Self(reader.below(Self::ALL.0 as usize + 1) as u32)
     }
 }

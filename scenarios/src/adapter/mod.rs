@@ -2,6 +2,7 @@
 
 mod chain;
 mod feature;
+mod joint_type;
 mod merge;
 mod world;
 
@@ -15,7 +16,10 @@ use physlab_engine::{
 
 pub use chain::chain_links;
 pub use feature::{Feature, Features};
+pub use joint_type::JointType;
 pub use merge::EventMerger;
+
+use crate::wire::{wire_enums, wire_structs};
 
 /// A physics engine that scenarios can be played on.
 ///
@@ -151,7 +155,7 @@ pub trait Engine {
         joint: &JointDef,
     ) -> Result<JointHandle, EngineError> {
         Err(EngineError::Unsupported(
-            Feature::of_joint(joint.kind).reason(),
+            JointType::of(joint.kind).feature().reason(),
         ))
     }
 
@@ -307,4 +311,23 @@ impl From<alloc::collections::TryReserveError> for EngineError {
     fn from(_: alloc::collections::TryReserveError) -> Self {
         Self::OutOfMemory
     }
+}
+
+wire_structs! {
+    Motion { pose, center, velocity, spin, mass, inertia, awake }
+    Touch { a, b, normal, friction_impulse, points }
+    TouchPoint { position, separation, impulse }
+}
+
+wire_enums! {
+    Change {
+        Force { force, torque },
+        Impulse { impulse, angular },
+        Pose { position, rotation },
+        Velocity(velocity),
+        Spin(spin),
+        Mass(mass),
+        Filter { layer, mask },
+    }
+    EngineError { Full, Unsupported(why), NotFinite(body), TooCrowded, OutOfMemory, Rejected(why) }
 }

@@ -1,12 +1,13 @@
 //! physlab's own engine behind the player's trait.
 
+#[allow(unused_imports, reason = "a build may lack the methods that name some")]
 use physlab_engine::{
     BodyDef, BodyError, Checkpoint, CheckpointError, Compound, EventKind, Filter, Handle, JointDef,
     JointError, JointHandle, Motor, Pose, Profiler, QueryFilter, SetupError, Shape, SnapshotError,
     StepError, Vec2, World,
 };
 
-use crate::adapter::{Change, Engine, EngineError, Feature, Motion, Touch, TouchPoint};
+use crate::adapter::{Change, Engine, EngineError, Feature, Features, Motion, Touch, TouchPoint};
 
 impl From<BodyError> for EngineError {
     fn from(error: BodyError) -> Self {
@@ -160,6 +161,7 @@ impl Engine for World {
         self.interpolated_pose(body, 0.5)
     }
 
+    #[cfg(feature = "snapshots")]
     fn reload(&mut self) -> Result<(), EngineError> {
         // `map_err` would put one more copy of the world on a microcontroller's stack.
         match self.load_like(&self.save()) {
@@ -189,11 +191,12 @@ impl Engine for World {
     }
 
     #[inline]
-    fn supports(&self, _: Feature) -> bool {
-        true
+    fn supports(&self, feature: Feature) -> bool {
+        Features::BUILT.contains(feature)
     }
 
     #[inline]
+    #[cfg(feature = "compounds")]
     fn insert_compound(
         &mut self,
         body: &BodyDef,
@@ -202,16 +205,19 @@ impl Engine for World {
         Ok(World::insert_compound(self, body, shapes)?)
     }
 
+    #[cfg(feature = "continuous")]
     fn enable_continuous(&mut self) -> Result<(), EngineError> {
         self.set_continuous(true)
             .map_err(|_| EngineError::OutOfMemory)
     }
 
+    #[cfg(feature = "queries")]
     fn expect_queries(&mut self, count: usize) {
         World::expect_queries(self, count);
     }
 
     #[inline]
+    #[cfg(feature = "queries")]
     fn cast(&self, from: Vec2, to: Vec2, radius: f32, filter: QueryFilter) -> Option<f32> {
         let start = Pose {
             position: from,
@@ -226,10 +232,12 @@ impl Engine for World {
     }
 
     #[inline]
+    #[cfg(feature = "queries")]
     fn overlap(&self, shape: &Shape, pose: Pose, filter: QueryFilter) -> usize {
         World::overlap(self, shape, pose, filter, &mut [])
     }
 
+    #[cfg(feature = "joints")]
     fn insert_joint(
         &mut self,
         a: Option<Handle>,
@@ -239,26 +247,32 @@ impl Engine for World {
         Ok(World::insert_joint(self, a, b, joint)?)
     }
 
+    #[cfg(feature = "joints")]
     fn remove_joint(&mut self, joint: JointHandle) -> Result<(), EngineError> {
         Ok(World::remove_joint(self, joint)?)
     }
 
+    #[cfg(feature = "joints")]
     fn contains_joint(&self, joint: JointHandle) -> bool {
         World::contains_joint(self, joint)
     }
 
+    #[cfg(feature = "joints")]
     fn set_motor(&mut self, joint: JointHandle, motor: Motor) -> Result<(), EngineError> {
         Ok(self.set_joint_motor(joint, Some(motor))?)
     }
 
+    #[cfg(feature = "joints")]
     fn joint_force(&self, joint: JointHandle) -> Option<Vec2> {
         self.joint(joint).map(|state| state.force)
     }
 
+    #[cfg(feature = "rollback")]
     fn checkpoint(&mut self, into: &mut Checkpoint) -> Result<(), EngineError> {
         Ok(World::checkpoint(self, into)?)
     }
 
+    #[cfg(feature = "rollback")]
     fn restore(&mut self, from: &Checkpoint) -> Result<(), EngineError> {
         Ok(World::restore(self, from)?)
     }

@@ -2,10 +2,11 @@
 
 use super::measures::{drift, fall_error};
 use crate::adapter::Engine;
-use crate::play::joints::joint_handle;
+use crate::play::joint_table::joint_handle;
 use crate::play::player::Player;
 use crate::play::roster::Label;
 use crate::program::{Check, Measure, Scope, Subject, Target};
+use crate::wire::{wire_enums, wire_structs};
 
 /// How a check has fared so far.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,6 +19,10 @@ pub struct Outcome {
     pub evaluated: bool,
     /// How many steps were done when `value` was seen.
     pub step: u32,
+    /// Whose value it is, unless it is a count or a total.
+    pub member: Option<Member>,
+    /// How many steps were done when the check first did not hold.
+    pub first_failed: Option<u32>,
 }
 
 impl Outcome {
@@ -26,17 +31,9 @@ impl Outcome {
         passed: false,
         evaluated: false,
         step: 0,
+        member: None,
+        first_failed: None,
     };
-}
-
-/// What there is to say of a check beside its [`Outcome`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct CheckDetail {
-    /// Whose value the outcome has, unless it is a count or a total.
-    pub member: Option<Member>,
-    /// How many steps were done when the check first did not hold.
-    pub first_failed: Option<u32>,
 }
 
 /// What a single value was measured on.
@@ -50,6 +47,9 @@ pub enum Member {
     /// Two bodies that overlap, in the order of their labels.
     Pair(Label, Label),
 }
+
+wire_structs! { Outcome { value, passed, evaluated, step, member, first_failed } }
+wire_enums! { Member { Body(body), Joint(joint), Pair(a, b) } }
 
 impl Check {
     fn holds(&self, value: f32) -> bool {
@@ -77,7 +77,6 @@ pub(super) struct Verdict<'a> {
     pub check: &'a Check,
     pub step: u32,
     pub outcome: &'a mut Outcome,
-    pub detail: &'a mut CheckDetail,
 }
 
 impl Verdict<'_> {
@@ -92,10 +91,11 @@ impl Verdict<'_> {
                 passed: self.check.holds(value),
                 evaluated: true,
                 step: self.step,
+                member,
+                first_failed: self.outcome.first_failed,
             };
-            self.detail.member = member;
             if !self.outcome.passed {
-                self.detail.first_failed.get_or_insert(self.step);
+                self.outcome.first_failed.get_or_insert(self.step);
             }
         }
         is_worst
@@ -112,7 +112,7 @@ impl Verdict<'_> {
             }
             _ if measure == Measure::Penetration => {
                 if self.record(Some(player.engine.penetration()), None) {
-                    self.detail.member = deepest_pair(player);
+                    self.outcome.member = deepest_pair(player);
                 }
                 Some(())
             }
@@ -135,7 +135,7 @@ impl Verdict<'_> {
     }
 
     fn each_joint<E: Engine>(&mut self, player: &Player<E>, of: Target) -> Option<()> {
-        let roster = &player.joint_table()?.roster;
+        let roster = &player.joints.get()?.roster;
         roster.first(of)?;
         for slot in roster.slots(of) {
             let value = player.joint(slot).map(|joint| match self.check.measure {
@@ -151,7 +151,7 @@ impl Verdict<'_> {
 
     /// The shortest and the longest cast stand for all, since one of them is nearest to failing.
     fn each_cast<E: Engine>(&mut self, player: &Player<E>, name: u32) -> Option<()> {
-        for reach in player.query_table()?.tally(name).extremes? {
+        for reach in player.queries.get()?.tally(name).extremes? {
             self.record(Some(reach.distance), reach.from.map(Member::Body));
         }
         Some(())
@@ -204,10 +204,10 @@ fn count<E: Engine>(check: &Check, player: &mut Player<E>) -> Option<u32> {
             .count() as u32,
         (Measure::Alive, Subject::Bodies(of)) => roster.count_resolving(of, &lives),
         (Measure::Alive, Subject::Joints(of)) => {
-            (player.joint_table()?.roster).count_resolving(of, &joint_lives)
+            (player.joints.get()?.roster).count_resolving(of, &joint_lives)
         }
         (Measure::Bodies, _) => roster.handles().filter(|&body| lives(body)).count() as u32,
-        (Measure::Joints, _) => player.joint_table().map_or(0, |joints| {
+        (Measure::Joints, _) => player.joints.get().map_or(0, |joints| {
             joints
                 .roster
                 .handles()
@@ -217,12 +217,14 @@ fn count<E: Engine>(check: &Check, player: &mut Player<E>) -> Option<u32> {
         (Measure::Contacts, _) => engine.contact_count() as u32,
         (Measure::Refused, _) => {
             let refused = player.refusals();
-            [refused.bodies, refused.contacts, refused.actions]
+            [refused.contacts, refused.actions, refused.joints]
                 .into_iter()
-                .fold(player.refused_joints(), u32::saturating_add)
+                .fold(refused.bodies, u32::saturating_add)
         }
-        (Measure::StaleHits, _) => player.removed.as_mut()?.stale_hits(engine),
-        (Measure::Hits, Subject::Query(name)) => player.query_table()?.tally(name).hits,
+        (Measure::StaleHits, _) => {
+            (player.removed.get_mut()).map_or(0, |removed| removed.stale_hits(engine))
+        }
+        (Measure::Hits, Subject::Query(name)) => player.queries.get()?.tally(name).hits,
         _ => return None,
     })
 }

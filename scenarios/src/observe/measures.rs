@@ -6,6 +6,7 @@ use crate::adapter::{Engine, Motion};
 use crate::play::hash::StateHash;
 use crate::play::player::Player;
 use crate::play::roster::{Origin, slot_of};
+use crate::wire::wire_structs;
 
 /// The state of the whole world after a step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -25,6 +26,8 @@ pub struct Measures {
     /// The energy less that of the opening scene.
     pub energy_gain: f32,
 }
+
+wire_structs! { Measures { hash, awake, drift, fall_error, penetration, energy, energy_gain } }
 
 /// A sum that keeps its rounding error, since a plain `f32` loses small terms among millions.
 #[derive(Clone, Copy, Default)]
@@ -110,7 +113,7 @@ pub(crate) fn measure<E: Engine>(player: &Player<E>, opening_energy: Sum) -> (Me
 impl<E: Engine> Player<'_, E> {
     /// The largest gap of any joint, or `None` if the program has no joints. It visits every joint.
     pub fn joint_gap(&self) -> Option<f32> {
-        self.joint_table()?;
+        self.joints.get()?;
         Some(self.joints().map(|joint| joint.gap).fold(0.0, worse))
     }
 }

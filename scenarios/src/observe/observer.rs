@@ -6,7 +6,7 @@ use core::cmp::Reverse;
 
 use physlab_engine::EventKind;
 
-use super::checks::{CheckDetail, Outcome, Verdict};
+use super::checks::{Outcome, Verdict};
 use super::measures::{Measures, Sum, measure};
 use super::tallies::Tallies;
 use crate::adapter::{Engine, EngineError};
@@ -15,11 +15,11 @@ use crate::play::removed::Removed;
 use crate::play::room::with_room;
 use crate::play::roster::Label;
 use crate::program::Measure;
+use crate::wire::wire_structs;
 
 /// Watches a [`Player`] between its steps. Its memory does not grow with the length of the run.
 pub struct Observer {
     outcomes: Vec<Outcome>,
-    details: Vec<CheckDetail>,
     /// Each check's next step and its place, so that a step costs only the checks that are due.
     schedule: BinaryHeap<Reverse<(u32, u32)>>,
     failures: usize,
@@ -61,6 +61,11 @@ pub struct EventRecord {
     pub b: Label,
 }
 
+wire_structs! {
+    EventRecord { step, kind, a, b }
+    StepRecord { step, contacts, measures }
+}
+
 impl Observer {
     /// Starts to observe a player that has not stepped yet, and evaluates the `Step(0)` checks.
     ///
@@ -72,12 +77,13 @@ impl Observer {
     }
 
     fn attach<E: Engine>(player: &mut Player<E>) -> Result<Self, EngineError> {
-        player.removed = Some(Removed::new(player.program)?);
-        player.record_casts()?;
+        player.removed.make(|| Removed::new(player.program))?;
+        if let Some(queries) = player.queries.get_mut() {
+            queries.record_casts(player.program)?;
+        }
         let checks = &player.program.checks;
         let mut observer = Self {
             outcomes: with_room(checks.len())?,
-            details: with_room(checks.len())?,
             schedule: BinaryHeap::from(with_room(checks.len())?),
             failures: 0,
             tallies: Tallies::new(player.program)?,
@@ -86,7 +92,6 @@ impl Observer {
         };
         for (place, check) in checks.iter().enumerate() {
             observer.outcomes.push(Outcome::PENDING);
-            observer.details.push(CheckDetail::default());
             (observer.schedule).push(Reverse((check.step.unwrap_or(1), place as u32)));
         }
         observer.observe(player, Depth::Checks, &mut |_| {});
@@ -126,11 +131,10 @@ impl Observer {
                 check,
                 step,
                 outcome: &mut self.outcomes[place as usize],
-                detail: &mut self.details[place as usize],
             };
-            let had_failed = verdict.detail.first_failed.is_some();
+            let had_failed = verdict.outcome.first_failed.is_some();
             verdict.evaluate(player, known);
-            self.failures += usize::from(verdict.detail.first_failed.is_some() && !had_failed);
+            self.failures += usize::from(verdict.outcome.first_failed.is_some() && !had_failed);
         }
         StepRecord {
             step,
@@ -153,11 +157,6 @@ impl Observer {
     /// One for each of the program's checks, in file order.
     pub fn outcomes(&self) -> &[Outcome] {
         &self.outcomes
-    }
-
-    /// One for each of the [`outcomes`](Self::outcomes).
-    pub fn details(&self) -> &[CheckDetail] {
-        &self.details
     }
 
     /// How many checks have failed so far.

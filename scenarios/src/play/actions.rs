@@ -1,5 +1,6 @@
 //! Runs a program's actions, and makes its bodies.
 
+use alloc::boxed::Box;
 use core::cmp::Reverse;
 use core::hint::black_box;
 
@@ -7,20 +8,22 @@ use physlab_engine::{BodyDef, Handle, Rotation, Vec2};
 
 use super::player::Player;
 use super::roster::Origin;
-use crate::adapter::{Engine, EngineError, Feature};
-use crate::program::{Action, Batch, Entry, PLAYS_SCRIPTS, Pick, Target};
+use crate::adapter::{Engine, EngineError};
+use crate::program::{Action, Batch, Entry, Pick, Target};
 
 impl<E: Engine> Player<'_, E> {
     #[inline(never)]
     pub(super) fn run_due(&mut self) -> Result<(), EngineError> {
-        while let Some(&Reverse((step, place))) = self.schedule.peek()
-            && step <= self.steps_done()
+        let now = self.steps_done();
+        while let Some(schedule) = self.schedule.get_mut()
+            && let Some(&Reverse((step, place))) = schedule.peek()
+            && step <= now
         {
-            self.schedule.pop();
+            schedule.pop();
             let timed = &self.program.actions[place as usize];
             let next = step.saturating_add(timed.period);
             if next < timed.until {
-                self.schedule.push(Reverse((next, place)));
+                schedule.push(Reverse((next, place)));
             }
             if !self.run(&timed.action)? {
                 self.refusals.actions = self.refusals.actions.saturating_add(1);
@@ -63,17 +66,27 @@ impl<E: Engine> Player<'_, E> {
             Action::RemoveJoints(target) => return self.remove_joints(target),
             Action::Motor { on, speed, max } => return self.set_motors(on, speed, max),
             Action::Query(query) => return Ok(self.query(query)),
-            Action::Rollback { ahead } if self.engine.supports(Feature::Rollback) => {
-                let checkpoint = self.checkpoint.get_or_insert_default();
-                self.engine.checkpoint(checkpoint)?;
-                for _ in 0..ahead {
-                    self.engine.step(None)?;
-                }
-                self.engine.restore(checkpoint)?;
-            }
-            Action::Rollback { .. } => return Ok(false),
+            Action::Rollback { ahead } => self.roll_back(ahead)?,
         }
         Ok(true)
+    }
+
+    fn query(&mut self, query: u32) -> bool {
+        let (query, step) = (&self.program.queries[query as usize], self.steps_done());
+        (self.queries.get_mut())
+            .is_some_and(|queries| queries.run(&mut self.engine, &self.roster, query, step))
+    }
+
+    fn roll_back(&mut self, ahead: u32) -> Result<(), EngineError> {
+        self.checkpoint.make::<EngineError>(|| Ok(Box::default()))?;
+        if let Some(checkpoint) = self.checkpoint.get_mut() {
+            self.engine.checkpoint(checkpoint)?;
+            for _ in 0..ahead {
+                self.engine.step(None)?;
+            }
+            self.engine.restore(checkpoint)?;
+        }
+        Ok(())
     }
 
     /// Makes bodies and joints in file order, since a joint may name the latest body.
@@ -81,7 +94,7 @@ impl<E: Engine> Player<'_, E> {
         let ([mut entry, end], [mut joint, last_joint]) = (batch.entries, batch.joints);
         loop {
             let is_due = |joint: u32| entry >= end.min(self.program.joints[joint as usize].after);
-            if joint < last_joint && self.supports_joints() && is_due(joint) {
+            if joint < last_joint && self.joints.get().is_some() && is_due(joint) {
                 self.join(joint)?;
                 joint += 1;
             } else if entry < end {
@@ -170,13 +183,12 @@ impl<E: Engine> Player<'_, E> {
     /// Adds a body to the engine, unless it is refused. The roster is the caller's business.
     #[inline]
     fn insert(&mut self, body: &BodyDef, source: &Entry) -> Result<Option<Handle>, EngineError> {
-        let inserted = match source.compound {
-            Some(compound) if self.engine.supports(Feature::CompoundBodies) => {
-                (self.engine).insert_compound(body, &self.program.compounds[compound as usize])
-            }
-            _ => self.engine.insert(body),
+        let compounds = &self.program.compounds;
+        let inserted = match source.compound.and_then(|at| compounds.get(at as usize)) {
+            Some(compound) => self.engine.insert_compound(body, compound),
+            None => self.engine.insert(body),
         };
-        if let Some(joints) = self.joint_table_mut() {
+        if let Some(joints) = self.joints.get_mut() {
             joints.on_body_asked(source.group, inserted.is_ok());
         }
         let handle = match inserted {
@@ -187,7 +199,7 @@ impl<E: Engine> Player<'_, E> {
             }
             Err(error) => return Err(error),
         };
-        if PLAYS_SCRIPTS && let Some(removed) = &mut self.removed {
+        if let Some(removed) = self.removed.get_mut() {
             removed.on_insert(&self.engine, handle);
         }
         Ok(Some(handle))
@@ -198,10 +210,10 @@ impl<E: Engine> Player<'_, E> {
     fn remove(&mut self, slot: u32) -> Result<(), EngineError> {
         let (handle, step) = (self.roster.handle(slot), self.steps_done());
         self.engine.remove(handle)?;
-        if let Some(joints) = self.joint_table_mut() {
+        if let Some(joints) = self.joints.get_mut() {
             joints.on_body_removed(slot);
         }
-        match &mut self.removed {
+        match self.removed.get_mut() {
             Some(removed) => {
                 removed.on_remove(&self.engine, handle, self.roster.member(slot), step)
             }

@@ -1,23 +1,22 @@
-//! Makes, changes and removes joints, and keeps track of which bodies they join.
+//! Makes, changes and removes joints.
 
-use alloc::vec::Vec;
+use physlab_engine::{Handle, Motor, Pose, Vec2};
 
-use physlab_engine::{Handle, JointDef, JointHandle, JointKind, Motor, Pose, Vec2};
-
+use super::joint_table::{Joint, Joints, joint_handle};
 use super::player::Player;
-use super::room::{cover, heap_bytes, with_room};
-use super::roster::{Label, NONE, Origin, Roster, slot_of};
-use crate::adapter::{Engine, EngineError, Feature};
-use crate::program::{Program, Target};
+use super::roster::{Label, NONE, slot_of};
+use crate::adapter::{Engine, EngineError, JointType};
+use crate::program::Target;
+use crate::wire::wire_structs;
 
 /// A living joint.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct JointRecord {
     /// What the scenario calls it.
     pub label: Label,
-    /// One of [`KINDS`](Self::KINDS).
-    pub kind: &'static str,
+    /// What sort of joint it is.
+    pub kind: JointType,
     /// Its first body, unless `b` is joined to the world.
     pub a: Option<Label>,
     /// Its second body.
@@ -34,187 +33,28 @@ pub struct JointRecord {
     pub force: f32,
 }
 
-impl JointRecord {
-    /// The kinds of joint, as a file names them.
-    pub const KINDS: &[&str] = &["Revolute", "Prismatic", "Wheel", "Distance", "Rope", "Weld"];
-}
+wire_structs! { JointRecord { label, kind, a, b, anchors, gap, angle, travel, force } }
 
-pub(crate) struct Joints<'p> {
-    /// It knows a joint by a body's handle of the same bits.
-    pub roster: Roster<'p>,
-    /// By the joint's slot.
-    joints: Vec<Joint>,
-    /// By a body's slot: the first of the ends that are on it.
-    first_ends: Vec<u32>,
-    /// By group: how many bodies were refused since one was last made.
-    refused_bodies: Vec<u32>,
-    refused: u32,
-}
-
-#[derive(Clone, Copy)]
-struct Joint {
-    /// In its bodies' coordinates.
-    def: JointDef,
-    ends: [End; 2],
-}
-
-/// A link in the list of a body's joints. Its number is twice the joint's slot, plus 1 for `b`.
-#[derive(Clone, Copy)]
-struct End {
-    /// A slot, or `NONE` for the world.
-    body: u32,
-    previous: u32,
-    next: u32,
-}
-
-pub(crate) fn joint_handle(handle: Handle) -> JointHandle {
-    JointHandle::from_bits(handle.to_bits())
-}
-
-impl<'p> Joints<'p> {
-    pub fn new(program: &'p Program) -> Result<Self, EngineError> {
-        let mut refused_bodies = with_room(program.group_peaks.len())?;
-        refused_bodies.resize(program.group_peaks.len(), 0);
-        Ok(Self {
-            roster: Roster::new(program, true)?,
-            joints: with_room(program.peak_joints as usize)?,
-            first_ends: with_room(program.peak_bodies as usize)?,
-            refused_bodies,
-            refused: 0,
-        })
-    }
-
-    fn end(&mut self, end: u32) -> Option<&mut End> {
-        let joint = self.joints.get_mut(end as usize / 2)?;
-        Some(&mut joint.ends[end as usize % 2])
-    }
-
-    fn add(
-        &mut self,
-        handle: Handle,
-        group: u32,
-        def: JointDef,
-        bodies: [u32; 2],
-    ) -> Result<(), EngineError> {
-        self.roster.add(handle, group, Origin::default())?;
-        let slot = slot_of(handle);
-        let ends = bodies.map(|body| End {
-            body,
-            previous: NONE,
-            next: NONE,
-        });
-        let mut joint = Joint { def, ends };
-        for (end, number) in joint.ends.iter_mut().zip(2 * slot..) {
-            if end.body != NONE {
-                cover(&mut self.first_ends, end.body as usize, NONE)?;
-                end.next = core::mem::replace(&mut self.first_ends[end.body as usize], number);
-                if let Some(next) = self.end(end.next) {
-                    next.previous = number;
-                }
-            }
-        }
-        cover(&mut self.joints, slot as usize, joint)?;
-        self.joints[slot as usize] = joint;
-        Ok(())
-    }
-
-    fn forget(&mut self, slot: u32) {
-        self.roster.remove(slot);
-        for End {
-            body,
-            previous,
-            next,
-        } in self.joints[slot as usize].ends
-        {
-            if let Some(end) = self.end(previous) {
-                end.next = next;
-            } else if let Some(first) = self.first_ends.get_mut(body as usize) {
-                *first = next;
-            }
-            if let Some(end) = self.end(next) {
-                end.previous = previous;
-            }
-        }
-    }
-
-    pub fn on_body_asked(&mut self, group: u32, was_made: bool) {
-        let refused = &mut self.refused_bodies[group as usize];
-        *refused = if was_made {
-            0
-        } else {
-            refused.saturating_add(1)
-        };
-    }
-
-    /// Forgets the body's joints, which the engine has removed with it.
-    #[inline(never)]
-    pub fn on_body_removed(&mut self, body: u32) {
-        while let Some(&end) = self.first_ends.get(body as usize)
-            && end != NONE
-        {
-            self.forget(end / 2);
-        }
-    }
-
-    pub fn memory(&self) -> usize {
-        size_of::<Self>()
-            + self.roster.memory()
-            + heap_bytes(&self.joints)
-            + heap_bytes(&self.first_ends)
-            + heap_bytes(&self.refused_bodies)
-    }
-}
-
-impl<'p, E: Engine> Player<'p, E> {
+impl<E: Engine> Player<'_, E> {
     /// The living joints, in handle order.
     pub fn joints(&self) -> impl Iterator<Item = JointRecord> {
-        let handles = (self.joint_table().into_iter()).flat_map(|joints| joints.roster.handles());
+        let handles = (self.joints.get().into_iter()).flat_map(|joints| joints.roster.handles());
         handles.filter_map(|handle| self.joint(slot_of(handle)))
     }
 
     /// How many joints live.
     pub fn joint_count(&self) -> u32 {
-        self.joint_table()
-            .map_or(0, |joints| joints.roster.living())
-    }
-
-    /// How many joints were not made, since they did not fit or one of their bodies was missing.
-    /// Like the [`refusals`](Self::refusals), any deserve a warning.
-    pub fn refused_joints(&self) -> u32 {
-        self.joint_table().map_or(0, |joints| joints.refused)
-    }
-
-    // Spelt out, so that it folds to a constant however the optimiser treats loops.
-    #[inline(always)]
-    pub(super) fn supports_joints(&self) -> bool {
-        self.engine.supports(Feature::RevoluteJoints)
-            || self.engine.supports(Feature::PrismaticJoints)
-            || self.engine.supports(Feature::WheelJoints)
-            || self.engine.supports(Feature::DistanceJoints)
-            || self.engine.supports(Feature::RopeJoints)
-            || self.engine.supports(Feature::WeldJoints)
-    }
-
-    #[inline(always)]
-    pub(crate) fn joint_table(&self) -> Option<&Joints<'p>> {
-        self.joints.as_deref().filter(|_| self.supports_joints())
-    }
-
-    #[inline(always)]
-    pub(super) fn joint_table_mut(&mut self) -> Option<&mut Joints<'p>> {
-        self.joint_table()?;
-        self.joints.as_deref_mut()
+        self.joints.get().map_or(0, |joints| joints.roster.living())
     }
 
     pub(crate) fn joint(&self, slot: u32) -> Option<JointRecord> {
-        let table = self.joint_table()?;
+        let table = self.joints.get()?;
         let Joint { def, ends: [a, b] } = &table.joints[slot as usize];
         let measures = def.measure(self.pose_of(a.body)?, self.pose_of(b.body)?);
         let force = (self.engine).joint_force(joint_handle(table.roster.handle(slot)));
-        let kind = Feature::of_joint(def.kind) as usize - Feature::RevoluteJoints as usize;
         Some(JointRecord {
             label: table.roster.member(slot).label,
-            kind: JointRecord::KINDS[kind],
+            kind: JointType::of(def.kind),
             a: (a.body != NONE).then(|| self.roster.member(a.body).label),
             b: self.roster.member(b.body).label,
             anchors: measures.anchors,
@@ -237,7 +77,7 @@ impl<'p, E: Engine> Player<'p, E> {
         let mut range = self.program.ranges[range as usize];
         if range.from < 0 {
             // A refused body takes no number, but a joint to it must not fall to an older one.
-            let refused = self.joint_table()?.refused_bodies[range.group as usize];
+            let refused = self.joints.get()?.refused_bodies[range.group as usize];
             range.from = Some(range.from.saturating_add_unsigned(refused)).filter(|&i| i < 0)?;
             range.to = if range.from == -1 {
                 i32::MAX
@@ -267,12 +107,12 @@ impl<'p, E: Engine> Player<'p, E> {
                 .insert_joint(first, self.roster.handle(b), &def)?;
             Ok((Handle::from_bits(handle.to_bits()), def, [a, b]))
         });
-        let Some(table) = self.joint_table_mut() else {
+        let Some(table) = self.joints.get_mut() else {
             return Ok(());
         };
         match made {
             Ok((handle, def, bodies)) => table.add(handle, entry.group, def, bodies)?,
-            Err(EngineError::Full) => table.refused = table.refused.saturating_add(1),
+            Err(EngineError::Full) => self.refusals.joints = self.refusals.joints.saturating_add(1),
             Err(error) => return Err(error),
         }
         Ok(())
@@ -285,8 +125,7 @@ impl<'p, E: Engine> Player<'p, E> {
         target: Target,
         mut act: impl FnMut(&mut E, &mut Joints, u32) -> Result<(), EngineError>,
     ) -> Result<bool, EngineError> {
-        let supported = self.supports_joints();
-        let Some(table) = self.joints.as_deref_mut().filter(|_| supported) else {
+        let Some(table) = self.joints.get_mut() else {
             return Ok(false);
         };
         let mut next = table.roster.first(target);
@@ -314,7 +153,7 @@ impl<'p, E: Engine> Player<'p, E> {
     ) -> Result<bool, EngineError> {
         self.for_joints(on, |engine, table, slot| {
             let def = &mut table.joints[slot as usize].def;
-            if !takes_a_motor(def.kind) {
+            if !JointType::of(def.kind).takes_a_motor() {
                 return Ok(());
             }
             let motor = def.motor.get_or_insert(Motor {
@@ -325,11 +164,4 @@ impl<'p, E: Engine> Player<'p, E> {
             engine.set_motor(joint_handle(table.roster.handle(slot)), *motor)
         })
     }
-}
-
-pub(crate) fn takes_a_motor(kind: JointKind) -> bool {
-    matches!(
-        kind,
-        JointKind::Revolute | JointKind::Prismatic { .. } | JointKind::Wheel { .. }
-    )
 }

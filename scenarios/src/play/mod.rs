@@ -3,6 +3,7 @@
 mod actions;
 mod directory;
 pub mod hash;
+pub mod joint_table;
 pub mod joints;
 pub mod player;
 pub mod queries;

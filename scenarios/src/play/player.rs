@@ -8,33 +8,35 @@ use core::fmt;
 use physlab_engine::{BodyDef, BodyKind, Checkpoint, Compound, Handle, Profiler};
 
 use super::hash::StateHash;
-use super::joints::Joints;
-use super::queries::Queries;
+use super::joint_table::Joints;
+use super::queries::{CastRecord, Queries};
 use super::removed::Removed;
+use super::room::with_room;
 use super::roster::{Label, Roster, slot_of};
 use crate::adapter::{Engine, EngineError, Feature, Features, Motion, Touch};
-use crate::program::{PLAYS_SCRIPTS, Program};
+use crate::optional::{IfActions, IfJoints, IfQueries, IfRollback};
+use crate::program::Program;
 use crate::random::Random;
+use crate::wire::wire_structs;
+
+/// Each action's next step, and its place in the file, which breaks ties.
+type Schedule = BinaryHeap<Reverse<(u32, u32)>>;
 
 /// One run of a [`Program`] on an [`Engine`].
 ///
 /// [`step`](Self::step) is the call to time. Checks, measures and events are the business of an
 /// [`Observer`](crate::Observer).
-//
-// Whatever belongs to a feature is reached only past `Engine::supports`. For a firmware image that
-// is a constant, so the image holds no code of the features that it lacks.
 pub struct Player<'p, E> {
     pub(crate) program: &'p Program,
     pub(crate) engine: E,
     pub(crate) roster: Roster<'p>,
-    pub(crate) removed: Option<Removed>,
-    /// Each action's next step, and its place in the file, which breaks ties.
-    pub(super) schedule: BinaryHeap<Reverse<(u32, u32)>>,
+    pub(crate) removed: IfActions<Option<Removed>>,
+    pub(super) schedule: IfActions<Option<Schedule>>,
     pub(super) random: Random,
     pub(super) refusals: Refusals,
-    pub(super) joints: Option<Box<Joints<'p>>>,
-    pub(super) queries: Option<Box<Queries>>,
-    pub(super) checkpoint: Option<Box<Checkpoint>>,
+    pub(crate) joints: IfJoints<Option<Box<Joints<'p>>>>,
+    pub(crate) queries: IfQueries<Option<Box<Queries>>>,
+    pub(super) checkpoint: IfRollback<Option<Box<Checkpoint>>>,
     steps_done: u32,
 }
 
@@ -47,6 +49,8 @@ pub struct Refusals {
     pub contacts: u32,
     /// Actions that found no living body or joint to act on.
     pub actions: u32,
+    /// Joints that did not fit, or one of whose bodies was missing.
+    pub joints: u32,
 }
 
 /// A living body.
@@ -78,6 +82,11 @@ pub struct PlayError {
     pub cause: EngineError,
 }
 
+wire_structs! {
+    PlayError { step, body, cause }
+    Refusals { bodies, contacts, actions, joints }
+}
+
 impl PlayError {
     pub(crate) fn in_setup(cause: EngineError) -> Self {
         Self {
@@ -101,17 +110,19 @@ impl core::error::Error for PlayError {}
 
 impl<'p, E: Engine> Player<'p, E> {
     /// Builds the opening scene in `engine`, which is empty and was made with
-    /// [`Program::settings`]. Gives [`EngineError::Unsupported`] if the engine lacks a feature.
+    /// [`Program::settings`]. Gives [`EngineError::Unsupported`] if the engine or this build lacks
+    /// a feature.
     pub fn new(program: &'p Program, engine: E) -> Result<Self, PlayError> {
         Self::build(program, engine).map_err(PlayError::in_setup)
     }
 
     fn build(program: &'p Program, mut engine: E) -> Result<Self, EngineError> {
         let features = program.features;
-        if let Some(lacking) = features.iter().find(|&feature| !engine.supports(feature)) {
+        let plays = |feature| Features::BUILT.contains(feature) && engine.supports(feature);
+        if let Some(lacking) = features.iter().find(|&feature| !plays(feature)) {
             return Err(EngineError::Unsupported(lacking.reason()));
         }
-        if features.contains(Feature::Continuous) && engine.supports(Feature::Continuous) {
+        if features.contains(Feature::Continuous) {
             engine.enable_continuous()?;
         }
         let (mut moving, mut statics) = (0u32, 0u32);
@@ -124,30 +135,26 @@ impl<'p, E: Engine> Player<'p, E> {
         }
         engine.reserve(moving as usize, statics as usize)?;
 
-        let mut schedule = BinaryHeap::new();
-        schedule.try_reserve_exact(program.actions().len())?;
-        for (place, timed) in program.actions().iter().enumerate() {
-            schedule.push(Reverse((timed.from, place as u32)));
-        }
         let mut player = Self {
             program,
             engine,
             roster: Roster::new(program, false)?,
-            removed: None,
-            schedule,
+            removed: Default::default(),
+            schedule: Default::default(),
             random: Random::new(program.seed),
             refusals: Refusals::default(),
-            joints: None,
-            queries: None,
-            checkpoint: None,
+            joints: Default::default(),
+            queries: Default::default(),
+            checkpoint: Default::default(),
             steps_done: 0,
         };
-        if features.intersects(Features::JOINTS) && player.supports_joints() {
-            player.joints = Some(Box::new(Joints::new(program)?));
+        player.schedule.make(|| schedule(program))?;
+        if !program.joints.is_empty() {
+            player.joints.make(|| Joints::new(program).map(Box::new))?;
         }
         player.spawn(program.opening)?;
-        if features.intersects(Features::QUERIES) && player.supports_queries() {
-            player.queries = Some(Box::new(Queries::new(program)?));
+        if !program.queries.is_empty() {
+            (player.queries).make(|| Queries::new(program).map(Box::new))?;
             player.engine.expect_queries(0);
         }
         player.engine.finish_setup()?;
@@ -158,8 +165,8 @@ impl<'p, E: Engine> Player<'p, E> {
     /// nothing here, but for the checkpoint of its first `Rollback`.
     #[inline]
     pub fn step(&mut self, profiler: Option<&mut dyn Profiler>) -> Result<(), PlayError> {
-        let due = |next: &Reverse<(u32, u32)>| next.0.0 <= self.steps_done;
-        if PLAYS_SCRIPTS && self.schedule.peek().is_some_and(due) {
+        let next = self.schedule.get().and_then(Schedule::peek);
+        if next.is_some_and(|&Reverse((step, _))| step <= self.steps_done) {
             self.run_due().map_err(|cause| self.failure(cause))?;
         }
         let refused = (self.engine.step(profiler)).map_err(|cause| self.failure(cause))?;
@@ -208,11 +215,11 @@ impl<'p, E: Engine> Player<'p, E> {
     /// The heap bytes that the player holds, without the engine's.
     pub fn memory(&self) -> usize {
         self.roster.memory()
-            + self.removed.as_ref().map_or(0, Removed::memory)
-            + self.joint_table().map_or(0, Joints::memory)
-            + self.query_table().map_or(0, Queries::memory)
-            + self.checkpoint.as_deref().map_or(0, Checkpoint::memory)
-            + self.schedule.capacity() * size_of::<(u32, u32)>()
+            + self.removed.get().map_or(0, Removed::memory)
+            + self.joints.get().map_or(0, |joints| joints.memory())
+            + self.queries.get().map_or(0, |queries| queries.memory())
+            + self.checkpoint.get().map_or(0, |saved| saved.memory())
+            + self.schedule.get().map_or(0, Schedule::capacity) * size_of::<(u32, u32)>()
     }
 
     /// A hash of the pose and velocity bits of every body, in handle order.
@@ -242,9 +249,23 @@ impl<'p, E: Engine> Player<'p, E> {
         (self.engine).contacts(&mut |touch| visit(self.label(touch.a), self.label(touch.b), touch));
     }
 
+    /// The casts that were made just before the latest step, up to 65,536 of them. It is empty
+    /// unless the run is observed.
+    pub fn casts(&self) -> &[CastRecord] {
+        (self.queries.get()).map_or(&[], |queries| queries.casts_before(self.steps_done))
+    }
+
     /// The label of a body that lives, or that an observed run removed just before the last step.
     pub(crate) fn label(&self, handle: Handle) -> Label {
-        let of_removed = || self.removed.as_ref()?.label(handle);
+        let of_removed = || self.removed.get()?.label(handle);
         (self.roster.label(handle).or_else(of_removed)).unwrap_or_default()
     }
+}
+
+fn schedule(program: &Program) -> Result<Schedule, EngineError> {
+    let mut schedule = Schedule::from(with_room(program.actions.len())?);
+    for (place, timed) in program.actions.iter().enumerate() {
+        schedule.push(Reverse((timed.from, place as u32)));
+    }
+    Ok(schedule)
 }

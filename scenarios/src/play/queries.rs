@@ -4,10 +4,9 @@ use alloc::vec::Vec;
 
 use physlab_engine::{Handle, Pose, QueryFilter, Vec2};
 
-use super::player::Player;
 use super::room::{heap_bytes, with_room};
-use super::roster::Label;
-use crate::adapter::{Engine, EngineError, Feature};
+use super::roster::{Label, Roster};
+use crate::adapter::{Engine, EngineError};
 use crate::program::{Probe, Program, Query};
 
 /// One cast.
@@ -64,6 +63,40 @@ impl Queries {
         &self.tallies[name as usize]
     }
 
+    /// From here on, keeps up to 65,536 casts of each step.
+    pub fn record_casts(&mut self, program: &Program) -> Result<(), EngineError> {
+        self.casts = Some(with_room(program.peak_casts.min(1 << 16) as usize)?);
+        Ok(())
+    }
+
+    /// Those that were made just before step `step`, from 1.
+    pub fn casts_before(&self, step: u32) -> &[CastRecord] {
+        let casts = self.casts.as_deref();
+        (casts.filter(|_| self.casts_step + 1 == step)).unwrap_or_default()
+    }
+
+    /// Returns false if the query has no living body to be made from.
+    pub fn run(
+        &mut self,
+        engine: &mut impl Engine,
+        roster: &Roster,
+        query: &Query,
+        step: u32,
+    ) -> bool {
+        let Some(on) = query.on else {
+            engine.expect_queries(1);
+            self.make(engine, query, None, step);
+            return true;
+        };
+        let count = roster.slots(on).count();
+        engine.expect_queries(count);
+        for slot in roster.slots(on) {
+            let body = (roster.handle(slot), roster.member(slot).label);
+            self.make(engine, query, Some(body), step);
+        }
+        count > 0
+    }
+
     /// Makes one query, from a body if there is one.
     fn make(
         &mut self,
@@ -77,7 +110,7 @@ impl Queries {
         let motion = filter.exclude.and_then(|handle| engine.body(handle));
         let origin = motion.map_or(Vec2::ZERO, |motion| motion.pose.position);
         let hits = match &query.probe {
-            &Probe::Cast { from, to, radius } if engine.supports(Feature::Casts) => {
+            &Probe::Cast { from, to, radius } => {
                 let (start, end) = (origin + from, origin + to);
                 // Far from the origin a short cast may round to no length.
                 let fraction = (start != end).then(|| engine.cast(start, end, radius, filter));
@@ -95,11 +128,10 @@ impl Queries {
                 self.keep(cast, reach, step);
                 cast.fraction.is_some().into()
             }
-            Probe::Overlap { shape, pose } if engine.supports(Feature::Overlaps) => {
+            Probe::Overlap { shape, pose } => {
                 let position = origin + pose.position;
                 engine.overlap(shape, Pose { position, ..*pose }, filter) as u32
             }
-            _ => 0,
         };
         let tally = &mut self.tallies[query.name as usize];
         tally.hits = tally.hits.saturating_add(hits);
@@ -129,56 +161,5 @@ impl Queries {
 
     pub fn memory(&self) -> usize {
         size_of::<Self>() + heap_bytes(&self.tallies) + self.casts.as_ref().map_or(0, heap_bytes)
-    }
-}
-
-impl<E: Engine> Player<'_, E> {
-    /// The casts that were made just before the latest step, up to 65,536 of them. It is empty
-    /// unless the run is observed.
-    pub fn casts(&self) -> &[CastRecord] {
-        let latest = self
-            .query_table()
-            .filter(|queries| queries.casts_step + 1 == self.steps_done());
-        (latest.and_then(|queries| queries.casts.as_deref())).unwrap_or_default()
-    }
-
-    #[inline(always)]
-    pub(super) fn supports_queries(&self) -> bool {
-        self.engine.supports(Feature::Casts) || self.engine.supports(Feature::Overlaps)
-    }
-
-    #[inline(always)]
-    pub(crate) fn query_table(&self) -> Option<&Queries> {
-        self.queries.as_deref().filter(|_| self.supports_queries())
-    }
-
-    pub(crate) fn record_casts(&mut self) -> Result<(), EngineError> {
-        if self.supports_queries()
-            && let Some(queries) = &mut self.queries
-        {
-            queries.casts = Some(with_room(self.program.peak_casts.min(1 << 16) as usize)?);
-        }
-        Ok(())
-    }
-
-    /// Returns false if the query has no living body to be made from.
-    pub(super) fn query(&mut self, query: u32) -> bool {
-        let (supported, step) = (self.supports_queries(), self.steps_done());
-        let Some(queries) = self.queries.as_deref_mut().filter(|_| supported) else {
-            return false;
-        };
-        let query = &self.program.queries[query as usize];
-        let Some(on) = query.on else {
-            self.engine.expect_queries(1);
-            queries.make(&self.engine, query, None, step);
-            return true;
-        };
-        let count = self.roster.slots(on).count();
-        self.engine.expect_queries(count);
-        for slot in self.roster.slots(on) {
-            let body = (self.roster.handle(slot), self.roster.member(slot).label);
-            queries.make(&self.engine, query, Some(body), step);
-        }
-        count > 0
     }
 }

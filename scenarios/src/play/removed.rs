@@ -25,7 +25,7 @@ impl Removed {
     pub fn new(program: &Program) -> Result<Self, EngineError> {
         let mut removed = Self::default();
         let slots = program.peak_bodies as usize;
-        let mut actions = program.actions().iter().map(|timed| timed.action);
+        let mut actions = program.actions.iter().map(|timed| timed.action);
         if actions.any(|action| matches!(action, Action::Remove(_) | Action::Churn { .. })) {
             removed.labels = with_room(slots)?;
             if (program.checks.iter()).any(|check| check.measure == Measure::StaleHits) {

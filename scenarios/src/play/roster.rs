@@ -13,8 +13,10 @@ use physlab_engine::{Handle, Vec2};
 use super::directory::Directory;
 use super::room::{cover, heap_bytes, with_room};
 use crate::adapter::EngineError;
-use crate::program::{Action, MemberRange, PLAYS_SCRIPTS, Pick, Program, Target};
+use crate::optional::IfActions;
+use crate::program::{Action, MemberRange, Pick, Program, Target};
 use crate::random::Random;
+use crate::wire::wire_structs;
 
 /// The end of a list.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -29,6 +31,8 @@ pub struct Label {
     /// How many members of the group were made before this one.
     pub index: u32,
 }
+
+wire_structs! { Label { group, index } }
 
 impl Label {
     /// Whether the scenario gave it a name.
@@ -61,8 +65,8 @@ struct Group {
     made: u32,
     /// The first of the program's named members that is still to be made, if it is of this group.
     next_named: u32,
-    pooled: bool,
-    pool: Vec<u32>,
+    pool: IfActions<Option<Vec<u32>>>,
+    directory: IfActions<Option<Directory>>,
 }
 
 pub(crate) struct Roster<'p> {
@@ -70,8 +74,6 @@ pub(crate) struct Roster<'p> {
     handles: Vec<u64>,
     members: Vec<Member>,
     groups: Vec<Group>,
-    /// By group, or empty if no group needs one.
-    directories: Vec<Option<Directory>>,
     program: &'p Program,
     named_handles: Vec<u64>,
     living: u32,
@@ -91,13 +93,13 @@ impl<'p> Roster<'p> {
             newest: NONE,
             made: 0,
             next_named: NONE,
-            pooled: false,
-            pool: Vec::new(),
+            pool: Default::default(),
+            directory: Default::default(),
         }));
         for (named, &(group, _)) in program.named_members.iter().enumerate().rev() {
             groups[group as usize].next_named = named as u32;
         }
-        for timed in program.actions() {
+        for timed in program.actions.iter() {
             if let Action::Churn {
                 on: Target::Group(group),
                 pick: Pick::Random,
@@ -106,24 +108,13 @@ impl<'p> Roster<'p> {
                 && !of_joints
             {
                 let peak = program.group_peaks[group as usize];
-                let group = &mut groups[group as usize];
-                group.pooled = true;
-                group.pool.try_reserve_exact(peak as usize)?;
+                (groups[group as usize].pool).make(|| with_room(peak as usize))?;
             }
         }
-        let mut directories = Vec::new();
-        for range in program
-            .ranges()
-            .iter()
-            .filter(|range| range.of_joints == of_joints)
-        {
-            if directories.is_empty() {
-                directories = with_room(groups.len())?;
-                directories.resize_with(groups.len(), || None);
-            }
-            let group = range.group as usize;
-            if directories[group].is_none() {
-                directories[group] = Some(Directory::new(program.group_peaks[group])?);
+        for range in program.ranges.iter() {
+            if range.of_joints == of_joints {
+                let group = range.group as usize;
+                (groups[group].directory).make(|| Directory::new(program.group_peaks[group]))?;
             }
         }
         let peak = match of_joints {
@@ -136,7 +127,6 @@ impl<'p> Roster<'p> {
             handles: with_room(peak as usize)?,
             members: with_room(peak as usize)?,
             groups,
-            directories,
             program,
             named_handles,
             living: 0,
@@ -149,9 +139,9 @@ impl<'p> Roster<'p> {
         let list = &mut self.groups[group as usize];
         let member = &mut self.members[slot as usize];
         (member.origin, member.label.group) = (origin, group);
-        member.place = list.pool.len() as u32;
-        if PLAYS_SCRIPTS && list.pooled {
-            list.pool.push(slot);
+        if let Some(pool) = list.pool.get_mut() {
+            member.place = pool.len() as u32;
+            pool.push(slot);
         }
         self.living += 1;
         self.link(handle, group);
@@ -162,8 +152,8 @@ impl<'p> Roster<'p> {
         let Member { label, place, .. } = self.members[slot as usize];
         self.unlink(slot, label.group);
         self.handles[slot as usize] = VACANT;
-        let pool = &mut self.groups[label.group as usize].pool;
-        if let Some(last) = pool.pop()
+        if let Some(pool) = self.groups[label.group as usize].pool.get_mut()
+            && let Some(last) = pool.pop()
             && last != slot
         {
             pool[place as usize] = last;
@@ -198,9 +188,8 @@ impl<'p> Roster<'p> {
         let member = self.members[old as usize];
         self.members[slot as usize] = member;
         self.handles[old as usize] = VACANT;
-        let pool = &mut self.groups[member.label.group as usize].pool;
-        if let Some(pooled) = pool.get_mut(member.place as usize) {
-            *pooled = slot;
+        if let Some(pool) = self.groups[member.label.group as usize].pool.get_mut() {
+            pool[member.place as usize] = slot;
         }
         Ok(())
     }
@@ -232,7 +221,7 @@ impl<'p> Roster<'p> {
             self.named_handles[list.next_named as usize] = handle.to_bits();
             list.next_named += 1;
         }
-        if PLAYS_SCRIPTS && let Some(Some(directory)) = self.directories.get_mut(group as usize) {
+        if let Some(directory) = list.directory.get_mut() {
             directory.add(index, slot);
         }
     }
@@ -246,7 +235,7 @@ impl<'p> Roster<'p> {
             newer,
             ..
         } = self.members[slot as usize];
-        if PLAYS_SCRIPTS && let Some(Some(directory)) = self.directories.get_mut(group as usize) {
+        if let Some(directory) = list.directory.get_mut() {
             directory.remove(label.index);
         }
         match self.members.get_mut(older as usize) {
@@ -270,7 +259,7 @@ impl<'p> Roster<'p> {
                 let label = self.label(handle)?;
                 self.includes(target, label).then(|| slot_of(handle))
             }
-            Target::Range(range) => self.first_in(self.program.ranges()[range as usize]),
+            Target::Range(range) => self.first_in(self.program.ranges[range as usize]),
         }
     }
 
@@ -280,7 +269,7 @@ impl<'p> Roster<'p> {
     }
 
     fn directory(&self, range: MemberRange) -> Option<&Directory> {
-        self.directories.get(range.group as usize)?.as_ref()
+        self.groups[range.group as usize].directory.get()
     }
 
     /// The indices that a range stands for now.
@@ -311,14 +300,14 @@ impl<'p> Roster<'p> {
     pub fn pick(&self, target: Target, pick: Pick, random: &mut Random) -> Option<u32> {
         match (target, pick) {
             (Target::Group(group), Pick::Random) => {
-                let pool = &self.groups[group as usize].pool;
+                let pool = self.groups[group as usize].pool.get()?;
                 pool.get(random.below(pool.len() as u32) as usize).copied()
             }
             (Target::Group(group), Pick::Oldest) => {
                 Some(self.groups[group as usize].oldest).filter(|&slot| slot != NONE)
             }
             (Target::Range(range), Pick::Random) => {
-                let range = self.program.ranges()[range as usize];
+                let range = self.program.ranges[range as usize];
                 self.directory(range)?.pick(self.indices(range), random)
             }
             _ => self.first(target),
@@ -333,7 +322,7 @@ impl<'p> Roster<'p> {
                 self.program.named_members[named as usize] == (label.group, label.index)
             }
             Target::Range(range) => {
-                let range = self.program.ranges()[range as usize];
+                let range = self.program.ranges[range as usize];
                 range.group == label.group && self.indices(range).contains(&label.index)
             }
         }
@@ -385,18 +374,14 @@ impl<'p> Roster<'p> {
     }
 
     pub fn memory(&self) -> usize {
-        let pools = self.groups.iter().map(|group| heap_bytes(&group.pool));
+        let lookups = self.groups.iter().map(|group| {
+            group.pool.get().map_or(0, heap_bytes)
+                + group.directory.get().map_or(0, Directory::memory)
+        });
         heap_bytes(&self.handles)
             + heap_bytes(&self.members)
             + heap_bytes(&self.groups)
             + heap_bytes(&self.named_handles)
-            + heap_bytes(&self.directories)
-            + self
-                .directories
-                .iter()
-                .flatten()
-                .map(Directory::memory)
-                .sum::<usize>()
-            + pools.sum::<usize>()
+            + lookups.sum::<usize>()
     }
 }

@@ -1,22 +1,18 @@
 //! A scenario with its parameters resolved and its names turned into numbers.
 
-mod decode;
-mod encode;
-pub mod wire;
+mod bytes;
 
 use alloc::vec::Vec;
 
 use physlab_engine::{BodyDef, Compound, JointDef, Pose, Rotation, Settings, Shape, Vec2};
 
 use crate::adapter::{Change, Features};
-
-/// Firmware for a program that is not [scripted](Program::is_scripted) can be built without the
-/// code that reads and plays actions and ranges.
-pub(crate) const PLAYS_SCRIPTS: bool = option_env!("PHYSLAB_NO_SCRIPTS").is_none();
+use crate::optional::{IfActions, IfCompounds, IfJoints, IfQueries};
+use crate::wire::wire_enums;
 
 /// A scenario, ready to play. It carries generators, not bodies, so a million-body grid is as
 /// small as a ten-body one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Program {
     pub(crate) steps: u32,
     pub(crate) seed: u32,
@@ -30,42 +26,19 @@ pub struct Program {
     pub(crate) group_peaks: Vec<u32>,
     /// The single members that actions and checks name, as (group, index), in ascending order.
     pub(crate) named_members: Vec<(u32, u32)>,
-    pub(crate) ranges: Vec<MemberRange>,
-    pub(crate) compounds: Vec<Compound>,
+    pub(crate) ranges: IfActions<Vec<MemberRange>>,
+    pub(crate) compounds: IfCompounds<Vec<Compound>>,
     /// Those of the opening scene, then those that the actions spawn.
     pub(crate) entries: Vec<Entry>,
-    pub(crate) joints: Vec<JointEntry>,
+    pub(crate) joints: IfJoints<Vec<JointEntry>>,
     pub(crate) opening: Batch,
     pub(crate) query_names: u32,
-    pub(crate) queries: Vec<Query>,
-    pub(crate) actions: Vec<Timed>,
+    pub(crate) queries: IfQueries<Vec<Query>>,
+    pub(crate) actions: IfActions<Vec<Timed>>,
     pub(crate) checks: Vec<Check>,
 }
 
 impl Program {
-    pub(crate) fn new(steps: u32, seed: u32, settings: Settings) -> Self {
-        Self {
-            steps,
-            seed,
-            settings,
-            features: Features::NONE,
-            peak_bodies: 0,
-            peak_joints: 0,
-            peak_casts: 0,
-            group_peaks: Vec::new(),
-            named_members: Vec::new(),
-            ranges: Vec::new(),
-            compounds: Vec::new(),
-            entries: Vec::new(),
-            joints: Vec::new(),
-            opening: Batch::default(),
-            query_names: 0,
-            queries: Vec::new(),
-            actions: Vec::new(),
-            checks: Vec::new(),
-        }
-    }
-
     /// What an engine must [support](crate::Engine::supports) to play it.
     pub fn features(&self) -> Features {
         self.features
@@ -117,16 +90,6 @@ impl Program {
     /// Whether a run saves and loads its world.
     pub fn reloads(&self) -> bool {
         (self.actions.iter()).any(|timed| matches!(timed.action, Action::Reload))
-    }
-
-    /// Known to be empty in a build that plays no scripts, so loops over them cost it no code.
-    pub(crate) fn actions(&self) -> &[Timed] {
-        if PLAYS_SCRIPTS { &self.actions } else { &[] }
-    }
-
-    /// Likewise.
-    pub(crate) fn ranges(&self) -> &[MemberRange] {
-        if PLAYS_SCRIPTS { &self.ranges } else { &[] }
     }
 
     pub(crate) fn opening_entries(&self) -> impl Iterator<Item = &Entry> {
@@ -298,6 +261,7 @@ macro_rules! measures {
         pub(crate) enum Measure { $($($name,)*)* }
 
         impl Measure {
+            #[cfg(feature = "ron")]
             pub const ALL: &[Self] = &[$($(Self::$name,)*)*];
             #[cfg(feature = "ron")]
             pub const NAMES: &[&str] = &[$($(stringify!($name),)*)*];
@@ -306,6 +270,8 @@ macro_rules! measures {
                 match self { $($(Self::$name)|* => Scope::$scope,)* }
             }
         }
+
+        wire_enums! { Measure { $($($name,)*)* } }
     };
 }
 

@@ -2,8 +2,7 @@
 
 use physlab_scenarios::engine::{BodyDef, EventKind, Handle, Profiler};
 use physlab_scenarios::{
-    Change, DecodeError, Engine, EngineError, Feature, Features, Motion, Player, Program, Touch,
-    builtin,
+    Change, Engine, EngineError, Feature, Features, Motion, Player, Program, Touch, builtin,
 };
 
 use crate::support::*;
@@ -94,10 +93,6 @@ fn a_scenario_needs_just_the_features_that_it_uses() {
         assert_eq!(cause, EngineError::Unsupported(expected[0].reason()));
         let bytes = program.encode();
         assert_eq!(
-            Program::decode_only::<0>(&bytes).unwrap_err(),
-            DecodeError::Lacks(program.features())
-        );
-        assert_eq!(
             format!("{:?}", Program::decode(&bytes).unwrap()),
             format!("{program:?}")
         );
@@ -110,12 +105,8 @@ fn a_scenario_needs_just_the_features_that_it_uses() {
 fn the_first_releases_builtins_need_no_feature() {
     for group in ["speed", "accuracy", "experiments"] {
         for builtin in builtin::find_group(group).unwrap().builtins {
-            let bytes = compile(builtin.text).program.encode();
-            assert!(
-                Program::decode_only::<0>(&bytes).is_ok(),
-                "{}",
-                builtin.name
-            );
+            let features = compile(builtin.text).program.features();
+            assert_eq!(features, Features::NONE, "{}", builtin.name);
         }
     }
 }

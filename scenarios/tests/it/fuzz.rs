@@ -230,7 +230,7 @@ fn mangled_programs_are_refused_or_played() {
 }
 
 #[test]
-fn a_damaged_or_newer_program_is_refused() {
+fn a_damaged_program_is_refused() {
     let bytes = compile(&random_scene(&mut Dice::new(1), "Grow"))
         .program
         .encode();
@@ -241,12 +241,7 @@ fn a_damaged_or_newer_program_is_refused() {
         );
         let mut changed = bytes.clone();
         changed[at] ^= 2;
-        let expected = if at == 3 {
-            DecodeError::Version(bytes[3] ^ 2)
-        } else {
-            DecodeError::Damaged
-        };
-        assert_eq!(Program::decode(&changed).unwrap_err(), expected);
+        assert_eq!(Program::decode(&changed).unwrap_err(), DecodeError::Damaged);
     }
 }
 

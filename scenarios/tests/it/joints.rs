@@ -18,7 +18,7 @@ fn joints(scenario: &Scenario) -> (Vec<(String, JointRecord)>, u32) {
         let a = joint.a.map_or("world".into(), |a| scenario.describe(a));
         (format!("{a} {}", scenario.describe(joint.b)), joint)
     });
-    (named.collect(), player.refused_joints())
+    (named.collect(), player.refusals().joints)
 }
 
 fn pairs(capacity: &str, bodies: &str, actions: &str) -> (Vec<String>, u32) {
@@ -113,7 +113,10 @@ fn a_place_turns_anchors_and_axes_and_a_record_tells_how_the_joint_lies() {
     let [(_, rail), (_, hinge)] = &joints[..] else {
         panic!("{joints:?}");
     };
-    assert_eq!((rail.kind, hinge.kind), ("Prismatic", "Revolute"));
+    assert_eq!(
+        (rail.kind.name(), hinge.kind.name()),
+        ("Prismatic", "Revolute")
+    );
     assert!((rail.anchors[0] - Vec2::new(10.0, 1.0)).length() < 1e-5);
     assert!(
         (rail.travel + 0.5).abs() < 0.005 && (rail.force - 30.0).abs() < 0.3,

@@ -132,7 +132,7 @@ fn a_check_names_its_worst_member_and_the_step_at_which_it_first_failed() {
         ])"#,
     );
     let run = play(&scenario);
-    let seen = run.details.iter().map(|detail| {
+    let seen = run.outcomes.iter().map(|detail| {
         let member = detail.member.map(|member| scenario.describe_member(member));
         (member.unwrap_or_default(), detail.first_failed)
     });

@@ -153,7 +153,7 @@ fn casts_are_measured_and_recorded_by_step() {
         ]
     );
     assert_eq!(
-        scenario.describe_member(run.details[1].member.unwrap()),
+        scenario.describe_member(run.outcomes[1].member.unwrap()),
         "guards[1]"
     );
 

@@ -5,15 +5,14 @@ use std::path::{Path, PathBuf};
 
 use physlab_scenarios::engine::{BodyDef, Layout, Platform, World};
 use physlab_scenarios::{
-    CheckDetail, CheckStatus, Depth, Diagnostic, Engine, EventRecord, Label, Motion, Observer,
-    Outcome, Overrides, Player, Program, Refusals, Scenario, ScenarioFile, StepRecord,
+    CheckStatus, Depth, Diagnostic, Engine, EventRecord, Label, Motion, Observer, Outcome,
+    Overrides, Player, Program, Refusals, Scenario, ScenarioFile, StepRecord,
 };
 
 /// What is left of a run.
 pub struct Run {
     pub hash: u64,
     pub outcomes: Vec<Outcome>,
-    pub details: Vec<CheckDetail>,
     pub failure_count: usize,
     pub events: Vec<EventRecord>,
     pub bodies: Vec<(Label, Motion)>,
@@ -68,7 +67,6 @@ pub fn play_on(program: &Program, engine: impl Engine) -> Run {
             return Run {
                 hash: player.hash(),
                 outcomes: observer.outcomes().to_vec(),
-                details: observer.details().to_vec(),
                 failure_count: observer.failure_count(),
                 events,
                 bodies: player.bodies().map(|b| (b.label, b.motion)).collect(),

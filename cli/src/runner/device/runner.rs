@@ -1,6 +1,6 @@
 //! The runner for a chip.
 
-use physlab_device::{DeviceError, Job, Message, Reply, Task, Totals};
+use physlab_device::{DeviceError, Job, Reply, Task, Totals};
 use physlab_engine::Simd;
 use physlab_reports::words::count;
 use physlab_reports::{BodyRow, RunInfo, Summary, Unit};
@@ -36,7 +36,7 @@ impl DeviceRunner {
         &mut self,
         case: &Case,
         task: Task,
-        sink: &mut dyn FnMut(Message),
+        sink: &mut dyn FnMut(Reply),
     ) -> Result<Totals, CaseError> {
         let layout = case.axes.layout.expect("every point has a layout");
         let job = Job {
@@ -46,9 +46,9 @@ impl DeviceRunner {
         };
         let mut stop = None;
         let played = self.station.with_device(job, |device| {
-            device.play_in_full(job, task, &mut |message| match message {
-                Message::Reply(Reply::Stopped(error)) => stop = Some(error),
-                message => sink(message),
+            device.play(job, task, &mut |reply| match reply {
+                Reply::Stopped(error) => stop = Some(error),
+                reply => sink(reply),
             })
         });
         let totals = played.map_err(|error| self.case_error(case, error))?;
@@ -59,8 +59,8 @@ impl DeviceRunner {
 
     fn time(&mut self, case: &Case, steps: u32) -> Result<(Vec<f64>, Totals), CaseError> {
         let mut costs = Vec::new();
-        let totals = self.play(case, Task::Time { steps }, &mut |message| {
-            if let Message::Reply(Reply::Cost(cost)) = message {
+        let totals = self.play(case, Task::Time { steps }, &mut |reply| {
+            if let Reply::Cost(cost) = reply {
                 costs.push(cost as f64);
             }
         })?;
@@ -88,7 +88,6 @@ impl DeviceRunner {
         match error {
             DeviceError::Cancelled => CaseError::Interrupted,
             DeviceError::NoSuchLayout
-            | DeviceError::NoSnapshots
             | DeviceError::NoFeatures { .. }
             | DeviceError::ImageTooBig { .. } => CaseError::Skipped(error.to_string()),
             DeviceError::OutOfMemory { needed, available } => {
@@ -153,8 +152,7 @@ impl Runner for DeviceRunner {
             contacts: detail.contacts,
         };
         let mut transcript = Transcript::new(case, detail);
-        let observed = self.play(case, task, &mut |message| transcript.add(message));
-        rows::note_refused_joints(notes, transcript.refused_joints);
+        let observed = self.play(case, task, &mut |reply| transcript.add(reply));
         self.describe_image(&mut record.summary);
         if matches!(
             observed,
@@ -184,8 +182,8 @@ impl Runner for DeviceRunner {
 
     fn bodies_at(&mut self, case: &Case, step: u32) -> Result<Vec<BodyRow>, CaseError> {
         let mut bodies = Vec::new();
-        self.play(case, Task::Bodies { step }, &mut |message| {
-            if let Message::Reply(Reply::Body(body)) = message {
+        self.play(case, Task::Bodies { step }, &mut |reply| {
+            if let Reply::Body(body) = reply {
                 bodies.push(rows::body(&case.scenario, body.label, &body.motion));
             }
         })?;

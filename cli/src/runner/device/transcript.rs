@@ -1,10 +1,10 @@
 //! Turns a device's replies into the rows that the host would have written.
 
-use physlab_device::{Body, Extra, Message, Reply};
+use physlab_device::{Body, Reply};
 use physlab_engine::Phase;
 use physlab_reports::replay::Recorder;
 use physlab_reports::{EventRow, JointRow, StepRow};
-use physlab_scenarios::{CheckDetail, Label, Outcome, Touch};
+use physlab_scenarios::{Label, Outcome, Touch};
 
 use crate::plan::{Case, Record};
 use crate::runner::host::replay;
@@ -16,9 +16,7 @@ pub struct Transcript<'a> {
     most_bodies: u32,
     events: Vec<EventRow>,
     outcomes: Vec<Outcome>,
-    check_details: Vec<CheckDetail>,
     joints: Vec<JointRow>,
-    pub refused_joints: u32,
     touches: Vec<([Label; 2], Touch)>,
     /// The latest frame: its step, and its bodies so far.
     frame: Option<(u32, Vec<Body>)>,
@@ -33,41 +31,24 @@ impl<'a> Transcript<'a> {
             most_bodies: 0,
             events: Vec::new(),
             outcomes: Vec::new(),
-            check_details: Vec::new(),
             joints: Vec::new(),
-            refused_joints: 0,
             touches: Vec::new(),
             frame: None,
             recorder: detail.replay.then(|| replay::recorder(&case.scenario)),
         }
     }
 
-    pub fn add(&mut self, message: Message) {
-        match message {
-            Message::Reply(reply) => self.add_reply(reply),
-            Message::Extra(Extra::JointGap(gap)) => {
-                if let Some(row) = self.steps.last_mut() {
-                    row.joint_gap = Some(rows::widen(gap));
-                }
-            }
-            Message::Extra(Extra::Joint(joint)) => {
-                self.joints.push(rows::joint(&self.case.scenario, &joint));
-            }
-            Message::Extra(Extra::RefusedJoints(count)) => self.refused_joints = count,
-            Message::Extra(Extra::Check(detail)) => self.check_details.push(detail),
-            _ => {}
-        }
-    }
-
-    fn add_reply(&mut self, reply: Reply) {
+    pub fn add(&mut self, reply: Reply) {
         match reply {
             Reply::Step {
                 record,
                 bodies,
                 phases,
+                joint_gap,
             } => {
                 let mut row = rows::step(&record);
                 row.phases = phases.map(|cost| cost as f64).to_vec();
+                row.joint_gap = joint_gap.map(rows::widen);
                 self.steps.push(row);
                 self.most_bodies = self.most_bodies.max(bodies);
             }
@@ -80,6 +61,7 @@ impl<'a> Transcript<'a> {
                 .frame
                 .iter_mut()
                 .for_each(|(_, bodies)| bodies.push(body)),
+            Reply::Joint(joint) => self.joints.push(rows::joint(&self.case.scenario, &joint)),
             Reply::Contact { a, b, touch } => self.touches.push(([a, b], touch)),
             Reply::Check(outcome) => self.outcomes.push(outcome),
             Reply::Cost(_) | Reply::Stopped(_) | Reply::Done(_) => {}
@@ -104,7 +86,7 @@ impl<'a> Transcript<'a> {
             record.replay = self.recorder.map(Recorder::finish);
         }
         record.summary.bodies = record.summary.bodies.max(self.most_bodies.into());
-        record.checks = rows::checks(scenario, &self.outcomes, &self.check_details);
+        record.checks = rows::checks(scenario, &self.outcomes);
         (record.steps, record.events) = (self.steps, self.events);
     }
 

@@ -52,14 +52,9 @@ pub fn play<'a, E: Engine>(
             return played;
         }
     }
-    record.checks = rows::checks(
-        &case.scenario,
-        pass.observer.outcomes(),
-        pass.observer.details(),
-    );
+    record.checks = rows::checks(&case.scenario, pass.observer.outcomes());
     record.replay = pass.recorder.map(HostRecorder::finish);
     rows::note_refusals(notes, pass.player.refusals());
-    rows::note_refused_joints(notes, pass.player.refused_joints());
     played
 }
 

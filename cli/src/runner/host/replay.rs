@@ -96,7 +96,7 @@ impl HostRecorder {
         recorder.joints(player.joints().map(|made| {
             let mut joint = JointState::default();
             (joint.name, joint.member) = (scenario.group_name(made.label.group), made.label.index);
-            (joint.kind, joint.anchors) = (made.kind, made.anchors.map(pair));
+            (joint.kind, joint.anchors) = (made.kind.name(), made.anchors.map(pair));
             joint.bodies = [made.a, Some(made.b)].map(|label| ids.get(&label?).copied());
             joint
         }));
@@ -106,10 +106,10 @@ impl HostRecorder {
 /// The bodies that the first few failed checks blame.
 fn culprits(observer: &Observer) -> Vec<Label> {
     const MOST: usize = 16;
-    let failed = (observer.details().iter()).filter(|detail| detail.first_failed.is_some());
+    let failed = (observer.outcomes().iter()).filter(|outcome| outcome.first_failed.is_some());
     let bodies = failed
         .take(observer.failure_count().min(MOST))
-        .flat_map(|detail| match detail.member {
+        .flat_map(|outcome| match outcome.member {
             Some(Member::Body(body)) => vec![body],
             Some(Member::Pair(a, b)) => vec![a, b],
             _ => Vec::new(),

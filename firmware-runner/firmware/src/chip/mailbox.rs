@@ -1,13 +1,16 @@
 //! The firmware's end of the two byte streams.
 
+use alloc::vec::Vec;
 use core::sync::atomic::{AtomicU8, AtomicU32, Ordering::Relaxed};
 
+use physlab_scenarios::wire::Wire;
+
 use super::arch::halt;
-use crate::protocol::{Failure, Hello, Mailbox, PIECE_BYTES, State, Wire};
+use crate::protocol::{Failure, Hello, Mailbox, PIECE_BYTES, State};
 
 /// [`Mailbox`], in cells that the probe may change behind the compiler's back.
 #[repr(C)]
-pub(super) struct SharedMailbox {
+struct SharedMailbox {
     state: AtomicU32,
     length: AtomicU32,
     piece: [AtomicU8; PIECE_BYTES],
@@ -24,7 +27,7 @@ static MAILBOX: SharedMailbox = SharedMailbox {
 
 fn yield_to_host(state: State) {
     MAILBOX.state.store(state as u32, Relaxed);
-    halt(&MAILBOX);
+    halt((&raw const MAILBOX).cast());
 }
 
 /// Adds a message to the stream, and waits for the host whenever the mailbox is full.
@@ -63,20 +66,16 @@ pub(super) fn append(byte: u8) -> bool {
 
 /// Reads the host's one message. Nothing may be waiting to be sent.
 pub fn receive<T: Wire>() -> Option<T> {
-    let mut taken = 0;
-    let mut bytes = core::iter::from_fn(|| {
-        if taken == MAILBOX.length.load(Relaxed) as usize {
-            yield_to_host(State::Receiving);
-            taken = 0;
+    let mut bytes = Vec::new();
+    loop {
+        yield_to_host(State::Receiving);
+        let piece = MAILBOX.piece.get(..MAILBOX.length.load(Relaxed) as usize)?;
+        MAILBOX.length.store(0, Relaxed);
+        piece.iter().for_each(|byte| bytes.push(byte.load(Relaxed)));
+        if piece.len() < PIECE_BYTES {
+            return T::from_bytes(&bytes).ok().map(|(message, _)| message);
         }
-        let filled = MAILBOX.piece.get(..MAILBOX.length.load(Relaxed) as usize)?;
-        let byte = filled.get(taken)?.load(Relaxed);
-        taken += 1;
-        Some(byte)
-    });
-    let message = T::take(&mut bytes).ok();
-    MAILBOX.length.store(0, Relaxed);
-    message
+    }
 }
 
 /// Breaks off the stream for good.

@@ -9,7 +9,7 @@
 #![expect(unsafe_code)]
 
 #[cfg_attr(target_arch = "arm", path = "cortex_m/mod.rs")]
-#[cfg_attr(target_arch = "riscv32", path = "risc_v.rs")]
+#[cfg_attr(target_arch = "riscv32", path = "risc_v/mod.rs")]
 mod arch;
 mod faults;
 pub mod heap;

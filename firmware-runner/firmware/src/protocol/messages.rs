@@ -2,13 +2,12 @@
 
 use alloc::vec::Vec;
 
-use physlab_engine::{EventKind, Handle, Phase, Pose, Rotation, Vec2};
+use physlab_engine::{Handle, Phase};
+use physlab_scenarios::wire::{wire_enums, wire_structs};
 use physlab_scenarios::{
-    EngineError, EventRecord, Label, Measures, Motion, Outcome, PlayError, Refusals, StepRecord,
-    Touch, TouchPoint,
+    EventRecord, Features, JointRecord, Label, Motion, Outcome, PlayError, Refusals, StepRecord,
+    Touch,
 };
-
-use super::wire::{Sink, Source, Wire, WireError, wire_enums, wire_structs};
 
 /// The firmware's first message after a reset.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,6 +18,12 @@ pub struct Hello {
     pub heap_bytes: u32,
     /// `None` if nothing on the chip counts.
     pub counter: Option<Counter>,
+    /// The features that a program may use.
+    pub features: Features,
+    /// Whether a program may have actions and ranges.
+    pub actions: bool,
+    /// Whether a program may reload its world.
+    pub snapshots: bool,
 }
 
 /// What measures cost.
@@ -88,6 +93,8 @@ pub enum Reply {
         bodies: u32,
         /// The cost of each [`Phase`].
         phases: [u64; Phase::ALL.len()],
+        /// The largest gap of a joint, if the program has any.
+        joint_gap: Option<f32>,
     },
     /// An event of a named body.
     Event(EventRecord),
@@ -95,6 +102,8 @@ pub enum Reply {
     Frame(u32),
     /// A body of the last frame.
     Body(Body),
+    /// A joint that lives at the end.
+    Joint(JointRecord),
     /// A touching pair.
     Contact {
         /// The first body.
@@ -161,107 +170,38 @@ pub enum Failure {
     StackOverflow,
     /// The image does not hold the layout that was asked for.
     NoSuchLayout,
-    /// The program reloads its world, and the image lacks the code for that.
-    NoSnapshots,
     /// The request or its program could not be read, or its settings were refused.
     BadRequest,
 }
 
 wire_structs! {
     Body { label, handle, definition, motion }
-    EventRecord { step, kind, a, b }
-    Hello { sources, heap_bytes, counter }
-    Label { group, index }
-    Measures { hash, awake, drift, fall_error, penetration, energy, energy_gain }
-    Motion { pose, center, velocity, spin, mass, inertia, awake }
-    Outcome { value, passed, evaluated, step }
-    PlayError { step, body, cause }
-    Pose { position, rotation }
-    Refusals { bodies, contacts, actions }
-    Rotation { cos, sin }
-    StepRecord { step, contacts, measures }
+    Hello { sources, heap_bytes, counter, features, actions, snapshots }
     Totals { refusals, world_bytes, heap_bytes, stack_bytes, step_allocations }
-    Touch { a, b, normal, friction_impulse, points }
-    TouchPoint { position, separation, impulse }
-    Vec2 { x, y }
 }
 
 wire_enums! {
-    Counter {
-        0 => Dwt,
-        1 => SysTick,
-        2 => Custom,
-    }
-    EventKind {
-        0 => TouchBegin,
-        1 => TouchEnd,
-        2 => SensorBegin,
-        3 => SensorEnd,
-    }
+    Counter { Dwt, SysTick, Custom }
     Failure {
-        0 => OutOfMemory { needed },
-        1 => Panic,
-        2 => Fault { exception, pc },
-        3 => StackOverflow,
-        4 => NoSuchLayout,
-        5 => BadRequest,
-        6 => NoSnapshots,
+        OutOfMemory { needed },
+        Panic,
+        Fault { exception, pc },
+        StackOverflow,
+        NoSuchLayout,
+        BadRequest,
     }
     Reply {
-        0 => Cost(ticks),
-        1 => Step { record, bodies, phases },
-        2 => Event(event),
-        3 => Frame(step),
-        4 => Body(body),
-        5 => Contact { a, b, touch },
-        6 => Check(outcome),
-        7 => Stopped(error),
-        8 => Done(totals),
+        Cost(ticks),
+        Step { record, bodies, phases, joint_gap },
+        Event(event),
+        Frame(step),
+        Body(body),
+        Joint(joint),
+        Contact { a, b, touch },
+        Check(outcome),
+        Stopped(error),
+        Done(totals),
     }
-    Request {
-        0 => Spin { rounds },
-        1 => Play { layout, payload, task, program },
-    }
-    Task {
-        0 => Time { steps },
-        1 => Observe { frame_every, contacts },
-        2 => Bodies { step },
-    }
-}
-
-impl Wire for Handle {
-    fn put(&self, sink: &mut Sink<'_>) {
-        self.to_bits().put(sink);
-    }
-
-    fn take(source: &mut Source<'_>) -> Result<Self, WireError> {
-        u64::take(source).map(Handle::from_bits)
-    }
-}
-
-/// The words of an error stay behind: they live in the chip's flash, and the host has its own.
-impl Wire for EngineError {
-    fn put(&self, sink: &mut Sink<'_>) {
-        match self {
-            Self::NotFinite(body) => {
-                sink(0);
-                body.put(sink);
-            }
-            Self::Full => sink(1),
-            Self::TooCrowded => sink(2),
-            Self::OutOfMemory => sink(3),
-            _ => sink(4),
-        }
-    }
-
-    fn take(source: &mut Source<'_>) -> Result<Self, WireError> {
-        match u8::take(source)? {
-            0 => Handle::take(source).map(Self::NotFinite),
-            1 => Ok(Self::Full),
-            2 => Ok(Self::TooCrowded),
-            3 => Ok(Self::OutOfMemory),
-            4 => Ok(Self::Rejected("the engine refused a value")),
-            _ => Err(WireError::Malformed),
-        }
-    }
+    Request { Spin { rounds }, Play { layout, payload, task, program } }
+    Task { Time { steps }, Observe { frame_every, contacts }, Bodies { step } }
 }

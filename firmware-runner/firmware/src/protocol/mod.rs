@@ -3,22 +3,14 @@
 //! Each side sees a stream of bytes. It passes, a piece at a time, through a [`Mailbox`] in the
 //! chip's RAM, and only while the core is halted, so the probe cannot disturb a timed region.
 //! After a reset the firmware sends [`Hello`], reads one [`Request`], and sends [`Reply`]s up to a
-//! [`Reply::Done`].
+//! [`Reply::Done`]. The request ends with the first piece that is not full.
 //!
 //! The mailbox and the start of `Hello` never change. The rest may, since the host goes no further
 //! with an image that was built from other sources.
 
-mod extra;
-mod features;
 mod messages;
-mod wire;
 
-pub use extra::Extra;
-#[cfg(target_os = "none")]
-pub(crate) use features::LINKED;
-pub use features::OPTIONAL_PARTS;
 pub use messages::{Body, Counter, Failure, Hello, Reply, Request, Task, Totals};
-pub use wire::{Wire, WireError};
 
 /// The ELF symbol of the [`Mailbox`].
 pub const MAILBOX_SYMBOL: &str = "PHYSLAB_MAILBOX";

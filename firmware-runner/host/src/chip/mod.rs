@@ -1,5 +1,6 @@
 //! Chips, as probe-rs's registry describes them.
 
+pub(crate) mod banks;
 mod cores;
 mod setup;
 
@@ -12,7 +13,7 @@ use probe_rs::{CoreType, Target};
 
 pub(crate) use self::setup::Setup;
 use crate::arch::{self, Architecture, RV32IMAC, RV32IMAFC, RV32IMC};
-use crate::{DeviceError, memory};
+use crate::error::DeviceError;
 
 /// Names offered for one that is unknown or ambiguous.
 const MAX_CANDIDATES: usize = 12;
@@ -158,7 +159,7 @@ impl Chip {
 
     /// The size of its flash, or the most that it can address if that is a chip of its own.
     pub fn flash_bytes(&self) -> Option<u32> {
-        memory::flash_bytes(&self.target)
+        banks::flash_bytes(&self.target)
     }
 
     pub(crate) fn architecture(&self) -> Architecture {
@@ -179,7 +180,7 @@ impl Chip {
 
     /// Where boot flash starts, and the algorithm that probe-rs will program it with.
     pub(crate) fn flash_algorithm(&self) -> Option<(u32, FlashAlgorithm)> {
-        let start = memory::boot_flash(&self.target)?.start;
+        let start = banks::boot_flash(&self.target)?.start;
         let raw = self.target.flash_algorithms.iter().find(|algorithm| {
             algorithm.default
                 && algorithm

@@ -6,9 +6,9 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::gdb::Gdb;
+use super::error::Result;
+use super::gdb::{Gdb, STATUS_WAIT};
 use super::halt_sites::HaltSites;
-use super::{Result, STATUS_WAIT};
 
 const DATA0: u8 = 0x04;
 const DMCONTROL: u8 = 0x10;

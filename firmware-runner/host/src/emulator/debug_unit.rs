@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use probe_rs::flashing::FlashAlgorithm;
 
-use super::gdb::Gdb;
+use super::error::{EmulatorError, Result};
+use super::faults::Faults;
+use super::gdb::{Gdb, STATUS_WAIT};
 use super::halt_sites::HaltSites;
-use super::{EmulatorError, Faults, Result, STATUS_WAIT, StandIn};
-use crate::Chip;
+use super::stand_in::StandIn;
+use crate::chip::Chip;
 
 const PERIPHERALS: u32 = 0x4000_0000;
 const FP_CTRL: u32 = 0xE000_2000;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Result;
+use super::error::Result;
 use super::gdb::Gdb;
 
 const DWT_CYCCNT: u32 = 0xE000_1004;

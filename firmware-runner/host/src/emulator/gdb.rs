@@ -2,10 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+use super::error::{EmulatorError, Result};
 use super::process::Qemu;
-use super::{EmulatorError, Result, STATUS_WAIT};
-use crate::Connection;
+use crate::connection::Connection;
 
+/// A poll of the status waits this long for a halt, which answers it as soon as there is one.
+pub(super) const STATUS_WAIT: Duration = Duration::from_millis(20);
 /// However short the user's timeout is, a busy machine may need this long to answer.
 const MIN_REPLY_TIMEOUT: Duration = Duration::from_secs(3);
 /// Bytes of memory a packet: QEMU takes 4,096 characters, and a byte takes two.

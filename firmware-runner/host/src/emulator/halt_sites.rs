@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Result;
+use super::error::Result;
 use super::gdb::Gdb;
 
 #[derive(Debug)]

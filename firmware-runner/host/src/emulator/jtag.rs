@@ -6,8 +6,9 @@ use probe_rs::architecture::riscv::communication_interface::{RiscvError, RiscvIn
 use probe_rs::config::ScanChainElement;
 use probe_rs::probe::{DebugProbe, DebugProbeError, JtagAccess, JtagSequence, WireProtocol};
 
-use super::EmulatorError;
 use super::debug_module::DebugModule;
+use super::error::EmulatorError;
+use super::probe::probe_basics;
 
 const DTMCS: u32 = 0x10;
 const DMI: u32 = 0x11;
@@ -106,26 +107,7 @@ impl JtagAccess for JtagProbe {
 }
 
 impl DebugProbe for JtagProbe {
-    fn get_name(&self) -> &str {
-        "QEMU"
-    }
-
-    fn speed_khz(&self) -> u32 {
-        self.speed_khz
-    }
-
-    fn set_speed(&mut self, speed_khz: u32) -> Result<u32, DebugProbeError> {
-        self.speed_khz = speed_khz;
-        Ok(speed_khz)
-    }
-
-    fn attach(&mut self) -> Result<(), DebugProbeError> {
-        Ok(())
-    }
-
-    fn detach(&mut self) -> Result<(), probe_rs::Error> {
-        Ok(())
-    }
+    probe_basics!(WireProtocol::Jtag);
 
     fn target_reset(&mut self) -> Result<(), DebugProbeError> {
         Ok(self.module.reset()?)
@@ -137,17 +119,6 @@ impl DebugProbe for JtagProbe {
 
     fn target_reset_deassert(&mut self) -> Result<(), DebugProbeError> {
         self.target_reset()
-    }
-
-    fn select_protocol(&mut self, protocol: WireProtocol) -> Result<(), DebugProbeError> {
-        match protocol {
-            WireProtocol::Jtag => Ok(()),
-            other => Err(DebugProbeError::UnsupportedProtocol(other)),
-        }
-    }
-
-    fn active_protocol(&self) -> Option<WireProtocol> {
-        Some(WireProtocol::Jtag)
     }
 
     fn has_riscv_interface(&self) -> bool {
@@ -162,9 +133,5 @@ impl DebugProbe for JtagProbe {
         &'probe mut self,
     ) -> Result<Box<dyn RiscvInterfaceBuilder<'probe> + 'probe>, RiscvError> {
         Ok(Box::new(JtagDtmBuilder::new(self)))
-    }
-
-    fn into_probe(self: Box<Self>) -> Box<dyn DebugProbe> {
-        self
     }
 }

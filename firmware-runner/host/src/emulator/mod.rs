@@ -7,31 +7,29 @@
 
 mod debug_module;
 mod debug_unit;
+mod error;
 mod faults;
 mod gdb;
 mod halt_sites;
 mod jtag;
+mod probe;
 mod process;
 mod stand_in;
 mod swd;
 
 use std::io;
 use std::process::{Command, Stdio};
-use std::time::Duration;
 
-use probe_rs::probe::{DebugProbeError, Probe};
+use probe_rs::probe::Probe;
 
 use self::debug_module::DebugModule;
 use self::debug_unit::DebugUnit;
 pub(crate) use self::faults::Faults;
 pub(crate) use self::stand_in::StandIn;
 use crate::arch::Architecture;
-use crate::{Board, Connection, DeviceError};
-
-/// A poll of the status waits this long for a halt, which answers it as soon as there is one.
-const STATUS_WAIT: Duration = Duration::from_millis(20);
-
-type Result<T, E = EmulatorError> = std::result::Result<T, E>;
+use crate::chip::Chip;
+use crate::connection::Connection;
+use crate::error::DeviceError;
 
 /// A board that QEMU emulates and whose chip probe-rs knows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -79,6 +77,7 @@ impl Machine {
             .copied()
             .ok_or_else(|| DeviceError::UnknownMachine {
                 name: name.to_owned(),
+                known: Self::ALL.iter().map(|machine| machine.name).collect(),
             })
     }
 
@@ -108,8 +107,13 @@ pub(crate) enum Emulator {
 
 impl Emulator {
     /// Starts the emulator, which lives as long as the probe does.
-    pub fn open_probe(self, board: &Board, connection: &Connection) -> Result<Probe, DeviceError> {
-        let architecture = board.chip().architecture();
+    pub fn open_probe(
+        self,
+        chip: &Chip,
+        faults: Faults,
+        connection: &Connection,
+    ) -> Result<Probe, DeviceError> {
+        let architecture = chip.architecture();
         let (machine, time_shift, options) = match self {
             Self::Machine(machine) => (machine.name, machine.time_shift, [].as_slice()),
             Self::StandIn(board) => (board.machine, board.time_shift, board.options),
@@ -128,9 +132,9 @@ impl Emulator {
                     return Ok(Probe::new(jtag::JtagProbe::new(module)));
                 }
                 Self::StandIn(stand_in) => DebugUnit::for_stand_in(gdb, stand_in)?,
-                Self::Machine(_) => DebugUnit::for_chip(gdb, board.chip(), board.faults)?,
+                Self::Machine(_) => DebugUnit::for_chip(gdb, chip, faults)?,
             };
-            Ok(Probe::new(swd::SwdProbe::new(unit, board.faults)))
+            Ok(Probe::new(swd::SwdProbe::new(unit, faults)))
         });
         probe.map_err(|error| DeviceError::Emulator {
             cause: error.to_string(),
@@ -152,28 +156,5 @@ fn start_error(architecture: Architecture, error: &io::Error) -> DeviceError {
         _ => DeviceError::Emulator {
             cause: format!("{}: {error}", program(architecture)),
         },
-    }
-}
-
-/// Why the virtual probe could not do what probe-rs asked. It reaches the caller as a probe error.
-#[derive(Debug, thiserror::Error)]
-enum EmulatorError {
-    #[error("the emulated core locked up: it faulted while handling a fault")]
-    LockedUp,
-    #[error("the emulator exited ({0})")]
-    Exited(String),
-    #[error("the emulator stopped answering")]
-    Timeout,
-    #[error("the emulator answered {reply:?} to {request:?}")]
-    Refused { request: String, reply: String },
-    #[error("{0} is not emulated")]
-    Unsupported(String),
-    #[error("the chip did not reset")]
-    ResetFailed,
-}
-
-impl From<EmulatorError> for DebugProbeError {
-    fn from(error: EmulatorError) -> Self {
-        Self::Other(error.to_string())
     }
 }

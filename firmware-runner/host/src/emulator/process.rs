@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 use std::{fs::File, thread};
 
-use super::EmulatorError;
+use super::error::EmulatorError;
 
 /// A running emulator. Dropping it ends the process.
 #[derive(Debug)]

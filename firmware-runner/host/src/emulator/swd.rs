@@ -9,7 +9,9 @@ use probe_rs::architecture::arm::{
 use probe_rs::probe::{DebugProbe, DebugProbeError, WireProtocol};
 
 use super::debug_unit::DebugUnit;
-use super::{EmulatorError, Faults};
+use super::error::EmulatorError;
+use super::faults::Faults;
+use super::probe::probe_basics;
 
 const DEBUG_PORT_ID: u32 = 0x2BA0_1477;
 const AHB_ACCESS_PORT_ID: u32 = 0x2477_0011;
@@ -195,26 +197,7 @@ impl RawDapAccess for SwdProbe {
 impl DapProbe for SwdProbe {}
 
 impl DebugProbe for SwdProbe {
-    fn get_name(&self) -> &str {
-        "QEMU"
-    }
-
-    fn speed_khz(&self) -> u32 {
-        self.speed_khz
-    }
-
-    fn set_speed(&mut self, speed_khz: u32) -> Result<u32, DebugProbeError> {
-        self.speed_khz = speed_khz;
-        Ok(speed_khz)
-    }
-
-    fn attach(&mut self) -> Result<(), DebugProbeError> {
-        Ok(())
-    }
-
-    fn detach(&mut self) -> Result<(), probe_rs::Error> {
-        Ok(())
-    }
+    probe_basics!(WireProtocol::Swd);
 
     fn target_reset(&mut self) -> Result<(), DebugProbeError> {
         Ok(self.chip.reset()?)
@@ -228,27 +211,12 @@ impl DebugProbe for SwdProbe {
         self.hold_in_reset(false)
     }
 
-    fn select_protocol(&mut self, protocol: WireProtocol) -> Result<(), DebugProbeError> {
-        match protocol {
-            WireProtocol::Swd => Ok(()),
-            other => Err(DebugProbeError::UnsupportedProtocol(other)),
-        }
-    }
-
-    fn active_protocol(&self) -> Option<WireProtocol> {
-        Some(WireProtocol::Swd)
-    }
-
     fn has_arm_interface(&self) -> bool {
         true
     }
 
     fn try_as_dap_probe(&mut self) -> Option<&mut dyn DapProbe> {
         Some(self)
-    }
-
-    fn into_probe(self: Box<Self>) -> Box<dyn DebugProbe> {
-        self
     }
 
     fn try_get_arm_debug_interface<'probe>(

@@ -6,7 +6,7 @@ use std::process::{Command, Output, Stdio};
 use std::{env, io};
 
 use super::{Image, Recipe, project};
-use crate::DeviceError;
+use crate::error::DeviceError;
 
 /// The end of cargo's output that an error quotes.
 const QUOTED_LINES: usize = 40;

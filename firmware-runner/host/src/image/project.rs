@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use std::{fs, io};
 
 use super::{Recipe, layouts};
-use crate::DeviceError;
 use crate::arch::Architecture;
+use crate::error::DeviceError;
 
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
 const LOCK_FILE: &str = include_str!(concat!(env!("OUT_DIR"), "/lock"));
@@ -31,53 +31,32 @@ fn main_file(recipe: &Recipe, runtime: &str) -> String {
     let layouts = recipe.layouts.iter().copied();
     let layouts: Vec<_> = layouts.map(layouts::expression).collect();
     let counter = recipe.setup.and_then(|setup| setup.counter());
-    let options = [
-        recipe.snapshots.then(|| "with_snapshots()".to_owned()),
-        counter.map(|read| format!("with_counter({read})")),
-    ];
-    let options = options.into_iter().flatten();
-    let options: String = options.map(|call| format!("\n        .{call}")).collect();
+    let options = counter.map(|read| format!("\n        .with_counter({read})"));
     let setup = recipe.setup.map(|setup| setup.statements());
     include_str!("../../template/main.rs.in")
         .replace("{chip}", &recipe.chip)
         .replace("{sources}", &format!("{:#018x}", *SOURCES_HASH))
         .replace("{runtime}", &runtime.replace('-', "_"))
         .replace("{setup}", &setup.unwrap_or_default())
-        .replace("{options}", &options)
+        .replace("{options}", &options.unwrap_or_default())
         .replace("{layouts}", &layouts.join(", "))
-}
-
-/// The switches are variables and not cargo features, which can only add: a released program that
-/// turns off default features must keep all that it had.
-fn cargo_config(recipe: &Recipe) -> String {
-    let mut config = format!("[build]\ntarget = \"{}\"\n", recipe.rust_target);
-    for (switch, is_needed) in [
-        ("PHYSLAB_NO_COMPOUNDS", recipe.parts.contains(&"compounds")),
-        ("PHYSLAB_NO_SCRIPTS", recipe.scripts),
-    ] {
-        if !is_needed && !recipe.is_users {
-            config += &format!("[env.{switch}]\nvalue = \"1\"\n");
-        }
-    }
-    config
 }
 
 /// The files beside the carried sources.
 pub(super) fn own_files(recipe: &Recipe) -> [(&'static str, String); 6] {
     let architecture = Architecture::of_rust_target(&recipe.rust_target);
     let (runtime, runtime_version) = architecture.runtime();
-    let features = recipe.is_users.then_some("panic-messages");
-    let features: Vec<_> = recipe.parts.iter().copied().chain(features).collect();
     let manifest = include_str!("../../template/Cargo.toml.in")
         .replace("{runtime}", runtime)
         .replace("{runtime_version}", runtime_version)
-        .replace("{features}", &format!("{features:?}"));
+        .replace("{features}", &format!("{:?}", recipe.features));
+    let config = format!("[build]\ntarget = \"{}\"\n", recipe.rust_target);
     let scripts = format!("{:?}", architecture.linker_scripts());
     let memory = (recipe.memory).linker_script(architecture, recipe.instruction_bus_offset);
     [
         ("Cargo.toml", manifest),
         ("Cargo.lock", LOCK_FILE.to_owned()),
-        (".cargo/config.toml", cargo_config(recipe)),
+        (".cargo/config.toml", config),
         (
             "build.rs",
             include_str!("../../template/build.rs.in").replace("{scripts}", &scripts),
@@ -85,6 +64,16 @@ pub(super) fn own_files(recipe: &Recipe) -> [(&'static str, String); 6] {
         ("memory.x", memory),
         ("src/main.rs", main_file(recipe, runtime)),
     ]
+}
+
+impl Recipe {
+    /// Writes the image's whole cargo project into `folder`, for a user to change and build. Unlike a
+    /// stock image, it reports the messages of panics.
+    pub fn write_project(&self, folder: &Path) -> Result<(), DeviceError> {
+        let mut recipe = self.clone();
+        recipe.features.push("panic-messages");
+        write(&recipe, folder)
+    }
 }
 
 /// Leaves alone the files that are right already, so that cargo rebuilds only what changed.

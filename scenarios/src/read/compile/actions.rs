@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use physlab_engine::{BodyKind, Vec2};
 
+use super::compiler::Compiler;
 use super::names::Kind;
-use super::{Compiler, shapes};
+use super::shapes;
 use crate::adapter::Change;
 use crate::limits::{BODIES_MADE, STEPS};
 use crate::program::{Action, Pick, Timed};

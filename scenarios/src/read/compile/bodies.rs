@@ -4,15 +4,15 @@ use std::collections::hash_map;
 
 use physlab_engine::{BodyDef, BodyError, BodyKind, Compound, Figure, Mass, Part, Rotation};
 
+use super::compiler::Compiler;
 use super::entries::SINGLE;
 use super::names::Kind;
 use super::placement::Placement;
-use super::{Compiler, shapes};
-use crate::adapter::Features;
+use super::shapes;
 use crate::program::Entry;
-use crate::program::wire::{KINDS, Writer};
 use crate::read::text::diagnostic::Checked;
 use crate::read::text::values::{Fields, Item};
+use crate::wire::Wire;
 
 const FIELDS: &[&str] = &[
     "name",
@@ -126,13 +126,8 @@ impl<'a> Compiler<'a> {
             let mistake = items[chain].mistake_in_whole("a chain cannot be on a dynamic body");
             return Err(mistake.hint("make the body `kind: Static`, or use an `Outline`"));
         }
-        let mut key = Writer {
-            bytes: Vec::new(),
-            features: Features::ALL,
-        };
-        key.list(&parts, Writer::part);
         let compounds = &mut self.program.compounds;
-        let place = match self.compound_places.entry(key.bytes) {
+        let place = match self.compound_places.entry(parts.to_bytes()) {
             hash_map::Entry::Occupied(known) => *known.get(),
             hash_map::Entry::Vacant(new) => {
                 let compound = Compound::new(parts);
@@ -153,7 +148,8 @@ impl<'a> Compiler<'a> {
 /// Reads what neither the body's shapes nor a `Place` bear on.
 fn properties(fields: Fields, body: &mut BodyDef) -> Checked<()> {
     fields.update("kind", &mut body.kind, |item| {
-        item.keyword("kind", &["Static", "Kinematic", "Dynamic"], &KINDS)
+        let kinds = [BodyKind::Static, BodyKind::Kinematic, BodyKind::Dynamic];
+        item.keyword("kind", &["Static", "Kinematic", "Dynamic"], &kinds)
     })?;
     fields.update("spin", &mut body.spin, Item::float)?;
     shapes::material(

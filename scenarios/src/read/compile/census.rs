@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use physlab_engine::BodyKind;
 
-use super::Compiler;
+use super::compiler::Compiler;
 use crate::program::{Action, Batch, Target};
 use crate::read::text::values::Site;
 
@@ -225,37 +225,25 @@ impl Census {
         made
     }
 
+    /// Each group, with the most bodies that it has at once.
+    fn peaks(&self) -> impl Iterator<Item = (&Group, u64)> {
+        self.groups.iter().zip(self.body_peaks.iter().copied())
+    }
+
     /// An upper bound on the static or the moving bodies that live at once.
     pub fn peak_of(&self, made: Made) -> u64 {
-        total(
-            self.groups
-                .iter()
-                .zip(&self.body_peaks)
-                .map(|(group, &peak)| {
-                    (group.added(|maker| maker.when.times * u32::from(maker.made == made)))
-                        .min(peak)
-                }),
-        )
+        let times = |maker: &Maker| maker.when.times * u32::from(maker.made == made);
+        total((self.peaks()).map(|(group, peak)| group.added(times).min(peak)))
     }
 
     /// An upper bound on the pieces of the compound bodies that live at once.
     pub fn peak_pieces(&self, peak_bodies: u32) -> u64 {
-        total(
-            self.groups
-                .iter()
-                .zip(&self.body_peaks)
-                .map(|(group, &peak)| {
-                    let makers = || {
-                        group
-                            .makers
-                            .iter()
-                            .map(|maker| (maker, u64::from(maker.pieces)))
-                    };
-                    let made =
-                        total(makers().map(|(maker, pieces)| maker.total().saturating_mul(pieces)));
-                    let largest = makers().map(|(_, pieces)| pieces).max().unwrap_or(0);
-                    made.min(peak.min(peak_bodies.into()) * largest)
-                }),
-        )
+        total(self.peaks().map(|(group, peak)| {
+            let pieces = |maker: &Maker| u64::from(maker.pieces);
+            let all_pieces = |maker: &Maker| maker.total().saturating_mul(pieces(maker));
+            let made = total(group.makers.iter().map(all_pieces));
+            let largest = group.makers.iter().map(pieces).max().unwrap_or(0);
+            made.min(peak.min(peak_bodies.into()) * largest)
+        }))
     }
 }

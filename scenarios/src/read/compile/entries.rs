@@ -1,30 +1,24 @@
 //! Reads an entry of `bodies`, or of a `Spawn`.
 
+use std::sync::LazyLock;
+
 use physlab_engine::{Compound, Rotation, Vec2};
 
-use super::Compiler;
 use super::census::Census;
+use super::compiler::Compiler;
 use super::placement::Placement;
+use crate::adapter::JointType;
 use crate::limits::BODIES;
 use crate::program::{Batch, Entry, Pattern};
 use crate::read::text::diagnostic::Checked;
 use crate::read::text::syntax::Value;
 use crate::read::text::values::{Fields, Item, grouped};
 
-const NAMES: &[&str] = &[
-    "Body",
-    "Grid",
-    "Pyramid",
-    "Repeat",
-    "Place",
-    "Include",
-    "Revolute",
-    "Prismatic",
-    "Wheel",
-    "Distance",
-    "Rope",
-    "Weld",
-];
+static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let others = ["Body", "Grid", "Pyramid", "Repeat", "Place", "Include"];
+    let joints = JointType::ALL.iter().map(|joint| joint.name());
+    others.into_iter().chain(joints).collect()
+});
 
 pub const SINGLE: Pattern = Pattern {
     first: 0,
@@ -68,7 +62,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn entry(&mut self, item: Item<'a>, placement: Placement) -> Checked<()> {
-        match item.variant("entry", NAMES)? {
+        match item.variant("entry", &NAMES)? {
             "Place" => {
                 let (fields, prefab) = item.open_place()?;
                 self.entries(Some(prefab), placement.then(fields)?)

@@ -1,6 +1,6 @@
 //! Reads `expect`.
 
-use super::Compiler;
+use super::compiler::Compiler;
 use super::names::{Kind, wrong_kind};
 use crate::program::{Check, Measure, Scope, Subject};
 use crate::read::scenario::{CheckInfo, CheckStatus, When};

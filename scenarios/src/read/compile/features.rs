@@ -1,8 +1,8 @@
 //! Finds the features that a program uses.
 
-use physlab_engine::{Figure, Shape};
+use physlab_engine::{BodyDef, Figure, Shape};
 
-use crate::adapter::{Feature, Features};
+use crate::adapter::{Feature, Features, JointType};
 use crate::program::{Action, Probe, Program};
 
 /// Those that its settings have put in it already, and those of all that it holds.
@@ -15,17 +15,43 @@ pub fn used(program: &Program) -> Features {
     };
     let is_rounded = |shape: &Shape| shape.rounding() > 0.0;
     for entry in &program.entries {
-        let body = &entry.body;
-        note(Feature::RoundedShapes, is_rounded(&body.shape));
+        // Every field is named, so that a new one cannot reach an engine that would ignore it.
+        let BodyDef {
+            shape,
+            center,
+            inertia,
+            fixed_rotation,
+            gravity_scale,
+            collision_group,
+            asleep,
+            // It is set only in a continuous world.
+            bullet: _,
+            // Every engine has these.
+            kind: _,
+            position: _,
+            rotation: _,
+            velocity: _,
+            spin: _,
+            mass: _,
+            friction: _,
+            restitution: _,
+            linear_damping: _,
+            angular_damping: _,
+            filter: _,
+            sensor: _,
+            extra_iterations: _,
+            user: _,
+        } = entry.body;
+        note(Feature::RoundedShapes, is_rounded(&shape));
         note(Feature::CompoundBodies, entry.compound.is_some());
         note(
             Feature::MassProperties,
-            body.center.is_some() || body.inertia.is_some(),
+            center.is_some() || inertia.is_some(),
         );
-        note(Feature::FixedRotation, body.fixed_rotation);
-        note(Feature::GravityScale, body.gravity_scale != 1.0);
-        note(Feature::CollisionGroups, body.collision_group != 0);
-        note(Feature::StartAsleep, body.asleep);
+        note(Feature::FixedRotation, fixed_rotation);
+        note(Feature::GravityScale, gravity_scale != 1.0);
+        note(Feature::CollisionGroups, collision_group != 0);
+        note(Feature::StartAsleep, asleep);
     }
     for part in program
         .compounds
@@ -37,10 +63,10 @@ pub fn used(program: &Program) -> Features {
             figure => note(Feature::Chains, matches!(figure, Figure::Chain { .. })),
         }
     }
-    for joint in &program.joints {
-        note(Feature::of_joint(joint.def.kind), true);
+    for joint in program.joints.iter() {
+        note(JointType::of(joint.def.kind).feature(), true);
     }
-    for query in &program.queries {
+    for query in program.queries.iter() {
         match &query.probe {
             Probe::Cast { .. } => note(Feature::Casts, true),
             Probe::Overlap { shape, .. } => {
@@ -49,7 +75,7 @@ pub fn used(program: &Program) -> Features {
             }
         }
     }
-    for timed in &program.actions {
+    for timed in program.actions.iter() {
         note(
             Feature::Rollback,
             matches!(timed.action, Action::Rollback { .. }),

@@ -2,10 +2,10 @@
 
 use physlab_engine::{JointDef, JointKind, Motor, Spring, Vec2};
 
-use super::Compiler;
+use super::compiler::Compiler;
 use super::names::Kind;
 use super::placement::Placement;
-use crate::play::joints::takes_a_motor;
+use crate::adapter::JointType;
 use crate::program::JointEntry;
 use crate::read::text::diagnostic::Checked;
 use crate::read::text::values::{Fields, Item};
@@ -22,12 +22,17 @@ macro_rules! fields_and {
 
 impl<'a> Compiler<'a> {
     pub fn joint(&mut self, item: Item<'a>, placement: Placement) -> Checked<()> {
-        let fields = item.fields(match item.name() {
-            "Revolute" => fields_and!("at" "at_b" "angle" "limits" "spring" "motor"),
-            "Prismatic" | "Wheel" => fields_and!("at" "at_b" "axis" "limits" "spring" "motor"),
-            "Distance" => fields_and!("from" "to" "length" "spring"),
-            "Rope" => fields_and!("from" "to" "length"),
-            _ => fields_and!("at" "at_b"),
+        let mut types = JointType::ALL.iter().copied();
+        let joint =
+            (types.find(|joint| joint.name() == item.name())).expect("the name was checked");
+        let fields = item.fields(match joint {
+            JointType::Revolute => fields_and!("at" "at_b" "angle" "limits" "spring" "motor"),
+            JointType::Prismatic | JointType::Wheel => {
+                fields_and!("at" "at_b" "axis" "limits" "spring" "motor")
+            }
+            JointType::Distance => fields_and!("from" "to" "length" "spring"),
+            JointType::Rope => fields_and!("from" "to" "length"),
+            JointType::Weld => fields_and!("at" "at_b"),
         })?;
         let in_opening = self.opening_bodies.is_some();
         let a = fields.optional("a", |a| self.names.joint_body(a, in_opening))?;
@@ -39,9 +44,9 @@ impl<'a> Compiler<'a> {
                 .mistake("this joins a body to itself")
                 .hint(hint));
         }
-        let def = definition(fields, placement)?;
+        let def = definition(joint, fields, placement)?;
         let group = self.names.define(fields.get("name"), Kind::Joints)?;
-        if takes_a_motor(def.kind) {
+        if joint.takes_a_motor() {
             self.motorised.insert(group);
         }
         self.program.joints.push(JointEntry {
@@ -58,13 +63,15 @@ impl<'a> Compiler<'a> {
 }
 
 /// With its anchors and its axis in the world.
-fn definition(fields: Fields, placement: Placement) -> Checked<JointDef> {
+fn definition(joint: JointType, fields: Fields, placement: Placement) -> Checked<JointDef> {
     let item = fields.owner;
     let point = |name| placement.point(fields.need(name)?);
-    let (from, to) = match item.name() {
-        "Distance" | "Rope" => (point("from")?, point("to")?),
-        _ if fields.get("at_b").is_some() => (point("at")?, point("at_b")?),
-        _ => point("at").map(|at| (at, at))?,
+    let (from, to) = match joint {
+        JointType::Distance | JointType::Rope => (point("from")?, point("to")?),
+        JointType::Revolute | JointType::Prismatic | JointType::Wheel | JointType::Weld => {
+            let at = point("at")?;
+            (at, fields.get("at_b").map_or(Ok(at), |_| point("at_b"))?)
+        }
     };
     let axis = || match placement.direction(fields.need("axis")?)? {
         Vec2::ZERO => Err((fields
@@ -78,16 +85,16 @@ fn definition(fields: Fields, placement: Placement) -> Checked<JointDef> {
             .optional("length", Item::not_negative)?
             .unwrap_or((to - from).length()))
     };
-    let mut def = JointDef::new(match item.name() {
-        "Revolute" => JointKind::Revolute,
-        "Prismatic" => JointKind::Prismatic { axis: axis()? },
-        "Wheel" => JointKind::Wheel { axis: axis()? },
-        "Distance" => JointKind::Distance { length: length()? },
-        "Rope" => JointKind::Rope { length: length()? },
-        _ => JointKind::Weld,
+    let mut def = JointDef::new(match joint {
+        JointType::Revolute => JointKind::Revolute,
+        JointType::Prismatic => JointKind::Prismatic { axis: axis()? },
+        JointType::Wheel => JointKind::Wheel { axis: axis()? },
+        JointType::Distance => JointKind::Distance { length: length()? },
+        JointType::Rope => JointKind::Rope { length: length()? },
+        JointType::Weld => JointKind::Weld,
     });
     (def.anchor_a, def.anchor_b) = (from, to);
-    let default_spring = (item.name() == "Wheel").then_some(WHEEL_SPRING);
+    let default_spring = (joint == JointType::Wheel).then_some(WHEEL_SPRING);
     def.spring =
         (fields.optional("spring", |item| spring(item, default_spring))?).or(default_spring);
     def.limits = fields.optional("limits", limits)?;

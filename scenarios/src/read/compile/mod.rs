@@ -3,6 +3,7 @@
 mod actions;
 mod bodies;
 mod census;
+mod compiler;
 mod entries;
 mod expect;
 mod features;
@@ -16,46 +17,20 @@ mod settings;
 mod shapes;
 mod warnings;
 
-use std::collections::{HashMap, HashSet};
-
-use physlab_engine::Settings;
+use std::collections::HashMap;
 
 use self::census::Census;
+use self::compiler::Compiler;
 use self::header::{Header, joined, top_fields};
-use self::names::Names;
-use self::queries::QueryNames;
 use self::settings::GivenPools;
-use self::warnings::Warnings;
 use super::scenario::{Overrides, Scenario};
-use crate::adapter::Feature;
-use crate::limits::STEPS;
-use crate::program::{Action, Program, Subject};
-use crate::random::mix;
+use crate::optional::IfActions;
+use crate::program::{Action, Subject};
 use crate::read::text::context::Context;
 use crate::read::text::diagnostic::{Checked, Diagnostic};
 use crate::read::text::files::Files;
 use crate::read::text::size;
-use crate::read::text::values::{Fields, Item, Site, grouped};
-
-/// A scenario in the making.
-pub struct Compiler<'a> {
-    pub program: Program,
-    /// The length as the file has it. The program has that of the run.
-    pub file_steps: u32,
-    pub names: Names<'a>,
-    pub query_names: QueryNames<'a>,
-    pub warnings: Warnings<'a>,
-    /// Where each of the program's entries, joints and actions is written.
-    pub entry_sites: Vec<Site>,
-    pub joint_sites: Vec<Site>,
-    pub action_sites: Vec<Site>,
-    /// By a compound's encoding: its place in the program, so that equal ones are kept once.
-    compound_places: HashMap<Vec<u8>, u32>,
-    /// The groups that have a joint which can take a motor.
-    motorised: HashSet<u32>,
-    /// While the opening scene is read: how many bodies it has so far.
-    opening_bodies: Option<u64>,
-}
+use crate::read::text::values::Item;
 
 pub fn compile(
     files: &Files,
@@ -114,39 +89,7 @@ fn build(context: &Context, overrides: &Overrides, params: &[(String, f64)]) -> 
     })
 }
 
-impl<'a> Compiler<'a> {
-    fn new(fields: Fields<'a>, overrides: &Overrides, seed: u64) -> Checked<Self> {
-        let steps = fields.need("steps")?;
-        let file_steps = steps.whole(1..=STEPS)?;
-        if let Some(wanted) = overrides
-            .steps
-            .filter(|wanted| !(1..=STEPS).contains(wanted))
-        {
-            let message = format!("a run takes from 1 step to the limit of {}", grouped(STEPS));
-            let hint = format!("{} were asked for in place of this", grouped(wanted));
-            return Err(steps.mistake(message).hint(hint));
-        }
-        // The player's generator has 32 bits, so the seed's high half is folded into the low.
-        let seed = seed as u32 ^ mix((seed >> 32) as u32);
-        Ok(Self {
-            program: Program::new(
-                overrides.steps.unwrap_or(file_steps),
-                seed,
-                Settings::default(),
-            ),
-            file_steps,
-            names: Names::new(),
-            query_names: QueryNames::default(),
-            warnings: Warnings::new(steps.context.files),
-            entry_sites: Vec::new(),
-            joint_sites: Vec::new(),
-            action_sites: Vec::new(),
-            compound_places: HashMap::new(),
-            motorised: HashSet::new(),
-            opening_bodies: None,
-        })
-    }
-
+impl Compiler<'_> {
     /// Works out what depends on the whole file: counts, pools and features.
     fn finish(&mut self, given_pools: GivenPools) -> Checked<()> {
         let steps = self.program.steps;
@@ -161,30 +104,6 @@ impl<'a> Compiler<'a> {
         self.settle_names();
         self.program.features = features::used(&self.program);
         Ok(())
-    }
-
-    pub fn is_continuous(&self) -> bool {
-        self.program.features.contains(Feature::Continuous)
-    }
-
-    /// Reads the step of a check or an action, which the file's own run must reach.
-    pub fn step_within_run(&self, item: Item, what: &str) -> Checked<u32> {
-        let (step, steps) = (item.bits()?, self.file_steps);
-        if step > steps {
-            let message = format!("this {what} never runs: step {step} is past the end");
-            return Err(item.mistake(message).hint(format!("`steps` is {steps}")));
-        }
-        Ok(step)
-    }
-
-    pub fn warn_of_cut(&mut self, count: usize, what: &str) {
-        if count > 0 {
-            let (steps, plural) = (self.program.steps, if count == 1 { "" } else { "s" });
-            self.warnings.list.push(format!(
-                "skipped {count} {what}{plural}, since the run has {steps} steps in place of {}",
-                self.file_steps
-            ));
-        }
     }
 
     fn settle_names(&mut self) {
@@ -211,7 +130,7 @@ impl<'a> Compiler<'a> {
         program.named_members = self
             .names
             .settle(of_actions.chain(of_queries).chain(of_checks));
-        program.ranges = std::mem::take(&mut self.names.ranges);
+        program.ranges = IfActions::new(|| std::mem::take(&mut self.names.ranges));
         program.query_names = self.query_names.list.len() as u32;
     }
 }

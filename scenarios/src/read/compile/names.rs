@@ -334,3 +334,36 @@ fn read_index(item: Item, part: Range<usize>) -> Checked<Index> {
         end(dots + 2..part.end)?,
     ))
 }
+
+/// The names of queries, which are apart from those of groups.
+#[derive(Default)]
+pub struct QueryNames<'a> {
+    pub list: Vec<&'a str>,
+    /// By name: its number, and whether a `Cast` has it.
+    numbers: HashMap<&'a str, (u32, bool)>,
+}
+
+impl<'a> QueryNames<'a> {
+    pub fn define(&mut self, name: &'a str, is_cast: bool) -> u32 {
+        let (number, has_cast) = self.numbers.entry(name).or_insert_with(|| {
+            self.list.push(name);
+            (self.list.len() as u32 - 1, false)
+        });
+        *has_cast |= is_cast;
+        *number
+    }
+
+    /// The number of the name that a check's `of` gives.
+    pub fn find(&self, item: Item, needs_cast: bool) -> Checked<u32> {
+        let name = item.text()?;
+        match self.numbers.get(name) {
+            Some((_, false)) if needs_cast => Err(item
+                .mistake("`HitDistance` needs a `Cast`, and this names an `Overlap`")
+                .hint("use `Hits`")),
+            Some(&(number, _)) => Ok(number),
+            None => Err(
+                Mistake::unknown(item.node.span, "query name", name, &self.list).within(item.scope),
+            ),
+        }
+    }
+}

@@ -4,13 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use physlab_engine::{Capacity, JointCapacity, Limits, Shape};
 
-use super::Compiler;
 use super::census::{Census, Made, Maker, total};
+use super::compiler::Compiler;
 use super::settings::GivenPools;
 use crate::limits::{BODIES, BODIES_MADE, JOINTS, PIECES};
 use crate::program::{Action, Probe, Program, Query, Target};
 use crate::read::text::diagnostic::Checked;
 use crate::read::text::values::{Site, grouped};
+use crate::wire::Wire;
 
 impl Compiler<'_> {
     pub fn size_pools(&mut self, census: &Census, given: GivenPools) -> Checked<()> {
@@ -71,7 +72,7 @@ impl Compiler<'_> {
     fn peak_casts(&self) -> u32 {
         let program = &self.program;
         let (mut repeated, mut by_step) = (0u32, HashMap::new());
-        for timed in &program.actions {
+        for timed in program.actions.iter() {
             let Action::Query(query) = timed.action else {
                 continue;
             };
@@ -148,18 +149,7 @@ fn trimmed(program: &Program, census: &Census, mut pool: Limits, pieces: u32) ->
         .iter()
         .flat_map(|compound| compound.pieces());
     let shapes = (plain.map(|entry| &entry.body.shape)).chain(cut.map(|piece| &piece.shape));
-    let distinct = shapes.map(bits).collect::<HashSet<_>>().len();
+    let distinct = shapes.map(Shape::to_bytes).collect::<HashSet<_>>().len();
     pool.shapes = (distinct as u32).min(pool.bodies + pieces);
     pool
-}
-
-fn bits(shape: &Shape) -> Vec<u32> {
-    let corners = shape
-        .vertices()
-        .iter()
-        .flat_map(|corner| [corner.x, corner.y]);
-    corners
-        .chain([shape.radius().unwrap_or(shape.rounding())])
-        .map(f32::to_bits)
-        .collect()
 }

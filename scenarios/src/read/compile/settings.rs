@@ -1,11 +1,10 @@
 //! Reads `world`.
 
-use physlab_engine::{Capacity, Limits, Solver};
+use physlab_engine::{BroadPhase, Capacity, Limits, Solver};
 
 use crate::adapter::Feature;
 use crate::limits;
 use crate::program::Program;
-use crate::program::wire::BROAD_PHASES;
 use crate::read::scenario::Overrides;
 use crate::read::text::diagnostic::Checked;
 use crate::read::text::values::{Fields, Item};
@@ -49,7 +48,16 @@ fn world(item: Item, program: &mut Program) -> Checked<GivenPools> {
     fields.update("solver", &mut world.solver, solver)?;
     fields.update("broadphase", &mut world.broadphase, |item| {
         let names = ["Auto", "Tree", "Rebuild", "Off"];
-        item.keyword("broad phase", &names, &BROAD_PHASES)
+        item.keyword(
+            "broad phase",
+            &names,
+            &[
+                BroadPhase::Auto,
+                BroadPhase::Tree,
+                BroadPhase::Rebuild,
+                BroadPhase::Off,
+            ],
+        )
     })?;
     fields.update("sleep", &mut world.sleep, Item::flag)?;
     fields.update(

@@ -2,14 +2,12 @@
 
 mod bytes;
 mod timer;
+mod traps;
 
 use core::arch::{asm, naked_asm};
 
 use cortex_m_rt as _;
 pub use timer::Timer;
-
-/// Where the core saves the interrupted instruction's address, from the start of its frame.
-const SAVED_PC_OFFSET: usize = 24;
 
 /// Goes round a loop of exactly two instructions. Zero rounds stand for 2³².
 pub fn spin(rounds: u32) {
@@ -25,34 +23,6 @@ pub fn spin(rounds: u32) {
 /// QEMU is slow in a page that holds a breakpoint.
 #[unsafe(naked)]
 #[unsafe(link_section = ".Reset")]
-pub(super) extern "C" fn halt(_: &super::mailbox::SharedMailbox) {
+pub(super) extern "C" fn halt(_: *const ()) {
     naked_asm!(".p2align 2", "bkpt #1", "bx lr")
-}
-
-/// The stack pointer may have run off the end of RAM, so it is put back before any code uses it.
-/// That overwrites the oldest frames, to which nothing will return.
-#[unsafe(naked)]
-#[unsafe(export_name = "HardFault")]
-extern "C" fn on_hard_fault() -> ! {
-    naked_asm!(
-        "mov r0, sp",
-        "ldr r1, =_stack_end",
-        "cmp r0, r1",
-        "blo 2f",
-        "ldr r2, [r0, #{saved_pc}]",
-        "2:",
-        "ldr r1, =_stack_start",
-        "mov sp, r1",
-        "mrs r1, ipsr",
-        "bl {report}",
-        ".ltorg",
-        saved_pc = const SAVED_PC_OFFSET,
-        report = sym super::faults::report_fault,
-    )
-}
-
-#[unsafe(naked)]
-#[unsafe(export_name = "DefaultHandler")]
-extern "C" fn on_unexpected_exception() -> ! {
-    naked_asm!("bl {}", sym on_hard_fault)
 }

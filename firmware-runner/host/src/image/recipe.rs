@@ -1,0 +1,111 @@
+//! What goes into an image.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use physlab_engine::Layout;
+use physlab_scenarios::{Feature, Program};
+
+use crate::chip::{Chip, Setup};
+use crate::memory::{self, MemoryPlan};
+
+/// All that decides what an image is.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Recipe {
+    pub(super) chip: String,
+    /// The emulated board that the image is for, if that is not the chip.
+    pub(super) stand_in: Option<&'static str>,
+    pub(super) setup: Option<&'static Setup>,
+    pub(super) instruction_bus_offset: u32,
+    pub(super) memory: MemoryPlan,
+    pub(super) rust_target: String,
+    pub(super) layouts: Vec<Layout>,
+    /// The cargo features of `physlab-firmware` that are on.
+    pub(super) features: Vec<&'static str>,
+}
+
+impl Recipe {
+    /// An image that holds `layouts` and can play actions.
+    pub fn new(chip: &Chip, memory: MemoryPlan, rust_target: &str, layouts: &[Layout]) -> Self {
+        Self {
+            chip: chip.name().to_owned(),
+            stand_in: None,
+            setup: Setup::of(chip.name(), chip.architecture()),
+            instruction_bus_offset: memory::instruction_bus_offset(chip),
+            memory,
+            rust_target: rust_target.to_owned(),
+            layouts: layouts.to_vec(),
+            features: vec!["actions"],
+        }
+    }
+
+    /// A stand-in has none of the chip's own registers and buses.
+    pub(crate) fn on_stand_in(self, machine: &'static str) -> Self {
+        Self {
+            stand_in: Some(machine),
+            setup: None,
+            instruction_bus_offset: 0,
+            ..self
+        }
+    }
+
+    /// Where the image lies, with the room that its options need.
+    pub fn memory(&self) -> &MemoryPlan {
+        &self.memory
+    }
+
+    /// The Rust target that the image is built for.
+    pub fn rust_target(&self) -> &str {
+        &self.rust_target
+    }
+
+    /// The image also holds the code for snapshots if `snapshots`, which `Reload` needs.
+    pub fn with_snapshots(mut self, snapshots: bool) -> Self {
+        if snapshots {
+            self.memory.make_room_for_snapshots();
+            self.features.push("snapshots");
+        }
+        self
+    }
+
+    /// The image also holds these [parts](Feature::part).
+    pub fn with_parts(mut self, parts: impl IntoIterator<Item = &'static str>) -> Self {
+        for part in parts {
+            if !self.features.contains(&part) {
+                self.memory.make_room_for_optional_parts();
+                self.features.push(part);
+            }
+        }
+        self
+    }
+
+    /// The image holds what `program` needs, and no more.
+    pub fn for_program(mut self, program: &Program) -> Self {
+        self.features = Vec::from_iter(program.is_scripted().then_some("actions"));
+        self.with_parts(program.features().iter().filter_map(Feature::part))
+            .with_snapshots(program.reloads())
+    }
+
+    /// Where in its project a release build leaves the image.
+    pub fn built_path(&self) -> PathBuf {
+        ["target", &self.rust_target, "release", "image"]
+            .iter()
+            .collect()
+    }
+}
+
+impl fmt::Display for Recipe {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let layouts = self.layouts.iter().map(|layout| layout.name());
+        let parts: Vec<_> = layouts.chain(self.features.iter().copied()).collect();
+        let board = self.stand_in.map(|machine| format!(" on {machine}"));
+        write!(
+            out,
+            "firmware for the {}{} ({}, {})",
+            self.chip,
+            board.unwrap_or_default(),
+            self.rust_target,
+            parts.join(", ")
+        )
+    }
+}
