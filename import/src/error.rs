@@ -43,9 +43,9 @@ pub enum Problem {
         /// Why it cannot be read.
         cause: io::Error,
     },
-    /// It is not Unicode text.
+    /// It is neither UTF-8, nor UTF-16 with a byte-order mark.
     #[error(
-        "it is not UTF-8 text; give a Tiled map (.tmx) or a R.U.B.E. scene (.json), saved as UTF-8"
+        "it is not UTF-8 text; if it is a Tiled map (.tmx) or a R.U.B.E. scene (.json), save it as UTF-8"
     )]
     NotText,
     /// It ends too early.

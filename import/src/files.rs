@@ -13,10 +13,7 @@ pub fn read(path: &Path) -> Result<String, Problem> {
     File::open(path)
         .and_then(|file| file.take(size as u64).read_to_end(&mut bytes))
         .map_err(Problem::Unreadable)?;
-    match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, false) => Ok(text.into_owned()),
-        _ => Err(Problem::NotText),
-    }
+    physlab_text::decode(&bytes).map_err(|_| Problem::NotText)
 }
 
 /// The size of a plain file. Anything else is refused, since opening a pipe could wait for ever.

@@ -7,7 +7,8 @@ use physlab_engine::{Block, Declaration, DeclarationError, FieldGroup, Layout};
 use super::text::context::Context;
 use super::text::diagnostic::{Checked, Diagnostic, Mistake, quote};
 use super::text::files::Files;
-use super::text::syntax::{self, Value};
+use super::text::parse::parse;
+use super::text::syntax::Value;
 use super::text::values::Item;
 use super::text::{size, source};
 
@@ -24,10 +25,7 @@ pub struct LayoutFile {
 impl LayoutFile {
     /// Reads and checks a file.
     pub fn open(path: &Path) -> Result<Self, Diagnostic> {
-        let label = path.display().to_string();
-        let unreadable = |error| format!("cannot read the file: {error}");
-        let bytes = source::read(path);
-        let bytes = bytes.map_err(|error| Diagnostic::unplaced(&label, unreadable(error)))?;
+        let (label, bytes) = source::open(path)?;
         Self::parse(&label, &bytes)
     }
 
@@ -56,7 +54,7 @@ impl LayoutFile {
         let text = text.and_then(|bytes| source::decode("", &bytes).ok());
         text.filter(|text| text.contains(KEYWORD))
             .is_some_and(|text| {
-                syntax::parse(&text).is_ok_and(|root| root.name().of(&text) == KEYWORD)
+                parse(&text).is_ok_and(|root| root.name().of(&text) == KEYWORD)
             })
     }
 

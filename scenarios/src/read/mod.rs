@@ -29,16 +29,13 @@ pub struct ScenarioFile {
 impl ScenarioFile {
     /// Reads and parses a file.
     pub fn open(path: &Path) -> Result<Self, Diagnostic> {
-        let label = path.display().to_string();
-        let bytes = source::read(path).map_err(|error| {
-            Diagnostic::unplaced(&label, format!("cannot read the file: {error}"))
-        })?;
+        let (label, bytes) = source::open(path)?;
         Self::parse(&label, &bytes)
     }
 
-    /// Parses UTF-8, UTF-16 or UTF-32 with any line ends. `label` is the file's path: errors show
-    /// it, included files are read from beside it, and its stem names a scenario that has
-    /// no `name`.
+    /// Parses UTF-8, or UTF-16 with a byte-order mark, with any line ends. `label` is the file's
+    /// path: errors show it, included files are read from beside it, and its stem names a scenario
+    /// that has no `name`.
     pub fn parse(label: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
         let files = Files::load(label, bytes)?;
         let stem = Path::new(label).file_stem().unwrap_or_default();

@@ -28,26 +28,24 @@ fn meaning(bytes: &[u8]) -> (Vec<u8>, String) {
     (scenario.program.encode(), file.text().to_owned())
 }
 
-fn encodings(text: &str) -> [Vec<u8>; 5] {
-    let points = || text.chars().map(u32::from);
+/// UTF-8 without a byte-order mark and with one, and UTF-16 in both orders.
+fn encodings(text: &str) -> [Vec<u8>; 4] {
+    let marked = format!("\u{feff}{text}");
     [
         text.as_bytes().to_vec(),
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        points().flat_map(u32::to_le_bytes).collect(),
-        points().flat_map(u32::to_be_bytes).collect(),
+        marked.as_bytes().to_vec(),
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ]
 }
 
 #[test]
 fn encodings_marks_and_line_ends_give_the_clean_text() {
     let clean = meaning(CLEAN.as_bytes());
-    for mark in ["", "\u{feff}"] {
-        for line_end in ["\n", "\r\n", "\r"] {
-            for body in [CLEAN, CLEAN.trim_end()] {
-                for bytes in encodings(&format!("{mark}{}", body.replace('\n', line_end))) {
-                    assert_eq!(meaning(&bytes), clean);
-                }
+    for line_end in ["\n", "\r\n", "\r"] {
+        for body in [CLEAN, CLEAN.trim_end()] {
+            for bytes in encodings(&body.replace('\n', line_end)) {
+                assert_eq!(meaning(&bytes), clean);
             }
         }
     }
@@ -115,11 +113,17 @@ fn a_mistake_is_at_the_same_place_in_every_encoding() {
 
 #[test]
 fn another_encoding_is_refused_at_its_first_odd_byte() {
-    let error = ScenarioFile::parse("a.ron", b"Scenario(\r\nabout: \"caf\xe9\")").unwrap_err();
-    assert_eq!(
-        (error.message(), error.position()),
-        ("the file is not valid UTF-8", Some((2, 12)))
-    );
-    let error = ScenarioFile::parse("a.ron", b"\xff\xfeS\0c").unwrap_err();
-    assert_eq!(error.message(), "the file is not valid UTF-16");
+    let unmarked: Vec<u8> = CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf32 = "\u{feff}Scenario(steps: 1)".chars().map(u32::from);
+    let utf32: Vec<u8> = utf32.flat_map(u32::to_le_bytes).collect();
+    for (bytes, position) in [
+        (&b"Scenario(\r\nabout: \"caf\xe9\")"[..], (2, 12)),
+        (b"\xff\xfeS\0c", (1, 2)),
+        (&unmarked, (1, 1)),
+        (&utf32, (1, 1)),
+    ] {
+        let error = ScenarioFile::parse("a.ron", bytes).unwrap_err();
+        assert_eq!(error.position(), Some(position));
+        assert!(error.to_string().ends_with("save it as UTF-8"), "{error}");
+    }
 }

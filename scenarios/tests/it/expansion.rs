@@ -84,11 +84,13 @@ fn a_mistake_in_a_prefab_is_shown_there_with_the_way() {
     );
     let expected = "\
 error: `radius` must be positive
-  ┌─ a.ron:2:39
-2 │   \"ball\": [Body(shape: Circle(radius: \"$size\"))],
-  │                                       ^^^^^^^ `size` is 0 here
-  = in the prefab `ball`, placed at a.ron:4:3
-  = where `i` is 3, in the `Repeat` at a.ron:3:13";
+ --> a.ron:2:39
+  |
+2 |   \"ball\": [Body(shape: Circle(radius: \"$size\"))],
+  |                                       ^^^^^^^ `size` is 0 here
+  |
+  = note: in the prefab `ball`, placed at a.ron:4:3
+  = note: where `i` is 3, in the `Repeat` at a.ron:3:13";
     assert_eq!(error.to_string(), expected);
 }
 

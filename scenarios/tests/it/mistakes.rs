@@ -38,11 +38,12 @@ fn a_report_marks_its_place_under_tabs_and_wide_characters() {
     let error = refusal("Scenario(steps: 1, bodies: [\n\tBody(name: \"箱\", frction: 0.2),\n])");
     let expected = "\
 error: unknown field `frction`
-  ┌─ a.ron:2:18
-2 │     Body(name: \"箱\", frction: 0.2),
-  │                      ^^^^^^^ did you mean `friction`?";
+ --> a.ron:2:18
+  |
+2 |     Body(name: \"箱\", frction: 0.2),
+  |                      ^^^^^^^ did you mean `friction`?";
     assert_eq!(error.to_string(), expected);
-    assert!(error.render(true).contains("\x1b[1;31m^^^^^^^"));
+    assert!(error.render(true).contains("\x1b[91m^^^^^^^"));
 }
 
 #[test]
@@ -52,11 +53,34 @@ fn a_users_text_cannot_steer_or_flood_the_terminal() {
         "Scenario(steps: 1,{padding}actions: [At(step: 0, action: Remove(\"\x1b[2J\u{9b}\u{202e}\\n\"))]{padding})"
     ))
     .to_string();
-    assert!(report.len() < 1000 && report.lines().count() == 4);
+    assert!(report.len() < 1000 && report.lines().count() == 5);
     assert!(
         !report.contains(['\x1b', '\u{9b}', '\u{202e}']),
         "{report:?}"
     );
+}
+
+#[test]
+fn a_line_of_any_length_and_characters_gives_a_short_report_at_the_right_column() {
+    for filler in ["x", " ", "\t", "箱", "🎱", "e\u{301}", "\u{200d}", "\u{9b}", "a箱\t"] {
+        for count in [0, 1, 30, 69, 70, 131, 140, 141, 5000] {
+            let long = filler.repeat(count);
+            for (before, marked, after) in [
+                (&*long, "", ""),
+                ("", &*long, ""),
+                ("", "", &*long),
+                (&*long, &*long, &*long),
+            ] {
+                let start = format!("Scenario(about: \"{before}\", steps: ");
+                let error = refusal(&format!("{start}[\"{marked}\"], name: \"{after}\")"));
+                let (report, column) = (error.to_string(), start.chars().count() + 1);
+                assert_eq!(error.position(), Some((1, column)));
+                assert!(report.contains(&format!("a.ron:1:{column}\n")), "{report}");
+                assert!(report.contains("steps: [") && report.contains('^'), "{report}");
+                assert!(report.chars().count() < 1000, "{filler:?} {count}\n{report}");
+            }
+        }
+    }
 }
 
 #[test]

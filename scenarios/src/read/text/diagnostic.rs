@@ -1,11 +1,9 @@
 //! Errors that show their place in the file.
 
 use std::fmt;
+use std::ops::Range;
 
-use unicode_width::UnicodeWidthStr;
-
-/// How many characters of a line are shown on each side of the mistake.
-const CONTEXT: usize = 120;
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 /// Byte offsets into the source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -128,7 +126,7 @@ pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 
 /// Why a scenario was refused. It displays as the cause, `FILE:LINE:COLUMN`, the source line with
 /// the place marked, a suggestion, and the way there through `Repeat`s, prefabs and included
-/// files. Control characters in the user's text are escaped.
+/// files. Control characters in the user's text are made visible.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     file: String,
@@ -141,10 +139,9 @@ pub struct Diagnostic {
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Place {
     line: usize,
-    column: usize,
-    before: String,
-    marked: String,
-    after: String,
+    /// That line, and the bytes of it that are at fault.
+    text: String,
+    marked: Range<usize>,
     hint: String,
 }
 
@@ -174,18 +171,13 @@ impl Diagnostic {
         let line_start = text[..start].rfind('\n').map_or(0, |offset| offset + 1);
         let line_end = text[start..].find('\n').map_or(text.len(), |n| start + n);
         let end = text.floor_char_boundary((mistake.span.end as usize).clamp(start, line_end));
-        let before = &text[line_start..start];
-        let shown = match before.char_indices().nth_back(CONTEXT) {
-            Some((cut, _)) => format!("…{}", &before[cut..]),
-            None => before.to_owned(),
-        };
+        let [before, marked, after] =
+            [line_start..start, start..end, end..line_end].map(|part| printable(&text[part]));
         let mut diagnostic = Self::unplaced(file, mistake.message);
         diagnostic.place = Some(Box::new(Place {
             line: text[..start].matches('\n').count() + 1,
-            column: before.chars().count() + 1,
-            before: printable(&shown),
-            marked: printable(&shorten(&text[start..end])),
-            after: printable(&shorten(&text[end..line_end])),
+            marked: before.len()..before.len() + marked.len(),
+            text: before + &marked + &after,
             hint: printable(&mistake.hint),
         }));
         diagnostic
@@ -203,42 +195,32 @@ impl Diagnostic {
 
     /// The line and the column in characters, both from 1, unless the whole file is at fault.
     pub fn position(&self) -> Option<(usize, usize)> {
-        self.place.as_ref().map(|place| (place.line, place.column))
+        let place = self.place.as_ref()?;
+        let before = &place.text[..place.marked.start];
+        Some((place.line, before.chars().count() + 1))
     }
 
     /// The whole report, without a final newline, and with ANSI colours if asked.
     pub fn render(&self, color: bool) -> String {
-        let [red, blue, plain] = match color {
-            true => ["\x1b[1;31m", "\x1b[34m", "\x1b[0m"],
-            false => [""; 3],
-        };
         let Self { file, message, .. } = self;
-        let way = |gutter: &str| -> String {
-            let line = |step| format!("\n{gutter} {blue}={plain} {step}");
-            self.way.iter().map(line).collect()
+        let report = match &self.place {
+            None => Group::with_title(Level::ERROR.primary_title(format!("{file}: {message}"))),
+            Some(place) => {
+                let hint = Some(&place.hint).filter(|hint| !hint.is_empty());
+                let mark = AnnotationKind::Primary.span(place.marked.clone());
+                let snippet = Snippet::source(&place.text)
+                    .path(file)
+                    .line_start(place.line)
+                    .annotation(mark.label(hint.cloned()));
+                Level::ERROR.primary_title(message).element(snippet)
+            }
         };
-        let Some(place) = &self.place else {
-            return format!("{red}error{plain}: {file}: {message}{}", way(" "));
+        let way = self.way.iter().map(|step| Level::NOTE.message(step));
+        let renderer = match color {
+            true => Renderer::styled(),
+            false => Renderer::plain(),
         };
-        let Place {
-            line,
-            column,
-            before,
-            marked,
-            after,
-            hint,
-        } = &**place;
-        let gutter = " ".repeat(line.to_string().len());
-        let indent = " ".repeat(before.width());
-        let marker = format!("{} {hint}", "^".repeat(marked.width().max(1)));
-        format!(
-            "{red}error{plain}: {message}\n\
-             {gutter} {blue}┌─{plain} {file}:{line}:{column}\n\
-             {blue}{line} │{plain} {before}{marked}{after}\n\
-             {gutter} {blue}│{plain} {indent}{red}{}{plain}{}",
-            marker.trim_end(),
-            way(&gutter)
-        )
+        renderer.render(&[report.elements(way)])
     }
 }
 
@@ -250,27 +232,15 @@ impl fmt::Display for Diagnostic {
 
 impl std::error::Error for Diagnostic {}
 
-fn shorten(text: &str) -> String {
-    match text.char_indices().nth(CONTEXT) {
-        Some((cut, _)) => format!("{}…", &text[..cut]),
-        None => text.to_owned(),
-    }
-}
-
 /// Whether a character steers a terminal, reorders a line, or cannot be seen.
 pub fn is_hidden(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
 
+/// Puts one visible character for each hidden one, so that columns stay. The renderer does this too,
+/// but not to all: it would pass on U+009B, which starts a terminal's command.
 fn printable(text: &str) -> String {
-    let mut shown = String::new();
-    for character in text.chars() {
-        match character {
-            '\t' => shown.push_str("    "),
-            hidden if is_hidden(hidden) => shown.extend(hidden.escape_unicode()),
-            plain => shown.push(plain),
-        }
-    }
-    shown
+    let is_shown = |character| character == '\t' || !is_hidden(character);
+    text.replace(|character| !is_shown(character), "\u{fffd}")
 }

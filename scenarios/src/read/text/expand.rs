@@ -2,8 +2,7 @@
 
 use super::context::Step;
 use super::diagnostic::{Checked, Mistake, Scope, Span, quote};
-use super::expression::is_in_name;
-use super::syntax::Value;
+use super::syntax::{Node, Value, is_in_name};
 use super::values::{Fields, Item};
 use crate::limits::{ITEMS, NESTING, WITH_NAMES};
 
@@ -144,7 +143,7 @@ impl<'a> Item<'a> {
         Ok(Span::new(start, start + name.len()))
     }
 
-    fn elements(self) -> Checked<&'a [super::syntax::Node]> {
+    fn elements(self) -> Checked<&'a [Node]> {
         match &self.node.value {
             Value::List(items) => Ok(items),
             _ => Err(self.must_be("a list in square brackets: `[…]`")),

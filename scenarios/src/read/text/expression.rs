@@ -5,20 +5,9 @@
 use std::ops::Range;
 
 use super::diagnostic::{Checked, Mistake, Span, quote};
+use super::syntax::{FUNCTIONS, is_in_name, too_deep};
 use super::values::Item;
 use crate::limits::NESTING;
-
-/// Each function's name, and how it is called.
-pub const FUNCTIONS: [(&str, &[&str]); 8] = [
-    ("sin", &["x"]),
-    ("cos", &["x"]),
-    ("sqrt", &["x"]),
-    ("abs", &["x"]),
-    ("floor", &["x"]),
-    ("min", &["a", "b"]),
-    ("max", &["a", "b"]),
-    ("random", &["low", "high"]),
-];
 
 impl Item<'_> {
     /// The value of the expression in `part` of this item's text.
@@ -67,10 +56,6 @@ impl Item<'_> {
             false => self.node.span,
         }
     }
-}
-
-pub fn is_in_name(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
 }
 
 struct Parser<'a> {
@@ -304,7 +289,7 @@ impl<'a> Parser<'a> {
     fn arguments(&mut self) -> Checked<(usize, [f64; 2])> {
         let open = self.at..self.at + 1;
         if self.depth == NESTING {
-            return Err(super::syntax::too_deep(self.item.span_of(open)).within(self.item.scope));
+            return Err(too_deep(self.item.span_of(open)).within(self.item.scope));
         }
         (self.at, self.depth) = (self.at + 1, self.depth + 1);
         let (mut count, mut values) = (0, [0.0; 2]);

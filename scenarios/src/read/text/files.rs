@@ -8,8 +8,9 @@ use std::fmt::Write;
 use std::path::{Component, Path, PathBuf};
 
 use super::diagnostic::{Diagnostic, Mistake, Span, quote};
+use super::parse::parse;
 use super::source;
-use super::syntax::{self, Node, Value};
+use super::syntax::{Node, Value};
 use crate::limits::{FILE_BYTES, INCLUDED_FILES, NESTING};
 
 /// The top-level field that holds the texts of included files.
@@ -141,7 +142,7 @@ impl Loader {
     ) -> Result<usize, Diagnostic> {
         let shown = label.display().to_string();
         let text = source::decode(&shown, bytes)?;
-        let mut root = syntax::parse(&text).map_err(|m| Diagnostic::new(&shown, &text, m))?;
+        let mut root = parse(&text).map_err(|m| Diagnostic::new(&shown, &text, m))?;
         let (place, start) = (self.files.all.len(), self.files.text.len());
         if start > 0 {
             root.shift(start as u32);

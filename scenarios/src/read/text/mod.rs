@@ -5,6 +5,7 @@ pub mod diagnostic;
 pub mod expand;
 mod expression;
 pub mod files;
+pub mod parse;
 pub mod size;
 pub mod source;
 pub mod syntax;

@@ -15,6 +15,14 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// As [`read`], for the file that the user named. Also gives the path as errors show it.
+pub fn open(path: &Path) -> Result<(String, Vec<u8>), Diagnostic> {
+    let label = path.display().to_string();
+    let unreadable = |error| Diagnostic::unplaced(&label, format!("cannot read the file: {error}"));
+    let bytes = read(path).map_err(unreadable)?;
+    Ok((label, bytes))
+}
+
 pub fn decode(label: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
     if bytes.len() > FILE_BYTES {
         let message = format!(
@@ -23,71 +31,20 @@ pub fn decode(label: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
         );
         return Err(Diagnostic::unplaced(label, message));
     }
-    // Without a byte-order mark, the zeros of the first character tell: a scenario starts in ASCII.
-    let (encoding, characters) = match bytes {
-        [0xff, 0xfe, 0, 0, ..] | [1..=0x7f, 0, 0, 0, ..] => {
-            ("UTF-32", utf32(bytes, u32::from_le_bytes))
-        }
-        [0, 0, 0xfe, 0xff, ..] | [0, 0, 0, 1..=0x7f, ..] => {
-            ("UTF-32", utf32(bytes, u32::from_be_bytes))
-        }
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => ("UTF-16", utf16(bytes, u16::from_le_bytes)),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => ("UTF-16", utf16(bytes, u16::from_be_bytes)),
-        _ => ("UTF-8", utf8(bytes)),
-    };
-    let mut text = tidy(&characters.text);
-    if let Some(offset) = characters.first_invalid {
-        let start = tidy(&characters.text[..offset]).len();
-        let mistake = Mistake::new(Span::at(start), format!("the file is not valid {encoding}"));
-        let mistake = mistake.hint("save it as UTF-8");
-        return Err(Diagnostic::new(label, &text, mistake));
-    }
+    let mut text = physlab_text::decode(bytes)
+        .map(|text| with_line_feeds(&text))
+        .map_err(|error| {
+            let before = with_line_feeds(&error.before);
+            let message = "the file is not UTF-8 text, nor UTF-16 with a byte-order mark";
+            let mistake = Mistake::new(Span::at(before.len()), message).hint("save it as UTF-8");
+            Diagnostic::new(label, &format!("{before}\u{fffd}"), mistake)
+        })?;
     if !text.ends_with('\n') {
         text.push('\n');
     }
     Ok(text)
 }
 
-fn tidy(text: &str) -> String {
-    let text = text.trim_start_matches('\u{feff}');
+fn with_line_feeds(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
-}
-
-#[derive(Default)]
-struct Characters {
-    text: String,
-    first_invalid: Option<usize>,
-}
-
-impl FromIterator<Option<char>> for Characters {
-    fn from_iter<I: IntoIterator<Item = Option<char>>>(characters: I) -> Self {
-        let mut all = Self::default();
-        for character in characters {
-            if character.is_none() {
-                all.first_invalid.get_or_insert(all.text.len());
-            }
-            all.text
-                .push(character.unwrap_or(char::REPLACEMENT_CHARACTER));
-        }
-        all
-    }
-}
-
-fn utf8(bytes: &[u8]) -> Characters {
-    Characters {
-        text: String::from_utf8_lossy(bytes).into_owned(),
-        first_invalid: str::from_utf8(bytes).err().map(|error| error.valid_up_to()),
-    }
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Characters {
-    let (units, cut_off) = bytes.as_chunks();
-    let characters = char::decode_utf16(units.iter().copied().map(unit)).map(Result::ok);
-    characters.chain(cut_off.first().map(|_| None)).collect()
-}
-
-fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> Characters {
-    let (units, cut_off) = bytes.as_chunks();
-    let characters = units.iter().copied().map(unit).map(char::from_u32);
-    characters.chain(cut_off.first().map(|_| None)).collect()
 }

@@ -1,16 +1,8 @@
-//! A tree of RON values that remember where they were written.
-//!
-//! The `ron` crate judges the syntax and reads the literals, but gives no positions for what it
-//! accepts. So a lenient walk over the brackets finds them. Judging takes five times as long as the
-//! rest of reading, and is left out when the walk has met nothing but the plainest RON.
+//! A tree of RON values that remember where they were written, and the walk that makes it.
 
-use ron::Options;
-use ron::extensions::Extensions;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 
 use super::diagnostic::{Checked, Mistake, Span};
-use super::typos;
 use crate::limits::NESTING;
 
 #[derive(Clone, Debug)]
@@ -92,43 +84,23 @@ impl Node {
     }
 }
 
-pub fn parse(text: &str) -> Checked<Node> {
-    let mut walker = Walker::new(text);
-    walker.skip_blank();
-    if walker.rest().is_empty() && !text.contains("/*") {
-        let empty = Mistake::new(Span::at(0), "the file is empty");
-        return Err(empty.hint(
-            "the least scenario is `Scenario(steps: 60)`, and `physlab show soa` prints a layout",
-        ));
-    }
-    while walker.rest().starts_with('#') {
-        walker.skip_attribute();
-        walker.is_plain = false;
-    }
-    let tree = walker.node(0);
-    if tree.is_ok() {
-        walker.skip_blank();
-        if walker.is_plain && walker.rest().is_empty() {
-            return tree;
-        }
-    }
-    // The parser looks ahead at every level, so it is shown nothing past the nesting limit.
-    let too_deep = tree
-        .as_ref()
-        .is_err_and(|m| m.message.starts_with(TOO_DEEP));
-    let shown = if too_deep { &text[..walker.at] } else { text };
-    let verdict = Options::default()
-        .with_default_extension(Extensions::UNWRAP_VARIANT_NEWTYPES)
-        .from_str::<IgnoredAny>(shown);
-    match verdict {
-        Err(error) if !too_deep || typos::offset(shown, &error) < shown.len() => {
-            Err(typos::explain(text, &error))
-        }
-        _ => tree,
-    }
+/// The name of each function of an expression, and how it is called.
+pub const FUNCTIONS: [(&str, &[&str]); 8] = [
+    ("sin", &["x"]),
+    ("cos", &["x"]),
+    ("sqrt", &["x"]),
+    ("abs", &["x"]),
+    ("floor", &["x"]),
+    ("min", &["a", "b"]),
+    ("max", &["a", "b"]),
+    ("random", &["low", "high"]),
+];
+
+pub fn is_in_name(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
 }
 
-const TOO_DEEP: &str = "brackets nest deeper than the limit";
+pub const TOO_DEEP: &str = "brackets nest deeper than the limit";
 
 pub fn too_deep(span: Span) -> Mistake {
     Mistake::new(span, format!("{TOO_DEEP} of {NESTING}"))
@@ -138,7 +110,7 @@ pub struct Walker<'a> {
     pub text: &'a str,
     pub at: usize,
     /// Whether all that it has passed is beyond doubt valid.
-    is_plain: bool,
+    pub is_plain: bool,
 }
 
 impl<'a> Walker<'a> {
@@ -196,7 +168,7 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn skip_attribute(&mut self) {
+    pub fn skip_attribute(&mut self) {
         while !self.rest().is_empty() && !self.take("]") {
             if self.literal().is_none() {
                 self.skip_character();
@@ -265,7 +237,7 @@ impl<'a> Walker<'a> {
         word
     }
 
-    fn node(&mut self, depth: usize) -> Checked<Node> {
+    pub fn node(&mut self, depth: usize) -> Checked<Node> {
         let start = self.at;
         let value = if let Some(literal) = self.literal() {
             literal

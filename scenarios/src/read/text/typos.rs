@@ -3,8 +3,7 @@
 use ron::error::{Error, SpannedError};
 
 use super::diagnostic::{Mistake, Span, is_hidden, quote};
-use super::expression::{FUNCTIONS, is_in_name};
-use super::syntax::{Walker, too_deep};
+use super::syntax::{FUNCTIONS, Walker, is_in_name, too_deep};
 
 /// Where the parser stopped, in bytes.
 pub fn offset(text: &str, error: &SpannedError) -> usize {
