@@ -2,6 +2,9 @@
 //!
 //! This crate depends on no engine. Everything that it says comes from a [`Run`], which
 //! [`RunWriter`] saves and [`Run::read`] loads.
+//!
+//! Other programs may read a run: [`Run::read`], and the fields of what it returns. The rest is
+//! internal to the `physlab` command, and may change in any release.
 
 pub mod compare;
 mod document;
@@ -20,10 +23,9 @@ mod table;
 #[doc(hidden)]
 pub mod words;
 
+pub use compare::Baseline;
 pub use error::{MergeError, ReadError, WriteError};
-pub use folder::{
-    Baseline, Existing, RunWriter, check_place, check_tables, write_atomically, write_report,
-};
-pub use render::{Drawn, View, draw, draw_against, draw_compared, draw_history};
+pub use folder::{Existing, RunWriter, check_place, check_tables, write_atomically, write_report};
+pub use render::{Drawn, View, draw, draw_compared, draw_history};
 pub use run::*;
 pub use table::{Hash, Status, Unit};

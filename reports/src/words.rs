@@ -1,6 +1,6 @@
 //! Numbers, units and lists as a reader sees them.
 //!
-//! Shared with the command line, so that a figure reads alike in both. Not a stable interface.
+//! Shared with the command line, so that a figure reads alike in both.
 
 use crate::{CheckRow, Unit};
 
@@ -206,15 +206,16 @@ pub fn list(items: impl IntoIterator<Item = impl Into<String>>, most: usize) -> 
     }
 }
 
-/// `text` without what would break a line, reorder its neighbours or be refused in XML.
+/// Whether a character would break a line, reorder its neighbours or be refused in XML.
+pub(crate) fn is_hidden(letter: char) -> bool {
+    letter.is_control()
+        || matches!(letter, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
+}
+
+/// `text` on one line, with a mark for each other hidden character.
 pub fn printable(text: &str) -> String {
-    let tame = |letter: char| match letter {
-        '\n' | '\r' | '\t' | '\u{2028}' | '\u{2029}' => ' ',
-        '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}' => '\u{FFFD}',
-        _ if letter.is_control() => '\u{FFFD}',
-        _ => letter,
-    };
-    text.chars().map(tame).collect()
+    let line = text.replace(['\n', '\r', '\t', '\u{2028}', '\u{2029}'], " ");
+    line.replace(is_hidden, "\u{FFFD}")
 }
 
 /// `text` as HTML or XML, for an element's content or a quoted attribute.
@@ -272,40 +273,10 @@ pub fn check_value(check: &CheckRow) -> String {
 
 /// Seconds since 1970 as `2026-03-01 14:05 UTC`.
 pub fn date(seconds: u64) -> String {
-    const DAYS_IN_400_YEARS: u64 = 146_097;
-    let days = seconds / 86_400;
-    let (mut year, mut month, mut day) = (
-        1970 + days / DAYS_IN_400_YEARS * 400,
-        1,
-        days % DAYS_IN_400_YEARS,
-    );
-    loop {
-        let leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-        let length = [
-            31,
-            28 + u64::from(leap),
-            31,
-            30,
-            31,
-            30,
-            31,
-            31,
-            30,
-            31,
-            30,
-            31,
-        ][month - 1];
-        if day < length {
-            let (hour, minute) = (seconds / 3600 % 24, seconds / 60 % 60);
-            return format!("{year}-{month:02}-{:02} {hour:02}:{minute:02} UTC", day + 1);
-        }
-        day -= length;
-        (year, month) = if month == 12 {
-            (year + 1, 1)
-        } else {
-            (year, month + 1)
-        };
-    }
+    let date = (seconds.try_into().ok()).and_then(chrono::DateTime::from_timestamp_secs);
+    date.map_or(NOTHING.to_owned(), |date| {
+        date.format("%Y-%m-%d %H:%M UTC").to_string()
+    })
 }
 
 #[cfg(test)]

@@ -54,10 +54,7 @@ pub fn kept_baseline(folder: &Path) -> Option<Baseline> {
 
 /// Writes `report.html`, `report.md` and the plots into the folder that `run` is saved in.
 pub fn draw(folder: &Path, run: &Run, baseline: Option<&Baseline>) -> Result<(), Error> {
-    let drawn = match baseline {
-        Some(base) => physlab_reports::draw_against(run, &base.run, &base.options),
-        None => physlab_reports::draw(run, None),
-    };
+    let drawn = physlab_reports::draw(run, baseline);
     let files = drawn.iter().map(|file| (&file.path, &file.text));
     Ok(physlab_reports::write_report(folder, files)?)
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::plan::{AXES, Record};
 
 pub fn run(run: &Run, folder: &Path) -> Value {
-    let disagreements = run.disagreements().into_iter().map(|(first, other)| {
+    let disagreements = run.disagreements(physlab_reports::EngineKind::Own).into_iter().map(|(first, other)| {
         json!({ "cases": [first.id, other.id], "step": first.first_differing_step(other) })
     });
     json!({

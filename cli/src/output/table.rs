@@ -12,7 +12,7 @@ use crate::plan::{AXES, Axis, OWN_ENGINE, Record};
 /// One table for each scenario, set of parameters and seed.
 pub fn render(run: &Run) -> String {
     let disagreeing: HashSet<&str> = run
-        .disagreements()
+        .disagreements(physlab_reports::EngineKind::Own)
         .iter()
         .map(|(_, case)| &*case.id)
         .collect();

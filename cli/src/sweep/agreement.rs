@@ -23,7 +23,7 @@ pub fn disagreements(
         "should"
     };
     let mut messages = Vec::new();
-    for (first, other) in run.disagreements_of(kind) {
+    for (first, other) in run.disagreements(kind) {
         let (agreed, differs) = bracket(first, other);
         let pair = (messages.len() < MOST_EXPLAINED).then(|| planned(first).zip(planned(other)));
         let place = pair.flatten().and_then(|(a, b)| {

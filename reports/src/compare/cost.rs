@@ -1,16 +1,8 @@
 //! The verdict on the cost of a step.
 
-use super::{Change, Gate, Verdict};
+use super::{Change, Verdict};
 use crate::stats::{self, Estimate};
 use crate::{Case, Unit};
-
-pub(super) fn gate(unit: Unit) -> Gate {
-    match unit {
-        Unit::Ns => Gate::Time,
-        Unit::Cycles => Gate::Cycles,
-        Unit::Instructions => Gate::Instructions,
-    }
-}
 
 /// A difference that the timer itself can make, however large a share of a tiny step it is.
 fn floor(unit: Unit) -> f64 {

@@ -1,8 +1,8 @@
 //! Applies the rules to one case.
 
+use super::options::names;
 use super::{
-    CaseComparison, CompareError, Finding, Gate, Options, Verdict, accuracy, cost, events, names,
-    parting,
+    CaseComparison, CompareError, Finding, Gate, Options, Verdict, accuracy, cost, events, parting,
 };
 use crate::words::{self, Quantity};
 use crate::{Case, Run, Status, Summary, Unit, stats};
@@ -286,7 +286,7 @@ impl Judge<'_> {
         self.check_samples("baseline", old);
         self.check_samples("new run", new);
         let (unit, threshold) = (result.unit, self.options.threshold);
-        let gate = cost::gate(unit);
+        let gate = Gate::of_cost(unit);
         let counts = same_compiler || unit != Unit::Instructions;
         let paired = self.paired();
         result.cost = cost::change(old, new, paired, self.confidence);

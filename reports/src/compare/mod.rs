@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod cost;
+mod error;
 mod events;
 mod judge;
 mod options;
@@ -10,39 +11,17 @@ mod parting;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use strum::VariantArray;
+
 pub use cost::is_clear;
+pub use error::CompareError;
 pub(crate) use events::fingerprint as events_fingerprint;
-pub use options::{Gate, Options};
+pub use options::{Baseline, Gate, Options};
 pub use outcome::{CaseComparison, Change, Comparison, Finding, Verdict};
 
 use crate::{Case, Run, Status, Unit, stats};
 use judge::Judge;
-
-/// Two runs of which the gate can say nothing.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what the fields are")]
-pub enum CompareError {
-    /// No case ran in the baseline and is in the new run.
-    #[error(
-        "the two runs have no case in common ({hint}): run the same scenarios with the same axes"
-    )]
-    NothingInCommon { hint: String },
-    /// Time is to be gated, but was taken on different machines.
-    #[error(
-        "time cannot be gated across machines: the baseline ran on {base}, and the new run on {new}; \
-         use `physlab ab`, or leave `time` out of --gate"
-    )]
-    OtherMachine { base: String, new: String },
-    /// An accepted name matches nothing, which is likely a slip.
-    #[error("--accept `{name}` names no case or scenario of either run")]
-    UnknownCase { name: String },
-    /// Only costs are to be gated, in units that no case has.
-    #[error(
-        "no case has a cost that --gate {gates} watches, so the gate could not fail: name `{remedy}`"
-    )]
-    NothingGated { gates: String, remedy: &'static str },
-}
+use options::names;
 
 /// Matches the cases of two runs by id, and judges each.
 pub fn compare(base: &Run, new: &Run, options: &Options) -> Result<Comparison, CompareError> {
@@ -110,9 +89,14 @@ pub fn compare(base: &Run, new: &Run, options: &Options) -> Result<Comparison, C
 fn refuse_idle_gates(common: &[(&Case, &Case)], options: &Options) -> Result<(), CompareError> {
     let watched: BTreeSet<_> = common
         .iter()
-        .map(|(old, _)| cost::gate(old.summary.unit))
+        .map(|(old, _)| Gate::of_cost(old.summary.unit))
         .collect();
-    let is_idle = |gate: &Gate| Unit::ALL.map(cost::gate).contains(gate) && !watched.contains(gate);
+    let is_of_cost = |gate| {
+        Unit::VARIANTS
+            .iter()
+            .any(|&unit| Gate::of_cost(unit) == gate)
+    };
+    let is_idle = |gate: &Gate| is_of_cost(*gate) && !watched.contains(gate);
     match watched.first() {
         Some(gate) if !options.gates.is_empty() && options.gates.iter().all(is_idle) => {
             let names: Vec<_> = options.gates.iter().map(|gate| gate.name()).collect();
@@ -130,11 +114,6 @@ fn by_id(run: &Run) -> BTreeMap<&str, &Case> {
         .iter()
         .map(|case| (case.id.as_str(), case))
         .collect()
-}
-
-/// Whether `name` is the case's id or its scenario.
-fn names(name: &str, case: &Case) -> bool {
-    name == case.id || name == case.summary.scenario
 }
 
 fn first_case(run: &Run) -> String {

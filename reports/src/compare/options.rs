@@ -2,9 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use strum::{IntoStaticStr, VariantArray};
+
+use crate::{Case, Run, Unit};
+
 /// A kind of change that can fail the gate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 pub enum Gate {
     /// The cost of a step on the host.
     Time,
@@ -34,43 +38,25 @@ pub enum Gate {
 
 impl Gate {
     /// Every gate.
-    pub const ALL: &[Self] = &[
-        Self::Time,
-        Self::Instructions,
-        Self::Cycles,
-        Self::Memory,
-        Self::Allocations,
-        Self::Drift,
-        Self::Penetration,
-        Self::Energy,
-        Self::Checks,
-        Self::Hash,
-        Self::Events,
-        Self::JointGap,
-    ];
+    pub const ALL: &[Self] = Self::VARIANTS;
+
+    /// The one that watches costs in this unit.
+    pub(super) fn of_cost(unit: Unit) -> Self {
+        match unit {
+            Unit::Ns => Self::Time,
+            Unit::Cycles => Self::Cycles,
+            Unit::Instructions => Self::Instructions,
+        }
+    }
 
     /// Its word in `--gate`.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Time => "time",
-            Self::Instructions => "instructions",
-            Self::Cycles => "cycles",
-            Self::Memory => "memory",
-            Self::Allocations => "allocations",
-            Self::Drift => "drift",
-            Self::Penetration => "penetration",
-            Self::Energy => "energy",
-            Self::Checks => "checks",
-            Self::Hash => "hash",
-            Self::Events => "events",
-            Self::JointGap => "joint_gap",
-        }
+        self.into()
     }
 }
 
 /// The rules of a comparison.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Options {
     /// What may fail. By default all but [`Gate::Time`]. Other changes are still shown.
     pub gates: BTreeSet<Gate>,
@@ -95,4 +81,18 @@ impl Default for Options {
             accept: Vec::new(),
         }
     }
+}
+
+/// Whether `name` is the case's id or its scenario.
+pub(super) fn names(name: &str, case: &Case) -> bool {
+    name == case.id || name == case.summary.scenario
+}
+
+/// A run to compare with, and the rules of that comparison.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Baseline {
+    /// The earlier run.
+    pub run: Run,
+    /// The rules.
+    pub options: Options,
 }

@@ -1,15 +1,14 @@
 //! What a comparison found.
 
-use std::fmt;
+use strum::{Display, IntoStaticStr};
 
-use super::{Gate, Options, cost};
+use super::{Gate, Options};
 use crate::stats::Estimate;
 use crate::words::{self, Quantity};
 use crate::{Status, Unit};
 
 /// The gate's answer.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Comparison {
     /// The baseline's cases in its order, and then the new ones.
     pub cases: Vec<CaseComparison>,
@@ -31,7 +30,8 @@ impl Comparison {
     pub fn headline(&self) -> String {
         let failing = self.cases.iter().filter(|case| case.fails()).count();
         let is_undecided = |case: &&CaseComparison| {
-            case.verdict == Verdict::TooNoisy && self.options.gates.contains(&cost::gate(case.unit))
+            case.verdict == Verdict::TooNoisy
+                && self.options.gates.contains(&Gate::of_cost(case.unit))
         };
         let undecided = self.cases.iter().filter(is_undecided).count();
         let cases = words::counted(self.cases.len(), "case");
@@ -65,7 +65,6 @@ impl Comparison {
 
 /// What became of one case.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct CaseComparison {
     /// Its id.
     pub id: String,
@@ -130,8 +129,8 @@ impl CaseComparison {
 }
 
 /// What became of a case's cost.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Verdict {
     /// Significantly cheaper, by more than the threshold.
     Faster,
@@ -140,8 +139,10 @@ pub enum Verdict {
     /// Not faster, and the interval rules out that it is slower.
     Unchanged,
     /// The interval allows both no change and a regression.
+    #[strum(serialize = "too noisy to tell")]
     TooNoisy,
     /// The two costs do not measure the same thing; a finding says why.
+    #[strum(serialize = "not compared")]
     NotCompared,
     /// It ran in the baseline only.
     Missing,
@@ -152,27 +153,12 @@ pub enum Verdict {
 impl Verdict {
     /// Its words.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Faster => "faster",
-            Self::Slower => "slower",
-            Self::Unchanged => "unchanged",
-            Self::TooNoisy => "too noisy to tell",
-            Self::NotCompared => "not compared",
-            Self::Missing => "missing",
-            Self::New => "new",
-        }
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        self.into()
     }
 }
 
 /// The cost of a step in both runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Change {
     /// The baseline's median.
     pub base: f64,
@@ -197,7 +183,6 @@ impl Change {
 
 /// One change.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Finding {
     /// Its kind. Without one it concerns the whole case, and no choice of gates lets it through.
     pub gate: Option<Gate>,

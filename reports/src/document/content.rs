@@ -17,7 +17,7 @@ pub(crate) struct Document {
 }
 
 /// All that is said of one scenario.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Chapter {
     pub name: String,
     pub about: String,
@@ -47,6 +47,18 @@ impl Section {
 
     pub fn is_empty(&self) -> bool {
         self.figures.is_empty() && self.tables.is_empty() && self.notes.is_empty()
+    }
+
+    /// Adds a table, unless it has no rows.
+    pub fn table<H: Into<String>>(
+        &mut self,
+        caption: impl Into<String>,
+        header: impl IntoIterator<Item = H>,
+        rows: impl IntoIterator<Item = Vec<Cell>>,
+    ) {
+        let table = Table::new(caption, header, rows.into_iter().collect());
+        self.tables
+            .extend((!table.rows.is_empty()).then_some(table));
     }
 
     pub fn figure(&mut self, name: &str, svg: String, caption: String) {

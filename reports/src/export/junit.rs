@@ -1,8 +1,8 @@
 //! JUnit XML: one test for each case.
 
 use super::visible;
-use crate::Status;
 use crate::compare::{CaseComparison, Comparison, Finding, Verdict};
+use crate::{Status, words};
 
 /// The comparison as a JUnit report. A case that passes without having been compared is `skipped`.
 pub fn junit(comparison: &Comparison) -> String {
@@ -61,15 +61,5 @@ fn lines(texts: impl Iterator<Item = impl AsRef<str>>) -> String {
 
 /// Text for an element or an attribute.
 pub fn escape(text: &str) -> String {
-    let mut escaped = String::new();
-    for c in visible(text) {
-        match c {
-            '&' => escaped += "&amp;",
-            '<' => escaped += "&lt;",
-            '>' => escaped += "&gt;",
-            '"' => escaped += "&quot;",
-            _ => escaped.push(c),
-        }
-    }
-    escaped
+    words::escape_markup(&String::from_iter(visible(text)))
 }

@@ -7,14 +7,12 @@ mod trackers;
 pub use junit::junit;
 pub use markdown::markdown;
 pub use trackers::{bencher, github_action_benchmark};
-#[doc(hidden)]
 pub use {junit::escape as escape_xml, markdown::escape as escape_markdown};
 
 /// Text on one line, with an escape for each character that XML forbids or that steers a display.
 fn visible(text: &str) -> impl Iterator<Item = char> {
     text.chars().flat_map(|c| {
-        let hidden = c.is_control()
-            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}');
+        let hidden = crate::words::is_hidden(c);
         let escape = hidden.then(|| c.escape_default());
         escape.into_iter().flatten().chain((!hidden).then_some(c))
     })

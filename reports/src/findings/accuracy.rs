@@ -3,8 +3,7 @@
 use super::gap::{Gap, REMEDY, Standing};
 use super::{Finding, Tone};
 use crate::study::Study;
-pub(crate) use crate::study::sweep::passes;
-use crate::study::sweep::{self, Axis, Slice, show_cost};
+use crate::study::sweep::{self, Axis, Slice, passes, show_cost};
 use crate::words::{self, Quantity};
 use crate::{Case, StepRow};
 

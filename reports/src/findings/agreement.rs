@@ -1,6 +1,6 @@
 //! Whether the cases that solve one problem end in the same bits.
 
-use super::{Finding, Tone, ids};
+use super::finding::{Finding, Tone, ids};
 use crate::study::axes::{AXES, Effect};
 use crate::study::sweep;
 use crate::words::{self, counted, list};
@@ -36,7 +36,7 @@ fn disagreements(run: &Run, kind: EngineKind) -> Vec<Finding> {
         };
         Finding::new(tone, format!("{scenario}: {what}."), detail).about(scenario)
     };
-    let groups = sweep::group(run.disagreements_of(kind), |(first, _)| &first.id);
+    let groups = sweep::group(run.disagreements(kind), |(first, _)| &first.id);
     groups.into_iter().map(finding).collect()
 }
 

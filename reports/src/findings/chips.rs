@@ -50,8 +50,7 @@ pub(crate) fn ram_needed(case: &Case) -> Option<u64> {
 /// For each scene, each chip's case with the cheapest worst step. `None` unless chips are compared
 /// with each other or with a frame.
 pub(crate) fn side_by_side<'a>(study: &Study<'a>) -> Option<(Slice<'a>, Vec<Vec<&'a Case>>)> {
-    let on_chip = |case: &&Case| sweep::is_on_device(case) && !sweep::is_peer(case);
-    let all = Slice::new(study.cases.iter().copied().filter(on_chip).collect())?;
+    let all = study.slice(|case| sweep::is_on_device(case) && !sweep::is_peer(case))?;
     let target = &all.first().summary.target;
     let is_telling = |case: &Case| case.summary.target != *target || frame_share(case).is_some();
     let best = |cases: Vec<&'a Case>| {

@@ -10,6 +10,8 @@ use crate::{Case, Unit};
 
 /// How many of the cheapest cases each other case is tested against.
 const MOST_RIVALS: usize = 12;
+/// A finding explains so many gaps: those among all the built-in layouts.
+const MOST_EXPLAINED: usize = 5;
 
 /// Cases that do the same work in different ways.
 pub(crate) struct Contest<'a> {
@@ -107,7 +109,7 @@ pub(super) fn findings(study: &Study, slice: &Slice) -> Vec<Finding> {
         let mut finding = verdict(contest, axis, noun, &place);
         let slowest = contest.others.iter().rfind(|(_, gap)| gap.is_clear());
         let reason = slowest.and_then(|(loser, _)| phases::explain(contest.winner, loser, axis));
-        let counted = counts::explain_contest(study, contest, axis);
+        let counted = explain_by_counts(study, contest, axis);
         let tally = tally(&contests, axis, &rest);
         for sentence in reason.into_iter().chain(counted).chain(tally) {
             finding.detail = format!("{} {sentence}", finding.detail).trim().to_owned();
@@ -115,6 +117,24 @@ pub(super) fn findings(study: &Study, slice: &Slice) -> Vec<Finding> {
         findings.push(finding);
     }
     findings
+}
+
+/// A sentence for each clear gap, or else how to get the counts.
+fn explain_by_counts(study: &Study, contest: &Contest, axis: Axis) -> Vec<String> {
+    let winner = contest.winner;
+    let is_timed = winner.summary.unit == Unit::Ns;
+    let clear = || contest.others.iter().filter(|(_, gap)| gap.is_clear());
+    let mut sentences: Vec<String> = clear()
+        .take(MOST_EXPLAINED)
+        .filter_map(|(loser, _)| counts::explain(study, [winner, loser], axis))
+        .collect();
+    let countable = is_timed && axis == Axis::Design && winner.summary.threads == 1;
+    if !sentences.is_empty() {
+        sentences.push(counts::SIMULATED.to_owned());
+    } else if countable && clear().next().is_some() {
+        sentences.push("To learn why, count with --target host,valgrind.".to_owned());
+    }
+    sentences
 }
 
 fn verdict(contest: &Contest, axis: Axis, noun: &str, place: &str) -> Finding {

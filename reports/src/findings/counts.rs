@@ -1,6 +1,5 @@
 //! Why one case costs more than another, from Callgrind's counts.
 
-use super::contest::Contest;
 use crate::study::Study;
 use crate::study::axes::AXES;
 use crate::study::sweep::{self, Axis};
@@ -12,8 +11,6 @@ const LINE_BYTES: f64 = 64.0;
 const NOTABLE: f64 = 1.05;
 /// Fewer misses than one in so many instructions cost next to nothing.
 const RARE: f64 = 10_000.0;
-/// A finding explains so many gaps: those among all the built-in layouts.
-const MOST_EXPLAINED: usize = 5;
 
 pub(super) const SIMULATED: &str = "Misses are simulated, without a prefetcher.";
 pub(crate) const NO_PREFETCHER: &str = "Callgrind models no prefetcher, so it counts a miss in a stream, which costs little, like a scattered one, which costs much.";
@@ -82,22 +79,4 @@ pub(crate) fn explain(study: &Study, [winner, loser]: [&Case; 2], axis: Axis) ->
         sentence += ". That does not explain its time, so look to what is not counted: prefetching, branches and stalls";
     }
     Some(sentence + ".")
-}
-
-/// A sentence for each clear gap, or else how to get the counts.
-pub(super) fn explain_contest(study: &Study, contest: &Contest, axis: Axis) -> Vec<String> {
-    let winner = contest.winner;
-    let is_timed = winner.summary.unit == Unit::Ns;
-    let clear = || contest.others.iter().filter(|(_, gap)| gap.is_clear());
-    let mut sentences: Vec<String> = clear()
-        .take(MOST_EXPLAINED)
-        .filter_map(|(loser, _)| explain(study, [winner, loser], axis))
-        .collect();
-    let countable = is_timed && axis == Axis::Design && winner.summary.threads == 1;
-    if !sentences.is_empty() {
-        sentences.push(SIMULATED.to_owned());
-    } else if countable && clear().next().is_some() {
-        sentences.push("To learn why, count with --target host,valgrind.".to_owned());
-    }
-    sentences
 }

@@ -1,6 +1,7 @@
 //! Whether everything ran, held and agreed.
 
-use super::{Finding, Tone, agreement, ids, warnings};
+use super::finding::{Finding, Tone, ids};
+use super::{agreement, warnings};
 use crate::study::sweep::{self, is_peer};
 use crate::words::{self, check_bounds, check_name, check_value, counted};
 use crate::{Case, CheckRow, Run, Status};

@@ -2,68 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
-use super::files::Flush;
-use super::manifest::Manifest;
+use super::COPY;
+use super::manifest::{BaselineRecord, Manifest};
 use super::ownership::check_place;
-use crate::compare::{Gate, Options};
+use crate::compare::{Baseline, Gate, Options};
 use crate::{Existing, ReadError, Run, WriteError};
 
 /// Where `ab` saves the base build's run.
 const PAIRED: &str = "base";
-/// Apart from [`PAIRED`], so that another baseline does not replace a measurement.
-pub(super) const COPY: &str = "baseline-copy";
-
-/// A run to compare with, and the rules of that comparison.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Baseline {
-    /// The earlier run.
-    pub run: Run,
-    /// The rules.
-    pub options: Options,
-}
-
-/// What `run.json` says of the baseline.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Record {
-    /// Whether it is in [`COPY`], and not in [`PAIRED`].
-    pub copied: bool,
-    /// As text, so that a later release's gate does not make the run unreadable.
-    gates: Vec<String>,
-    threshold: f64,
-    inconclusive_fails: bool,
-    accept: Vec<String>,
-}
-
-impl Record {
-    fn new(copied: bool, options: &Options) -> Self {
-        let gates = options.gates.iter().map(|gate| gate.name().to_owned());
-        Self {
-            copied,
-            gates: gates.collect(),
-            threshold: options.threshold,
-            inconclusive_fails: options.inconclusive_fails,
-            accept: options.accept.clone(),
-        }
-    }
-
-    fn options(self) -> Options {
-        let is_on = |gate: &Gate| self.gates.iter().any(|name| name == gate.name());
-        Options {
-            gates: Gate::ALL.iter().copied().filter(is_on).collect(),
-            threshold: self.threshold,
-            inconclusive_fails: self.inconclusive_fails,
-            accept: self.accept,
-        }
-    }
-
-    fn write(self, folder: &Path) -> Result<(), WriteError> {
-        let mut manifest = Manifest::read(folder)?;
-        manifest.files.baseline = Some(self);
-        manifest.write(folder, Flush::ToDisk)
-    }
-}
 
 impl Baseline {
     /// Where the run in `folder` keeps its baseline, if it has one.
@@ -89,7 +35,7 @@ impl Baseline {
                     gates: Gate::ALL.iter().copied().collect(),
                     ..Options::default()
                 };
-                (run, record.map_or(gating_all, Record::options))
+                (run, record.map_or(gating_all, BaselineRecord::options))
             }
         };
         Ok(Some(Self { run, options }))
@@ -97,7 +43,7 @@ impl Baseline {
 
     /// Records that the baseline of the run in `folder` is the one in `base` there.
     pub fn record_paired(folder: &Path, options: &Options) -> Result<(), WriteError> {
-        Record::new(false, options).write(folder)
+        BaselineRecord::new(false, options).write(folder)
     }
 
     /// Refuses a folder in which [`save`](Self::save) would replace a user's file.
@@ -111,6 +57,6 @@ impl Baseline {
             (case.replay, case.contacts) = (None, Vec::new());
         }
         self.run.write(&folder.join(COPY), Existing::Replace)?;
-        Record::new(true, &self.options).write(folder)
+        BaselineRecord::new(true, &self.options).write(folder)
     }
 }

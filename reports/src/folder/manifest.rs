@@ -6,8 +6,8 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::baseline;
 use super::files::{self, Flush};
+use crate::compare::{Gate, Options};
 use crate::table::{Extent, read_text};
 use crate::{Machine, ReadError, RunInfo, WriteError};
 
@@ -45,7 +45,48 @@ pub(super) struct Files {
     pub machines: BTreeMap<String, Machine>,
     /// What the report shows the change from.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub baseline: Option<baseline::Record>,
+    pub baseline: Option<BaselineRecord>,
+}
+
+/// What `run.json` says of the baseline.
+#[derive(Serialize, Deserialize)]
+pub(super) struct BaselineRecord {
+    /// Whether it is in [`COPY`](super::COPY), and not where `ab` saves the base build's run.
+    pub copied: bool,
+    /// As text, so that a later release's gate does not make the run unreadable.
+    gates: Vec<String>,
+    threshold: f64,
+    inconclusive_fails: bool,
+    accept: Vec<String>,
+}
+
+impl BaselineRecord {
+    pub fn new(copied: bool, options: &Options) -> Self {
+        let gates = options.gates.iter().map(|gate| gate.name().to_owned());
+        Self {
+            copied,
+            gates: gates.collect(),
+            threshold: options.threshold,
+            inconclusive_fails: options.inconclusive_fails,
+            accept: options.accept.clone(),
+        }
+    }
+
+    pub fn options(self) -> Options {
+        let is_on = |gate: &Gate| self.gates.iter().any(|name| name == gate.name());
+        Options {
+            gates: Gate::ALL.iter().copied().filter(is_on).collect(),
+            threshold: self.threshold,
+            inconclusive_fails: self.inconclusive_fails,
+            accept: self.accept,
+        }
+    }
+
+    pub fn write(self, folder: &Path) -> Result<(), WriteError> {
+        let mut manifest = Manifest::read(folder)?;
+        manifest.files.baseline = Some(self);
+        manifest.write(folder, Flush::ToDisk)
+    }
 }
 
 impl Files {

@@ -14,10 +14,11 @@ mod reader;
 mod tables;
 mod writer;
 
-pub use baseline::Baseline;
 pub use files::write_atomically;
 pub use ownership::{check_place, check_tables};
 pub use writer::{Existing, RunWriter, write_report};
 
 /// The folder of finished cases, which exists until a run ends in good order.
 const JOURNAL: &str = ".unfinished";
+/// The folder of a baseline that was copied. It is not `ab`'s, so that it replaces no measurement.
+const COPY: &str = "baseline-copy";

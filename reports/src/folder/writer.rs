@@ -10,7 +10,7 @@ use super::files::{self, Flush};
 use super::lock::{self, Lock};
 use super::manifest::{self, Manifest};
 use super::ownership::{check_place, check_tables, refuse_foreign};
-use super::{JOURNAL, baseline, reader, tables};
+use super::{COPY, JOURNAL, reader, tables};
 use crate::safe_file_name;
 use crate::{Case, Run, RunInfo, Status, WriteError};
 
@@ -272,7 +272,7 @@ fn remove_run(folder: &Path) -> Result<(), WriteError> {
             .names()
             .try_for_each(|name| remove_own(folder, name))?;
         if old.files.baseline.is_some_and(|record| record.copied) {
-            remove_copy(&folder.join(baseline::COPY))?;
+            remove_copy(&folder.join(COPY))?;
         }
     }
     files::remove_folder(&folder.join(JOURNAL))

@@ -36,7 +36,6 @@ pub(crate) type Series<'a> = Vec<(usize, &'a Reading)>;
 
 /// Something about a case that changed at a run.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Change {
     /// The case's id.
     pub case: String,

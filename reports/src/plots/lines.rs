@@ -4,66 +4,16 @@ use plotters::style::text_anchor::HPos;
 
 use super::palette::{FAINT_INK, INK, Marker, Pen};
 use super::readout;
-use super::scale::{Measure, Scale, plottable};
+use super::scale::{Measure, Scale};
+use super::series::{Point, Series};
 use super::sheet::{self, FOOT, Key, LINE_HEIGHT, Pixel, SMALL_TEXT, Sheet, TEXT, WIDTH, width_of};
 
 const HEIGHT: i32 = 400;
 const RIGHT: i32 = WIDTH - 36;
-/// Beyond this many points in a series, markers would hide the line.
-const MOST_MARKERS: usize = 30;
 /// A line keeps its highest and lowest point in each column of this width.
 const COLUMN: i32 = 4;
 /// A few points this many times higher than all others run off the plot.
 const SPIKE: f64 = 3.0;
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Point {
-    pub x: f64,
-    pub y: f64,
-    /// Bounds on `y`.
-    pub interval: Option<(f64, f64)>,
-    /// Written beside the point, if there is room.
-    pub label: String,
-    pub hollow: bool,
-    pub unmarked: bool,
-    /// Whether the series' line passes it by.
-    pub apart: bool,
-}
-
-impl Point {
-    pub fn at(x: f64, y: f64) -> Self {
-        Self {
-            x,
-            y,
-            ..Self::default()
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Series {
-    pub label: String,
-    pub pen: Pen,
-    /// In order of x.
-    pub points: Vec<Point>,
-}
-
-impl Series {
-    pub(super) fn points(&self) -> impl Iterator<Item = &Point> {
-        self.points
-            .iter()
-            .filter(|point| plottable(point.x) && plottable(point.y))
-    }
-
-    fn is_marked(&self) -> bool {
-        let few = self.points().nth(MOST_MARKERS).is_none();
-        (few || self.is_scatter()) && !self.points().all(|point| point.unmarked)
-    }
-
-    pub(super) fn is_scatter(&self) -> bool {
-        self.points().all(|point| point.apart)
-    }
-}
 
 /// A labelled line right across a chart.
 #[derive(Clone, Debug)]
@@ -202,7 +152,8 @@ impl Lines {
             marks.sort_unstable();
             marks.dedup_by_key(|(x, _)| *x / COLUMN);
             (marks.into_iter()).for_each(|at| sheet.marker(at, spike, false));
-            readouts = readout::shapes(self, &place, [(left, top), (RIGHT, bottom)]);
+            let corners = [(left, top), (RIGHT, bottom)];
+            readouts = readout::shapes(&self.series, [&self.x, &self.y], &place, corners);
             let spots = points().map(|point| place(point.x, point.y));
             if points().any(|point| !point.label.is_empty()) {
                 labels
@@ -307,11 +258,7 @@ mod tests {
     #[test]
     fn the_axis_ends_at_the_tick_beyond_the_points() {
         let points = vec![Point::at(0.0, 0.0), Point::at(1.0, -95.0)];
-        let series = Series {
-            label: String::new(),
-            pen: crate::plots::palette::of_series(0),
-            points,
-        };
+        let series = Series::new(String::new(), crate::plots::palette::of_series(0), points);
         let measure = || Measure::linear("x", crate::words::Quantity::Number);
         let svg = Lines::new("", measure(), measure(), vec![series]).svg();
         assert!(svg.contains("−100") && !svg.contains("−150"));

@@ -8,11 +8,13 @@ pub(crate) mod palette;
 mod readout;
 pub(crate) mod replay;
 mod scale;
+mod series;
 mod sheet;
 
 pub(crate) use bars::{Bar, Bars};
 pub(crate) use grid::{Grid, Tile};
-pub(crate) use lines::{Lines, Point, Rule, Series};
+pub(crate) use lines::{Lines, Rule};
 pub(crate) use memory::{CacheLines, Panel};
 pub(crate) use scale::Measure;
+pub(crate) use series::{Point, Series};
 pub(crate) use sheet::is_own;

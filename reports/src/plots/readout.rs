@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::lines::{Lines, Point};
+use super::scale::Measure;
+use super::series::{Point, Series};
 use super::sheet::Pixel;
 use crate::words::{self, Quantity, escape_markup};
 
@@ -13,7 +14,8 @@ const REACH: i32 = 18;
 
 /// `place` gives a point's pixel, and the corners are those of the axes.
 pub(super) fn shapes(
-    lines: &Lines,
+    all: &[Series],
+    [x_axis, y_axis]: [&Measure; 2],
     place: impl Fn(f64, f64) -> Pixel,
     corners: [Pixel; 2],
 ) -> String {
@@ -29,17 +31,17 @@ pub(super) fn shapes(
             texts.join("\n")
         );
     };
-    let across = |point: &Point| match lines.x.quantity {
-        Quantity::Count | Quantity::Number => format!("{} {}", lines.x.name, words::exact(point.x)),
-        quantity => format!("{} {}", lines.x.name, quantity.show(point.x)),
+    let across = |point: &Point| match x_axis.quantity {
+        Quantity::Count | Quantity::Number => format!("{} {}", x_axis.name, words::exact(point.x)),
+        quantity => format!("{} {}", x_axis.name, quantity.show(point.x)),
     };
     let value = |name: &str, point: &Point| {
-        let (name, value) = (words::clip(name, 60), lines.y.quantity.show(point.y));
+        let (name, value) = (words::clip(name, 60), y_axis.quantity.show(point.y));
         format!("{name}: {value}")
     };
 
-    if lines.series.iter().any(|series| series.is_scatter()) {
-        let scattered = lines.series.iter().filter(|series| series.is_scatter());
+    if all.iter().any(|series| series.is_scatter()) {
+        let scattered = all.iter().filter(|series| series.is_scatter());
         for (series, point) in scattered.flat_map(|it| it.points().map(move |point| (it, point))) {
             let (x, y) = place(point.x, point.y);
             let name = format!("{} {}", series.label, point.label);
@@ -51,7 +53,7 @@ pub(super) fn shapes(
 
     // A strip reads at its highest point, so that a spike can be read.
     let mut peaks = std::collections::BTreeMap::new();
-    for point in lines.series.iter().flat_map(|series| series.points()) {
+    for point in all.iter().flat_map(|series| series.points()) {
         let x = place(point.x, point.y).0;
         let peak: &mut (i32, &Point) = peaks.entry(x / STRIP).or_insert((x, point));
         if point.y > peak.1.y {
@@ -62,7 +64,7 @@ pub(super) fn shapes(
     let mut from = left;
     for (index, &(x, peak)) in peaks.iter().enumerate() {
         let to = peaks.get(index + 1).map_or(right, |next| (x + next.0) / 2);
-        let values = lines.series.iter().filter_map(|series| {
+        let values = all.iter().filter_map(|series| {
             let at = series.points.partition_point(|point| point.x < peak.x);
             let point = series.points.get(at).filter(|point| point.x == peak.x)?;
             Some(value(&series.label, point))

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::html;
-use crate::document::{Cell, Chapter, Document, Section, Table};
+use crate::document::{Cell, Chapter, Document, Section};
 use crate::findings::{Finding, Tone};
 use crate::history::reading::{DRIFT, MEMORY, Reading};
 use crate::history::{self, Change, History, SHORTEST_LEVEL};
@@ -22,11 +22,7 @@ pub fn draw_history(history: &History, changes: &[Change]) -> String {
         let place = *places.entry(&summary.scenario).or_insert(chapters.len());
         chapters.resize_with(places.len(), || Chapter {
             name: summary.scenario.clone(),
-            about: String::new(),
-            facts: String::new(),
-            findings: Vec::new(),
-            sections: Vec::new(),
-            source: String::new(),
+            ..Chapter::default()
         });
         let own = by_case.remove(id.as_str()).unwrap_or_default();
         let chapter = &mut chapters[place];
@@ -46,15 +42,6 @@ pub fn draw_history(history: &History, changes: &[Change]) -> String {
     })
 }
 
-fn plain_finding(tone: Tone, headline: String, detail: String) -> Finding {
-    Finding {
-        tone,
-        headline,
-        detail,
-        scenario: None,
-    }
-}
-
 fn overview(changes: &[Change]) -> Finding {
     let runs = changes
         .chunk_by(|a, b| a.run == b.run)
@@ -70,7 +57,7 @@ fn overview(changes: &[Change]) -> Finding {
         "Hashes and counts are compared exactly. A change of time is named once it has lasted for \
          {SHORTEST_LEVEL} runs on one machine, after as many before it."
     );
-    plain_finding(tone, headline, detail)
+    Finding::new(tone, headline, detail)
 }
 
 fn finding(id: &str, changes: &[&Change]) -> Finding {
@@ -78,7 +65,7 @@ fn finding(id: &str, changes: &[&Change]) -> Finding {
         .iter()
         .rev()
         .map(|it| format!("{} at {}", it.measure, words::clip(&it.label, 40)));
-    plain_finding(
+    Finding::new(
         Tone::Caution,
         format!("{id} changed."),
         format!("Latest first: {}.", words::list(latest, 4)),
@@ -139,14 +126,8 @@ fn section(series: &history::Series, changes: &[&Change]) -> Section {
             Cell::text(&it.text),
         ]
     };
-    if !changes.is_empty() {
-        let header = ["run", "label", "measure", "change"];
-        section.tables.push(Table::new(
-            "Changes",
-            header,
-            changes.iter().map(row).collect(),
-        ));
-    }
+    let header = ["run", "label", "measure", "change"];
+    section.table("Changes", header, changes.iter().map(row));
     section
 }
 
@@ -158,11 +139,7 @@ fn line(
 ) -> Series {
     let ran = series.iter().filter(|(_, it)| it.summary.status.ran());
     let points = ran.filter_map(|(run, it)| Some(Point::at((run + 1) as f64, value(it)?)));
-    Series {
-        label: label.to_owned(),
-        pen: palette::of_series(index),
-        points: points.collect(),
-    }
+    Series::new(label, palette::of_series(index), points)
 }
 
 fn runs(history: &History) -> Section {
@@ -176,8 +153,6 @@ fn runs(history: &History) -> Section {
     });
     let mut section = Section::new("Runs");
     let header = ["run", "label", "started", "machine"];
-    section
-        .tables
-        .push(Table::new("The runs, oldest first", header, rows.collect()));
+    section.table("The runs, oldest first", header, rows);
     section
 }

@@ -2,18 +2,15 @@
 
 use std::fmt::{self, Write};
 
+use super::head::{self, OPENING, POLICY};
 use super::replay::{self, SCRIPT as PLAYER_SCRIPT, STYLE as PLAYER_STYLE};
 use crate::document::{Cell, Document, Figure, Section, Table};
-use crate::findings::Finding;
-use crate::findings::Tone;
+use crate::findings::{Finding, Tone};
 use crate::plots::palette;
 use crate::words::{self, escape_markup as escape};
 
 const STYLE: &str = include_str!("report.css");
 const SCRIPT: &str = include_str!("report.js");
-/// Whatever a page might hold, a browser fetches nothing for it.
-pub(crate) const POLICY: &str =
-    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 /// A longer table starts folded.
 const MOST_OPEN_ROWS: usize = 30;
 /// About how many letters of a table fit beside a plot.
@@ -41,13 +38,10 @@ impl Page<'_> {
     fn whole(&mut self) -> fmt::Result {
         let document = self.document;
         let (title, subtitle) = (escape(&document.title), escape(&document.subtitle));
+        let head = head::rest(POLICY, &document.title, &[STYLE, PLAYER_STYLE].concat());
         write!(
             self.html,
-            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-             <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
-             <link rel=\"icon\" href=\"data:,\">\n<title>{title}</title>\n<style>\n{STYLE}{PLAYER_STYLE}</style>\n</head>\n\
-             <body>\n<header>\n<h1>{title}</h1>\n<p class=\"faint\">{subtitle}</p>\n</header>\n<main>\n"
+            "{OPENING}{head}<body>\n<header>\n<h1>{title}</h1>\n<p class=\"faint\">{subtitle}</p>\n</header>\n<main>\n"
         )?;
         self.opening()?;
         for (index, chapter) in document.chapters.iter().enumerate() {
@@ -61,10 +55,7 @@ impl Page<'_> {
             self.paragraph("faint", &chapter.facts)?;
             self.sections(&chapter.sections, "h3")?;
             if !chapter.source.is_empty() {
-                let source = words::clip(
-                    chapter.source.trim_start_matches('\u{feff}'),
-                    MOST_SOURCE_LETTERS,
-                );
+                let source = words::clip(&chapter.source, MOST_SOURCE_LETTERS);
                 let lines: Vec<String> = source.replace('\t', "    ").lines().map(escape).collect();
                 writeln!(
                     self.html,

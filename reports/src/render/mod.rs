@@ -1,20 +1,20 @@
 //! Writes a run's document out as `report.html`, `report.md` and `plots/*.svg`.
 
+mod head;
 mod history;
 mod html;
 mod markdown;
 mod replay;
 
-use crate::compare::{self, Comparison, Options};
+use crate::compare::{self, Baseline, Comparison};
 use crate::document::{Document, compose};
 use crate::{Run, findings};
+pub(crate) use head::POLICY;
 pub use history::draw_history;
-pub(crate) use html::POLICY;
 pub use replay::View;
 
 /// One file of a report.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Drawn {
     /// Where it belongs in the run's folder: `report.html`, `report.md` or `plots/NAME.svg`.
     pub path: String,
@@ -22,23 +22,18 @@ pub struct Drawn {
     pub text: String,
 }
 
-/// Draws the report of `run`, with its change from `baseline` as `compare` judges it by default.
+/// Draws the report of `run`, with its change from `baseline`.
 ///
-/// The result depends on the two runs alone, and any run gives one.
-pub fn draw(run: &Run, baseline: Option<&Run>) -> Vec<Drawn> {
-    match baseline {
-        None => files(compose(run, None)),
-        Some(base) => draw_against(run, base, &Options::default()),
-    }
-}
-
-/// Draws the report of `run`, with its change from `baseline` as these rules judge it.
-pub fn draw_against(run: &Run, baseline: &Run, options: &Options) -> Vec<Drawn> {
-    match compare::compare(baseline, run, options) {
+/// The result depends on these two alone, and any run gives one.
+pub fn draw(run: &Run, baseline: Option<&Baseline>) -> Vec<Drawn> {
+    let Some(baseline) = baseline else {
+        return files(compose(run, None));
+    };
+    match compare::compare(&baseline.run, run, &baseline.options) {
         Ok(comparison) => draw_compared(run, &comparison),
         Err(error) => {
             let mut document = compose(run, None);
-            document.findings.push(findings::baseline_refused(&error));
+            document.findings.push(findings::baseline::refused(&error));
             files(document)
         }
     }

@@ -5,15 +5,15 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 /// What part a body plays, which decides how it is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Role {
     /// Never moves.
     Static,
     /// Moves as it is told to.
     Kinematic,
     /// Moves as forces push it.
+    #[default]
     Dynamic,
     /// Pushes nothing, whatever its kind.
     Sensor,
@@ -22,7 +22,6 @@ pub enum Role {
 /// A body's shape in its own coordinates, in metres.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Outline {
     /// A circle of this radius about the origin.
     Circle(f32),
@@ -35,7 +34,6 @@ pub enum Outline {
 /// One shape of a body: all that lies within `radius` of a point, a segment or a polygon.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Part {
     /// In the body's coordinates. A polygon with a radius must be convex.
     pub points: Vec<[f32; 2]>,

@@ -7,7 +7,7 @@ use super::look::{Appearance, Look, Role};
 use super::recording::{Frame, JointGroup, Recording};
 use super::rows::{Cast, Contact, Joint, PAIR_POINTS, Pose};
 use super::sample::{Lot, sample};
-use super::state::{BodyState, CastState, JointState, Sighting};
+use super::state::{BodyState, JointState};
 use super::stored::Replay;
 
 const MOST_FRAMES: usize = 600;
@@ -42,8 +42,6 @@ pub struct Recorder {
     joint_group_of_key: HashMap<JointGroup, u32>,
     /// The latest casts that no frame has yet.
     casts: Vec<Cast>,
-    /// Whether a frame has come without members and velocities.
-    poses_only: bool,
 }
 
 impl Recorder {
@@ -65,7 +63,6 @@ impl Recorder {
             appearance_of_key: HashMap::new(),
             joint_group_of_key: HashMap::new(),
             casts: Vec::new(),
-            poses_only: false,
         }
     }
 
@@ -99,19 +96,9 @@ impl Recorder {
 
     /// Records the world as it is after `step` steps; a step that was not asked for is pinned.
     /// `look` is called once for each body that is kept. A body whose pose is not finite is not.
+    /// Returns whether it took the frame, to which [`contacts`](Self::contacts) and
+    /// [`joints`](Self::joints) can then add.
     pub fn frame(
-        &mut self,
-        step: u64,
-        bodies: impl IntoIterator<Item = Sighting>,
-        look: impl FnMut(u64) -> Look,
-    ) {
-        self.poses_only = true;
-        self.full_frame(step, bodies.into_iter().map(BodyState::from), look);
-    }
-
-    /// As [`frame`](Self::frame), with more of each body. Returns whether it took the frame, to
-    /// which [`contacts`](Self::contacts) and [`joints`](Self::joints) can then add.
-    pub fn full_frame(
         &mut self,
         step: u64,
         bodies: impl IntoIterator<Item = BodyState>,
@@ -204,24 +191,10 @@ impl Recorder {
     }
 
     /// Notes the casts of a step, before its frame. The next frame shows the latest that there were.
-    pub fn casts(&mut self, casts: impl ExactSizeIterator<Item = CastState>) {
+    pub fn casts(&mut self, casts: impl ExactSizeIterator<Item = Cast>) {
         if casts.len() > 0 {
             let stride = casts.len().div_ceil(MOST_CASTS);
-            let cast = |(
-                CastState {
-                    from,
-                    to,
-                    radius,
-                    hit,
-                },
-                number,
-            )| Cast {
-                number,
-                from,
-                to,
-                radius,
-                hit,
-            };
+            let cast = |(cast, number)| Cast { number, ..cast };
             self.casts = casts.step_by(stride).zip(0..).map(cast).collect();
         }
     }
@@ -229,9 +202,6 @@ impl Recorder {
     /// The replay of the frames so far.
     pub fn finish(mut self) -> Replay {
         self.even_out();
-        if self.poses_only {
-            self.recording.members.clear();
-        }
         self.recording.quantum = quantum(&self.recording.appearances);
         let pinned = |step| self.pinned.contains(&step);
         self.recording
@@ -271,12 +241,12 @@ impl Recorder {
     fn poses(&mut self, bodies: Vec<BodyState>, look: &mut impl FnMut(u64) -> Look) -> Vec<Pose> {
         let pose = |state: BodyState| Pose {
             body: self.index_of(&state, look),
-            x: state.pose.x.into(),
-            y: state.pose.y.into(),
-            angle: state.pose.angle.into(),
+            x: state.x.into(),
+            y: state.y.into(),
+            angle: state.angle.into(),
             velocity: state.velocity,
             spin: state.spin,
-            awake: state.pose.awake,
+            awake: state.awake,
         };
         let mut poses: Vec<Pose> = bodies.into_iter().map(pose).collect();
         poses.sort_by_key(|pose| pose.body);
@@ -286,7 +256,7 @@ impl Recorder {
 
     /// Adds the body to the recording if it is new.
     fn index_of(&mut self, state: &BodyState, look: &mut impl FnMut(u64) -> Look) -> u32 {
-        let Sighting { id, role, .. } = state.pose;
+        let BodyState { id, role, .. } = *state;
         let body = *self.body_of_id.entry(id).or_insert_with(|| {
             let Look { name, outline } = look(id);
             let appearances = &mut self.recording.appearances;

@@ -177,14 +177,18 @@ impl Packed for Joint {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Cast {
-    /// Its place among the casts of its step.
+/// A ray, or a circle that was swept along one.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cast {
+    /// Its place among the casts of its step, which the recorder gives it.
     pub number: u32,
+    /// Where it started.
     pub from: [f32; 2],
     /// Where it stopped.
     pub to: [f32; 2],
+    /// 0 for a ray.
     pub radius: f32,
+    /// Whether something stopped it.
     pub hit: bool,
 }
 

@@ -1,7 +1,7 @@
 //! Thins a crowd to an even sample. A body is kept while its lot is at most the limit of its class.
 
 use super::look::Role;
-use super::state::{BodyState, Sighting};
+use super::state::BodyState;
 
 /// In one frame, for each [`Class`]. They are counted apart so that a floor is not thinned away
 /// along with the crowd that stands on it.
@@ -25,29 +25,15 @@ pub struct Lot {
 
 impl Lot {
     pub fn of(body: &BodyState) -> Self {
-        let class = match body.pose {
-            Sighting {
-                role: Role::Dynamic,
-                ..
-            } => Class::Dynamic,
-            Sighting {
-                role: Role::Static, ..
-            }
-            | Sighting {
-                role: Role::Sensor,
-                awake: false,
-                ..
-            } => Class::Fixed,
+        let class = match (body.role, body.awake) {
+            (Role::Dynamic, _) => Class::Dynamic,
+            (Role::Static, _) | (Role::Sensor, false) => Class::Fixed,
             _ => Class::Other,
         };
         let mix = |number: u64| (number ^ (number >> 32)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         Self {
             class,
-            number: if body.essential {
-                0
-            } else {
-                mix(mix(body.pose.id))
-            },
+            number: if body.essential { 0 } else { mix(mix(body.id)) },
         }
     }
 
@@ -65,7 +51,7 @@ pub fn sample(
     let mut kept: [Vec<BodyState>; 3] = Default::default();
     for body in bodies {
         alive += 1;
-        let (Sighting { x, y, angle, .. }, lot) = (body.pose, Lot::of(&body));
+        let (BodyState { x, y, angle, .. }, lot) = (body, Lot::of(&body));
         let class = lot.class as usize;
         if x.is_finite() && y.is_finite() && angle.is_finite() && lot.is_within(limits) {
             kept[class].push(body);

@@ -2,9 +2,9 @@
 
 use super::look::Role;
 
-/// Where one body is at one step.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sighting {
+/// One body at one step.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BodyState {
     /// The same for as long as the body lives, and never used for another.
     pub id: u64,
     /// How to draw it.
@@ -17,14 +17,6 @@ pub struct Sighting {
     pub angle: f32,
     /// False for a sleeper.
     pub awake: bool,
-}
-
-/// All that a replay tells of one body at one step.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct BodyState {
-    /// Where it is.
-    pub pose: Sighting,
     /// Its number in its group.
     pub member: u32,
     /// Of its centre of mass.
@@ -35,21 +27,8 @@ pub struct BodyState {
     pub essential: bool,
 }
 
-impl From<Sighting> for BodyState {
-    fn from(pose: Sighting) -> Self {
-        Self {
-            pose,
-            member: 0,
-            velocity: [0.0; 2],
-            spin: 0.0,
-            essential: false,
-        }
-    }
-}
-
 /// One joint at one step.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct JointState<'a> {
     /// The name of its group; empty if it has none.
     pub name: &'a str,
@@ -61,18 +40,4 @@ pub struct JointState<'a> {
     pub bodies: [Option<u64>; 2],
     /// Its point on each, in the world.
     pub anchors: [[f32; 2]; 2],
-}
-
-/// A ray, or a circle that was swept along one.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct CastState {
-    /// Where it started.
-    pub from: [f32; 2],
-    /// Where it stopped.
-    pub to: [f32; 2],
-    /// 0 for a ray.
-    pub radius: f32,
-    /// Whether something stopped it.
-    pub hit: bool,
 }

@@ -16,28 +16,14 @@ const VERSION: u32 = 2;
 const MOST_ROWS: usize = 8_000_000;
 
 /// Why a stored replay cannot be used.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Debug, thiserror::Error)]
 pub enum ReplayError {
-    /// It was written by a later release.
+    #[error("the replay has format version {0}, and this physlab reads up to {VERSION}")]
     Newer(u32),
     /// It contradicts itself or is cut short.
+    #[error("the replay is damaged")]
     Damaged,
 }
-
-impl std::fmt::Display for ReplayError {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Newer(version) => write!(
-                f,
-                "the replay has format version {version}, and this physlab reads up to {VERSION}"
-            ),
-            Self::Damaged => f.write_str("the replay is damaged"),
-        }
-    }
-}
-
-impl std::error::Error for ReplayError {}
 
 /// The fields are those of [`Recording`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -6,19 +6,11 @@ use super::{Case, Run, Summary};
 
 /// Whose engine played a case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum EngineKind {
     /// physlab's, which promises the same bits however a scene is computed.
     Own,
     /// A peer or a user's engine, which may promise no such thing.
     Other,
-}
-
-/// Whether bodies met each other in a case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Collisions {
-    On,
-    Off,
 }
 
 /// All that may decide a case's final state. Layouts, widths, threads and targets may not.
@@ -30,7 +22,7 @@ pub(crate) struct Problem<'a> {
     seed: Option<u64>,
     steps: u64,
     solver: &'a str,
-    collisions: Collisions,
+    collides: bool,
 }
 
 impl Summary {
@@ -47,11 +39,9 @@ impl Summary {
         self.target == "valgrind"
     }
 
-    pub(crate) fn collisions(&self) -> Collisions {
-        match self.broadphase.as_str() {
-            "off" => Collisions::Off,
-            _ => Collisions::On,
-        }
+    /// Whether bodies met each other.
+    pub(crate) fn collides(&self) -> bool {
+        self.broadphase != "off"
     }
 
     pub(crate) fn problem(&self) -> Problem<'_> {
@@ -62,21 +52,15 @@ impl Summary {
             seed: self.seed,
             steps: self.steps,
             solver: &self.solver,
-            collisions: self.collisions(),
+            collides: self.collides(),
         }
     }
 }
 
 impl Run {
-    /// Each case of physlab's own engine whose hash, at any step, differs from that of the first case it must
-    /// agree with, after that case.
-    pub fn disagreements(&self) -> Vec<(&Case, &Case)> {
-        self.disagreements_of(EngineKind::Own)
-    }
-
-    /// As [`disagreements`](Self::disagreements), for the engines of this kind. A case is only
-    /// ever compared with cases of the same engine.
-    pub fn disagreements_of(&self, kind: EngineKind) -> Vec<(&Case, &Case)> {
+    /// Each case of an engine of this kind whose hash, at any step, differs from that of the first
+    /// case it must agree with, after that case. Only cases of one engine are ever compared.
+    pub fn disagreements(&self, kind: EngineKind) -> Vec<(&Case, &Case)> {
         let mut firsts = HashMap::new();
         let mut pairs = Vec::new();
         for case in self.hashed_cases(kind) {

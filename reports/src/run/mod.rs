@@ -11,7 +11,6 @@ mod rows;
 
 use crate::replay::Replay;
 
-pub(crate) use agreement::Collisions;
 pub use agreement::EngineKind;
 pub use declaration::{DeclaredArray, DeclaredLayout};
 pub use file_name::safe_file_name;

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use crate::run::Collisions;
 use crate::{Case, EngineKind, Summary, Unit, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,10 +83,10 @@ pub(crate) const AXES: &[AxisRow] = &[
         effect: Effect::Method,
         binds_peers: false,
         is_notable: |summary| summary.broadphase != "auto",
-        value: |case| match case.summary.collisions() {
-            Collisions::Off => Some("collisions off".to_owned()),
-            Collisions::On if is_peer(case) => None,
-            Collisions::On => Some(format!("{} broad phase", case.summary.broadphase)),
+        value: |case| match collides(case) {
+            false => Some("collisions off".to_owned()),
+            true if is_peer(case) => None,
+            true => Some(format!("{} broad phase", case.summary.broadphase)),
         },
     },
     AxisRow {
@@ -159,7 +158,7 @@ pub(crate) fn is_peer(case: &Case) -> bool {
 }
 
 pub(crate) fn collides(case: &Case) -> bool {
-    case.summary.collisions() == Collisions::On
+    case.summary.collides()
 }
 
 pub(crate) fn design(case: &Case) -> String {

@@ -33,6 +33,12 @@ impl<'a> Study<'a> {
         scenarios.into_iter().map(study).collect()
     }
 
+    /// The cases that are `wanted`, on whatever target.
+    pub fn slice(&self, wanted: impl Fn(&Case) -> bool) -> Option<Slice<'a>> {
+        let cases = self.cases.iter().copied();
+        Slice::new(cases.filter(|case| wanted(case)).collect())
+    }
+
     pub fn has_several_engines(&self) -> bool {
         let first = &self.cases[0].summary.engine;
         self.cases.iter().any(|case| case.summary.engine != *first)

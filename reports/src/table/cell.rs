@@ -1,5 +1,7 @@
 //! How each type of value is spelt in a cell.
 
+use strum::VariantArray;
+
 use super::number::{self, Decimal};
 use crate::{Hash, Status, Unit};
 
@@ -161,12 +163,12 @@ macro_rules! word_cell {
             }
 
             fn read(text: &str, _: Decimal) -> Result<Self, String> {
-                let names = || format!("one of {}", Self::ALL.map(Self::name).join(", "));
-                let same = |word: &Self| word.name().eq_ignore_ascii_case(text.trim());
-                Self::ALL
-                    .into_iter()
-                    .find(same)
-                    .ok_or_else(|| expected(&names(), text))
+                let mut words = Self::VARIANTS.iter().copied();
+                let found = words.find(|word| word.name().eq_ignore_ascii_case(text.trim()));
+                found.ok_or_else(|| {
+                    let names = Vec::from_iter(Self::VARIANTS.iter().map(|word| word.name()));
+                    expected(&format!("one of {}", names.join(", ")), text)
+                })
             }
         }
     };

@@ -3,9 +3,11 @@
 use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use strum::{IntoStaticStr, VariantArray};
 
 /// How a case ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum Status {
     /// It ran and its checks held.
     #[default]
@@ -19,16 +21,9 @@ pub enum Status {
 }
 
 impl Status {
-    pub(crate) const ALL: [Self; 4] = [Self::Ok, Self::Failed, Self::Skipped, Self::Error];
-
     /// The word in `summary.csv`.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Ok => "ok",
-            Self::Failed => "failed",
-            Self::Skipped => "skipped",
-            Self::Error => "error",
-        }
+        self.into()
     }
 
     /// Whether the case was played, so that its figures mean something.
@@ -38,7 +33,10 @@ impl Status {
 }
 
 /// What the costs of a case count.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr, VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
 pub enum Unit {
     /// Nanoseconds, on the host.
     #[default]
@@ -50,15 +48,9 @@ pub enum Unit {
 }
 
 impl Unit {
-    pub(crate) const ALL: [Self; 3] = [Self::Ns, Self::Cycles, Self::Instructions];
-
     /// The word in `summary.csv`.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Ns => "ns",
-            Self::Cycles => "cycles",
-            Self::Instructions => "instructions",
-        }
+        self.into()
     }
 }
 

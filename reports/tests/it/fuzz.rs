@@ -90,7 +90,7 @@ fn damaged_folders_never_panic() {
             use_up(&run, &whole);
             // Drawing costs far more than all the rest.
             if accepted % 8 == 0 {
-                physlab_reports::draw(&run, Some(&whole));
+                physlab_reports::draw(&run, Some(&crate::samples::baseline(&whole)));
             }
         }
         fs::write(path, original).unwrap();

@@ -99,12 +99,15 @@ fn only_cases_that_must_agree_can_disagree() {
     run.cases[2].summary.engine = "box2d".to_owned();
     run.cases[3].summary.broadphase = "off".to_owned();
     run.cases[4].summary.solver = "impulse:8:3".to_owned();
-    assert_eq!(run.disagreements(), [(&run.cases[0], &run.cases[1])]);
-    assert_eq!(run.disagreements_of(EngineKind::Other), []);
+    assert_eq!(
+        run.disagreements(EngineKind::Own),
+        [(&run.cases[0], &run.cases[1])]
+    );
+    assert_eq!(run.disagreements(EngineKind::Other), []);
 
     run.cases[0].summary.engine = "box2d".to_owned();
     run.cases[1].summary.engine = "rapier".to_owned();
-    assert_eq!(run.disagreements(), []);
+    assert_eq!(run.disagreements(EngineKind::Own), []);
     let within_box2d = [(&run.cases[0], &run.cases[2])];
-    assert_eq!(run.disagreements_of(EngineKind::Other), within_box2d);
+    assert_eq!(run.disagreements(EngineKind::Other), within_box2d);
 }

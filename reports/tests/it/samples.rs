@@ -123,3 +123,11 @@ pub const TABLES: [&str; 6] = [
     "events.csv",
     "checks.csv",
 ];
+
+/// `run`, to be compared with by the default rules.
+pub fn baseline(run: &Run) -> physlab_reports::Baseline {
+    physlab_reports::Baseline {
+        run: run.clone(),
+        options: Default::default(),
+    }
+}

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use physlab_engine::{BodyDef, BodyKind, Compound, Figure, Handle, Pose, Shape, Vec2};
 use physlab_reports::replay::{
-    BodyState, CastState, JointState, Look, Outline, Part, Recorder, Replay, Role, Sighting,
+    BodyState, Cast, JointState, Look, Outline, Part, Recorder, Replay, Role,
 };
 use physlab_scenarios::{Engine, Label, Member, Motion, Observer, Player, Scenario, When};
 
@@ -53,12 +53,12 @@ impl HostRecorder {
         measured: bool,
     ) {
         let (recorder, step) = (&mut self.recorder, player.steps_done());
-        recorder.casts(player.casts().iter().map(|made| {
-            let mut cast = CastState::default();
-            let to = made.from + (made.to - made.from) * made.fraction.unwrap_or(1.0);
-            (cast.from, cast.to) = (pair(made.from), pair(to));
-            (cast.radius, cast.hit) = (made.radius, made.fraction.is_some());
-            cast
+        recorder.casts(player.casts().iter().map(|made| Cast {
+            from: pair(made.from),
+            to: pair(made.from + (made.to - made.from) * made.fraction.unwrap_or(1.0)),
+            radius: made.radius,
+            hit: made.fraction.is_some(),
+            ..Cast::default()
         }));
         let newly_failed =
             std::mem::replace(&mut self.failures, observer.failure_count()) < self.failures;
@@ -135,17 +135,18 @@ where
         .collect();
     let states = bodies().filter_map(|(label, handle, motion, entry)| {
         let (definition, compound) = entries.get(entry as usize)?;
-        let mut state = BodyState::from(Sighting {
+        Some(BodyState {
             id: handle.to_bits(),
             role: role(definition, *compound),
             x: motion.pose.position.x,
             y: motion.pose.position.y,
             angle: motion.pose.rotation.angle(),
             awake: motion.awake,
-        });
-        (state.velocity, state.spin) = (pair(motion.velocity), motion.spin);
-        (state.member, state.essential) = (label.index, essential.contains(&label));
-        Some(state)
+            member: label.index,
+            velocity: pair(motion.velocity),
+            spin: motion.spin,
+            essential: essential.contains(&label),
+        })
     });
     // Only a frame with a new body needs this. Handle order is the order of the ids.
     let origins = LazyCell::new(|| {
@@ -153,7 +154,7 @@ where
             bodies().map(|(label, handle, _, entry)| (handle.to_bits(), label.group, entry)),
         )
     });
-    recorder.full_frame(step.into(), states, |id| {
+    recorder.frame(step.into(), states, |id| {
         let (_, group, entry) = origins[origins.partition_point(|(known, ..)| *known < id)];
         let (definition, compound) = entries[entry as usize];
         Look {

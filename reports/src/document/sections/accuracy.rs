@@ -1,7 +1,7 @@
 //! How right the physics is: over the run, and for its cost.
 
-use super::{MOST_LINES, cost_name};
-use crate::document::{Cell, Section, Table};
+use super::shared::{MOST_LINES, cost_name};
+use crate::document::{Cell, Section};
 use crate::findings::Tone;
 use crate::findings::accuracy::{self, ErrorMeasure};
 use crate::plots::{Lines, Measure, Point, Series, palette};
@@ -13,14 +13,7 @@ use crate::{Case, StepRow};
 /// The errors, and then the energy.
 pub(super) fn over_time(study: &Study) -> Vec<Section> {
     let mut sections = [Section::new("Accuracy"), Section::new("Energy")];
-    let Some(all) = Slice::new(
-        study
-            .cases
-            .iter()
-            .copied()
-            .filter(|case| !case.steps.is_empty())
-            .collect(),
-    ) else {
+    let Some(all) = study.slice(|case| !case.steps.is_empty()) else {
         return Vec::new();
     };
     // Cases with the same bits have the same curves.
@@ -62,11 +55,7 @@ pub(super) fn over_time(study: &Study) -> Vec<Section> {
                 .steps
                 .iter()
                 .filter_map(|row| Some(Point::at(row.step as f64, value(case, row)?)));
-            Series {
-                label: label(case),
-                pen: *pen,
-                points: points.collect(),
-            }
+            Series::new(label(case), *pen, points)
         });
         let series: Vec<Series> = series.filter(|series| !series.points.is_empty()).collect();
         let values = || {
@@ -162,11 +151,11 @@ pub(super) fn front(study: &Study, slice: &Slice) -> Section {
         .into_iter()
         .chain(errors.iter().map(|error| error.title()));
     let caption = settings.caveat_in(slice);
-    section.tables.push(Table::new(
+    section.table(
         caption,
         header.chain(["on the front for", "checks"].map(str::to_owned)),
-        ranked.iter().map(row).collect(),
-    ));
+        ranked.iter().map(row),
+    );
     section
 }
 
@@ -175,7 +164,7 @@ fn front_plot(study: &Study, settings: &Slice, ranked: &[&Case], error: ErrorMea
         let label = case.summary.solver.clone();
         Some(Point {
             label,
-            hollow: !accuracy::passes(case),
+            hollow: !sweep::passes(case),
             apart: true,
             ..Point::at(sweep::cost(case)?, error.value(case)?)
         })
@@ -191,11 +180,7 @@ fn front_plot(study: &Study, settings: &Slice, ranked: &[&Case], error: ErrorMea
         colour: palette::NEUTRAL,
         ..palette::of_series(0)
     };
-    let mut series = vec![Series {
-        label: "the front".to_owned(),
-        pen,
-        points: line.collect(),
-    }];
+    let mut series = vec![Series::new("the front", pen, line)];
 
     let family = |case: &Case| match sweep::is_peer(case) {
         true => sweep::design(case),
@@ -217,11 +202,7 @@ fn front_plot(study: &Study, settings: &Slice, ranked: &[&Case], error: ErrorMea
         } else {
             palette::of_series(index)
         };
-        series.push(Series {
-            label,
-            pen,
-            points: cases.into_iter().filter_map(point).collect(),
-        });
+        series.push(Series::new(label, pen, cases.into_iter().filter_map(point)));
     }
     let lines = Lines::new(
         study.title(&format!("{} against cost", error.name)),

@@ -1,6 +1,6 @@
 //! Where, when and how the run was made.
 
-use crate::document::{Cell, Section, Table};
+use crate::document::{Cell, Section};
 use crate::findings::scaling::cache_name;
 use crate::words::{self, Quantity};
 use crate::{Run, Unit};
@@ -66,9 +66,7 @@ pub(in crate::document) fn appendix(run: &Run) -> Vec<Section> {
         .collect();
 
     let mut section = Section::new("How this was measured");
-    if !rows.is_empty() {
-        section.tables.push(Table::new("", ["what", "value"], rows));
-    }
+    section.table("", ["what", "value"], rows);
     if run
         .cases
         .iter()

@@ -1,7 +1,7 @@
 //! Bare integration against the caches' sizes and the memory's limit.
 
-use super::{case_cell, designs};
-use crate::document::{Cell, Section, Table};
+use super::shared::{case_cell, designs};
+use crate::document::{Cell, Section};
 use crate::findings::bandwidth::{self, Traffic};
 use crate::findings::scaling::cache_name;
 use crate::plots::{Bar, Bars, Measure, palette};
@@ -30,11 +30,11 @@ pub(super) fn section(study: &Study, slice: &Slice) -> Section {
             Cell::number(share.unwrap_or_default()),
         ]
     };
-    section.tables.push(Table::new(
+    section.table(
         caveat + &bandwidth::method(),
         ["layout", "a step spans", "which fits", "traffic", "runs at"],
-        traffic.iter().map(row).collect(),
-    ));
+        traffic.iter().map(row),
+    );
     section
 }
 

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::{MOST_BARS, case_cell, designs};
+use super::shared::{MOST_BARS, case_cell, designs};
 use crate::Case;
 use crate::compare::{CaseComparison, Change, Comparison};
-use crate::document::{Cell, Section, Table};
-use crate::findings::{baseline_tone, baseline_verdict};
+use crate::document::{Cell, Section};
+use crate::findings::baseline::{tone_of, verdict_of};
 use crate::plots::{Bar, Bars, Measure};
 use crate::study::Study;
 use crate::study::sweep::{self, Slice};
@@ -72,28 +72,24 @@ pub(super) fn section(study: &Study, comparison: &Comparison) -> Section {
             .map(|finding| finding.in_full())
             .collect();
         let verdict =
-            baseline_verdict(outcome).to_owned() + if outcome.fails() { "; regressed" } else { "" };
+            verdict_of(outcome).to_owned() + if outcome.fails() { "; regressed" } else { "" };
         let mut row = vec![case_cell(label(case), case)];
         row.extend([base, new, change, interval].map(Cell::number));
         row.extend([
-            Cell::text(verdict).toned(baseline_tone(outcome)),
+            Cell::text(verdict).toned(tone_of(outcome)),
             Cell::text(remarks.join("; ")),
         ]);
         row
     };
-    if !pairs.is_empty() {
-        let header = [
-            "case",
-            "baseline",
-            "now",
-            "change",
-            "interval",
-            "verdict",
-            "what changed",
-        ];
-        section
-            .tables
-            .push(Table::new("", header, pairs.iter().map(row).collect()));
-    }
+    let header = [
+        "case",
+        "baseline",
+        "now",
+        "change",
+        "interval",
+        "verdict",
+        "what changed",
+    ];
+    section.table("", header, pairs.iter().map(row));
     section
 }

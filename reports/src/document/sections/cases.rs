@@ -1,7 +1,7 @@
 //! Memory, and the table that has a row for every case.
 
-use super::{MOST_BARS, bytes_cell, case_cell, designs};
-use crate::document::{Cell, Section, Table};
+use super::shared::{MOST_BARS, bytes_cell, case_cell, designs};
+use crate::document::{Cell, Section};
 use crate::findings::Tone;
 use crate::plots::{Bar, Bars, Measure};
 use crate::study::Study;
@@ -104,9 +104,7 @@ pub(super) fn section(study: &Study) -> Section {
         "allocations",
         "hash",
     ];
-    section
-        .tables
-        .push(Table::new("", header, all.cases().map(row).collect()));
+    section.table("", header, all.cases().map(row));
 
     // As a column, notes would leave no room for the figures, and most of them repeat.
     let noted = all.cases().filter(|case| !case.summary.note.is_empty());
@@ -121,12 +119,6 @@ pub(super) fn section(study: &Study) -> Section {
             Cell::text(words::clip(&cases[0].summary.note, 1000)),
         ]
     };
-    if !notes.is_empty() {
-        section.tables.push(Table::new(
-            "",
-            ["cases", "note"],
-            notes.iter().map(row).collect(),
-        ));
-    }
+    section.table("", ["cases", "note"], notes.iter().map(row));
     section
 }

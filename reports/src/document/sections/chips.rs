@@ -1,7 +1,7 @@
 //! The chips side by side: the frame, the RAM and the flash.
 
 use crate::Case;
-use crate::document::{Cell, Section, Table};
+use crate::document::{Cell, Section};
 use crate::findings::chips::{self, Fit};
 use crate::findings::{Tone, device};
 use crate::study::{Study, sweep};
@@ -38,11 +38,10 @@ pub(super) fn section(study: &Study) -> Section {
             }),
         ]
     };
-    section.tables.push(Table::new(
+    section.table(
         "Each chip in the layout whose worst step is cheapest. RAM is the heap, the stack and the statics, of the bank that the image has.",
         ["chip", "setting", "verdict", "worst step", "of the frame", "RAM", "flash", "layout"],
-        cases.iter().map(row).collect(),
-    ));
+        cases.iter().map(row));
     let reasons = sweep::group(cases.iter().map(|case| device::doubt(case).1), |reason| {
         *reason
     });

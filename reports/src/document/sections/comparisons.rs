@@ -1,9 +1,9 @@
 //! The tables of a device's costs, and of the peers.
 
 use super::accuracy::checks_cell;
-use super::{bytes_cell, case_cell};
+use super::shared::{bytes_cell, case_cell};
 use crate::Case;
-use crate::document::{Cell, Section, Table};
+use crate::document::{Cell, Section};
 use crate::findings::accuracy::ErrorMeasure;
 use crate::findings::gap::SIGNS;
 use crate::findings::{device, peers};
@@ -55,11 +55,7 @@ pub(super) fn device(slice: &Slice) -> Section {
     if let Some(clock) = timed().find_map(|case| case.summary.clock_mhz) {
         caption += &format!(", and times are at {} MHz", words::exact(clock));
     }
-    section.tables.push(Table::new(
-        caption + ".",
-        header,
-        slice.cases().map(row).collect(),
-    ));
+    section.table(caption + ".", header, slice.cases().map(row));
     let (_, reason) = device::doubt(slice.lead());
     section
         .notes
@@ -108,13 +104,11 @@ pub(super) fn peers(slice: &Slice) -> Section {
             ));
         }
     }
-    if !rows.is_empty() {
-        let header = ["engine", "setting", "step", "over physlab's", "memory"];
-        let header = (header.map(str::to_owned).into_iter())
-            .chain(errors.iter().map(|error| error.title()))
-            .chain(["checks".to_owned()]);
-        let caption = format!("Each engine against physlab's best case; {SIGNS}");
-        section.tables.push(Table::new(caption, header, rows));
-    }
+    let header = ["engine", "setting", "step", "over physlab's", "memory"];
+    let header = (header.map(str::to_owned).into_iter())
+        .chain(errors.iter().map(|error| error.title()))
+        .chain(["checks".to_owned()]);
+    let caption = format!("Each engine against physlab's best case; {SIGNS}");
+    section.table(caption, header, rows);
     section
 }

@@ -1,7 +1,7 @@
 //! Callgrind's counts, for each case and for each phase.
 
-use super::{MOST_BARS, case_cell};
-use crate::document::{Cell, Section, Table};
+use super::shared::{MOST_BARS, case_cell};
+use crate::document::{Cell, Section};
 use crate::findings::counts::{NO_PREFETCHER, of_step, used_share};
 use crate::study::sweep::Slice;
 use crate::{CounterRow, words};
@@ -24,14 +24,14 @@ pub(super) fn section(slice: &Slice) -> Section {
         row.push(Cell::number(used_share(whole).unwrap_or_default()));
         Some(row)
     });
-    section.tables.push(Table::new(
+    section.table(
         "The means for a step. Misses are of data, in simulated caches of this machine's sizes.",
         ["case"]
             .into_iter()
             .chain(names)
             .chain(["fetched bytes used"]),
-        wholes.collect(),
-    ));
+        wholes,
+    );
 
     let focus = counted.focus(MOST_BARS);
     let mut phases = Vec::new();
@@ -44,13 +44,11 @@ pub(super) fn section(slice: &Slice) -> Section {
         }
     }
     phases.sort_by(|a, b| a[1].text.cmp(&b[1].text));
-    if !phases.is_empty() {
-        section.tables.push(Table::new(
-            focus.caveat_in(&counted) + "The same by phase.",
-            ["case", "phase"].into_iter().chain(names),
-            phases,
-        ));
-    }
+    section.table(
+        focus.caveat_in(&counted) + "The same by phase.",
+        ["case", "phase"].into_iter().chain(names),
+        phases,
+    );
     section.notes.push(NO_PREFETCHER.to_owned());
     section
 }

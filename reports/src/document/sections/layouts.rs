@@ -1,6 +1,6 @@
 //! What each layout is, in a line and in a picture.
 
-use super::case_cell;
+use super::shared::case_cell;
 use crate::document::{Cell, Section, Table};
 use crate::plots::{CacheLines, Panel};
 use crate::study::layouts::{self, ACCESSES, Access, BODIES, LINE, Map};

@@ -1,6 +1,6 @@
 //! Maps over two swept parameters.
 
-use super::{cost_name, designs};
+use super::shared::{cost_name, designs};
 use crate::document::Section;
 use crate::findings::contest::Contest;
 use crate::findings::gap::wording;

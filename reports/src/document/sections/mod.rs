@@ -13,22 +13,19 @@ mod layouts;
 mod maps;
 mod replay;
 mod scaling;
+mod shared;
 mod timing;
 
-use super::{Cell, Section};
-use crate::Case;
+use super::Section;
 use crate::compare::Comparison;
 use crate::study::Study;
 use crate::study::axes::{AXES, Axis};
-use crate::study::sweep::{self, Slice};
+use crate::study::sweep::Slice;
 use crate::words;
 
 pub(super) use appendix::{appendix, subtitle};
 pub(super) use layouts::{cache_lines, glossary};
 
-/// The most bars in one plot, and the most lines.
-const MOST_BARS: usize = 12;
-const MOST_LINES: usize = 8;
 /// The most parameters that a scenario's line of facts names.
 const MOST_PARAMS: usize = 12;
 
@@ -67,12 +64,7 @@ pub(super) fn of_scenario(
 
 /// What all the cases that ran share, as in `5,000 bodies · 300 steps · avx2`.
 pub(super) fn facts(study: &Study) -> String {
-    let ran = study
-        .cases
-        .iter()
-        .copied()
-        .filter(|case| case.summary.status.ran());
-    let Some(all) = Slice::new(ran.collect()) else {
+    let Some(all) = study.slice(|case| case.summary.status.ran()) else {
         return String::new();
     };
     let sizes = || all.cases().map(|case| case.summary.bodies);
@@ -106,36 +98,4 @@ pub(super) fn facts(study: &Study) -> String {
         .map(|fact| fact.replace(' ', "\u{a0}"))
         .collect();
     facts.join("\u{a0}· ")
-}
-
-/// A cell that names a case, in its layout's colour.
-fn case_cell(label: impl Into<String>, case: &Case) -> Cell {
-    Cell {
-        swatch: Some(sweep::pen(case).colour),
-        ..Cell::text(label)
-    }
-}
-
-fn bytes_cell(bytes: Option<u64>) -> Cell {
-    Cell::number(words::Quantity::Bytes.show_or_dash(bytes.map(|bytes| bytes as f64)))
-}
-
-/// The layouts and engines among these cases, for a legend.
-fn designs<'a>(
-    cases: impl IntoIterator<Item = &'a Case>,
-) -> Vec<(String, crate::plots::palette::Colour)> {
-    let groups = sweep::group(cases, |case| sweep::design(case));
-    groups
-        .iter()
-        .map(|cases| (sweep::design(cases[0]), sweep::pen(cases[0]).colour))
-        .collect()
-}
-
-/// The name of an axis that shows costs: only nanoseconds are called time.
-fn cost_name(slice: &Slice) -> &'static str {
-    if slice.unit() == crate::Unit::Ns {
-        "time"
-    } else {
-        "cost"
-    }
 }

@@ -3,10 +3,9 @@
 use std::cmp::Reverse;
 
 use crate::document::Figure;
-use crate::findings::accuracy::passes;
 use crate::plots::replay::Player;
 use crate::study::Study;
-use crate::study::sweep::{self, Axis, Slice};
+use crate::study::sweep::{self, Axis, Slice, passes};
 use crate::{Case, Status};
 
 /// The frames of all of a report's replays together.

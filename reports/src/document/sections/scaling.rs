@@ -1,6 +1,7 @@
 //! Cost against the swept parameters.
 
-use super::{MOST_LINES, cost_name, maps};
+use super::maps;
+use super::shared::{MOST_LINES, cost_name};
 use crate::Case;
 use crate::document::{Cell, Section, Table};
 use crate::findings::bandwidth::{BYTES_A_BODY, Traffic};
@@ -166,14 +167,13 @@ fn series(
 ) -> Vec<Series> {
     let firsts: Vec<&Case> = curves.iter().map(|curve| curve[0].case).collect();
     let rest = shown.axes_but(&[Axis::Param(param)]);
-    let series = curves
-        .iter()
-        .zip(study.pens(&firsts))
-        .map(|(curve, pen)| Series {
-            label: sweep::label(curve[0].case, &rest),
+    let series = curves.iter().zip(study.pens(&firsts)).map(|(curve, pen)| {
+        Series::new(
+            sweep::label(curve[0].case, &rest),
             pen,
-            points: curve.iter().filter_map(&point).collect(),
-        });
+            curve.iter().filter_map(&point),
+        )
+    });
     series.collect()
 }
 

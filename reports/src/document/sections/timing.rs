@@ -1,6 +1,6 @@
 //! What a step costs: by case, by phase, and over the run.
 
-use super::{MOST_BARS, MOST_LINES, case_cell, cost_name, designs};
+use super::shared::{MOST_BARS, MOST_LINES, case_cell, cost_name, designs};
 use crate::document::{Cell, Section, Table};
 use crate::findings::contest::Contest;
 use crate::findings::gap::{SIGNS, wording};
@@ -9,7 +9,7 @@ use crate::plots::{Bar, Bars, Lines, Measure, Point, Series, palette};
 use crate::study::Study;
 use crate::study::sweep::{self, Axis, Slice};
 use crate::words::{self, NOTHING, Quantity};
-use crate::{Case, StepRow, Unit};
+use crate::{Case, SampleRow, StepRow, Unit};
 
 /// A case that costs this many times the best gets the deepest shade.
 const DEEPEST_RATIO: f64 = 8.0;
@@ -128,32 +128,36 @@ fn by_phase(section: &mut Section, study: &Study, slice: &Slice, focus: &Slice) 
     section.figure("phases", bars.svg(), caption);
 }
 
+/// A line of costs for each case, against the number of the step or of the sample.
+fn costs_along(
+    count: &str,
+    title: String,
+    study: &Study,
+    focus: &Slice,
+    points: fn(&Case) -> Vec<Point>,
+) -> Lines {
+    let cases: Vec<&Case> = focus.cases().collect();
+    let series = (cases.iter().zip(study.pens(&cases)))
+        .map(|(case, pen)| Series::new(focus.label(case), pen, points(case)));
+    let x = Measure::linear(count, Quantity::Count);
+    let y = Measure {
+        may_be_log: true,
+        ..step_measure(focus)
+    };
+    Lines::over_time(title, x, y, series.collect())
+}
+
 fn over_the_run(section: &mut Section, study: &Study, slice: &Slice) {
     let Some(timed) = slice.filter(|case| case.steps.iter().any(|row| row.time.is_some())) else {
         return;
     };
     let focus = timed.focus(MOST_LINES);
-    let cases: Vec<&Case> = focus.cases().collect();
-    let series = cases.iter().zip(study.pens(&cases)).map(|(case, pen)| {
-        let points = case
-            .steps
-            .iter()
-            .filter_map(|row| Some(Point::at(row.step as f64, row.time?)));
-        Series {
-            label: focus.label(case),
-            pen,
-            points: points.collect(),
-        }
+    let subject = format!("step {} over the run", cost_name(slice));
+    let title = study.title_on(slice, &subject);
+    let lines = costs_along("step", title, study, &focus, |case| {
+        let point = |row: &StepRow| Some(Point::at(row.step as f64, row.time?));
+        case.steps.iter().filter_map(point).collect()
     });
-    let lines = Lines::over_time(
-        study.title_on(slice, &format!("step {} over the run", cost_name(slice))),
-        Measure::linear("step", Quantity::Count),
-        Measure {
-            may_be_log: true,
-            ..step_measure(slice)
-        },
-        series.collect(),
-    );
     let method = match slice.unit() {
         Unit::Ns => {
             "Each step's median over the samples. A spike in all the lines is the scene's doing, not the machine's."
@@ -166,27 +170,11 @@ fn over_the_run(section: &mut Section, study: &Study, slice: &Slice) {
 /// The raw samples, so that a reader can judge the noise unaided.
 fn by_sample(section: &mut Section, study: &Study, slice: &Slice) {
     let focus = slice.focus(MOST_LINES);
-    let cases: Vec<&Case> = focus.cases().collect();
-    let series = cases.iter().zip(study.pens(&cases)).map(|(case, pen)| {
-        let points = case
-            .samples
-            .iter()
-            .map(|row| Point::at(row.sample as f64, row.step_mean));
-        Series {
-            label: focus.label(case),
-            pen,
-            points: points.collect(),
-        }
+    let title = study.title_on(slice, "every sample");
+    let lines = costs_along("sample", title, study, &focus, |case| {
+        let point = |row: &SampleRow| Point::at(row.sample as f64, row.step_mean);
+        case.samples.iter().map(point).collect()
     });
-    let lines = Lines::over_time(
-        study.title_on(slice, "every sample"),
-        Measure::linear("sample", Quantity::Count),
-        Measure {
-            may_be_log: true,
-            ..step_measure(slice)
-        },
-        series.collect(),
-    );
     let method = "In the order in which they were taken. Lines that rise and fall together show the machine's noise.";
     section.figure("samples", lines.svg(), focus.caveat_in(slice) + method);
 }
@@ -199,11 +187,7 @@ fn workload(section: &mut Section, study: &Study, slice: &Slice) {
             .steps
             .iter()
             .filter_map(|row| Some(Point::at(row.step as f64, count(row)? as f64)));
-        Series {
-            label: label.to_owned(),
-            pen: palette::of_series(index),
-            points: points.collect(),
-        }
+        Series::new(label, palette::of_series(index), points)
     };
     let mut series = vec![
         series(0, "bodies awake", |row| row.awake),

@@ -84,11 +84,6 @@ impl Player {
         self.panes.iter().any(|pane| !pane.failures.is_empty())
     }
 
-    /// The picture of the step that is shown first.
-    pub fn still(&self, title: &str) -> String {
-        still::svg(title, self)
-    }
-
     /// What a reader of the still picture must be told.
     pub fn caption(&self) -> String {
         let mut sentences = Vec::new();

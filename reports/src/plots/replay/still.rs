@@ -19,51 +19,54 @@ const FONT: &str = "font-family=\"Helvetica,Arial,sans-serif\" font-size=\"62\""
 /// A failure of this many bodies or fewer is kept in the picture.
 const FEW: usize = 2;
 
-pub fn svg(title: &str, player: &Player) -> String {
-    let columns = player.panes.len().min(2);
-    let rows = player.panes.len().div_ceil(2);
-    let size = [WIDTH / columns as f64, HEIGHT / rows as f64];
-    let widened = |region, pane| camera::including(region, culprit(player, pane)?);
-    let region = (player.panes.iter()).fold(player.region, |region, pane| {
-        widened(region, pane).unwrap_or(region)
-    });
-    let lens = Lens::new(region, size);
+impl Player {
+    /// The picture of the step that is shown first.
+    pub fn still(&self, title: &str) -> String {
+        let columns = self.panes.len().min(2);
+        let rows = self.panes.len().div_ceil(2);
+        let size = [WIDTH / columns as f64, HEIGHT / rows as f64];
+        let widened = |region, pane| camera::including(region, culprit(self, pane)?);
+        let region = (self.panes.iter()).fold(self.region, |region, pane| {
+            widened(region, pane).unwrap_or(region)
+        });
+        let lens = Lens::new(region, size);
 
-    let mut svg = opening_tag(title, WIDTH as i32 * 2 / 5, HEIGHT as i32 * 2 / 5);
-    svg += "<g transform=\"scale(.4)\" stroke-linecap=\"round\">\n";
-    let [width, height] = size.map(|side| side as i32);
-    for (place, pane) in (0..).zip(&player.panes) {
-        let (x, y) = (place % 2 * width, place / 2 * height);
-        let _ = writeln!(
-            svg,
-            "<svg x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\">\n\
-             <rect width=\"{width}\" height=\"{height}\" fill=\"{BACKGROUND}\" stroke=\"#FFF\" stroke-width=\"12\"/>"
-        );
-        if let Some(frame) = pane.recording.frame_at(player.start) {
-            svg += &paths(player, pane, frame, &lens);
-            let unseen =
-                culprit(player, pane).filter(|target| camera::union(region, *target) != region);
-            svg.extend(unseen.map(|target| inset(player, pane, frame, target, height)));
-        }
-        if !pane.label.is_empty() {
-            let label = escape_markup(&words::clip(&pane.label, 24));
+        let mut svg = opening_tag(title, WIDTH as i32 * 2 / 5, HEIGHT as i32 * 2 / 5);
+        svg += "<g transform=\"scale(.4)\" stroke-linecap=\"round\">\n";
+        let [width, height] = size.map(|side| side as i32);
+        for (place, pane) in (0..).zip(&self.panes) {
+            let (x, y) = (place % 2 * width, place / 2 * height);
             let _ = writeln!(
                 svg,
-                "<text x=\"{}\" y=\"100\" text-anchor=\"end\" {FONT}>{label}</text>",
-                width - 60
+                "<svg x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\">\n\
+             <rect width=\"{width}\" height=\"{height}\" fill=\"{BACKGROUND}\" stroke=\"#FFF\" stroke-width=\"12\"/>"
             );
+            if let Some(frame) = pane.recording.frame_at(self.start) {
+                svg += &paths(self, pane, frame, &lens);
+                let unseen =
+                    culprit(self, pane).filter(|target| camera::union(region, *target) != region);
+                svg.extend(unseen.map(|target| inset(self, pane, frame, target, height)));
+            }
+            if !pane.label.is_empty() {
+                let label = escape_markup(&words::clip(&pane.label, 24));
+                let _ = writeln!(
+                    svg,
+                    "<text x=\"{}\" y=\"100\" text-anchor=\"end\" {FONT}>{label}</text>",
+                    width - 60
+                );
+            }
+            svg += "</svg>\n";
         }
-        svg += "</svg>\n";
-    }
-    let metres = 10f64.powf((size[0] / 3.0 / lens.zoom).log10().floor());
-    let _ = writeln!(
-        svg,
-        "<path d=\"M60 130h{:.0}\" stroke=\"{INK}\" stroke-width=\"6\"/>\n\
+        let metres = 10f64.powf((size[0] / 3.0 / lens.zoom).log10().floor());
+        let _ = writeln!(
+            svg,
+            "<path d=\"M60 130h{:.0}\" stroke=\"{INK}\" stroke-width=\"6\"/>\n\
          <text x=\"60\" y=\"100\" {FONT}>{}</text>\n</g>\n</svg>",
-        metres * lens.zoom,
-        Quantity::Length.show_short(metres),
-    );
-    svg
+            metres * lens.zoom,
+            Quantity::Length.show_short(metres),
+        );
+        svg
+    }
 }
 
 /// Where the body is that the pane marks. Of a pair, the smaller shows where they meet.

@@ -1,6 +1,6 @@
 //! The replay's player, and the page of `physlab view` that is all player.
 
-use super::html::POLICY;
+use super::head::{self, OPENING, POLICY};
 use crate::plots::replay::Player;
 use crate::words::escape_markup as escape;
 use crate::{Case, Status};
@@ -18,8 +18,7 @@ pub(super) const SCRIPT: &str = concat!(
 );
 /// The frames of all of a view's replays together.
 const VIEW_BYTES: usize = 12_000_000;
-const VIEW_OPENING: &str = "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-                            <meta name=\"generator\" content=\"physlab view\">\n";
+const GENERATOR: &str = "<meta name=\"generator\" content=\"physlab view\">\n";
 
 /// The element that holds a player's data. The player takes the place of the picture beside it.
 pub(super) fn data(player: &Player) -> String {
@@ -31,7 +30,6 @@ pub(super) fn data(player: &Player) -> String {
 
 /// A page that is all replay.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct View {
     /// Its heading.
     pub title: String,
@@ -92,15 +90,13 @@ impl View {
                 ),
             ),
         };
+        let style = [STYLE, include_str!("view.css")].concat();
         format!(
-            "{VIEW_OPENING}<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-             <meta http-equiv=\"Content-Security-Policy\" content=\"{policy}\">\n\
-             <link rel=\"icon\" href=\"data:,\">\n<title>{title}</title>\n<style>\n{STYLE}{page}</style>\n</head>\n\
-             <body class=\"view\">\n<header><h1>{title}</h1> <span>{about}</span></header>\n\
+            "{OPENING}{GENERATOR}{head}<body class=\"view\">\n<header><h1>{title}</h1> <span>{about}</span></header>\n\
              {notices}{player}<script>\n{SCRIPT}</script>\n{watch}</body>\n</html>\n",
             title = escape(&self.title),
             about = escape(&self.about),
-            page = include_str!("view.css"),
+            head = head::rest(&policy, &self.title, &style),
             player = player.unwrap_or_default(),
         )
     }
@@ -112,7 +108,7 @@ impl View {
 
     /// Whether a file that starts with these bytes is a page or a script of a view.
     pub fn has_drawn(opening: &[u8]) -> bool {
-        [VIEW_OPENING, "physlabVersion(\""]
+        [&format!("{OPENING}{GENERATOR}"), "physlabVersion(\""]
             .iter()
             .any(|ours| opening.starts_with(ours.as_bytes()))
     }

@@ -48,7 +48,11 @@ fn values_verdicts_and_names_can_be_read() {
     let pair = |cost| ["heap-shuffled", "aos"].map(|layout| case("pyramid", layout, cost));
     let (base, mut new) = (run(pair(1000.0).to_vec()), run(pair(123_456.0).to_vec()));
     new.cases[0].summary.note = "as `capacity: Grow` allows".into();
-    let page = file(&draw(&new, Some(&base)), "report.html").to_owned();
+    let page = file(
+        &draw(&new, Some(&crate::samples::baseline(&base))),
+        "report.html",
+    )
+    .to_owned();
     let mut browser = Chromium::start();
     browser.open(&page, 1280);
     let clipped =

@@ -369,7 +369,7 @@ fn the_change_from_a_baseline_is_shown() {
     let base = run(layouts([4000.0, 1000.0, 1500.0]));
     let mut cases = layouts([2000.0, 1200.0, 1500.0]);
     cases[2].summary.bytes = Some(200_000);
-    let drawn = draw(&run(cases), Some(&base));
+    let drawn = draw(&run(cases), Some(&crate::samples::baseline(&base)));
     let report = file(&drawn, "report.md");
     assert_says(
         report,
@@ -379,7 +379,10 @@ fn the_change_from_a_baseline_is_shown() {
     assert_says(report, "1 case regressed.** pyramid/hybrid: ");
     assert!(texts(file(&drawn, "plots/pyramid-baseline.svg")).contains(&"+20.0%".to_owned()));
 
-    let unrelated = draw(&run(vec![falling("soa", 10, 1.0)]), Some(&base));
+    let unrelated = draw(
+        &run(vec![falling("soa", 10, 1.0)]),
+        Some(&crate::samples::baseline(&base)),
+    );
     assert_says(
         file(&unrelated, "report.md"),
         "The baseline cannot be compared.",

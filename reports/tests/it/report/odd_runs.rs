@@ -115,7 +115,7 @@ fn any_figures_give_well_formed_plots() {
         new.cases
             .iter_mut()
             .for_each(|case| case.set_samples(&odd_case(&mut random).sample_means()));
-        let drawn = draw(&new, Some(&base));
+        let drawn = draw(&new, Some(&crate::samples::baseline(&base)));
         assert_says(file(&drawn, "report.html"), "</html>");
         for plot in drawn.iter().filter(|file| file.path.starts_with("plots/")) {
             assert!(!texts(&plot.text).is_empty(), "seed {seed}: {}", plot.path);

@@ -1,6 +1,6 @@
 //! The replay's player in a real browser, judged by the pixels that it draws.
 
-use physlab_reports::replay::{BodyState, CastState, JointState, Look, Outline, Part, Recorder};
+use physlab_reports::replay::{BodyState, Cast, JointState, Look, Outline, Part, Recorder};
 use physlab_reports::{Case, View, draw};
 use serde_json::{Value, json};
 
@@ -34,12 +34,12 @@ fn cart(speed: f32) -> Case {
     let mut recorder = Recorder::new(120, 60.0);
     for step in (0..=120).step_by(10) {
         let x = 6.0 + speed * step as f32 / 60.0;
-        let mut body = BodyState::from(ball(0, x, 0.5));
-        (body.member, body.velocity, body.pose.awake) = (7, [speed, 0.0], step < 120);
-        let mut cast = CastState::default();
+        let mut body = ball(0, x, 0.5);
+        (body.member, body.velocity, body.awake) = (7, [speed, 0.0], step < 120);
+        let mut cast = Cast::default();
         (cast.from, cast.to, cast.hit) = ([x, 1.2], [x, 2.0], true);
         recorder.casts([cast].into_iter());
-        assert!(recorder.full_frame(step, [body, floor().0], look));
+        assert!(recorder.frame(step, [body, floor().0], look));
         recorder.contacts([([FLOOR, 0], [x, 0.0])]);
         let mut joint = JointState::default();
         (joint.name, joint.kind, joint.bodies) = ("tow", "Rope", [None, Some(0)]);

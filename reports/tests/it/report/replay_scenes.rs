@@ -1,7 +1,7 @@
 //! Made-up cases for the replay.
 
 use physlab_reports::Case;
-use physlab_reports::replay::{BodyState, Look, Outline, Recorder, Role, Sighting};
+use physlab_reports::replay::{BodyState, Look, Outline, Recorder, Role};
 
 use super::runs::*;
 
@@ -9,13 +9,13 @@ pub const FLOOR: u64 = u64::MAX;
 
 /// A floor from x = −8 to 8, whose top is at y = 0.
 pub fn floor() -> (BodyState, Look) {
-    let pose = Sighting {
+    let pose = BodyState {
         role: Role::Static,
         ..ball(FLOOR, 0.0, 0.0)
     };
     let corners = vec![[-8.0, -1.0], [8.0, -1.0], [8.0, 0.0], [-8.0, 0.0]];
     (
-        pose.into(),
+        pose,
         Look {
             name: "floor".into(),
             outline: Outline::Points(corners),
@@ -31,13 +31,13 @@ pub fn one_falls(count: u32) -> Case {
     for step in 0..=600 {
         let seconds = step as f32 / 60.0;
         let balls = (0..count).map(|member| {
-            let mut body = BodyState::from(ball(
+            let mut body = ball(
                 member.into(),
                 14.0 * member as f32 / count as f32 - 7.0,
                 0.5,
-            ));
+            );
             if member == count - 1 {
-                (body.pose.x, body.pose.y) = (8.5, 0.5 - 5.0 * seconds * seconds);
+                (body.x, body.y) = (8.5, 0.5 - 5.0 * seconds * seconds);
             }
             body.member = member;
             body
@@ -50,7 +50,7 @@ pub fn one_falls(count: u32) -> Case {
             },
         };
         if recorder.wants(step) {
-            recorder.full_frame(step, balls.chain([floor().0]), look);
+            recorder.frame(step, balls.chain([floor().0]), look);
         }
     }
     let mut case = with_drift(case("fall", "soa", 1000.0), 500.0);

@@ -1,5 +1,5 @@
 use physlab_reports::draw;
-use physlab_reports::replay::{BodyState, Look, Outline, Recorder, Replay, Sighting};
+use physlab_reports::replay::{BodyState, Look, Outline, Recorder, Replay};
 
 use super::file;
 use super::replay_scenes::*;
@@ -10,7 +10,7 @@ use crate::samples::assert_says;
 fn swarm(count: u64, steps: u64) -> Replay {
     record(steps, "balls", |step| {
         let mut random = fastrand::Rng::with_seed(step);
-        (0..count).map(move |id| Sighting {
+        (0..count).map(move |id| BodyState {
             angle: random.f32() * 6.0 - 3.0,
             ..ball(id, random.f32() * 100.0, random.f32() * 100.0)
         })
@@ -174,11 +174,11 @@ fn the_member_that_failed_is_kept_when_a_crowd_is_thinned() {
     let mut case = one_falls(1);
     let mut recorder = Recorder::new(1, 60.0);
     let crowd = (0..60_000).map(|id| {
-        let mut body = BodyState::from(ball(id, id as f32, 0.0));
+        let mut body = ball(id, id as f32, 0.0);
         (body.member, body.essential) = (id as u32, id % 10_000 == 1);
         body
     });
-    recorder.full_frame(1, crowd, |_| Look {
+    recorder.frame(1, crowd, |_| Look {
         name: "balls".into(),
         outline: Outline::Circle(0.5),
     });

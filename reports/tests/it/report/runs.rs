@@ -1,6 +1,6 @@
 //! Made-up sweeps.
 
-use physlab_reports::replay::{Look, Outline, Recorder, Replay, Role, Sighting};
+use physlab_reports::replay::{BodyState, Look, Outline, Recorder, Replay, Role};
 use physlab_reports::{Cache, Case, Hash, Run, Status, Unit};
 
 use crate::samples;
@@ -120,12 +120,12 @@ pub fn wide_sweep() -> Run {
 }
 
 /// Records `bodies(step)`, which are balls of radius 0.5 named `name`, over a floor that is made last.
-pub fn record<B: Iterator<Item = Sighting>>(
+pub fn record<B: Iterator<Item = BodyState>>(
     steps: u64,
     name: &str,
     bodies: impl Fn(u64) -> B,
 ) -> Replay {
-    let floor = Sighting {
+    let floor = BodyState {
         role: Role::Static,
         ..ball(u64::MAX, 0.0, 0.0)
     };
@@ -148,14 +148,13 @@ pub fn record<B: Iterator<Item = Sighting>>(
     recorder.finish()
 }
 
-pub fn ball(id: u64, x: f32, y: f32) -> Sighting {
-    Sighting {
+pub fn ball(id: u64, x: f32, y: f32) -> BodyState {
+    BodyState {
         id,
-        role: Role::Dynamic,
         x,
         y,
-        angle: 0.0,
         awake: true,
+        ..BodyState::default()
     }
 }
 
