@@ -11,7 +11,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod crates;
+mod boxes;
 mod error;
 mod files;
 mod geometry;
@@ -55,15 +55,15 @@ pub fn import(path: &Path, options: &Options) -> Result<Imported, Error> {
         Some(_) => return Err(fail(Problem::OtherFormat)),
         None => return Err(fail(Problem::CutOff)),
     };
-    let crates = crates::plan(&level);
-    if let Some(crates) = &crates {
+    let boxes = boxes::plan(&level);
+    if let Some(boxes) = &boxes {
         level.summary.push(format!(
             "nothing in it moves, so {} crates are dropped into it; the parameter `count` sets how many",
-            crates.count
+            boxes.count
         ));
     }
     let source = path.file_name().unwrap_or_default().to_string_lossy();
-    let scenario = write::scenario(&source, &level, crates.as_ref());
+    let scenario = write::scenario(&source, &level, boxes.as_ref());
     limits::check(scenario.len(), &limits::SCENARIO_BYTES).map_err(fail)?;
     ScenarioFile::parse("the imported scenario", scenario.as_bytes())
         .and_then(|file| file.resolve(&Overrides::default()))

@@ -3,6 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+pub const CUSTOM_PROPERTIES: &str = "custom properties";
+pub const UNKNOWN_TILES: &str = "tiles that their tileset does not have";
+
 /// Something of the file that the scenario lacks, or has only roughly.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -1,8 +1,9 @@
 //! Makes shapes that every engine accepts out of what people draw.
 
+use glam::{DVec2, dvec2};
 use physlab_scenarios::engine::{self, Compound, Figure, Vec2};
 
-use crate::geometry::{self, Point, ZERO, point, rounded};
+use crate::geometry::{self, as_written, measure, rounded};
 use crate::losses::Losses;
 
 /// Box2D takes no edge shorter than 5 mm, and no corner that stands out by less.
@@ -11,27 +12,29 @@ const SHORTEST_EDGE: f64 = 0.0051;
 const SAME_POINT: f64 = 1e-5;
 const TOO_SMALL: &str = "shapes of no size";
 
+/// A shape as a scenario spells it. The engine's own no longer knows that it was a box, and is too
+/// coarse to tell whether two tiles meet.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
     Circle {
         radius: f64,
     },
     Box {
-        size: Point,
+        size: DVec2,
     },
     Capsule {
-        ends: [Point; 2],
+        ends: [DVec2; 2],
         radius: f64,
     },
     Segment {
-        ends: [Point; 2],
+        ends: [DVec2; 2],
     },
     /// Convex, of 8 points at most.
-    Polygon(Vec<Point>),
-    Outline(Vec<Point>),
+    Polygon(Vec<DVec2>),
+    Outline(Vec<DVec2>),
     /// Solid from both sides.
     Chain {
-        points: Vec<Point>,
+        points: Vec<DVec2>,
         closed: bool,
     },
 }
@@ -40,13 +43,15 @@ impl Shape {
     /// The engine's form of a convex shape without round ends.
     pub fn convex(&self) -> Option<engine::Shape> {
         match self {
-            Self::Circle { radius } => engine::Shape::circle(rounded(*radius) as f32).ok(),
+            Self::Circle { radius } => engine::Shape::circle(measure(*radius)).ok(),
             Self::Box { size } => {
-                let Vec2 { x, y } = size.as_written();
+                let Vec2 { x, y } = as_written(*size);
                 engine::Shape::rectangle(x, y).ok()
             }
-            Self::Polygon(points) => engine::Shape::polygon(&as_written(points)).ok(),
-            _ => None,
+            Self::Polygon(points) => engine::Shape::polygon(&all_as_written(points)).ok(),
+            Self::Capsule { .. } | Self::Segment { .. } | Self::Outline(_) | Self::Chain { .. } => {
+                None
+            }
         }
     }
 
@@ -59,18 +64,21 @@ impl Shape {
             Self::Polygon(points) | Self::Outline(points) | Self::Chain { points, .. } => {
                 points.len()
             }
-            _ => 1,
+            Self::Circle { .. }
+            | Self::Box { .. }
+            | Self::Capsule { .. }
+            | Self::Segment { .. } => 1,
         }
     }
 
     /// Points along its boundary, and whether the last joins the first.
-    pub fn boundary(&self) -> (Vec<Point>, bool) {
-        let around = |centres: &[Point], radius: f64| -> Vec<Point> {
+    pub fn boundary(&self) -> (Vec<DVec2>, bool) {
+        let around = |centres: &[DVec2], radius: f64| -> Vec<DVec2> {
             let ring = |&centre| geometry::unit_circle(16).map(move |unit| centre + unit * radius);
             geometry::hull(&centres.iter().flat_map(ring).collect::<Vec<_>>())
         };
         match self {
-            Self::Circle { radius } => (around(&[ZERO], *radius), true),
+            Self::Circle { radius } => (around(&[DVec2::ZERO], *radius), true),
             Self::Box { size } => (corners(*size).to_vec(), true),
             Self::Capsule { ends, radius } => (around(ends, *radius), true),
             Self::Segment { ends } => (ends.to_vec(), false),
@@ -81,8 +89,8 @@ impl Shape {
 }
 
 /// Of a box around the origin, counter-clockwise.
-pub fn corners(size: Point) -> [Point; 4] {
-    [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(|(x, y)| point(x * size.x, y * size.y))
+pub fn corners(size: DVec2) -> [DVec2; 4] {
+    [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(|(x, y)| dvec2(x, y) * size)
 }
 
 /// A circle or a box, unless it has no size.
@@ -93,7 +101,7 @@ pub fn sized(shape: Shape, losses: &mut Losses) -> Option<Shape> {
 }
 
 /// A filled polygon. Only a body that is not dynamic can have a chain.
-pub fn polygon(points: &[Point], dynamic: bool, losses: &mut Losses) -> Vec<Shape> {
+pub fn polygon(points: &[DVec2], dynamic: bool, losses: &mut Losses) -> Vec<Shape> {
     let points = straightened(welded(points, true, losses), losses);
     if let Some(shape) = filled(&points) {
         return vec![shape];
@@ -117,7 +125,7 @@ pub fn polygon(points: &[Point], dynamic: bool, losses: &mut Losses) -> Vec<Shap
 }
 
 /// A line through the points. It is closed, too, if it ends where it starts.
-pub fn line(points: &[Point], closed: bool, dynamic: bool, losses: &mut Losses) -> Vec<Shape> {
+pub fn line(points: &[DVec2], closed: bool, dynamic: bool, losses: &mut Losses) -> Vec<Shape> {
     let returns =
         matches!(points, [first, _, _, .., last] if (*first - *last).length() < SHORTEST_EDGE);
     let closed = closed || returns;
@@ -139,12 +147,12 @@ pub fn line(points: &[Point], closed: bool, dynamic: bool, losses: &mut Losses) 
 }
 
 /// The simplest shape that fills a polygon which does not cross itself.
-fn filled(points: &[Point]) -> Option<Shape> {
+fn filled(points: &[DVec2]) -> Option<Shape> {
     let [low, high] = geometry::bounds(points.iter().copied())?;
     let convex = Shape::Polygon(points.to_vec());
     if convex.convex().is_some() {
         let size = high - low;
-        let has = |corner: &Point| {
+        let has = |corner: &DVec2| {
             points
                 .iter()
                 .any(|point| (*point - *corner).length() < SAME_POINT)
@@ -152,20 +160,20 @@ fn filled(points: &[Point]) -> Option<Shape> {
         let is_box = points.len() == 4 && corners(size).iter().all(has);
         return Some(if is_box { Shape::Box { size } } else { convex });
     }
-    let outline = engine::Part::new(Figure::Outline(as_written(points)));
+    let outline = engine::Part::new(Figure::Outline(all_as_written(points)));
     Compound::new(vec![outline]).ok()?;
     Some(Shape::Outline(points.to_vec()))
 }
 
 /// Without the points that are too near the one before.
-fn welded(points: &[Point], closed: bool, losses: &mut Losses) -> Vec<Point> {
+fn welded(points: &[DVec2], closed: bool, losses: &mut Losses) -> Vec<DVec2> {
     let mut moved = false;
-    let mut merges = |a: Point, b: Point| {
+    let mut merges = |a: DVec2, b: DVec2| {
         let gap = (a - b).length();
         moved |= (SAME_POINT..SHORTEST_EDGE).contains(&gap);
         gap < SHORTEST_EDGE
     };
-    let mut points: Vec<Point> = points.iter().map(|point| point.rounded()).collect();
+    let mut points: Vec<DVec2> = points.iter().map(|point| point.map(rounded)).collect();
     points.dedup_by(|next, kept| merges(*next, *kept));
     while closed && matches!(points[..], [first, .., last] if merges(first, last)) {
         points.pop();
@@ -178,7 +186,7 @@ fn welded(points: &[Point], closed: bool, losses: &mut Losses) -> Vec<Point> {
 }
 
 /// Without the corners that are nearly straight.
-fn straightened(mut points: Vec<Point>, losses: &mut Losses) -> Vec<Point> {
+fn straightened(mut points: Vec<DVec2>, losses: &mut Losses) -> Vec<DVec2> {
     let mut moved = false;
     loop {
         let count = points.len();
@@ -190,7 +198,7 @@ fn straightened(mut points: Vec<Point>, losses: &mut Losses) -> Vec<Point> {
                 points[after] - points[before],
                 points[index] - points[before],
             );
-            let height = chord.cross(corner).abs() / chord.length();
+            let height = chord.perp_dot(corner).abs() / chord.length();
             let is_between = (0.0..=chord.dot(chord)).contains(&chord.dot(corner));
             // Neighbours never go in one pass, so that a fine curve is thinned evenly.
             if height < SHORTEST_EDGE && is_between && keep[before] && keep[after] && left > 2 {
@@ -210,6 +218,6 @@ fn straightened(mut points: Vec<Point>, losses: &mut Losses) -> Vec<Point> {
     }
 }
 
-fn as_written(points: &[Point]) -> Vec<Vec2> {
-    points.iter().map(|point| point.as_written()).collect()
+fn all_as_written(points: &[DVec2]) -> Vec<Vec2> {
+    points.iter().copied().map(as_written).collect()
 }

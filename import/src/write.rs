@@ -3,18 +3,21 @@
 use std::collections::HashMap;
 use std::fmt::Display;
 
-use physlab_scenarios::engine::BodyKind;
+use glam::{DVec2, dvec2};
+use physlab_scenarios::engine::{
+    BodyDef, BodyKind, JointDef, JointKind, Mass, Motor, Settings, Spring, Vec2,
+};
 
-use crate::crates::{Block, Crates};
-use crate::geometry::{Point, ZERO, point, rounded};
-use crate::level::{Body, Joint, JointKind, Level, Material, Part};
+use crate::boxes::{Block, Boxes};
+use crate::geometry::{as_written, measure, rounded};
+use crate::level::{Body, Joint, Level, Material, Part};
 use crate::shapes::Shape;
 
 /// The first line starts so, and ends with a checksum of the rest.
 const MARK: &str =
     "// Written by `physlab import`, which replaces it unless it is edited. Checksum: ";
 const STEPS: u32 = 600;
-/// In radians a second. Crates that did not turn would land in neat columns and sleep at once.
+/// In radians a second. Boxes that did not turn would land in neat columns and sleep at once.
 const SPIN: f32 = 2.0;
 
 /// Whether `text` is a scenario just as an import wrote it, but for its line ends.
@@ -33,7 +36,7 @@ fn checksum(text: &str) -> String {
     format!("{:08x}", crc.sum())
 }
 
-pub fn scenario(source: &str, level: &Level, crates: Option<&Crates>) -> String {
+pub fn scenario(source: &str, level: &Level, boxes: Option<&Boxes>) -> String {
     let mut lines = vec![
         "// To add to it, write a scenario of your own that has an `Include` of this file."
             .to_owned(),
@@ -52,13 +55,13 @@ pub fn scenario(source: &str, level: &Level, crates: Option<&Crates>) -> String 
         "    about: {},",
         quoted(&format!("Imported from {source}."))
     ));
-    lines.extend(crates.map(|crates| format!("    params: {{ \"count\": {} }},", crates.count)));
+    lines.extend(boxes.map(|boxes| format!("    params: {{ \"count\": {} }},", boxes.count)));
     lines.push(format!("    steps: {STEPS},"));
     lines.extend(world(level).map(|world| format!("    world: {world},")));
     lines.push("    bodies: [".into());
     let mut entries: Vec<String> = level.bodies.iter().map(body).collect();
     entries.extend(joints(level));
-    entries.extend(crates.map(grids).unwrap_or_default());
+    entries.extend(boxes.map(grids).unwrap_or_default());
     lines.extend(entries.iter().map(|entry| format!("        {entry}")));
     lines.push("    ],\n)\n".into());
     let text = lines.join("\n");
@@ -70,16 +73,15 @@ fn quoted(text: &str) -> String {
     format!("{text:?}")
 }
 
-/// A length or an angle.
-fn measure(number: f64) -> f32 {
-    rounded(number) as f32
+fn vector(Vec2 { x, y }: Vec2) -> String {
+    format!("({x}, {y})")
 }
 
-fn pair(point: Point) -> String {
-    format!("({}, {})", measure(point.x), measure(point.y))
+fn pair(point: DVec2) -> String {
+    vector(as_written(point))
 }
 
-fn list(points: &[Point]) -> String {
+fn list(points: &[DVec2]) -> String {
     let points: Vec<String> = points.iter().copied().map(pair).collect();
     format!("[{}]", points.join(", "))
 }
@@ -105,12 +107,8 @@ impl Fields {
         self.maybe(name, (value != default).then_some(value))
     }
 
-    fn number(&mut self, name: &str, value: f64, default: f64) -> &mut Self {
-        self.unless(name, value as f32, default as f32)
-    }
-
-    fn pose(&mut self, position: Point, angle: f64) -> &mut Self {
-        self.unless("position", pair(position), pair(ZERO))
+    fn pose(&mut self, position: DVec2, angle: f64) -> &mut Self {
+        self.unless("position", pair(position), pair(DVec2::ZERO))
             .unless("angle", measure(angle), 0.0)
     }
 
@@ -118,12 +116,16 @@ impl Fields {
     fn material(&mut self, material: &Material, base: &Material, weighed: bool) -> &mut Self {
         let bits = |bits: u32| format!("{bits:#x}");
         if weighed {
-            self.number("density", material.density, base.density);
+            self.unless("density", material.density, base.density);
         }
-        self.number("friction", material.friction, base.friction)
-            .number("restitution", material.restitution, base.restitution)
-            .unless("layer", bits(material.layer), bits(base.layer))
-            .unless("mask", bits(material.mask), bits(base.mask))
+        self.unless("friction", material.friction, base.friction)
+            .unless("restitution", material.restitution, base.restitution)
+            .unless(
+                "layer",
+                bits(material.filter.layer),
+                bits(base.filter.layer),
+            )
+            .unless("mask", bits(material.filter.mask), bits(base.filter.mask))
             .unless("sensor", material.sensor, base.sensor)
     }
 
@@ -133,13 +135,13 @@ impl Fields {
 }
 
 fn world(level: &Level) -> Option<String> {
-    let default = Level::default();
+    let (settings, default) = (level.settings, Settings::default());
     let mut fields = Fields::default();
     fields
-        .unless("gravity", pair(level.gravity), pair(default.gravity))
-        .number("hz", level.hz, default.hz)
-        .unless("sleep", level.sleep, default.sleep)
-        .unless("continuous", level.continuous, default.continuous);
+        .unless("gravity", vector(settings.gravity), vector(default.gravity))
+        .unless("hz", settings.hz, default.hz)
+        .unless("sleep", settings.sleep, default.sleep)
+        .unless("continuous", level.continuous, false);
     (!fields.0.is_empty()).then(|| fields.record())
 }
 
@@ -178,36 +180,66 @@ fn comment(part: &Part) -> String {
 }
 
 fn body(body: &Body) -> String {
-    let weighed = body.kind == BodyKind::Dynamic && body.mass.is_none();
+    let BodyDef {
+        kind,
+        velocity,
+        spin,
+        mass,
+        center,
+        inertia,
+        linear_damping,
+        angular_damping,
+        gravity_scale,
+        fixed_rotation,
+        collision_group,
+        asleep,
+        bullet,
+        // The body and its parts have these.
+        position: _,
+        rotation: _,
+        shape: _,
+        friction: _,
+        restitution: _,
+        filter: _,
+        sensor: _,
+        // No level has these.
+        extra_iterations: _,
+        user: _,
+    } = body.def;
+    let mass = match mass {
+        Mass::Total(mass) => Some(mass),
+        Mass::Density(_) => None,
+    };
+    let weighed = kind == BodyKind::Dynamic && mass.is_none();
     // What most parts share stands once, on the body, which cannot have a density of 0.
     let middle = body.parts.get(body.parts.len() / 2);
-    let mut base = middle.map_or(Material::DEFAULT, |part| part.material);
+    let mut base = middle.map(|part| part.material).unwrap_or_default();
     if base.density == 0.0 {
-        base.density = Material::DEFAULT.density;
+        base.density = Material::default().density;
     }
     let alone = match &body.parts[..] {
-        [part] if part.position.rounded() == ZERO && part.angle == 0.0 => Some(part),
+        [part] if part.position.map(rounded) == DVec2::ZERO && part.angle == 0.0 => Some(part),
         _ => None,
     };
     let mut fields = Fields::default();
     fields
         .put("name", quoted(&body.name))
-        .unless("kind", format!("{:?}", body.kind), "Dynamic".into())
+        .unless("kind", format!("{kind:?}"), "Dynamic".into())
         .maybe("shape", alone.map(|part| shape(&part.shape)))
         .pose(body.position, body.angle)
-        .unless("velocity", pair(body.velocity), pair(ZERO))
-        .unless("spin", measure(body.spin), 0.0)
-        .maybe("mass", body.mass.map(|mass| mass as f32))
-        .maybe("center", body.center.map(pair))
-        .maybe("inertia", body.inertia.map(|inertia| inertia as f32))
-        .material(&base, &Material::DEFAULT, weighed)
-        .number("linear_damping", body.linear_damping, 0.0)
-        .number("angular_damping", body.angular_damping, 0.0)
-        .number("gravity_scale", body.gravity_scale, 1.0)
-        .unless("fixed_rotation", body.fixed_rotation, false)
-        .unless("collision_group", body.collision_group, 0)
-        .unless("asleep", body.asleep, false)
-        .unless("bullet", body.bullet, false);
+        .unless("velocity", vector(velocity), pair(DVec2::ZERO))
+        .unless("spin", spin, 0.0)
+        .maybe("mass", mass)
+        .maybe("center", center.map(vector))
+        .maybe("inertia", inertia)
+        .material(&base, &Material::default(), weighed)
+        .unless("linear_damping", linear_damping, 0.0)
+        .unless("angular_damping", angular_damping, 0.0)
+        .unless("gravity_scale", gravity_scale, 1.0)
+        .unless("fixed_rotation", fixed_rotation, false)
+        .unless("collision_group", collision_group, 0)
+        .unless("asleep", asleep, false)
+        .unless("bullet", bullet, false);
     if alone.is_none() {
         let line = |part: &Part| {
             let mut fields = Fields::default();
@@ -249,71 +281,91 @@ fn joints(level: &Level) -> Vec<String> {
 }
 
 fn joint(joint: &Joint, bodies: &[String]) -> String {
-    let [at, at_b] = joint.anchors.map(pair);
-    let apart = (joint.anchors[1] - joint.anchors[0]).length() > 1e-4;
+    let JointDef {
+        kind,
+        anchor_a,
+        anchor_b,
+        limits,
+        spring,
+        motor,
+        collide,
+        reference: _,
+    } = joint.def;
+    let [at, at_b] = [anchor_a, anchor_b].map(vector);
+    let apart = (anchor_b - anchor_a).length() > 1e-4;
     let mut fields = Fields::default();
     fields
         .put("name", quoted(&joint.name))
         .put("a", &bodies[joint.bodies[0]])
         .put("b", &bodies[joint.bodies[1]]);
-    match joint.kind {
-        JointKind::Distance { length } | JointKind::Rope { length } => fields
-            .put("from", at)
-            .put("to", at_b)
-            .put("length", measure(length)),
-        _ => fields.put("at", at).maybe("at_b", apart.then_some(at_b)),
+    match kind {
+        JointKind::Distance { length } | JointKind::Rope { length } => {
+            fields.put("from", at).put("to", at_b).put("length", length)
+        }
+        JointKind::Revolute
+        | JointKind::Prismatic { .. }
+        | JointKind::Wheel { .. }
+        | JointKind::Weld => fields.put("at", at).maybe("at_b", apart.then_some(at_b)),
     };
-    let (kind, fields) = match joint.kind {
-        JointKind::Revolute { angle } => ("Revolute", fields.unless("angle", measure(angle), 0.0)),
-        JointKind::Prismatic { axis } => ("Prismatic", fields.put("axis", pair(axis))),
-        JointKind::Wheel { axis } => ("Wheel", fields.put("axis", pair(axis))),
+    let (kind, fields) = match kind {
+        JointKind::Revolute => (
+            "Revolute",
+            fields.unless("angle", measure(joint.angle), 0.0),
+        ),
+        JointKind::Prismatic { axis } => ("Prismatic", fields.put("axis", vector(axis))),
+        JointKind::Wheel { axis } => ("Wheel", fields.put("axis", vector(axis))),
         JointKind::Distance { .. } => ("Distance", &mut fields),
         JointKind::Rope { .. } => ("Rope", &mut fields),
         JointKind::Weld => ("Weld", &mut fields),
     };
-    let limits = joint.limits.map(|[x, y]| pair(Point { x, y }));
-    let spring = joint.spring.map(|spring| {
-        Fields::default()
-            .put("hz", spring.hz as f32)
-            .put("damping", spring.damping as f32)
-            .unless("target", measure(spring.target), 0.0)
-            .record()
-    });
-    let motor = (joint.motor)
-        .map(|motor| format!("(speed: {}, max: {})", motor.speed as f32, motor.max as f32));
+    let limits = limits.map(|(low, high)| format!("({low}, {high})"));
+    let spring = spring.map(
+        |Spring {
+             hz,
+             damping,
+             target,
+         }| {
+            Fields::default()
+                .put("hz", hz)
+                .put("damping", damping)
+                .unless("target", target, 0.0)
+                .record()
+        },
+    );
+    let motor = motor.map(|Motor { speed, max }| format!("(speed: {speed}, max: {max})"));
     fields
         .maybe("limits", limits)
         .maybe("spring", spring)
         .maybe("motor", motor)
-        .unless("collide", joint.collide, false);
+        .unless("collide", collide, false);
     format!("{kind}{},", fields.record())
 }
 
-/// A grid for each block. Those inside the level share the crates by their room, and fill downwards.
-fn grids(crates: &Crates) -> Vec<String> {
+/// A grid for each block. Those inside the level share the boxes by their room, and fill downwards.
+fn grids(boxes: &Boxes) -> Vec<String> {
     let grid = |count: String, block: &Block, rise: f64| {
-        let size = point(crates.side, crates.side);
+        let size = dvec2(boxes.side, boxes.side);
         let body = Fields::default()
             .put("name", quoted("crates"))
             .put("shape", shape(&Shape::Box { size }))
             .pose(block.start, 0.0)
             .put("spin", SPIN)
-            .unless("layer", crates.layer, Material::DEFAULT.layer)
+            .unless("layer", boxes.layer, Material::default().filter.layer)
             .record();
         let grid = Fields::default()
             .put("count", quoted(&count))
             .put("columns", block.columns)
-            .put("spacing", pair(point(1.0, rise) * crates.spacing))
-            .put("jitter", measure(crates.jitter))
+            .put("spacing", pair(dvec2(1.0, rise) * boxes.spacing))
+            .put("jitter", measure(boxes.jitter))
             .put("body", body)
             .record();
         format!("Grid{grid},")
     };
-    let room: usize = crates.inside.iter().map(|block| block.room).sum();
+    let room: usize = boxes.inside.iter().map(|block| block.room).sum();
     let share = |cells: usize| format!("floor(min($count, {room}) * {cells} / {room})");
     let note = "// The open spaces of the level share the crates, and those that find no room fall from above it.";
     let (mut entries, mut before) = (vec![note.to_owned()], 0);
-    for block in &crates.inside {
+    for block in &boxes.inside {
         let count = match before {
             0 => share(block.room),
             _ => format!("{} - {}", share(before + block.room), share(before)),
@@ -321,6 +373,6 @@ fn grids(crates: &Crates) -> Vec<String> {
         entries.push(grid(count, block, -1.0));
         before += block.room;
     }
-    entries.push(grid(format!("max(0, $count - {room})"), &crates.above, 1.0));
+    entries.push(grid(format!("max(0, $count - {room})"), &boxes.above, 1.0));
     entries
 }

@@ -41,7 +41,7 @@ const CRATES: [Crate; 5] = [
     },
     Crate {
         folder: "import",
-        layers: "error limits files geometry losses shapes level crates write options rube tmx",
+        layers: "error limits files geometry losses shapes level boxes write options rube tmx",
         exceptions: &[],
     },
     Crate {

@@ -1,14 +1,15 @@
 //! Bodies, with their fixtures and their mass.
 
-use physlab_scenarios::engine::BodyKind;
+use glam::{DVec2, dvec2};
+use physlab_scenarios::engine::{BodyKind, Filter, Mass};
 
 use super::filters::Filters;
-use super::{CUSTOM_PROPERTIES, json};
+use super::json;
 use crate::Problem;
-use crate::geometry::{self, Point, ZERO, point};
+use crate::geometry::{self, as_written, measure};
 use crate::level::{Body, Material, Part};
 use crate::limits::{self, Tally};
-use crate::losses::Losses;
+use crate::losses::{CUSTOM_PROPERTIES, Losses};
 use crate::shapes::{self, Shape};
 
 /// A saved mass within this share of the computed one was computed too, and is not written.
@@ -42,7 +43,7 @@ pub fn convert(
     };
     let mut body = Body::new(name, kind, losses);
     body.position = saved.position.point();
-    body.angle = saved.angle.0;
+    body.angle = saved.angle.wide();
     let fixtures = saved.fixture.as_deref().unwrap_or_default();
     for fixture in fixtures {
         for part in parts(fixture, filters, kind == BodyKind::Dynamic, losses)? {
@@ -50,20 +51,20 @@ pub fn convert(
             body.parts.push(part);
         }
     }
-    body.collision_group = filters.collision_group(fixtures, losses);
+    body.def.collision_group = filters.collision_group(fixtures, losses);
     losses.dropped(saved.custom_properties.len(), CUSTOM_PROPERTIES);
     if kind != BodyKind::Static {
-        body.velocity = saved.linear_velocity.point();
-        body.spin = saved.angular_velocity.0;
+        body.def.velocity = as_written(saved.linear_velocity.point());
+        body.def.spin = measure(saved.angular_velocity.wide());
     }
     if kind == BodyKind::Dynamic {
-        body.linear_damping = saved.linear_damping.0;
-        body.angular_damping = saved.angular_damping.0;
-        body.gravity_scale = saved.gravity_scale.map_or(1.0, |scale| scale.0);
-        body.fixed_rotation = saved.fixed_rotation;
-        body.bullet = saved.bullet;
+        body.def.linear_damping = saved.linear_damping.0;
+        body.def.angular_damping = saved.angular_damping.0;
+        body.def.gravity_scale = saved.gravity_scale.map_or(1.0, |scale| scale.0);
+        body.def.fixed_rotation = saved.fixed_rotation;
+        body.def.bullet = saved.bullet;
         let restless = saved.allow_sleep == Some(false);
-        body.asleep = world_sleeps && !saved.awake && !restless;
+        body.def.asleep = world_sleeps && !saved.awake && !restless;
         losses.approximated(
             usize::from(world_sleeps && restless),
             "bodies that never sleep, by ones that may",
@@ -79,12 +80,12 @@ fn parts(
     dynamic: bool,
     losses: &mut Losses,
 ) -> Result<Vec<Part>, Problem> {
-    let mut position = ZERO;
+    let mut position = DVec2::ZERO;
     let shapes = if let Some(circle) = &fixture.circle {
         position = circle.center.point();
         Vec::from_iter(shapes::sized(
             Shape::Circle {
-                radius: circle.radius.0,
+                radius: circle.radius.wide(),
             },
             losses,
         ))
@@ -116,8 +117,10 @@ fn parts(
         density: fixture.density.0,
         friction: fixture.friction.0,
         restitution: fixture.restitution.0,
-        layer: filters.layer(fixture),
-        mask: filters.mask(fixture),
+        filter: Filter {
+            layer: filters.layer(fixture),
+            mask: filters.mask(fixture),
+        },
         sensor: fixture.sensor,
     };
     let mut parts: Vec<Part> = (shapes.into_iter())
@@ -129,7 +132,7 @@ fn parts(
     Ok(parts)
 }
 
-fn vertices(path: &json::Path) -> Result<Vec<Point>, Problem> {
+fn vertices(path: &json::Path) -> Result<Vec<DVec2>, Problem> {
     let json::Vertices { x, y } = &path.vertices;
     if x.len() != y.len() {
         let (x, y) = (x.len(), y.len());
@@ -137,14 +140,17 @@ fn vertices(path: &json::Path) -> Result<Vec<Point>, Problem> {
             "has a fixture with {x} values of x and {y} of y"
         )));
     }
-    Ok(x.iter().zip(y).map(|(x, y)| point(x.0, y.0)).collect())
+    Ok(x.iter()
+        .zip(y)
+        .map(|(x, y)| dvec2(x.wide(), y.wide()))
+        .collect())
 }
 
 /// A mass, its centre, and its inertia about the body's origin, as Box2D 2 keeps them.
 #[derive(Clone, Copy, Default)]
 struct MassData {
     mass: f64,
-    center: Point,
+    center: DVec2,
     inertia: f64,
 }
 
@@ -160,16 +166,16 @@ impl MassData {
                 shape => vec![shape.clone()],
             };
             for shape in pieces.iter().filter_map(Shape::convex) {
-                let mass = part.material.density * f64::from(shape.area());
+                let mass = f64::from(part.material.density) * f64::from(shape.area());
                 let center =
-                    part.position + point(shape.centroid().x.into(), shape.centroid().y.into());
+                    part.position + dvec2(shape.centroid().x.into(), shape.centroid().y.into());
                 sum.mass += mass;
-                sum.center = sum.center + center * mass;
+                sum.center += center * mass;
                 sum.inertia += mass * (f64::from(shape.inertia_per_mass()) + center.dot(center));
             }
         }
         if sum.mass > 0.0 {
-            sum.center = sum.center * (1.0 / sum.mass);
+            sum.center *= 1.0 / sum.mass;
         }
         sum
     }
@@ -192,16 +198,16 @@ impl MassData {
 fn weigh(body: &mut Body, saved: &json::Body, losses: &mut Losses) {
     let computed = MassData::of(&body.parts);
     let mut wanted = saved.mass.map_or(computed, |mass| MassData {
-        mass: mass.0,
+        mass: mass.wide(),
         center: saved.center.point(),
-        inertia: saved.inertia.0,
+        inertia: saved.inertia.wide(),
     });
     if wanted.mass <= 0.0 {
         wanted.mass = 1.0;
     }
     // Nothing can turn a body without inertia.
-    body.fixed_rotation |= wanted.inertia <= 0.0;
-    if computed.mass > 0.0 && computed.matches(&wanted, !body.fixed_rotation) {
+    body.def.fixed_rotation |= wanted.inertia <= 0.0;
+    if computed.mass > 0.0 && computed.matches(&wanted, !body.def.fixed_rotation) {
         return;
     }
     let mut inertia = wanted.central_inertia();
@@ -209,11 +215,11 @@ fn weigh(body: &mut Body, saved: &json::Body, losses: &mut Losses) {
         // Any value will do for a body that does not turn.
         inertia = wanted.mass;
         losses.approximated(
-            usize::from(!body.fixed_rotation),
+            usize::from(!body.def.fixed_rotation),
             "bodies whose inertia is impossible for their centre of mass, by a ring's of radius 1 m",
         );
     }
-    body.mass = Some(wanted.mass);
-    body.center = Some(wanted.center);
-    body.inertia = Some(inertia);
+    body.def.mass = Mass::Total(wanted.mass as f32);
+    body.def.center = Some(as_written(wanted.center));
+    body.def.inertia = Some(inertia as f32);
 }

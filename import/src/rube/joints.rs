@@ -3,11 +3,14 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::{CUSTOM_PROPERTIES, json};
+use glam::DVec2;
+use physlab_scenarios::engine::{JointDef, JointKind, Motor, Spring, Vec2};
+
+use super::json;
 use crate::Problem;
-use crate::geometry::{Point, point, wrapped};
-use crate::level::{Body, Joint, JointKind, Motor, Spring, group_name};
-use crate::losses::Losses;
+use crate::geometry::{as_written, measure, wrapped};
+use crate::level::{Body, Joint, group_name};
+use crate::losses::{CUSTOM_PROPERTIES, Losses};
 
 /// A joint's angle wraps at half a turn, and Box2D 3 takes no limit nearer to that than this.
 const WIDEST_LIMIT: f64 = 0.99 * PI - 1e-4;
@@ -43,8 +46,8 @@ pub fn convert(
         return Ok(None);
     }
     let (body_a, body_b) = (&bodies[a], &bodies[b]);
-    let angle = body_b.angle - body_a.angle - saved.ref_angle.0;
-    let limits = [saved.lower_limit.0, saved.upper_limit.0];
+    let angle = body_b.angle - body_a.angle - saved.ref_angle.wide();
+    let limits = [saved.lower_limit.wide(), saved.upper_limit.wide()];
     let motor = |max: json::Float| {
         saved.enable_motor.then_some(Motor {
             speed: saved.motor_speed.0,
@@ -56,6 +59,10 @@ pub fn convert(
         damping: saved.damping_ratio.0,
         target: 0.0,
     });
+    let anchors = [
+        body_a.to_world(saved.anchor_a.point()),
+        body_b.to_world(saved.anchor_b.point()),
+    ];
     let mut joint = Joint {
         name: group_name(
             if saved.name.is_empty() {
@@ -65,16 +72,14 @@ pub fn convert(
             },
             losses,
         ),
-        kind: JointKind::Weld,
         bodies: [a, b],
-        anchors: [
-            body_a.to_world(saved.anchor_a.point()),
-            body_b.to_world(saved.anchor_b.point()),
-        ],
-        limits: None,
-        spring: None,
-        motor: None,
-        collide: saved.collide_connected,
+        def: JointDef {
+            anchor_a: as_written(anchors[0]),
+            anchor_b: as_written(anchors[1]),
+            collide: saved.collide_connected,
+            ..JointDef::new(JointKind::Weld)
+        },
+        angle: 0.0,
     };
     let limits = saved
         .enable_limit
@@ -82,39 +87,39 @@ pub fn convert(
     match saved.kind.as_str() {
         "revolute" => {
             hinge(&mut joint, angle, limits, losses);
-            joint.motor = motor(saved.max_motor_torque);
+            joint.def.motor = motor(saved.max_motor_torque);
         }
         "prismatic" => {
-            let (axis, _) = slide(&mut joint, saved, body_a, limits);
-            joint.kind = JointKind::Prismatic { axis };
-            joint.motor = motor(saved.max_motor_force);
+            let (axis, _) = slide(&mut joint.def, anchors, saved, body_a, limits);
+            joint.def.kind = JointKind::Prismatic { axis };
+            joint.def.motor = motor(saved.max_motor_force);
             note_twist(angle, losses);
         }
         "wheel" => {
-            let (axis, travel) = slide(&mut joint, saved, body_a, limits);
-            joint.kind = JointKind::Wheel { axis };
-            joint.motor = motor(saved.max_motor_torque);
-            joint.spring = Some(Spring {
+            let (axis, travel) = slide(&mut joint.def, anchors, saved, body_a, limits);
+            joint.def.kind = JointKind::Wheel { axis };
+            joint.def.motor = motor(saved.max_motor_torque);
+            joint.def.spring = Some(Spring {
                 hz: saved.spring_frequency.0,
                 damping: saved.spring_damping_ratio.0,
-                target: -travel,
+                target: measure(-travel),
             });
         }
         "distance" => {
-            joint.kind = JointKind::Distance {
-                length: saved.length.0,
+            joint.def.kind = JointKind::Distance {
+                length: measure(saved.length.wide()),
             };
-            joint.spring = spring;
+            joint.def.spring = spring;
         }
         "rope" => {
-            joint.kind = JointKind::Rope {
-                length: saved.max_length.0,
+            joint.def.kind = JointKind::Rope {
+                length: measure(saved.max_length.wide()),
             }
         }
         // A soft weld of Box2D 2 yields only in its angle.
         "weld" if spring.is_some() => {
             hinge(&mut joint, angle, None, losses);
-            joint.spring = spring;
+            joint.def.spring = spring;
         }
         "weld" => note_twist(angle, losses),
         other => {
@@ -131,7 +136,7 @@ pub fn convert(
 
 fn hinge(joint: &mut Joint, angle: f64, limits: Option<[f64; 2]>, losses: &mut Losses) {
     let mut zero = 0.0;
-    joint.limits = limits.and_then(|[low, high]| {
+    joint.def.limits = limits.and_then(|[low, high]| {
         if high - low > TAU + SAME_ANGLE {
             losses.dropped(1, "limits of revolute joints that span more than a turn");
             return None;
@@ -145,30 +150,27 @@ fn hinge(joint: &mut Joint, angle: f64, limits: Option<[f64; 2]>, losses: &mut L
             usize::from(narrowed),
             "limits of a whole turn, by 99% of one",
         );
-        Some([low, high].map(|limit| (limit - zero).clamp(-WIDEST_LIMIT, WIDEST_LIMIT)))
+        let shifted = |limit: f64| measure((limit - zero).clamp(-WIDEST_LIMIT, WIDEST_LIMIT));
+        Some((shifted(low), shifted(high)))
     });
-    joint.kind = JointKind::Revolute {
-        angle: wrapped(angle - zero),
-    };
+    joint.def.kind = JointKind::Revolute;
+    joint.angle = wrapped(angle - zero);
 }
 
 /// Moves the first anchor along the axis to the second. Returns the axis, and how far that was.
 fn slide(
-    joint: &mut Joint,
+    def: &mut JointDef,
+    [from, to]: [DVec2; 2],
     saved: &json::Joint,
     a: &Body,
     limits: Option<[f64; 2]>,
-) -> (Point, f64) {
+) -> (Vec2, f64) {
     let axis = saved.local_axis_a.unwrap_or(saved.local_axis1).point();
-    let unit = match axis.length() {
-        0.0 => point(1.0, 0.0),
-        length => axis * (1.0 / length),
-    };
-    let axis = unit.turned(a.angle);
-    let travel = axis.dot(joint.anchors[1] - joint.anchors[0]);
-    joint.anchors[0] = joint.anchors[0] + axis * travel;
-    joint.limits = limits.map(|limits| limits.map(|limit| limit - travel));
-    (axis, travel)
+    let axis = axis.normalize_or(DVec2::X).rotate_angle(a.angle);
+    let travel = axis.dot(to - from);
+    def.anchor_a = as_written(from + axis * travel);
+    def.limits = limits.map(|limits| limits.map(|limit| measure(limit - travel)).into());
+    (as_written(axis), travel)
 }
 
 fn note_twist(angle: f64, losses: &mut Losses) {

@@ -1,10 +1,10 @@
 //! The JSON of b2dJson. Its writers leave out most values that are zero or false.
 
+use glam::{DVec2, dvec2};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 
 use crate::Problem;
-use crate::geometry::{Point, ZERO, point};
 
 /// b2dJson writes a comment after each body's type.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Problem> {
@@ -31,7 +31,13 @@ pub struct Signature {
 
 /// A number, or the bits of an `f32` in hexadecimal.
 #[derive(Clone, Copy, Default)]
-pub struct Float(pub f64);
+pub struct Float(pub f32);
+
+impl Float {
+    pub fn wide(self) -> f64 {
+        self.0.into()
+    }
+}
 
 impl<'de> Deserialize<'de> for Float {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -54,7 +60,7 @@ impl<'de> Deserialize<'de> for Float {
                 "expected a finite number, or its bits as 8 hexadecimal digits",
             )
         };
-        finite.map(|number| Self(number.into())).ok_or_else(error)
+        finite.map(Self).ok_or_else(error)
     }
 }
 
@@ -107,10 +113,10 @@ impl Default for Vector {
 }
 
 impl Vector {
-    pub fn point(self) -> Point {
+    pub fn point(self) -> DVec2 {
         match self {
-            Self::Zero(_) => ZERO,
-            Self::Pair { x, y } => point(x.0, y.0),
+            Self::Zero(_) => DVec2::ZERO,
+            Self::Pair { x, y } => dvec2(x.wide(), y.wide()),
         }
     }
 }

@@ -7,9 +7,10 @@ mod json;
 
 use std::collections::HashSet;
 
+use crate::geometry::as_written;
 use crate::level::Level;
 use crate::limits::{self, Tally};
-use crate::losses::counted;
+use crate::losses::{CUSTOM_PROPERTIES, counted};
 use crate::{Options, Problem};
 
 pub fn read(text: &str, options: &Options) -> Result<Level, Problem> {
@@ -18,14 +19,12 @@ pub fn read(text: &str, options: &Options) -> Result<Level, Problem> {
         return Err(Problem::OptionsOfAMap);
     }
     let scene: json::Scene = json::parse(text)?;
-    let mut level = Level {
-        gravity: scene.gravity.point(),
-        sleep: scene.allow_sleep,
-        continuous: scene.continuous_physics,
-        ..Level::default()
-    };
+    let mut level = Level::default();
+    level.settings.gravity = as_written(scene.gravity.point());
+    level.settings.sleep = scene.allow_sleep;
+    level.continuous = scene.continuous_physics;
     if scene.steps_per_second.0 > 0.0 {
-        level.hz = scene.steps_per_second.0;
+        level.settings.hz = scene.steps_per_second.0;
     }
 
     // Where each of the file's bodies is in the level, unless it was dropped.
@@ -33,8 +32,14 @@ pub fn read(text: &str, options: &Options) -> Result<Level, Problem> {
     let filters = filters::Filters::new(scene.body.as_deref().unwrap_or_default());
     let mut points = Tally::new(limits::POINTS);
     for (index, body) in scene.body.iter().flatten().enumerate() {
-        let body = bodies::convert(body, level.sleep, &filters, &mut points, &mut level.losses)
-            .map_err(|problem| within("body", index, problem))?;
+        let body = bodies::convert(
+            body,
+            scene.allow_sleep,
+            &filters,
+            &mut points,
+            &mut level.losses,
+        )
+        .map_err(|problem| within("body", index, problem))?;
         places.push(body.is_some().then_some(level.bodies.len()));
         level.bodies.extend(body);
     }
@@ -74,8 +79,6 @@ pub fn read(text: &str, options: &Options) -> Result<Level, Problem> {
         .dropped(scene.custom_properties.len(), CUSTOM_PROPERTIES);
     Ok(level)
 }
-
-const CUSTOM_PROPERTIES: &str = "custom properties";
 
 fn check_signature(text: &str) -> Result<(), Problem> {
     if text.trim_start().starts_with('[') {

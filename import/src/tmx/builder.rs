@@ -1,18 +1,19 @@
 //! Gathers a map's bodies into a level.
 
-use physlab_scenarios::engine::BodyKind;
+use glam::{DAffine2, DVec2, dvec2};
+use physlab_scenarios::engine::{BodyKind, Mass};
 
 use super::grid::Grid;
 use super::properties::Traits;
 use crate::Problem;
-use crate::geometry::{self, Affine, ZERO};
-use crate::level::{Body, Level, Part, group_name};
+use crate::geometry::{self, as_written};
+use crate::level::{Body, Level, Material, Part, group_name};
 use crate::limits::{self, Tally};
 
 pub struct Builder<'a> {
     pub grid: Grid<'a>,
     /// From the picture's pixels to metres.
-    pub to_world: Affine,
+    pub to_world: DAffine2,
     pub level: Level,
     pub tile_shapes: Tally,
     points: Tally,
@@ -22,10 +23,10 @@ impl<'a> Builder<'a> {
     pub fn new(grid: Grid<'a>, pixels_per_metre: f64) -> Self {
         let scale = 1.0 / pixels_per_metre;
         Self {
-            to_world: Affine::scale(scale, -scale)
-                * Affine::shift(geometry::point(0.0, -grid.height())),
+            to_world: DAffine2::from_scale(dvec2(scale, -scale))
+                * DAffine2::from_translation(dvec2(0.0, -grid.height())),
             level: Level {
-                unit: grid.size.x.min(grid.size.y) * scale,
+                tile: Some(grid.size.min_element() * scale),
                 ..Level::default()
             },
             grid,
@@ -52,23 +53,23 @@ impl<'a> Builder<'a> {
         };
         for part in &mut parts {
             self.points.add(part.shape.point_count())?;
-            part.position = part.position - body.position;
+            part.position -= body.position;
         }
         if let [part] = &mut parts[..] {
             body.angle = std::mem::take(&mut part.angle);
-            part.position = ZERO;
+            part.position = DVec2::ZERO;
         }
         let weighs = |part: &Part| part.shape.has_area() && part.material.density > 0.0;
-        if body.kind != BodyKind::Dynamic {
-            body.mass = None;
-        } else if body.mass.is_none() && !parts.iter().any(weighs) {
+        if body.def.kind != BodyKind::Dynamic {
+            body.def.mass = Mass::Density(Material::default().density);
+        } else if matches!(body.def.mass, Mass::Density(_)) && !parts.iter().any(weighs) {
             losses.approximated(1, "dynamic bodies of no mass, by ones of 1 kg");
-            body.mass = Some(1.0);
+            body.def.mass = Mass::Total(1.0);
         }
         // Lines give a body no centre and no inertia, so it gets those of a rod that spans them.
-        if let Some(mass) = body
-            .mass
-            .filter(|_| parts.len() > 1 && !parts.iter().any(|part| part.shape.has_area()))
+        if let Mass::Total(mass) = body.def.mass
+            && parts.len() > 1
+            && !parts.iter().any(|part| part.shape.has_area())
         {
             let points = |part: &Part| {
                 let position = part.position;
@@ -79,11 +80,11 @@ impl<'a> Builder<'a> {
                     .map(move |point| position + point)
             };
             let [low, high] = geometry::bounds(parts.iter().flat_map(points)).unwrap_or_default();
-            body.center = Some((low + high) * 0.5);
-            body.inertia = Some(mass * (high - low).dot(high - low) / 12.0);
+            body.def.center = Some(as_written(low.midpoint(high)));
+            body.def.inertia = Some((f64::from(mass) * low.distance_squared(high) / 12.0) as f32);
         }
         // A bullet is swept only in a world with continuous collision.
-        self.level.continuous |= body.bullet;
+        self.level.continuous |= body.def.bullet;
         body.parts = parts;
         self.level.bodies.push(body);
         Ok(())

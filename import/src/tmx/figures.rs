@@ -2,10 +2,11 @@
 
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 
+use glam::{DAffine2, DVec2, dvec2};
 use tiled::{ObjectData, ObjectShape};
 
 use crate::Problem;
-use crate::geometry::{self, Affine, Point, ZERO, point, rounded};
+use crate::geometry::{self, rounded};
 use crate::level::{Material, Part};
 use crate::limits;
 use crate::losses::Losses;
@@ -23,8 +24,8 @@ pub struct Figures<'a> {
 }
 
 /// Turns an object clockwise about its origin, in the picture's y-down pixels.
-pub fn turn(object: &ObjectData) -> Affine {
-    Affine::rotation(f64::from(object.rotation).to_radians())
+pub fn turn(object: &ObjectData) -> DAffine2 {
+    DAffine2::from_angle(f64::from(object.rotation).to_radians())
 }
 
 impl Figures<'_> {
@@ -32,10 +33,10 @@ impl Figures<'_> {
     pub fn object(
         &mut self,
         object: &ObjectData,
-        place: Affine,
+        place: DAffine2,
         material: Material,
     ) -> Result<(), Problem> {
-        let size = |width: &f32, height: &f32| point((*width).into(), (*height).into());
+        let size = |width: &f32, height: &f32| dvec2((*width).into(), (*height).into());
         let pixels =
             |points: &[(f32, f32)]| points.iter().map(|(x, y)| size(x, y)).collect::<Vec<_>>();
         match &object.shape {
@@ -55,10 +56,10 @@ impl Figures<'_> {
             ObjectShape::Polyline { points } => {
                 let points: Vec<_> = pixels(points)
                     .into_iter()
-                    .map(|point| place.vector(point))
+                    .map(|point| place.transform_vector2(point))
                     .collect();
                 let shapes = shapes::line(&points, false, self.dynamic, self.losses);
-                self.put(shapes, place.origin, material);
+                self.put(shapes, place.translation, material);
             }
             ObjectShape::Point(..) => self.losses.dropped(1, "points"),
             ObjectShape::Text { .. } => self.losses.dropped(1, "texts"),
@@ -66,38 +67,42 @@ impl Figures<'_> {
         Ok(())
     }
 
-    pub fn polygon(&mut self, points: &[Point], place: Affine, material: Material) {
-        let points: Vec<_> = points.iter().map(|point| place.vector(*point)).collect();
+    pub fn polygon(&mut self, points: &[DVec2], place: DAffine2, material: Material) {
+        let points: Vec<_> = points
+            .iter()
+            .map(|point| place.transform_vector2(*point))
+            .collect();
         let shapes = shapes::polygon(&points, self.dynamic, self.losses);
-        self.put(shapes, place.origin, material);
+        self.put(shapes, place.translation, material);
     }
 
     /// From the origin to `size`. One that has only a width or a height is a line.
-    pub fn rectangle(&mut self, size: Point, place: Affine, material: Material) {
-        let place = place * Affine::shift(size * 0.5);
-        let (across, down) = (place.x * size.x, place.y * size.y);
-        let mut sides = point(across.length(), down.length());
-        if !is_square(across, down) || sides.x.min(sides.y) == 0.0 {
+    pub fn rectangle(&mut self, size: DVec2, place: DAffine2, material: Material) {
+        let place = place * DAffine2::from_translation(size * 0.5);
+        let (across, down) = (place.x_axis * size.x, place.y_axis * size.y);
+        let mut sides = dvec2(across.length(), down.length());
+        if !is_square(across, down) || sides.min_element() == 0.0 {
             return self.polygon(&shapes::corners(size), place, material);
         }
         // A quarter turn is the same box with its sides exchanged.
-        let angle = across.y.atan2(across.x);
+        let angle = across.to_angle();
         let quarters = ((angle + FRAC_PI_4) / FRAC_PI_2).floor();
         if quarters % 2.0 != 0.0 {
-            sides = point(sides.y, sides.x);
+            sides = dvec2(sides.y, sides.x);
         }
         let shape = shapes::sized(Shape::Box { size: sides }, self.losses);
         self.parts.extend(shape.map(|shape| Part {
             angle: rounded(angle - quarters * FRAC_PI_2),
-            ..Part::new(shape, place.origin, material)
+            ..Part::new(shape, place.translation, material)
         }));
     }
 
-    fn ellipse(&mut self, size: Point, place: Affine, material: Material) {
-        let place = place * Affine::shift(size * 0.5) * Affine::scale(size.x / 2.0, size.y / 2.0);
+    fn ellipse(&mut self, size: DVec2, place: DAffine2, material: Material) {
+        let place =
+            place * DAffine2::from_translation(size * 0.5) * DAffine2::from_scale(size / 2.0);
         if let Some(radius) = uniform_scale(&place) {
             let shape = shapes::sized(Shape::Circle { radius }, self.losses);
-            return self.put(shape, place.origin, material);
+            return self.put(shape, place.translation, material);
         }
         self.losses.approximated(
             1,
@@ -107,20 +112,24 @@ impl Figures<'_> {
         self.polygon(&points, place, material);
     }
 
-    fn capsule(&mut self, size: Point, place: Affine, material: Material) {
-        let radius = size.x.min(size.y) / 2.0;
-        let end = size * 0.5 - point(radius, radius);
+    fn capsule(&mut self, size: DVec2, place: DAffine2, material: Material) {
+        let radius = size.min_element() / 2.0;
+        let end = size * 0.5 - dvec2(radius, radius);
         if end.length() <= CLOSE * radius {
             return self.ellipse(size, place, material);
         }
         if radius <= 0.0 {
             return self.rectangle(size, place, material);
         }
-        let place = place * Affine::shift(size * 0.5);
-        let ends = [ZERO - end, end];
+        let place = place * DAffine2::from_translation(size * 0.5);
+        let ends = [-end, end];
         if let Some(scale) = uniform_scale(&place) {
-            let (ends, radius) = (ends.map(|end| place.vector(end)), radius * scale);
-            return self.put([Shape::Capsule { ends, radius }], place.origin, material);
+            let (ends, radius) = (ends.map(|end| place.transform_vector2(end)), radius * scale);
+            return self.put(
+                [Shape::Capsule { ends, radius }],
+                place.translation,
+                material,
+            );
         }
         self.losses
             .approximated(1, "stretched capsules, by polygons");
@@ -134,7 +143,7 @@ impl Figures<'_> {
     fn put(
         &mut self,
         shapes: impl IntoIterator<Item = Shape>,
-        position: Point,
+        position: DVec2,
         material: Material,
     ) {
         let parts = shapes
@@ -144,12 +153,12 @@ impl Figures<'_> {
     }
 }
 
-fn is_square(a: Point, b: Point) -> bool {
+fn is_square(a: DVec2, b: DVec2) -> bool {
     a.dot(b).abs() <= CLOSE * a.length() * b.length()
 }
 
 /// By how much it scales, if it keeps circles round.
-fn uniform_scale(place: &Affine) -> Option<f64> {
-    let (x, y) = (place.x.length(), place.y.length());
-    (is_square(place.x, place.y) && (x - y).abs() <= CLOSE * x).then_some(x)
+fn uniform_scale(place: &DAffine2) -> Option<f64> {
+    let (x, y) = (place.x_axis.length(), place.y_axis.length());
+    (is_square(place.x_axis, place.y_axis) && (x - y).abs() <= CLOSE * x).then_some(x)
 }

@@ -1,18 +1,17 @@
 //! Where Tiled draws a map's cells and objects, in pixels with y downwards.
 
+use glam::{DAffine2, DVec2, dvec2};
 use tiled::{Map, ObjectAlignment, Orientation, StaggerAxis, StaggerIndex, Tileset};
-
-use crate::geometry::{Affine, Point, point};
 
 pub struct Grid<'a> {
     map: &'a Map,
     /// Of a cell.
-    pub size: Point,
+    pub size: DVec2,
 }
 
 impl<'a> Grid<'a> {
     pub fn new(map: &'a Map) -> Self {
-        let size = point(map.tile_width.into(), map.tile_height.into());
+        let size = dvec2(map.tile_width.into(), map.tile_height.into());
         Self { map, size }
     }
 
@@ -21,11 +20,11 @@ impl<'a> Grid<'a> {
     }
 
     /// The lower left corner of the box around a cell, where its tile's image stands.
-    pub fn cell(&self, column: i32, row: i32) -> Point {
+    pub fn cell(&self, column: i32, row: i32) -> DVec2 {
         let (x, y, size) = (f64::from(column), f64::from(row), self.size);
         let top_left = match self.map.orientation {
             Orientation::Isometric => {
-                self.objects().point(point(x, y) * size.y) - point(size.x / 2.0, 0.0)
+                self.objects().transform_point2(dvec2(x, y) * size.y) - dvec2(size.x / 2.0, 0.0)
             }
             Orientation::Staggered | Orientation::Hexagonal => {
                 let odd_is_shifted = self.map.stagger_index == StaggerIndex::Odd;
@@ -38,13 +37,13 @@ impl<'a> Grid<'a> {
                 };
                 let pitch = |size: f64| (size + self.side()) / 2.0;
                 match self.map.stagger_axis {
-                    StaggerAxis::X => point(x * pitch(size.x), (y + shift(column)) * size.y),
-                    StaggerAxis::Y => point((x + shift(row)) * size.x, y * pitch(size.y)),
+                    StaggerAxis::X => dvec2(x * pitch(size.x), (y + shift(column)) * size.y),
+                    StaggerAxis::Y => dvec2((x + shift(row)) * size.x, y * pitch(size.y)),
                 }
             }
-            _ => point(x * size.x, y * size.y),
+            _ => dvec2(x, y) * size,
         };
-        top_left + point(0.0, size.y)
+        top_left + dvec2(0.0, size.y)
     }
 
     /// The length of a hexagon's two sides that are upright or level. A diamond has none.
@@ -54,42 +53,42 @@ impl<'a> Grid<'a> {
     }
 
     /// The corners of a cell that is not a rectangle, from the lower left of its box.
-    pub fn outline(&self) -> Option<Vec<Point>> {
+    pub fn outline(&self) -> Option<Vec<DVec2>> {
         if self.map.orientation == Orientation::Orthogonal {
             return None;
         }
         let (half, side) = (self.size * 0.5, self.side() / 2.0);
         let three = match self.map.stagger_axis {
             StaggerAxis::X => [
-                point(-side, -half.y),
-                point(side, -half.y),
-                point(half.x, 0.0),
+                dvec2(-side, -half.y),
+                dvec2(side, -half.y),
+                dvec2(half.x, 0.0),
             ],
             StaggerAxis::Y => [
-                point(0.0, -half.y),
-                point(half.x, -side),
-                point(half.x, side),
+                dvec2(0.0, -half.y),
+                dvec2(half.x, -side),
+                dvec2(half.x, side),
             ],
         };
         let corners = three.into_iter().chain(three.map(|corner| corner * -1.0));
         Some(
             corners
-                .map(|corner| corner + point(half.x, -half.y))
+                .map(|corner| corner + dvec2(half.x, -half.y))
                 .collect(),
         )
     }
 
     /// From the coordinates of an object layer to the picture.
-    pub fn objects(&self) -> Affine {
+    pub fn objects(&self) -> DAffine2 {
         if self.map.orientation != Orientation::Isometric {
-            return Affine::IDENTITY;
+            return DAffine2::IDENTITY;
         }
-        let origin = point(f64::from(self.map.height) * self.size.x / 2.0, 0.0);
-        Affine::shift(origin) * isometric(self.size)
+        let origin = dvec2(f64::from(self.map.height) * self.size.x / 2.0, 0.0);
+        DAffine2::from_translation(origin) * isometric(self.size)
     }
 
     /// The point of a tile object's image that its position gives, as shares from the top left.
-    pub fn alignment(&self, tileset: &Tileset) -> Point {
+    pub fn alignment(&self, tileset: &Tileset) -> DVec2 {
         use ObjectAlignment::*;
         let (x, y) = match tileset.object_alignment {
             Unspecified if self.map.orientation == Orientation::Isometric => (0.5, 1.0),
@@ -103,7 +102,7 @@ impl<'a> Grid<'a> {
             Bottom => (0.5, 1.0),
             BottomRight => (1.0, 1.0),
         };
-        point(x, y)
+        dvec2(x, y)
     }
 
     /// The height of the picture, whose lower left corner becomes the origin of the world. An
@@ -122,7 +121,7 @@ impl<'a> Grid<'a> {
 }
 
 /// Both axes of an isometric map count in units of a cell's height.
-fn isometric(cell: Point) -> Affine {
+fn isometric(cell: DVec2) -> DAffine2 {
     let across = cell.x / cell.y / 2.0;
-    Affine::linear(point(across, 0.5), point(-across, 0.5))
+    DAffine2::from_cols(dvec2(across, 0.5), dvec2(-across, 0.5), DVec2::ZERO)
 }

@@ -1,10 +1,10 @@
 //! Lists a map's layers, each with what it inherits from the groups around it.
 
+use glam::{DVec2, dvec2};
 use tiled::{Layer, LayerType, Map};
 
 use super::properties::{Traits, says_solid};
 use crate::Problem;
-use crate::geometry::{Point, point};
 use crate::losses::Losses;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub struct Entry<'a> {
     pub layer: Layer<'a>,
     pub choice: Choice,
     /// In pixels.
-    pub offset: Point,
+    pub offset: DVec2,
     pub traits: Traits,
     /// Its own unused properties and its groups', which count only if something is taken from it.
     pub losses: Losses,
@@ -30,7 +30,7 @@ pub struct Entry<'a> {
 struct Group {
     named: bool,
     scrolls: bool,
-    offset: Point,
+    offset: DVec2,
     traits: Traits,
     losses: Losses,
 }
@@ -82,7 +82,7 @@ fn visit<'a>(
         let mut group = Group {
             named: around.named || asked.contains(&layer.name),
             scrolls: around.scrolls || layer.parallax_x != 1.0 || layer.parallax_y != 1.0,
-            offset: around.offset + point(layer.offset_x.into(), layer.offset_y.into()),
+            offset: around.offset + dvec2(layer.offset_x.into(), layer.offset_y.into()),
             traits: inherited.with(&layer.user_type, &layer.properties, &mut losses),
             losses,
         };

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::geometry::point;
+use glam::dvec2;
+
 use crate::level::{Material, Part};
 use crate::shapes::Shape;
 
@@ -13,7 +14,7 @@ const GRAIN: f64 = 1e-6;
 pub struct Merger {
     /// What boxes must share to be joined: a material and a collision group.
     kinds: Vec<(Material, i32)>,
-    kind_of: HashMap<[u64; 6], usize>,
+    kind_of: HashMap<[u32; 6], usize>,
     boxes: Vec<Span>,
 }
 
@@ -31,22 +32,21 @@ impl Merger {
             density,
             friction,
             restitution,
-            layer,
-            mask,
+            filter,
             sensor,
         } = part.material;
         let size = match part.shape {
             Shape::Box { size } if part.angle == 0.0 && !sensor => size,
             _ => return false,
         };
-        let [density, friction, restitution] = [density, friction, restitution].map(f64::to_bits);
+        let [density, friction, restitution] = [density, friction, restitution].map(f32::to_bits);
         let key = [
             density,
             friction,
             restitution,
-            layer.into(),
-            mask.into(),
-            group as u64,
+            filter.layer,
+            filter.mask,
+            group as u32,
         ];
         let kind = *self.kind_of.entry(key).or_insert_with(|| {
             self.kinds.push((part.material, group));
@@ -77,7 +77,7 @@ impl Merger {
             });
         }
         self.boxes.into_iter().map(move |span| {
-            let [low, high] = [span.low, span.high].map(|[x, y]| point(x as f64, y as f64) * GRAIN);
+            let [low, high] = [span.low, span.high].map(|[x, y]| dvec2(x as f64, y as f64) * GRAIN);
             let (material, group) = self.kinds[span.kind];
             (
                 Part::new(

@@ -22,8 +22,6 @@ use builder::Builder;
 use grid::Grid;
 use layers::Choice;
 
-const UNKNOWN_TILES: &str = "tiles that their tileset does not have";
-
 pub fn read(path: &Path, options: &Options) -> Result<Level, Error> {
     convert(&load::map(path)?, options).map_err(|problem| Error::new(path, problem))
 }

@@ -1,5 +1,6 @@
 //! Takes the solid objects of an object layer, each as one body.
 
+use glam::{DAffine2, dvec2};
 use physlab_scenarios::engine::BodyKind;
 use tiled::{Object, ObjectLayer, ObjectShape};
 
@@ -8,8 +9,8 @@ use super::figures::{Figures, turn};
 use super::layers::{Choice, Entry};
 use super::tiles::{self, Flips};
 use crate::Problem;
-use crate::geometry::{Affine, ZERO, point};
-use crate::losses::{Losses, counted};
+use crate::geometry::linear;
+use crate::losses::{Losses, UNKNOWN_TILES, counted};
 
 /// Says what it took, if anything.
 pub fn take(
@@ -58,10 +59,11 @@ fn take_object(builder: &mut Builder, entry: &Entry, object: &Object) -> Result<
     }
 
     let projection = builder.grid.objects();
-    let origin = entry.offset + projection.point(point(object.x.into(), object.y.into()));
-    let place = builder.to_world * Affine::shift(origin) * turn(object);
+    let origin =
+        entry.offset + projection.transform_point2(dvec2(object.x.into(), object.y.into()));
+    let place = builder.to_world * DAffine2::from_translation(origin) * turn(object);
     let mut figures = Figures {
-        dynamic: traits.body.kind == BodyKind::Dynamic,
+        dynamic: traits.body.def.kind == BodyKind::Dynamic,
         parts: Vec::new(),
         losses: &mut losses,
     };
@@ -70,7 +72,7 @@ fn take_object(builder: &mut Builder, entry: &Entry, object: &Object) -> Result<
             let image = tiles::image_size(tile);
             let size = match object.shape {
                 ObjectShape::Rect { width, height } if width != 0.0 && height != 0.0 => {
-                    point(width.into(), height.into())
+                    dvec2(width.into(), height.into())
                 }
                 _ => image,
             };
@@ -80,7 +82,7 @@ fn take_object(builder: &mut Builder, entry: &Entry, object: &Object) -> Result<
                 vertical: placed.flip_v,
                 diagonal: placed.flip_d,
             };
-            let corner = Affine::shift(point(-anchor.x * size.x, -anchor.y * size.y));
+            let corner = DAffine2::from_translation(-anchor * size);
             let place = place * corner * tiles::fit(tile, size, flips);
             if drawn {
                 tiles::add_shapes(&mut figures, tile, place, &traits)?;
@@ -88,16 +90,8 @@ fn take_object(builder: &mut Builder, entry: &Entry, object: &Object) -> Result<
                 figures.rectangle(image, place, traits.material);
             }
         }
-        (Some(_), None) => figures.losses.dropped(1, super::UNKNOWN_TILES),
-        (None, _) => figures.object(
-            object,
-            place
-                * Affine {
-                    origin: ZERO,
-                    ..projection
-                },
-            traits.material,
-        )?,
+        (Some(_), None) => figures.losses.dropped(1, UNKNOWN_TILES),
+        (None, _) => figures.object(object, place * linear(projection), traits.material)?,
     }
     let parts = figures.parts;
     builder.level.losses.repeat(&losses, 1);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use physlab_scenarios::engine::BodyKind;
+use physlab_scenarios::engine::{BodyKind, Mass};
 use tiled::{Properties, PropertyValue};
 
 use crate::level::{Body, Material};
@@ -22,7 +22,7 @@ impl Default for Traits {
     fn default() -> Self {
         Self {
             solid: None,
-            material: Material::DEFAULT,
+            material: Material::default(),
             body: Body::new("", BodyKind::Static, &mut Losses::default()),
         }
     }
@@ -79,8 +79,9 @@ impl Traits {
         fn put<T>(field: &mut T, value: Option<T>) -> bool {
             value.map(|value| *field = value).is_some()
         }
-        let (material, body) = (&mut self.material, &mut self.body);
-        let size = number(value).filter(|number| *number >= 0.0);
+        let (material, body) = (&mut self.material, &mut self.body.def);
+        let float = number(value).map(|number| number as f32);
+        let size = float.filter(|number| *number >= 0.0);
         let weight = size.filter(|number| *number > 0.0);
         let whole = number(value).filter(|number| number.fract() == 0.0);
         let bits = whole.map(|number| number as i64 as u32);
@@ -94,13 +95,13 @@ impl Traits {
             "friction" => put(&mut material.friction, size),
             "restitution" | "bounce" | "bounciness" => put(&mut material.restitution, size),
             "sensor" | "issensor" => put(&mut material.sensor, flag(value)),
-            "categorybits" => put(&mut material.layer, bits),
-            "maskbits" => put(&mut material.mask, bits),
+            "categorybits" => put(&mut material.filter.layer, bits),
+            "maskbits" => put(&mut material.filter.mask, bits),
             "groupindex" => put(&mut body.collision_group, whole.map(|number| number as i32)),
-            "mass" => put(&mut body.mass, weight.map(Some)),
+            "mass" => put(&mut body.mass, weight.map(Mass::Total)),
             "lineardamping" => put(&mut body.linear_damping, size),
             "angulardamping" => put(&mut body.angular_damping, size),
-            "gravityscale" => put(&mut body.gravity_scale, number(value)),
+            "gravityscale" => put(&mut body.gravity_scale, float),
             "fixedrotation" | "isfixedrotation" => put(&mut body.fixed_rotation, flag(value)),
             "bullet" | "isbullet" => put(&mut body.bullet, flag(value)),
             _ => return None,

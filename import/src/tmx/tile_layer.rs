@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use glam::{DAffine2, dvec2};
 use physlab_scenarios::engine::BodyKind;
 use tiled::{ChunkData, LayerTile, TileLayer, TileRenderSize};
 
@@ -12,9 +13,9 @@ use super::merge::Merger;
 use super::properties::Traits;
 use super::tiles::{self, Flips};
 use crate::Problem;
-use crate::geometry::{Affine, ZERO, point};
+use crate::geometry::linear;
 use crate::level::Part;
-use crate::losses::{Losses, counted};
+use crate::losses::{Losses, UNKNOWN_TILES, counted};
 
 /// What a tile makes of a cell. It is worked out once for each tile and way of flipping it.
 #[derive(Default)]
@@ -90,24 +91,24 @@ pub fn take(
         }
         let corner = builder
             .to_world
-            .point(entry.offset + builder.grid.cell(column, row));
+            .transform_point2(entry.offset + builder.grid.cell(column, row));
         let parts = stamp.parts.iter().map(|part| Part {
             position: corner + part.position,
             ..part.clone()
         });
-        if stamp.traits.body.kind != BodyKind::Static {
+        if stamp.traits.body.def.kind != BodyKind::Static {
             builder.add(name, &stamp.traits, parts.collect())?;
             continue;
         }
         for part in parts {
-            if !merger.offer(&part, stamp.traits.body.collision_group) {
+            if !merger.offer(&part, stamp.traits.body.def.collision_group) {
                 builder.add(name, &stamp.traits, vec![part])?;
             }
         }
     }
     for (part, collision_group) in merger.finish() {
         let mut traits = Traits::default();
-        traits.body.collision_group = collision_group;
+        traits.body.def.collision_group = collision_group;
         builder.add(name, &traits, vec![part])?;
     }
     let bodies = counted(builder.level.bodies.len() - before, "body", "bodies");
@@ -139,7 +140,7 @@ fn cells<'a>(layer: &'a TileLayer<'a>) -> impl Iterator<Item = (i32, i32, LayerT
 fn stamp(builder: &Builder, entry: &Entry, placed: &LayerTile) -> Result<Stamp, Problem> {
     let mut stamp = Stamp::default();
     let Some(tile) = placed.get_tile() else {
-        stamp.losses.dropped(1, super::UNKNOWN_TILES);
+        stamp.losses.dropped(1, UNKNOWN_TILES);
         return Ok(stamp);
     };
     stamp.traits = entry
@@ -155,12 +156,9 @@ fn stamp(builder: &Builder, entry: &Entry, placed: &LayerTile) -> Result<Stamp, 
             .losses
             .approximated(1, "turned hexagonal tiles, by unturned ones");
     }
-    let to_world = Affine {
-        origin: ZERO,
-        ..builder.to_world
-    };
+    let to_world = linear(builder.to_world);
     let mut figures = Figures {
-        dynamic: stamp.traits.body.kind == BodyKind::Dynamic,
+        dynamic: stamp.traits.body.def.kind == BodyKind::Dynamic,
         parts: Vec::new(),
         losses: &mut stamp.losses,
     };
@@ -168,7 +166,8 @@ fn stamp(builder: &Builder, entry: &Entry, placed: &LayerTile) -> Result<Stamp, 
         TileRenderSize::Grid => grid.size,
         TileRenderSize::Tile => tiles::image_size(&tile),
     };
-    let place = to_world * Affine::shift(point(0.0, -size.y)) * tiles::fit(&tile, size, flips);
+    let place =
+        to_world * DAffine2::from_translation(dvec2(0.0, -size.y)) * tiles::fit(&tile, size, flips);
     let material = stamp.traits.material;
     if drawn {
         tiles::add_shapes(&mut figures, &tile, place, &stamp.traits)?;
@@ -177,7 +176,7 @@ fn stamp(builder: &Builder, entry: &Entry, placed: &LayerTile) -> Result<Stamp, 
     } else {
         figures.rectangle(
             grid.size,
-            to_world * Affine::shift(point(0.0, -grid.size.y)),
+            to_world * DAffine2::from_translation(dvec2(0.0, -grid.size.y)),
             material,
         );
     }

@@ -1,16 +1,17 @@
-//! Finds room for crates in a level where nothing moves.
+//! Finds room for boxes to drop into a level where nothing moves.
 //!
-//! The level is laid on a grid. A cell is *open* if a crate in it would touch nothing and has
-//! something solid to land on. The largest blocks of open cells share the crates, so a cave gets
+//! The level is laid on a grid. A cell is *open* if a box in it would touch nothing and has
+//! something solid to land on. The largest blocks of open cells share the boxes, so a cave gets
 //! them inside it. Whatever is left over falls from above the level.
 
+use glam::{DVec2, dvec2};
 use physlab_scenarios::engine::BodyKind;
 
-use crate::geometry::{self, Point, point};
+use crate::geometry;
 use crate::level::Level;
 
-/// A crate's side, and how far it may be moved at random, as shares of a cell.
-const CRATE: f64 = 0.6;
+/// A box's side, and how far it may be moved at random, as shares of a cell.
+const SIDE: f64 = 0.6;
 const JITTER: f64 = 0.05;
 /// Edges are tried at this many points in a cell, and block it if one is this near its middle.
 const SAMPLES: f64 = 8.0;
@@ -23,7 +24,7 @@ const MOST_EDGE_CELLS: f64 = 4e6;
 const MOST_BLOCKS: usize = 12;
 
 #[derive(Debug)]
-pub struct Crates {
+pub struct Boxes {
     pub count: usize,
     pub side: f64,
     pub spacing: f64,
@@ -38,14 +39,14 @@ pub struct Crates {
 #[derive(Debug)]
 pub struct Block {
     /// The middle of its top left cell.
-    pub start: Point,
+    pub start: DVec2,
     pub columns: usize,
     /// Its number of cells.
     pub room: usize,
 }
 
-pub fn plan(level: &Level) -> Option<Crates> {
-    if (level.bodies.iter()).any(|body| body.kind == BodyKind::Dynamic) {
+pub fn plan(level: &Level) -> Option<Boxes> {
+    if (level.bodies.iter()).any(|body| body.def.kind == BodyKind::Dynamic) {
         return None;
     }
     let mut masks = u32::MAX;
@@ -53,21 +54,22 @@ pub fn plan(level: &Level) -> Option<Crates> {
     for body in &level.bodies {
         for part in body.parts.iter().filter(|part| !part.material.sensor) {
             let (points, closed) = part.shape.boundary();
-            let place = |point: Point| body.to_world(part.position + point.turned(part.angle));
+            let place =
+                |point: DVec2| body.to_world(part.position + point.rotate_angle(part.angle));
             boundaries.push(Boundary {
                 points: points.into_iter().map(place).collect(),
                 closed,
                 filled: part.shape.has_area(),
             });
-            masks &= part.material.mask;
+            masks &= part.material.filter.mask;
         }
     }
-    let mut grid = Grid::new(&boundaries, level.unit)?;
+    let mut grid = Grid::new(&boundaries, level.tile.unwrap_or(1.0))?;
     let (inside, above) = grid.blocks();
     let room: usize = inside.iter().map(|block| block.room).sum();
-    Some(Crates {
+    Some(Boxes {
         count: (room / 2).max(above.columns).clamp(10, 100),
-        side: CRATE * grid.cell,
+        side: SIDE * grid.cell,
         spacing: grid.cell,
         jitter: JITTER * grid.cell,
         layer: (masks & masks.wrapping_neg()).max(1),
@@ -77,19 +79,19 @@ pub fn plan(level: &Level) -> Option<Crates> {
 }
 
 struct Boundary {
-    points: Vec<Point>,
+    points: Vec<DVec2>,
     closed: bool,
     filled: bool,
 }
 
 impl Boundary {
-    fn edges(&self) -> impl Iterator<Item = (Point, Point)> {
+    fn edges(&self) -> impl Iterator<Item = (DVec2, DVec2)> {
         geometry::edges(&self.points).take(self.points.len() - usize::from(!self.closed))
     }
 }
 
 struct Grid {
-    origin: Point,
+    origin: DVec2,
     cell: f64,
     columns: usize,
     /// By row from the bottom, then by column.
@@ -104,7 +106,7 @@ impl Grid {
             .iter()
             .flat_map(|boundary| boundary.points.iter().copied());
         let [low, high] = geometry::bounds(points)?;
-        let extent = (high.x - low.x).max(high.y - low.y);
+        let extent = (high - low).max_element();
         let edges = boundaries.iter().flat_map(Boundary::edges);
         let length: f64 = edges.map(|(from, to)| (to - from).length()).sum();
         let cell = (unit.min(extent / FEWEST_CELLS).max(extent / MOST_CELLS))
@@ -113,7 +115,7 @@ impl Grid {
             return None;
         }
         // On multiples of a cell, as tiles are.
-        let origin = point((low.x / cell).floor(), (low.y / cell).floor()) * cell;
+        let origin = (low / cell).floor() * cell;
         let cells = |metres: f64| (metres / cell - 1e-6).ceil().max(1.0) as usize;
         let (columns, rows) = (cells(high.x - origin.x), cells(high.y - origin.y));
         let mut grid = Self {
@@ -128,7 +130,7 @@ impl Grid {
         Some(grid)
     }
 
-    fn in_cells(&self, point: Point) -> Point {
+    fn in_cells(&self, point: DVec2) -> DVec2 {
         (point - self.origin) * (1.0 / self.cell)
     }
 
@@ -138,7 +140,7 @@ impl Grid {
             let (from, to) = (self.in_cells(from), self.in_cells(to));
             let samples = ((to - from).length() * SAMPLES).ceil().max(1.0);
             for sample in 0..=samples as usize {
-                let Point { x, y } = from + (to - from) * (sample as f64 / samples);
+                let DVec2 { x, y } = from + (to - from) * (sample as f64 / samples);
                 let column = x as usize;
                 if is_central(x) && column < self.columns {
                     self.ground[column] = self.ground[column].min(y);
@@ -154,7 +156,7 @@ impl Grid {
     fn close_insides(&mut self, boundaries: &[Boundary]) {
         let mut crossings = vec![vec![0; self.columns + 1]; self.open.len()];
         for boundary in boundaries.iter().filter(|boundary| boundary.filled) {
-            let area: f64 = boundary.edges().map(|(from, to)| from.cross(to)).sum();
+            let area: f64 = boundary.edges().map(|(from, to)| from.perp_dot(to)).sum();
             for (from, to) in boundary.edges() {
                 let (from, to) = (self.in_cells(from), self.in_cells(to));
                 let enters = if (to.y < from.y) == (area > 0.0) {
@@ -209,7 +211,7 @@ impl Grid {
     fn block(&self, cells: &Rectangle) -> Block {
         Block {
             start: self.origin
-                + point(
+                + dvec2(
                     cells.column as f64 + 0.5,
                     (cells.row + cells.rows) as f64 - 0.5,
                 ) * self.cell,
