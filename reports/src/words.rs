@@ -69,7 +69,7 @@ impl Quantity {
     }
 
     /// As [`show`](Self::show), without trailing zeros.
-    pub fn show_short(self, value: f64) -> String {
+    pub(crate) fn show_short(self, value: f64) -> String {
         self.write(value, short)
     }
 
@@ -78,7 +78,7 @@ impl Quantity {
     }
 
     /// Both ends in the unit of the upper one, as in `12.1 – 12.9 µs`.
-    pub fn show_range(self, low: f64, high: f64) -> String {
+    pub(crate) fn show_range(self, low: f64, high: f64) -> String {
         format!(
             "{} – {}",
             figure(low / self.unit_for(high).0),
@@ -213,7 +213,7 @@ pub(crate) fn is_hidden(letter: char) -> bool {
 }
 
 /// `text` on one line, with a mark for each other hidden character.
-pub fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     let line = text.replace(['\n', '\r', '\t', '\u{2028}', '\u{2029}'], " ");
     line.replace(is_hidden, "\u{FFFD}")
 }
@@ -227,7 +227,7 @@ pub(crate) fn escape_markup(text: &str) -> String {
 }
 
 /// At most `letters` of `text`, with an ellipsis if that is not all.
-pub fn clip(text: &str, letters: usize) -> String {
+pub(crate) fn clip(text: &str, letters: usize) -> String {
     match text.chars().nth(letters) {
         None => text.to_owned(),
         Some(_) => text.chars().take(letters - 1).chain(['…']).collect(),
@@ -272,7 +272,7 @@ pub fn check_value(check: &CheckRow) -> String {
 }
 
 /// Seconds since 1970 as `2026-03-01 14:05 UTC`.
-pub fn date(seconds: u64) -> String {
+pub(crate) fn date(seconds: u64) -> String {
     let date = (seconds.try_into().ok()).and_then(chrono::DateTime::from_timestamp_secs);
     date.map_or(NOTHING.to_owned(), |date| {
         date.format("%Y-%m-%d %H:%M UTC").to_string()

@@ -5,7 +5,7 @@ use plotters::style::text_anchor::HPos;
 use super::palette::{FAINT_INK, INK, Marker, Pen};
 use super::readout;
 use super::scale::{Measure, Scale};
-use super::series::{Point, Series};
+use super::series::Series;
 use super::sheet::{self, FOOT, Key, LINE_HEIGHT, Pixel, SMALL_TEXT, Sheet, TEXT, WIDTH, width_of};
 
 const HEIGHT: i32 = 400;
@@ -254,6 +254,7 @@ impl Labels {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::plots::Point;
 
     #[test]
     fn the_axis_ends_at_the_tick_beyond_the_points() {

@@ -27,7 +27,7 @@ pub(crate) struct Problem<'a> {
 
 impl Summary {
     /// Whose engine [`engine`](Self::engine) names.
-    pub fn engine_kind(&self) -> EngineKind {
+    pub(crate) fn engine_kind(&self) -> EngineKind {
         match self.engine.as_str() {
             "physlab" => EngineKind::Own,
             _ => EngineKind::Other,

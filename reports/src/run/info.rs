@@ -92,7 +92,7 @@ pub struct Machine {
 
 impl Machine {
     /// Whether times taken on the two can be set side by side. Measured figures play no part.
-    pub fn is_like(&self, other: &Self) -> bool {
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
         (&self.cpu, self.cores, &self.os, &self.arch)
             == (&other.cpu, other.cores, &other.os, &other.arch)
     }

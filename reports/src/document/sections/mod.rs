@@ -20,7 +20,6 @@ use super::Section;
 use crate::compare::Comparison;
 use crate::study::Study;
 use crate::study::axes::{AXES, Axis};
-use crate::study::sweep::Slice;
 use crate::words;
 
 pub(super) use appendix::{appendix, subtitle};
