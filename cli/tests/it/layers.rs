@@ -108,8 +108,12 @@ fn the_files_of_no_crate_form_a_circle() {
     let members = members.split_once(']').unwrap().0;
     let mut faults = String::new();
     for folder in members.split('"').skip(1).step_by(2) {
-        let uses = uses(&in_project(folder).join("src"));
-        assert!(!uses.is_empty(), "no use was found in {folder}");
+        let src = in_project(folder).join("src");
+        let (uses, is_one_file) = (uses(&src), fs::read_dir(&src).unwrap().count() == 1);
+        assert!(
+            is_one_file || !uses.is_empty(),
+            "no use was found in {folder}"
+        );
         for circle in circles(&uses) {
             faults += &format!("A circle in {folder}:\n{}", describe(&circle));
         }

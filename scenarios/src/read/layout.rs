@@ -53,9 +53,7 @@ impl LayoutFile {
         let text = source::read(path).ok();
         let text = text.and_then(|bytes| source::decode("", &bytes).ok());
         text.filter(|text| text.contains(KEYWORD))
-            .is_some_and(|text| {
-                parse(&text).is_ok_and(|root| root.name().of(&text) == KEYWORD)
-            })
+            .is_some_and(|text| parse(&text).is_ok_and(|root| root.name().of(&text) == KEYWORD))
     }
 
     /// The file's stem.

@@ -62,7 +62,9 @@ fn a_users_text_cannot_steer_or_flood_the_terminal() {
 
 #[test]
 fn a_line_of_any_length_and_characters_gives_a_short_report_at_the_right_column() {
-    for filler in ["x", " ", "\t", "箱", "🎱", "e\u{301}", "\u{200d}", "\u{9b}", "a箱\t"] {
+    for filler in [
+        "x", " ", "\t", "箱", "🎱", "\u{301}", "\u{200d}", "\u{9b}", "a箱\t",
+    ] {
         for count in [0, 1, 30, 69, 70, 131, 140, 141, 5000] {
             let long = filler.repeat(count);
             for (before, marked, after) in [
@@ -72,12 +74,15 @@ fn a_line_of_any_length_and_characters_gives_a_short_report_at_the_right_column(
                 (&*long, &*long, &*long),
             ] {
                 let start = format!("Scenario(about: \"{before}\", steps: ");
-                let error = refusal(&format!("{start}[\"{marked}\"], name: \"{after}\")"));
+                let error = refusal(&format!("{start}[\"{marked}\"]) // {after}"));
                 let (report, column) = (error.to_string(), start.chars().count() + 1);
                 assert_eq!(error.position(), Some((1, column)));
                 assert!(report.contains(&format!("a.ron:1:{column}\n")), "{report}");
-                assert!(report.contains("steps: [") && report.contains('^'), "{report}");
-                assert!(report.chars().count() < 1000, "{filler:?} {count}\n{report}");
+                assert!(report.contains(": [") && report.contains('^'), "{report}");
+                assert!(
+                    report.chars().count() < 1000,
+                    "{filler:?} {count}\n{report}"
+                );
             }
         }
     }

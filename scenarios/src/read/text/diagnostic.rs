@@ -5,6 +5,10 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+/// The most characters of a line on each side of the mistake. The renderer trims a line by its width,
+/// but would print a long mark of wide characters whole, and any number that have no width.
+const MOST_SHOWN: usize = 140;
+
 /// Byte offsets into the source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Span {
@@ -87,10 +91,7 @@ impl Mistake {
 
 /// A word in backticks, cut short if it is very long.
 pub fn quote(word: &str) -> String {
-    match word.char_indices().nth(60) {
-        Some((end, _)) => format!("`{}…`", &word[..end]),
-        None => format!("`{word}`"),
-    }
+    format!("`{}`", first_of(word, 60))
 }
 
 pub fn one_of(words: &[&str]) -> String {
@@ -171,8 +172,9 @@ impl Diagnostic {
         let line_start = text[..start].rfind('\n').map_or(0, |offset| offset + 1);
         let line_end = text[start..].find('\n').map_or(text.len(), |n| start + n);
         let end = text.floor_char_boundary((mistake.span.end as usize).clamp(start, line_end));
-        let [before, marked, after] =
-            [line_start..start, start..end, end..line_end].map(|part| printable(&text[part]));
+        let before = printable(&last_of(&text[line_start..start]));
+        let marked = printable(&first_of(&text[start..end], MOST_SHOWN / 2));
+        let after = printable(&first_of(&text[end..line_end], MOST_SHOWN));
         let mut diagnostic = Self::unplaced(file, mistake.message);
         diagnostic.place = Some(Box::new(Place {
             line: text[..start].matches('\n').count() + 1,
@@ -231,6 +233,19 @@ impl fmt::Display for Diagnostic {
 }
 
 impl std::error::Error for Diagnostic {}
+
+fn first_of(text: &str, count: usize) -> String {
+    match text.char_indices().nth(count) {
+        Some((cut, _)) => format!("{}…", &text[..cut]),
+        None => text.to_owned(),
+    }
+}
+
+/// Blanks stand for the characters that are cut, since the renderer counts the column itself.
+fn last_of(text: &str) -> String {
+    let cut = text.chars().count().saturating_sub(MOST_SHOWN);
+    " ".repeat(cut) + &String::from_iter(text.chars().skip(cut))
+}
 
 /// Whether a character steers a terminal, reorders a line, or cannot be seen.
 pub fn is_hidden(character: char) -> bool {
