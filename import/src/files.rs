@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::{Problem, limits};
+use crate::error::Problem;
+use crate::limits;
 
 pub fn read(path: &Path) -> Result<String, Problem> {
     let size = size(path).map_err(Problem::Unreadable)?;

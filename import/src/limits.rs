@@ -1,6 +1,6 @@
 //! The most that a level may have. `docs/limits.md` states them.
 
-use crate::Problem;
+use crate::error::Problem;
 
 pub struct Limit {
     pub most: usize,

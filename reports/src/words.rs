@@ -2,7 +2,8 @@
 //!
 //! Shared with the command line, so that a figure reads alike in both.
 
-use crate::{CheckRow, Unit};
+use crate::run::CheckRow;
+use crate::table::Unit;
 
 /// Stands for a figure that is not there.
 pub const NOTHING: &str = "–";

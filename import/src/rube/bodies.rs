@@ -5,7 +5,7 @@ use physlab_scenarios::engine::{BodyKind, Filter, Mass};
 
 use super::filters::Filters;
 use super::json;
-use crate::Problem;
+use crate::error::Problem;
 use crate::geometry::{self, as_written, measure};
 use crate::level::{Body, Material, Part};
 use crate::limits::{self, Tally};

@@ -7,7 +7,7 @@ use glam::DVec2;
 use physlab_scenarios::engine::{JointDef, JointKind, Motor, Spring, Vec2};
 
 use super::json;
-use crate::Problem;
+use crate::error::Problem;
 use crate::geometry::{as_written, measure, wrapped};
 use crate::level::{Body, Joint, group_name};
 use crate::losses::{CUSTOM_PROPERTIES, Losses};

@@ -4,7 +4,7 @@ use glam::{DVec2, dvec2};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 
-use crate::Problem;
+use crate::error::Problem;
 
 /// b2dJson writes a comment after each body's type.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Problem> {

@@ -7,11 +7,12 @@ mod json;
 
 use std::collections::HashSet;
 
+use crate::error::Problem;
 use crate::geometry::as_written;
 use crate::level::Level;
 use crate::limits::{self, Tally};
 use crate::losses::{CUSTOM_PROPERTIES, counted};
-use crate::{Options, Problem};
+use crate::options::Options;
 
 pub fn read(text: &str, options: &Options) -> Result<Level, Problem> {
     check_signature(text)?;

@@ -5,7 +5,7 @@ use physlab_scenarios::engine::{BodyKind, Mass};
 
 use super::grid::Grid;
 use super::properties::Traits;
-use crate::Problem;
+use crate::error::Problem;
 use crate::geometry::{self, as_written};
 use crate::level::{Body, Level, Material, Part, group_name};
 use crate::limits::{self, Tally};

@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 use glam::{DAffine2, DVec2, dvec2};
 use tiled::{ObjectData, ObjectShape};
 
-use crate::Problem;
+use crate::error::Problem;
 use crate::geometry::{self, rounded};
 use crate::level::{Material, Part};
 use crate::limits;

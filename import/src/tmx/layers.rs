@@ -4,7 +4,7 @@ use glam::{DVec2, dvec2};
 use tiled::{Layer, LayerType, Map};
 
 use super::properties::{Traits, says_solid};
-use crate::Problem;
+use crate::error::Problem;
 use crate::losses::Losses;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

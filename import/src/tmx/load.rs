@@ -5,7 +5,8 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::preflight::Preflight;
-use crate::{Error, Problem, files, limits};
+use crate::error::{Error, Problem};
+use crate::{files, limits};
 
 pub fn map(path: &Path) -> Result<tiled::Map, Error> {
     let mut loader = tiled::Loader::with_reader(Reader {

@@ -16,8 +16,9 @@ use std::path::Path;
 
 use tiled::{LayerType, Map, Orientation};
 
+use crate::error::{Error, Problem};
 use crate::level::Level;
-use crate::{Error, Options, Problem};
+use crate::options::Options;
 use builder::Builder;
 use grid::Grid;
 use layers::Choice;

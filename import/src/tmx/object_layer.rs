@@ -8,7 +8,7 @@ use super::builder::Builder;
 use super::figures::{Figures, turn};
 use super::layers::{Choice, Entry};
 use super::tiles::{self, Flips};
-use crate::Problem;
+use crate::error::Problem;
 use crate::geometry::linear;
 use crate::losses::{Losses, UNKNOWN_TILES, counted};
 

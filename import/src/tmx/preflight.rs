@@ -9,8 +9,9 @@ use base64::Engine;
 use flate2::bufread::{GzDecoder, ZlibDecoder};
 use quick_xml::events::{BytesStart, Event};
 
+use crate::error::Problem;
+use crate::files;
 use crate::limits::{self, Tally};
-use crate::{Problem, files};
 
 /// `tiled` keeps an infinite layer in chunks of this many cells each way.
 const CHUNK_SIDE: usize = 16;

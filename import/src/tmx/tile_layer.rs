@@ -12,7 +12,7 @@ use super::layers::{Choice, Entry};
 use super::merge::Merger;
 use super::properties::Traits;
 use super::tiles::{self, Flips};
-use crate::Problem;
+use crate::error::Problem;
 use crate::geometry::linear;
 use crate::level::Part;
 use crate::losses::{Losses, UNKNOWN_TILES, counted};

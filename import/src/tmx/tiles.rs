@@ -5,7 +5,7 @@ use tiled::{FillMode, Tile};
 
 use super::figures::{Figures, turn};
 use super::properties::Traits;
-use crate::Problem;
+use crate::error::Problem;
 
 /// How a tile is mirrored where it is placed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

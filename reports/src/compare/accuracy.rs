@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::Gate;
-use crate::{Case, CheckRow, Status, StepRow};
+use crate::run::{Case, CheckRow, StepRow};
+use crate::table::Status;
 
 /// Lengths that differ by less than these, in metres, are the same for the gate.
 const DRIFT_FLOOR: f64 = 1e-3;

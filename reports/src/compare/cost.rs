@@ -1,8 +1,9 @@
 //! The verdict on the cost of a step.
 
 use super::{Change, Verdict};
+use crate::run::Case;
 use crate::stats::{self, Estimate};
-use crate::{Case, Unit};
+use crate::table::Unit;
 
 /// A difference that the timer itself can make, however large a share of a tiny step it is.
 fn floor(unit: Unit) -> f64 {

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use crate::Case;
+use crate::run::Case;
 
 /// A case with just this many rows was cut off there, and says nothing of its later steps.
 const MOST_ROWS: usize = 1_000_000;

@@ -4,8 +4,10 @@ use super::options::names;
 use super::{
     CaseComparison, CompareError, Finding, Gate, Options, Verdict, accuracy, cost, events, parting,
 };
+use crate::run::{Case, Run, Summary};
+use crate::stats;
+use crate::table::{Status, Unit};
 use crate::words::{self, Quantity};
-use crate::{Case, Run, Status, Summary, Unit, stats};
 
 pub(super) struct Judge<'a> {
     pub base: &'a Run,

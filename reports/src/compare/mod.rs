@@ -19,7 +19,9 @@ pub(crate) use events::fingerprint as events_fingerprint;
 pub use options::{Baseline, Gate, Options};
 pub use outcome::{CaseComparison, Change, Comparison, Finding, Verdict};
 
-use crate::{Case, Run, Status, Unit, stats};
+use crate::run::{Case, Run};
+use crate::stats;
+use crate::table::{Status, Unit};
 use judge::Judge;
 use options::names;
 

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use strum::{IntoStaticStr, VariantArray};
 
-use crate::{Case, Run, Unit};
+use crate::run::{Case, Run};
+use crate::table::Unit;
 
 /// A kind of change that can fail the gate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr, VariantArray)]

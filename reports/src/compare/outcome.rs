@@ -4,8 +4,8 @@ use strum::{Display, IntoStaticStr};
 
 use super::{Gate, Options};
 use crate::stats::Estimate;
+use crate::table::{Status, Unit};
 use crate::words::{self, Quantity};
-use crate::{Status, Unit};
 
 /// The gate's answer.
 #[derive(Clone, Debug, PartialEq)]

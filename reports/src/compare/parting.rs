@@ -1,6 +1,6 @@
 //! Where the states of two cases part: the step, and if the runs can tell, the body and the field.
 
-use crate::{BodyRow, Case, Run, Summary, safe_file_name};
+use crate::run::{BodyRow, Case, Run, Summary, safe_file_name};
 
 /// What became of the hash, if any step that both cases recorded differs.
 pub(super) fn hash_change(old: &Case, new: &Case) -> Option<String> {

@@ -6,8 +6,9 @@ mod sections;
 use std::collections::HashSet;
 
 use crate::compare::Comparison;
+use crate::run::{Run, safe_file_name};
 use crate::study::Study;
-use crate::{Run, findings, safe_file_name, words};
+use crate::{findings, words};
 pub(crate) use content::{Cell, Chapter, Document, Figure, Section, Table};
 
 pub(crate) fn compose(run: &Run, comparison: Option<&Comparison>) -> Document {

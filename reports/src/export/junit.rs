@@ -2,7 +2,8 @@
 
 use super::visible;
 use crate::compare::{CaseComparison, Comparison, Finding, Verdict};
-use crate::{Status, words};
+use crate::table::Status;
+use crate::words;
 
 /// The comparison as a JUnit report. A case that passes without having been compared is `skipped`.
 pub fn junit(comparison: &Comparison) -> String {

@@ -2,8 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
+use crate::run::{Case, Run};
 use crate::stats::Estimate;
-use crate::{Case, Run, Unit};
+use crate::table::Unit;
 
 /// The Bencher Metric Format. Time is the measure `latency`, in nanoseconds; a device's counts
 /// are the measures `cycles` and `instructions`.

@@ -2,10 +2,10 @@
 
 use super::gap::{Gap, REMEDY, Standing};
 use super::{Finding, Tone};
+use crate::run::{Case, StepRow};
 use crate::study::Study;
 use crate::study::sweep::{self, Axis, Slice, passes, show_cost};
 use crate::words::{self, Quantity};
-use crate::{Case, StepRow};
 
 /// A scene in which some case keeps every body this near its start, in metres, is meant to be still.
 const STILL: f64 = 0.5;

@@ -1,10 +1,10 @@
 //! Whether the cases that solve one problem end in the same bits.
 
 use super::finding::{Finding, Tone, ids};
+use crate::run::{Case, EngineKind, Run};
 use crate::study::axes::{AXES, Effect};
 use crate::study::sweep;
 use crate::words::{self, counted, list};
-use crate::{Case, EngineKind, Run};
 
 pub(super) fn findings(run: &Run) -> Vec<Finding> {
     let mut findings = disagreements(run, EngineKind::Own);

@@ -1,11 +1,12 @@
 //! How near the memory's limit bare integration runs.
 
 use super::{Finding, Tone, scaling};
+use crate::run::{Cache, Case};
 use crate::study::Study;
 use crate::study::layouts::{FREE_FALL, Map};
 use crate::study::sweep::{self, Axis, Slice};
+use crate::table::Unit;
 use crate::words::{self, Quantity};
-use crate::{Cache, Case, Unit};
 
 /// Velocity, pose, inverse mass and damping.
 const BYTES_READ: u32 = 12 + 16 + 4 + 8;

@@ -1,9 +1,9 @@
 //! What changed since the baseline.
 
 use super::{Finding, Tone};
-use crate::Unit;
 use crate::compare::{CaseComparison, CompareError, Comparison, Verdict};
 use crate::study::sweep;
+use crate::table::Unit;
 use crate::words::{self, counted, list};
 
 pub(crate) fn refused(error: &CompareError) -> Finding {

@@ -1,10 +1,11 @@
 //! Which chips can play a scene in real time.
 
 use super::{Finding, Tone, device};
+use crate::run::Case;
 use crate::study::Study;
 use crate::study::sweep::{self, Axis, Slice};
+use crate::table::Unit;
 use crate::words::{self, list};
-use crate::{Case, Unit};
 
 /// Whether a chip keeps up with the scene, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -2,11 +2,12 @@
 
 use super::gap::{Gap, REMEDY, Standing, Wording, wording};
 use super::{Finding, Tone, counts, phases};
+use crate::run::Case;
 use crate::study::Study;
 use crate::study::axes::{AXES, AxisRow, Effect};
 use crate::study::sweep::{self, Axis, Slice, collides, is_peer, show_cost};
+use crate::table::Unit;
 use crate::words::{list, times};
-use crate::{Case, Unit};
 
 /// How many of the cheapest cases each other case is tested against.
 const MOST_RIVALS: usize = 12;

@@ -1,10 +1,11 @@
 //! Why one case costs more than another, from Callgrind's counts.
 
+use crate::run::{Case, CounterRow};
 use crate::study::Study;
 use crate::study::axes::AXES;
 use crate::study::sweep::{self, Axis};
+use crate::table::Unit;
 use crate::words::times;
-use crate::{Case, CounterRow, Unit};
 
 const LINE_BYTES: f64 = 64.0;
 /// A count that is less than this many times another's explains nothing.

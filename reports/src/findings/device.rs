@@ -1,10 +1,11 @@
 //! What a scenario costs on a microcontroller.
 
 use super::{Finding, Tone};
+use crate::run::Case;
 use crate::study::Study;
 use crate::study::sweep::{self, Slice};
+use crate::table::Unit;
 use crate::words::{self, Quantity};
-use crate::{Case, Unit};
 
 const NOT_TIME: &str = "An emulator counts instructions, which are not time: a real core's cycles depend on its pipeline and its memory.";
 const LEAST_TIME: &str = "An emulator counts instructions. The times take each as one cycle, which is the least; loads, branches and flash wait states add to that.";

@@ -1,6 +1,7 @@
 //! One statement about a run.
 
-use crate::{Case, words};
+use crate::run::Case;
+use crate::words;
 
 /// How a statement bears on the reader, gravest first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,8 +1,10 @@
 //! The ratio of two costs, and what the noise lets one say of it.
 
+use crate::run::Case;
 use crate::stats::{self, Estimate};
 use crate::study::sweep::cost;
-use crate::{Case, Unit, words};
+use crate::table::Unit;
+use crate::words;
 
 /// Two costs are alike only if the interval of their ratio stays within this factor of 1.
 const ALIKE: f64 = 1.25;

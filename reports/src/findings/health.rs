@@ -2,9 +2,10 @@
 
 use super::finding::{Finding, Tone, ids};
 use super::{agreement, warnings};
+use crate::run::{Case, CheckRow, Run};
 use crate::study::sweep::{self, is_peer};
+use crate::table::Status;
 use crate::words::{self, check_bounds, check_name, check_value, counted};
-use crate::{Case, CheckRow, Run, Status};
 
 /// Past this many findings of one kind, the rest are only counted.
 const MOST_OF_A_KIND: usize = 8;

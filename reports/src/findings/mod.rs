@@ -17,8 +17,8 @@ pub(crate) mod phases;
 pub(crate) mod scaling;
 mod warnings;
 
-use crate::Run;
 use crate::compare::Comparison;
+use crate::run::Run;
 use crate::study::Study;
 
 pub(crate) use finding::{Finding, Tone};

@@ -3,10 +3,11 @@
 use super::accuracy::ErrorMeasure;
 use super::gap::{Gap, REMEDY, Standing, wording};
 use super::{Finding, Tone, counts};
+use crate::run::Case;
 use crate::study::Study;
 use crate::study::sweep::{self, Axis, Slice, is_peer, passes, show_cost};
+use crate::table::Unit;
 use crate::words::{Quantity, times};
-use crate::{Case, Unit};
 
 /// A peer's case, and physlab's best under the same conditions.
 pub(crate) struct PeerGap<'a> {

@@ -1,7 +1,8 @@
 //! Where a step's cost goes, and which phase makes one case cost more than another.
 
+use crate::run::{Case, StepRow};
 use crate::study::sweep::{self, Axis};
-use crate::{Case, StepRow, Unit};
+use crate::table::Unit;
 
 /// The part of a step that is in none of the engine's phases.
 pub(crate) const OUTSIDE: &str = "outside the phases";

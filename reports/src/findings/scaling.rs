@@ -3,10 +3,11 @@
 use super::contest::Contest;
 use super::gap::{Gap, REMEDY, Standing};
 use super::{Finding, Tone};
+use crate::run::{Cache, Case};
 use crate::study::Study;
 use crate::study::sweep::{self, Axis, Slice};
+use crate::table::Unit;
 use crate::words::{self, Quantity, times};
-use crate::{Cache, Case, Unit};
 
 /// A smaller rise between neighbouring values is not called a jump.
 const JUMP: f64 = 1.25;

@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 
 use super::{Finding, Tone};
+use crate::run::Run;
+use crate::stats;
 use crate::study::sweep;
+use crate::table::Unit;
 use crate::words::{self, counted};
-use crate::{Run, Unit, stats};
 
 /// A [`typical_interval`] beyond this is worth a warning.
 const NOISY: f64 = 0.3;

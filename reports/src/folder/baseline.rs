@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::COPY;
 use super::manifest::{BaselineRecord, Manifest};
 use super::ownership::check_place;
+use super::{COPY, Existing};
 use crate::compare::{Baseline, Gate, Options};
-use crate::{Existing, ReadError, Run, WriteError};
+use crate::error::{ReadError, WriteError};
+use crate::run::Run;
 
 /// Where `ab` saves the base build's run.
 const PAIRED: &str = "base";

@@ -3,7 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use crate::WriteError;
+use crate::error::WriteError;
 
 /// What is locked where a folder cannot be opened as a file, as on Windows.
 pub(super) const FILE: &str = ".physlab-lock";

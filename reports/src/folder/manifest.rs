@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::files::{self, Flush};
 use crate::compare::{Gate, Options};
+use crate::error::{ReadError, WriteError};
+use crate::run::{Machine, RunInfo};
 use crate::table::{Extent, read_text};
-use crate::{Machine, ReadError, RunInfo, WriteError};
 
 pub(super) const FILE: &str = "run.json";
 

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{Case, MergeError, Run, RunInfo, ScenarioCopy};
+use crate::error::MergeError;
+use crate::run::{Case, Run, RunInfo, ScenarioCopy};
 
 impl Run {
     /// Joins runs. Of a case that several have with the same result, the last one's figures are kept.

@@ -11,9 +11,11 @@ use serde::de::IgnoredAny;
 
 use super::manifest::{self, Files, Manifest, read_json};
 use super::{JOURNAL, tables};
+use crate::error::WriteError;
 use crate::replay::Replay;
+use crate::run::{ContactRow, RunInfo, Summary, safe_file_name};
 use crate::table::Row;
-use crate::{ContactRow, RunInfo, Summary, WriteError, document, render, safe_file_name};
+use crate::{document, render};
 
 /// Room for a page's title and what follows it.
 const OPENING_BYTES: u64 = 4096;

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use super::manifest::Manifest;
 use super::{JOURNAL, files, tables};
+use crate::error::ReadError;
+use crate::run::{Case, Run, ScenarioCopy};
 use crate::table::read_text;
-use crate::{Case, ReadError, Run, ScenarioCopy};
 
 impl Run {
     /// Loads the run in `folder`. An interrupted one gives its finished cases, and is not

@@ -6,12 +6,12 @@ use std::slice;
 
 use super::files::{self, Flush};
 use super::manifest::{self, Files, read_json};
-use crate::safe_file_name;
-use crate::table::{self, LATER_COLUMNS, Row};
-use crate::{
-    BodyRow, Case, CheckRow, ContactRow, CounterRow, EventRow, JointRow, ReadError, SampleRow,
-    StepRow, Summary, WriteError,
+use crate::error::{ReadError, WriteError};
+use crate::run::{
+    BodyRow, Case, CheckRow, ContactRow, CounterRow, EventRow, JointRow, SampleRow, StepRow,
+    Summary, safe_file_name,
 };
+use crate::table::{self, LATER_COLUMNS, Row};
 
 pub(super) const ALWAYS_WRITTEN: [&str; 6] = [
     Summary::FILE,

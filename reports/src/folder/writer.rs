@@ -11,8 +11,9 @@ use super::lock::{self, Lock};
 use super::manifest::{self, Manifest};
 use super::ownership::{check_place, check_tables, refuse_foreign};
 use super::{COPY, JOURNAL, reader, tables};
-use crate::safe_file_name;
-use crate::{Case, Run, RunInfo, Status, WriteError};
+use crate::error::WriteError;
+use crate::run::{Case, Run, RunInfo, safe_file_name};
+use crate::table::Status;
 
 /// What to do with a folder that has contents.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

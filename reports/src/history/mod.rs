@@ -7,8 +7,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use self::reading::{EXACT, Reading};
+use crate::run::Run;
+use crate::stats;
+use crate::table::Unit;
 use crate::words::{self, Quantity};
-use crate::{Run, Unit, stats};
 pub(crate) use change_points::SHORTEST_LEVEL;
 
 /// The chance of a false change of time in a whole history. It is a fifth of the usual 5%, since

@@ -1,8 +1,9 @@
 //! What a history keeps of one case in one run.
 
 use crate::compare::events_fingerprint;
+use crate::run::{Case, Run, StepRow, Summary};
+use crate::table::{Hash, Unit};
 use crate::words::Quantity;
-use crate::{Case, Hash, Run, StepRow, Summary, Unit};
 
 pub(crate) struct Reading {
     pub id: String,

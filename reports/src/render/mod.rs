@@ -8,7 +8,8 @@ mod replay;
 
 use crate::compare::{self, Baseline, Comparison};
 use crate::document::{Document, compose};
-use crate::{Run, findings};
+use crate::findings;
+use crate::run::Run;
 pub(crate) use head::POLICY;
 pub use history::draw_history;
 pub use replay::View;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::{BodyRow, Case, StepRow};
-use crate::Hash;
+use crate::table::Hash;
 
 impl Case {
     /// The first step that both cases hashed, and hashed differently.

@@ -1,6 +1,6 @@
 //! The names under which a run keeps its scenarios, replays and plots.
 
-use crate::Hash;
+use crate::table::Hash;
 
 /// A file name for any text: harmless on every file system, and distinct for distinct texts.
 pub fn safe_file_name(text: &str) -> String {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Hash;
+use crate::table::Hash;
 
 /// Where and how a run was made.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use crate::{Case, EngineKind, Summary, Unit, words};
+use crate::run::{Case, EngineKind, Summary};
+use crate::table::Unit;
+use crate::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Axis<'a> {

@@ -5,7 +5,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::{DeclaredArray, DeclaredLayout, RunInfo, words};
+use crate::run::{DeclaredArray, DeclaredLayout, RunInfo};
+use crate::words;
 
 /// The four-byte numbers in a cache line.
 pub(crate) const LINE: usize = 16;

@@ -7,7 +7,8 @@ pub(crate) mod sweep;
 use std::collections::HashMap;
 
 use crate::plots::palette::{self, Pen};
-use crate::{Case, Run, words};
+use crate::run::{Case, Run};
+use crate::words;
 use sweep::Slice;
 
 /// The cases of one scenario.

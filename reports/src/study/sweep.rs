@@ -6,8 +6,9 @@ use std::hash::Hash;
 use super::axes::{AXES, Effect, varying_params};
 pub(crate) use super::axes::{Axis, collides, design, is_on_device, is_peer, param};
 use crate::plots::palette::{self, Pen};
+use crate::run::Case;
+use crate::table::Unit;
 use crate::words::Quantity;
-use crate::{Case, Unit};
 
 /// Cases with the same outcome ended in the same bits, and so have the same curves and replay.
 pub(crate) fn outcome(case: &Case) -> impl Eq + Hash {

@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use super::number::{self, Decimal};
-use crate::{Hash, Status, Unit};
+use super::{Hash, Status, Unit};
 
 pub(crate) trait Cell: Sized {
     const NUMERIC: bool = false;

@@ -5,8 +5,8 @@ use std::path::Path;
 use csv::StringRecord;
 
 use super::cell::check_cost;
-use super::{Cell, Decimal, Extent, LATER_COLUMNS, Row, number, phase_column, read_text};
-use crate::{Hash, ReadError};
+use super::{Cell, Decimal, Extent, Hash, LATER_COLUMNS, Row, number, phase_column, read_text};
+use crate::error::ReadError;
 
 /// How many lines of titles may stand above the header.
 const TITLE_LINES: usize = 20;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::ReadError;
+use crate::error::ReadError;
 
 pub(crate) fn read_text(path: &Path) -> Result<String, ReadError> {
     let bytes = std::fs::read(path).map_err(|cause| ReadError::Io {

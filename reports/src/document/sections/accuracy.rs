@@ -5,10 +5,10 @@ use crate::document::{Cell, Section};
 use crate::findings::Tone;
 use crate::findings::accuracy::{self, ErrorMeasure};
 use crate::plots::{Lines, Measure, Point, Series, palette};
+use crate::run::{Case, StepRow};
 use crate::study::Study;
 use crate::study::sweep::{self, Axis, Slice};
 use crate::words::{self, Quantity};
-use crate::{Case, StepRow};
 
 /// The errors, and then the energy.
 pub(super) fn over_time(study: &Study) -> Vec<Section> {

@@ -2,8 +2,9 @@
 
 use crate::document::{Cell, Section};
 use crate::findings::scaling::cache_name;
+use crate::run::Run;
+use crate::table::Unit;
 use crate::words::{self, Quantity};
-use crate::{Run, Unit};
 
 pub(in crate::document) fn subtitle(run: &Run) -> String {
     let info = &run.info;

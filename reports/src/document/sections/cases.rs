@@ -4,10 +4,11 @@ use super::shared::{MOST_BARS, bytes_cell, case_cell, designs};
 use crate::document::{Cell, Section};
 use crate::findings::Tone;
 use crate::plots::{Bar, Bars, Measure};
+use crate::run::Case;
 use crate::study::Study;
 use crate::study::sweep::{self, Slice};
+use crate::table::Status;
 use crate::words::{self, Quantity};
-use crate::{Case, Status};
 
 pub(super) fn memory(study: &Study) -> Section {
     let mut section = Section::new("Memory");

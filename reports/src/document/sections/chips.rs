@@ -1,9 +1,9 @@
 //! The chips side by side: the frame, the RAM and the flash.
 
-use crate::Case;
 use crate::document::{Cell, Section};
 use crate::findings::chips::{self, Fit};
 use crate::findings::{Tone, device};
+use crate::run::Case;
 use crate::study::{Study, sweep};
 use crate::words::{self, Quantity};
 

@@ -2,11 +2,11 @@
 
 use super::accuracy::checks_cell;
 use super::shared::{bytes_cell, case_cell};
-use crate::Case;
 use crate::document::{Cell, Section};
 use crate::findings::accuracy::ErrorMeasure;
 use crate::findings::gap::SIGNS;
 use crate::findings::{device, peers};
+use crate::run::Case;
 use crate::study::sweep::{self, Slice};
 use crate::words::{self, Quantity};
 

@@ -3,8 +3,9 @@
 use super::shared::{MOST_BARS, case_cell};
 use crate::document::{Cell, Section};
 use crate::findings::counts::{NO_PREFETCHER, of_step, used_share};
+use crate::run::CounterRow;
 use crate::study::sweep::Slice;
-use crate::{CounterRow, words};
+use crate::words;
 
 pub(super) fn section(slice: &Slice) -> Section {
     let mut section = Section::new("Instructions and misses");

@@ -3,9 +3,10 @@
 use super::shared::case_cell;
 use crate::document::{Cell, Section, Table};
 use crate::plots::{CacheLines, Panel};
+use crate::run::{Case, Run};
 use crate::study::layouts::{self, ACCESSES, Access, BODIES, LINE, Map};
 use crate::study::sweep;
-use crate::{Case, Run, words};
+use crate::words;
 
 /// A case of each of physlab's layouts.
 fn examples(run: &Run) -> Vec<&Case> {

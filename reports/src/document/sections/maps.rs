@@ -5,10 +5,11 @@ use crate::document::Section;
 use crate::findings::contest::Contest;
 use crate::findings::gap::wording;
 use crate::plots::{Grid, Tile, palette};
+use crate::run::Case;
 use crate::study::Study;
 use crate::study::sweep::{self, Axis, Slice};
+use crate::table::Unit;
 use crate::words::{self, Quantity};
-use crate::{Case, Unit};
 
 /// The cost, and the winning layout, at each pair of values of two parameters.
 pub(super) fn add(section: &mut Section, study: &Study, slice: &Slice, params: [&str; 2]) {

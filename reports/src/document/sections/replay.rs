@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 
 use crate::document::Figure;
 use crate::plots::replay::Player;
+use crate::run::Case;
 use crate::study::Study;
 use crate::study::sweep::{self, Axis, Slice, passes};
-use crate::{Case, Status};
+use crate::table::Status;
 
 /// The frames of all of a report's replays together.
 const BYTES: usize = 1_900_000;

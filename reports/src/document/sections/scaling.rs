@@ -2,11 +2,11 @@
 
 use super::maps;
 use super::shared::{MOST_LINES, cost_name};
-use crate::Case;
 use crate::document::{Cell, Section, Table};
 use crate::findings::bandwidth::{BYTES_A_BODY, Traffic};
 use crate::findings::scaling::{self, CurvePoint};
 use crate::plots::{Lines, Measure, Point, Rule, Series};
+use crate::run::Case;
 use crate::study::Study;
 use crate::study::sweep::{self, Axis, Slice};
 use crate::words::{self, Quantity};
@@ -179,7 +179,7 @@ fn series(
 
 /// The value of the parameter at which the world is as large as each cache.
 fn cache_marks(study: &Study, curve: &[CurvePoint]) -> Vec<Rule> {
-    let mark = |cache: &crate::Cache| {
+    let mark = |cache: &crate::run::Cache| {
         let at = curve.windows(2).find_map(|pair| {
             let (before, after) = (pair[0].case.summary.bytes?, pair[1].case.summary.bytes?);
             let share = (cache.bytes as f64 / before as f64).log(after as f64 / before as f64);

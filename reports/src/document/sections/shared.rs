@@ -2,8 +2,10 @@
 
 use crate::document::Cell;
 use crate::plots::palette::Colour;
+use crate::run::Case;
 use crate::study::sweep::{self, Slice};
-use crate::{Case, Unit, words};
+use crate::table::Unit;
+use crate::words;
 
 /// The most bars in one plot, and the most lines.
 pub const MOST_BARS: usize = 12;

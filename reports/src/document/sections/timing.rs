@@ -6,10 +6,11 @@ use crate::findings::contest::Contest;
 use crate::findings::gap::{SIGNS, wording};
 use crate::findings::phases::{self, OUTSIDE};
 use crate::plots::{Bar, Bars, Lines, Measure, Point, Series, palette};
+use crate::run::{Case, SampleRow, StepRow};
 use crate::study::Study;
 use crate::study::sweep::{self, Axis, Slice};
+use crate::table::Unit;
 use crate::words::{self, NOTHING, Quantity};
-use crate::{Case, SampleRow, StepRow, Unit};
 
 /// A case that costs this many times the best gets the deepest shade.
 const DEEPEST_RATIO: f64 = 8.0;

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use crate::replay::Recording;
+use crate::run::{Case, CheckRow};
 use crate::words::check_name;
-use crate::{Case, CheckRow};
 
 const MOST_FAILURES: usize = 6;
 

@@ -8,7 +8,8 @@ mod still;
 use serde::Serialize;
 
 use crate::replay::{Recording, Replay, Role};
-use crate::{Case, words};
+use crate::run::Case;
+use crate::words;
 use camera::Region;
 use colours::{KeyEntry, Palette};
 use marks::Failure;

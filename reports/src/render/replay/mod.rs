@@ -2,8 +2,9 @@
 
 use super::head::{self, OPENING, POLICY};
 use crate::plots::replay::Player;
+use crate::run::Case;
+use crate::table::Status;
 use crate::words::escape_markup as escape;
-use crate::{Case, Status};
 
 pub(super) const STYLE: &str = include_str!("player.css");
 /// Starts a player beside each [`data`] element of the page.
