@@ -27,6 +27,7 @@ mod outputs;
 #[cfg(feature = "peers")]
 mod peers;
 mod scenes;
+mod stored;
 mod support;
 mod sweeps;
 mod verdicts;
