@@ -110,11 +110,12 @@ pub fn figure(value: f64) -> String {
         ),
         _ => format!("{size:.2e}"),
     };
-    if value < 0.0 {
-        format!("−{digits}")
-    } else {
-        digits
-    }
+    signed(value, digits)
+}
+
+fn signed(value: f64, digits: String) -> String {
+    let sign = if value < 0.0 { "−" } else { "" };
+    format!("{sign}{digits}")
 }
 
 /// As few letters as a tick can have: `0.5`, `200`, `10k`, `1.5M`.
@@ -146,11 +147,7 @@ pub fn exact(value: f64) -> String {
         _ if f64::from(size as f32) == size => format!("{:e}", size as f32),
         _ => format!("{size:e}"),
     };
-    if value < 0.0 {
-        format!("−{digits}")
-    } else {
-        digits
-    }
+    signed(value, digits)
 }
 
 /// With commas between the thousands.

@@ -64,6 +64,15 @@ fn a_file_that_is_cut_off_anywhere_is_refused_as_such() {
 }
 
 #[test]
+fn utf16_without_its_mark_is_refused_with_the_remedy() {
+    for text in [CAVE, CART] {
+        let bytes = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+        let error = import_files(&[("level", &bytes)], &Default::default()).unwrap_err();
+        assert!(error.to_string().ends_with("save it as UTF-8"), "{error}");
+    }
+}
+
+#[test]
 fn a_damaged_file_says_where() {
     refused(
         &CAVE.replace("1,2147483650,", "1,"),

@@ -1,6 +1,9 @@
 //! Makes one run of several, such as the shards of a sweep.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::hash::Hash;
+
+use indexmap::{IndexMap, IndexSet};
 
 use crate::error::MergeError;
 use crate::run::{Case, Run, RunInfo, ScenarioCopy};
@@ -14,16 +17,14 @@ impl Run {
         }
         runs.sort_by_key(|run| run.info.shard.map(|shard| shard.index));
         let mut info = merge_info(&runs)?;
-        let mut cases: Vec<Case> = Vec::new();
-        let mut places = BTreeMap::new();
+        let mut cases: IndexMap<String, Case> = IndexMap::new();
         let mut repeated = 0;
         for run in runs {
             for mut case in run.cases {
                 let machine = case.machine.unwrap_or_else(|| run.info.machine.clone());
                 case.machine = (!machine.is_like(&info.machine)).then_some(machine);
-                let place = *places.entry(case.id.clone()).or_insert(cases.len());
-                match cases.get_mut(place) {
-                    None => cases.push(case),
+                match cases.get_mut(&case.id) {
+                    None => drop(cases.insert(case.id.clone(), case)),
                     Some(earlier) => {
                         repeated += 1;
                         supersede(earlier, case)?;
@@ -36,7 +37,8 @@ impl Run {
                 "Cases that were in more than one run ({repeated}) show the last run's figures."
             ));
         }
-        info.complete &= info.planned.iter().all(|id| places.contains_key(id));
+        info.complete &= info.planned.iter().all(|id| cases.contains_key(id));
+        let cases = cases.into_values().collect();
         Ok(Run { info, cases })
     }
 }
@@ -133,7 +135,6 @@ fn missing_shards(shards: &[(u32, u32)]) -> Option<String> {
 }
 
 /// The values in their order, each once.
-fn distinct<T: Ord + Clone>(values: impl Iterator<Item = T>) -> Vec<T> {
-    let mut seen = BTreeSet::new();
-    values.filter(|value| seen.insert(value.clone())).collect()
+fn distinct<T: Eq + Hash>(values: impl Iterator<Item = T>) -> Vec<T> {
+    IndexSet::<T>::from_iter(values).into_iter().collect()
 }

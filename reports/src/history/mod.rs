@@ -3,11 +3,13 @@
 mod change_points;
 pub(crate) mod reading;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
+use indexmap::IndexMap;
+
 use self::reading::{EXACT, Reading};
-use crate::run::Run;
+use crate::run::{Run, first_differing_step};
 use crate::stats;
 use crate::table::Unit;
 use crate::words::{self, Quantity};
@@ -108,15 +110,13 @@ impl History {
 
     /// Each case's series, in the order in which the cases first appear.
     pub(crate) fn cases(&self) -> Vec<Series<'_>> {
-        let (mut places, mut cases) = (HashMap::new(), Vec::new());
+        let mut cases: IndexMap<_, Series> = IndexMap::new();
         for (run, entry) in self.runs.iter().enumerate() {
             for reading in &entry.readings {
-                let place = *places.entry(&reading.id).or_insert(cases.len());
-                cases.resize_with(places.len(), Vec::new);
-                cases[place].push((run, reading));
+                cases.entry(&reading.id).or_default().push((run, reading));
             }
         }
-        cases
+        cases.into_values().collect()
     }
 }
 
@@ -157,7 +157,7 @@ fn differences(old: &Reading, new: &Reading) -> Vec<Found> {
     let (before, after) = (&old.summary, &new.summary);
     let mut found = Vec::new();
     let same_length = before.steps == after.steps;
-    let step = old.first_differing_step(new);
+    let step = first_differing_step(&old.hashes, &new.hashes);
     if step.is_some() || (same_length && before.hash != after.hash) {
         let mut text = format!("differs from step {}", step.unwrap_or(after.steps));
         if old.scenario_text != new.scenario_text {

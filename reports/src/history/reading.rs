@@ -86,10 +86,7 @@ impl Reading {
             id: id.clone(),
             summary: summary.clone(),
             scenario_text: run.info.scenario(&summary.scenario).map(|copy| copy.hash),
-            hashes: steps
-                .iter()
-                .filter_map(|row| Some((row.step, row.hash?)))
-                .collect(),
+            hashes: case.hashes(),
             events: events_fingerprint(case),
             fastest: costs.reduce(f64::min),
             conditions: format!("{}, {timed} steps", place.trim_end()),
@@ -97,14 +94,5 @@ impl Reading {
             penetration: peak(|row| row.penetration),
             joint_gap: peak(|row| row.joint_gap),
         }
-    }
-
-    /// The first step that both hashed, and hashed differently.
-    pub(super) fn first_differing_step(&self, other: &Self) -> Option<u64> {
-        let differs = |(step, hash): &&(u64, Hash)| {
-            let place = other.hashes.binary_search_by_key(step, |(step, _)| *step);
-            place.is_ok_and(|place| other.hashes[place].1 != *hash)
-        };
-        self.hashes.iter().find(differs).map(|(step, _)| *step)
     }
 }

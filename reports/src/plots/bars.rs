@@ -4,7 +4,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::palette::{Colour, INK, PAPER};
 use super::scale::{Measure, Scale, plottable};
-use super::sheet::{self, FOOT, Key, TEXT, WIDTH, fit_text, width_of};
+use super::sheet::{self, FOOT, Key, TEXT, WIDTH, fit_text, widest};
 
 /// Labels wider than this go above their bars instead of beside them.
 const WIDEST_SIDE_LABEL: i32 = 340;
@@ -46,24 +46,13 @@ impl Bars {
             [bar.parts().map(|(length, _)| length).sum(), low, high]
         });
         let scale = Scale::fit(&self.measure, ends);
-        let widest = |text: fn(&Bar) -> &str| {
-            self.bars
-                .iter()
-                .map(|bar| width_of(text(bar), TEXT))
-                .max()
-                .unwrap_or(0)
-        };
-        let labels = widest(|bar| &bar.label);
+        let labels = widest(self.bars.iter().map(|bar| &bar.label));
         let beside = labels <= WIDEST_SIDE_LABEL;
         let (left, pitch) = if beside { (labels + 24, 50) } else { (24, 78) };
-        let right = WIDTH - widest(|bar| &bar.figure).min(300) - 24;
+        let right = WIDTH - widest(self.bars.iter().map(|bar| &bar.figure)).min(300) - 24;
         let height = pitch * self.bars.len().max(1) as i32 + 12;
 
-        let blocks = self
-            .legend
-            .iter()
-            .map(|(label, colour)| (label.clone(), Key::Block(*colour)));
-        let mut legend: Vec<_> = blocks.collect();
+        let mut legend = sheet::blocks(&self.legend);
         if self.bars.iter().any(|bar| bar.interval().is_some()) {
             legend.push(("95% interval".to_owned(), Key::Whisker));
         }

@@ -3,7 +3,7 @@
 use plotters::style::text_anchor::HPos;
 
 use super::palette::{Colour, FAINT_INK, INK, ink_on};
-use super::sheet::{self, FOOT, Key, LINE_HEIGHT, SMALL_TEXT, TEXT, WIDTH, fit_text, width_of};
+use super::sheet::{self, FOOT, LINE_HEIGHT, SMALL_TEXT, TEXT, WIDTH, fit_text, widest, width_of};
 
 const TALLEST: i32 = 900;
 
@@ -29,13 +29,6 @@ pub(crate) struct Grid {
 
 impl Grid {
     pub fn svg(&self) -> String {
-        let widest = |labels: &[String]| {
-            labels
-                .iter()
-                .map(|label| width_of(label, TEXT))
-                .max()
-                .unwrap_or(0)
-        };
         let (columns, rows) = (
             self.columns.len().max(1) as i32,
             self.rows.len().max(1) as i32,
@@ -48,9 +41,7 @@ impl Grid {
                 .tiles
                 .iter()
                 .all(|tile| width_of(&tile.text, SMALL_TEXT) < width / columns - 4);
-        let legend: Vec<_> = (self.legend.iter())
-            .map(|(label, colour)| (label.clone(), Key::Block(*colour)))
-            .collect();
+        let legend = sheet::blocks(&self.legend);
 
         sheet::draw(&self.title, &legend, LINE_HEIGHT + height + FOOT, |sheet| {
             let bottom = sheet.top + LINE_HEIGHT + height;

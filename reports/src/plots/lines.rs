@@ -6,7 +6,7 @@ use super::palette::{FAINT_INK, INK, Marker, Pen};
 use super::readout;
 use super::scale::{Measure, Scale};
 use super::series::Series;
-use super::sheet::{self, FOOT, Key, LINE_HEIGHT, Pixel, SMALL_TEXT, Sheet, TEXT, WIDTH, width_of};
+use super::sheet::{self, FOOT, Key, LINE_HEIGHT, Pixel, SMALL_TEXT, Sheet, WIDTH, width_of};
 
 const HEIGHT: i32 = 400;
 const RIGHT: i32 = WIDTH - 36;
@@ -81,11 +81,7 @@ impl Lines {
             &self.y,
             heights.chain(self.level_rule.iter().map(|rule| rule.at)),
         );
-        let left = 64
-            + y.labels()
-                .map(|label| width_of(&label, TEXT))
-                .max()
-                .unwrap_or(0);
+        let left = 64 + sheet::widest(y.labels());
 
         let uprights: Vec<&Rule> = self
             .upright_rules

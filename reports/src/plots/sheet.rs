@@ -45,6 +45,18 @@ pub(super) enum Key {
     Whisker,
 }
 
+/// A legend that has only colours.
+pub(super) fn blocks(legend: &[(String, Colour)]) -> Vec<(String, Key)> {
+    let block = |(label, colour): &(String, Colour)| (label.clone(), Key::Block(*colour));
+    legend.iter().map(block).collect()
+}
+
+/// The width of the widest of these labels.
+pub(super) fn widest(labels: impl IntoIterator<Item = impl AsRef<str>>) -> i32 {
+    let widths = labels.into_iter().map(|text| width_of(text.as_ref(), TEXT));
+    widths.max().unwrap_or(0)
+}
+
 /// About how wide `text` is at most. The reader's font is not known, so this allows for DejaVu Sans,
 /// the widest that a system is likely to put in Helvetica's place.
 pub(super) fn width_of(text: &str, size: f64) -> i32 {

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use indexmap::IndexMap;
+
 use super::html;
 use crate::document::{Cell, Chapter, Document, Section};
 use crate::findings::{Finding, Tone};
@@ -16,16 +18,12 @@ pub fn draw_history(history: &History, changes: &[Change]) -> String {
     for change in changes {
         by_case.entry(&change.case).or_default().push(change);
     }
-    let (mut chapters, mut places) = (Vec::new(), HashMap::new());
+    let mut chapters: IndexMap<_, Chapter> = IndexMap::new();
     for series in history.cases() {
         let Reading { id, summary, .. } = series[0].1;
-        let place = *places.entry(&summary.scenario).or_insert(chapters.len());
-        chapters.resize_with(places.len(), || Chapter {
-            name: summary.scenario.clone(),
-            ..Chapter::default()
-        });
+        let chapter = chapters.entry(&summary.scenario).or_default();
+        chapter.name.clone_from(&summary.scenario);
         let own = by_case.remove(id.as_str()).unwrap_or_default();
-        let chapter = &mut chapters[place];
         chapter
             .findings
             .extend(own.last().map(|_| finding(id, &own)));
@@ -37,7 +35,7 @@ pub fn draw_history(history: &History, changes: &[Change]) -> String {
         subtitle: format!("{}, oldest first", counted(history.runs.len(), "run")),
         findings: vec![overview(changes)],
         glossary: None,
-        chapters,
+        chapters: chapters.into_values().collect(),
         appendix: vec![runs(history)],
     })
 }

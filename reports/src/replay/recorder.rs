@@ -3,6 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::look::{Appearance, Look, Role};
 use super::recording::{Frame, JointGroup, Recording};
 use super::rows::{Cast, Contact, Joint, PAIR_POINTS, Pose};
@@ -39,7 +41,7 @@ pub struct Recorder {
     body_of_id: HashMap<u64, u32>,
     lots: Vec<Lot>,
     appearance_of_key: HashMap<(String, Role, Vec<u32>), u32>,
-    joint_group_of_key: HashMap<JointGroup, u32>,
+    joint_groups: IndexSet<JointGroup>,
     /// The latest casts that no frame has yet.
     casts: Vec<Cast>,
 }
@@ -61,7 +63,7 @@ impl Recorder {
             body_of_id: HashMap::new(),
             lots: Vec::new(),
             appearance_of_key: HashMap::new(),
-            joint_group_of_key: HashMap::new(),
+            joint_groups: IndexSet::new(),
             casts: Vec::new(),
         }
     }
@@ -163,7 +165,6 @@ impl Recorder {
     /// Gives the latest frame its joints.
     pub fn joints<'a>(&mut self, joints: impl IntoIterator<Item = JointState<'a>>) {
         let mut kept = Vec::new();
-        let mut groups = HashMap::new();
         for JointState {
             name,
             member,
@@ -174,8 +175,8 @@ impl Recorder {
         {
             let bodies = bodies.map(|id| self.shown(id?));
             if bodies[1].is_some() && kept.len() < MOST_JOINTS {
-                let group =
-                    *(groups.entry((name, kind))).or_insert_with(|| self.joint_group(name, kind));
+                let (name, kind) = (name.to_owned(), kind.to_owned());
+                let group = self.joint_groups.insert_full(JointGroup { name, kind }).0 as u32;
                 kept.push(Joint {
                     group,
                     member,
@@ -202,6 +203,7 @@ impl Recorder {
     /// The replay of the frames so far.
     pub fn finish(mut self) -> Replay {
         self.even_out();
+        self.recording.joint_groups = self.joint_groups.into_iter().collect();
         self.recording.quantum = quantum(&self.recording.appearances);
         let pinned = |step| self.pinned.contains(&step);
         self.recording
@@ -285,21 +287,6 @@ impl Recorder {
         let (body, frame) = (*self.body_of_id.get(&id)?, self.recording.frames.last()?);
         let has = |poses: &[Pose]| poses.binary_search_by_key(&body, |pose| pose.body).is_ok();
         (has(&frame.moving) || has(&frame.fixed)).then_some(body)
-    }
-
-    fn joint_group(&mut self, name: &str, kind: &str) -> u32 {
-        let groups = &mut self.recording.joint_groups;
-        let group = JointGroup {
-            name: name.to_owned(),
-            kind: kind.to_owned(),
-        };
-        *self
-            .joint_group_of_key
-            .entry(group.clone())
-            .or_insert_with(|| {
-                groups.push(group);
-                groups.len() as u32 - 1
-            })
     }
 }
 

@@ -1,23 +1,29 @@
 //! Where two results differ.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use super::{BodyRow, Case, StepRow};
 use crate::table::Hash;
 
+/// The first step that is in both of these [`Case::hashes`], with different hashes.
+pub(crate) fn first_differing_step(ours: &[(u64, Hash)], theirs: &[(u64, Hash)]) -> Option<u64> {
+    let differs = |(step, hash): &&(u64, Hash)| {
+        let place = theirs.binary_search_by_key(step, |(step, _)| *step);
+        place.is_ok_and(|place| theirs[place].1 != *hash)
+    };
+    ours.iter().find(differs).map(|(step, _)| *step)
+}
+
 impl Case {
+    /// Each hashed step, in order.
+    pub(crate) fn hashes(&self) -> Vec<(u64, Hash)> {
+        let hashed = |row: &StepRow| Some((row.step, row.hash?));
+        self.steps.iter().filter_map(hashed).collect()
+    }
+
     /// The first step that both cases hashed, and hashed differently.
     pub fn first_differing_step(&self, other: &Case) -> Option<u64> {
-        let theirs: BTreeMap<u64, Hash> = other
-            .steps
-            .iter()
-            .filter_map(|row| Some((row.step, row.hash?)))
-            .collect();
-        let differs = |row: &&StepRow| {
-            let both = row.hash.zip(theirs.get(&row.step));
-            both.is_some_and(|(ours, theirs)| ours != *theirs)
-        };
-        self.steps.iter().filter(differs).map(|row| row.step).min()
+        first_differing_step(&self.hashes(), &other.hashes())
     }
 
     /// Whether the two end in different states, or pass through one at a step that both recorded.

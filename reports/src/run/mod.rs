@@ -13,6 +13,7 @@ use crate::replay::Replay;
 
 pub use agreement::EngineKind;
 pub use declaration::{DeclaredArray, DeclaredLayout};
+pub(crate) use difference::first_differing_step;
 pub use file_name::safe_file_name;
 pub use info::{Cache, Machine, RunInfo, ScenarioCopy, Shard};
 pub use rows::{

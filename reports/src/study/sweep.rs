@@ -1,7 +1,9 @@
 //! Cuts a sweep into slices small enough to draw.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::hash::Hash;
+
+use indexmap::IndexMap;
 
 use super::axes::{AXES, Effect, varying_params};
 pub(crate) use super::axes::{Axis, collides, design, is_on_device, is_peer, param};
@@ -51,16 +53,11 @@ pub(crate) fn group<T, K: Eq + Hash>(
     items: impl IntoIterator<Item = T>,
     key: impl Fn(&T) -> K,
 ) -> Vec<Vec<T>> {
-    let mut places = HashMap::new();
-    let mut groups: Vec<Vec<T>> = Vec::new();
+    let mut groups: IndexMap<K, Vec<T>> = IndexMap::new();
     for item in items {
-        let place = *places.entry(key(&item)).or_insert(groups.len());
-        if place == groups.len() {
-            groups.push(Vec::new());
-        }
-        groups[place].push(item);
+        groups.entry(key(&item)).or_default().push(item);
     }
-    groups
+    groups.into_values().collect()
 }
 
 /// The case's values on these axes, as in `soa · avx2`.

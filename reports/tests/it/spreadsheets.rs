@@ -105,6 +105,19 @@ fn utf16_gives_the_same_run() {
 }
 
 #[test]
+fn utf16_without_its_mark_is_refused_with_the_remedy() {
+    let text = |rows| join(&rows, "\t", "\r\n");
+    let folder = resaved(|rows| {
+        text(rows)
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect()
+    });
+    let error = Run::read(folder.path()).unwrap_err().to_string();
+    assert!(error.ends_with("save it as UTF-8"), "{error}");
+}
+
+#[test]
 fn what_is_ambiguous_or_wrong_is_named_with_its_place() {
     let refused = |table: &str, change: fn(&str) -> String, words: &[&str]| {
         let folder = saved(&two_cases());

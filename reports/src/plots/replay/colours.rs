@@ -1,7 +1,8 @@
 //! The colours of bodies, and their key.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
+use indexmap::IndexSet;
 use serde::Serialize;
 
 use crate::replay::{Appearance, Recording, Role};
@@ -25,9 +26,8 @@ pub struct KeyEntry {
 /// Gives a group of dynamic bodies the same colour in every replay that it is asked about.
 #[derive(Default)]
 pub struct Palette {
-    groups: Vec<String>,
-    place_of_group: HashMap<String, usize>,
-    roles: Vec<Role>,
+    groups: IndexSet<String>,
+    roles: HashSet<Role>,
 }
 
 impl Palette {
@@ -40,27 +40,15 @@ impl Palette {
 
     fn colour(&mut self, appearance: &Appearance) -> &'static str {
         let has_sensor = appearance.outline.parts().iter().any(|part| part.sensor);
-        for role in [Some(appearance.role), has_sensor.then_some(Role::Sensor)]
-            .into_iter()
-            .flatten()
-        {
-            if !self.roles.contains(&role) {
-                self.roles.push(role);
-            }
-        }
+        self.roles.insert(appearance.role);
+        self.roles.extend(has_sensor.then_some(Role::Sensor));
         match appearance.role {
             Role::Static => STATIC,
             Role::Kinematic => KINEMATIC,
             Role::Sensor => SENSOR,
             Role::Dynamic => {
-                let place = self
-                    .place_of_group
-                    .entry(appearance.name.clone())
-                    .or_insert_with(|| {
-                        self.groups.push(appearance.name.clone());
-                        self.groups.len() - 1
-                    });
-                GROUPS[*place % GROUPS.len()]
+                let (place, _) = self.groups.insert_full(appearance.name.clone());
+                GROUPS[place % GROUPS.len()]
             }
         }
     }
