@@ -75,14 +75,6 @@ pub fn find(name: &str) -> Option<&'static Builtin> {
 }
 
 impl Builtin {
-    /// Whether it is one of the benchmarks that are too slow to play whole in a quick test.
-    pub fn is_large(&self) -> bool {
-        let groups = ["games", "box2d-suite"].into_iter().filter_map(find_group);
-        groups
-            .flat_map(|group| group.builtins)
-            .any(|other| other.name == self.name)
-    }
-
     /// The scenario, parsed.
     pub fn file(&self) -> ScenarioFile {
         ScenarioFile::parse(&format!("{}.ron", self.name), self.text.as_bytes())

@@ -108,7 +108,7 @@ pub fn checks(scenario: &Scenario, outcomes: &[Outcome]) -> Vec<CheckRow> {
         let mut row = CheckRow::default();
         row.of = check.of.clone();
         row.measure = check.measure.to_owned();
-        row.when = check.when.clone();
+        row.when = check.when.to_string();
         (row.min, row.max) = (check.min.map(widen), check.max.map(widen));
         row.value = (!outcome.value.is_nan()).then(|| widen(outcome.value));
         row.step = Some(outcome.step.into());

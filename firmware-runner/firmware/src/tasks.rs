@@ -53,7 +53,6 @@ pub fn perform(
             }
         }
     }
-    totals.refusals = run.player.refusals();
     Ok(())
 }
 
@@ -95,6 +94,7 @@ impl Run<'_> {
             }
         }
         totals.world_bytes = observer.peak_memory() as u32;
+        mailbox::send(&Reply::Refused(self.player.refusals()));
         for &outcome in observer.outcomes() {
             mailbox::send(&Reply::Check(outcome));
         }

@@ -6,7 +6,6 @@ use crate::discovery::ProbeSelector;
 
 /// How to reach a chip.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Connection {
     /// Which probe, if there are several.
     pub probe: Option<ProbeSelector>,

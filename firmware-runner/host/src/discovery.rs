@@ -23,7 +23,6 @@ impl FromStr for ProbeSelector {
 
 /// A probe that is plugged in.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct AttachedProbe {
     /// What it calls itself.
     pub name: String,

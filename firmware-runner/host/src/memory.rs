@@ -65,7 +65,6 @@ const FUSED_RAM: &[&str] = &["MIMXRT10", "MIMXRT11"];
 
 /// The division of a chip's memory between code, stack and heap.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct MemoryPlan {
     /// Code and constants.
     pub code: Range<u32>,

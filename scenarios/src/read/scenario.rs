@@ -50,10 +50,8 @@ pub struct CheckInfo {
     pub of: String,
     /// The measure's name.
     pub measure: &'static str,
-    /// [`timing`](Self::timing) as text: `End`, `Always` or `Step(N)`.
-    pub when: String,
     /// When the check is made.
-    pub timing: When,
+    pub when: When,
     /// The inclusive lower bound.
     pub min: Option<f32>,
     /// The inclusive upper bound.

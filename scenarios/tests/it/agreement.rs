@@ -6,7 +6,7 @@ use physlab_scenarios::{Program, builtin};
 use crate::support::*;
 
 fn small() -> impl Iterator<Item = &'static builtin::Builtin> {
-    builtin::ALL.iter().filter(|builtin| !builtin.is_large())
+    builtin::ALL.iter().filter(|builtin| !is_large(builtin))
 }
 
 fn with_reloads(text: &str) -> String {
@@ -101,7 +101,7 @@ fn builtins_agree_across_layouts_widths_and_threads_under_both_solvers() {
 /// `ci/bench` plays them whole, and holds them to their bounds.
 #[test]
 fn the_large_builtins_start_alike_when_decoded_and_in_another_layout_on_two_threads() {
-    for builtin in builtin::ALL.iter().filter(|builtin| builtin.is_large()) {
+    for builtin in builtin::ALL.iter().filter(|&builtin| is_large(builtin)) {
         let program = compile_with(builtin.text, &overrides(|o| o.steps = Some(2))).program;
         let decoded = Program::decode(&program.encode()).unwrap();
         let mut other = Platform::new(Layout::SOA);

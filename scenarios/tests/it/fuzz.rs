@@ -23,7 +23,7 @@ fn rounds(divisor: u64, round: impl Fn(&mut Dice) -> bool + panic::RefUnwindSafe
 fn corpus() -> Vec<String> {
     let paths = files_in("tests/cases/refused");
     let known = physlab_scenarios::known_answers::ALL.iter();
-    let builtins = builtin::ALL.iter().filter(|builtin| !builtin.is_large());
+    let builtins = builtin::ALL.iter().filter(|builtin| !is_large(builtin));
     (paths.iter().map(|path| fs::read_to_string(path).unwrap()))
         .chain(known.map(|scene| scene.text.to_owned()))
         .chain(builtins.map(|builtin| builtin.text.to_owned()))

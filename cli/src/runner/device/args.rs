@@ -102,14 +102,14 @@ impl DeviceArgs {
     }
 
     pub fn connection(&self, timeout: Option<Duration>) -> Connection {
-        let mut connection = Connection::default();
-        connection.probe = self.probe.as_ref().map(|probe| probe.selector.clone());
-        connection.speed_khz = self.speed;
-        connection.under_reset = self.connect_under_reset;
-        connection.allow_erase_all = self.allow_erase_all;
-        connection.timeout = timeout.unwrap_or(connection.timeout);
-        connection.is_cancelled = || interrupt::check().is_err();
-        connection
+        Connection {
+            probe: self.probe.as_ref().map(|probe| probe.selector.clone()),
+            speed_khz: self.speed,
+            under_reset: self.connect_under_reset,
+            allow_erase_all: self.allow_erase_all,
+            timeout: timeout.unwrap_or(Connection::default().timeout),
+            is_cancelled: || interrupt::check().is_err(),
+        }
     }
 
     /// Refuses flags that cannot hold for these targets.

@@ -153,6 +153,7 @@ impl Runner for DeviceRunner {
         };
         let mut transcript = Transcript::new(case, detail);
         let observed = self.play(case, task, &mut |reply| transcript.add(reply));
+        rows::note_refusals(notes, transcript.refusals);
         self.describe_image(&mut record.summary);
         if matches!(
             observed,
@@ -161,7 +162,6 @@ impl Runner for DeviceRunner {
             transcript.fill(record, observed.is_ok());
         }
         let observed = observed?;
-        rows::note_refusals(notes, observed.refusals);
 
         let (costs, timed) = self.time(case, case.steps())?;
         self.spare = Some(SpareSample::new(&case.id, costs, self.is_exact()));

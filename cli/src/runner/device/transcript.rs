@@ -4,7 +4,7 @@ use physlab_device::{Body, Reply};
 use physlab_engine::Phase;
 use physlab_reports::replay::Recorder;
 use physlab_reports::{EventRow, JointRow, StepRow};
-use physlab_scenarios::{Label, Outcome, Touch};
+use physlab_scenarios::{Label, Outcome, Refusals, Touch};
 
 use crate::plan::{Case, Record};
 use crate::runner::host::replay;
@@ -17,6 +17,7 @@ pub struct Transcript<'a> {
     events: Vec<EventRow>,
     outcomes: Vec<Outcome>,
     joints: Vec<JointRow>,
+    pub refusals: Refusals,
     touches: Vec<([Label; 2], Touch)>,
     /// The latest frame: its step, and its bodies so far.
     frame: Option<(u32, Vec<Body>)>,
@@ -32,6 +33,7 @@ impl<'a> Transcript<'a> {
             events: Vec::new(),
             outcomes: Vec::new(),
             joints: Vec::new(),
+            refusals: Refusals::default(),
             touches: Vec::new(),
             frame: None,
             recorder: detail.replay.then(|| replay::recorder(&case.scenario)),
@@ -63,6 +65,7 @@ impl<'a> Transcript<'a> {
                 .for_each(|(_, bodies)| bodies.push(body)),
             Reply::Joint(joint) => self.joints.push(rows::joint(&self.case.scenario, &joint)),
             Reply::Contact { a, b, touch } => self.touches.push(([a, b], touch)),
+            Reply::Refused(refusals) => self.refusals = refusals,
             Reply::Check(outcome) => self.outcomes.push(outcome),
             Reply::Cost(_) | Reply::Stopped(_) | Reply::Done(_) => {}
         }

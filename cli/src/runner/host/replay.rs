@@ -13,7 +13,7 @@ pub fn recorder(scenario: &Scenario) -> Recorder {
     let program = &scenario.program;
     let mut recorder = Recorder::new(program.steps().into(), program.settings().hz);
     for check in &scenario.checks {
-        if let When::Step(step) = check.timing {
+        if let When::Step(step) = check.when {
             recorder.pin(step.into());
         }
     }

@@ -113,6 +113,8 @@ pub enum Reply {
         /// Where and how hard they touch.
         touch: Touch,
     },
+    /// What was refused in an observed run, even one that ended early.
+    Refused(Refusals),
     /// How the next of the program's checks fared.
     Check(Outcome),
     /// The engine ended the run early.
@@ -137,8 +139,6 @@ pub struct Body {
 /// What a request came to in all.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Totals {
-    /// What the world refused.
-    pub refusals: Refusals,
     /// The world's peak memory, under [`Task::Observe`].
     pub world_bytes: u32,
     /// The peak of the heap, with the program and the player.
@@ -177,7 +177,7 @@ pub enum Failure {
 wire_structs! {
     Body { label, handle, definition, motion }
     Hello { sources, heap_bytes, counter, features, actions, snapshots }
-    Totals { refusals, world_bytes, heap_bytes, stack_bytes, step_allocations }
+    Totals { world_bytes, heap_bytes, stack_bytes, step_allocations }
 }
 
 wire_enums! {
@@ -198,6 +198,7 @@ wire_enums! {
         Body(body),
         Joint(joint),
         Contact { a, b, touch },
+        Refused(refusals),
         Check(outcome),
         Stopped(error),
         Done(totals),

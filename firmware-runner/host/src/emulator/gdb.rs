@@ -73,7 +73,7 @@ impl Gdb {
     }
 
     pub(super) fn reset(&mut self) -> Result<()> {
-        self.command(&format!("qRcmd,{}", to_hex(b"system_reset")))
+        self.command(&format!("qRcmd,{}", hex::encode(b"system_reset")))
     }
 
     pub(super) fn set_breakpoint(&mut self, address: u32, wanted: bool) -> Result<()> {
@@ -106,7 +106,7 @@ impl Gdb {
     }
 
     pub(super) fn set_register(&mut self, number: u32, value: u32) -> Result<()> {
-        self.command(&format!("P{number:x}={}", to_hex(&value.to_le_bytes())))
+        self.command(&format!("P{number:x}={}", hex::encode(value.to_le_bytes())))
     }
 
     pub(super) fn read(&mut self, address: u32, length: usize) -> Result<Vec<u8>> {
@@ -123,14 +123,19 @@ impl Gdb {
 
     pub(super) fn write(&mut self, address: u32, bytes: &[u8]) -> Result<()> {
         for (start, chunk) in (address as usize..).step_by(CHUNK).zip(bytes.chunks(CHUNK)) {
-            self.command(&format!("M{start:x},{:x}:{}", chunk.len(), to_hex(chunk)))?;
+            self.command(&format!(
+                "M{start:x},{:x}:{}",
+                chunk.len(),
+                hex::encode(chunk)
+            ))?;
         }
         Ok(())
     }
 
     fn fetch(&mut self, request: &str, length: usize) -> Result<Vec<u8>> {
         let reply = self.request(request)?;
-        from_hex(&reply)
+        hex::decode(&reply)
+            .ok()
             .filter(|bytes| bytes.len() == length)
             .ok_or_else(|| refused(request, reply))
     }
@@ -176,33 +181,5 @@ fn refused(request: &str, reply: String) -> EmulatorError {
     EmulatorError::Refused {
         request: without_data.to_owned(),
         reply,
-    }
-}
-
-fn to_hex(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(2 * bytes.len());
-    for byte in bytes {
-        text.push(b"0123456789abcdef"[usize::from(byte >> 4)].into());
-        text.push(b"0123456789abcdef"[usize::from(byte & 15)].into());
-    }
-    text
-}
-
-fn from_hex(text: &str) -> Option<Vec<u8>> {
-    (0..text.len())
-        .step_by(2)
-        .map(|at| u8::from_str_radix(text.get(at..at + 2)?, 16).ok())
-        .collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn hex_reads_back_and_an_error_reply_is_not_data() {
-        assert_eq!(to_hex(&[0x00, 0x9f, 0xff]), "009fff");
-        assert_eq!(from_hex("009fff"), Some(vec![0x00, 0x9f, 0xff]));
-        assert_eq!(from_hex("E14"), None);
     }
 }

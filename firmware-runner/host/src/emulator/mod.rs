@@ -33,7 +33,6 @@ use crate::error::DeviceError;
 
 /// A board that QEMU emulates and whose chip probe-rs knows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Machine {
     /// QEMU's name for it, as in `qemu:NAME`.
     pub name: &'static str,

@@ -61,9 +61,11 @@ fn a_loop_costs_its_instructions_also_across_wraps_of_the_counter() {
 #[test]
 #[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn an_image_is_built_once_and_flashed_once() {
-    let mut connection = Connection::default();
-    connection.under_reset = true;
-    connection.speed_khz = Some(1000);
+    let connection = Connection {
+        under_reset: true,
+        speed_khz: Some(1000),
+        ..Connection::default()
+    };
     let (mut device, recipe, image) = attach("netduinoplus2", connection);
     assert_eq!(
         cache()

@@ -37,8 +37,8 @@ impl<'a> Compiler<'a> {
             _ => {}
         }
         let when = fields.optional("when", |when| self.when(when, applies))?;
-        let timing = when.unwrap_or(When::End);
-        let (step, cut) = match timing {
+        let when = when.unwrap_or(When::End);
+        let (step, cut) = match when {
             When::End => (
                 Some(self.program.steps),
                 self.program.steps != self.file_steps,
@@ -67,8 +67,7 @@ impl<'a> Compiler<'a> {
                 _ => self.names.describe(fields.need("of")?)?,
             },
             measure: Measure::NAMES[measure as usize],
-            when: timing.to_string(),
-            timing,
+            when,
             min,
             max,
             status,
