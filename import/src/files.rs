@@ -14,7 +14,8 @@ pub fn read(path: &Path) -> Result<String, Problem> {
     File::open(path)
         .and_then(|file| file.take(size as u64).read_to_end(&mut bytes))
         .map_err(Problem::Unreadable)?;
-    physlab_text::decode(&bytes).map_err(|_| Problem::NotText)
+    let text = physlab_text::decode(&bytes).map_err(|_| Problem::NotText)?;
+    Ok(physlab_text::with_line_feeds(&text))
 }
 
 /// The size of a plain file. Anything else is refused, since opening a pipe could wait for ever.

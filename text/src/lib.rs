@@ -26,3 +26,8 @@ pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
         before: before.to_owned(),
     })
 }
+
+/// The text with a line feed for each line end, whichever system saved it.
+pub fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}

@@ -171,6 +171,7 @@ fn a_file_gives_the_same_scenario_however_it_is_saved() {
             .collect();
         for saved in [
             format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(),
+            text.replace('\n', "\r").into_bytes(),
             utf16,
         ] {
             let level = import_files(&[("level", &saved)], &Options::default()).unwrap();

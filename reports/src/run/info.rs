@@ -143,7 +143,7 @@ impl ScenarioCopy {
     /// A copy of `text`, with its hash.
     pub fn new(name: &str, about: &str, text: &str) -> Self {
         // A checkout on Windows must not count as another scenario.
-        let plain = text.replace("\r\n", "\n").replace('\r', "\n");
+        let plain = physlab_text::with_line_feeds(text);
         Self {
             name: name.to_owned(),
             about: about.to_owned(),

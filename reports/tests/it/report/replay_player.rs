@@ -1,6 +1,6 @@
 //! The replay's player in a real browser, judged by the pixels that it draws.
 
-use physlab_reports::replay::{BodyState, Cast, JointState, Look, Outline, Part, Recorder};
+use physlab_reports::replay::{Cast, JointState, Look, Outline, Part, Recorder};
 use physlab_reports::{Case, View, draw};
 use serde_json::{Value, json};
 
@@ -36,8 +36,12 @@ fn cart(speed: f32) -> Case {
         let x = 6.0 + speed * step as f32 / 60.0;
         let mut body = ball(0, x, 0.5);
         (body.member, body.velocity, body.awake) = (7, [speed, 0.0], step < 120);
-        let mut cast = Cast::default();
-        (cast.from, cast.to, cast.hit) = ([x, 1.2], [x, 2.0], true);
+        let cast = Cast {
+            from: [x, 1.2],
+            to: [x, 2.0],
+            hit: true,
+            ..Cast::default()
+        };
         recorder.casts([cast].into_iter());
         assert!(recorder.frame(step, [body, floor().0], look));
         recorder.contacts([([FLOOR, 0], [x, 0.0])]);
@@ -52,12 +56,13 @@ fn cart(speed: f32) -> Case {
 }
 
 fn view(cases: Vec<(&str, Case)>) -> View {
-    let mut view = View::default();
-    view.cases = cases
+    let cases = cases
         .into_iter()
-        .map(|(label, case)| (label.to_owned(), case))
-        .collect();
-    view
+        .map(|(label, case)| (label.to_owned(), case));
+    View {
+        cases: cases.collect(),
+        ..View::default()
+    }
 }
 
 fn text(browser: &mut Chromium, selector: &str) -> String {

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use physlab_text::with_line_feeds;
+
 use super::diagnostic::{Diagnostic, Mistake, Span};
 use crate::limits::FILE_BYTES;
 
@@ -43,8 +45,4 @@ pub fn decode(label: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
         text.push('\n');
     }
     Ok(text)
-}
-
-fn with_line_feeds(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
 }
