@@ -47,8 +47,10 @@ fn redraw_until_stopped(
         .unwrap_or_default()
         .to_string_lossy();
     let mut files = vec![args.scenario.clone()];
-    let mut view = View::default();
-    view.title = args.scenario.to_string_lossy().into_owned();
+    let mut view = View {
+        title: args.scenario.to_string_lossy().into_owned(),
+        ..View::default()
+    };
     let mut is_first = true;
     loop {
         // Taken first, so that a save during the run starts another.

@@ -218,9 +218,9 @@ fn convex_part(shape: &Shape, pose: Pose) -> Part {
 }
 
 fn placed<'a>(points: impl Iterator<Item = &'a Vec2>, pose: Pose) -> Part {
-    let mut part = Part::default();
-    part.points = points
-        .map(|point| pair(pose.position + pose.rotation.apply(*point)))
-        .collect();
-    part
+    let place = |point: &Vec2| pair(pose.position + pose.rotation.apply(*point));
+    Part {
+        points: points.map(place).collect(),
+        ..Part::default()
+    }
 }
