@@ -25,12 +25,36 @@
 //!
 //! Units are metres, kilograms, seconds and radians, and y points up. [`World::insert_compound`]
 //! makes a body of several shapes, [`World::insert_joint`] joins two, [`World::cast_ray`] looks
-//! around, and [`World::set_continuous`] keeps fast bodies from passing through walls. A program
-//! links only those that it calls.
+//! around, and [`World::set_continuous`] keeps fast bodies from passing through walls.
 //!
 //! The crate needs `alloc`, but a world with [`Capacity::Fixed`] allocates only when it is made.
-//! The default feature `std` adds worker threads, and finds AVX2 at run time.
+//!
+//! Every Cargo feature is on by default. Firmware turns them off and names those that it uses:
+//!
+//! | Feature | Gives |
+//! |---|---|
+//! | `std` | Worker threads, and AVX2 where the CPU has it |
+//! | `rounded` | [`Shape::capsule`] and [`Shape::rounded`] |
+//! | `compounds` | [`World::insert_compound`] |
+//! | `joints` | [`World::insert_joint`], and the other calls about joints |
+//! | `continuous` | [`World::set_continuous`] |
+//! | `queries` | Casts and [`World::overlap`] |
+//! | `rollback` | [`World::checkpoint`] and [`World::restore`] |
+//! | `snapshots` | [`World::save`] and [`World::load`] |
 #![no_std]
+// A part that is off leaves behind what only it used, for the linker to drop.
+#![cfg_attr(
+    not(all(
+        feature = "rounded",
+        feature = "compounds",
+        feature = "joints",
+        feature = "continuous",
+        feature = "queries",
+        feature = "rollback",
+        feature = "snapshots"
+    )),
+    allow(unused)
+)]
 
 extern crate alloc;
 #[cfg(any(feature = "std", test))]
@@ -55,7 +79,7 @@ pub use base::handle::Handle;
 pub use base::lanes::Simd;
 pub use base::math::{Pose, Rotation, Vec2};
 pub use base::profiler::{Phase, Profiler};
-pub use bodies::layout::{Block, Declaration, DeclarationError, FieldGroup, Layout};
+pub use bodies::layout::{Block, Declaration, DeclarationError, FieldGroup};
 pub use bodies::{
     BodyDef, BodyKind, BodyState, Compound, Filter, Mass, MassProperties, Part, Piece,
 };
@@ -63,7 +87,6 @@ pub use geometry::{Figure, Geometry, Shape};
 pub use joints::{
     JointDef, JointError, JointHandle, JointKind, JointMeasures, JointState, Motor, Spring,
 };
-pub use settings::{BroadPhase, Capacity, Limits, Platform, Settings, Solver};
-pub use world::{
-    Checkpoint, Contact, ContactPoint, Hit, JointCapacity, QueryFilter, StepReport, World,
-};
+pub use settings::{BroadPhase, Capacity, JointCapacity, Limits, Settings, Solver};
+pub use solver::Layout;
+pub use world::{Checkpoint, Contact, ContactPoint, Hit, Platform, QueryFilter, StepReport, World};

@@ -1,6 +1,7 @@
-//! The physical settings of a world, and the platform that it runs on.
+//! The physical settings of a world.
 
-use crate::{JointCapacity, Layout, SetupError, Simd, Vec2};
+use crate::base::error::SetupError;
+use crate::base::math::Vec2;
 
 /// How contacts are resolved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +79,25 @@ impl Limits {
     }
 }
 
+/// The size of a fixed world's pool of joints.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct JointCapacity(u32);
+
+impl JointCapacity {
+    /// No room for any joint.
+    pub const NONE: Self = Self(0);
+
+    /// Room for that many joints, of any kinds.
+    pub const fn new(joints: u32) -> Self {
+        Self(joints)
+    }
+
+    /// The number of joints.
+    pub const fn get(self) -> u32 {
+        self.0
+    }
+}
+
 /// More bodies or contacts than this would not fit the engine's 32-bit indices.
 pub(crate) const MAX_ITEMS: u32 = 1 << 28;
 
@@ -149,49 +169,5 @@ impl Settings {
             Capacity::Grow => None,
             Capacity::Fixed(limits) => Some(limits),
         }
-    }
-}
-
-/// How a world is stored and run. Nothing here changes a bit of any result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Platform {
-    /// How moving bodies lie in memory.
-    pub layout: Layout,
-    /// The width of the kernels.
-    pub simd: Simd,
-    /// Threads that work on a step, the caller's included: 1 to 256. More than one needs `std`.
-    pub threads: usize,
-    /// Bytes of the caller's own data kept with each moving body's cold fields, up to 65,536.
-    pub payload: usize,
-}
-
-impl Platform {
-    /// That layout, at this CPU's best width, on one thread.
-    pub fn new(layout: Layout) -> Self {
-        Self {
-            layout,
-            simd: Simd::best(),
-            threads: 1,
-            payload: 0,
-        }
-    }
-
-    pub(crate) fn validate(&self) -> Result<(), SetupError> {
-        if !(1..=256).contains(&self.threads) {
-            Err(SetupError::Invalid("threads"))
-        } else if self.payload > 1 << 16 {
-            Err(SetupError::Invalid("payload"))
-        } else if self.simd.is_available() {
-            Ok(())
-        } else {
-            Err(SetupError::SimdUnavailable)
-        }
-    }
-}
-
-impl Default for Platform {
-    fn default() -> Self {
-        Self::new(Layout::HYBRID)
     }
 }

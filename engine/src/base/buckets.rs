@@ -137,6 +137,6 @@ impl Checkpointed for Buckets {
         } = self;
         tape.list(headers);
         tape.all(newest, NONE);
-        tape.link(unused);
+        tape.value(unused);
     }
 }

@@ -1,6 +1,6 @@
 //! What can go wrong.
 
-use crate::Handle;
+use crate::base::handle::Handle;
 use core::fmt;
 
 /// Why a [`Shape`](crate::Shape) cannot be made.
@@ -101,8 +101,7 @@ pub enum SnapshotError {
     Damaged,
     /// The world that it describes cannot be made on this platform.
     Setup(SetupError),
-    /// It holds a feature of a later release, or one that
-    /// [`World::load_like`](crate::World::load_like) was not to expect.
+    /// It holds a feature of a later release, or one whose Cargo feature is off.
     UnknownSection {
         /// The four letters that name the feature's section.
         tag: [u8; 4],

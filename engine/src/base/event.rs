@@ -1,6 +1,6 @@
 //! Touch and sensor events.
 
-use crate::Handle;
+use crate::base::handle::Handle;
 
 /// What happened to a pair. Every begin is followed, in time, by exactly one end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -95,7 +95,7 @@ impl PairCounts {
 impl Checkpointed for PairCounts {
     fn copy(&mut self, tape: &mut Tape) {
         let Self { len, entries: _ } = self;
-        tape.count(len);
+        tape.value(len);
         tape.hash_table(self, |table| &mut table.entries, Self::put);
     }
 }

@@ -10,7 +10,7 @@
 
 use super::error::OutOfMemory;
 use super::lanes::MAX_WIDTH;
-use super::memory::{NONE, Pool};
+use super::memory::Pool;
 use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 
@@ -29,8 +29,6 @@ enum Mode {
     Measure,
     Save,
     Restore,
-    /// Empties a structure that was made after the save.
-    Empty,
 }
 
 /// The memory of a tape.
@@ -86,7 +84,7 @@ pub(crate) struct Tape {
 
 impl Tape {
     pub fn is_restoring(&self) -> bool {
-        matches!(self.mode, Mode::Restore | Mode::Empty)
+        self.mode == Mode::Restore
     }
 
     /// If it is only measuring, counts that many bytes and returns true.
@@ -108,22 +106,6 @@ impl Tape {
         unsafe { self.transfer(items.as_mut_ptr().cast(), size_of_val(items)) }
     }
 
-    /// A value that is 0 in an empty structure.
-    pub fn count(&mut self, count: &mut usize) {
-        *count *= usize::from(self.mode != Mode::Empty);
-        self.value(count);
-    }
-
-    /// A value that is `NONE` in an empty structure.
-    pub fn link(&mut self, link: &mut u32) {
-        *link = if self.mode == Mode::Empty {
-            NONE
-        } else {
-            *link
-        };
-        self.value(link);
-    }
-
     /// The first items of a column, whose others mean nothing. What `len` follows from must have
     /// been copied before.
     #[inline]
@@ -136,14 +118,14 @@ impl Tape {
     /// A whole column. What it has gained since the save becomes `vacant`.
     pub fn all<T: Copy>(&mut self, items: &mut [T], vacant: T) {
         let mut len = items.len();
-        self.count(&mut len);
+        self.value(&mut len);
         self.first(items, len);
         items[len..].fill(vacant);
     }
 
     pub fn list<T: Copy>(&mut self, items: &mut Vec<T>) {
         let (mut len, size) = (items.len(), size_of::<T>());
-        self.count(&mut len);
+        self.value(&mut len);
         assert!(len <= items.capacity());
         if self.begin(len * size, items.capacity() * size) {
             // SAFETY: there is room for them, and a restore brings back `len` items that were `T`s.
@@ -163,7 +145,7 @@ impl Tape {
         insert: fn(&mut S, T),
     ) {
         let mut len = entries(table).len();
-        self.count(&mut len);
+        self.value(&mut len);
         if len == entries(table).len() {
             return self.first(entries(table), len);
         }
@@ -173,18 +155,6 @@ impl Tape {
             let mut entry = T::default();
             self.value(&mut entry);
             insert(table, entry);
-        }
-    }
-
-    /// A structure that, once made, stays. It may hold no plain `value`, since none is known to
-    /// stand for empty.
-    pub fn optional(&mut self, structure: Option<&mut impl Checkpointed>) {
-        let (mut existed, mode) = (structure.is_some(), self.mode);
-        self.value(&mut existed);
-        if let Some(structure) = structure {
-            self.mode = if existed { mode } else { Mode::Empty };
-            structure.copy(self);
-            self.mode = mode;
         }
     }
 
@@ -203,7 +173,7 @@ impl Tape {
     /// `bytes` must be readable at `items` and, in a restore, fit to be overwritten with the tape's.
     #[cfg_attr(target_pointer_width = "64", inline)]
     unsafe fn transfer(&mut self, items: *mut u8, bytes: usize) {
-        if self.mode == Mode::Empty || self.measures(bytes) {
+        if self.measures(bytes) {
             return;
         }
         let own = self.start.wrapping_add(self.at);

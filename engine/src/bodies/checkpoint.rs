@@ -67,8 +67,8 @@ impl Checkpointed for Moving {
             capacity,
             scaled: _,
         } = self;
-        tape.count(len);
-        tape.count(awake);
+        tape.value(len);
+        tape.value(awake);
         numbers
             .iter_mut()
             .for_each(|column| tape.first(column, *len));

@@ -1,10 +1,9 @@
 //! One convex shape in the world: a plain body, or a piece of a compound.
 
-use super::{Bodies, BodyKind, Filter, HAS_COMPOUNDS, Place, SeamCell, StoredPiece, flag};
-use crate::base::math::Aabb;
+use super::{Bodies, BodyKind, Filter, Place, SeamCell, StoredPiece, flag};
+use crate::base::math::{Aabb, Pose, Vec2};
 use crate::base::memory::NONE;
 use crate::geometry::Hull;
-use crate::{Pose, Vec2};
 
 /// Marks the id of a piece, which is otherwise its index in their pool. The id of a plain body, and
 /// of a compound as a whole, is its slot.
@@ -12,7 +11,7 @@ const PIECE: u32 = 1 << 31;
 
 #[inline(always)]
 pub(crate) fn is_piece(id: u32) -> bool {
-    HAS_COMPOUNDS && id >= PIECE
+    cfg!(feature = "compounds") && id >= PIECE
 }
 
 /// The broad phase also lets one stand for the whole of a moving compound, which has no one shape.
@@ -31,7 +30,7 @@ impl Collider {
 
     #[inline(always)]
     fn is_piece(self) -> bool {
-        HAS_COMPOUNDS && self.piece != NONE
+        cfg!(feature = "compounds") && self.piece != NONE
     }
 }
 
@@ -138,6 +137,14 @@ impl Bodies {
         self.piece(collider).is_some_and(|piece| piece.one_sided)
     }
 
+    /// Whether a point in a collider's coordinates is on the side from which that is not solid.
+    pub fn is_behind(&self, collider: Collider, point: Vec2) -> bool {
+        self.is_one_sided(collider) && {
+            let hull = self.hull_of(collider);
+            hull.normals[1].dot(point - hull.shape.vertices()[0]) < 0.0
+        }
+    }
+
     /// Its index among its compound's pieces; 0 for a plain body.
     pub fn piece_index(&self, collider: Collider) -> u32 {
         self.piece(collider).map_or(0, |piece| piece.index)
@@ -214,11 +221,8 @@ impl Bodies {
         visit: &mut dyn FnMut(Collider) -> bool,
     ) -> bool {
         let root = self.pieces.summary(self.tag(place).slot).root;
-        self.pieces.hooks().is_none_or(|hooks| {
-            (hooks.descend)(&self.pieces, root, bounds, &mut |piece| {
-                visit(Collider { place, piece })
-            })
-        })
+        !cfg!(feature = "compounds")
+            || (self.pieces).descend(root, bounds, &mut |piece| visit(Collider { place, piece }))
     }
 
     /// Whether two shapes could ever have a contact; for a whole compound, whether a piece might.

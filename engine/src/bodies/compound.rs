@@ -1,10 +1,10 @@
 //! The description of a body of several shapes.
 
 use super::{BodyDef, BodyKind, Filter, check_amounts, check_pose, inverse_mass};
-use crate::base::math::Aabb;
+use crate::base::error::{BodyError, CompoundError, ShapeError};
+use crate::base::math::{Aabb, Pose, Vec2};
 use crate::base::sort;
-use crate::geometry::Figure;
-use crate::{BodyError, CompoundError, Pose, Shape, ShapeError, Vec2};
+use crate::geometry::{Figure, Shape};
 use alloc::vec::Vec;
 
 /// One figure of a [`Compound`], with its own material. Start from [`Part::new`].

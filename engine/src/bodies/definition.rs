@@ -1,6 +1,8 @@
 //! What a body is made from, and what can be read of it.
 
-use crate::{BodyError, Pose, Rotation, Shape, Vec2};
+use crate::base::error::BodyError;
+use crate::base::math::{Pose, Rotation, Vec2};
+use crate::geometry::Shape;
 
 /// How a body moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

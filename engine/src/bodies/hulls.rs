@@ -2,10 +2,10 @@
 
 use crate::base::error::OutOfMemory;
 use crate::base::hash::chain_of;
+use crate::base::math::Vec2;
 use crate::base::memory::{NONE, Pool};
 use crate::base::tape::{Checkpointed, Tape};
-use crate::geometry::Hull;
-use crate::{Shape, Vec2};
+use crate::geometry::{Hull, Shape};
 use alloc::vec::Vec;
 
 #[derive(Clone, Copy)]
@@ -163,8 +163,8 @@ impl Checkpointed for Hulls {
         let wanted = chains.len();
         tape.list(all);
         tape.list(chains);
-        tape.link(unused);
-        tape.count(in_use);
+        tape.value(unused);
+        tape.value(in_use);
         if chains.len() != wanted {
             self.rechain(wanted);
         }

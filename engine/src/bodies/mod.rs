@@ -8,23 +8,25 @@ mod checkpoint;
 mod collider;
 mod compound;
 mod definition;
+mod ground;
 mod hulls;
 pub(crate) mod layout;
 mod moving;
 mod numbers;
+mod piece_tree;
 mod pieces;
+mod place;
 mod seams;
 mod slots;
 mod statics;
 mod tag;
 
 use crate::base::error::OutOfMemory;
-use crate::base::math::Aabb;
-use crate::base::memory::{Column, NONE};
+use crate::base::math::{Aabb, Pose, Rotation, Vec2};
+use crate::base::memory::Column;
 use crate::base::pair_counts::PairCounts;
 use crate::bodies::layout::{Group, Table};
 use crate::geometry::{Extent, Hull};
-use crate::{Pose, Rotation, Vec2};
 use alloc::boxed::Box;
 pub(crate) use bounds::bounds_of;
 pub(crate) use collider::{Collider, Side, is_piece};
@@ -33,36 +35,13 @@ pub use definition::{BodyDef, BodyKind, BodyState, Filter, Mass};
 pub(crate) use definition::{check_amounts, check_finite, check_pose, inverse_mass};
 pub(crate) use moving::{GravityScale, number};
 pub(crate) use numbers::{Material, Response, user_numbers, user_value};
-pub(crate) use pieces::{FEW_PIECES, HAS_COMPOUNDS, Hooks, Pieces, StoredPiece, Summary};
+pub(crate) use piece_tree::FEW_PIECES;
+pub(crate) use pieces::{Pieces, StoredPiece, Summary};
+pub(crate) use place::Place;
 pub(crate) use seams::SeamCell;
 pub(crate) use slots::Slots;
 pub(crate) use statics::Static;
 pub(crate) use tag::{Tag, flag};
-
-/// A row of the moving table or of the static one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Place(pub u32);
-
-impl Place {
-    pub const NOWHERE: Self = Self(NONE);
-    const STATIC: u32 = 1 << 31;
-
-    pub fn moving(row: usize) -> Self {
-        Self(row as u32)
-    }
-
-    pub fn of_static(row: usize) -> Self {
-        Self(row as u32 | Self::STATIC)
-    }
-
-    pub fn is_static(self) -> bool {
-        self.0 >= Self::STATIC
-    }
-
-    pub fn row(self) -> usize {
-        (self.0 & !Self::STATIC) as usize
-    }
-}
 
 #[derive(Default)]
 pub(crate) struct Columns {

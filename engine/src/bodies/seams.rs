@@ -1,8 +1,7 @@
 //! Where each shape remembers how its neighbours cover it. `collision::ground` gives the meaning.
 
-use super::Bodies;
-use crate::base::lanes::Lanes;
-use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use core::sync::atomic::AtomicU32;
+use core::sync::atomic::Ordering::Relaxed;
 
 /// A word that is worked out when a step first needs it. It follows from the shapes alone, so
 /// threads that race to fill it write the same value.
@@ -34,12 +33,5 @@ impl SeamCell {
 
     pub fn forget(&self) {
         self.set(UNKNOWN);
-    }
-}
-
-impl Bodies {
-    /// Shapes count as flush with each other within this distance.
-    pub fn flush(&self) -> f32 {
-        (0.05 * self.margin).greater(1e-4)
     }
 }

@@ -1,8 +1,8 @@
 //! The table that resolves handles.
 
 use super::Place;
-use crate::Handle;
 use crate::base::error::OutOfMemory;
+use crate::base::handle::Handle;
 use crate::base::memory::{NONE, Pool};
 use crate::base::tape::{Checkpointed, Tape};
 use alloc::vec::Vec;
@@ -128,8 +128,8 @@ impl Checkpointed for Slots {
             free_count,
         } = self;
         tape.list(all);
-        tape.link(top);
-        tape.count(free_count);
+        tape.value(top);
+        tape.value(free_count);
     }
 }
 

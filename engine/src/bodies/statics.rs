@@ -1,14 +1,13 @@
 //! The table of static bodies. They never change rows: a removed one leaves a tombstone.
 
-use super::{Bodies, Collider, Place, SeamCell};
-use crate::Pose;
+use super::SeamCell;
 use crate::base::error::OutOfMemory;
-use crate::base::math::Aabb;
-use crate::base::memory::{NONE, Pool};
+use crate::base::math::Pose;
+use crate::base::memory::Pool;
 use crate::base::tape::{Checkpointed, Tape};
 use crate::geometry::Tree;
 use alloc::vec::Vec;
-use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use core::sync::atomic::AtomicBool;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Static {
@@ -28,7 +27,7 @@ pub(crate) struct Statics {
     pub seams: Vec<SeamCell>,
     /// Whether any static shape knows its seams, and how many have had to forget them since.
     pub seams_known: AtomicBool,
-    seams_forgotten: usize,
+    pub(super) seams_forgotten: usize,
     /// The tight bounds of their shapes, by collider id.
     pub tree: Tree,
     /// How many in the tree are sensors.
@@ -73,70 +72,6 @@ impl Statics {
     }
 }
 
-impl Bodies {
-    /// Puts a static body's shapes into the tree, or takes them out.
-    pub fn set_in_static_tree(&mut self, place: Place, present: bool) {
-        let tag = *self.tag(place);
-        match self.pieces.hooks().filter(|_| tag.is_compound()) {
-            Some(hooks) => (hooks.set_in_tree)(self, tag.slot, present),
-            None => {
-                let bounds = present.then_some(*self.bounds(place));
-                self.tag_mut(place).leaf = self.set_leaf(Collider::whole(place), tag.leaf, bounds);
-            }
-        }
-    }
-
-    /// Gives a shape a leaf with those bounds, or takes its leaf away. Returns the leaf that it has then.
-    pub(super) fn set_leaf(&mut self, collider: Collider, leaf: u32, bounds: Option<Aabb>) -> u32 {
-        let sensors = usize::from(self.is_sensor(collider));
-        match bounds {
-            Some(bounds) if !self.meets_nothing(collider) => {
-                self.statics.sensors += sensors;
-                self.forget_seams_near(collider, &bounds);
-                self.statics.tree.insert(bounds, self.id(collider))
-            }
-            None if leaf != NONE => {
-                self.statics.sensors -= sensors;
-                let bounds = *self.statics.tree.bounds(leaf);
-                self.statics.tree.remove(leaf);
-                self.forget_seams_near(collider, &bounds);
-                NONE
-            }
-            _ => NONE,
-        }
-    }
-
-    fn forget_seams_near(&mut self, collider: Collider, bounds: &Aabb) {
-        let forget = |collider| {
-            self.seam_cell(collider)
-                .into_iter()
-                .for_each(SeamCell::forget)
-        };
-        forget(collider);
-        if !self.statics.seams_known.load(Relaxed) {
-            return;
-        }
-        let mut forgotten = self.statics.seams_forgotten;
-        self.statics
-            .tree
-            .query(&bounds.padded(self.flush()), &mut |id| {
-                forget(self.collider(id));
-                forgotten += 1;
-                true
-            });
-        // Shapes that are heaped on one spot would otherwise each visit all the others.
-        if forgotten > 16 * (self.statics.seams.len() + self.pieces.seams.len()) {
-            self.statics
-                .seams
-                .iter()
-                .chain(&self.pieces.seams)
-                .for_each(SeamCell::forget);
-            (self.statics.seams_known, forgotten) = (false.into(), 0);
-        }
-        self.statics.seams_forgotten = forgotten;
-    }
-}
-
 impl Checkpointed for Statics {
     fn copy(&mut self, tape: &mut Tape) {
         let Self {
@@ -152,10 +87,10 @@ impl Checkpointed for Statics {
             piece_capacity: _,
         } = self;
         tape.list(rows);
-        tape.count(tombstones);
-        tape.count(last_tombstone);
+        tape.value(tombstones);
+        tape.value(last_tombstone);
         tree.copy(tape);
-        tape.count(sensors);
+        tape.value(sensors);
         if tape.is_restoring() {
             seams.iter().for_each(SeamCell::forget);
         }

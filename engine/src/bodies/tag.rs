@@ -1,6 +1,6 @@
 //! What the broad and narrow phases ask of a body, whatever its table.
 
-use super::{BodyKind, HAS_COMPOUNDS};
+use super::BodyKind;
 
 /// The bits of [`Tag::flags`].
 pub(crate) mod flag {
@@ -38,7 +38,7 @@ impl Tag {
 
     #[inline(always)]
     pub fn is_compound(&self) -> bool {
-        HAS_COMPOUNDS && self.has(flag::COMPOUND)
+        cfg!(feature = "compounds") && self.has(flag::COMPOUND)
     }
 
     pub fn is_bullet(&self) -> bool {

@@ -10,14 +10,15 @@ mod resting;
 mod search;
 mod tracker;
 
-use crate::base::error::OutOfMemory;
+use crate::base::error::{OutOfMemory, StepError};
+use crate::base::lanes::Simd;
 use crate::base::memory::Pool;
 use crate::base::tape::{Checkpointed, Tape};
 use crate::base::workers::{Workers, share};
 use crate::bodies::{Bodies, Place};
 use crate::contacts::{Contacts, Graph, Regions};
 use crate::geometry::cast::WideTree;
-use crate::{BroadPhase, Settings, Simd, StepError};
+use crate::settings::{BroadPhase, Settings};
 use alloc::vec::Vec;
 use core::ops::Range;
 use resting::Resting;

@@ -1,8 +1,7 @@
 //! Searches the trees of the bodies that do not move, beside the grid of those that do.
 
 use super::search::Search;
-use crate::Simd;
-use crate::base::lanes::MAX_WIDTH;
+use crate::base::lanes::{MAX_WIDTH, Simd};
 use crate::base::math::Aabb;
 use crate::bodies::{Collider, Place};
 use crate::geometry::Tree;

@@ -1,8 +1,9 @@
 //! Turns what a broad phase proposes into the pairs that begin to touch.
 #![allow(unsafe_code)]
 
+use crate::base::error::StepError;
 use crate::base::hash::mix;
-use crate::base::lanes::{Lanes, MAX_WIDTH};
+use crate::base::lanes::{Lanes, MAX_WIDTH, Simd};
 use crate::base::math::Aabb;
 use crate::base::memory::Pool;
 use crate::base::sort;
@@ -11,7 +12,6 @@ use crate::collision;
 use crate::collision::wide::{FEWEST_PAIRS, Touch};
 use crate::collision::{Kind, key};
 use crate::contacts::Graph;
-use crate::{Simd, StepError};
 use alloc::vec::Vec;
 
 /// The limits that stop a step in which too many bodies overlap: a base, and more for each body.
@@ -197,14 +197,12 @@ impl Search<'_> {
     /// whole compound it notes the pieces that do.
     pub fn test(&mut self, a: Collider, b: Collider) {
         let bodies = self.bodies;
-        if let Some(hooks) = bodies.pieces.hooks()
-            && (bodies.is_whole_compound(a) || bodies.is_whole_compound(b))
-        {
+        if bodies.is_whole_compound(a) || bodies.is_whole_compound(b) {
             let is_small = |place| bodies.is_awake(place) && bodies.has_few_shapes(place);
             if MAX_WIDTH > 1 && is_small(a.place) && is_small(b.place) {
                 self.found.compound_pairs += 1;
             }
-            return (hooks.near_pieces)(bodies, [a, b], &mut |a, b| {
+            return bodies.near_pieces([a, b], &mut |a, b| {
                 self.propose(a, b);
                 !self.is_exhausted()
             });

@@ -8,13 +8,13 @@
 use super::search::Search;
 use crate::base::error::OutOfMemory;
 use crate::base::lanes::Lanes;
+use crate::base::math::{Pose, Vec2};
 use crate::base::memory::{Column, NONE, Pool};
 use crate::base::tape::{Checkpointed, Tape};
 use crate::bodies::layout::Group;
 use crate::bodies::{Bodies, Collider, Place, is_piece, number};
 use crate::collision::ids_of;
 use crate::geometry::Tree;
-use crate::{Pose, Vec2};
 use alloc::vec::Vec;
 use core::ops::Range;
 

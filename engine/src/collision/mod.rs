@@ -6,6 +6,6 @@ mod pair;
 pub(crate) mod wide;
 
 pub(crate) use crate::geometry::manifold::ABSENT;
-pub(crate) use ground::{find_static_seams, smooth_b};
+pub(crate) use ground::find_static_seams;
 pub(crate) use narrow::{cached_manifold, nearest, touching};
 pub(crate) use pair::{Kind, ids_of, key, roles};

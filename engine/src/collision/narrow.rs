@@ -2,9 +2,9 @@
 
 use super::{Kind, ground};
 use crate::base::lanes::Lanes;
+use crate::base::math::{Pose, Vec2};
 use crate::bodies::{Bodies, Collider, Side};
 use crate::geometry::manifold::{Manifold, is_near, manifold};
-use crate::{Pose, Vec2};
 
 /// A manifold is made anew once a body has slid this many times its slack, however wide the floor.
 pub(super) const LONGEST_SLIDE: f32 = 64.0;
@@ -196,8 +196,8 @@ impl<'a> ShapePair<'a> {
         } = *self;
         let manifold = self.manifold(bodies.margin)?;
         let manifold = ground::smooth(bodies, colliders, shape_b, manifold)?;
-        match self.sides[1].piece.and(bodies.pieces.hooks()) {
-            Some(hooks) => (hooks.smooth_b)(bodies, colliders, shape_b, manifold),
+        match self.sides[1].piece {
+            Some(_) => ground::smooth_b(bodies, colliders, shape_b, manifold),
             None => Some(manifold),
         }
     }

@@ -1,7 +1,6 @@
 //! The name of a pair of shapes, its kind, and which of them is A.
 
-use crate::BodyKind;
-use crate::bodies::{Bodies, Collider, flag};
+use crate::bodies::{Bodies, BodyKind, Collider, flag};
 
 /// Names a pair of collider ids, in either order.
 pub(crate) fn key(a: u32, b: u32) -> u64 {

@@ -3,8 +3,8 @@
 
 use super::ground::needs_no_smoothing;
 use super::narrow::LONGEST_SLIDE;
-use crate::Pose;
 use crate::base::lanes::{Kernel, Lanes, MAX_WIDTH};
+use crate::base::math::Pose;
 use crate::base::wide_math::{WidePose, WideVec};
 use crate::bodies::{Bodies, Collider, Side};
 use crate::geometry::Hull;

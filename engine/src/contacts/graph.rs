@@ -4,7 +4,7 @@ use crate::base::error::OutOfMemory;
 use crate::base::hash::chain_of;
 use crate::base::memory::{Column, NONE, Pool};
 use crate::base::tape::{Checkpointed, Tape};
-use crate::bodies::{Bodies, Collider, HAS_COMPOUNDS};
+use crate::bodies::{Bodies, Collider};
 use crate::collision::{Kind, key};
 use alloc::vec::Vec;
 
@@ -28,7 +28,7 @@ pub(crate) struct Edge {
 impl Edge {
     #[inline(always)]
     pub fn is_of_pieces(&self) -> bool {
-        HAS_COMPOUNDS && self.of_pieces
+        cfg!(feature = "compounds") && self.of_pieces
     }
 }
 
@@ -249,8 +249,8 @@ impl Checkpointed for Graph {
         tape.list(edges);
         tape.all(ids, [0; 2]);
         tape.list(chains);
-        tape.link(unused);
-        tape.count(len);
+        tape.value(unused);
+        tape.value(len);
         if chains.len() != wanted {
             self.rechain(wanted);
         }

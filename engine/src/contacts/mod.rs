@@ -3,21 +3,24 @@
 mod colour;
 pub(crate) mod field;
 mod graph;
+mod plan;
 mod regions;
 mod rows;
 mod schedule;
 mod tally;
 mod validate;
+mod zones;
 
 use crate::base::error::OutOfMemory;
+use crate::base::event::{Event, EventKind};
 use crate::base::hash::unmix;
 use crate::base::lanes::Lanes;
 use crate::base::memory::Pool;
 use crate::base::sort;
 use crate::base::tape::{Checkpointed, Tape};
 use crate::bodies::{Bodies, Collider, Place};
+use crate::collision;
 use crate::collision::{Kind, ids_of};
-use crate::{Event, EventKind, collision};
 use alloc::vec::Vec;
 pub(crate) use colour::UNCOLOURED;
 use colour::{OVERFLOW_BUCKET, SENSOR_BUCKET, SLEEPING_BUCKET};
@@ -26,8 +29,6 @@ pub(crate) use regions::Regions;
 pub(crate) use rows::{Block, Rows};
 pub(crate) use schedule::Span;
 pub(crate) use tally::Tally;
-
-type Reserve = fn(&mut Contacts, usize) -> Result<(), OutOfMemory>;
 
 pub(crate) struct Contacts {
     pub graph: Graph,
@@ -43,8 +44,8 @@ pub(crate) struct Contacts {
     pub bouncy: usize,
     pub regions: Regions,
     pub tally: Tally,
-    /// Makes the room that contacts of pieces need; set once the world may have compounds.
-    reserve_for_pieces: Option<Reserve>,
+    /// Whether the world may have compounds, whose contacts need more room.
+    expects_pieces: bool,
 }
 
 impl Contacts {
@@ -61,7 +62,7 @@ impl Contacts {
             bouncy: 0,
             regions,
             tally: Tally::default(),
-            reserve_for_pieces: None,
+            expects_pieces: false,
         }
     }
 
@@ -76,8 +77,8 @@ impl Contacts {
             self.rows.grow(capacity)?;
             self.schedule.spans.reserve_total_exact(capacity)?;
             self.keys.reserve_total_exact(capacity)?;
-            if let Some(reserve) = self.reserve_for_pieces {
-                reserve(self, capacity)?;
+            if cfg!(feature = "compounds") && self.expects_pieces {
+                self.reserve_for_pieces(capacity)?;
             }
             self.capacity = capacity;
         }
@@ -86,13 +87,14 @@ impl Contacts {
 
     /// Makes room for the contacts of compounds, now and whenever the pool grows.
     pub fn expect_pieces(&mut self) -> Result<(), OutOfMemory> {
-        let reserve: Reserve = |contacts, capacity| {
-            contacts.graph.ids.lengthen(capacity)?;
-            contacts.tally.pairs.reserve_total(capacity)
-        };
-        reserve(self, self.capacity)?;
-        self.reserve_for_pieces = Some(reserve);
+        self.reserve_for_pieces(self.capacity)?;
+        self.expects_pieces = true;
         Ok(())
+    }
+
+    fn reserve_for_pieces(&mut self, capacity: usize) -> Result<(), OutOfMemory> {
+        self.graph.ids.lengthen(capacity)?;
+        self.tally.pairs.reserve_total(capacity)
     }
 
     /// Visits the blocks of the coloured contacts of two awake dynamic bodies, with their lengths.
@@ -165,8 +167,7 @@ impl Contacts {
     /// Counts a contact that begins or ends, and says whether its bodies have no other of its kind.
     fn is_only_contact(&mut self, id: u32, begins: bool) -> bool {
         let edge = self.graph.edge(id);
-        let count = self.tally.hook.filter(|_| edge.is_of_pieces());
-        count.is_none_or(|count| count(&mut self.tally, edge, begins))
+        !edge.is_of_pieces() || self.tally.count(edge, begins)
     }
 
     /// Mixes the materials of a contact's shapes into its row, where there was no restitution.
@@ -404,14 +405,14 @@ impl Checkpointed for Contacts {
             tally,
             keys: _,
             capacity: _,
-            reserve_for_pieces: _,
+            expects_pieces: _,
         } = self;
         graph.copy(tape);
         Checkpointed::copy(rows, tape);
         schedule.copy(tape);
         tape.list(events);
-        tape.count(sensors);
-        tape.count(bouncy);
+        tape.value(sensors);
+        tape.value(bouncy);
         regions.copy(tape);
         tally.copy(tape);
     }

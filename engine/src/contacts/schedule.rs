@@ -1,9 +1,7 @@
 //! The order in which the awake rows are solved.
 
-use super::colour::{COLOURS, OVERFLOW_BUCKET, SENSOR_BUCKET, bucket};
-use super::regions::{BORDER, MAX_REGIONS};
-use super::{Contacts, Kind, field};
-use crate::base::buckets::split;
+use super::Kind;
+use super::regions::MAX_REGIONS;
 use crate::base::lanes::MAX_WIDTH;
 use crate::base::tape::{Checkpointed, Tape};
 use alloc::vec::Vec;
@@ -28,10 +26,10 @@ impl Span {
 #[derive(Default)]
 pub(crate) struct Schedule {
     pub spans: Vec<Span>,
-    region_starts: [usize; MAX_REGIONS + 1],
-    border_start: usize,
-    overflow_start: usize,
-    sensor_start: usize,
+    pub(super) region_starts: [usize; MAX_REGIONS + 1],
+    pub(super) border_start: usize,
+    pub(super) overflow_start: usize,
+    pub(super) sensor_start: usize,
 }
 
 impl Schedule {
@@ -61,82 +59,6 @@ impl Schedule {
     }
 }
 
-impl Contacts {
-    /// Brings the schedule up to date with the rows.
-    pub fn plan(&mut self) {
-        if self.regions.most() > 0 && core::mem::take(&mut self.regions.unsorted) {
-            self.sort_into_zones();
-        }
-        if !self.rows.changed {
-            return;
-        }
-        self.schedule.spans.clear();
-        for region in 0..self.regions.count() {
-            self.plan_zone(region + 1);
-            self.schedule.region_starts[region + 1] = self.schedule.spans.len();
-        }
-        self.schedule.border_start = self.schedule.spans.len();
-        self.plan_zone(BORDER);
-        self.schedule.overflow_start = self.schedule.spans.len();
-        self.plan_overflow();
-        self.schedule.sensor_start = self.schedule.spans.len();
-        self.plan_bucket(SENSOR_BUCKET, Kind::Sensor);
-        self.rows.changed = false;
-    }
-
-    fn plan_zone(&mut self, zone: usize) {
-        for colour in 0..COLOURS {
-            for &kind in Kind::of_colour(colour) {
-                self.plan_bucket(bucket(zone, colour, kind), kind);
-            }
-        }
-    }
-
-    /// Oldest first, which is upwards in memory for blocks that were made together.
-    fn plan_bucket(&mut self, bucket: usize, kind: Kind) {
-        let spans = &mut self.schedule.spans;
-        let start = spans.len();
-        for (block, end) in self.rows.blocks_of(bucket) {
-            spans.push(Span {
-                block,
-                kind,
-                first: 0,
-                end,
-            });
-        }
-        spans[start..].reverse();
-    }
-
-    fn plan_overflow(&mut self) {
-        self.keys.clear();
-        for (block, end) in self.rows.blocks_of(OVERFLOW_BUCKET) {
-            for row in (Span {
-                block,
-                kind: Kind::Pair,
-                first: 0,
-                end,
-            })
-            .rows()
-            {
-                self.keys
-                    .push(self.graph.key(self.rows.word(row, field::CONTACT)));
-            }
-        }
-        super::sort(&mut self.keys);
-        for id in self.keys.iter().filter_map(|&key| self.graph.find(key)) {
-            let edge = self.graph.edge(id);
-            let (block, lane) = split(edge.row);
-            let first = lane as u8;
-            self.schedule.spans.push(Span {
-                block: block as u32,
-                kind: edge.kind,
-                first,
-                end: first + 1,
-            });
-        }
-    }
-}
-
 impl Checkpointed for Schedule {
     fn copy(&mut self, tape: &mut Tape) {
         let Self {
@@ -149,7 +71,7 @@ impl Checkpointed for Schedule {
         tape.list(spans);
         tape.value(region_starts);
         for start in [border_start, overflow_start, sensor_start] {
-            tape.count(start);
+            tape.value(start);
         }
     }
 }

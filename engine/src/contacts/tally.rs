@@ -15,8 +15,6 @@ pub(crate) struct Tally {
     pub pairs: PairCounts,
     /// The solid contacts that are not the first of their pair.
     pub surplus: usize,
-    /// `count`, once there is a compound.
-    pub hook: Option<fn(&mut Self, &Edge, bool) -> bool>,
 }
 
 impl Tally {
@@ -42,12 +40,8 @@ impl Tally {
 
 impl Checkpointed for Tally {
     fn copy(&mut self, tape: &mut Tape) {
-        let Self {
-            pairs,
-            surplus,
-            hook: _,
-        } = self;
-        tape.count(surplus);
+        let Self { pairs, surplus } = self;
+        tape.value(surplus);
         pairs.copy(tape);
     }
 }

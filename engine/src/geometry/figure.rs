@@ -1,7 +1,8 @@
 //! Shapes that need not be convex.
 
-use super::outline;
-use crate::{Shape, ShapeError, Vec2};
+use super::{Shape, outline};
+use crate::base::error::ShapeError;
+use crate::base::math::Vec2;
 use alloc::vec::Vec;
 
 /// The form of one [`Part`](crate::Part) of a body. A point that repeats the one before it is

@@ -1,8 +1,8 @@
 //! A shape with what the narrow phase needs of it.
 
-use super::MAX_VERTICES;
+use super::{MAX_VERTICES, Shape};
 use crate::base::lanes::Lanes;
-use crate::{Rotation, Shape, Vec2};
+use crate::base::math::{Rotation, Vec2};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Hull {

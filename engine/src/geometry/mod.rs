@@ -11,7 +11,7 @@ mod tree;
 
 pub use figure::Figure;
 pub(crate) use hull::{Extent, Hull};
+pub(crate) use shape::MAX_VERTICES;
 pub use shape::{Geometry, Shape};
-pub(crate) use shape::{MAX_VERTICES, Round};
 pub(crate) use slabs::Slabs;
 pub(crate) use tree::Tree;

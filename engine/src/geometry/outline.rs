@@ -1,9 +1,9 @@
 //! Cuts a simple polygon into convex pieces, by clipping ears and joining them while they stay
 //! convex. Trees of boxes keep the cost near to linear in the number of points.
 
-use super::{MAX_VERTICES, Tree};
-use crate::base::math::Aabb;
-use crate::{Shape, ShapeError, Vec2};
+use super::{MAX_VERTICES, Shape, Tree};
+use crate::base::error::ShapeError;
+use crate::base::math::{Aabb, Vec2};
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 

@@ -1,8 +1,7 @@
 //! Validated convex shapes and their mass properties.
 
-use super::manifold::{Collide, rounded};
-use crate::base::math::Aabb;
-use crate::{Pose, Rotation, ShapeError, Vec2};
+use crate::base::error::ShapeError;
+use crate::base::math::{Aabb, Pose, Rotation, Vec2};
 use core::f32::consts::PI;
 
 pub(crate) const MAX_VERTICES: usize = 8;
@@ -17,16 +16,6 @@ pub struct Shape {
     area: f32,
     centroid: Vec2,
     inertia_per_mass: f32,
-    /// Only a rounded shape has it, so that a program without any links none of that code.
-    pub(crate) rounded_code: Option<&'static RoundedCode>,
-}
-
-pub(crate) type Round = fn(Shape, f32) -> Result<Shape, ShapeError>;
-
-#[derive(Debug)]
-pub(crate) struct RoundedCode {
-    pub collide: Collide,
-    pub round: Round,
 }
 
 impl PartialEq for Shape {
@@ -81,7 +70,6 @@ impl Shape {
         area: 0.0,
         centroid: Vec2::ZERO,
         inertia_per_mass: 0.0,
-        rounded_code: None,
     };
 
     /// A circle around the origin.
@@ -134,6 +122,7 @@ impl Shape {
     }
 
     /// All that is within `radius` of a line.
+    #[cfg(feature = "rounded")]
     pub fn capsule(from: Vec2, to: Vec2, radius: f32) -> Result<Self, ShapeError> {
         positive(radius)?;
         Self::segment(from, to)?.rounded(radius)
@@ -141,6 +130,7 @@ impl Shape {
 
     /// The same shape with its rounding set to `radius`, which adds that much all around it.
     /// A circle grows by that much.
+    #[cfg(feature = "rounded")]
     pub fn rounded(self, radius: f32) -> Result<Self, ShapeError> {
         if radius != 0.0 {
             positive(radius)?;
@@ -152,10 +142,7 @@ impl Shape {
         };
         if radius > 0.0 {
             shape.radius = radius;
-            shape.rounded_code = Some(&RoundedCode {
-                collide: rounded::collide,
-                round: Self::rounded,
-            });
+
             shape.add_rounding_mass();
         }
         shape.checked()
@@ -176,7 +163,11 @@ impl Shape {
     /// The radius that is added all around the vertices; 0 for a circle and for a sharp shape.
     #[inline]
     pub fn rounding(&self) -> f32 {
-        if self.count == 0 { 0.0 } else { self.radius }
+        if cfg!(feature = "rounded") && self.count > 0 {
+            self.radius
+        } else {
+            0.0
+        }
     }
 
     /// The vertices with zeros after them, and their number.

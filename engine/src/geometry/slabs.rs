@@ -1,7 +1,8 @@
 //! A bound around a shape that is much tighter than a box: its extent along eight directions.
 
+use super::Shape;
 use crate::base::lanes::Lanes;
-use crate::{Pose, Shape, Vec2};
+use crate::base::math::{Pose, Vec2};
 use core::f32::consts::FRAC_1_SQRT_2 as DIAGONAL;
 
 /// The cosine and sine of a sixteenth of a turn.

@@ -312,8 +312,8 @@ impl Checkpointed for Tree {
             unused,
         } = self;
         tape.list(nodes);
-        tape.link(root);
-        tape.link(unused);
+        tape.value(root);
+        tape.value(unused);
     }
 }
 

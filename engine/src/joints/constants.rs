@@ -3,11 +3,10 @@
 use super::field::{self, NO_LIMIT};
 use super::{Family, Joint, JointKind, JointState, Joints, Motor, Spring, place_of};
 use crate::base::lanes::Lanes;
-use crate::base::math::ROUNDER;
+use crate::base::math::{Pose, ROUNDER, Vec2};
 use crate::base::memory::NONE;
 use crate::bodies::layout::Group;
 use crate::bodies::{Bodies, Place};
-use crate::{Pose, Vec2};
 use core::f32::consts::{PI, TAU};
 
 /// A spring that turns by more radians than this in a substep is rigid already.
@@ -53,7 +52,9 @@ impl Joint {
                 let target = length + spring.target;
                 (none, Some(Spring { target, ..spring }))
             }
-            _ => (self.def.limits.unwrap_or(none), spring),
+            (JointKind::Revolute | JointKind::Prismatic { .. } | JointKind::Wheel { .. }, _) => {
+                (self.def.limits.unwrap_or(none), spring)
+            }
         }
     }
 }

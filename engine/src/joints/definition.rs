@@ -1,8 +1,9 @@
 //! What a joint is made from, and what can be read of it.
 
 use super::JointError;
+use crate::base::handle::Handle;
 use crate::base::lanes::Lanes;
-use crate::{Handle, Pose, Rotation, Vec2};
+use crate::base::math::{Pose, Rotation, Vec2};
 
 /// Names a joint of one world, as a [`Handle`] names a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -186,7 +187,7 @@ impl JointDef {
         let supported = match self.kind {
             JointKind::Distance { .. } => passive,
             JointKind::Rope { .. } | JointKind::Weld => passive && self.spring.is_none(),
-            _ => true,
+            JointKind::Revolute | JointKind::Prismatic { .. } | JointKind::Wheel { .. } => true,
         };
         require(supported, JointError::Unsupported)
     }

@@ -1,63 +1,33 @@
 //! Which bodies are joined: each body's list of joints, and the colours that they have taken.
 
-use super::{COLOURS, Class, JointDef, Joints, UNCOLOURED};
+use super::{COLOURS, Joints, UNCOLOURED};
 use crate::base::memory::NONE;
 use crate::base::sort;
 
-#[derive(Clone, Copy)]
-pub(crate) struct Joint {
-    pub def: JointDef,
-    /// Of A, which is `NONE` for the world, and of B.
-    pub bodies: [u32; 2],
-    /// The neighbours in each body's list. A link is twice a joint's slot, plus the body's side.
-    next: [u32; 2],
-    previous: [u32; 2],
-    pub class: Class,
-    pub colour: u8,
-}
-
-impl Joint {
-    pub fn new(def: JointDef, bodies: [u32; 2], class: Class) -> Self {
-        Self {
-            def,
-            bodies,
-            next: [NONE; 2],
-            previous: [NONE; 2],
-            class,
-            colour: UNCOLOURED,
-        }
-    }
-
-    /// Whether it keeps two bodies from meeting.
-    pub fn separates(&self) -> bool {
-        !self.def.collide && self.bodies[0] != NONE
-    }
-
-    /// The slots of the bodies that it moves.
-    pub fn dynamic_bodies(&self) -> impl Iterator<Item = u32> + use<> {
-        let sides = self.bodies.into_iter().zip(self.class.dynamic);
-        sides.filter_map(|(body, dynamic)| dynamic.then_some(body))
-    }
-}
-
-/// What is kept for each body's slot.
-#[derive(Clone, Copy)]
-pub(super) struct Node {
-    first_link: u32,
-    /// One bit for each colour that a joint of a dynamic body has.
-    colours: u16,
-}
-
-impl Default for Node {
-    fn default() -> Self {
-        Self {
-            first_link: NONE,
-            colours: 0,
-        }
-    }
+/// The body at the other end of a joint.
+pub(crate) struct Neighbour {
+    pub slot: u32,
+    /// Whether both are dynamic, and so of one island.
+    pub in_island: bool,
+    /// Whether a motor is moving the joint.
+    pub driven: bool,
 }
 
 impl Joints {
+    /// Walks a body's joints. `link` starts as its first.
+    #[inline]
+    pub fn next_neighbour(&self, body: u32, link: &mut u32) -> Option<Neighbour> {
+        let (slot, side) = self.next(link)?;
+        let joint = &self.all[slot as usize];
+        let other = joint.bodies[1 - side];
+        Some(Neighbour {
+            // The world is no body, so a joint to it leads back.
+            slot: if other == NONE { body } else { other },
+            in_island: joint.class.dynamic == [true; 2],
+            driven: self.is_driving(slot),
+        })
+    }
+
     pub fn first_link(&self, body: u32) -> u32 {
         self.nodes
             .get(body as usize)
@@ -67,7 +37,11 @@ impl Joints {
     /// Gives the joint at a link with the body's side in it, and moves the link on.
     pub fn next(&self, link: &mut u32) -> Option<(u32, usize)> {
         let (slot, side) = (*link / 2, *link as usize % 2);
-        *link = self.all.get(slot as usize)?.next[side];
+        let joint = self
+            .all
+            .get(slot as usize)
+            .filter(|_| cfg!(feature = "joints"))?;
+        *link = joint.next[side];
         Some((slot, side))
     }
 

@@ -6,20 +6,21 @@ mod definition;
 mod error;
 pub(crate) mod field;
 mod graph;
+mod joint;
+mod plan;
 mod rows;
 mod schedule;
 
-use crate::BodyKind;
 use crate::base::error::OutOfMemory;
 use crate::base::memory::{Column, NONE, Pool};
 use crate::base::tape::{Checkpointed, Tape};
-use crate::bodies::{Bodies, Place, Slots};
+use crate::bodies::{Bodies, BodyKind, Place, Slots};
 use alloc::vec::Vec;
 pub(crate) use class::{COLOURS, Class, Family, UNCOLOURED};
 pub(crate) use constants::unwrapped;
 pub use definition::{JointDef, JointHandle, JointKind, JointMeasures, JointState, Motor, Spring};
 pub use error::JointError;
-pub(crate) use graph::Joint;
+pub(crate) use joint::Joint;
 pub(crate) use rows::Rows;
 pub(crate) use schedule::Span;
 
@@ -32,7 +33,7 @@ pub(crate) struct Joints {
     /// By slot. The record of a vacant slot means nothing.
     pub all: Vec<Joint>,
     /// By the slots of the bodies, up to the last that was ever joined.
-    nodes: Column<graph::Node>,
+    nodes: Column<joint::Node>,
     /// By [`Family::pool`].
     pub pools: [Rows; 2],
     pub schedule: schedule::Schedule,
@@ -79,6 +80,11 @@ impl Joints {
 
     pub fn len(&self) -> usize {
         self.pools[0].len + self.pools[1].len
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        !cfg!(feature = "joints") || self.len() == 0
     }
 
     /// The slots that are in use, in order.
@@ -133,6 +139,9 @@ impl Joints {
     }
 
     pub fn remove_of(&mut self, bodies: &mut Bodies, body: u32) {
+        if self.is_empty() {
+            return;
+        }
         self.list_of(body);
         while let Some(slot) = self.keys.pop() {
             self.remove(bodies, slot as u32);
@@ -158,8 +167,8 @@ impl Joints {
     }
 
     /// Tells a body's rows that it has changed places in its table.
-    pub fn follow(&mut self, body: u32, place: Place) {
-        let mut link = self.first_link(body);
+    pub fn follow(&mut self, bodies: &Bodies, place: Place) {
+        let mut link = self.first_link(bodies.tag(place).slot);
         while let Some((slot, side)) = self.next(&mut link) {
             let (rows, row) = self.row_mut(slot);
             rows.set_word(row, field::PLACES + side, place.0);
@@ -233,7 +242,7 @@ impl Joints {
     pub fn bytes(&self) -> usize {
         let records = self.slots.bytes() + self.all.bytes() + self.nodes.bytes();
         let rows = self.pools[0].bytes() + self.pools[1].bytes();
-        size_of::<Self>() + records + rows + self.schedule.spans.bytes() + self.keys.bytes()
+        records + rows + self.schedule.spans.bytes() + self.keys.bytes()
     }
 
     fn row(&self, slot: u32) -> (&Rows, u32) {

@@ -1,10 +1,10 @@
 //! The joint rows: blocks of `MAX_WIDTH` rows, one short array for each field.
 
 use super::field;
-use crate::Vec2;
 use crate::base::buckets::{Buckets, pad, split};
 use crate::base::error::OutOfMemory;
 use crate::base::lanes::MAX_WIDTH;
+use crate::base::math::Vec2;
 use crate::base::memory::Column;
 use crate::base::tape::{Checkpointed, Tape};
 
@@ -122,6 +122,6 @@ impl Checkpointed for Rows {
         } = self;
         buckets.copy(tape);
         tape.first(words, buckets.blocks() * *fields);
-        tape.count(len);
+        tape.value(len);
     }
 }

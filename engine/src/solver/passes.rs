@@ -2,12 +2,16 @@
 #![allow(unsafe_code)]
 
 use super::Tuning;
-use super::joints::{AnyJoints, JointPass};
+use super::joints::{self, JointPass};
+use super::kernels::Kernels;
+use crate::base::lanes::Simd;
+use crate::base::profiler::{Phase, Profiler};
 use crate::base::workers::{Workers, share};
 use crate::bodies::{Bodies, Place};
 use crate::contacts::{Contacts, Span, field};
+use crate::joints::Joints;
+use crate::settings::Solver;
 use crate::solver::kernels::{BodyPass, ContactPass, Frame, Task};
-use crate::{Phase, Profiler, Simd, Solver};
 use core::sync::atomic::Ordering::Relaxed;
 
 /// The fewest bodies that are worth a thread by themselves.
@@ -18,6 +22,8 @@ const BODY_RUN: usize = 16;
 /// What a world asks of one step's passes. The flags are those of [`Frame`].
 #[derive(Clone, Copy)]
 pub(crate) struct Options {
+    /// Those of the bodies' layout.
+    pub kernels: Kernels,
     pub solver: Solver,
     pub tuning: Tuning,
     pub simd: Simd,
@@ -35,7 +41,7 @@ pub(crate) struct Options {
 pub(crate) struct Passes<'a> {
     frame: Frame<'a>,
     contacts: &'a Contacts,
-    joints: &'a mut AnyJoints,
+    joints: &'a mut Joints,
     /// How many threads the joints keep busy; 0 until they are planned, and if none is awake.
     joint_threads: usize,
     workers: &'a mut Workers,
@@ -49,13 +55,15 @@ impl<'a> Passes<'a> {
     pub fn new(
         bodies: &'a mut Bodies,
         contacts: &'a mut Contacts,
-        joints: &'a mut AnyJoints,
+        joints: &'a mut Joints,
         workers: &'a mut Workers,
         options: Options,
     ) -> Self {
         assert!(!contacts.rows.changed);
         Self {
             frame: Frame {
+                storage: bodies.moving.table.storage(),
+                kernels: options.kernels,
                 bodies,
                 graph: &contacts.graph,
                 blocks: contacts.rows.blocks.raw(),
@@ -82,8 +90,9 @@ impl<'a> Passes<'a> {
 impl Passes<'_> {
     /// Moves the awake bodies through one step. Returns whether one is no longer finite.
     pub fn solve<P: Profiler + ?Sized>(&mut self, profiler: &mut P) -> bool {
-        if let Some(joints) = &mut self.joints.0 {
-            self.joint_threads = joints.plan(self.frame.bodies, self.workers);
+        if !self.joints.is_empty() {
+            self.joints.plan(self.frame.bodies);
+            self.joint_threads = joints::threads(self.joints, self.workers);
             self.frame.snap |= self.joint_threads > 0;
         }
         if self.contacts.schedule.solid().is_empty() && self.joint_threads == 0 {
@@ -230,9 +239,9 @@ impl Passes<'_> {
 
     #[inline]
     fn joint_pass(&mut self, pass: JointPass) {
-        if let (1.., Some(joints)) = (self.joint_threads, &mut self.joints.0) {
+        if cfg!(feature = "joints") && self.joint_threads > 0 {
             // SAFETY: they have been planned, nothing has changed them since, and no other task runs.
-            unsafe { joints.run(&self.frame, self.workers, pass) };
+            unsafe { joints::run(self.joints, &self.frame, self.workers, pass) };
         }
     }
 

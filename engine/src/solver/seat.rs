@@ -6,8 +6,8 @@
 //! a ball would never roll off a plank. One contact cannot tell the two apart, so the sag is added
 //! up from the ground, and a seated contact uses the normal that it would have without it.
 
-use crate::Vec2;
 use crate::base::lanes::Lanes;
+use crate::base::math::Vec2;
 use crate::base::memory::NONE;
 use crate::bodies::layout::Group;
 use crate::bodies::{Bodies, Place};

@@ -1,7 +1,8 @@
 //! The constants of a step, worked out once from the settings.
 
 use crate::base::lanes::Lanes;
-use crate::{Settings, Solver, Vec2};
+use crate::base::math::Vec2;
+use crate::settings::{Settings, Solver};
 use core::f32::consts::TAU;
 
 /// How stiff contacts are, unless the substeps are too long for that. Twice as stiff against a

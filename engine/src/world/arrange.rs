@@ -2,13 +2,9 @@
 //! threads' regions stays thin. Like all that concerns threads, it changes no result.
 
 use super::World;
-use crate::Vec2;
-use crate::base::error::OutOfMemory;
-use crate::base::memory::Pool;
+use crate::base::math::Vec2;
 use crate::base::sort;
-use crate::base::tape::{Checkpointed, Tape};
 use crate::bodies::Place;
-use alloc::vec::Vec;
 
 /// The steps between two looks at the regions.
 const PERIOD: u64 = 4;
@@ -16,24 +12,6 @@ const PERIOD: u64 = 4;
 const WAITS: (u64, u64) = (16, 1024);
 /// The table is sorted when the border holds more than one contact in this many for each cut.
 const THIN_BORDER: usize = 8;
-
-#[derive(Default)]
-pub(super) struct Arranger {
-    order: Vec<u64>,
-    /// The step of the last sort, and how long to wait after it.
-    sorted_at: u64,
-    wait: u64,
-}
-
-impl Arranger {
-    pub fn reserve_total(&mut self, bodies: usize) -> Result<(), OutOfMemory> {
-        self.order.reserve_total(bodies)
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.order.bytes()
-    }
-}
 
 impl World {
     pub(super) fn arrange_for_threads(&mut self) {
@@ -109,17 +87,5 @@ impl World {
             }
         }
         (0..order.len()).for_each(|row| self.follow(row));
-    }
-}
-
-impl Checkpointed for Arranger {
-    fn copy(&mut self, tape: &mut Tape) {
-        let Self {
-            sorted_at,
-            wait,
-            order: _,
-        } = self;
-        tape.value(sorted_at);
-        tape.value(wait);
     }
 }

@@ -2,52 +2,9 @@
 #![allow(unsafe_code)]
 
 use super::World;
-use crate::CheckpointError;
+use super::stamps::{PARTS, Part, Stamps, new_stamp};
+use crate::base::error::CheckpointError;
 use crate::base::tape::{Checkpointed, Recording, Tape};
-use crate::bodies::Place;
-use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-/// A level is mostly static bodies and their shapes, which seldom change. So they are parts of their
-/// own, which are copied only if they have.
-#[derive(Clone, Copy)]
-enum Part {
-    Statics,
-    Shapes,
-    Rest,
-}
-
-const PARTS: [Part; 3] = [Part::Statics, Part::Shapes, Part::Rest];
-
-/// Numbers that name a world, and each of its parts as it is now. 0 names nothing.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Stamps {
-    world: usize,
-    parts: [usize; PARTS.len()],
-}
-
-impl Stamps {
-    /// Hears that a body has been added or removed, or that its place, shapes or material have been
-    /// edited.
-    pub fn note_edit(&mut self, place: Place) {
-        self.parts[Part::Shapes as usize] = 0;
-        if place.is_static() {
-            self.parts[Part::Statics as usize] = 0;
-        }
-    }
-}
-
-fn new_stamp() -> usize {
-    static NEXT: AtomicUsize = AtomicUsize::new(1);
-    #[cfg(target_has_atomic = "ptr")]
-    return NEXT.fetch_add(1, Relaxed);
-    // A Cortex-M0 can only load and store.
-    #[cfg(not(target_has_atomic = "ptr"))]
-    {
-        let stamp = NEXT.load(Relaxed);
-        NEXT.store(stamp.wrapping_add(1), Relaxed);
-        stamp
-    }
-}
 
 /// A moment of one world, for [`World::restore`]. Keep it and save into it again: it reuses its
 /// memory. Unlike a [snapshot](World::save), it cannot leave the world that it was taken of.
@@ -84,6 +41,7 @@ impl core::fmt::Debug for Checkpoint {
     }
 }
 
+#[cfg(feature = "rollback")]
 impl World {
     /// Saves all of the world into a checkpoint, in place of what that held. The world goes on
     /// unchanged.
@@ -155,7 +113,7 @@ impl Checkpointed for World {
             joints,
             finder,
             arranger,
-            sweeps,
+            continuous,
             steps,
             delivered,
             forces,
@@ -166,19 +124,19 @@ impl Checkpointed for World {
             island: _,
             disturbed: _,
             index: _,
-            sections: _,
+
             stamps: _,
         } = self;
         tape.value(&mut settings.gravity);
         tape.value(tuning);
         bodies.copy(tape);
         contacts.copy(tape);
-        tape.optional(joints.get_mut());
+        joints.copy(tape);
         finder.copy(tape);
         arranger.copy(tape);
-        tape.value(sweeps);
+        tape.value(continuous);
         tape.value(steps);
-        tape.count(delivered);
+        tape.value(delivered);
         tape.value(forces);
         tape.value(not_finite);
         tape.value(most_extra_iterations);

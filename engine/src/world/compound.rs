@@ -2,23 +2,14 @@
 
 use super::World;
 use super::insert::{Form, center_of};
-use crate::base::error::OutOfMemory;
+use crate::base::error::{BodyError, OutOfMemory};
+use crate::base::handle::Handle;
 use crate::base::lanes::Lanes;
-use crate::base::math::Aabb;
+use crate::base::math::{Aabb, Vec2};
 use crate::base::memory::{NONE, grown};
-use crate::bodies::{Bodies, HAS_COMPOUNDS, Hooks, Pieces, StoredPiece, Summary, flag};
-use crate::contacts::Tally;
+use crate::bodies::{Bodies, BodyDef, BodyKind, Compound, Filter, StoredPiece, Summary, flag};
 use crate::geometry::Extent;
 use crate::settings::MAX_ITEMS;
-use crate::{BodyDef, BodyError, BodyKind, Compound, Filter, Handle, Vec2, collision};
-
-static HOOKS: Hooks = Hooks {
-    descend: Pieces::descend,
-    smooth_b: collision::smooth_b,
-    set_in_tree: Bodies::set_pieces_in_tree,
-    near_pieces: Bodies::near_pieces,
-    release: Bodies::release_pieces,
-};
 
 impl World {
     /// Adds a body with a copy of a compound's shapes. The parts have their own friction,
@@ -68,7 +59,7 @@ impl World {
         self.bodies.pieces.grow(pieces)
     }
 
-    /// Sees that one more compound fits, with that many pieces, and links the code for them.
+    /// Sees that one more compound fits, with that many pieces.
     pub(super) fn make_room_for_pieces(
         &mut self,
         count: usize,
@@ -80,7 +71,7 @@ impl World {
             .settings
             .limits()
             .map_or(MAX_ITEMS, |limits| limits.pieces) as usize;
-        if needed.max(1) > most || !HAS_COMPOUNDS {
+        if needed.max(1) > most {
             return Err(BodyError::Full);
         }
         if self.settings.limits().is_none() {
@@ -95,9 +86,7 @@ impl World {
             let capacity = enough(pieces.capacity(), needed);
             self.reserve_pieces(slots, capacity, if is_static { needed } else { 0 })?;
         }
-        self.bodies.pieces.link(&HOOKS);
-        self.sections.add(&super::snapshot::COMPOUNDS);
-        self.contacts.tally.hook = Some(Tally::count);
+
         Ok(())
     }
 

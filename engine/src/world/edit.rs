@@ -1,14 +1,15 @@
 //! Changing bodies between steps.
 
 use super::World;
+use crate::base::error::{BodyError, SetupError};
+use crate::base::handle::Handle;
+use crate::base::math::{Pose, Vec2};
 use crate::bodies::layout::Group;
 use crate::bodies::{
-    Material, Place, Response, check_amounts, check_finite, check_pose, flag, inverse_mass,
-    user_numbers,
+    BodyKind, Filter, Material, Place, Response, check_amounts, check_finite, check_pose, flag,
+    inverse_mass, user_numbers,
 };
-use crate::solver::BodyChange;
 use crate::solver::Tuning;
-use crate::{BodyError, BodyKind, Filter, Handle, Pose, SetupError, Vec2};
 
 impl World {
     /// Puts a body's shape origin somewhere else at once, with nothing to interpolate.
@@ -81,8 +82,7 @@ impl World {
         self.drive(handle.slot, Group::Mass, response.quad());
         self.drive(handle.slot, Group::Material, material.quad());
         self.contacts.update_mass(&self.bodies, handle.slot);
-        self.joints
-            .update(&mut self.bodies, handle.slot, BodyChange::Mass);
+        self.joints.update_mass(&self.bodies, handle.slot);
         Ok(())
     }
 

@@ -1,14 +1,16 @@
 //! Adding and removing bodies.
 
 use super::World;
+use crate::base::error::BodyError;
+use crate::base::handle::Handle;
+use crate::base::math::{Pose, Vec2};
 use crate::base::memory::NONE;
 use crate::bodies::layout::Record;
 use crate::bodies::{
-    GravityScale, Material, Place, Response, Static, Tag, check_finite, flag, inverse_mass, number,
-    user_numbers,
+    BodyDef, BodyKind, GravityScale, Material, Place, Response, Static, Tag, check_finite, flag,
+    inverse_mass, number, user_numbers,
 };
-use crate::solver::BodyChange;
-use crate::{BodyDef, BodyError, BodyKind, Handle, Pose, Shape, Vec2};
+use crate::geometry::Shape;
 
 /// What a body takes from its shapes.
 #[derive(Clone, Copy)]
@@ -69,12 +71,12 @@ impl World {
     pub fn remove(&mut self, handle: Handle) -> Result<(), BodyError> {
         self.resolve(handle)?;
         let place = self.leave(handle.slot);
-        self.joints
-            .update(&mut self.bodies, handle.slot, BodyChange::Removal);
+        self.joints.remove_of(&mut self.bodies, handle.slot);
         let tag = *self.bodies.tag(place);
-        match self.bodies.pieces.hooks().filter(|_| tag.is_compound()) {
-            Some(hooks) => (hooks.release)(&mut self.bodies, handle.slot),
-            None => self.bodies.hulls.release(tag.hull),
+        if tag.is_compound() {
+            self.bodies.release_pieces(handle.slot);
+        } else {
+            self.bodies.hulls.release(tag.hull);
         }
         self.bodies.slots.vacate(handle.slot);
         self.vacate_row(place);
@@ -104,7 +106,7 @@ impl World {
             let _ = self.remove(self.bodies.slots.handle(slot));
         }
         self.bodies.slots.rewind();
-        self.joints.rewind();
+        self.joints.slots.rewind();
         (
             self.steps,
             self.forces,
@@ -134,7 +136,6 @@ impl World {
     }
 
     pub(super) fn acquire_hull(&mut self, shape: &Shape) -> Result<u32, BodyError> {
-        self.sections.add_shape(shape);
         let hulls = &mut self.bodies.hulls;
         if self.settings.limits().is_none() && hulls.room() == 0 && hulls.find(shape).is_none() {
             hulls.reserve_total(hulls.len() + 1)?;

@@ -2,62 +2,17 @@
 
 use super::World;
 use crate::base::error::OutOfMemory;
+use crate::base::handle::Handle;
 use crate::base::memory::NONE;
 use crate::bodies::Place;
-use crate::joints::{Family, Joint, Joints, place_of};
+use crate::joints::{
+    Family, Joint, JointDef, JointError, JointHandle, JointKind, JointState, Motor, Spring,
+    place_of,
+};
 use crate::settings::MAX_ITEMS;
-use crate::{Handle, JointDef, JointError, JointHandle, JointKind, JointState, Motor, Spring};
 
 /// A joint that is made within this of where it would rest, in metres or radians, wakes no sleeper.
 const AT_REST: f32 = 1e-3;
-
-/// The size of a fixed world's pool of joints: see [`Limits::joints`](crate::Limits).
-///
-/// It is not a plain number so that only a program that asks for joints links their code.
-#[derive(Clone, Copy)]
-pub struct JointCapacity {
-    joints: u32,
-    reserve: fn(&mut World, u32) -> Result<(), OutOfMemory>,
-}
-
-impl JointCapacity {
-    /// No room for any joint.
-    pub const NONE: Self = Self {
-        joints: 0,
-        reserve: |_, _| Ok(()),
-    };
-
-    /// Room for that many joints, of any kinds.
-    pub const fn new(joints: u32) -> Self {
-        Self {
-            joints,
-            reserve: World::reserve_fixed_joints,
-        }
-    }
-
-    /// The number of joints.
-    pub const fn get(self) -> u32 {
-        self.joints
-    }
-
-    pub(super) fn reserve(self, world: &mut World) -> Result<(), OutOfMemory> {
-        (self.reserve)(world, self.joints)
-    }
-}
-
-impl PartialEq for JointCapacity {
-    fn eq(&self, other: &Self) -> bool {
-        self.joints == other.joints
-    }
-}
-
-impl Eq for JointCapacity {}
-
-impl core::fmt::Debug for JointCapacity {
-    fn fmt(&self, f: &mut core::fmt::Formatter) -> core::fmt::Result {
-        self.joints.fmt(f)
-    }
-}
 
 impl World {
     /// Joins body `b` to body `a`, or to the world. The contacts that the joint forbids end.
@@ -95,7 +50,7 @@ impl World {
         }
         let ends = [a.map_or(NONE, |a| a.slot), b.slot];
         self.make_room_for_joint(def, true)?;
-        let joints = self.joints.get_or_make(self.tuning.substep);
+        let joints = &mut self.joints;
         let slot = joints.add(&mut self.bodies, ends, def, (None, None));
         let (handle, joint) = (joints.slots.handle(slot), joints.all[slot as usize]);
         if self.end_forbidden_contacts(&joint) || self.would_move(&joint) {
@@ -106,28 +61,24 @@ impl World {
 
     /// Removes a joint, and wakes its bodies. They may meet each other again.
     pub fn remove_joint(&mut self, joint: JointHandle) -> Result<(), JointError> {
-        let old = self.resolve_joint(joint)?.all[joint.0.slot as usize];
+        let old = *self.resolve_joint(joint)?;
         self.wake_joined(&old);
-        if let Some(joints) = self.joints.get_mut() {
-            joints.remove(&mut self.bodies, joint.0.slot);
-        }
+        self.joints.remove(&mut self.bodies, joint.0.slot);
         self.look_for_pairs(&old);
         Ok(())
     }
 
     /// Gives a joint another definition, of any kind, and wakes its bodies.
     pub fn set_joint(&mut self, joint: JointHandle, def: &JointDef) -> Result<(), JointError> {
-        let old = self.resolve_joint(joint)?.all[joint.0.slot as usize];
+        let old = *self.resolve_joint(joint)?;
         def.validate()?;
         self.make_room_for_joint(def, false)?;
         self.wake_joined(&old);
-        if let Some(joints) = self.joints.get_mut() {
-            joints.redefine(&mut self.bodies, joint.0.slot, def);
-            let new = joints.all[joint.0.slot as usize];
-            if def.collide != old.def.collide {
-                self.end_forbidden_contacts(&new);
-                self.look_for_pairs(&old);
-            }
+        self.joints.redefine(&mut self.bodies, joint.0.slot, def);
+        if def.collide != old.def.collide {
+            let new = self.joints.all[joint.0.slot as usize];
+            self.end_forbidden_contacts(&new);
+            self.look_for_pairs(&old);
         }
         Ok(())
     }
@@ -179,11 +130,8 @@ impl World {
 
     /// A joint's state, unless it has been removed.
     pub fn joint(&self, joint: JointHandle) -> Option<JointState> {
-        Some(
-            self.resolve_joint(joint)
-                .ok()?
-                .describe(&self.bodies, joint.0.slot),
-        )
+        self.contains_joint(joint)
+            .then(|| self.joints.describe(&self.bodies, joint.0.slot))
     }
 
     /// Whether a handle's joint is still there.
@@ -193,42 +141,29 @@ impl World {
 
     /// Every joint, in handle order.
     pub fn joints(&self) -> impl Iterator<Item = JointHandle> {
-        self.joints.get().into_iter().flat_map(|joints| {
-            joints
-                .living()
-                .map(|slot| JointHandle(joints.slots.handle(slot)))
-        })
+        (self.joints.living()).map(|slot| JointHandle(self.joints.slots.handle(slot)))
     }
 
     /// The number of joints.
     pub fn joint_count(&self) -> usize {
-        self.joints.get().map_or(0, Joints::len)
+        self.joints.len()
     }
 
-    fn resolve_joint(&self, joint: JointHandle) -> Result<&Joints, JointError> {
-        let joints = self
-            .joints
-            .get()
-            .filter(|joints| joints.slots.resolve(joint.0).is_some());
-        joints.ok_or(JointError::Stale)
+    fn resolve_joint(&self, joint: JointHandle) -> Result<&Joint, JointError> {
+        (self.joints.slots.resolve(joint.0)).ok_or(JointError::Stale)?;
+        Ok(&self.joints.all[joint.0.slot as usize])
     }
 
     fn joint_def(&self, joint: JointHandle) -> Result<JointDef, JointError> {
-        Ok(self.resolve_joint(joint)?.all[joint.0.slot as usize].def)
+        Ok(self.resolve_joint(joint)?.def)
     }
 
-    /// Makes the joints' store, if there is none, and has snapshots write it.
-    pub(super) fn use_joints(&mut self) -> &mut Joints {
-        self.sections.add(&super::snapshot::JOINTS);
-        self.joints.get_or_make(self.tuning.substep)
-    }
-
-    fn reserve_fixed_joints(&mut self, count: u32) -> Result<(), OutOfMemory> {
+    pub(super) fn reserve_fixed_joints(&mut self, count: u32) -> Result<(), OutOfMemory> {
         if count == 0 {
             return Ok(());
         }
         let (count, bodies) = (count as usize, self.bodies.slots.all.capacity());
-        let joints = self.use_joints();
+        let joints = &mut self.joints;
         joints.reserve_slots(count, bodies)?;
         joints.reserve_rows(Family::Hinge, count)?;
         joints.reserve_rows(Family::DrivenHinge, count)?;
@@ -242,16 +177,15 @@ impl World {
         def: &JointDef,
         needs_slot: bool,
     ) -> Result<(), JointError> {
-        let slots = self.joints.get().map_or(1, |joints| {
-            joints.slots.all.len() + usize::from(needs_slot && joints.slots.free_count == 0)
-        });
+        let slots = &self.joints.slots;
+        let slots = slots.all.len() + usize::from(needs_slot && slots.free_count == 0);
         let limits = self.settings.limits();
         if slots > limits.map_or(MAX_ITEMS, |limits| limits.joints.get()) as usize {
             return Err(JointError::Full);
         }
         if limits.is_none() {
             let bodies = self.bodies.slots.all.len();
-            let joints = self.use_joints();
+            let joints = &mut self.joints;
             joints.reserve_slots(slots, bodies)?;
             joints.reserve_rows(Family::of(def), 1)?;
             let joined = &mut self.bodies.joined;

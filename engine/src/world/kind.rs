@@ -2,10 +2,12 @@
 
 use super::World;
 use super::insert::{Form, center_of};
+use crate::base::error::BodyError;
+use crate::base::handle::Handle;
+use crate::base::math::Pose;
 use crate::bodies::layout::Group;
-use crate::bodies::{Material, Place, Response, flag};
-use crate::solver::BodyChange;
-use crate::{BodyDef, BodyError, BodyKind, Handle, Mass, Pose};
+use crate::bodies::{BodyDef, BodyKind, Mass, Material, Place, Response, flag};
+use crate::geometry::Shape;
 
 impl World {
     /// Makes a body static, kinematic or dynamic where it is. `mass` counts only for a dynamic one,
@@ -57,6 +59,7 @@ impl World {
         let changes_table = place.is_static() || kind == BodyKind::Static;
         if changes_table {
             self.make_room(&def, false)?;
+            #[cfg(feature = "compounds")]
             if tag.is_compound() {
                 self.make_room_for_pieces(0, kind == BodyKind::Static)?;
             }
@@ -75,8 +78,7 @@ impl World {
             });
         }
         self.bodies.refit(place, center);
-        self.joints
-            .update(&mut self.bodies, tag.slot, BodyChange::Kind);
+        self.joints.update_kind(&mut self.bodies, tag.slot);
         self.enter(place);
         Ok(())
     }
@@ -102,7 +104,14 @@ impl World {
             gravity_scale: state.gravity_scale,
             collision_group: state.collision_group,
             bullet: state.bullet,
-            ..BodyDef::without_shape()
+            kind: state.kind,
+            shape: Shape::POINT,
+            mass: Mass::Total(state.mass),
+            linear_damping: 0.0,
+            angular_damping: 0.0,
+            asleep: false,
+            center: None,
+            inertia: None,
         })
     }
 

@@ -1,32 +1,41 @@
 //! The world: its making, its size and its pools.
 
 mod arrange;
+mod arranger;
 mod checkpoint;
+#[cfg(feature = "compounds")]
 mod compound;
+#[cfg(feature = "continuous")]
 mod continuous;
 mod edit;
+mod index;
 mod insert;
+#[cfg(feature = "joints")]
 mod joints;
 mod kind;
+mod platform;
 mod query;
 mod read;
 mod sleep;
+#[cfg(feature = "snapshots")]
 mod snapshot;
 mod solver;
+mod stamps;
 mod step;
+mod target;
 
-use crate::base::error::OutOfMemory;
+use crate::base::error::{BodyError, OutOfMemory, SetupError};
 use crate::base::memory::{Pool, grown};
 use crate::base::workers::Workers;
-use crate::bodies::{Bodies, HAS_COMPOUNDS};
+use crate::bodies::Bodies;
 use crate::broadphase::PairFinder;
 use crate::contacts::Contacts;
-use crate::settings::MAX_ITEMS;
-use crate::solver::{AnyJoints, Tuning};
-use crate::{BodyError, Platform, Settings, SetupError};
+use crate::joints::Joints;
+use crate::settings::{MAX_ITEMS, Settings};
+use crate::solver::Tuning;
 use alloc::vec::Vec;
 pub use checkpoint::Checkpoint;
-pub use joints::JointCapacity;
+pub use platform::Platform;
 pub use query::{Hit, QueryFilter};
 pub use read::{Contact, ContactPoint};
 pub use step::StepReport;
@@ -40,19 +49,16 @@ pub struct World {
     tuning: Tuning,
     bodies: Bodies,
     contacts: Contacts,
-    joints: AnyJoints,
+    joints: Joints,
     finder: PairFinder,
     workers: Workers,
-    arranger: arrange::Arranger,
+    arranger: arranger::Arranger,
     /// Scratch lists of slots, each with room for every moving body.
     island: Vec<u32>,
     disturbed: Vec<u32>,
-    stamps: checkpoint::Stamps,
-    index: query::Index,
-    /// Continuous collision, if it is on.
-    sweeps: Option<continuous::Sweeps>,
-    /// Those of the features that it has used.
-    sections: snapshot::Sections,
+    stamps: stamps::Stamps,
+    index: index::Index,
+    continuous: bool,
     steps: u64,
     /// How many of the contacts' events belong to the last step.
     delivered: usize,
@@ -74,16 +80,17 @@ impl World {
     pub fn with_platform(settings: Settings, platform: Platform) -> Result<Self, SetupError> {
         settings.validate()?;
         platform.validate()?;
+        let tuning = Tuning::new(&settings);
         let mut world = Self {
             settings,
             platform,
-            tuning: Tuning::new(&settings),
+            tuning,
             bodies: Bodies::new(
                 platform.layout.table(platform.payload),
                 settings.contact_margin,
             ),
             contacts: Contacts::new(platform.threads),
-            joints: AnyJoints::default(),
+            joints: Joints::new(tuning.substep),
             finder: PairFinder::new(&settings, platform.threads)?,
             workers: Workers::start(platform.threads)?,
             arranger: Default::default(),
@@ -91,8 +98,7 @@ impl World {
             disturbed: Vec::new(),
             stamps: Default::default(),
             index: Default::default(),
-            sweeps: None,
-            sections: Default::default(),
+            continuous: false,
             steps: 0,
             delivered: 0,
             forces: false,
@@ -103,7 +109,8 @@ impl World {
             let [moving, statics] =
                 [limits.moving, limits.statics].map(|most| most.min(limits.bodies) as usize);
             let (slots, pieces) = (limits.bodies as usize, limits.pieces as usize);
-            if HAS_COMPOUNDS && pieces > 0 {
+            #[cfg(feature = "compounds")]
+            if pieces > 0 {
                 world.reserve_pieces(slots, pieces, pieces)?;
             }
             world.reserve_total(slots, moving, statics)?;
@@ -113,9 +120,10 @@ impl World {
                 .bodies
                 .hulls
                 .reserve_total((limits.shapes as usize).min(slots + pieces))?;
-            limits.joints.reserve(&mut world)?;
+            #[cfg(feature = "joints")]
+            world.reserve_fixed_joints(limits.joints.get())?;
             if world.has_much_ground() {
-                world.prepare_index(query::Set::Static, 0)?;
+                world.prepare_index(index::Set::Static, 0)?;
             }
             if world.finder.is_on() {
                 // The begins and ends of one step, and the ends of removing every body after it.

@@ -1,14 +1,16 @@
 //! Reading bodies, contacts and events.
 
 use super::World;
+use crate::base::event::Event;
+use crate::base::handle::Handle;
 use crate::base::hash::mix;
 use crate::base::lanes::Lanes;
+use crate::base::math::{Pose, Vec2};
 use crate::bodies::layout::Group;
-use crate::bodies::{flag, user_value};
-use crate::collision::Kind;
-use crate::collision::{self, ABSENT};
+use crate::bodies::{BodyState, flag, user_value};
+use crate::collision::{self, ABSENT, Kind};
 use crate::contacts::{Links, field};
-use crate::{BodyState, Event, Handle, Pose, Shape, Vec2};
+use crate::geometry::Shape;
 
 /// Where two bodies touch.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -4,12 +4,10 @@
 //! found when needed rather than kept. A kinematic body sleeps alone, when it stands quite still.
 
 use super::World;
-use crate::BodyKind;
 use crate::bodies::layout::Group;
-use crate::bodies::{Place, number};
+use crate::bodies::{BodyKind, Place, number};
 use crate::collision::Kind;
 use crate::contacts::Links;
-use crate::solver::BodyChange;
 
 /// The seconds for which all of an island must have been still.
 const TIME_TO_SLEEP: f32 = 0.5;
@@ -42,7 +40,7 @@ impl World {
                 self.wake(edge.slots[1 - side]);
             }
         }
-        let mut link = None;
+        let mut link = self.joints.first_link(slot);
         while let Some(neighbour) = self.joints.next_neighbour(slot, &mut link) {
             self.wake(neighbour.slot);
         }
@@ -63,7 +61,7 @@ impl World {
                     self.wake_body(other);
                 }
             }
-            let mut link = None;
+            let mut link = self.joints.first_link(slot);
             while let Some(other) = self.joints.next_neighbour(slot, &mut link) {
                 if other.in_island && !self.bodies.is_awake(self.bodies.slots.place(other.slot)) {
                     self.wake_body(other.slot);
@@ -131,7 +129,7 @@ impl World {
                     restless |= self.reach(edge.slots[1 - side]);
                 }
             }
-            let mut link = None;
+            let mut link = self.joints.first_link(slot);
             while let Some(other) = self.joints.next_neighbour(slot, &mut link) {
                 if self.bodies.tag(seed).kind == BodyKind::Dynamic {
                     restless |= other.driven | self.reach(other.slot);
@@ -178,15 +176,16 @@ impl World {
     #[inline]
     pub(super) fn follow(&mut self, row: usize) {
         self.contacts.follow(&self.bodies, row);
-        self.joints.follow(&self.bodies, row);
+        if !self.joints.is_empty() {
+            self.joints.follow(&self.bodies, Place::moving(row));
+        }
     }
 
     fn update_island_sleep_state(&mut self) {
         for &slot in &self.island {
             let place = self.bodies.slots.place(slot);
             self.contacts.update_sleep_state(&self.bodies, slot);
-            self.joints
-                .update(&mut self.bodies, slot, BodyChange::SleepState);
+            self.joints.update_sleep_state(&self.bodies, slot);
             self.finder.update_sleep_state(&mut self.bodies, place);
         }
     }

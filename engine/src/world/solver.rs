@@ -1,9 +1,9 @@
 //! Lends the world to the solver.
 
 use super::World;
-use crate::Solver;
 use crate::base::lanes::MAX_WIDTH;
-use crate::solver::{Options, Passes, measure_sag};
+use crate::settings::Solver;
+use crate::solver::{Options, Passes, measure_sag, soften_overlaps};
 
 /// Without contacts, a speed takes many steps to fall from negligible to denormal.
 const SNAP_PERIOD: u64 = 32;
@@ -34,8 +34,7 @@ impl World {
             measure_sag(&mut self.bodies, &mut self.contacts, self.tuning.gravity);
         }
         if matches!(self.settings.solver, Solver::Soft { .. }) {
-            self.joints
-                .soften_overlaps(&self.bodies, &mut self.contacts, &self.tuning);
+            soften_overlaps(&self.joints, &self.bodies, &mut self.contacts, &self.tuning);
         }
     }
 
@@ -51,12 +50,12 @@ impl World {
 
     /// Nearly enough, for a hint.
     fn awake_rows(&self) -> usize {
-        let joints = self.joints.get().map_or(0, |joints| joints.schedule.len());
-        (self.contacts.schedule.solid().len() + joints) * MAX_WIDTH
+        (self.contacts.schedule.solid().len() + self.joints.schedule.len()) * MAX_WIDTH
     }
 
     fn solver_options(&self) -> Options {
         Options {
+            kernels: self.platform.layout.kernels(),
             solver: self.settings.solver,
             tuning: self.tuning,
             simd: self.platform.simd,

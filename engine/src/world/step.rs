@@ -1,16 +1,17 @@
 //! One step, as the list of its phases.
 
 use super::World;
-use super::query::Set;
+use super::index::Set;
+use crate::base::error::StepError;
 use crate::base::hash::unmix;
 use crate::base::lanes::MAX_WIDTH;
-use crate::base::profiler::Unprofiled;
+use crate::base::profiler::{Phase, Profiler, Unprofiled};
 use crate::bodies::Place;
 use crate::bodies::layout::Group;
+use crate::collision;
 use crate::collision::{Kind, ids_of};
 use crate::contacts::field;
 use crate::solver::kernels::BodyPass;
-use crate::{Phase, Profiler, StepError, collision};
 
 const MUCH_GROUND: usize = 128;
 
@@ -46,28 +47,12 @@ impl World {
     fn advance<P: Profiler + ?Sized>(&mut self, profiler: &mut P) -> Result<StepReport, StepError> {
         self.check_finite()?;
         let mut report = StepReport::default();
-        if self.finder.is_on() {
-            profiler.enter(Phase::Pairs);
-            let pools = self.growing_pools();
-            report.refused_contacts = self.find_pairs()?;
-            profiler.enter(Phase::Collide);
-            self.update_contacts();
-            report.grew = self.growing_pools() != pools;
-        }
-        self.not_finite = self.solver().solve(profiler);
-        if self.finder.is_on() {
-            profiler.enter(Phase::Bounds);
-            self.solver().bodies(BodyPass::Bounds);
-            if let Some(sweep) = self.sweeps.filter(|_| !self.not_finite) {
-                sweep(self, &mut report);
-            }
-        }
-        (self.steps, self.forces) = (self.steps.wrapping_add(1), false);
-        self.workers.end_step();
-        if self.settings.sleep && !self.not_finite {
-            profiler.enter(Phase::Sleep);
-            self.put_islands_to_sleep();
-        }
+        self.find_pairs(profiler, &mut report)?;
+        self.collide(profiler);
+        self.solve(profiler);
+        self.update_bounds(profiler, &mut report);
+        self.count_step();
+        self.sleep(profiler);
         self.check_finite().map(|()| report)
     }
 
@@ -84,8 +69,17 @@ impl World {
         MAX_WIDTH > 1 && self.bodies.statics.tree.size().1 >= MUCH_GROUND
     }
 
-    /// Does all of a step that can fail, before anything has changed. Counts the refused pairs.
-    fn find_pairs(&mut self) -> Result<u32, StepError> {
+    /// Does all of a step that can fail or grow a pool, before anything has changed.
+    fn find_pairs<P: Profiler + ?Sized>(
+        &mut self,
+        profiler: &mut P,
+        report: &mut StepReport,
+    ) -> Result<(), StepError> {
+        if !self.finder.is_on() {
+            return Ok(());
+        }
+        profiler.enter(Phase::Pairs);
+        let pools = self.growing_pools();
         if self.has_much_ground() && self.finder.descents() > 0 {
             // The search is right without the index, so a lack of memory is no error.
             let _ = self.prepare_index(Set::Static, self.finder.descents());
@@ -102,10 +96,17 @@ impl World {
         // Few contacts end in one step, and the last step's events make way.
         self.contacts
             .reserve_total(old + new, (new + old / 8).saturating_sub(self.delivered))?;
-        Ok(refused.try_into().unwrap_or(u32::MAX))
+        report.refused_contacts = refused.try_into().unwrap_or(u32::MAX);
+        report.grew = self.growing_pools() != pools;
+        Ok(())
     }
 
-    fn update_contacts(&mut self) {
+    /// Makes, refreshes and drops contacts.
+    fn collide<P: Profiler + ?Sized>(&mut self, profiler: &mut P) {
+        if !self.finder.is_on() {
+            return;
+        }
+        profiler.enter(Phase::Collide);
         self.contacts.events.drain(..self.delivered);
         if !self.finder.pairs().is_empty() {
             self.wake_the_touched();
@@ -121,6 +122,35 @@ impl World {
         self.adjust_contacts();
         self.arrange_for_threads();
         self.delivered = self.contacts.events.len();
+    }
+
+    fn solve<P: Profiler + ?Sized>(&mut self, profiler: &mut P) {
+        self.not_finite = self.solver().solve(profiler);
+    }
+
+    /// Puts a box around each body that has moved, and sweeps the fast ones.
+    fn update_bounds<P: Profiler + ?Sized>(&mut self, profiler: &mut P, report: &mut StepReport) {
+        if !self.finder.is_on() {
+            return;
+        }
+        profiler.enter(Phase::Bounds);
+        self.solver().bodies(BodyPass::Bounds);
+        #[cfg(feature = "continuous")]
+        if self.continuous && !self.not_finite {
+            self.sweep_fast_bodies(report);
+        }
+    }
+
+    fn count_step(&mut self) {
+        (self.steps, self.forces) = (self.steps.wrapping_add(1), false);
+        self.workers.end_step();
+    }
+
+    fn sleep<P: Profiler + ?Sized>(&mut self, profiler: &mut P) {
+        if self.settings.sleep && !self.not_finite {
+            profiler.enter(Phase::Sleep);
+            self.put_islands_to_sleep();
+        }
     }
 
     /// Wakes the sleepers that a new contact will push.
@@ -182,7 +212,9 @@ impl World {
             });
         }
         self.contacts.forget_impulses();
-        self.joints.forget_impulses();
+        if !self.joints.is_empty() {
+            self.joints.forget_impulses();
+        }
         self.not_finite = false;
         Ok(())
     }

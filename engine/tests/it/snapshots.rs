@@ -185,16 +185,6 @@ fn a_world_loads_its_own_snapshot_on_its_own_platform() {
     assert_same_run(&go_on(world), &go_on(loaded), "load_like");
 }
 
-#[test]
-fn a_plain_world_does_not_load_what_it_has_never_used() {
-    let plain = World::new(Settings::default()).unwrap();
-    let mut other = World::new(Settings::default()).unwrap();
-    other.set_continuous(true).unwrap();
-    let error = plain.load_like(&other.save()).err();
-    assert_eq!(error, Some(SnapshotError::UnknownSection { tag: *b"SWEP" }));
-    assert!(load(&other.save()).unwrap().is_continuous());
-}
-
 fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
     let floats = [f32::NAN, f32::INFINITY, f32::MAX, -1e30, -1.0, 1e-44].map(f32::to_bits);
     let at = VERSION.end + random.below(bytes.len() - VERSION.end - 12);
@@ -369,4 +359,31 @@ fn a_snapshot_with_every_section_opens() {
     );
     let rod = world.joint(world.joints().next().unwrap()).unwrap();
     assert_near(rod.force.y, 3.0 * 5.0, 0.05, "the bullet's weight");
+}
+
+/// Commit 5bc2be0 wrote this after 90 steps. On a closed two-sided chain, in slot order: a static
+/// outline, a one-sided ledge at a height of 2, a crate on that ledge, a U cut from an outline that
+/// weighs 5 kg, and six balls of 1 kg that hang from the world by one kind of joint each.
+#[test]
+fn a_snapshot_of_the_second_release_opens_whole() {
+    let mut world = load(include_bytes!("../fixtures/format-2-joints.snapshot")).unwrap();
+    assert_eq!(
+        (world.len(), world.joint_count(), world.steps()),
+        (11, 6, 90)
+    );
+    run(&mut world, 30);
+    let handles: Vec<Handle> = world.handles().collect();
+    let [on_ledge, cup] = [3, 4].map(|index| state(&world, handles[index]));
+    assert_near(on_ledge.center.y, 2.5, 2e-3, "half a crate above the ledge");
+    assert_near(
+        cup.pose.position.y,
+        0.0,
+        2e-3,
+        "the cup stands on the floor",
+    );
+    assert_near(cup.mass, 5.0, 1e-5, "the cup's area");
+    for joint in world.joints().map(|joint| world.joint(joint).unwrap()) {
+        assert_near(joint.force.y, 10.0, 0.05, joint.def.kind);
+        assert!(joint.measures.gap < 2e-3, "{joint:?}");
+    }
 }

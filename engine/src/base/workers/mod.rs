@@ -5,11 +5,8 @@
 //! is done, not when every worker arrives: the caller does any part that nobody has taken.
 #![allow(unsafe_code)]
 
-use crate::SetupError;
+use crate::base::error::SetupError;
 use core::ops::Range;
-
-/// Does part `i` of a stage, and returns whether it found what the stage looks for.
-pub(crate) type Job<'a> = dyn Fn(usize) -> bool + Sync + 'a;
 
 /// Removing a body pulls its row out of another core's cache, which undoes the gain of sharing this
 /// many bodies.
@@ -86,7 +83,7 @@ impl Workers {
     /// Does each of `0..parts` once, and returns whether any returned true. More parts than threads
     /// are a panic.
     #[inline]
-    pub fn run(&mut self, parts: usize, job: &Job) -> bool {
+    pub fn run(&mut self, parts: usize, job: &(dyn Fn(usize) -> bool + Sync)) -> bool {
         assert!(parts <= self.threads());
         #[cfg(feature = "std")]
         if parts > 1 {

@@ -1,6 +1,5 @@
 //! The mailboxes through which parts of a stage reach the threads.
 
-use super::Job;
 use alloc::sync::Arc;
 use core::cell::UnsafeCell;
 use core::panic::AssertUnwindSafe;
@@ -8,6 +7,9 @@ use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use core::sync::atomic::{AtomicBool, AtomicU8};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
+
+/// Does part `i` of a stage, and returns whether it found what the stage looks for.
+type Job<'a> = dyn Fn(usize) -> bool + Sync + 'a;
 
 const STARTING: u8 = 0;
 const OFFERED: u8 = 1;

@@ -1,7 +1,8 @@
 //! A layout's addresses as data, for code that is compiled once for all layouts, and so is linked
 //! only by the programs that use it.
 
-use super::{Group, Table, View};
+use super::view::forward_view;
+use super::{Group, View};
 use crate::base::lanes::{Lanes, MAX_WIDTH};
 
 /// A run of 8 rows times a reciprocal, shifted by this, is its block. That is exact for the most
@@ -91,7 +92,7 @@ impl Addresses {
 }
 
 /// The ways in which a group may lie.
-pub(super) mod way {
+pub(crate) mod way {
     /// An array of structs that holds this group and nothing else.
     pub const PACKED: u8 = 0;
     pub const STRUCTS: u8 = 1;
@@ -163,25 +164,4 @@ impl View for Addresses {
     const QUADS: bool = false;
 
     forward_view!(by_way);
-}
-
-impl dyn Table {
-    /// Copies a group of the rows from `first` on.
-    pub fn read_rows(&self, group: Group, first: usize, into: &mut [[f32; 4]]) {
-        assert!(first + into.len() <= self.capacity());
-        let addresses = self.addresses(group);
-        for (row, quad) in (first..).zip(into) {
-            // SAFETY: the rows exist, and only a step writes through a shared borrow.
-            *quad = unsafe { addresses.load(group, row) };
-        }
-    }
-
-    pub fn write_rows(&mut self, group: Group, first: usize, from: &[[f32; 4]]) {
-        assert!(first + from.len() <= self.capacity());
-        let addresses = self.addresses(group);
-        for (row, &quad) in (first..).zip(from) {
-            // SAFETY: the rows exist, and the borrow is unique.
-            unsafe { addresses.store(group, row, quad) };
-        }
-    }
 }

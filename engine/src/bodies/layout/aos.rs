@@ -1,31 +1,25 @@
 //! One array of whole bodies.
 
-use super::{Addresses, Group, LINE, Record, Storage, Table, View, words};
+use super::{Addresses, Group, LINE, Record, Storage, View, words};
 use crate::base::error::OutOfMemory;
 use crate::base::memory::Column;
-use alloc::boxed::Box;
 
 /// The words of a body without its payload.
 pub(super) const BODY: usize = size_of::<Record>() / size_of::<f32>();
 
-#[inline(never)]
-pub(super) fn table(payload: usize) -> Box<dyn Table> {
-    super::table::new(payload, Aos::with_rows)
-}
-
-struct Aos {
+pub(crate) struct Aos {
     bodies: Column<f32>,
     stride: usize,
 }
 
 #[derive(Clone, Copy)]
-struct AosView {
+pub(crate) struct AosView {
     bodies: *mut f32,
     stride: usize,
 }
 
 impl Aos {
-    fn with_rows(rows: usize, payload: usize) -> Result<Self, OutOfMemory> {
+    pub fn with_rows(rows: usize, payload: usize) -> Result<Self, OutOfMemory> {
         // Whole lines, so that the hot fields never straddle two.
         let stride = (BODY + payload).next_multiple_of(LINE);
         Ok(Self {

@@ -1,32 +1,26 @@
 //! Blocks of 8 bodies, whatever the SIMD width, with their cold fields at the block's end.
 
-use super::{Addresses, Group, LINE, Storage, Table, View, words};
+use super::{Addresses, Group, LINE, Storage, View, words};
 use crate::base::error::OutOfMemory;
 use crate::base::memory::Column;
-use alloc::boxed::Box;
 
 const BLOCK: usize = 8;
 
-#[inline(never)]
-pub(super) fn table(payload: usize) -> Box<dyn Table> {
-    super::table::new(payload, Aosoa::with_rows)
-}
-
-struct Aosoa {
+pub(crate) struct Aosoa {
     blocks: Column<f32>,
     stride: usize,
     payload: usize,
 }
 
 #[derive(Clone, Copy)]
-struct AosoaView {
+pub(crate) struct AosoaView {
     blocks: *mut f32,
     /// From the last body of a block to the first of the next.
     skip: usize,
 }
 
 impl Aosoa {
-    fn with_rows(rows: usize, payload: usize) -> Result<Self, OutOfMemory> {
+    pub fn with_rows(rows: usize, payload: usize) -> Result<Self, OutOfMemory> {
         let stride = ((Group::SCALARS + payload) * BLOCK).next_multiple_of(LINE);
         Ok(Self {
             blocks: words(rows.div_ceil(BLOCK), stride)?,

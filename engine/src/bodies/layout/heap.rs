@@ -1,26 +1,15 @@
 //! One allocation for each body. A removed body's allocation is kept for the next one.
 
 use super::aos::BODY;
-use super::{Addresses, Group, Storage, Table, View};
+use super::{Addresses, Group, Storage, View};
 use crate::base::error::OutOfMemory;
 use crate::base::hash::mix;
 use crate::base::memory::Pool;
 use alloc::alloc::{Layout, alloc_zeroed, dealloc};
-use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-#[inline(never)]
-pub(super) fn fresh(payload: usize) -> Box<dyn Table> {
-    super::table::new(payload, Heap::<false>::with_rows)
-}
-
-#[inline(never)]
-pub(super) fn shuffled(payload: usize) -> Box<dyn Table> {
-    super::table::new(payload, Heap::<true>::with_rows)
-}
-
 /// Fresh allocations lie almost like an array; `SHUFFLED` hands them out in a random order.
-struct Heap<const SHUFFLED: bool> {
+pub(crate) struct Heap<const SHUFFLED: bool> {
     bodies: Vec<*mut f32>,
     body: Layout,
 }
@@ -31,10 +20,10 @@ unsafe impl<const SHUFFLED: bool> Send for Heap<SHUFFLED> {}
 unsafe impl<const SHUFFLED: bool> Sync for Heap<SHUFFLED> {}
 
 #[derive(Clone, Copy)]
-struct HeapView(*const *mut f32);
+pub(crate) struct HeapView(*const *mut f32);
 
 impl<const SHUFFLED: bool> Heap<SHUFFLED> {
-    fn with_rows(rows: usize, payload: usize) -> Result<Self, OutOfMemory> {
+    pub fn with_rows(rows: usize, payload: usize) -> Result<Self, OutOfMemory> {
         let body = Layout::array::<f32>(BODY + payload).map_err(|_| OutOfMemory)?;
         let mut heap = Self {
             bodies: Vec::new(),

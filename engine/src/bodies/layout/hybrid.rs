@@ -1,19 +1,13 @@
 //! One column for each group that a step reads, and an array of cold structs.
 
-use super::{Addresses, Group, Storage, Table, View, column_stride, words};
+use super::{Addresses, Group, Storage, View, column_stride, words};
 use crate::base::error::OutOfMemory;
 use crate::base::memory::Column;
-use alloc::boxed::Box;
 
 const HOT_GROUPS: usize = Group::Material as usize;
 const COLD_WORDS: usize = (Group::ALL.len() - HOT_GROUPS) * 4;
 
-#[inline(never)]
-pub(super) fn table(payload: usize) -> Box<dyn Table> {
-    super::table::new(payload, Hybrid::with_rows)
-}
-
-struct Hybrid {
+pub(crate) struct Hybrid {
     hot: Column<f32>,
     cold: Column<f32>,
     hot_stride: usize,
@@ -21,7 +15,7 @@ struct Hybrid {
 }
 
 #[derive(Clone, Copy)]
-struct HybridView {
+pub(crate) struct HybridView {
     hot: *mut f32,
     cold: *mut f32,
     hot_stride: usize,
@@ -29,7 +23,7 @@ struct HybridView {
 }
 
 impl Hybrid {
-    fn with_rows(rows: usize, payload: usize) -> Result<Self, OutOfMemory> {
+    pub fn with_rows(rows: usize, payload: usize) -> Result<Self, OutOfMemory> {
         let hot_stride = if rows == 0 {
             0
         } else {

@@ -1,29 +1,23 @@
 //! One array for each scalar.
 
-use super::{Addresses, Group, Storage, Table, View, column_stride, words};
+use super::{Addresses, Group, Storage, View, column_stride, words};
 use crate::base::error::OutOfMemory;
 use crate::base::memory::Column;
-use alloc::boxed::Box;
 
-#[inline(never)]
-pub(super) fn table(payload: usize) -> Box<dyn Table> {
-    super::table::new(payload, Soa::with_rows)
-}
-
-struct Soa {
+pub(crate) struct Soa {
     columns: Column<f32>,
     stride: usize,
     payload: usize,
 }
 
 #[derive(Clone, Copy)]
-struct SoaView {
+pub(crate) struct SoaView {
     columns: *mut f32,
     stride: usize,
 }
 
 impl Soa {
-    fn with_rows(rows: usize, payload: usize) -> Result<Self, OutOfMemory> {
+    pub fn with_rows(rows: usize, payload: usize) -> Result<Self, OutOfMemory> {
         let stride = if rows == 0 { 0 } else { column_stride(rows) };
         Ok(Self {
             columns: words(stride, Group::SCALARS + payload)?,

@@ -1,12 +1,8 @@
 //! The one object through which the rest of the engine, which is not generic, reaches a layout.
-//!
-//! This is the one place where storage knows the solver: the kernels must be compiled for each layout,
-//! and only for the layouts that a program names.
 
 use super::{Addresses, Group, Record, Storage, View};
 use crate::base::error::OutOfMemory;
 use crate::base::lanes::MAX_WIDTH;
-use crate::solver::kernels::{Frame, Task};
 use alloc::boxed::Box;
 
 /// Does something for each group. On a host the loop is unrolled, so that each group's addresses are
@@ -48,12 +44,30 @@ pub(crate) trait Table: Send + Sync {
     fn grow(&mut self, used: usize, rows: usize) -> Result<(), OutOfMemory>;
     fn bytes(&self) -> usize;
 
-    /// # Safety
-    /// As for [`run`](crate::solver::kernels::run).
-    unsafe fn run(&self, frame: &Frame, task: Task) -> bool;
+    /// The layout's own storage, for the kernels that were compiled for it; null before the first body.
+    fn storage(&self) -> *const ();
 }
 
 impl dyn Table {
+    /// Copies a group of the rows from `first` on.
+    pub fn read_rows(&self, group: Group, first: usize, into: &mut [[f32; 4]]) {
+        assert!(first + into.len() <= self.capacity());
+        let addresses = self.addresses(group);
+        for (row, quad) in (first..).zip(into) {
+            // SAFETY: the rows exist, and only a step writes through a shared borrow.
+            *quad = unsafe { addresses.load(group, row) };
+        }
+    }
+
+    pub fn write_rows(&mut self, group: Group, first: usize, from: &[[f32; 4]]) {
+        assert!(first + from.len() <= self.capacity());
+        let addresses = self.addresses(group);
+        for (row, &quad) in (first..).zip(from) {
+            // SAFETY: the rows exist, and the borrow is unique.
+            unsafe { addresses.store(group, row, quad) };
+        }
+    }
+
     pub fn payload(&mut self, row: usize) -> &mut [u8] {
         // SAFETY: the row has been checked, its bytes are initialised, and the borrow is unique.
         unsafe { &mut *self.payload_address(row) }
@@ -61,7 +75,7 @@ impl dyn Table {
 }
 
 /// Makes storage for some rows, each with some more words of payload.
-pub(super) trait Make<S>:
+pub(crate) trait Make<S>:
     Fn(usize, usize) -> Result<S, OutOfMemory> + Send + Sync + 'static
 {
 }
@@ -76,7 +90,7 @@ struct Rows<S, M> {
     make: M,
 }
 
-pub(super) fn new<S: Storage>(payload_bytes: usize, make: impl Make<S>) -> Box<dyn Table> {
+pub(crate) fn table<S: Storage>(payload_bytes: usize, make: impl Make<S>) -> Box<dyn Table> {
     Box::new(Rows {
         storage: None,
         capacity: 0,
@@ -211,10 +225,9 @@ impl<S: Storage, M: Make<S>> Table for Rows<S, M> {
         size_of::<Self>() + self.storage.as_ref().map_or(0, S::bytes)
     }
 
-    unsafe fn run(&self, frame: &Frame, task: Task) -> bool {
-        // SAFETY: the caller's promise is the same.
-        self.storage
-            .as_ref()
-            .is_some_and(|storage| unsafe { storage.run(frame, task) })
+    fn storage(&self) -> *const () {
+        (self.storage.as_ref()).map_or(core::ptr::null(), |storage| {
+            core::ptr::from_ref(storage).cast()
+        })
     }
 }

@@ -9,10 +9,10 @@ mod oriented;
 mod partners;
 mod pieces;
 mod sieve;
+mod sift;
 mod strangers;
 mod sweep;
 
-use super::search::Search;
 use crate::base::error::OutOfMemory;
 use crate::base::lanes::{Lanes, MAX_WIDTH};
 use crate::base::math::{Aabb, ROUNDER};
@@ -20,8 +20,7 @@ use crate::base::memory::{Column, Pool};
 use crate::bodies::{Bodies, Collider, Place};
 use crate::contacts::Contacts;
 use alloc::vec::Vec;
-use core::ops::Range;
-use sweep::Sweep;
+use sift::partition;
 
 /// A class holds the bodies down to this share of its largest one's size.
 const CLASS_SPREAD: f32 = 0.3;
@@ -206,19 +205,6 @@ impl Grid {
         }
     }
 
-    /// Proposes the pairs of some of the pending bodies with those of the current class.
-    pub fn search(&self, pending: Range<usize>, search: &mut Search) {
-        assert!(pending.end <= self.pending());
-        // SAFETY: the width is available, and the bodies are pending.
-        unsafe {
-            search.simd.run(Sweep {
-                grid: self,
-                pending,
-                search,
-            })
-        }
-    }
-
     /// The size of the tables that a step takes up once they pay.
     pub fn growing_bytes(&self) -> usize {
         self.oriented.bytes() + self.partners.bytes() + self.pieces.bytes()
@@ -241,16 +227,4 @@ fn measure(rows: &[u32], bounds: &[Aabb]) -> (f32, f32, f32) {
             )
         },
     )
-}
-
-/// Moves the rows that are not left over to the front, and counts them.
-fn partition(rows: &mut [u32], is_left_over: impl Fn(u32) -> bool) -> usize {
-    let mut large = 0;
-    for index in 0..rows.len() {
-        if !is_left_over(rows[index]) {
-            rows.swap(large, index);
-            large += 1;
-        }
-    }
-    large
 }

@@ -38,7 +38,7 @@ impl Partners {
         if !self.in_use {
             return;
         }
-        let (later, compounds) = (&mut self.later[..awake], bodies.pieces.hooks().is_some());
+        let (later, compounds) = (&mut self.later[..awake], bodies.pieces.any());
         later.fill(0);
         contacts.each_block_of_pairs(&mut |block, len| {
             for (&a, &b) in block.0[field::A].iter().zip(&block.0[field::B]).take(len) {

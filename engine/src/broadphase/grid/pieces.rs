@@ -4,7 +4,7 @@
 //! costs far more than placing them once. That takes a pass over the bodies, so it is done only while
 //! it pays.
 
-use super::sieve::sift;
+use super::sift::sift;
 use crate::base::error::OutOfMemory;
 use crate::base::lanes::MAX_WIDTH;
 use crate::base::memory::Column;

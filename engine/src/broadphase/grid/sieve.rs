@@ -5,6 +5,7 @@
 
 use super::Grid;
 use super::oriented::Sift;
+use super::sift::sift;
 use crate::base::lanes::MAX_WIDTH;
 use crate::bodies::{Collider, Place, number};
 use crate::broadphase::search::Search;
@@ -113,25 +114,4 @@ impl<'a, 'b> Sieve<'a, 'b> {
             self.search.propose_likely_new(a, b);
         }
     }
-}
-
-/// Moves the pairs that are not rejected to the front, and gives them. It asks about many before it
-/// moves any, since the CPU may not read ahead of a write whose place it does not know yet.
-#[inline(always)]
-pub(super) fn sift(
-    pairs: &mut [[u32; 2]],
-    mut reject: impl FnMut(usize, usize) -> bool,
-) -> &mut [[u32; 2]] {
-    let mut kept = 0;
-    for first in (0..pairs.len()).step_by(u64::BITS as usize) {
-        let mut keeps = 0u64;
-        for (bit, &[a, b]) in (0..u64::BITS).zip(&pairs[first..]) {
-            keeps |= u64::from(!reject(a as usize, b as usize)) << bit;
-        }
-        while keeps != 0 {
-            pairs[kept] = pairs[first + keeps.trailing_zeros() as usize];
-            (kept, keeps) = (kept + 1, keeps & (keeps - 1));
-        }
-    }
-    &mut pairs[..kept]
 }

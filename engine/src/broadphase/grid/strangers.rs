@@ -1,10 +1,9 @@
 //! Crowds that cannot meet themselves: kinematic bodies, or those whose mask leaves out their own
 //! layer. As a class of its own, such a crowd is never searched for pairs, however it overlaps.
 
-use super::partition;
-use crate::BodyKind;
+use super::sift::partition;
 use crate::base::lanes::MAX_WIDTH;
-use crate::bodies::{Bodies, Place, flag};
+use crate::bodies::{Bodies, BodyKind, Place, flag};
 
 /// The bodies that are looked at to find a crowd, and how many of them must belong to it.
 const SAMPLE: usize = 16;

@@ -7,6 +7,21 @@ use crate::bodies::Place;
 use crate::broadphase::search::Search;
 use core::ops::Range;
 
+impl Grid {
+    /// Proposes the pairs of some of the pending bodies with those of the current class.
+    pub fn search(&self, pending: Range<usize>, search: &mut Search) {
+        assert!(pending.end <= self.pending());
+        // SAFETY: the width is available, and the bodies are pending.
+        unsafe {
+            search.simd.run(Sweep {
+                grid: self,
+                pending,
+                search,
+            })
+        }
+    }
+}
+
 /// `pending` must lie within the grid's pending bodies.
 pub(super) struct Sweep<'a, 'b> {
     pub grid: &'a Grid,

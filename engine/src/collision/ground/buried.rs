@@ -1,8 +1,8 @@
 //! The way out for a body whose centre is inside the ground.
 
 use super::Ground;
-use crate::Vec2;
 use crate::base::lanes::Lanes;
+use crate::base::math::Vec2;
 use core::f32::consts::FRAC_1_SQRT_2;
 
 /// A way that leads through more neighbours than this is no way out.

@@ -14,20 +14,17 @@ mod neighbours;
 mod seams;
 
 use crate::base::lanes::Lanes;
-use crate::base::math::Aabb;
+use crate::base::math::{Aabb, Pose, Vec2};
 use crate::bodies::{Bodies, Collider};
 use crate::geometry::Hull;
 use crate::geometry::manifold::polygon::{self, Polygon, Tolerances, TransformedPolygon};
 use crate::geometry::manifold::{Manifold, Source, circle};
-use crate::{Pose, Vec2};
-use neighbours::Neighbours;
+use neighbours::{FRONT, Neighbours};
 use seams::{Cover, FLAT_TURN, Seams};
 
 /// An open edge goes on past its ends by this many times the flush distance, so that a body with
 /// no thickness, which has sunk a little into the floor, still meets the wall that stands on it.
 const OVERRUN: f32 = 5.0;
-/// The edge of a one-sided segment that is solid.
-const FRONT: usize = 1;
 
 /// What is left of a manifold once shape A's neighbours are taken into account. `b` is the pose of
 /// shape B in the coordinates of shape A.
@@ -104,7 +101,7 @@ pub(crate) fn find_static_seams(bodies: &Bodies) {
 }
 
 /// [`smooth`] for the seams of B, a piece of a dynamic body.
-pub(crate) fn smooth_b(
+pub(super) fn smooth_b(
     bodies: &Bodies,
     [a, b]: [Collider; 2],
     pose: Pose,

@@ -1,13 +1,14 @@
 //! The shapes around shape A. Only "any" and "the most" are ever asked of them, so neither the shape
 //! of their tree nor the order of their making changes an answer.
 
-use super::FRONT;
 use crate::base::lanes::Lanes;
-use crate::base::math::Aabb;
+use crate::base::math::{Aabb, Pose, Vec2};
 use crate::bodies::{Bodies, Collider};
 use crate::geometry::Hull;
 use crate::geometry::manifold::is_near;
-use crate::{Pose, Vec2};
+
+/// The edge of a one-sided segment that is solid.
+pub(super) const FRONT: usize = 1;
 
 /// A corner too near to overhang by the flush distance need do so only by this share of how far it
 /// is, and by this share of the coordinates, which is more than their rounding.

@@ -1,7 +1,7 @@
 //! How a shape's neighbours cover its edges and corners, in two bits for each.
 
 use super::neighbours::Neighbours;
-use crate::Vec2;
+use crate::base::math::Vec2;
 use crate::bodies::{Bodies, Collider, SeamCell};
 use core::sync::atomic::Ordering::Relaxed;
 

@@ -1,8 +1,8 @@
 //! How far apart two convex shapes are.
 
 use crate::base::lanes::Lanes;
+use crate::base::math::{Pose, Vec2};
 use crate::geometry::{Hull, MAX_VERTICES};
-use crate::{Pose, Vec2};
 
 /// A convex shape in its place: all points within `radius` of a polygon, its core.
 ///

@@ -10,7 +10,7 @@ mod wide_tree;
 
 use super::Hull;
 use crate::base::lanes::Lanes;
-use crate::{Pose, Vec2};
+use crate::base::math::{Pose, Vec2};
 pub(crate) use distance::Convex;
 pub(crate) use path::{Arrival, Goal, Path};
 pub(crate) use sweep::{Sweep, Visit};

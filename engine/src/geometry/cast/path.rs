@@ -2,7 +2,7 @@
 
 use super::Convex;
 use crate::base::lanes::Lanes;
-use crate::{Pose, Rotation, Vec2};
+use crate::base::math::{Pose, Rotation, Vec2};
 
 /// Only a shape that spins as it skims another needs more.
 const MOST_ROUNDS: usize = 24;

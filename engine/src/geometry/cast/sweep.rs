@@ -1,8 +1,7 @@
 //! A box that moves in a straight line, which is what a query asks of a tree.
 
-use crate::Vec2;
 use crate::base::lanes::Lanes;
-use crate::base::math::Aabb;
+use crate::base::math::{Aabb, Vec2};
 
 /// Takes an item whose box a sweep enters, and the fraction at which it does. Returns the fraction
 /// beyond which no more items are wanted.

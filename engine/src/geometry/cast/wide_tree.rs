@@ -3,9 +3,8 @@
 #![allow(unsafe_code)]
 
 use super::{Sweep, Visit};
-use crate::Simd;
 use crate::base::error::OutOfMemory;
-use crate::base::lanes::{Kernel, Lanes};
+use crate::base::lanes::{Kernel, Lanes, Simd};
 use crate::base::math::Aabb;
 use crate::base::memory::Pool;
 use alloc::vec::Vec;

@@ -1,8 +1,8 @@
 //! Manifolds in which B is a circle.
 
 use super::{Manifold, Source};
-use crate::Vec2;
 use crate::base::lanes::Lanes;
+use crate::base::math::Vec2;
 use crate::geometry::Hull;
 
 /// The least cosine between the normals of two edges that may lie on one line.

@@ -2,9 +2,8 @@
 
 use super::{Manifold, Source};
 use crate::base::lanes::{Lanes, MAX_WIDTH};
-use crate::geometry::Hull;
-use crate::geometry::MAX_VERTICES;
-use crate::{Pose, Vec2};
+use crate::base::math::{Pose, Vec2};
+use crate::geometry::{Hull, MAX_VERTICES};
 use core::hint::select_unpredictable;
 
 /// The share of the thinner shape's thickness by which the two may shift before they are clipped

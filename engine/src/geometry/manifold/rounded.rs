@@ -1,24 +1,18 @@
 //! Manifolds of capsules and rounded polygons: those of their cores, with the radii added.
 
+use super::Manifold;
 use super::polygon::{PREFERENCE, Polygon, Tolerances, TransformedPolygon, clip, corner_to_corner};
-use super::{Manifold, of_cores};
-use crate::Pose;
 use crate::base::lanes::Lanes;
+use crate::base::math::Pose;
 use crate::geometry::Hull;
 
-pub(crate) fn collide(hull_a: &Hull, hull_b: &Hull, b: Pose, margin: f32) -> Option<Manifold> {
-    let radii = [hull_a.shape.rounding(), hull_b.shape.rounding()];
-    let reach = margin + radii[0] + radii[1];
-    let cores = if hull_a.shape.radius().or(hull_b.shape.radius()).is_some() {
-        of_cores(hull_a, hull_b, b, reach)
-    } else {
-        of_polygons(hull_a, hull_b, b, reach)
-    };
-    cores?.grown(radii[0], radii[1]).within(margin)
-}
-
 /// Cores are far apart when their shapes touch, so two corners may be nearer than any edge.
-fn of_polygons(hull_a: &Hull, hull_b: &Hull, pose: Pose, reach: f32) -> Option<Manifold> {
+pub(super) fn of_polygons(
+    hull_a: &Hull,
+    hull_b: &Hull,
+    pose: Pose,
+    reach: f32,
+) -> Option<Manifold> {
     let transformed = TransformedPolygon::new(hull_b, pose);
     let (a, b) = (Polygon::of(hull_a), transformed.polygon());
     let (of_a, of_b) = (a.best_axis(&b, reach)?, b.best_axis(&a, reach)?);

@@ -17,8 +17,13 @@ use crate::solver::Tuning;
 const GENTLE_SPEED: f32 = 0.2;
 
 /// Hides from the refreshed contacts the depth that would push too hard.
-pub(super) fn soften(joints: &Joints, bodies: &Bodies, contacts: &mut Contacts, tuning: &Tuning) {
-    if contacts.graph.len == 0 {
+pub(crate) fn soften_overlaps(
+    joints: &Joints,
+    bodies: &Bodies,
+    contacts: &mut Contacts,
+    tuning: &Tuning,
+) {
+    if joints.is_empty() || contacts.graph.len == 0 {
         return;
     }
     let awake = &bodies.moving_columns().tags[..bodies.moving.awake];

@@ -1,8 +1,8 @@
 //! A joint row as the kernels see it, and its way to its bodies.
 #![allow(unsafe_code)]
 
-use crate::Pose;
 use crate::base::lanes::{Lanes, MAX_WIDTH};
+use crate::base::math::Pose;
 use crate::base::wide_math::WideVec;
 use crate::bodies::layout::{Addresses, Group, View};
 use crate::bodies::{Bodies, Place};

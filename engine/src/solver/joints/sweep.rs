@@ -4,8 +4,7 @@
 use super::frames;
 use super::row::{Motion, Row, Source};
 use super::solve::{Iteration, Rule};
-use crate::Simd;
-use crate::base::lanes::{Kernel, Lanes, MAX_WIDTH};
+use crate::base::lanes::{Kernel, Lanes, MAX_WIDTH, Simd};
 use crate::base::prefetch;
 use crate::base::workers::{Workers, share};
 use crate::bodies::layout::Group;
@@ -21,7 +20,7 @@ const MAX_PULL_SPEED: f32 = 200.0;
 /// The most that one position iteration of `Impulse` corrects, in metres or radians.
 const MAX_CORRECTION: f32 = 0.2;
 /// The fewest blocks of one colour that are worth a thread.
-pub(super) const LEAST_SPANS: usize = 96;
+const LEAST_SPANS: usize = 96;
 
 /// What nets and chains are made of.
 const FREE_HINGE: Class = Class {
@@ -84,10 +83,18 @@ struct Sweep<'a> {
     motions: Source<'a>,
 }
 
+/// How many threads the planned joints keep busy; 0 if none is awake.
+pub(crate) fn threads(joints: &Joints, workers: &Workers) -> usize {
+    let largest = joints.schedule.colours().map(<[_]>::len).max().unwrap_or(0);
+    workers
+        .parts(largest, LEAST_SPANS)
+        .min(joints.schedule.len())
+}
+
 /// # Safety
 /// The schedule must be up to date, the joints must be of the frame's bodies, and nothing else may
 /// use either until this returns.
-pub(super) unsafe fn run(joints: &Joints, frame: &Frame, workers: &mut Workers, pass: JointPass) {
+pub(crate) unsafe fn run(joints: &Joints, frame: &Frame, workers: &mut Workers, pass: JointPass) {
     let (elapsed, changed) = match pass {
         JointPass::Relax { elapsed } => (elapsed, Group::Velocity),
         JointPass::Correct => (frame.tuning.step, Group::Travel),

@@ -7,6 +7,20 @@ use crate::contacts::Block;
 use crate::contacts::field::{self, Point};
 use core::marker::PhantomData;
 
+/// Runs a block for each point of a row. A build for size would not unroll a loop, and every
+/// field's offset would then be looked up as it runs.
+macro_rules! each_point {
+    (|$index:tt, $point:ident| $body:block) => {{
+        let ($index, $point) = (0, crate::contacts::field::POINTS[0]);
+        $body
+        if KIND != crate::collision::Kind::Round as u8 {
+            let ($index, $point) = (1, crate::contacts::field::POINTS[1]);
+            $body
+        }
+    }};
+}
+pub(super) use each_point;
+
 /// `V::WIDTH` adjacent rows of one kind, with the right to write them and their dynamic bodies.
 #[derive(Clone, Copy)]
 pub(super) struct Row<V, L, const KIND: u8> {

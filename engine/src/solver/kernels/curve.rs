@@ -5,7 +5,7 @@
 //! given as much more room as the curve wins for it by the time that it really arrives, if it does.
 
 use super::Frame;
-use super::constraint::{Motion, Row};
+use super::constraint::{Motion, Row, each_point};
 use crate::base::lanes::Lanes;
 use crate::bodies::layout::View;
 use crate::contacts::field;

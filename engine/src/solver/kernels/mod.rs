@@ -5,142 +5,27 @@
 //! arithmetic in a closure, which might not inline into the function that enables AVX2.
 #![allow(unsafe_code)]
 
-/// Runs a block for each point of a row. A build for size would not unroll a loop, and every
-/// field's offset would then be looked up as it runs.
-macro_rules! each_point {
-    (|$index:tt, $point:ident| $body:block) => {{
-        let ($index, $point) = (0, crate::contacts::field::POINTS[0]);
-        $body
-        if KIND != crate::collision::Kind::Round as u8 {
-            let ($index, $point) = (1, crate::contacts::field::POINTS[1]);
-            $body
-        }
-    }};
-}
-
 mod bounds;
 mod constraint;
 mod curve;
 mod fetch;
+mod frame;
 mod integrate;
+mod pass;
 mod prepare;
 mod renew;
 mod solve;
 
-use super::Tuning;
-use crate::Simd;
-use crate::base::lanes::{Kernel, Lanes, MAX_WIDTH};
+use crate::base::lanes::{Kernel, Lanes, MAX_WIDTH, Simd};
 use crate::base::prefetch;
-use crate::bodies::Bodies;
 use crate::bodies::layout::View;
 use crate::collision::Kind;
-use crate::contacts::{Block, Graph, Span, field};
+use crate::contacts::{Span, field};
 use constraint::Row;
 use core::ops::Range;
-use core::sync::atomic::AtomicBool;
+pub(crate) use frame::{BodyPass, ContactPass, Frame, Kernels, Task};
 pub(super) use integrate::turn;
-
-/// What the kernels of one step work on.
-pub(crate) struct Frame<'a> {
-    pub bodies: &'a Bodies,
-    pub graph: &'a Graph,
-    pub blocks: *mut Block,
-    pub parted: *mut u8,
-    pub turned: &'a AtomicBool,
-    pub tuning: Tuning,
-    pub simd: Simd,
-    /// Whether any body has a force on it, or a gravity of its own.
-    pub forces: bool,
-    /// Whether negligible speeds become zero in this step.
-    pub snap: bool,
-    /// Whether the bodies are far too many for any cache.
-    pub streaming: bool,
-    /// Whether the contacts and joints are too many for the nearer caches.
-    pub fetches: bool,
-    /// Whether any contact has restitution.
-    pub bouncy: bool,
-}
-
-// SAFETY: the pointers are written only by `run`, whose callers keep threads apart.
-unsafe impl Sync for Frame<'_> {}
-
-impl Frame<'_> {
-    /// # Safety
-    /// As for [`run`].
-    pub unsafe fn run(&self, task: Task) -> bool {
-        // SAFETY: the caller's promise is the same.
-        unsafe { self.bodies.moving.table.run(self, task) }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum BodyPass {
-    /// The whole of a step that has no contacts.
-    Coast,
-    /// Accelerates for the first substep.
-    Start,
-    /// Accelerates and warm-starts for a later one.
-    Restart,
-    /// Travels for one substep.
-    Advance,
-    /// Turns the travel into a new pose.
-    Finish,
-    Bounds,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum ContactPass {
-    /// Brings a row up to date with its bodies' poses.
-    Prepare,
-    /// Applies the last step's impulses.
-    WarmStart,
-    /// Pushes overlaps apart, softly.
-    Push,
-    /// Solves rigidly, with friction. After travel of `elapsed` seconds, if any, it first updates
-    /// the separations. It starts the step's total impulses if `first`, and else adds to them.
-    Relax {
-        elapsed: f32,
-        first: bool,
-    },
-    Bounce,
-    /// Takes overlap out of the travel.
-    Correct,
-}
-
-pub(crate) enum Task<'a> {
-    /// Rows that start at a multiple of `MAX_WIDTH`.
-    Bodies(BodyPass, Range<usize>),
-    /// Spans that start at their block's first row.
-    Blocks(ContactPass, &'a [Span]),
-    /// Any spans, one row at a time.
-    Rows(ContactPass, &'a [Span]),
-    /// Asks for the cache lines that a pass will need of these bodies, all at once.
-    Fetch(ContactPass, &'a [u32]),
-}
-
-/// A pass over bodies. It returns whether it has met something that is not finite.
-trait OverBodies: Copy {
-    /// Whether it is all that a step does, and so worth compiling twice.
-    const WHOLE_STEP: bool = false;
-
-    /// # Safety
-    /// `WIDTH` rows from `first` on must exist, and be this thread's alone.
-    unsafe fn apply<V: Lanes, L: View>(self, view: L, frame: &Frame, first: usize) -> bool;
-}
-
-/// A pass over contacts. It returns a bit for each lane whose bodies have parted.
-trait OverContacts: Copy {
-    /// It reads none of a row's fields from this one on.
-    const FIELDS: usize = field::RESTITUTION;
-
-    /// `lanes` counts the rows in use from `row` on; it may exceed the width.
-    fn apply<V: Lanes, L: View, const KIND: u8>(
-        self,
-        row: Row<V, L, KIND>,
-        frame: &Frame,
-        lanes: usize,
-    ) -> u32;
-}
+use pass::{OverBodies, OverContacts};
 
 /// Does a task. Returns whether a body is not finite, or a contact has parted.
 ///

@@ -1,6 +1,6 @@
 //! Brings contact rows up to date with their bodies' poses, once a step.
 
-use super::constraint::{Motion, Row, linear_response};
+use super::constraint::{Motion, Row, each_point, linear_response};
 use super::curve::allow_for_curves;
 use super::{Frame, OverContacts, renew};
 use crate::base::lanes::{Lanes, MAX_WIDTH};

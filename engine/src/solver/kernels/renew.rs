@@ -47,7 +47,7 @@ fn colliders(frame: &Frame, row: Single) -> [Collider; 2] {
     let (a, b) = (Place(row.word(field::A)), Place(row.word(field::B)));
     let is_compound = |place| frame.bodies.tag(place).is_compound();
     // Most rows say all that is needed, which spares them a look at the graph.
-    if frame.bodies.pieces.hooks().is_some() && (is_compound(a) || is_compound(b)) {
+    if frame.bodies.pieces.any() && (is_compound(a) || is_compound(b)) {
         frame
             .graph
             .colliders(frame.bodies, row.word(field::CONTACT))

@@ -2,7 +2,7 @@
 //!
 //! A point that is still apart may close its gap within the substep, and no more.
 
-use super::constraint::{Motion, Row};
+use super::constraint::{Motion, Row, each_point};
 use super::{Frame, OverContacts};
 use crate::base::lanes::Lanes;
 use crate::bodies::layout::View;

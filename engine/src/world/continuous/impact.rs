@@ -1,31 +1,18 @@
 //! What a fast body runs into first.
 
 use super::Mover;
+use super::motion::harmless_depth;
 use crate::base::lanes::Lanes;
+use crate::base::math::{Pose, Vec2};
 use crate::bodies::Collider;
 use crate::bodies::layout::Group;
 use crate::geometry::Hull;
 use crate::geometry::cast::{self, Arrival, Convex, Goal, Path, Sweep};
-use crate::world::query::Set;
-use crate::{Pose, Vec2, World};
+use crate::world::World;
+use crate::world::index::Set;
 
-/// Contacts push a shape back out from this share of its thickness, so it needs no sweep unless it
-/// moves farther than that, and is not stopped unless it would sink deeper.
-const HARMLESS: f32 = 0.25;
 /// The radius of the circle that stands in for a shape, as a share of its thickness.
 const CORE: f32 = 0.125;
-
-fn thickness(hull: &Hull) -> f32 {
-    if hull.shape.area() > 0.0 {
-        hull.thickness
-    } else {
-        0.0
-    }
-}
-
-pub(super) fn harmless_depth(hull: &Hull) -> f32 {
-    HARMLESS * thickness(hull)
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Impact {
@@ -120,7 +107,7 @@ impl World {
                             self.seen_by(other, path),
                             local.apply(hull.shape.centroid()),
                         );
-                        if sensors || !self.is_behind(other, path.start.apply(centroid)) {
+                        if sensors || !bodies.is_behind(other, path.start.apply(centroid)) {
                             let target = Convex::new(bodies.hull_of(other), Pose::default());
                             limit = visit(&Approach {
                                 other,

@@ -5,9 +5,10 @@
 //! takes the earliest stop that reaches it, in whatever order they do.
 
 use super::Motion;
+use crate::base::math::Pose;
 use crate::bodies::Place;
 use crate::bodies::layout::Group;
-use crate::{Pose, World};
+use crate::world::World;
 
 /// A neighbour stops at a later one of this many notches of the step, which bounds both the depth of
 /// the walk and how often it can pass one body.
@@ -25,7 +26,8 @@ impl World {
             return;
         }
         table.set(Group::Travel, place.row(), [fraction, 0.0, 0.0, 0.0]);
-        let (slot, mut link) = (self.bodies.tag(place).slot, None);
+        let slot = self.bodies.tag(place).slot;
+        let mut link = self.joints.first_link(slot);
         while let Some(neighbour) = self.joints.next_neighbour(slot, &mut link) {
             let other = self.bodies.slots.place(neighbour.slot);
             if !(neighbour.in_island && self.bodies.is_awake(other)) {

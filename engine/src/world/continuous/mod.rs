@@ -7,99 +7,20 @@
 
 mod impact;
 mod joined;
+mod motion;
 mod sensors;
 
-use super::query::Set;
-use super::{StepReport, World, snapshot};
+use super::index::Set;
+use super::{StepReport, World};
+use crate::base::error::SetupError;
 use crate::base::lanes::Lanes;
+use crate::bodies::Place;
 use crate::bodies::layout::Group;
-use crate::bodies::{Bodies, Place, number};
 use crate::geometry::cast::Path;
-use crate::{BodyKind, Pose, SetupError, Vec2};
+use motion::{Motion, Mover};
 
 /// The bodies whose poses are read at once.
 const BATCH: usize = 16;
-
-/// The phase of a step. Only `set_continuous` names it, so other programs do not link it.
-pub(super) type Sweeps = fn(&mut World, &mut StepReport);
-
-/// What a step has done to an awake body.
-#[derive(Clone, Copy)]
-struct Motion {
-    place: Place,
-    /// The poses of its centre.
-    start: [f32; 4],
-    end: [f32; 4],
-    /// Bounds on how far its centre has moved, and its turn has moved any point.
-    travel: f32,
-    swing: f32,
-}
-
-impl Motion {
-    #[inline(always)]
-    fn new(bodies: &Bodies, place: Place, start: [f32; 4], end: [f32; 4]) -> Self {
-        let change = |at: usize| (end[at] - start[at]).abs();
-        let extent = |number: usize| bodies.moving.numbers[number][place.row()];
-        let radius = extent(number::RADIUS)
-            + (extent(number::MIDDLE).abs() + extent(number::MIDDLE + 1).abs());
-        Self {
-            place,
-            start,
-            end,
-            travel: change(0) + change(1),
-            swing: (change(2) + change(3)) * radius,
-        }
-    }
-
-    /// No point of the body has moved farther.
-    fn reach(&self) -> f32 {
-        self.travel + self.swing
-    }
-
-    fn path(&self) -> Path {
-        Path::new(Pose::from_quad(self.start), Pose::from_quad(self.end))
-    }
-
-    /// `others` is the farthest that anything which it may hit has moved.
-    #[inline(always)]
-    fn may_be_fast(&self, bodies: &Bodies, others: f32) -> bool {
-        let (reach, tag) = (self.reach() + others, bodies.tag(self.place));
-        // Within the margin a contact is there in time.
-        reach > 0.5 * bodies.margin
-            && tag.kind == BodyKind::Dynamic
-            && (tag.is_compound() || reach > impact::harmless_depth(bodies.hull(self.place)))
-    }
-
-    /// Whether it is fast and no bullet, and has passed any static shape. Most fast bodies have not.
-    #[inline(always)]
-    fn may_hit_ground(&self, world: &World) -> bool {
-        let bodies = &world.bodies;
-        self.may_be_fast(bodies, 0.0) && !bodies.tag(self.place).is_bullet() && {
-            let back = Vec2::new(self.start[0] - self.end[0], self.start[1] - self.end[1]);
-            let bounds = bodies.bounds(self.place);
-            let swept = bounds.union(&bounds.shifted(back));
-            world.has_ground_in(&swept.padded(self.swing + 0.5 * bodies.margin))
-        }
-    }
-
-    fn mover(&self, others: f32) -> Mover {
-        Mover {
-            place: self.place,
-            path: self.path(),
-            motion: self.reach() + others,
-        }
-    }
-}
-
-/// A body that may be fast.
-#[derive(Clone, Copy)]
-struct Mover {
-    place: Place,
-    /// Of its centre.
-    path: Path,
-    /// No point of it has moved farther than this against anything that it may hit.
-    motion: f32,
-}
 
 impl World {
     /// Switches continuous collision on or off. It is off in a new world.
@@ -113,17 +34,16 @@ impl World {
         if on && self.settings.limits().is_some() {
             self.prepare_index(Set::Awake, 0)?;
         }
-        self.sections.add(&snapshot::CONTINUOUS);
-        self.sweeps = on.then_some(Self::sweep_fast_bodies);
+        self.continuous = on;
         Ok(())
     }
 
     /// Whether continuous collision is on.
     pub fn is_continuous(&self) -> bool {
-        self.sweeps.is_some()
+        self.continuous
     }
 
-    fn sweep_fast_bodies(&mut self, report: &mut StepReport) {
+    pub(super) fn sweep_fast_bodies(&mut self, report: &mut StepReport) {
         let memory = self.index.bytes() + self.contacts.keys.capacity();
         let mut crossings = sensors::Crossings::begin(self);
         let (bullets, farthest) = self.stop_at_ground();

@@ -1,12 +1,13 @@
 //! Sensors that a fast body enters and leaves within one step. No contact ever sees them.
 
 use super::Mover;
+use crate::base::event::{Event, EventKind};
 use crate::base::memory::Pool;
 use crate::base::sort;
 use crate::collision::Kind;
 use crate::contacts::Links;
 use crate::geometry::cast::Arrival;
-use crate::{Event, EventKind, StepReport, World};
+use crate::world::{StepReport, World};
 use alloc::vec::Vec;
 
 /// The crossings of one step. They are reported all together or not at all, so that the order in which

@@ -2,10 +2,10 @@
 
 use super::{Hit, QueryFilter};
 use crate::base::lanes::Lanes;
-use crate::base::math::Aabb;
-use crate::geometry::Hull;
+use crate::base::math::{Aabb, Pose, Vec2};
 use crate::geometry::cast::{self, Convex, Impact};
-use crate::{Pose, Shape, Vec2, World};
+use crate::geometry::{Hull, Shape};
+use crate::world::World;
 
 impl World {
     /// The first shape that the line from `from` to `to` meets.
@@ -59,7 +59,7 @@ impl World {
         let (bodies, mut first) = (&self.bodies, None::<Hit>);
         self.each_target(start, travel, &filter, |target, enters| {
             if let Some(impact) = meet(target.hull(bodies), target.pose)
-                && !target.turns_its_back(self, center)
+                && !target.turns_its_back(bodies, center)
             {
                 let hit = Hit {
                     body: target.body,

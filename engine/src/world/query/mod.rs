@@ -1,18 +1,17 @@
 //! Casts and overlaps. They only read the world, so several threads may ask at once.
 
+#[cfg(feature = "queries")]
 mod cast;
-mod index;
+#[cfg(feature = "queries")]
 mod overlap;
-mod target;
+mod trees;
 mod types;
 
 use super::World;
-use crate::Vec2;
-use crate::base::math::Aabb;
-use crate::bodies::Collider;
+use super::index::Set;
+use super::target::Target;
+use crate::base::math::{Aabb, Vec2};
 use crate::geometry::cast::{Names, Sweep};
-pub(super) use index::{Index, Set};
-use target::Target;
 pub use types::{Hit, QueryFilter};
 
 impl World {
@@ -55,13 +54,5 @@ impl World {
         let limit = indexed.unwrap_or_else(|| self.sweep(Set::Static, sweep, 1.0, visit));
         let limit = self.sweep(Set::Awake, sweep, limit, visit);
         self.sweep_sleepers(sweep, limit, visit);
-    }
-
-    /// Whether a point in a collider's coordinates is on the side from which that is not solid.
-    pub(super) fn is_behind(&self, collider: Collider, point: Vec2) -> bool {
-        self.bodies.is_one_sided(collider) && {
-            let hull = self.bodies.hull_of(collider);
-            hull.normals[1].dot(point - hull.shape.vertices()[0]) < 0.0
-        }
     }
 }

@@ -1,10 +1,13 @@
 //! The bodies that a shape overlaps.
 
-use super::{QueryFilter, Target};
+use super::QueryFilter;
+use crate::base::handle::Handle;
+use crate::base::math::{Pose, Vec2};
 use crate::bodies::{Collider, Place};
-use crate::geometry::Hull;
 use crate::geometry::cast::Convex;
-use crate::{Handle, Pose, Shape, Vec2, World};
+use crate::geometry::{Hull, Shape};
+use crate::world::World;
+use crate::world::target::Target;
 
 impl World {
     /// Counts the bodies that a shape overlaps or touches, and lists as many as fit in `found`: the

@@ -1,6 +1,7 @@
 //! What a query asks, and what a cast answers.
 
-use crate::{Handle, Vec2};
+use crate::base::handle::Handle;
+use crate::base::math::Vec2;
 
 /// Which shapes a query sees. It never sees one whose own mask is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

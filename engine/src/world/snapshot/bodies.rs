@@ -2,12 +2,14 @@
 //! body is a new section.
 
 use super::words::{Reader, Result, Writer, require};
-use crate::SnapshotError::{self, Damaged};
+use crate::base::error::SnapshotError::{self, Damaged};
+use crate::base::error::{BodyError, SetupError};
+use crate::base::math::{Pose, Vec2};
 use crate::base::memory::NONE;
 use crate::bodies::layout::Group;
-use crate::bodies::{Place, check_pose, number};
+use crate::bodies::{BodyDef, BodyKind, Mass, Place, check_pose, number};
 use crate::geometry::MAX_VERTICES;
-use crate::{BodyDef, BodyError, BodyKind, Mass, Pose, SetupError, Vec2, World};
+use crate::world::World;
 
 /// In the order of their numbers in a snapshot. `None` is a vacant slot.
 pub(super) const OCCUPANTS: [Option<BodyKind>; 4] = [

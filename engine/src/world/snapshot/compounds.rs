@@ -4,34 +4,31 @@
 //! index, and then the bodies, each with how its mass lies and with its tree of pieces.
 
 use super::bodies::refusal;
-use super::sections::{Rank, Section};
-use super::v2::{read_head, read_shape, write_head, write_shape};
+use super::shapes::{read_head, read_shape, write_head, write_shape};
 use super::words::{Reader, Result, Writer, require};
+use crate::base::math::Pose;
 use crate::base::memory::NONE;
-use crate::bodies::{Place, StoredPiece, Summary, check_amounts, check_finite, check_pose, flag};
-use crate::world::insert::Form;
-use crate::{BodyDef, BodyKind, Filter, Pose, World};
-
-pub(in crate::world) const COMPOUNDS: Section = Section {
-    tag: *b"CMPD",
-    rank: Rank::Compounds,
-    write,
-    read_settings: |_, _| Ok(()),
-    read,
+use crate::bodies::{
+    BodyDef, BodyKind, Filter, Place, StoredPiece, Summary, check_amounts, check_finite,
+    check_pose, flag,
 };
+use crate::world::World;
+use crate::world::insert::Form;
 
 /// A tree of pieces is balanced, so none is this deep.
 const MOST_LEVELS: u32 = 32;
 
-fn write(world: &World, out: &mut Writer) {
+fn places(world: &World) -> impl Iterator<Item = Place> {
+    let places = world.bodies.slots.all.iter().map(|entry| entry.place);
+    places.filter(|&place| place != Place::NOWHERE && world.bodies.tag(place).is_compound())
+}
+
+pub(super) fn are_used(world: &World) -> bool {
+    places(world).next().is_some()
+}
+
+pub(super) fn write(world: &World, out: &mut Writer) {
     let (bodies, pieces) = (&world.bodies, &world.bodies.pieces);
-    let places = bodies.slots.all.iter().map(|entry| entry.place);
-    let mut places = places
-        .filter(|&place| place != Place::NOWHERE && bodies.tag(place).is_compound())
-        .peekable();
-    if places.peek().is_none() {
-        return;
-    }
     let last = (0..pieces.capacity() as u32).rfind(|&piece| pieces.is_used(piece));
     let count = last.map_or(0, |last| last + 1);
     out.words(&[count]);
@@ -42,7 +39,7 @@ fn write(world: &World, out: &mut Writer) {
             NONE
         }]);
     }
-    for place in places {
+    for place in places(world) {
         let Summary { spread, root, .. } = pieces.summary(bodies.tag(place).slot);
         write_head(world, out, place);
         let center = spread.center;
@@ -77,7 +74,7 @@ fn write_tree(world: &World, out: &mut Writer, node: u32) {
     }
 }
 
-fn read(world: &mut World, input: &mut Reader) -> Result<()> {
+pub(super) fn read(world: &mut World, input: &mut Reader) -> Result<()> {
     let count = input.count()?;
     let owners = input.take(count)?;
     while !input.is_empty() {
@@ -118,10 +115,7 @@ fn read_tree(
     owner.take(node as usize)?;
     require(owner.word()? == slot && !world.bodies.pieces.is_used(node) && levels > 0)?;
     world.bodies.pieces.occupy(node);
-    let (shape, pose) = (
-        read_shape(world, input)?,
-        Pose::from_quad(input.numbers(4)?),
-    );
+    let (shape, pose) = (read_shape(input)?, Pose::from_quad(input.numbers(4)?));
     let [friction, restitution, ..] = input.numbers(2)?;
     (check_pose(pose).and(check_amounts(&[friction, restitution]))).map_err(refusal)?;
     let mut piece = StoredPiece {

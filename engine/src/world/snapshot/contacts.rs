@@ -1,13 +1,15 @@
 //! Contacts and events. This is the only part of a snapshot that knows the solver's row.
 
 use super::words::{Reader, Result, Writer, require};
-use crate::SnapshotError::Damaged;
+use crate::base::error::SnapshotError::Damaged;
+use crate::base::event::{Event, EventKind};
+use crate::base::handle::Handle;
 use crate::base::memory::Pool;
 use crate::base::sort;
 use crate::bodies::Collider;
 use crate::collision::{self, Kind, key};
 use crate::contacts::{Contacts, UNCOLOURED, field};
-use crate::{Event, EventKind, Handle, World};
+use crate::world::World;
 use alloc::vec::Vec;
 
 /// In the order of their numbers in a snapshot.

@@ -1,25 +1,14 @@
 //! The joints: a fixed world's room for them, each slot with its joint, and the free slots.
 
-use super::sections::{Rank, Section};
 use super::words::{Reader, Result, Writer, require};
-use crate::SnapshotError::{self, Damaged};
 use crate::base::error::OutOfMemory;
+use crate::base::error::SnapshotError::{self, Damaged};
+use crate::base::math::{Rotation, Vec2};
 use crate::base::memory::NONE;
 use crate::bodies::Place;
-use crate::joints::{Joints, State};
-use crate::{
-    Capacity, JointCapacity, JointDef, JointError, JointKind, Motor, Rotation, Settings, Spring,
-    Vec2, World,
-};
+use crate::joints::{JointDef, JointError, JointKind, Joints, Motor, Spring, State};
+use crate::world::World;
 use alloc::vec::Vec;
-
-pub(in crate::world) const JOINTS: Section = Section {
-    tag: *b"JOIN",
-    rank: Rank::Joints,
-    write,
-    read_settings,
-    read,
-};
 
 /// What a slot holds.
 const VACANT: u32 = 0;
@@ -30,18 +19,17 @@ const DISTANCE: u32 = 4;
 const ROPE: u32 = 5;
 const WELD: u32 = 6;
 
-fn write(world: &World, out: &mut Writer) {
-    let Some(joints) = world.joints.get() else {
-        return;
-    };
-    let room = world
-        .settings
-        .limits()
-        .map_or(0, |limits| limits.joints.get());
-    if room == 0 && joints.slots.all.is_empty() {
-        return;
-    }
-    out.words(&[room, joints.slots.all.len() as u32]);
+fn room(world: &World) -> u32 {
+    (world.settings.limits()).map_or(0, |limits| limits.joints.get())
+}
+
+pub(super) fn are_used(world: &World) -> bool {
+    room(world) > 0 || !world.joints.slots.all.is_empty()
+}
+
+pub(super) fn write(world: &World, out: &mut Writer) {
+    let joints = &world.joints;
+    out.words(&[room(world), joints.slots.all.len() as u32]);
     for (slot, entry) in (0..).zip(&joints.slots.all) {
         out.words(&[entry.generation]);
         if entry.place == Place::NOWHERE {
@@ -95,29 +83,21 @@ fn read_optional(input: &mut Reader, count: usize) -> Result<Option<[f32; 4]>> {
     input.flag()?.then(|| input.numbers(count)).transpose()
 }
 
-fn read_settings(settings: &mut Settings, input: &mut Reader) -> Result<()> {
-    let room = input.word()?;
-    match &mut settings.capacity {
-        Capacity::Fixed(limits) => limits.joints = JointCapacity::new(room),
-        Capacity::Grow => require(room == 0)?,
-    }
-    Ok(())
-}
-
-fn read(world: &mut World, input: &mut Reader) -> Result<()> {
+pub(super) fn read(world: &mut World, input: &mut Reader) -> Result<()> {
+    require(input.word()? == room(world))?;
     let (slots, bodies) = (input.count()?, world.bodies.slots.all.len());
     match world.settings.limits() {
         Some(limits) => require(slots <= limits.joints.get() as usize)?,
-        None => world.use_joints().reserve_slots(slots, bodies)?,
+        None => world.joints.reserve_slots(slots, bodies)?,
     }
     for _ in 0..slots {
-        let slot = world.use_joints().slots.add_vacant(input.word()?);
+        let slot = world.joints.slots.add_vacant(input.word()?);
         match input.word()? {
             VACANT => {}
             kind => read_joint(world, slot, kind, input)?,
         }
     }
-    let (slots, mut bottom) = (&mut world.use_joints().slots, None);
+    let (slots, mut bottom) = (&mut world.joints.slots, None);
     while !input.is_empty() {
         // A slot on the stack has a link, unless it is the bottom one.
         let slot = input.word()?;
@@ -174,7 +154,7 @@ fn read_joint(world: &mut World, slot: u32, kind: u32, input: &mut Reader) -> Re
             JointError::OutOfMemory => SnapshotError::from(OutOfMemory),
             _ => Damaged,
         })?;
-    let (joints, bodies) = (world.joints.get_mut().ok_or(Damaged)?, &mut world.bodies);
+    let (joints, bodies) = (&mut world.joints, &mut world.bodies);
     joints.add(bodies, ends, &def, (Some(slot), Some(colour)));
     joints.set_state(slot, state);
     // The solver relies on islands sleeping whole.

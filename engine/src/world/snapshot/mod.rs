@@ -7,22 +7,20 @@
 //! Nothing that is read is trusted, even under a good checksum.
 
 mod bodies;
+#[cfg(feature = "compounds")]
 mod compounds;
 mod contacts;
+#[cfg(feature = "joints")]
 mod joints;
-mod sections;
 mod settings;
+mod shapes;
 mod v1;
 mod v2;
 mod words;
 
-use super::World;
-use crate::Platform;
-use crate::SnapshotError::{self, Damaged};
+use super::{Platform, World};
+use crate::base::error::SnapshotError::{self, Damaged};
 use alloc::vec::Vec;
-pub(super) use compounds::COMPOUNDS;
-pub(super) use joints::JOINTS;
-pub(super) use sections::{CONTINUOUS, Sections};
 use words::{Reader, Result, Writer, require};
 
 const MAGIC: &[u8; 8] = b"physlab\0";
@@ -44,20 +42,18 @@ impl World {
     pub fn load(bytes: &[u8], platform: Platform) -> Result<Self> {
         match open(bytes)? {
             (1, contents) => v1::read(contents, platform),
-            (FORMAT, contents) => v2::read(contents, platform, &Sections::all()),
+            (FORMAT, contents) => v2::read(contents, platform),
             _ => Err(Damaged),
         }
         .map(|world| *world)
     }
 
-    /// Loads a snapshot that this world wrote, or one like it, on this world's platform.
-    ///
-    /// Unlike [`World::load`], it reads only the present format and the features that this world
-    /// has used, so firmware links no code for the others.
+    /// Loads a snapshot of the present format on this world's platform. Firmware that calls only
+    /// this links no reader of older formats.
     pub fn load_like(&self, bytes: &[u8]) -> Result<Self> {
         let (format, contents) = open(bytes)?;
         require(format == FORMAT)?;
-        v2::read(contents, self.platform, &self.sections).map(|world| *world)
+        v2::read(contents, self.platform).map(|world| *world)
     }
 }
 

@@ -2,7 +2,9 @@
 //! never changes: a new setting is a new section.
 
 use super::words::{Reader, Result, Writer, require};
-use crate::{BroadPhase, Capacity, Limits, Platform, Settings, SnapshotError, Solver, World};
+use crate::base::error::SnapshotError;
+use crate::settings::{BroadPhase, Capacity, Limits, Settings, Solver};
+use crate::world::{Platform, World};
 use alloc::boxed::Box;
 
 /// In the order of their numbers in a snapshot.

@@ -8,8 +8,10 @@ use super::bodies::{OCCUPANTS, read_points};
 use super::contacts::StoredContact;
 use super::settings;
 use super::words::{Reader, Result, require};
-use crate::SnapshotError::Damaged;
-use crate::{BodyDef, BodyKind, Platform, Shape, World};
+use crate::base::error::SnapshotError::Damaged;
+use crate::bodies::{BodyDef, BodyKind};
+use crate::geometry::Shape;
+use crate::world::{Platform, World};
 use alloc::boxed::Box;
 
 /// The words of a manifold that was kept from step to step, and of the Jacobian of two dynamic

@@ -1,7 +1,7 @@
 //! Numbers as the words of a snapshot.
 
-use crate::SnapshotError::{self, Damaged};
-use crate::Vec2;
+use crate::base::error::SnapshotError::{self, Damaged};
+use crate::base::math::Vec2;
 use alloc::vec::Vec;
 
 pub(super) type Result<T> = core::result::Result<T, SnapshotError>;

@@ -5,47 +5,14 @@ mod declaration;
 mod view;
 
 use super::addresses::way::{ANY, COLUMNS, EIGHTS, PACKED, STRUCTS};
-use super::{Addresses, Group, LINE, Storage, Table, column_stride, words};
+use super::{Addresses, Group, LINE, Storage, View, column_stride, words};
 use crate::base::error::OutOfMemory;
 use crate::base::memory::Column;
-use crate::solver::kernels::{self, Frame, Task};
-use alloc::boxed::Box;
 pub use declaration::{Block, Declaration, DeclarationError, FieldGroup};
 use view::{AllAddresses, DeclaredView};
 
-pub(super) type MakeTable = fn(&'static Declaration, payload: usize) -> Box<dyn Table>;
-
-/// Chooses the kernels. In a constant, that links no others.
-pub(super) const fn table_for(declaration: &Declaration) -> MakeTable {
-    /// A function that is not generic, so that no other crate compiles its kernels.
-    macro_rules! table {
-        ($way:ident) => {{
-            #[inline(never)]
-            fn table(declaration: &'static Declaration, payload: usize) -> Box<dyn Table> {
-                super::table::new(payload, |rows, payload| {
-                    let arrays = Arrays::new(declaration, rows, payload);
-                    arrays.map(Declared::<$way>).ok_or(OutOfMemory)
-                })
-            }
-            table
-        }};
-    }
-    match way_of(declaration) {
-        PACKED => table!(PACKED),
-        STRUCTS => table!(STRUCTS),
-        COLUMNS => table!(COLUMNS),
-        EIGHTS => table!(EIGHTS),
-        _ => table!(ANY),
-    }
-}
-
-/// Whether the kernels of a declaration ask how each group lies.
-pub(super) const fn is_mixed(declaration: &Declaration) -> bool {
-    way_of(declaration) == ANY
-}
-
 /// The way in which all the hot groups lie, if they also have the same steps.
-const fn way_of(declaration: &Declaration) -> u8 {
+pub(crate) const fn way_of(declaration: &Declaration) -> u8 {
     let (mut groups, mut ways) = (FieldGroup::ALL, 0u8);
     while let [group, rest @ ..] = groups {
         let together = declaration.share_array(*group, FieldGroup::Velocity);
@@ -167,7 +134,26 @@ impl Arrays {
     }
 }
 
-struct Declared<const WAY: u8>(Arrays);
+/// `WAY` is what [`way_of`] gives for its declaration.
+pub(crate) struct Declared<const WAY: u8>(Arrays);
+
+impl<const WAY: u8> Declared<WAY> {
+    pub fn with_rows(
+        declaration: &Declaration,
+        rows: usize,
+        payload: usize,
+    ) -> Result<Self, OutOfMemory> {
+        Arrays::new(declaration, rows, payload)
+            .map(Self)
+            .ok_or(OutOfMemory)
+    }
+
+    /// A view with its own copy of the addresses, which a kernel keeps in registers.
+    #[inline(always)]
+    pub fn copied_view(&self) -> impl View {
+        DeclaredView::<AllAddresses, WAY>(self.0.groups)
+    }
+}
 
 impl<const WAY: u8> Storage for Declared<WAY> {
     type View = DeclaredView<*const AllAddresses, WAY>;
@@ -196,11 +182,5 @@ impl<const WAY: u8> Storage for Declared<WAY> {
 
     fn bytes(&self) -> usize {
         self.0.words.bytes()
-    }
-
-    unsafe fn run(&self, frame: &Frame, task: Task) -> bool {
-        let view = DeclaredView::<AllAddresses, WAY>(self.0.groups);
-        // SAFETY: the caller's promise is the same.
-        unsafe { kernels::run(view, frame, task) }
     }
 }

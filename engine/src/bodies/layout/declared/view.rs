@@ -4,18 +4,20 @@
 //! built-in layout's. So the kernels are compiled once for each way of lying, for the declarations
 //! whose hot groups all lie that way with the same steps, and once more, with the question, for all others.
 
-use super::super::addresses::{Known, way::*};
+use super::super::addresses::Known;
+use super::super::addresses::way::*;
+use super::super::view::forward_view;
 use super::super::{Addresses, Group, View};
 use crate::base::lanes::Lanes;
 
 /// How each group lies: a copy, which a kernel keeps in registers, or else the storage's own.
-pub(super) trait Source: Copy {
+pub(crate) trait Source: Copy {
     /// # Safety
     /// The storage must be alive.
     unsafe fn of(self, group: Group) -> Addresses;
 }
 
-pub(super) type AllAddresses = [Addresses; Group::ALL.len()];
+pub(crate) type AllAddresses = [Addresses; Group::ALL.len()];
 
 impl Source for AllAddresses {
     #[inline(always)]
@@ -34,7 +36,7 @@ impl Source for *const AllAddresses {
 
 /// `WAY` is that of all the hot groups, or `ANY`.
 #[derive(Clone, Copy)]
-pub(super) struct DeclaredView<L, const WAY: u8>(pub L);
+pub(crate) struct DeclaredView<L, const WAY: u8>(pub L);
 
 /// Passes a call on to the view that knows the group's way.
 macro_rules! known {

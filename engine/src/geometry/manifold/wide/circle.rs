@@ -52,7 +52,7 @@ pub(super) fn against_polygons<V: Lanes, const N: usize>(
     let mut parallel_edges = zero;
     for other in &a.normals[..N] {
         let is_parallel = other.dot(edge.normal).above(V::splat(PARALLEL));
-        parallel_edges = parallel_edges + super::flag::<V>(is_parallel);
+        parallel_edges = parallel_edges + super::points::flag::<V>(is_parallel);
     }
     manifold.found = !V::bits(manifold.slack.at_most(zero) & parallel_edges.above(V::splat(1.0)));
     manifold.keep_within(reach);

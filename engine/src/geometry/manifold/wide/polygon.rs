@@ -1,7 +1,7 @@
 //! The lanes in which B is a polygon too.
 
+use super::points::{Shapes, WideManifold, not};
 use super::polygons::{Edge, Polygons};
-use super::{Shapes, WideManifold, not};
 use crate::base::lanes::Lanes;
 use crate::base::wide_math::WideVec;
 use crate::geometry::manifold::polygon::{GRAZE, PREFERENCE, SLACK};

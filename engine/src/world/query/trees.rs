@@ -5,64 +5,19 @@
 //! pays to build a wide tree of them, and in time one of the static shapes too. Either way a shape is
 //! visited just if the sweep enters its own box, so no result depends on the way.
 
-use super::Target;
-use crate::World;
 use crate::base::error::OutOfMemory;
-use crate::base::lanes::MAX_WIDTH;
 use crate::base::math::Aabb;
 use crate::base::memory::Pool;
 use crate::bodies::{Bodies, Place, bounds_of, number};
 use crate::geometry::cast::{Names, Sweep, Visit, WideTree};
-use alloc::vec::Vec;
+use crate::world::World;
+use crate::world::index::{HAS_WIDE_TREES, Indexed, Set};
+use crate::world::target::Target;
 
-/// A microcontroller has few bodies, and no flash or memory to spare for wide trees.
-const HAS_WIDE_TREES: bool = MAX_WIDTH > 1;
 /// Building a tree costs about as much as looking at each of its boxes this many times.
 const SCANS_IN_A_BUILD: usize = 32;
 /// A query saves about as much over the broad phase's tree as it costs to sort in this many boxes.
 const BOXES_IN_A_DESCENT: usize = 4;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(in crate::world) enum Set {
-    Awake,
-    Static,
-}
-
-#[derive(Default)]
-struct Indexed {
-    tree: WideTree,
-    /// Of a tree of static shapes, in its order, once queries have been announced.
-    targets: Vec<Target>,
-    is_built: bool,
-    /// The queries announced since the set last changed.
-    queries: usize,
-    /// The world's steps then.
-    steps: u64,
-}
-
-/// One for each [`Set`], once queries have been announced.
-#[derive(Default)]
-pub(in crate::world) struct Index(Vec<Indexed>);
-
-impl Index {
-    /// The wide tree of the static shapes, unless they have changed since it was built.
-    pub fn statics(&self, moved: [bool; 2]) -> Option<&WideTree> {
-        let indexed = self
-            .0
-            .get(Set::Static as usize)
-            .filter(|_| HAS_WIDE_TREES)?;
-        (indexed.is_built && !moved[Set::Static as usize]).then_some(&indexed.tree)
-    }
-
-    pub fn bytes(&self) -> usize {
-        if !HAS_WIDE_TREES {
-            return 0;
-        }
-        (self.0.iter()).fold(self.0.bytes(), |sum, set| {
-            sum + set.tree.bytes() + set.targets.bytes()
-        })
-    }
-}
 
 impl World {
     /// Says that `count` queries follow. It changes no result.
@@ -70,6 +25,7 @@ impl World {
     /// Without it each query looks at the box of every awake body. Once enough queries have been
     /// announced since the bodies last moved, this builds an index, and they take logarithmic time.
     /// In a fixed world only the first call allocates. On a microcontroller it does nothing.
+    #[cfg(feature = "queries")]
     pub fn expect_queries(&mut self, count: usize) {
         for set in [Set::Awake, Set::Static] {
             // Queries are right without an index, so a lack of memory is no error.

@@ -1,9 +1,10 @@
 //! All that a query asks of one convex shape, in one place.
 
-use super::QueryFilter;
+use super::query::QueryFilter;
+use crate::base::handle::Handle;
+use crate::base::math::{Pose, Vec2};
 use crate::bodies::{Bodies, Collider};
 use crate::geometry::Hull;
-use crate::{Handle, Pose, Vec2, World};
 
 /// Looking these up takes a cache miss for each, one after another. So the index keeps those of the
 /// static shapes.
@@ -43,7 +44,7 @@ impl Target {
     }
 
     /// Whether it is not solid from a point of the world.
-    pub fn turns_its_back(&self, world: &World, point: Vec2) -> bool {
-        self.one_sided && world.is_behind(self.collider, self.pose.undo(point))
+    pub fn turns_its_back(&self, bodies: &Bodies, point: Vec2) -> bool {
+        self.one_sided && bodies.is_behind(self.collider, self.pose.undo(point))
     }
 }
