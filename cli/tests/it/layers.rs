@@ -18,15 +18,7 @@ const CRATES: [Crate; 5] = [
     Crate {
         folder: "engine",
         layers: "base geometry bodies settings collision contacts joints broadphase solver world",
-        exceptions: &[
-            // `Limits::joints` carries the call that makes their room, so that a program without
-            // joints links none of their code.
-            ("settings.rs", "world"),
-            // A layout holds the solver's kernels, since they are compiled once for each layout.
-            ("bodies/layout/mod.rs", "solver"),
-            ("bodies/layout/table.rs", "solver"),
-            ("bodies/layout/declared/mod.rs", "solver"),
-        ],
+        exceptions: &[],
     },
     Crate {
         folder: "scenarios",
