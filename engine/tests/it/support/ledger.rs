@@ -42,7 +42,6 @@ impl Ledger {
                 EventKind::SensorBegin => self.overlaps.insert((event.a, event.b)),
                 EventKind::TouchEnd => self.touches.remove(&pair(event.a, event.b)),
                 EventKind::SensorEnd => self.overlaps.remove(&(event.a, event.b)),
-                _ => false,
             };
             assert!(balanced, "step {}: {event:?} is out of turn", world.steps());
             self.touches_ended += usize::from(event.kind == EventKind::TouchEnd);
