@@ -73,6 +73,18 @@ pub struct MassProperties {
     pub inertia: f32,
 }
 
+impl MassProperties {
+    /// Those of a body of one shape, if it were dynamic. For a compound, see [`Compound::mass`].
+    pub fn of(body: &BodyDef) -> Self {
+        let mass = body.mass.kilograms(body.shape.area());
+        Self {
+            mass,
+            center: body.shape.centroid(),
+            inertia: mass * body.shape.inertia_per_mass(),
+        }
+    }
+}
+
 /// The shapes of a body that is more than one convex shape at its origin. Make it once, and give it
 /// to [`World::insert_compound`](crate::World::insert_compound) for each such body.
 #[derive(Clone, Debug, Default, PartialEq)]

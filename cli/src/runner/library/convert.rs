@@ -1,48 +1,72 @@
 //! Between the engine's values and the header's.
 
+use physlab_abi as abi;
 use physlab_engine::{
-    BodyDef, BodyKind, BroadPhase, Capacity, Compound, Figure, Geometry, Handle, JointDef,
-    JointKind, Mass, Part, Pose, QueryFilter, Rotation, Shape, Solver, Vec2,
+    BodyDef, BodyKind, BroadPhase, Capacity, Compound, EventKind, Figure, Geometry, Handle,
+    JointDef, JointKind, MassProperties, Part, Pose, QueryFilter, Rotation, Shape, Solver, Vec2,
 };
 use physlab_scenarios::{EngineError, Feature, Motion, Touch, TouchPoint, chain_links};
 
-use super::abi;
 use crate::runner::Setup;
 
-pub const TOO_NEW: EngineError = EngineError::Unsupported("physlab.h cannot express this yet");
-
-impl From<Vec2> for abi::Vec2 {
-    fn from(Vec2 { x, y }: Vec2) -> Self {
-        Self(x, y)
-    }
+pub fn vector(Vec2 { x, y }: Vec2) -> abi::Vec2 {
+    abi::Vec2 { x, y }
 }
 
-impl From<Rotation> for abi::Rotation {
-    fn from(Rotation { cos, sin }: Rotation) -> Self {
-        Self(cos, sin)
-    }
+pub fn turn(Rotation { cos, sin }: Rotation) -> abi::Rotation {
+    abi::Rotation { cos, sin }
 }
 
-fn vec2(abi::Vec2(x, y): abi::Vec2) -> Vec2 {
+fn vec2(abi::Vec2 { x, y }: abi::Vec2) -> Vec2 {
     Vec2::new(x, y)
 }
 
-pub fn settings(setup: &Setup) -> Result<abi::Settings, EngineError> {
+/// Its bit in an engine's description.
+pub fn feature(feature: Feature) -> u64 {
+    u64::from(match feature {
+        Feature::RoundedShapes => abi::ROUNDED_SHAPES,
+        Feature::CompoundBodies => abi::COMPOUND_BODIES,
+        Feature::Chains => abi::CHAINS,
+        Feature::MassProperties => abi::MASS_PROPERTIES,
+        Feature::FixedRotation => abi::FIXED_ROTATION,
+        Feature::GravityScale => abi::GRAVITY_SCALE,
+        Feature::CollisionGroups => abi::COLLISION_GROUPS,
+        Feature::StartAsleep => abi::START_ASLEEP,
+        Feature::Continuous => abi::CONTINUOUS,
+        Feature::Casts => abi::CASTS,
+        Feature::Overlaps => abi::OVERLAPS,
+        Feature::RevoluteJoints => abi::REVOLUTE_JOINTS,
+        Feature::PrismaticJoints => abi::PRISMATIC_JOINTS,
+        Feature::WheelJoints => abi::WHEEL_JOINTS,
+        Feature::DistanceJoints => abi::DISTANCE_JOINTS,
+        Feature::RopeJoints => abi::ROPE_JOINTS,
+        Feature::WeldJoints => abi::WELD_JOINTS,
+        Feature::Rollback => abi::ROLLBACK,
+    })
+}
+
+pub fn event_kind(kind: u32) -> Option<EventKind> {
+    match kind {
+        abi::TOUCH_BEGIN => Some(EventKind::TouchBegin),
+        abi::TOUCH_END => Some(EventKind::TouchEnd),
+        abi::SENSOR_BEGIN => Some(EventKind::SensorBegin),
+        abi::SENSOR_END => Some(EventKind::SensorEnd),
+        _ => None,
+    }
+}
+
+pub fn settings(setup: &Setup) -> abi::Settings {
     let settings = setup.settings;
     let (solver, counts) = match settings.solver {
-        Solver::Soft { substeps } => (abi::Solver::Soft, [substeps, 0, 0]),
+        Solver::Soft { substeps } => (abi::SOFT, [substeps, 0, 0]),
         Solver::Impulse {
             velocity_iterations,
             position_iterations,
-        } => (
-            abi::Solver::Impulse,
-            [1, velocity_iterations, position_iterations],
-        ),
-        _ => return Err(TOO_NEW),
+        } => (abi::IMPULSE, [1, velocity_iterations, position_iterations]),
     };
     let [substeps, velocity_iterations, position_iterations] = counts.map(u32::from);
-    Ok(abi::Settings {
-        gravity: settings.gravity.into(),
+    abi::Settings {
+        gravity: vector(settings.gravity),
         hz: settings.hz,
         solver,
         substeps,
@@ -52,27 +76,26 @@ pub fn settings(setup: &Setup) -> Result<abi::Settings, EngineError> {
         bounce_threshold: settings.bounce_threshold,
         body_limit: match settings.capacity {
             Capacity::Fixed(limits) => limits.bodies,
-            _ => 0,
+            Capacity::Grow => 0,
         },
         threads: setup.threads as u32,
         collisions: settings.broadphase != BroadPhase::Off,
         sleep: settings.sleep,
         continuous: setup.program.features().contains(Feature::Continuous),
         observed: setup.observed,
-    })
+    }
 }
 
 /// The geometry of `shape` at `pose`, with no material.
-pub fn geometry(shape: &Shape, pose: Pose) -> Result<abi::Shape, EngineError> {
+pub fn geometry(shape: &Shape, pose: Pose) -> abi::Shape {
     let (kind, points, radius) = match shape.geometry() {
-        Geometry::Circle { radius } => (abi::ShapeKind::Circle, &[Vec2::ZERO][..], radius),
+        Geometry::Circle { radius } => (abi::CIRCLE, &[Vec2::ZERO][..], radius),
         Geometry::Segment { .. } | Geometry::Capsule { .. } => {
-            (abi::ShapeKind::Segment, shape.vertices(), shape.rounding())
+            (abi::SEGMENT, shape.vertices(), shape.rounding())
         }
         Geometry::Polygon { .. } | Geometry::RoundedPolygon { .. } => {
-            (abi::ShapeKind::Polygon, shape.vertices(), shape.rounding())
+            (abi::POLYGON, shape.vertices(), shape.rounding())
         }
-        _ => return Err(TOO_NEW),
     };
     let mut converted = abi::Shape {
         kind,
@@ -81,25 +104,25 @@ pub fn geometry(shape: &Shape, pose: Pose) -> Result<abi::Shape, EngineError> {
         ..abi::Shape::default()
     };
     for (place, &point) in converted.points.iter_mut().zip(points) {
-        *place = pose.apply(point).into();
+        *place = vector(pose.apply(point));
     }
-    Ok(converted)
+    converted
 }
 
 /// The one shape of a plain body.
-pub fn shape(body: &BodyDef) -> Result<abi::Shape, EngineError> {
-    Ok(abi::Shape {
+pub fn shape(body: &BodyDef) -> abi::Shape {
+    abi::Shape {
         friction: body.friction,
         restitution: body.restitution,
         layer: body.filter.layer,
         mask: body.filter.mask,
         sensor: body.sensor,
-        ..geometry(&body.shape, Pose::default())?
-    })
+        ..geometry(&body.shape, Pose::default())
+    }
 }
 
 /// Replaces `shapes` with the compound's, each of which points to the next.
-pub fn shapes(compound: &Compound, shapes: &mut Vec<abi::Shape>) -> Result<(), EngineError> {
+pub fn shapes(compound: &Compound, shapes: &mut Vec<abi::Shape>) {
     let of_part = |part: &Part, geometry| abi::Shape {
         friction: part.friction,
         restitution: part.restitution,
@@ -121,7 +144,7 @@ pub fn shapes(compound: &Compound, shapes: &mut Vec<abi::Shape>) -> Result<(), E
             shapes.extend(links.map(|points| of_part(part, link(points, !two_sided))));
         } else {
             for piece in pieces {
-                shapes.push(of_part(part, geometry(&piece.shape, piece.pose)?));
+                shapes.push(of_part(part, geometry(&piece.shape, piece.pose)));
             }
         }
     }
@@ -130,20 +153,19 @@ pub fn shapes(compound: &Compound, shapes: &mut Vec<abi::Shape>) -> Result<(), E
         // SAFETY: both places are within the list.
         unsafe { (*first.add(index - 1)).next = first.add(index) };
     }
-    Ok(())
 }
 
 fn link([before, from, to, after]: [Vec2; 4], one_sided: bool) -> abi::Shape {
     let mut points = [abi::Vec2::default(); 8];
-    [points[0], points[1]] = [from.into(), to.into()];
+    [points[0], points[1]] = [from, to].map(vector);
     abi::Shape {
-        kind: abi::ShapeKind::Segment,
+        kind: abi::SEGMENT,
         count: 2,
         points,
         in_chain: true,
         one_sided,
-        before: before.into(),
-        after: after.into(),
+        before: vector(before),
+        after: vector(after),
         ..abi::Shape::default()
     }
 }
@@ -154,91 +176,122 @@ pub fn body(
     compound: Option<&Compound>,
     shapes: &[abi::Shape],
 ) -> Result<abi::Body, EngineError> {
-    let of_shape = |mass| {
-        (
-            mass,
-            body.shape.centroid(),
-            mass * body.shape.inertia_per_mass(),
-        )
-    };
-    let (mass, center, inertia) = match (compound, body.mass) {
-        _ if body.kind != BodyKind::Dynamic => (0.0, Vec2::ZERO, 0.0),
-        (Some(compound), _) => compound
-            .mass(body)
-            .map(|whole| (whole.mass, whole.center, whole.inertia))?,
-        (None, Mass::Density(density)) => of_shape(density * body.shape.area()),
-        (None, Mass::Total(mass)) => of_shape(mass),
-        _ => return Err(TOO_NEW),
+    let BodyDef {
+        kind,
+        position,
+        rotation,
+        velocity,
+        spin,
+        linear_damping,
+        angular_damping,
+        fixed_rotation,
+        gravity_scale,
+        collision_group,
+        asleep,
+        bullet,
+        // These are in the shapes.
+        shape: _,
+        friction: _,
+        restitution: _,
+        filter: _,
+        sensor: _,
+        // These are in the mass properties.
+        mass: _,
+        center: _,
+        inertia: _,
+        // Only physlab's engine has these.
+        extra_iterations: _,
+        user: _,
+    } = *body;
+    let weight = match compound {
+        _ if kind != BodyKind::Dynamic => MassProperties::default(),
+        Some(compound) => compound.mass(body)?,
+        None => MassProperties::of(body),
     };
     Ok(abi::Body {
-        shapes: if shapes.is_empty() {
-            std::ptr::null()
-        } else {
-            shapes.as_ptr()
+        shapes: match shapes {
+            [] => std::ptr::null(),
+            _ => shapes.as_ptr(),
         },
-        kind: match body.kind {
-            BodyKind::Static => abi::BodyKind::Static,
-            BodyKind::Kinematic => abi::BodyKind::Kinematic,
-            BodyKind::Dynamic => abi::BodyKind::Dynamic,
+        kind: match kind {
+            BodyKind::Static => abi::STATIC,
+            BodyKind::Kinematic => abi::KINEMATIC,
+            BodyKind::Dynamic => abi::DYNAMIC,
         },
-        position: body.position.into(),
-        rotation: body.rotation.into(),
-        velocity: body.velocity.into(),
-        spin: body.spin,
-        mass,
-        center: center.into(),
-        inertia,
-        linear_damping: body.linear_damping,
-        angular_damping: body.angular_damping,
-        gravity_scale: body.gravity_scale,
-        collision_group: body.collision_group,
-        fixed_rotation: body.fixed_rotation,
-        asleep: body.asleep,
-        bullet: body.bullet,
+        position: vector(position),
+        rotation: turn(rotation),
+        velocity: vector(velocity),
+        spin,
+        mass: weight.mass,
+        center: vector(weight.center),
+        inertia: weight.inertia,
+        linear_damping,
+        angular_damping,
+        gravity_scale,
+        collision_group,
+        fixed_rotation,
+        asleep,
+        bullet,
     })
 }
 
-pub fn joint(a: Option<Handle>, b: Handle, joint: &JointDef) -> Result<abi::Joint, EngineError> {
+pub fn joint(a: Option<Handle>, b: Handle, joint: &JointDef) -> abi::Joint {
+    let JointDef {
+        kind,
+        anchor_a,
+        anchor_b,
+        reference,
+        limits,
+        spring,
+        motor,
+        collide,
+    } = *joint;
     let x_axis = Vec2::new(1.0, 0.0);
-    let (kind, axis, length) = match joint.kind {
-        JointKind::Revolute => (abi::JointKind::Revolute, x_axis, 0.0),
-        JointKind::Prismatic { axis } => (abi::JointKind::Prismatic, axis, 0.0),
-        JointKind::Wheel { axis } => (abi::JointKind::Wheel, axis, 0.0),
-        JointKind::Distance { length } => (abi::JointKind::Distance, x_axis, length),
-        JointKind::Rope { length } => (abi::JointKind::Rope, x_axis, length),
-        JointKind::Weld => (abi::JointKind::Weld, x_axis, 0.0),
-        _ => return Err(TOO_NEW),
+    let (kind, axis, length) = match kind {
+        JointKind::Revolute => (abi::REVOLUTE, x_axis, 0.0),
+        JointKind::Prismatic { axis } => (abi::PRISMATIC, axis, 0.0),
+        JointKind::Wheel { axis } => (abi::WHEEL, axis, 0.0),
+        JointKind::Distance { length } => (abi::DISTANCE, x_axis, length),
+        JointKind::Rope { length } => (abi::ROPE, x_axis, length),
+        JointKind::Weld => (abi::WELD, x_axis, 0.0),
     };
-    Ok(abi::Joint {
+    let (low, high) = limits.unwrap_or_default();
+    abi::Joint {
         kind,
         a: a.map_or(abi::NO_BODY, Handle::to_bits),
         b: b.to_bits(),
-        anchor_a: joint.anchor_a.into(),
-        anchor_b: joint.anchor_b.into(),
-        axis: (axis * axis.length().recip()).into(),
-        reference: joint.reference.into(),
+        anchor_a: vector(anchor_a),
+        anchor_b: vector(anchor_b),
+        axis: vector(axis * axis.length().recip()),
+        reference: turn(reference),
         length,
-        limits: joint.limits.unwrap_or_default().into(),
-        spring: (joint.spring).map_or([0.0; 3], |spring| {
-            [spring.hz, spring.damping, spring.target]
-        }),
-        motor: (joint.motor).map_or([0.0; 2], |motor| [motor.speed, motor.max]),
-        has_limits: joint.limits.is_some(),
-        has_spring: joint.spring.is_some(),
-        has_motor: joint.motor.is_some(),
-        collide: joint.collide,
-    })
-}
-
-pub fn query(filter: QueryFilter) -> abi::Query {
-    abi::Query {
-        mask: filter.mask,
-        exclude: filter.exclude.map_or(abi::NO_BODY, Handle::to_bits),
+        low,
+        high,
+        spring_hz: spring.map_or(0.0, |spring| spring.hz),
+        spring_damping: spring.map_or(0.0, |spring| spring.damping),
+        spring_target: spring.map_or(0.0, |spring| spring.target),
+        motor_speed: motor.map_or(0.0, |motor| motor.speed),
+        motor_max: motor.map_or(0.0, |motor| motor.max),
+        has_limits: limits.is_some(),
+        has_spring: spring.is_some(),
+        has_motor: motor.is_some(),
+        collide,
     }
 }
 
+pub fn query(filter: QueryFilter) -> abi::Query {
+    let QueryFilter {
+        mask,
+        exclude,
+        // No scenario asks for them.
+        sensors: _,
+    } = filter;
+    let exclude = exclude.map_or(abi::NO_BODY, Handle::to_bits);
+    abi::Query { mask, exclude }
+}
+
 pub fn motion(motion: &abi::Motion) -> Motion {
-    let abi::Vec2(cos, sin) = motion.rotation;
+    let abi::Rotation { cos, sin } = motion.rotation;
     Motion {
         pose: Pose {
             position: vec2(motion.position),

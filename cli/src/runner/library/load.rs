@@ -6,9 +6,10 @@ use std::ffi::{CStr, c_char};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
+use physlab_abi as abi;
 use physlab_scenarios::{Feature, Features};
 
-use super::abi;
+use super::{convert, symbols};
 use crate::base::error::Error;
 use crate::plan::OWN_ENGINE;
 
@@ -20,15 +21,15 @@ pub struct Library {
     pub(super) simd: &'static str,
     pub(super) warning: Option<&'static str>,
     pub(super) features: Features,
-    pub(super) core: abi::Core,
-    pub(super) reserve: Option<abi::Reserve>,
-    pub(super) finish_setup: Option<abi::FinishSetup>,
-    pub(super) memory: Option<abi::Memory>,
-    pub(super) reload: Option<abi::Reload>,
-    pub(super) rollback: Option<abi::Rollback>,
-    pub(super) casts: Option<abi::Casts>,
-    pub(super) overlaps: Option<abi::Overlaps>,
-    pub(super) joints: Option<abi::Joints>,
+    pub(super) core: symbols::Core,
+    pub(super) reserve: Option<symbols::Reserve>,
+    pub(super) finish_setup: Option<symbols::FinishSetup>,
+    pub(super) memory: Option<symbols::Memory>,
+    pub(super) reload: Option<symbols::Reload>,
+    pub(super) rollback: Option<symbols::Rollback>,
+    pub(super) casts: Option<symbols::Casts>,
+    pub(super) overlaps: Option<symbols::Overlaps>,
+    pub(super) joints: Option<symbols::Joints>,
 }
 
 impl Library {
@@ -53,7 +54,7 @@ impl Library {
         // SAFETY: the caller's promise.
         unsafe {
             let file = Box::leak(Box::new(open_file(&path)?));
-            let version = (abi::Version::find(file).map_err(lacks)?.version)();
+            let version = (symbols::Version::find(file).map_err(lacks)?.version)();
             if !(1..=abi::VERSION).contains(&version) {
                 return Err(format!(
                     "`physlab_version` gives {version}, and this physlab has version {} of physlab.h; \
@@ -61,13 +62,12 @@ impl Library {
                     abi::VERSION
                 ));
             }
-            let core = abi::Core::find(file).map_err(lacks)?;
+            let core = symbols::Core::find(file).map_err(lacks)?;
             let mut engine = abi::Engine::default();
             (core.describe)(&mut engine);
-            let bits = abi::FEATURES.into_iter().enumerate();
-            let features = bits
-                .filter(|(bit, _)| engine.features >> bit & 1 == 1)
-                .fold(Features::NONE, |all, (_, feature)| all.with(feature));
+            let features = (Features::ALL.iter())
+                .filter(|feature| engine.features & convert::feature(*feature) != 0)
+                .fold(Features::NONE, Features::with);
             let only = |feature| Features::NONE.with(feature);
             Ok(Self {
                 name: checked_name(text(engine.name))?,
@@ -75,14 +75,22 @@ impl Library {
                 warning: text(engine.warning),
                 features,
                 core,
-                reserve: abi::Reserve::find(file).ok(),
-                finish_setup: abi::FinishSetup::find(file).ok(),
-                memory: abi::Memory::find(file).ok(),
-                reload: abi::Reload::find(file).ok(),
-                rollback: needed(features, only(Feature::Rollback), abi::Rollback::find(file))?,
-                casts: needed(features, only(Feature::Casts), abi::Casts::find(file))?,
-                overlaps: needed(features, only(Feature::Overlaps), abi::Overlaps::find(file))?,
-                joints: needed(features, Features::JOINTS, abi::Joints::find(file))?,
+                reserve: symbols::Reserve::find(file).ok(),
+                finish_setup: symbols::FinishSetup::find(file).ok(),
+                memory: symbols::Memory::find(file).ok(),
+                reload: symbols::Reload::find(file).ok(),
+                rollback: needed(
+                    features,
+                    only(Feature::Rollback),
+                    symbols::Rollback::find(file),
+                )?,
+                casts: needed(features, only(Feature::Casts), symbols::Casts::find(file))?,
+                overlaps: needed(
+                    features,
+                    only(Feature::Overlaps),
+                    symbols::Overlaps::find(file),
+                )?,
+                joints: needed(features, Features::JOINTS, symbols::Joints::find(file))?,
             })
         }
     }

@@ -1,18 +1,18 @@
 //! An engine in a shared library that implements `include/physlab.h`.
 #![allow(unsafe_code)]
 
-mod abi;
 mod convert;
 mod handles;
 mod load;
+mod symbols;
 mod world;
+
+pub use physlab_abi::HEADER;
 
 pub use self::load::Library;
 use self::world::LibraryWorld;
 use super::{Runner, host};
 
-/// The header itself.
-pub const HEADER: &str = include_str!("physlab.h");
 /// A small engine in C for an author to start from.
 pub const STARTER: &str = include_str!("starter.c");
 

@@ -4,7 +4,9 @@
 //! pointer that is passed outlasts the call.
 
 use std::cell::RefCell;
+use std::ffi::c_void;
 
+use physlab_abi as abi;
 use physlab_engine::{
     BodyDef, Compound, EventKind, Handle, JointDef, JointHandle, Motor, Pose, Profiler,
     QueryFilter, Shape, Vec2,
@@ -13,25 +15,17 @@ use physlab_scenarios::{
     Change, Checkpoint, Engine, EngineError, EventMerger, Feature, Motion, Touch,
 };
 
-use super::abi::{self, ChangeKind};
-use super::convert::{self, TOO_NEW};
+use super::convert::{self, turn, vector};
 use super::handles::{Living, SlotLimit};
 use super::load::{Library, text};
+use super::symbols;
 use crate::runner::Setup;
-
-/// In the order of the header's numbers.
-const EVENT_KINDS: [EventKind; 4] = [
-    EventKind::TouchBegin,
-    EventKind::TouchEnd,
-    EventKind::SensorBegin,
-    EventKind::SensorEnd,
-];
 
 const UNREADABLE: EngineError = EngineError::Rejected("`physlab_read` did not find a living body");
 
 pub struct LibraryWorld {
     library: &'static Library,
-    raw: abi::World,
+    raw: *mut abi::World,
     body_slots: SlotLimit,
     joint_slots: SlotLimit,
     /// `None` in a timed run.
@@ -49,17 +43,15 @@ struct Observed {
     events: EventMerger,
 }
 
-impl abi::Outcome {
-    fn check(self) -> Result<(), EngineError> {
-        // SAFETY: the header makes the reason null or a string.
-        let reason = || unsafe { text(self.reason) }.unwrap_or("the library gave no reason");
-        match self.status {
-            abi::OK => Ok(()),
-            abi::UNSUPPORTED => Err(EngineError::Unsupported(reason())),
-            abi::FULL => Err(EngineError::Full),
-            abi::OUT_OF_MEMORY => Err(EngineError::OutOfMemory),
-            _ => Err(EngineError::Rejected(reason())),
-        }
+fn check(result: abi::Result) -> Result<(), EngineError> {
+    // SAFETY: the header makes the reason null or a string.
+    let reason = || unsafe { text(result.reason) }.unwrap_or("the library gave no reason");
+    match result.status {
+        abi::OK => Ok(()),
+        abi::UNSUPPORTED => Err(EngineError::Unsupported(reason())),
+        abi::FULL => Err(EngineError::Full),
+        abi::OUT_OF_MEMORY => Err(EngineError::OutOfMemory),
+        _ => Err(EngineError::Rejected(reason())),
     }
 }
 
@@ -72,7 +64,7 @@ impl LibraryWorld {
     pub fn create(library: &'static Library, setup: &Setup) -> Result<Self, EngineError> {
         let mut raw = std::ptr::null_mut();
         // SAFETY: as the module says.
-        unsafe { (library.core.create)(&convert::settings(setup)?, &mut raw) }.check()?;
+        check(unsafe { (library.core.create)(&convert::settings(setup), &mut raw) })?;
         Ok(Self {
             library,
             raw,
@@ -88,7 +80,7 @@ impl LibraryWorld {
     fn insert_body(&mut self, body: &abi::Body) -> Result<Handle, EngineError> {
         let mut handle = 0;
         // SAFETY: as the module says.
-        unsafe { (self.library.core.insert)(self.raw, body, &mut handle) }.check()?;
+        check(unsafe { (self.library.core.insert)(self.raw, body, &mut handle) })?;
         let handle = Handle::from_bits(self.body_slots.admit(handle)?);
         if let Some(observed) = &mut self.observed {
             observed.bodies.insert(handle)?;
@@ -99,22 +91,22 @@ impl LibraryWorld {
 
     /// Takes the step's events, and makes sure that what the library tells is usable.
     fn observe_step(&self, observed: &mut Observed) -> Result<(), EngineError> {
-        unsafe extern "C" fn keep(context: abi::Context, kind: u32, a: u64, b: u64) {
+        unsafe extern "C" fn keep(context: *mut c_void, kind: u32, a: u64, b: u64) {
             // SAFETY: the context is the list below, which nothing else uses meanwhile.
             unsafe { &mut *context.cast::<Vec<(u32, u64, u64)>>() }.push((kind, a, b));
         }
 
         let mut events: Vec<(u32, u64, u64)> = Vec::new();
         // SAFETY: as the module says.
-        unsafe { (self.library.core.events)(self.raw, keep, (&raw mut events).cast()) };
+        unsafe { (self.library.core.events)(self.raw, Some(keep), (&raw mut events).cast()) };
         for (kind, a, b) in events {
             let [a, b] = [a, b].map(Handle::from_bits);
             let is_known = observed.bodies.has_slot_of(a) && observed.bodies.has_slot_of(b);
-            let kind = EVENT_KINDS.get(kind as usize).filter(|_| is_known);
+            let kind = convert::event_kind(kind).filter(|_| is_known);
             let fault = EngineError::Rejected(
                 "`physlab_events` gave an unknown kind of event or an unknown body",
             );
-            observed.events.add(*kind.ok_or(fault)?, a, b);
+            observed.events.add(kind.ok_or(fault)?, a, b);
         }
         observed.events.finish_step();
         let mut all_live = true;
@@ -167,18 +159,19 @@ impl Engine for LibraryWorld {
 
     fn reserve(&mut self, moving: usize, statics: usize) -> Result<(), EngineError> {
         // SAFETY: as the module says.
-        let call = |own: &abi::Reserve| unsafe { (own.reserve)(self.raw, moving, statics) }.check();
+        let call =
+            |own: &symbols::Reserve| check(unsafe { (own.reserve)(self.raw, moving, statics) });
         self.library.reserve.as_ref().map_or(Ok(()), call)
     }
 
     fn finish_setup(&mut self) -> Result<(), EngineError> {
         // SAFETY: as the module says.
-        let call = |own: &abi::FinishSetup| unsafe { (own.finish_setup)(self.raw) }.check();
+        let call = |own: &symbols::FinishSetup| check(unsafe { (own.finish_setup)(self.raw) });
         self.library.finish_setup.as_ref().map_or(Ok(()), call)
     }
 
     fn insert(&mut self, body: &BodyDef) -> Result<Handle, EngineError> {
-        let shapes = [convert::shape(body)?];
+        let shapes = [convert::shape(body)];
         self.insert_body(&convert::body(body, None, &shapes)?)
     }
 
@@ -187,7 +180,7 @@ impl Engine for LibraryWorld {
         body: &BodyDef,
         compound: &Compound,
     ) -> Result<Handle, EngineError> {
-        convert::shapes(compound, &mut self.shapes)?;
+        convert::shapes(compound, &mut self.shapes);
         self.insert_body(&convert::body(body, Some(compound), &self.shapes)?)
     }
 
@@ -196,7 +189,7 @@ impl Engine for LibraryWorld {
             observed.bodies.remove(body);
         }
         // SAFETY: as the module says.
-        unsafe { (self.library.core.remove)(self.raw, body.to_bits()) }.check()
+        check(unsafe { (self.library.core.remove)(self.raw, body.to_bits()) })
     }
 
     fn contains(&self, body: Handle) -> bool {
@@ -206,27 +199,27 @@ impl Engine for LibraryWorld {
     fn change(&mut self, body: Handle, change: Change) -> Result<(), EngineError> {
         let apply = |change| {
             // SAFETY: as the module says.
-            unsafe { (self.library.core.apply)(self.raw, body.to_bits(), &change) }.check()
+            check(unsafe { (self.library.core.apply)(self.raw, body.to_bits(), &change) })
         };
-        let plain = |kind, vector: Vec2, scalar| abi::Change {
+        let plain = |kind, value, scalar| abi::Change {
             kind,
-            vector: vector.into(),
+            vector: vector(value),
             scalar,
             ..abi::Change::default()
         };
         match change {
-            Change::Force { force, torque } => apply(plain(ChangeKind::Force, force, torque)),
+            Change::Force { force, torque } => apply(plain(abi::APPLY_FORCE, force, torque)),
             Change::Impulse { impulse, angular } => {
-                apply(plain(ChangeKind::Impulse, impulse, angular))
+                apply(plain(abi::APPLY_IMPULSE, impulse, angular))
             }
-            Change::Velocity(velocity) => apply(plain(ChangeKind::Velocity, velocity, 0.0)),
-            Change::Spin(spin) => apply(plain(ChangeKind::Spin, Vec2::ZERO, spin)),
-            Change::Mass(mass) => apply(plain(ChangeKind::Mass, Vec2::ZERO, mass)),
+            Change::Velocity(velocity) => apply(plain(abi::SET_VELOCITY, velocity, 0.0)),
+            Change::Spin(spin) => apply(plain(abi::SET_SPIN, Vec2::ZERO, spin)),
+            Change::Mass(mass) => apply(plain(abi::SET_MASS, Vec2::ZERO, mass)),
             Change::Pose { position, rotation } => {
                 let old = self.body(body).ok_or(UNREADABLE)?.pose;
                 apply(abi::Change {
-                    rotation: rotation.unwrap_or(old.rotation).into(),
-                    ..plain(ChangeKind::Pose, position.unwrap_or(old.position), 0.0)
+                    rotation: turn(rotation.unwrap_or(old.rotation)),
+                    ..plain(abi::SET_POSE, position.unwrap_or(old.position), 0.0)
                 })
             }
             Change::Filter { layer, mask } => {
@@ -237,16 +230,15 @@ impl Engine for LibraryWorld {
                         ..abi::Change::default()
                     })
                 };
-                layer.map_or(Ok(()), |bits| set(ChangeKind::Layer, bits))?;
-                mask.map_or(Ok(()), |bits| set(ChangeKind::Mask, bits))
+                layer.map_or(Ok(()), |bits| set(abi::SET_LAYER, bits))?;
+                mask.map_or(Ok(()), |bits| set(abi::SET_MASK, bits))
             }
-            _ => Err(TOO_NEW),
         }
     }
 
     fn step(&mut self, _: Option<&mut dyn Profiler>) -> Result<u32, EngineError> {
         // SAFETY: as the module says.
-        unsafe { (self.library.core.step)(self.raw) }.check()?;
+        check(unsafe { (self.library.core.step)(self.raw) })?;
         if let Some(mut observed) = self.observed.take_if(|_| !self.is_ahead) {
             let usable = self.observe_step(&mut observed);
             self.observed = Some(observed);
@@ -269,7 +261,7 @@ impl Engine for LibraryWorld {
     }
 
     fn contacts(&self, mut visit: &mut dyn FnMut(&Touch)) {
-        unsafe extern "C" fn pass_on(context: abi::Context, contact: *const abi::Contact) {
+        unsafe extern "C" fn pass_on(context: *mut c_void, contact: *const abi::Contact) {
             // SAFETY: the context is `visit`, which nothing else uses meanwhile.
             let (visit, contact) =
                 unsafe { (&mut *context.cast::<&mut dyn FnMut(&Touch)>(), &*contact) };
@@ -277,26 +269,19 @@ impl Engine for LibraryWorld {
         }
 
         // SAFETY: as the module says.
-        unsafe { (self.library.core.contacts)(self.raw, pass_on, (&raw mut visit).cast()) }
+        unsafe { (self.library.core.contacts)(self.raw, Some(pass_on), (&raw mut visit).cast()) }
     }
 
     fn cast(&self, from: Vec2, to: Vec2, radius: f32, filter: QueryFilter) -> Option<f32> {
         let cast = claimed(&self.library.casts).cast;
+        let query = convert::query(filter);
         // SAFETY: as the module says.
-        let fraction = unsafe {
-            cast(
-                self.raw,
-                from.into(),
-                to.into(),
-                radius,
-                &convert::query(filter),
-            )
-        };
+        let fraction = unsafe { cast(self.raw, vector(from), vector(to), radius, &query) };
         (fraction >= 0.0).then_some(fraction)
     }
 
     fn overlap(&self, shape: &Shape, pose: Pose, filter: QueryFilter) -> usize {
-        unsafe extern "C" fn keep(context: abi::Context, body: u64) {
+        unsafe extern "C" fn keep(context: *mut c_void, body: u64) {
             // SAFETY: the context is `found`, which nothing else uses meanwhile.
             unsafe { &mut *context.cast::<Vec<u64>>() }.push(body);
         }
@@ -304,18 +289,10 @@ impl Engine for LibraryWorld {
         let overlap = claimed(&self.library.overlaps).overlap;
         let found = &mut *self.found.borrow_mut();
         found.clear();
-        if let Ok(shape) = convert::geometry(shape, pose) {
-            // SAFETY: as the module says.
-            unsafe {
-                overlap(
-                    self.raw,
-                    &shape,
-                    &convert::query(filter),
-                    keep,
-                    (&raw mut *found).cast(),
-                )
-            };
-        }
+        let (shape, query) = (convert::geometry(shape, pose), convert::query(filter));
+        let context = (&raw mut *found).cast();
+        // SAFETY: as the module says.
+        unsafe { overlap(self.raw, &shape, &query, Some(keep), context) };
         found.sort_unstable();
         found.dedup();
         found.len()
@@ -329,13 +306,13 @@ impl Engine for LibraryWorld {
     ) -> Result<JointHandle, EngineError> {
         let (insert, mut handle) = (claimed(&self.library.joints).insert_joint, 0);
         // SAFETY: as the module says.
-        unsafe { insert(self.raw, &convert::joint(a, b, joint)?, &mut handle) }.check()?;
+        check(unsafe { insert(self.raw, &convert::joint(a, b, joint), &mut handle) })?;
         self.joint_slots.admit(handle).map(JointHandle::from_bits)
     }
 
     fn remove_joint(&mut self, joint: JointHandle) -> Result<(), EngineError> {
         // SAFETY: as the module says.
-        unsafe { (claimed(&self.library.joints).remove_joint)(self.raw, joint.to_bits()) }.check()
+        check(unsafe { (claimed(&self.library.joints).remove_joint)(self.raw, joint.to_bits()) })
     }
 
     fn contains_joint(&self, joint: JointHandle) -> bool {
@@ -346,7 +323,7 @@ impl Engine for LibraryWorld {
     fn set_motor(&mut self, joint: JointHandle, motor: Motor) -> Result<(), EngineError> {
         let set_motor = claimed(&self.library.joints).set_motor;
         // SAFETY: as the module says.
-        unsafe { set_motor(self.raw, joint.to_bits(), motor.speed, motor.max) }.check()
+        check(unsafe { set_motor(self.raw, joint.to_bits(), motor.speed, motor.max) })
     }
 
     /// The header asks only for the size, which is all that the lab reads.
@@ -361,24 +338,24 @@ impl Engine for LibraryWorld {
         let lacking = EngineError::Unsupported("it cannot save and load a world");
         let reload = self.library.reload.as_ref().ok_or(lacking)?.reload;
         // SAFETY: as the module says.
-        unsafe { reload(self.raw) }.check()
+        check(unsafe { reload(self.raw) })
     }
 
     fn checkpoint(&mut self, _: &mut Checkpoint) -> Result<(), EngineError> {
         self.is_ahead = true;
         // SAFETY: as the module says.
-        unsafe { (claimed(&self.library.rollback).checkpoint)(self.raw) }.check()
+        check(unsafe { (claimed(&self.library.rollback).checkpoint)(self.raw) })
     }
 
     fn restore(&mut self, _: &Checkpoint) -> Result<(), EngineError> {
         self.is_ahead = false;
         // SAFETY: as the module says.
-        unsafe { (claimed(&self.library.rollback).restore)(self.raw) }.check()
+        check(unsafe { (claimed(&self.library.rollback).restore)(self.raw) })
     }
 
     fn memory(&self) -> usize {
         // SAFETY: as the module says.
-        let call = |own: &abi::Memory| unsafe { (own.memory)(self.raw) };
+        let call = |own: &symbols::Memory| unsafe { (own.memory)(self.raw) };
         self.library.memory.as_ref().map_or(0, call)
     }
 }

@@ -1,1 +1,0 @@
-../../../../include/physlab.h

@@ -1,0 +1,62 @@
+//! The functions of the header, in the sets that a library has whole or not at all.
+
+/// Declares a set of functions, each with its symbol in the header.
+macro_rules! functions {
+    ($($set:ident { $($name:ident: $symbol:ident,)* })*) => {$(
+        pub struct $set {
+            $(pub $name: physlab_abi::$symbol,)*
+        }
+
+        impl $set {
+            /// The functions, or the names of those that the library lacks.
+            ///
+            /// # Safety
+            ///
+            /// A symbol of such a name is the function that the header declares.
+            pub unsafe fn find(library: &'static libloading::Library) -> Result<Self, Vec<&'static str>> {
+                let mut missing = Vec::new();
+                $(
+                    let symbol = stringify!($symbol);
+                    // SAFETY: the caller's promise. The library is never unloaded.
+                    let $name = unsafe { library.get(symbol.as_bytes()) }.ok();
+                    missing.extend($name.is_none().then_some(symbol));
+                )*
+                let all = || Some(Self { $($name: *$name?,)* });
+                all().ok_or(missing)
+            }
+        }
+    )*};
+}
+
+functions! {
+    Version { version: physlab_version, }
+    Core {
+        describe: physlab_describe,
+        create: physlab_create,
+        destroy: physlab_destroy,
+        step: physlab_step,
+        insert: physlab_insert,
+        remove: physlab_remove,
+        apply: physlab_apply,
+        read: physlab_read,
+        events: physlab_events,
+        contacts: physlab_contacts,
+    }
+    Reserve { reserve: physlab_reserve, }
+    FinishSetup { finish_setup: physlab_finish_setup, }
+    Memory { memory: physlab_memory, }
+    Reload { reload: physlab_reload, }
+    Rollback {
+        checkpoint: physlab_checkpoint,
+        restore: physlab_restore,
+    }
+    Casts { cast: physlab_cast, }
+    Overlaps { overlap: physlab_overlap, }
+    Joints {
+        insert_joint: physlab_insert_joint,
+        remove_joint: physlab_remove_joint,
+        contains_joint: physlab_contains_joint,
+        set_motor: physlab_set_motor,
+        joint_force: physlab_joint_force,
+    }
+}
