@@ -6,7 +6,10 @@ use physlab_scenarios::engine::{JointDef, JointKind, Pose, Rotation, Vec2};
 pub(crate) fn joint_frames(joint: &JointDef) -> [Pose; 2] {
     let axis = match joint.kind {
         JointKind::Prismatic { axis } | JointKind::Wheel { axis } => axis * axis.length().recip(),
-        _ => Vec2::new(1.0, 0.0),
+        JointKind::Revolute
+        | JointKind::Distance { length: _ }
+        | JointKind::Rope { length: _ }
+        | JointKind::Weld => Vec2::new(1.0, 0.0),
     };
     let Rotation { cos, sin } = joint.reference;
     let axis_on_b = Rotation { cos, sin: -sin }.apply(axis);

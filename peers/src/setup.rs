@@ -3,14 +3,13 @@
 use std::cell::RefCell;
 
 use physlab_scenarios::engine::{
-    BodyDef, BroadPhase, Compound, Figure, Filter, Handle, JointHandle, Mass, Part, Piece,
-    Settings, Solver, Vec2,
+    BodyDef, BroadPhase, Compound, Figure, Filter, Handle, JointHandle, Part, Piece, Settings,
+    Solver, Vec2,
 };
 use physlab_scenarios::{EngineError, Feature};
 
 /// How to make a peer's world.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Setup {
     /// The scenario's settings. The capacity and the choice between broad phases are ignored.
     pub settings: Settings,
@@ -23,19 +22,10 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// An observed world on one thread.
-    pub fn new(settings: Settings) -> Self {
-        Self {
-            settings,
-            threads: 1,
-            observed: true,
-        }
-    }
-
     pub(crate) fn substeps(&self) -> Result<u8, EngineError> {
         match self.settings.solver {
             Solver::Soft { substeps } => Ok(substeps),
-            _ => Err(EngineError::Unsupported(
+            Solver::Impulse { .. } => Err(EngineError::Unsupported(
                 "it has no Impulse solver, only a soft substepping one",
             )),
         }
@@ -46,7 +36,7 @@ impl Setup {
         self.settings.broadphase != BroadPhase::Off
     }
 
-    /// What both adapters play. A feature that is added later is skipped until it is listed here.
+    /// What both adapters play.
     pub(crate) fn supports(&self, feature: Feature) -> bool {
         use Feature::*;
         match feature {
@@ -55,22 +45,12 @@ impl Setup {
             | GravityScale | CollisionGroups | StartAsleep | Continuous | RevoluteJoints
             | PrismaticJoints | WheelJoints | DistanceJoints | RopeJoints | WeldJoints
             | Rollback => true,
-            _ => false,
         }
     }
 }
 
 pub(crate) const STALE: EngineError =
     EngineError::Rejected("the handle of a living body or joint did not resolve");
-
-pub(crate) const UNKNOWN_CHANGE: EngineError =
-    EngineError::Unsupported("its adapter does not know this change");
-
-pub(crate) const UNKNOWN_SHAPE: EngineError =
-    EngineError::Unsupported("its adapter does not know this shape");
-
-pub(crate) const UNKNOWN_JOINT: EngineError =
-    EngineError::Unsupported("its adapter does not know this joint");
 
 pub(crate) fn handle(slot: u32, generation: u32) -> Handle {
     Handle::from_bits(u64::from(slot) << 32 | u64::from(generation))
@@ -86,38 +66,6 @@ pub(crate) fn joint_handle(slot: u32, generation: u32) -> JointHandle {
 
 pub(crate) fn joint_slot_and_generation(joint: JointHandle) -> (u32, u32) {
     slot_and_generation(Handle::from_bits(joint.to_bits()))
-}
-
-/// What a dynamic body weighs, as physlab works it out.
-#[derive(Clone, Copy)]
-pub(crate) struct MassData {
-    pub mass: f32,
-    pub center: Vec2,
-    pub inertia: f32,
-}
-
-impl MassData {
-    pub fn of(body: &BodyDef) -> Self {
-        let mass = match body.mass {
-            Mass::Density(density) => density * body.shape.area(),
-            Mass::Total(mass) => mass,
-            _ => unreachable!("a scenario gives a density or a mass"),
-        };
-        Self {
-            mass,
-            center: body.shape.centroid(),
-            inertia: mass * body.shape.inertia_per_mass(),
-        }
-    }
-
-    pub fn of_compound(body: &BodyDef, compound: &Compound) -> Result<Self, EngineError> {
-        let whole = compound.mass(body)?;
-        Ok(Self {
-            mass: whole.mass,
-            center: whole.center,
-            inertia: whole.inertia,
-        })
-    }
 }
 
 /// What one shape is made of, and what it meets.

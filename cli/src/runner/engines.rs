@@ -19,16 +19,18 @@ struct Offer {
 impl Engines {
     /// Those of the `physlab` binary.
     pub fn built_in() -> Self {
-        let engines = Self(vec![Offer {
-            name: OWN_ENGINE.to_owned(),
-            is_peer: false,
-            runner: host::own_runner,
-        }]);
-        #[cfg(feature = "peers-base")]
-        let engines = engines
-            .with::<physlab_peers::Box2d>(true)
-            .with::<physlab_peers::Rapier>(true);
-        engines
+        let offer = |name: &str, runner| Offer {
+            name: name.to_owned(),
+            is_peer: name != OWN_ENGINE,
+            runner,
+        };
+        Self(vec![
+            offer(OWN_ENGINE, host::own_runner),
+            #[cfg(feature = "peers-base")]
+            offer("box2d", super::peers::box2d),
+            #[cfg(feature = "peers-base")]
+            offer("rapier", super::peers::rapier),
+        ])
     }
 
     /// Adds an engine, in place of any other of its name.

@@ -1,47 +1,27 @@
 //! Box2D and Rapier as values of `--engine`.
 
 use physlab_peers::{Box2d, Rapier};
-use physlab_scenarios::EngineError;
 
-use super::{Adapter, Setup};
+use super::{Runner, Setup, host};
 
-impl From<&Setup<'_>> for physlab_peers::Setup {
-    fn from(setup: &Setup) -> Self {
-        let mut theirs = Self::new(*setup.settings);
-        (theirs.threads, theirs.observed) = (setup.threads, setup.observed);
-        theirs
-    }
+pub fn box2d() -> Box<dyn Runner> {
+    let (simd, warning) = (width(cfg!(feature = "peers-avx2")), Box2d::build_warning());
+    host::foreign_runner(|setup| Box2d::new(theirs(setup)), simd, warning, true)
 }
 
-impl Adapter for Box2d {
-    const NAME: &'static str = "box2d";
-
-    fn create(setup: &Setup) -> Result<Self, EngineError> {
-        Self::new(setup.into())
-    }
-
-    fn simd() -> &'static str {
-        width(cfg!(feature = "peers-avx2"))
-    }
-
-    fn warning() -> Option<String> {
-        Self::build_warning()
-    }
+pub fn rapier() -> Box<dyn Runner> {
+    let (simd, warning) = (
+        width(cfg!(target_feature = "avx2")),
+        Rapier::build_warning(),
+    );
+    host::foreign_runner(|setup| Rapier::new(theirs(setup)), simd, warning, true)
 }
 
-impl Adapter for Rapier {
-    const NAME: &'static str = "rapier";
-
-    fn create(setup: &Setup) -> Result<Self, EngineError> {
-        Self::new(setup.into())
-    }
-
-    fn simd() -> &'static str {
-        width(cfg!(target_feature = "avx2"))
-    }
-
-    fn warning() -> Option<String> {
-        Self::build_warning()
+fn theirs(setup: &Setup) -> physlab_peers::Setup {
+    physlab_peers::Setup {
+        settings: *setup.settings,
+        threads: setup.threads,
+        observed: setup.observed,
     }
 }
 

@@ -1,35 +1,62 @@
 //! Makes, changes and reads Box2D's bodies.
 
 use boxdd_sys::ffi::*;
-use physlab_scenarios::engine::{BodyDef, BodyKind, Compound, Figure, Mass, Pose};
+use physlab_scenarios::engine::{BodyDef, BodyKind, Compound, Figure, Mass, MassProperties, Pose};
 use physlab_scenarios::{Change, EngineError, Motion, chain_links};
 
 use super::convert::{b2_rot, b2_vec, pose, vec2};
 use super::runtime::OwnedWorld;
 use super::shapes::B2Geometry;
-use crate::setup::{MassData, Setup, Surface, UNKNOWN_CHANGE, convex_pieces};
+use crate::setup::{Setup, Surface, convex_pieces};
 
 fn body_def(body: &BodyDef, setup: &Setup, has_shapes: bool) -> b2BodyDef {
+    let BodyDef {
+        kind,
+        position,
+        rotation,
+        velocity,
+        spin,
+        linear_damping,
+        angular_damping,
+        fixed_rotation,
+        gravity_scale,
+        asleep,
+        bullet,
+        // These are in the shapes.
+        shape: _,
+        friction: _,
+        restitution: _,
+        filter: _,
+        sensor: _,
+        collision_group: _,
+        // These are in the mass properties.
+        mass: _,
+        center: _,
+        inertia: _,
+        // Only physlab's engine has these.
+        extra_iterations: _,
+        user: _,
+    } = *body;
     // SAFETY: it takes nothing and returns a plain value.
     let mut def = unsafe { b2DefaultBodyDef() };
-    def.type_ = match body.kind {
+    def.type_ = match kind {
         BodyKind::Static => b2BodyType_b2_staticBody,
         BodyKind::Kinematic => b2BodyType_b2_kinematicBody,
         BodyKind::Dynamic => b2BodyType_b2_dynamicBody,
     };
-    (def.position, def.rotation) = (b2_vec(body.position), b2_rot(body.rotation));
-    (def.linearVelocity, def.angularVelocity) = (b2_vec(body.velocity), body.spin);
-    if body.kind == BodyKind::Dynamic {
-        (def.linearDamping, def.angularDamping) = (body.linear_damping, body.angular_damping);
+    (def.position, def.rotation) = (b2_vec(position), b2_rot(rotation));
+    (def.linearVelocity, def.angularVelocity) = (b2_vec(velocity), spin);
+    if kind == BodyKind::Dynamic {
+        (def.linearDamping, def.angularDamping) = (linear_damping, angular_damping);
     }
-    if body.fixed_rotation {
+    if fixed_rotation {
         (def.motionLocks.angularZ, def.angularVelocity) = (true, 0.0);
     }
-    (def.gravityScale, def.isBullet) = (body.gravity_scale, body.bullet);
-    def.isAwake = !(body.asleep && setup.settings.sleep);
+    (def.gravityScale, def.isBullet) = (gravity_scale, bullet);
+    def.isAwake = !(asleep && setup.settings.sleep);
     def.allowFastRotation = true;
     // Box2D judges a spin by how far the shapes reach, so without one it would take it for rest.
-    def.enableSleep = has_shapes || body.spin == 0.0;
+    def.enableSleep = has_shapes || spin == 0.0;
     def
 }
 
@@ -56,17 +83,17 @@ impl BodyFactory<'_> {
                         .as_ref()
                         .is_some_and(|geometry| geometry.weighs_as(&def.shape))
             }
-            _ => false,
+            Mass::Total(_) => false,
         };
         if let Some(geometry) = geometry {
             geometry.attach(body.0, &shape);
         }
-        body.finish(def, (!weighs_itself).then(|| MassData::of(def)));
+        body.finish(def, (!weighs_itself).then(|| MassProperties::of(def)));
         Ok(body)
     }
 
     pub fn compound(&mut self, def: &BodyDef, compound: &Compound) -> Result<Body, EngineError> {
-        let mass = MassData::of_compound(def, compound)?;
+        let mass = compound.mass(def)?;
         let has_shapes = self.setup.collides() && !compound.pieces().is_empty();
         let body = self.body(def, has_shapes);
         if has_shapes {
@@ -146,7 +173,7 @@ pub(super) struct Body(pub b2BodyId);
 
 impl Body {
     /// `mass` is given where Box2D has not found it from the shape and its density.
-    fn finish(self, def: &BodyDef, mass: Option<MassData>) {
+    fn finish(self, def: &BodyDef, mass: Option<MassProperties>) {
         // SAFETY: the body lives.
         unsafe {
             if let Some(data) = mass.filter(|_| def.kind == BodyKind::Dynamic) {
@@ -187,7 +214,7 @@ impl Body {
         }
     }
 
-    pub fn change(self, change: Change) -> Result<(), EngineError> {
+    pub fn change(self, change: Change) {
         let id = self.0;
         // SAFETY: the body lives, and so do its shapes.
         unsafe {
@@ -233,10 +260,8 @@ impl Body {
                     });
                     b2Body_SetAwake(id, true);
                 }
-                _ => return Err(UNKNOWN_CHANGE),
             }
         }
-        Ok(())
     }
 
     pub fn motion(self) -> Motion {

@@ -10,7 +10,7 @@ use super::bodies::Body;
 use super::convert::{b2_rot, b2_transform, b2_vec, vec2};
 use super::runtime::OwnedWorld;
 use crate::frames::joint_frames;
-use crate::setup::{UNKNOWN_JOINT, joint_handle, joint_slot_and_generation};
+use crate::setup::{joint_handle, joint_slot_and_generation};
 
 /// Box2D's angles wrap at half a turn, and its limits must keep clear of that.
 const WIDEST_LIMIT: f32 = 0.99 * PI;
@@ -25,37 +25,34 @@ impl Joint {
         [a, b]: [Body; 2],
         joint: &JointDef,
     ) -> Result<Self, EngineError> {
+        let JointDef {
+            kind,
+            limits,
+            spring,
+            motor,
+            collide,
+            // These are in the frames.
+            anchor_a: _,
+            anchor_b: _,
+            reference: _,
+        } = *joint;
         let [frame_a, frame_b] = joint_frames(joint);
         let base = |default: b2JointDef| b2JointDef {
             bodyIdA: a.0,
             bodyIdB: b.0,
             localFrameA: b2_transform(frame_a),
             localFrameB: b2_transform(frame_b),
-            collideConnected: joint.collide,
+            collideConnected: collide,
             ..default
         };
-        let (low, high) = joint.limits.unwrap_or_default();
-        let Spring {
-            hz,
-            damping,
-            target,
-        } = joint.spring.unwrap_or(Spring {
-            hz: 0.0,
-            damping: 0.0,
-            target: 0.0,
-        });
-        let Motor { speed, max } = joint.motor.unwrap_or(Motor {
-            speed: 0.0,
-            max: 0.0,
-        });
-        let enabled = (
-            joint.limits.is_some(),
-            joint.spring.is_some(),
-            joint.motor.is_some(),
-        );
+        let (low, high) = limits.unwrap_or_default();
+        let parts = |it: Spring| (it.hz, it.damping, it.target);
+        let (hz, damping, target) = spring.map(parts).unwrap_or_default();
+        let (speed, max) = motor.map(|it| (it.speed, it.max)).unwrap_or_default();
+        let enabled = (limits.is_some(), spring.is_some(), motor.is_some());
         // SAFETY: the world and both bodies live, and each definition comes from Box2D's default.
         Ok(Self(unsafe {
-            match joint.kind {
+            match kind {
                 JointKind::Revolute => {
                     let zero = revolute_zero(low, high)?;
                     let mut def = b2DefaultRevoluteJointDef();
@@ -70,7 +67,7 @@ impl Joint {
                     (def.motorSpeed, def.maxMotorTorque) = (speed, max);
                     b2CreateRevoluteJoint(world.id(), &def)
                 }
-                JointKind::Prismatic { .. } => {
+                JointKind::Prismatic { axis: _ } => {
                     let mut def = b2DefaultPrismaticJointDef();
                     def.base = base(def.base);
                     (def.enableLimit, def.enableSpring, def.enableMotor) = enabled;
@@ -79,7 +76,7 @@ impl Joint {
                     (def.motorSpeed, def.maxMotorForce) = (speed, max);
                     b2CreatePrismaticJoint(world.id(), &def)
                 }
-                JointKind::Wheel { .. } => {
+                JointKind::Wheel { axis: _ } => {
                     let mut def = b2DefaultWheelJointDef();
                     def.base = base(def.base);
                     // Its spring rests at a travel of 0, so the travel is counted from the target.
@@ -91,13 +88,12 @@ impl Joint {
                     b2CreateWheelJoint(world.id(), &def)
                 }
                 JointKind::Distance { length } | JointKind::Rope { length } => {
-                    let is_rope = matches!(joint.kind, JointKind::Rope { .. });
+                    let is_rope = matches!(kind, JointKind::Rope { .. });
                     let mut def = b2DefaultDistanceJointDef();
                     def.base = base(def.base);
                     def.length = (length + target).max(f32::MIN_POSITIVE);
                     // A rope is a spring of 0 Hz between limits.
-                    (def.enableSpring, def.enableLimit) =
-                        (is_rope || joint.spring.is_some(), is_rope);
+                    (def.enableSpring, def.enableLimit) = (is_rope || spring.is_some(), is_rope);
                     (def.hertz, def.dampingRatio) = (hz, damping);
                     if is_rope {
                         (def.minLength, def.maxLength) = (0.0, length);
@@ -109,7 +105,6 @@ impl Joint {
                     def.base = base(def.base);
                     b2CreateWeldJoint(world.id(), &def)
                 }
-                _ => return Err(UNKNOWN_JOINT),
             }
         }))
     }

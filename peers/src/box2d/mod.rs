@@ -241,7 +241,8 @@ impl Engine for Box2d {
         if self.setup.observed {
             self.crowding.changed(change);
         }
-        self.resolve(handle).ok_or(STALE)?.change(change)
+        self.resolve(handle).ok_or(STALE)?.change(change);
+        Ok(())
     }
 
     fn step(&mut self, _: Option<&mut dyn Profiler>) -> Result<u32, EngineError> {

@@ -19,10 +19,16 @@ fn b2_filter(filter: QueryFilter) -> b2QueryFilter {
 
 /// The body of a living shape, unless the query does not see it.
 fn seen(shape: b2ShapeId, filter: QueryFilter) -> Option<Handle> {
+    let QueryFilter {
+        exclude,
+        sensors,
+        // Box2D has gone by it already.
+        mask: _,
+    } = filter;
     // SAFETY: Box2D has just found the shape.
     let (is_sensor, body) =
         unsafe { (b2Shape_IsSensor(shape), body_handle(b2Shape_GetBody(shape))) };
-    ((filter.sensors || !is_sensor) && filter.exclude != Some(body)).then_some(body)
+    ((sensors || !is_sensor) && exclude != Some(body)).then_some(body)
 }
 
 fn proxy(points: impl Iterator<Item = Vec2>, radius: f32) -> b2ShapeProxy {

@@ -6,7 +6,7 @@ use physlab_scenarios::engine::{Geometry, Pose, Shape, Vec2};
 
 use super::convert::{b2_transform, b2_vec, pose, vec2};
 use crate::overlap::ConvexShape;
-use crate::setup::{UNKNOWN_SHAPE, half_extents};
+use crate::setup::half_extents;
 
 /// Box2D's linear slop, in metres.
 const SLOP: f32 = 0.005;
@@ -46,7 +46,6 @@ impl B2Geometry {
             Geometry::RoundedPolygon { vertices, radius } => {
                 Self::Polygon(polygon(vertices, radius, pose)?)
             }
-            _ => return Err(UNKNOWN_SHAPE),
         })
     }
 

@@ -2,14 +2,15 @@
 
 use physlab_scenarios::EngineError;
 use physlab_scenarios::engine::{
-    BodyDef, BodyKind, Compound, Figure, Geometry, Mass, Pose, Settings, Shape, Vec2,
+    BodyDef, BodyKind, Compound, Figure, Geometry, Mass, MassProperties, Pose, Settings, Shape,
+    Vec2,
 };
 use rapier2d::parry::shape::PolylineFlags;
 use rapier2d::prelude as rp;
 
 use super::convert::{rp_pose, rp_rotation, vector};
 use super::filter::ShapeFilter;
-use crate::setup::{MassData, Setup, Surface, UNKNOWN_SHAPE, convex_pieces, half_extents};
+use crate::setup::{Setup, Surface, convex_pieces, half_extents};
 
 /// In a body's `user_data`: its mass is its own, and its colliders have none.
 const OWNS_MASS: u128 = 1;
@@ -39,7 +40,7 @@ impl BodyFactory {
         def: &BodyDef,
     ) -> Result<rp::RigidBodyHandle, EngineError> {
         if !self.setup.collides() {
-            return Ok(self.insert_bare(world, def, MassData::of(def)));
+            return Ok(self.insert_bare(world, def, MassProperties::of(def)));
         }
         let shape = self.shape(&def.shape)?;
         let collider = self.collider(shape, def, Surface::of(def))?;
@@ -47,10 +48,10 @@ impl BodyFactory {
             _ if def.kind != BodyKind::Dynamic => collider,
             // Rapier gives a segment no mass, and leaves the rounding out of a polygon's.
             _ if def.shape.vertices().len() == 2 || def.shape.rounding() > 0.0 => {
-                collider.mass_properties(mass_properties(MassData::of(def)))
+                collider.mass_properties(mass_properties(MassProperties::of(def)))
             }
             Mass::Density(density) => collider.density(density),
-            _ => collider.mass(MassData::of(def).mass),
+            Mass::Total(mass) => collider.mass(mass),
         };
         Ok(world.insert(self.body(def), collider).0)
     }
@@ -61,7 +62,7 @@ impl BodyFactory {
         def: &BodyDef,
         compound: &Compound,
     ) -> Result<rp::RigidBodyHandle, EngineError> {
-        let body = self.insert_bare(world, def, MassData::of_compound(def, compound)?);
+        let body = self.insert_bare(world, def, compound.mass(def)?);
         if !self.setup.collides() {
             return Ok(body);
         }
@@ -92,7 +93,7 @@ impl BodyFactory {
         &self,
         world: &mut rp::PhysicsWorld,
         def: &BodyDef,
-        mass: MassData,
+        mass: MassProperties,
     ) -> rp::RigidBodyHandle {
         let mut builder = self.body(def).user_data(OWNS_MASS);
         if def.kind == BodyKind::Dynamic {
@@ -104,27 +105,54 @@ impl BodyFactory {
     }
 
     fn body(&self, body: &BodyDef) -> rp::RigidBodyBuilder {
-        let builder = match body.kind {
+        let BodyDef {
+            kind,
+            position,
+            rotation,
+            velocity,
+            spin,
+            linear_damping,
+            angular_damping,
+            fixed_rotation,
+            gravity_scale,
+            asleep,
+            bullet,
+            // These are in the shapes.
+            shape: _,
+            friction: _,
+            restitution: _,
+            filter: _,
+            sensor: _,
+            collision_group: _,
+            // These are in the mass properties.
+            mass: _,
+            center: _,
+            inertia: _,
+            // Only physlab's engine has these.
+            extra_iterations: _,
+            user: _,
+        } = *body;
+        let builder = match kind {
             BodyKind::Static => rp::RigidBodyBuilder::fixed(),
             BodyKind::Kinematic => rp::RigidBodyBuilder::kinematic_velocity_based(),
             BodyKind::Dynamic => rp::RigidBodyBuilder::dynamic()
-                .linear_damping(self.damping(body.linear_damping))
-                .angular_damping(self.damping(body.angular_damping)),
+                .linear_damping(self.damping(linear_damping))
+                .angular_damping(self.damping(angular_damping)),
         };
         let mut builder = builder
             .pose(rp::Pose::from_parts(
-                vector(body.position),
-                rp_rotation(body.rotation),
+                vector(position),
+                rp_rotation(rotation),
             ))
             .can_sleep(self.setup.settings.sleep)
-            .sleeping(body.asleep && self.setup.settings.sleep)
-            .gravity_scale(body.gravity_scale)
-            .ccd_enabled(body.bullet)
+            .sleeping(asleep && self.setup.settings.sleep)
+            .gravity_scale(gravity_scale)
+            .ccd_enabled(bullet)
             .allow_fast_rotation(true);
-        if body.kind != BodyKind::Static {
-            builder = builder.linvel(vector(body.velocity)).angvel(body.spin);
+        if kind != BodyKind::Static {
+            builder = builder.linvel(vector(velocity)).angvel(spin);
         }
-        if body.fixed_rotation {
+        if fixed_rotation {
             builder = builder.lock_rotations().angvel(0.0);
         }
         builder
@@ -215,7 +243,6 @@ pub(super) fn shared_shape(shape: &Shape) -> Result<rp::SharedShape, EngineError
                 })
             }),
         },
-        _ => return Err(UNKNOWN_SHAPE),
     };
     shared.ok_or(EngineError::Unsupported("it cannot make so thin a polygon"))
 }
@@ -237,14 +264,8 @@ fn polyline(points: &[Vec2], pose: Pose, closed: bool, two_sided: bool) -> rp::S
     ))
 }
 
-fn mass_properties(
-    MassData {
-        mass,
-        center,
-        inertia,
-    }: MassData,
-) -> rp::MassProperties {
-    rp::MassProperties::new(vector(center), mass, inertia)
+fn mass_properties(own: MassProperties) -> rp::MassProperties {
+    rp::MassProperties::new(vector(own.center), own.mass, own.inertia)
 }
 
 pub(super) fn set_mass(body: &mut rp::RigidBody, colliders: &mut rp::ColliderSet, mass: f32) {

@@ -5,13 +5,12 @@
 
 use std::f32::consts::TAU;
 
-use physlab_scenarios::EngineError;
 use physlab_scenarios::engine::{JointDef, JointHandle, JointKind, Motor, Spring, Vec2};
 use rapier2d::prelude::{self as rp, JointAxesMask as Axes, JointAxis};
 
 use super::convert::{rp_pose, vec2};
 use crate::frames::joint_frames;
-use crate::setup::{UNKNOWN_JOINT, joint_handle, joint_slot_and_generation};
+use crate::setup::{joint_handle, joint_slot_and_generation};
 
 /// Set in `user_data` above the second joint's handle.
 const HAS_SECOND: u128 = 1 << 64;
@@ -45,25 +44,28 @@ pub(super) fn insert(
     world: &mut rp::PhysicsWorld,
     bodies: [rp::RigidBodyHandle; 2],
     def: &JointDef,
-) -> Result<JointHandle, EngineError> {
-    let (locked, axis) = match def.kind {
-        JointKind::Revolute => (Axes::LOCKED_REVOLUTE_AXES, JointAxis::AngX),
-        JointKind::Prismatic { .. } => (Axes::LOCKED_PRISMATIC_AXES, JointAxis::LinX),
-        JointKind::Wheel { .. } => (Axes::LOCKED_PIN_SLOT_AXES, JointAxis::LinX),
-        JointKind::Distance { .. } | JointKind::Rope { .. } => (Axes::empty(), JointAxis::LinX),
-        JointKind::Weld => (Axes::LOCKED_FIXED_AXES, JointAxis::AngX),
-        _ => return Err(UNKNOWN_JOINT),
-    };
-    let mut joint = rp::GenericJoint::new(locked);
-    [joint.local_frame1, joint.local_frame2] = joint_frames(def).map(rp_pose);
-    joint.contacts_enabled = def.collide;
-    let (mut limits, mut spring) = (def.limits, def.spring);
-    match def.kind {
+) -> JointHandle {
+    let JointDef {
+        kind,
+        mut limits,
+        mut spring,
+        motor,
+        collide,
+        // These are in the frames.
+        anchor_a: _,
+        anchor_b: _,
+        reference: _,
+    } = *def;
+    let (locked, coupled, axis) = match kind {
+        JointKind::Revolute => (Axes::LOCKED_REVOLUTE_AXES, false, JointAxis::AngX),
+        JointKind::Prismatic { axis: _ } => (Axes::LOCKED_PRISMATIC_AXES, false, JointAxis::LinX),
+        JointKind::Wheel { axis: _ } => (Axes::LOCKED_PIN_SLOT_AXES, false, JointAxis::LinX),
+        JointKind::Weld => (Axes::LOCKED_FIXED_AXES, false, JointAxis::AngX),
         JointKind::Rope { length } => {
-            (joint.coupled_axes, limits) = (Axes::LIN_AXES, Some((0.0, length)))
+            limits = Some((0.0, length));
+            (Axes::empty(), true, JointAxis::LinX)
         }
         JointKind::Distance { length } => {
-            joint.coupled_axes = Axes::LIN_AXES;
             // Rapier has no rod, so that is a spring with the stiffness of Box2D's joints.
             let rod = Spring {
                 hz: 0.25 * substep_rate(world),
@@ -71,9 +73,13 @@ pub(super) fn insert(
                 target: 0.0,
             };
             spring.get_or_insert(rod).target += length;
+            (Axes::empty(), true, JointAxis::LinX)
         }
-        _ => {}
-    }
+    };
+    let mut joint = rp::GenericJoint::new(locked);
+    [joint.local_frame1, joint.local_frame2] = joint_frames(def).map(rp_pose);
+    joint.contacts_enabled = collide;
+    joint.coupled_axes.set(Axes::LIN_AXES, coupled);
     if let Some((low, high)) = limits {
         joint.set_limits(axis, [low, high]);
     }
@@ -88,10 +94,10 @@ pub(super) fn insert(
         joint.set_motor_position(axis, target, omega * omega, 2.0 * damping * omega);
     }
     let handle = add(world, bodies, joint);
-    if let Some(motor) = def.motor {
+    if let Some(motor) = motor {
         put_motor(world, handle, motor, false);
     }
-    Ok(handle)
+    handle
 }
 
 pub(super) fn remove(world: &mut rp::PhysicsWorld, joint: JointHandle) -> Option<()> {

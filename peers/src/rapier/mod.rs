@@ -22,10 +22,10 @@ use self::bodies::{BodyFactory, set_mass};
 use self::contacts::EventLog;
 use self::convert::{body_handle, pose, rp_handle, rp_rotation, vec2, vector};
 use self::filter::{GroupHooks, ShapeFilter};
-use self::state::SavedState;
+use self::state::{Pending, SavedState};
 use crate::build_flags::BuildFlags;
 use crate::crowding::CrowdingCheck;
-use crate::setup::{STALE, Setup, UNKNOWN_CHANGE};
+use crate::setup::{STALE, Setup};
 
 /// A Rapier world. It cannot tell its own [`memory`](Engine::memory): count that at the allocator.
 ///
@@ -35,10 +35,7 @@ pub struct Rapier {
     world: rp::PhysicsWorld,
     setup: Setup,
     factory: BodyFactory,
-    /// The bodies with a force on them, which Rapier would go on applying in later steps.
-    pushed: Vec<rp::RigidBodyHandle>,
-    /// In a world with queries: the bodies that were made or moved since its tree last saw them.
-    unindexed: Option<Vec<rp::RigidBodyHandle>>,
+    pending: Pending,
     /// The fixed body that stands for the world in joints, once one has needed it.
     ground: Option<rp::RigidBodyHandle>,
     /// Held from a checkpoint to its restoring, when steps report nothing.
@@ -67,8 +64,7 @@ impl Rapier {
             world,
             setup,
             factory: BodyFactory::new(setup, substeps),
-            pushed: Vec::new(),
-            unindexed: None,
+            pending: Pending::default(),
             ground: None,
             saved: None,
             events: EventLog::default(),
@@ -91,7 +87,7 @@ impl Rapier {
         if let Some(shape) = shape.filter(|_| self.setup.observed && self.setup.collides()) {
             self.crowding.inserted(def, shape);
         }
-        if let Some(unindexed) = &mut self.unindexed {
+        if let Some(unindexed) = &mut self.pending.unindexed {
             unindexed.push(body);
         }
         body_handle(body)
@@ -108,7 +104,7 @@ impl Rapier {
         } else {
             self.world.step_with_events(&GroupHooks, &());
         }
-        self.unindexed.iter_mut().for_each(Vec::clear);
+        self.pending.unindexed.iter_mut().for_each(Vec::clear);
         match self.world.quarantine().bodies().first() {
             Some(&body) => Err(EngineError::NotFinite(body_handle(body))),
             None => Ok(()),
@@ -180,7 +176,7 @@ impl Engine for Rapier {
             Change::Force { force, torque } => {
                 body.add_force(vector(force), true);
                 body.add_torque(torque, true);
-                self.pushed.push(rp_handle(handle));
+                self.pending.pushed.push(rp_handle(handle));
             }
             Change::Impulse { impulse, angular } => {
                 body.apply_impulse(vector(impulse), true);
@@ -190,7 +186,7 @@ impl Engine for Rapier {
                 let position = position.map_or(body.translation(), vector);
                 let rotation = rotation.map_or(*body.rotation(), rp_rotation);
                 body.set_position(rp::Pose::from_parts(position, rotation), true);
-                if let Some(unindexed) = &mut self.unindexed {
+                if let Some(unindexed) = &mut self.pending.unindexed {
                     unindexed.push(rp_handle(handle));
                 }
             }
@@ -208,7 +204,6 @@ impl Engine for Rapier {
                 }
                 body.wake_up(true);
             }
-            _ => return Err(UNKNOWN_CHANGE),
         }
         Ok(())
     }
@@ -218,7 +213,7 @@ impl Engine for Rapier {
         if self.is_reporting() {
             self.events.lock().merged.finish_step();
         }
-        for handle in self.pushed.drain(..) {
+        for handle in self.pending.pushed.drain(..) {
             if let Some(body) = self.world.bodies.get_mut(handle) {
                 body.reset_forces(false);
                 body.reset_torques(false);
@@ -268,7 +263,10 @@ impl Engine for Rapier {
     }
 
     fn expect_queries(&mut self, _: usize) {
-        queries::index(&mut self.world, self.unindexed.get_or_insert_default());
+        queries::index(
+            &mut self.world,
+            self.pending.unindexed.get_or_insert_default(),
+        );
     }
 
     fn cast(&self, from: Vec2, to: Vec2, radius: f32, filter: QueryFilter) -> Option<f32> {
@@ -290,7 +288,7 @@ impl Engine for Rapier {
             None => *(self.ground)
                 .get_or_insert_with(|| self.world.insert_body(rp::RigidBodyBuilder::fixed())),
         };
-        joints::insert(&mut self.world, [a, rp_handle(b)], def)
+        Ok(joints::insert(&mut self.world, [a, rp_handle(b)], def))
     }
 
     fn remove_joint(&mut self, joint: JointHandle) -> Result<(), EngineError> {
@@ -310,14 +308,14 @@ impl Engine for Rapier {
     }
 
     fn checkpoint(&mut self, _: &mut Checkpoint) -> Result<(), EngineError> {
-        self.saved = Some(SavedState::of(self));
+        self.saved = Some(SavedState::of(&self.world, &self.pending));
         Ok(())
     }
 
     fn restore(&mut self, _: &Checkpoint) -> Result<(), EngineError> {
         let saved = self.saved.take();
         saved
-            .map(|saved| saved.restore(self))
+            .map(|saved| saved.restore(&mut self.world, &mut self.pending))
             .ok_or(EngineError::Rejected("it has no checkpoint to go back to"))
     }
 

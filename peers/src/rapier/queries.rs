@@ -28,11 +28,16 @@ pub(super) fn index(world: &mut rp::PhysicsWorld, bodies: &mut Vec<rp::RigidBody
 }
 
 fn sees(filter: QueryFilter, collider: &rp::Collider) -> bool {
+    let QueryFilter {
+        mask,
+        exclude,
+        sensors,
+    } = filter;
     let own = ShapeFilter::of(collider).filter;
-    own.layer & filter.mask != 0
+    own.layer & mask != 0
         && own.mask != 0
-        && (filter.sensors || !collider.is_sensor())
-        && filter.exclude.is_none_or(|body| body != owner(collider))
+        && (sensors || !collider.is_sensor())
+        && exclude.is_none_or(|body| body != owner(collider))
 }
 
 /// A ray, or with a radius a circle, that moves by its direction.

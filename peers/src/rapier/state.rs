@@ -2,7 +2,14 @@
 
 use rapier2d::prelude as rp;
 
-use super::Rapier;
+/// What the adapter still has to do for some bodies.
+#[derive(Clone, Default)]
+pub(super) struct Pending {
+    /// The bodies with a force on them, which Rapier would go on applying in later steps.
+    pub pushed: Vec<rp::RigidBodyHandle>,
+    /// In a world with queries: the bodies that were made or moved since its tree last saw them.
+    pub unindexed: Option<Vec<rp::RigidBodyHandle>>,
+}
 
 pub(super) struct SavedState {
     islands: rp::IslandManager,
@@ -12,13 +19,11 @@ pub(super) struct SavedState {
     colliders: rp::ColliderSet,
     joints: rp::ImpulseJointSet,
     ccd_solver: rp::CCDSolver,
-    pushed: Vec<rp::RigidBodyHandle>,
-    unindexed: Option<Vec<rp::RigidBodyHandle>>,
+    pending: Pending,
 }
 
 impl SavedState {
-    pub fn of(rapier: &Rapier) -> Self {
-        let world = &rapier.world;
+    pub fn of(world: &rp::PhysicsWorld, pending: &Pending) -> Self {
         Self {
             islands: world.islands.clone(),
             broad_phase: world.broad_phase.clone(),
@@ -27,13 +32,11 @@ impl SavedState {
             colliders: world.colliders.clone(),
             joints: world.impulse_joints.clone(),
             ccd_solver: world.ccd_solver.clone(),
-            pushed: rapier.pushed.clone(),
-            unindexed: rapier.unindexed.clone(),
+            pending: pending.clone(),
         }
     }
 
-    pub fn restore(self, rapier: &mut Rapier) {
-        let world = &mut rapier.world;
+    pub fn restore(self, world: &mut rp::PhysicsWorld, pending: &mut Pending) {
         world.islands = self.islands;
         world.broad_phase = self.broad_phase;
         world.narrow_phase = self.narrow_phase;
@@ -41,6 +44,6 @@ impl SavedState {
         world.colliders = self.colliders;
         world.impulse_joints = self.joints;
         world.ccd_solver = self.ccd_solver;
-        (rapier.pushed, rapier.unindexed) = (self.pushed, self.unindexed);
+        *pending = self.pending;
     }
 }

@@ -32,7 +32,11 @@ pub fn scenario(fields: &str) -> Scenario {
 }
 
 pub fn setup(scenario: &Scenario) -> Setup {
-    Setup::new(*scenario.program.settings())
+    Setup {
+        settings: *scenario.program.settings(),
+        threads: 1,
+        observed: true,
+    }
 }
 
 /// Plays to the end, and holds that every check passes.
