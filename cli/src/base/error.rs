@@ -1,7 +1,8 @@
 //! How a command ends.
 
-use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use itertools::Itertools;
 
 /// The exit status. Of two, the greater outranks the other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,15 +21,18 @@ pub enum Exit {
 }
 
 /// Why a whole command stops.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub enum Error {
     /// Bad usage or bad input: the cause, and the remedy if there is one.
     Usage(String),
     /// Mistakes in scenario files.
+    #[error("{}", .0.iter().format(""))]
     Scenario(Vec<physlab_scenarios::Diagnostic>),
     /// The machine or the device failed: the cause, and the remedy if there is one.
     Machine(String),
     /// The user asked to stop.
+    #[error("interrupted")]
     Interrupted,
 }
 
@@ -38,16 +42,6 @@ impl Error {
             Self::Usage(_) | Self::Scenario(_) => Exit::Usage,
             Self::Machine(_) => Exit::Machine,
             Self::Interrupted => Exit::Interrupted,
-        }
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Usage(text) | Self::Machine(text) => f.write_str(text),
-            Self::Scenario(mistakes) => mistakes.iter().try_for_each(|mistake| mistake.fmt(f)),
-            Self::Interrupted => f.write_str("interrupted"),
         }
     }
 }
@@ -75,7 +69,8 @@ impl From<physlab_reports::ReadError> for Error {
 }
 
 /// Why one case stops. The sweep goes on, and the text becomes the case's `note`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
 pub enum CaseError {
     /// The engine or the target cannot express it.
     Skipped(String),
@@ -92,6 +87,7 @@ pub enum CaseError {
     /// A fault of the machine or the device, or a limit reached while running.
     Broken(String),
     /// The user asked to stop. The case is dropped, and so is the rest of the sweep.
+    #[error("interrupted")]
     Interrupted,
 }
 
@@ -115,19 +111,6 @@ impl CaseError {
             Self::Diverged(_) => Exit::Failed,
             Self::OutOfMemory(_) | Self::Broken(_) => Exit::Machine,
             Self::Interrupted => Exit::Interrupted,
-        }
-    }
-}
-
-impl fmt::Display for CaseError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Skipped(text)
-            | Self::TooBig(text)
-            | Self::Diverged(text)
-            | Self::OutOfMemory(text)
-            | Self::Broken(text) => f.write_str(text),
-            Self::Interrupted => f.write_str("interrupted"),
         }
     }
 }

@@ -19,6 +19,12 @@ pub struct Terminal {
 }
 
 impl Terminal {
+    /// For work that a command does on the side.
+    pub const QUIET: Self = Self {
+        quiet: true,
+        json: false,
+    };
+
     /// Prints a command's result: as JSON under `--json`, else as text unless under `--quiet`.
     ///
     /// The text may hold colours, so the user's words in it must have gone through [`plain`].

@@ -1,29 +1,28 @@
 //! Lays text out for a terminal.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 
+use indexmap::IndexMap;
 use physlab_reports::words;
 
 use super::terminal::plain;
 
 /// Each distinct message once, in order, with the ids of its cases in a few words.
-pub fn by_message<'a, M: Clone + Eq + Hash>(
+pub fn by_message<'a, M: Eq + Hash>(
     messages: impl Iterator<Item = (M, &'a str)>,
 ) -> Vec<(M, String)> {
-    let mut places = HashMap::new();
-    let mut groups: Vec<(M, Vec<&str>)> = Vec::new();
-    for (message, id) in messages {
-        let place = *places.entry(message.clone()).or_insert(groups.len());
-        if place == groups.len() {
-            groups.push((message, Vec::new()));
-        }
-        groups[place].1.push(id);
+    let groups = groups(messages).into_iter();
+    let listed = groups.map(|(message, ids)| (message, plain(&words::list(ids, 1))));
+    listed.collect()
+}
+
+/// The values of each key, with the keys in the order in which they first come.
+pub fn groups<K: Eq + Hash, V>(pairs: impl Iterator<Item = (K, V)>) -> IndexMap<K, Vec<V>> {
+    let mut groups = IndexMap::<K, Vec<V>>::new();
+    for (key, value) in pairs {
+        groups.entry(key).or_default().push(value);
     }
     groups
-        .into_iter()
-        .map(|(message, ids)| (message, plain(&words::list(ids, 1))))
-        .collect()
 }
 
 /// Indented lines with their cells in columns. The cells must already be safe for a terminal.

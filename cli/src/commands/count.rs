@@ -3,11 +3,10 @@
 use clap::Args;
 use physlab_reports::Hash;
 
-use super::ab::worker::load;
 use crate::base::error::{Error, Exit};
 use crate::base::terminal::{self, Terminal};
-use crate::runner::Engines;
-use crate::runner::valgrind::{Job, Marks, OUTCOME};
+use crate::runner::valgrind::{Marks, OUTCOME};
+use crate::runner::{Engines, Job, Runners};
 
 /// What `--target valgrind` starts for each case
 #[derive(Debug, Args)]
@@ -24,7 +23,7 @@ pub fn run(_: &WorkerArgs, engines: &Engines, _: Terminal) -> Result<Exit, Error
 fn play(engines: &Engines) -> Result<Hash, String> {
     let job: Job = serde_json::from_reader(std::io::stdin().lock())
         .map_err(|error| format!("the job is not understood: {error}"))?;
-    let (case, mut runners) = load(&job.name, &job.text, &job.flags, job.layout, engines)?;
+    let (case, mut runners) = job.load(|sweep| Runners::new(engines, sweep))?;
     let played = runners.get(&case.axes).play_marked(&case, Marks::start());
     played.map_err(|error| error.to_string())
 }

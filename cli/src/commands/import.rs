@@ -10,6 +10,7 @@ use serde_json::json;
 
 use crate::base::error::{Error, Exit};
 use crate::base::terminal::{self, Terminal, plain};
+use crate::output::file::refuse_to_replace;
 use crate::runner::Engines;
 
 /// Turn a Tiled map or a R.U.B.E. scene into a scenario
@@ -48,7 +49,9 @@ pub fn run(args: &ImportArgs, _: &Engines, terminal: Terminal) -> Result<Exit, E
 
     let beside = || Path::new(args.file.file_name().unwrap_or_default()).with_extension("ron");
     let out = args.out.clone().unwrap_or_else(beside);
-    check_place(&out, args)?;
+    let is_foreign = || !args.force && !is_ours(&out);
+    let foreign = || is_foreign().then_some("has been edited, or is not from an import");
+    refuse_to_replace(&out, (&args.file, "the file to import"), foreign)?;
     physlab_reports::write_atomically(&out, imported.scenario.as_bytes())?;
 
     imported.losses.iter().for_each(terminal::warn);
@@ -68,23 +71,9 @@ pub fn run(args: &ImportArgs, _: &Engines, terminal: Terminal) -> Result<Exit, E
     Ok(Exit::Held)
 }
 
-/// Refuses to replace anybody's work.
-fn check_place(out: &Path, args: &ImportArgs) -> Result<(), Error> {
-    let Ok(existing) = out.metadata() else {
-        return Ok(());
-    };
-    let is_ours = || {
-        existing.len() <= FILE_BYTES as u64
-            && fs::read_to_string(out).is_ok_and(|text| physlab_import::is_unedited(&text))
-    };
-    let fault = if !existing.is_file() {
-        "is not a file; give --out the name of one"
-    } else if out.canonicalize().ok() == args.file.canonicalize().ok() {
-        "is the file to import; give --out another name"
-    } else if args.force || is_ours() {
-        return Ok(());
-    } else {
-        "has been edited, or is not from an import; give --out another name, or replace it with --force"
-    };
-    Err(Error::Usage(format!("`{}` {fault}", out.display())))
+fn is_ours(path: &Path) -> bool {
+    let is_small = path
+        .metadata()
+        .is_ok_and(|it| it.len() <= FILE_BYTES as u64);
+    is_small && fs::read_to_string(path).is_ok_and(|text| physlab_import::is_unedited(&text))
 }

@@ -5,7 +5,6 @@ mod adapter;
 mod builtins;
 mod check;
 mod compare;
-mod completions;
 mod conform;
 mod count;
 #[cfg(feature = "device")]
@@ -21,10 +20,10 @@ mod report;
 mod run;
 mod view;
 
-use clap::{Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::base::error::{Error, Exit};
-use crate::base::terminal::Terminal;
+use crate::base::terminal::{self, Terminal};
 use crate::runner::Engines;
 
 const EXAMPLES: &str = "\
@@ -92,5 +91,22 @@ commands! {
     Devices(devices::DevicesArgs) => devices::run,
     #[cfg(feature = "device")]
     Firmware(firmware::FirmwareArgs) => firmware::run,
-    Completions(completions::CompletionsArgs) => completions::run,
+    Completions(CompletionsArgs) => completions,
+}
+
+/// Print a completion script for a shell
+#[derive(Debug, Args)]
+#[command(after_help = "Example:\n  source <(physlab completions bash)")]
+pub struct CompletionsArgs {
+    /// The shell
+    #[arg(ignore_case = true)]
+    shell: clap_complete::Shell,
+}
+
+fn completions(args: &CompletionsArgs, _: &Engines, _: Terminal) -> Result<Exit, Error> {
+    // Into a buffer, since the generator panics when a write fails.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "physlab", &mut script);
+    terminal::print(&String::from_utf8_lossy(&script))?;
+    Ok(Exit::Held)
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use physlab_reports::compare::Options;
-use physlab_reports::{Baseline, Existing, Run};
+use physlab_reports::{Baseline, Run};
 
 use crate::base::error::{Error, Exit};
 use crate::base::terminal::{self, Terminal};
@@ -63,14 +63,7 @@ pub fn run(args: &ReportArgs, _: &Engines, terminal: Terminal) -> Result<Exit, E
         .filter(|_| !in_place || args.baseline.is_some());
     to_copy.map(|base| base.check_place(out)).transpose()?;
     if !in_place {
-        run.write(
-            out,
-            if args.force {
-                Existing::Replace
-            } else {
-                Existing::Refuse
-            },
-        )?;
+        run.write(out, folder::existing(args.force))?;
     }
     folder::draw(out, &run, baseline.as_ref())?;
     to_copy.map(|base| base.clone().save(out)).transpose()?;

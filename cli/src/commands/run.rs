@@ -12,7 +12,8 @@ use crate::base::error::{Error, Exit};
 use crate::base::interrupt;
 use crate::base::terminal::{self, Terminal, plain};
 use crate::machine;
-use crate::output::{folder, json, table};
+use crate::output::folder::{self, FolderArgs};
+use crate::output::{json, table};
 use crate::plan::values::{self, between};
 use crate::plan::{self, Case, Record, Target, sources};
 use crate::runner::{Detail, Engines, Runners, SweepArgs};
@@ -36,7 +37,7 @@ pub struct RunArgs {
     #[arg(value_name = "SCENARIO")]
     scenarios: Vec<PathBuf>,
     #[command(flatten)]
-    pub sweep: SweepArgs,
+    sweep: SweepArgs,
     /// Timed repeats of each case [default: 10, as few as 3 for a slow case, 1 on an emulator]
     #[arg(long, value_name = "N", help_heading = "Measuring", value_parser = between::<u32>(1, MAX_SAMPLES))]
     samples: Option<u32>,
@@ -54,15 +55,8 @@ pub struct RunArgs {
         help_heading = "Big sweeps"
     )]
     resume: bool,
-    /// What `history` and the report call the run [default: the commit of the repository here]
-    #[arg(long, value_name = "TEXT", help_heading = "Output", value_parser = values::label)]
-    label: Option<String>,
-    /// The folder to write [default: a new one under physlab-out/]
-    #[arg(long, value_name = "DIR", help_heading = "Output")]
-    out: Option<PathBuf>,
-    /// Write into a folder that is not empty, replacing only physlab's own files
-    #[arg(long, help_heading = "Output")]
-    force: bool,
+    #[command(flatten)]
+    folder: FolderArgs,
     /// Write the contact points of the last step to contacts.csv
     #[arg(long, help_heading = "Output")]
     contacts: bool,
@@ -87,7 +81,7 @@ pub fn run(args: &RunArgs, engines: &Engines, terminal: Terminal) -> Result<Exit
 
     plan::refuse_huge_result(&cases, args.full)?;
     interrupt::watch();
-    let out = args.out.clone().map_or_else(folder::fresh, Ok)?;
+    let out = args.folder.out.clone().map_or_else(folder::fresh, Ok)?;
     let mut writer = open(&out, args, &cases)?;
     plan::warnings(&cases).iter().for_each(terminal::warn);
     // The report holds only bare integration against the bandwidth, so other runs save the time.
@@ -149,12 +143,11 @@ fn open(out: &Path, args: &RunArgs, cases: &[Case]) -> Result<RunWriter, Error> 
     let mut info = sweep::run_info(cases);
     info.shard = args.shard;
     let begun = saved.as_ref().map(|run| run.info.label.clone());
-    info.label = (args.label.clone().or(begun)).unwrap_or_else(machine::commit_here);
+    info.label = (args.folder.label.clone().or(begun)).unwrap_or_else(machine::commit_here);
     info.notes = plan::warnings(cases);
-    let existing = match (args.resume, args.force) {
-        (true, _) => Existing::Resume,
-        (_, true) => Existing::Replace,
-        _ => Existing::Refuse,
+    let existing = match args.resume {
+        true => Existing::Resume,
+        false => folder::existing(args.folder.force),
     };
     if let Some(saved) = &saved {
         refuse_other_length(out, saved, cases)?;

@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 
 use physlab_reports::Cache;
 
+use super::program::answer;
+
 type Line = [u64; 8];
 
 /// The buffer is this many times the largest cache, within these bounds.
@@ -41,14 +43,8 @@ fn sysfs_caches(folder: &Path) -> Vec<Cache> {
 
 fn sysctl_caches() -> Vec<Cache> {
     let cache = |(level, name)| {
-        let output = std::process::Command::new("sysctl")
-            .args(["-n", name])
-            .output()
-            .ok()?;
-        Some(Cache {
-            level,
-            bytes: parse_size(&String::from_utf8_lossy(&output.stdout))?,
-        })
+        let bytes = parse_size(&answer("sysctl", &["-n", name])?)?;
+        Some(Cache { level, bytes })
     };
     let names = [
         (1, "hw.l1dcachesize"),

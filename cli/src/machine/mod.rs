@@ -1,12 +1,14 @@
 //! Which build ran on which machine: the contents of `run.json`.
 
 mod memory;
+mod program;
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use physlab_reports::{Machine, RunInfo};
 
 pub use self::memory::{bandwidth, caches};
+use self::program::answer;
 
 /// What `--version` prints after the name.
 pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (", env!("PHYSLAB_COMMIT"), ")");
@@ -28,14 +30,7 @@ pub fn run_info() -> RunInfo {
 
 /// The commit of the repository that this process was started in, or nothing outside one.
 pub fn commit_here() -> String {
-    let mut git = std::process::Command::new("git");
-    let output = git
-        .args(["rev-parse", "--short=12", "--verify", "HEAD"])
-        .output();
-    let text = output
-        .ok()
-        .and_then(|output| String::from_utf8(output.stdout).ok());
-    text.unwrap_or_default().trim().to_owned()
+    answer("git", &["rev-parse", "--short=12", "--verify", "HEAD"]).unwrap_or_default()
 }
 
 fn machine() -> Machine {
@@ -51,16 +46,7 @@ fn machine() -> Machine {
 fn cpu_model() -> Option<String> {
     match std::env::consts::OS {
         "windows" => std::env::var("PROCESSOR_IDENTIFIER").ok(),
-        "macos" => {
-            let mut sysctl = std::process::Command::new("sysctl");
-            let output = sysctl.args(["-n", "machdep.cpu.brand_string"]).output();
-            Some(
-                String::from_utf8(output.ok()?.stdout)
-                    .ok()?
-                    .trim()
-                    .to_owned(),
-            )
-        }
+        "macos" => answer("sysctl", &["-n", "machdep.cpu.brand_string"]),
         _ => {
             let text = std::fs::read_to_string("/proc/cpuinfo").ok()?;
             let mut fields = text.lines().filter_map(|line| line.split_once(':'));

@@ -1,7 +1,5 @@
 //! Files that are written for other tools.
 
-use std::fs::OpenOptions;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -101,13 +99,7 @@ fn write(path: &Path, text: &str) -> Result<(), Error> {
     }
     if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
         // A pipe, a device or a link is written to; renaming a file over it would destroy it.
-        let file = OpenOptions::new()
-            .write(true)
-            .create(true)
-            .truncate(true)
-            .open(path);
-        let written = file.and_then(|mut file| file.write_all(text.as_bytes()));
-        return written
+        return std::fs::write(path, text)
             .map_err(|cause| Error::Machine(format!("cannot write {}: {cause}", path.display())));
     }
     Ok(physlab_reports::write_atomically(path, text.as_bytes())?)

@@ -4,12 +4,35 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use physlab_reports::{Baseline, Run};
+use clap::Args;
+use physlab_reports::{Baseline, Existing, Run};
 
 use crate::base::error::Error;
 use crate::base::terminal;
+use crate::plan::values;
 
 const PARENT: &str = "physlab-out";
+
+#[derive(Debug, Args)]
+pub struct FolderArgs {
+    /// What `history` and the report call the run [default: the commit of the repository here]
+    #[arg(long, value_name = "TEXT", help_heading = "Output", value_parser = values::label)]
+    pub label: Option<String>,
+    /// The folder to write [default: a new one under physlab-out/]
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    pub out: Option<PathBuf>,
+    /// Write into a folder that is not empty, replacing only physlab's own files
+    #[arg(long, help_heading = "Output")]
+    pub force: bool,
+}
+
+/// What becomes of a folder that is not empty, with or without `--force`.
+pub fn existing(force: bool) -> Existing {
+    match force {
+        true => Existing::Replace,
+        false => Existing::Refuse,
+    }
+}
 
 /// Makes the next `physlab-out/run-NNN`. Runs that start together each get their own.
 pub fn fresh() -> Result<PathBuf, Error> {
@@ -19,18 +42,9 @@ pub fn fresh() -> Result<PathBuf, Error> {
         ))
     };
     fs::create_dir_all(PARENT).map_err(failed)?;
-    let number_of = |entry: fs::DirEntry| -> Option<u32> {
-        entry
-            .file_name()
-            .to_str()?
-            .strip_prefix("run-")?
-            .parse()
-            .ok()
-    };
-    let taken = fs::read_dir(PARENT)
-        .map_err(failed)?
-        .flatten()
-        .filter_map(number_of);
+    let entries = fs::read_dir(PARENT).map_err(failed)?.flatten();
+    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+    let taken = names.filter_map(|name| name.strip_prefix("run-")?.parse::<u32>().ok());
     let mut number = u64::from(taken.max().unwrap_or(0));
     loop {
         number += 1;

@@ -1,6 +1,7 @@
 //! Results as they leave the program: on the terminal, as JSON, and as files.
 
 pub mod exports;
+pub mod file;
 pub mod folder;
 pub mod json;
 pub mod table;

@@ -1,12 +1,13 @@
 //! The result of a run as it is shown on a terminal.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
+use itertools::Itertools;
 use physlab_reports::words::{self, Quantity, count, counted};
 use physlab_reports::{CheckRow, Run, Status, Summary, Unit, stats};
 
 use crate::base::terminal::{Colour, plain};
-use crate::base::text::{by_message, columns};
+use crate::base::text::{by_message, columns, groups};
 use crate::plan::{AXES, Axis, OWN_ENGINE, Record};
 
 /// One table for each scenario, set of parameters and seed.
@@ -16,7 +17,7 @@ pub fn render(run: &Run) -> String {
         .iter()
         .map(|(_, case)| &*case.id)
         .collect();
-    let tables = scenes(run).into_iter().map(|cases| {
+    let mut tables = scenes(run).into_iter().map(|cases| {
         let cases = &cases[..];
         let agree = !cases.iter().any(|case| disagreeing.contains(&*case.id));
         let (heading, rows, verdict) =
@@ -27,32 +28,17 @@ pub fn render(run: &Run) -> String {
             .collect();
         format!("{heading}\n{rows}{verdict}{failures}")
     });
-    tables.collect::<Vec<_>>().join("\n")
+    tables.join("\n")
 }
 
 /// The cases of each table, target by target. Merging can leave them apart, or on several machines.
 fn scenes(run: &Run) -> Vec<Vec<&Record>> {
-    let mut places = HashMap::new();
-    let mut scenes: Vec<Vec<&Record>> = Vec::new();
-    for case in &run.cases {
-        let Summary {
-            scenario,
-            params,
-            seed,
-            steps,
-            ..
-        } = &case.summary;
-        let scene = (
-            scenario,
-            params,
-            seed,
-            steps,
-            run.machine_of(case).to_string(),
-        );
-        let place = *places.entry(scene).or_insert(scenes.len());
-        scenes.resize_with(places.len(), Vec::new);
-        scenes[place].push(case);
-    }
+    let keyed = run.cases.iter().map(|case| {
+        let (row, machine) = (&case.summary, run.machine_of(case).to_string());
+        let scene = (&row.scenario, &row.params, row.seed, row.steps, machine);
+        (scene, case)
+    });
+    let mut scenes: Vec<_> = groups(keyed).into_values().collect();
     for cases in &mut scenes {
         cases.sort_by_key(|case| &case.summary.target);
     }

@@ -14,7 +14,7 @@ const MAX_PAYLOAD: u64 = 65_536;
 #[command(next_help_heading = "Axes")]
 pub struct AxisArgs {
     /// Memory layouts, or .ron files that declare one [default: aos,soa,hybrid]
-    #[arg(long, value_delimiter = ',', value_parser = values::LayoutOrFile)]
+    #[arg(long, value_delimiter = ',', value_parser = values::LayoutOrFile(values::layouts()))]
     pub layout: Vec<Expanded<Layout>>,
     /// SIMD widths; `all` is all that this CPU has [default: auto]
     #[arg(long, value_delimiter = ',', value_parser = values::widths())]

@@ -8,7 +8,7 @@ use physlab_reports::words::counted;
 use serde_json::Value;
 
 use super::args::AxisArgs;
-use super::case::Case;
+use super::case::{Case, Record, spell_params};
 use super::point::{Axes, Cache, OWN_ENGINE, Target, broadphase_name, solver_name};
 
 const DEFAULT_LAYOUTS: [Layout; 3] = [Layout::AOS, Layout::SOA, Layout::HYBRID];
@@ -174,6 +174,22 @@ impl Axis {
             Value::Null => String::new(),
             number => number.to_string(),
         }
+    }
+}
+
+impl Case {
+    /// A record with what is known before the case is played.
+    pub fn record(&self) -> Record {
+        let mut record = Record::default();
+        record.id = self.id.clone();
+        let summary = &mut record.summary;
+        summary.scenario = self.file.name().to_owned();
+        summary.params = spell_params(&self.scenario.params).join(" ");
+        AXES.iter().for_each(|axis| (axis.save)(self, summary));
+        summary.bodies = self.program().initial_bodies().into();
+        summary.hz = Some(self.program().settings().hz.into());
+        summary.steps = self.steps().into();
+        record
     }
 }
 

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use physlab_engine::BroadPhase;
 use physlab_scenarios::{Program, Scenario, ScenarioFile};
 
-use super::axes::AXES;
 use super::point::Axes;
 
 /// What a case showed: its rows of every table.
@@ -42,20 +41,6 @@ impl Case {
         Arc::ptr_eq(&self.file, &other.file)
             && self.scenario.params == other.scenario.params
             && self.scenario.seed == other.scenario.seed
-    }
-
-    /// A record with what is known before the case is played.
-    pub fn record(&self) -> Record {
-        let mut record = Record::default();
-        record.id = self.id.clone();
-        let summary = &mut record.summary;
-        summary.scenario = self.file.name().to_owned();
-        summary.params = spell_params(&self.scenario.params).join(" ");
-        AXES.iter().for_each(|axis| (axis.save)(self, summary));
-        summary.bodies = self.program().initial_bodies().into();
-        summary.hz = Some(self.program().settings().hz.into());
-        summary.steps = self.steps().into();
-        record
     }
 }
 

@@ -2,8 +2,24 @@
 
 use physlab_reports::words::count;
 
-use super::MAX_CASES;
-use super::values::{Expanded, between};
+pub(super) const MAX_CASES: u64 = 100_000;
+
+/// What one word of `--layout` or `--simd` stands for: `all` is several values.
+#[derive(Clone, Debug)]
+pub struct Expanded<T>(pub Vec<T>);
+
+/// A parser for a whole number within bounds.
+pub fn between<T: TryFrom<u64>>(
+    least: u64,
+    most: u64,
+) -> impl Fn(&str) -> Result<T, String> + Clone {
+    move |text| {
+        (text.trim().replace('_', "").parse().ok())
+            .filter(|number| (least..=most).contains(number))
+            .and_then(|number| T::try_from(number).ok())
+            .ok_or_else(|| format!("expected a whole number from {least} to {most}"))
+    }
+}
 
 /// One `--set NAME=V1,V2`.
 #[derive(Clone, Debug, PartialEq)]

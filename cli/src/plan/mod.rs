@@ -13,6 +13,7 @@ pub mod values;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use physlab_engine::Simd;
 use physlab_reports::Shard;
 use physlab_reports::words::{Quantity, count};
@@ -21,11 +22,10 @@ use physlab_scenarios::{Overrides, Scenario, ScenarioFile};
 pub use self::args::AxisArgs;
 pub use self::axes::{AXES, Axis};
 pub use self::case::{Case, Record, spell_params};
+use self::lists::{Assignment, MAX_CASES};
 pub use self::point::{Axes, Cache, OWN_ENGINE, Target};
-use self::values::Assignment;
 use crate::base::error::{Error, suggestion};
 
-const MAX_CASES: u64 = 100_000;
 /// The payloads of all the bodies of one world.
 const MAX_PAYLOAD_BYTES: u64 = 8 << 30;
 /// The rows of `steps.csv` in one run, all of which are held until the report is drawn.
@@ -56,7 +56,9 @@ pub fn cases(
 ) -> Result<Vec<Case>, Error> {
     declared::refuse_shared_names(sweep.layout.iter().flat_map(|word| &word.0))?;
     let swept = swept_params(files, &sweep.set)?;
-    let scenes = files.iter().map(|file| scene_count(file, &swept));
+    let scenes = files
+        .iter()
+        .map(|file| scene_count(&own_params(file, &swept)));
     let scenes = scenes.fold(0, u64::saturating_add);
     let mut points = points(sweep, backends, scenes)?;
     for axes in &mut points {
@@ -70,8 +72,10 @@ pub fn cases(
             sweep,
             backends,
         };
-        let planned = (combinations(file, &swept).iter())
-            .try_for_each(|params| planner.add_scene(params, &points, &mut cases));
+        let mut scenes = own_params(file, &swept)
+            .into_iter()
+            .multi_cartesian_product();
+        let planned = scenes.try_for_each(|params| planner.add_scene(&params, &points, &mut cases));
         match planned {
             Err(Error::Scenario(more)) => mistakes.extend(more),
             other => other?,
@@ -112,12 +116,11 @@ pub fn refuse_huge_result(cases: &[Case], full: bool) -> Result<(), Error> {
 
 /// What the reader had to say about the cases, such as what `--steps` cut off, each once.
 pub fn warnings(cases: &[Case]) -> Vec<String> {
-    let mut seen = HashSet::new();
     let all = cases.iter().flat_map(|case| {
         let warnings = case.scenario.warnings.iter();
         warnings.map(|warning| format!("{}: {warning}", case.file.name()))
     });
-    all.filter(|warning| seen.insert(warning.clone())).collect()
+    all.unique().collect()
 }
 
 /// The values of an axis: those given, or else its default.
@@ -223,38 +226,17 @@ fn swept_params<'a>(
     Ok(swept)
 }
 
-fn scene_count(file: &ScenarioFile, swept: &BTreeMap<&str, Vec<f64>>) -> u64 {
-    let lists = file
-        .params()
-        .iter()
-        .filter_map(|(name, _)| swept.get(name.as_str()));
-    lists.fold(1, |product, values| {
-        product.saturating_mul(values.len() as u64)
-    })
-}
-
-/// Every combination of the swept parameters that the file has.
-fn combinations(file: &ScenarioFile, swept: &BTreeMap<&str, Vec<f64>>) -> Vec<Params> {
-    let mut combinations = vec![Vec::new()];
-    for (name, values) in swept {
-        if file.params().iter().any(|(own, _)| own == name) {
-            combinations = multiply(combinations, values, |params: &mut Params, value| {
-                params.push((name.to_string(), value));
-            });
-        }
-    }
-    combinations
-}
-
-fn multiply<P: Clone, V: Clone>(points: Vec<P>, values: &[V], set: impl Fn(&mut P, V)) -> Vec<P> {
-    let each = |point: &P, value: &V| {
-        let mut point = point.clone();
-        set(&mut point, value.clone());
-        point
-    };
-    (points.iter())
-        .flat_map(|point| values.iter().map(|value| each(point, value)))
+/// The values of each swept parameter that the file has.
+fn own_params(file: &ScenarioFile, swept: &BTreeMap<&str, Vec<f64>>) -> Vec<Params> {
+    let is_own = |name: &str| file.params().iter().any(|(own, _)| own == name);
+    let own = swept.iter().filter(|(name, _)| is_own(name));
+    own.map(|(name, values)| values.iter().map(|it| (name.to_string(), *it)).collect())
         .collect()
+}
+
+fn scene_count(params: &[Params]) -> u64 {
+    let lengths = params.iter().map(|values| values.len() as u64);
+    lengths.fold(1, u64::saturating_mul)
 }
 
 /// The product of the axes, unless that makes too many cases of `scenes` scenes.
@@ -282,10 +264,7 @@ fn refuse_missing_width(simd: Option<Simd>) -> Result<(), Error> {
     Err(Error::Usage(format!(
         "--simd {}: this CPU has only {}",
         missing.name(),
-        available
-            .map(|simd| simd.name())
-            .collect::<Vec<_>>()
-            .join(", ")
+        available.map(|simd| simd.name()).join(", ")
     )))
 }
 

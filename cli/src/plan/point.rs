@@ -113,7 +113,6 @@ pub fn broadphase_name(broadphase: BroadPhase) -> &'static str {
         BroadPhase::Tree => "tree",
         BroadPhase::Rebuild => "rebuild",
         BroadPhase::Off => "off",
-        other => unreachable!("{other:?} has no name on the command line"),
     }
 }
 
@@ -124,6 +123,5 @@ pub fn solver_name(solver: Solver) -> String {
             velocity_iterations,
             position_iterations,
         } => format!("impulse:{velocity_iterations}:{position_iterations}"),
-        other => unreachable!("{other:?} has no name on the command line"),
     }
 }

@@ -9,7 +9,7 @@ use physlab_reports::Shard;
 use physlab_scenarios::{Diagnostic, LayoutFile};
 
 use super::device::Device;
-pub use super::lists::{Assignment, assignment, seeds};
+pub use super::lists::{Assignment, Expanded, assignment, between, seeds};
 use super::point::{BROADPHASES, Cache, Target, broadphase_name};
 use super::{declared, sources};
 
@@ -40,10 +40,6 @@ impl<T: Clone + Send + Sync + 'static> TypedValueParser for OneOf<T> {
     }
 }
 
-/// What one word of `--layout` or `--simd` stands for: `all` is several values.
-#[derive(Clone, Debug)]
-pub struct Expanded<T>(pub Vec<T>);
-
 pub fn layouts() -> OneOf<Expanded<Layout>> {
     let each = Layout::ALL.map(|layout| (layout.name(), Expanded(vec![layout])));
     let all = ("all", Expanded(Layout::ALL.to_vec()));
@@ -52,7 +48,7 @@ pub fn layouts() -> OneOf<Expanded<Layout>> {
 
 /// A parser for what [`layouts`] takes, or the path of a file that declares a layout.
 #[derive(Clone)]
-pub struct LayoutOrFile;
+pub struct LayoutOrFile(pub OneOf<Expanded<Layout>>);
 
 impl TypedValueParser for LayoutOrFile {
     type Value = Expanded<Layout>;
@@ -68,7 +64,7 @@ impl TypedValueParser for LayoutOrFile {
             return Ok(Expanded(vec![layout]));
         }
         if !sources::is_ron(text.trim().as_ref()) {
-            return layouts().parse_ref(command, arg, value);
+            return self.0.parse_ref(command, arg, value);
         }
         // clap puts its own `error: ` in front.
         let drawn = |mistake: Diagnostic| mistake.render(false).replacen("error: ", "", 1);
@@ -80,12 +76,7 @@ impl TypedValueParser for LayoutOrFile {
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(
-            layouts()
-                .0
-                .into_iter()
-                .map(|(name, _)| PossibleValue::new(name)),
-        ))
+        self.0.possible_values()
     }
 }
 
@@ -152,19 +143,6 @@ pub fn solver(text: &str) -> Result<Solver, String> {
             "expected `soft:SUBSTEPS` or `impulse:VELOCITY:POSITION`, as in `soft:4` or `impulse:8:3`"
                 .to_owned(),
         ),
-    }
-}
-
-/// A parser for a whole number within bounds.
-pub fn between<T: TryFrom<u64>>(
-    least: u64,
-    most: u64,
-) -> impl Fn(&str) -> Result<T, String> + Clone {
-    move |text| {
-        (text.trim().replace('_', "").parse().ok())
-            .filter(|number| (least..=most).contains(number))
-            .and_then(|number| T::try_from(number).ok())
-            .ok_or_else(|| format!("expected a whole number from {least} to {most}"))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use clap::Args;
+use physlab_engine::Layout;
 
 use crate::plan::{AxisArgs, Case, Target, values};
 
@@ -19,6 +20,14 @@ pub struct SweepArgs {
 }
 
 impl SweepArgs {
+    /// For a command that times nothing: every layout gives the same bits, so one speaks for all.
+    pub fn untimed(engines: &[String]) -> Self {
+        let mut sweep = Self::default();
+        sweep.axes.engine = engines.to_vec();
+        sweep.axes.layout = vec![values::Expanded(vec![Layout::HYBRID])];
+        sweep
+    }
+
     /// The flags of `run` that make just this case of its scenario, in any build.
     pub fn flags_for(&self, case: &Case) -> Vec<String> {
         let mut flags = case.axes.flags();

@@ -7,6 +7,7 @@ pub mod device;
 mod engines;
 pub mod footprint;
 mod host;
+mod job;
 pub mod library;
 mod notes;
 #[cfg(feature = "peers-base")]
@@ -20,6 +21,7 @@ use physlab_reports::{BodyRow, Hash};
 pub use self::adapter::{Adapter, Setup};
 pub use self::args::SweepArgs;
 pub use self::engines::Engines;
+pub use self::job::Job;
 pub use self::notes::{Notes, Severity};
 pub use self::runners::Runners;
 use crate::base::error::CaseError;

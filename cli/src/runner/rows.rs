@@ -64,7 +64,6 @@ pub fn event(scenario: &Scenario, event: &EventRecord) -> EventRow {
         EventKind::TouchEnd => "touch_end",
         EventKind::SensorBegin => "sensor_begin",
         EventKind::SensorEnd => "sensor_end",
-        _ => "other",
     }
     .to_owned();
     row.a = scenario.describe(event.a);

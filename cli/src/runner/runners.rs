@@ -23,11 +23,7 @@ struct Entry {
 impl Runners {
     /// Makes a runner for each engine and target of the sweep. An unknown one is bad usage.
     pub fn new(engines: &Engines, sweep: &SweepArgs) -> Result<Self, Error> {
-        let terminal = Terminal {
-            quiet: true,
-            json: false,
-        };
-        Self::reporting_to(terminal, engines, sweep)
+        Self::reporting_to(Terminal::QUIET, engines, sweep)
     }
 
     /// The same, with runners that say when they build or flash firmware.

@@ -10,36 +10,29 @@ struct Crate {
     folder: &'static str,
     /// Each may use only those before it.
     layers: &'static str,
-    /// A file, and the later layer that it uses all the same.
-    exceptions: &'static [(&'static str, &'static str)],
 }
 
 const CRATES: [Crate; 5] = [
     Crate {
         folder: "engine",
         layers: "base geometry bodies settings collision contacts joints broadphase solver world",
-        exceptions: &[],
     },
     Crate {
         folder: "scenarios",
         layers: "random limits optional wire adapter program play observe read builtin known_answers",
-        exceptions: &[],
     },
     Crate {
         folder: "reports",
         layers: "error stats replay table run words compare history export plots study findings \
                  document render folder",
-        exceptions: &[],
     },
     Crate {
         folder: "import",
         layers: "error limits files geometry losses shapes level boxes write options rube tmx",
-        exceptions: &[],
     },
     Crate {
         folder: "cli",
         layers: "base machine plan runner sweep output commands lab",
-        exceptions: &[],
     },
 ];
 
@@ -72,19 +65,9 @@ fn upward_uses(src: &Path, layers: &[&str]) -> BTreeSet<(String, String)> {
 #[test]
 fn each_folder_uses_only_those_before_it() {
     let mut faults = Vec::new();
-    for Crate {
-        folder,
-        layers,
-        exceptions,
-    } in CRATES
-    {
+    for Crate { folder, layers } in CRATES {
         let src = in_project(folder).join("src");
-        let mut uses = upward_uses(&src, &layers.split(' ').collect::<Vec<_>>());
-        for (file, layer) in exceptions {
-            if !uses.remove(&(file.to_string(), layer.to_string())) {
-                faults.push(format!("{folder}: {file} needs no exception"));
-            }
-        }
+        let uses = upward_uses(&src, &layers.split(' ').collect::<Vec<_>>());
         faults.extend(
             uses.iter()
                 .map(|(file, layer)| format!("{folder}: {file} uses {layer}")),

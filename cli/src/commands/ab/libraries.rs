@@ -38,10 +38,10 @@ impl Libraries {
     /// The request, with the path of a library in place of its engine's name.
     pub fn locate(&self, request: &Request) -> Request {
         let mut request = request.clone();
-        if let Request::Load { flags, .. } = &mut request {
+        if let Request::Load { job, .. } = &mut request {
             for (name, path) in &self.0 {
                 let by_name = format!("--engine={name}");
-                let named = flags.iter_mut().filter(|flag| **flag == by_name);
+                let named = job.flags.iter_mut().filter(|flag| **flag == by_name);
                 named.for_each(|flag| *flag = format!("--engine={path}"));
             }
         }

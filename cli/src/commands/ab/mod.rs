@@ -1,5 +1,6 @@
 //! `physlab ab`: the regression gate on two builds, which take turns so that noise hits both.
 
+mod args;
 mod duel;
 mod libraries;
 mod observation;
@@ -9,57 +10,18 @@ mod session;
 mod stalls;
 pub mod worker;
 
-use std::path::PathBuf;
-use std::time::Duration;
-
-use clap::Args;
 use physlab_reports::compare::{CompareError, compare};
-use physlab_reports::{Baseline, Existing, draw_compared, write_report};
+use physlab_reports::{Baseline, draw_compared, write_report};
 
+pub use self::args::AbArgs;
 use super::run::{NOTHING_RAN, all_skipped};
 use crate::base::error::{Error, Exit};
 use crate::base::interrupt;
 use crate::base::terminal::{self, Terminal};
-use crate::output::folder;
-use crate::output::verdict::{self, GateArgs};
+use crate::output::{folder, verdict};
 use crate::plan::{self, sources, values};
-use crate::runner::{Engines, Runners, SweepArgs};
+use crate::runner::{Engines, Runners};
 use session::Session;
-
-const EXAMPLES: &str = "\
-This build is the new one. Its run and the report go into --out, and the base build's run into `base` there.
-
-Examples:
-  physlab ab ./physlab-main
-  physlab ab ./libbase.so --engine ./libmine.so
-  physlab ab ./physlab-main scenes/ --layout soa --budget 60 --markdown summary.md";
-
-/// The regression gate on two builds, interleaved, for noisy machines
-#[derive(Debug, Args)]
-#[command(after_help = EXAMPLES)]
-pub struct AbArgs {
-    /// The physlab to compare this one with, or an earlier build of the library that --engine names
-    base_exe: PathBuf,
-    /// Files, folders or built-in names [default: free-fall pyramid churn]
-    #[arg(value_name = "SCENARIO")]
-    scenarios: Vec<PathBuf>,
-    #[command(flatten)]
-    sweep: SweepArgs,
-    /// Stop sampling after this long, once each case has enough pairs to fail the gate
-    #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = values::seconds, help_heading = "Measuring")]
-    budget: Duration,
-    #[command(flatten)]
-    gate: GateArgs,
-    /// What `history` and the report call the new run [default: the commit of the repository here]
-    #[arg(long, value_name = "TEXT", help_heading = "Output", value_parser = values::label)]
-    label: Option<String>,
-    /// The folder to write [default: a new one under physlab-out/]
-    #[arg(long, value_name = "DIR", help_heading = "Output")]
-    out: Option<PathBuf>,
-    /// Write into a folder that is not empty, replacing only physlab's own files
-    #[arg(long, help_heading = "Output")]
-    force: bool,
-}
 
 pub fn run(args: &AbArgs, engines: &Engines, terminal: Terminal) -> Result<Exit, Error> {
     let scenarios = sources::load(&args.scenarios)?;
@@ -82,16 +44,11 @@ pub fn run(args: &AbArgs, engines: &Engines, terminal: Terminal) -> Result<Exit,
     }
     let exports = args
         .gate
-        .exports(args.out.as_deref().as_slice(), terminal)?;
-    let out = args.out.clone().map_or_else(folder::fresh, Ok)?;
-    let existing = if args.force {
-        Existing::Replace
-    } else {
-        Existing::Refuse
-    };
+        .exports(args.folder.out.as_deref().as_slice(), terminal)?;
+    let out = args.folder.out.clone().map_or_else(folder::fresh, Ok)?;
 
     interrupt::watch();
-    let mut session = Session::open(args, libraries, &out, &cases, existing)?;
+    let mut session = Session::open(args, libraries, &out, &cases)?;
     let played = session.play(&cases, &options, terminal);
     let [base, new] = session.close()?;
     Baseline::record_paired(&out, &options)?;

@@ -8,20 +8,16 @@ use super::protocol::{Request, VERSION};
 use super::remote::Build;
 use crate::base::error::{CaseError, Error};
 use crate::plan::{Case, Record, Target};
-use crate::runner::SweepArgs;
+use crate::runner::{Job, SweepArgs};
 use crate::sweep::agreement;
 
 /// A build is silent while it compiles firmware. It watches the device's own silence itself.
 const FIRMWARE_TIME: Duration = Duration::from_secs(600);
 
-/// Both builds play this build's text, so that an edited built-in is still the same work for both.
 pub fn load_request(case: &Case, sweep: &SweepArgs) -> Request {
     Request::Load {
         version: VERSION,
-        name: case.file.name().to_owned(),
-        text: case.file.standalone().into_owned(),
-        flags: sweep.flags_for(case),
-        layout: case.layout_text(),
+        job: Job::new(case, sweep),
     }
 }
 

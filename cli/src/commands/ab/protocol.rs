@@ -7,7 +7,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::plan::declared::LayoutText;
+use crate::runner::Job;
 
 pub const VERSION: u32 = 1;
 
@@ -20,15 +20,11 @@ pub const PULSE: &str = "physlab-pulse\n";
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum Request {
-    /// Chooses the case: a scenario, and the flags of `run` that make one case of it.
+    /// Chooses the case.
     Load {
         version: u32,
-        name: String,
-        text: String,
-        flags: Vec<String>,
-        /// The declared layout that the flags name.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        layout: Option<LayoutText>,
+        #[serde(flatten)]
+        job: Job,
     },
     /// Measures the case as `run` does, and saves it as a run in the worker's folder.
     Observe {

@@ -15,6 +15,7 @@ use super::remote::Build;
 use crate::base::error::{Error, Exit};
 use crate::base::terminal::{self, Terminal};
 use crate::machine;
+use crate::output::folder;
 use crate::plan::{self, Case};
 use crate::sweep;
 
@@ -41,7 +42,6 @@ impl<'a> Session<'a> {
         libraries: [Libraries; 2],
         out: &Path,
         cases: &[Case],
-        existing: Existing,
     ) -> Result<Self, Error> {
         let own_exe = std::env::current_exe().map_err(|cause| {
             Error::Machine(format!("cannot find this program's own file: {cause}"))
@@ -57,6 +57,7 @@ impl<'a> Session<'a> {
         let mut info = sweep::run_info(cases);
         info.pairing = Some(Hash(RandomState::new().hash_one(info.started)));
         info.notes = plan::warnings(cases);
+        let existing = folder::existing(args.folder.force);
         if existing == Existing::Replace {
             check_place(&out.join("base"), &info, false)?;
             sweep::check_optional_tables(out, cases)?;
@@ -67,7 +68,11 @@ impl<'a> Session<'a> {
             }
         }
         let mut new = RunWriter::create(out, info.clone(), existing)?;
-        new.info_mut().label = args.label.clone().unwrap_or_else(machine::commit_here);
+        new.info_mut().label = args
+            .folder
+            .label
+            .clone()
+            .unwrap_or_else(machine::commit_here);
         // Until the base build has described itself.
         for field in [&mut info.version, &mut info.commit, &mut info.compiler] {
             "unknown".clone_into(field);

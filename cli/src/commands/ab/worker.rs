@@ -7,17 +7,14 @@ use std::sync::{Arc, Barrier};
 use std::thread;
 use std::time::Duration;
 
-use clap::{Args, Parser};
+use clap::Args;
 use physlab_reports::{Existing, Run};
-use physlab_scenarios::ScenarioFile;
 
 use super::protocol::{self, Reply, Request, VERSION};
 use crate::base::error::{CaseError, Error, Exit};
 use crate::base::interrupt;
 use crate::base::terminal::{self, Terminal};
-use crate::commands::{Cli, Command};
-use crate::plan::declared::LayoutText;
-use crate::plan::{self, Case, Target};
+use crate::plan::{Case, Target};
 use crate::runner::{Detail, Engines, Runner, Runners};
 use crate::sweep::{self, Measurement};
 
@@ -38,19 +35,10 @@ pub fn run(args: &WorkerArgs, engines: &Engines, _: Terminal) -> Result<Exit, Er
     let mut loaded = None;
     while let Some(request) = receive() {
         let outcome = request.and_then(|request| match (request, &mut loaded) {
-            (
-                Request::Load {
-                    version: VERSION,
-                    name,
-                    text,
-                    flags,
-                    layout,
-                },
-                loaded,
-            ) => {
+            (Request::Load { version, job }, loaded) if version == VERSION => {
                 *loaded = None;
-                *loaded =
-                    Some(load(&name, &text, &flags, layout, engines).map_err(CaseError::Skipped)?);
+                let case = job.load(|sweep| Runners::new(engines, sweep));
+                *loaded = Some(case.map_err(CaseError::Skipped)?);
                 Ok(Reply::Done)
             }
             (Request::Observe { replay, pulse_ms }, Some((case, runners))) => {
@@ -114,45 +102,6 @@ fn receive() -> Option<Result<Request, CaseError>> {
         request
             .map_err(|error| CaseError::Broken(format!("the request is not understood: {error}"))),
     )
-}
-
-pub fn load(
-    name: &str,
-    text: &str,
-    flags: &[String],
-    layout: Option<LayoutText>,
-    engines: &Engines,
-) -> Result<(Case, Runners), String> {
-    let first_line = |error: &dyn ToString| {
-        let text = error.to_string();
-        text.lines()
-            .next()
-            .unwrap_or_default()
-            .trim_start_matches("error: ")
-            .to_owned()
-    };
-    layout.map(LayoutText::declare).transpose()?;
-    let words = ["physlab", "run"]
-        .into_iter()
-        .chain(flags.iter().map(String::as_str));
-    let Command::Run(args) = Cli::try_parse_from(words)
-        .map_err(|error| first_line(&error))?
-        .command
-    else {
-        unreachable!("the words start with `run`");
-    };
-    let sweep = args.sweep;
-    let file = ScenarioFile::parse(&format!("{name}.ron"), text.as_bytes())
-        .map_err(|error| first_line(&error))?;
-    let runners = Runners::new(engines, &sweep).map_err(|error| first_line(&error))?;
-    let cases = plan::cases(&[Arc::new(file)], &sweep.axes, &runners);
-    match <[Case; 1]>::try_from(cases.map_err(|error| first_line(&error))?) {
-        Ok([case]) => Ok((case, runners)),
-        Err(cases) => Err(format!(
-            "the flags make {} cases in this build, not one",
-            cases.len()
-        )),
-    }
 }
 
 /// A case that stops is saved too, and the reply says why it stopped.

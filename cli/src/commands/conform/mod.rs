@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::Args;
-use physlab_engine::Layout;
+use itertools::Itertools;
+use physlab_reports::RunWriter;
 use physlab_reports::words::counted;
-use physlab_reports::{Existing, RunWriter};
 use physlab_scenarios::known_answers::{self, KnownAnswer};
 
 use self::verdict::{Status, Verdict};
@@ -18,8 +18,7 @@ use crate::base::interrupt;
 use crate::base::terminal::{self, Terminal};
 use crate::output::exports::Exports;
 use crate::output::folder;
-use crate::plan::values::{self, Expanded};
-use crate::plan::{self, Case};
+use crate::plan::{self, Case, values};
 use crate::runner::{Detail, Engines, Runners, SweepArgs};
 use crate::sweep::{self, Measurement, Sweep};
 
@@ -68,10 +67,7 @@ pub fn run(args: &ConformArgs, engines: &Engines, terminal: Terminal) -> Result<
         .try_for_each(|name| refuse_unknown(name))?;
     let chosen = |scene: &&KnownAnswer| args.only.is_empty() || is_named(scene, &args.only);
     let scenes: Vec<_> = known_answers::ALL.iter().filter(chosen).collect();
-    let mut sweep = SweepArgs::default();
-    sweep.axes.engine = args.engine.clone();
-    // Every layout gives the same bits, so one speaks for all.
-    sweep.axes.layout = vec![Expanded(vec![Layout::HYBRID])];
+    let sweep = SweepArgs::untimed(&args.engine);
     let mut runners = Runners::new(engines, &sweep)?;
     let files: Vec<_> = scenes.iter().map(|scene| Arc::new(scene.file())).collect();
     let cases = plan::cases(&files, &sweep.axes, &runners)?;
@@ -130,14 +126,10 @@ fn refuse_unknown(name: &str) -> Result<(), Error> {
     if known().any(|known| known == name) {
         return Ok(());
     }
-    let mut features: Vec<_> = known_answers::ALL
-        .iter()
-        .map(|scene| scene.feature)
-        .collect();
-    features.dedup();
+    let features = known_answers::ALL.iter().map(|scene| scene.feature);
     Err(Error::Usage(format!(
         "`{name}` is no known-answer scene and no feature (the features are {}){}",
-        features.join(", "),
+        features.dedup().join(", "),
         suggestion(name, known())
     )))
 }
@@ -157,11 +149,7 @@ fn save_failures(
         return Ok(None);
     }
     let out = args.out.clone().map_or_else(folder::fresh, Ok)?;
-    let existing = if args.force {
-        Existing::Replace
-    } else {
-        Existing::Refuse
-    };
+    let existing = folder::existing(args.force);
     let mut writer = RunWriter::create(&out, sweep::run_info(&cases), existing)?;
     let sweep = Sweep {
         runners,
@@ -169,13 +157,7 @@ fn save_failures(
         detail: Detail::default(),
         samples: Some(1),
     };
-    sweep.play(
-        &cases,
-        Terminal {
-            quiet: true,
-            json: false,
-        },
-    )?;
+    sweep.play(&cases, Terminal::QUIET)?;
     folder::draw(&out, &writer.finish()?, None)?;
     Ok((!cases.is_empty()).then(|| out.join("report.html")))
 }
@@ -207,15 +189,11 @@ fn conclude(args: &ConformArgs, verdicts: &[Verdict], terminal: Terminal) -> Exi
             .iter()
             .for_each(|verdict| terminal::error(output::line(verdict)));
     }
-    let mut features: Vec<_> = counting
-        .iter()
-        .map(|verdict| verdict.scene.feature)
-        .collect();
-    features.dedup();
+    let features = counting.iter().map(|verdict| verdict.scene.feature);
     terminal::error(format!(
         "{} failed, in {}",
         counted(counting.len(), "scene"),
-        features.join(", ")
+        features.dedup().join(", ")
     ));
     Exit::Failed
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
 use physlab_reports::export::{escape_markdown, escape_xml};
 use physlab_reports::words::counted;
 use serde_json::{Value, json};
@@ -107,19 +108,10 @@ fn unsupported(verdicts: &[Verdict]) -> Vec<String> {
     let skipped = verdicts
         .iter()
         .filter(|verdict| verdict.status == Status::Unsupported);
-    let mut reasons: Vec<_> = skipped
-        .map(|verdict| (verdict.engine(), &verdict.reason))
-        .collect();
-    reasons.sort();
-    let line = |same: &[(&str, &String)]| {
-        format!(
-            "{}, {}: {}",
-            same[0].0,
-            counted(same.len(), "scene"),
-            same[0].1
-        )
-    };
-    reasons.chunk_by(PartialEq::eq).map(line).collect()
+    let reasons = skipped.map(|verdict| (verdict.engine(), &verdict.reason));
+    let counts = reasons.sorted().dedup_with_count();
+    let line = |(count, (engine, why))| format!("{engine}, {}: {why}", counted(count, "scene"));
+    counts.map(line).collect()
 }
 
 pub fn text(verdicts: &[Verdict]) -> String {

@@ -5,10 +5,12 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use physlab_reports::{View, safe_file_name, write_atomically};
+use serde_json::json;
 
 use super::ViewArgs;
 use crate::base::error::Error;
-use crate::base::terminal;
+use crate::base::terminal::{self, Terminal, plain};
+use crate::output::file::refuse_to_replace;
 
 pub struct Page {
     pub path: PathBuf,
@@ -27,27 +29,11 @@ impl Page {
         let default = || Path::new("physlab-out").join(safe_file_name(&stem) + ".html");
         let path = args.out.clone().unwrap_or_else(default);
         let version_script = path.with_added_extension("watch.js");
-        for path in [Some(&path), args.watch.then_some(&version_script)]
-            .into_iter()
-            .flatten()
-        {
-            let fault = match path.canonicalize() {
-                Err(_) => continue,
-                Ok(found) if !found.is_file() => "is not a file; give --out the name of one",
-                Ok(found)
-                    if args
-                        .scenario
-                        .canonicalize()
-                        .is_ok_and(|scenario| scenario == found) =>
-                {
-                    "is the scenario; give --out another name"
-                }
-                Ok(found) if args.force || is_ours(&found) => continue,
-                Ok(_) => {
-                    "was not written by `physlab view`; give --out another name, or replace it with --force"
-                }
-            };
-            return Err(Error::Usage(format!("`{}` {fault}", path.display())));
+        let script = args.watch.then_some(&version_script);
+        for path in [&path].into_iter().chain(script) {
+            let is_foreign = || !args.force && !is_ours(path);
+            let foreign = || is_foreign().then_some("was not written by `physlab view`");
+            refuse_to_replace(path, (&args.scenario, "the scenario"), foreign)?;
         }
         Ok(Self {
             path,
@@ -64,6 +50,18 @@ impl Page {
             )?;
         }
         Ok(())
+    }
+
+    /// Says where the page is.
+    pub fn announce(&self, view: &View, terminal: Terminal) -> Result<(), Error> {
+        let shown = self.path.to_string_lossy();
+        let cases = view.cases.iter().map(|(_, case)| case);
+        let cases =
+            cases.map(|case| json!({ "case": case.id, "status": case.summary.status.name() }));
+        terminal.result(
+            || format!("wrote {}\n", plain(&shown)),
+            || json!({ "file": shown, "cases": Vec::from_iter(cases) }),
+        )
     }
 
     /// The page is there even if no browser is, so that is only a warning.

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use physlab_reports::View;
 
-use super::{Page, ViewArgs, announce, play};
+use super::{Page, ViewArgs, play};
 use crate::base::error::{Error, Exit};
 use crate::base::interrupt;
 use crate::base::terminal::{self, Terminal};
@@ -80,7 +80,7 @@ fn redraw_until_stopped(
             view.watched = Some((script.to_string(), since.as_micros() as u64));
             page.write(&view)?;
             if view.error.is_none() {
-                announce(page, &view, terminal)?;
+                page.announce(&view, terminal)?;
             }
         }
         if std::mem::take(&mut is_first) {

@@ -200,7 +200,6 @@ fn compound_outline(compound: &Compound) -> Outline {
                 part.line = true;
                 part
             }
-            _ => Part::default(),
         };
         part.sensor = made.sensor;
         part

@@ -10,24 +10,13 @@ mod process;
 use std::collections::HashMap;
 
 use physlab_reports::{BodyRow, Hash, RunInfo, Unit};
-use serde::{Deserialize, Serialize};
 
 use self::dumps::Tally;
 pub use self::marks::Marks;
 pub use self::process::OUTCOME;
-use super::{Detail, Notes, Runner, SweepArgs};
+use super::{Detail, Job, Notes, Runner, SweepArgs};
 use crate::base::error::{CaseError, Error};
-use crate::plan::declared::LayoutText;
 use crate::plan::{Axes, Case, Record, Target};
-
-/// What the counted process reads: a scenario, and the flags of `run` that make one case of it.
-#[derive(Serialize, Deserialize)]
-pub struct Job {
-    pub name: String,
-    pub text: String,
-    pub flags: Vec<String>,
-    pub layout: Option<LayoutText>,
-}
 
 struct ValgrindRunner {
     host: Box<dyn Runner>,
@@ -53,12 +42,7 @@ impl ValgrindRunner {
     fn count(&self, case: &Case) -> Result<(Tally, Hash), CaseError> {
         let mut on_host = case.clone();
         on_host.axes.target = Target::Host;
-        let job = serde_json::to_string(&Job {
-            name: case.file.name().to_owned(),
-            text: case.file.standalone().into_owned(),
-            flags: self.sweep.flags_for(&on_host),
-            layout: case.layout_text(),
-        });
+        let job = serde_json::to_string(&Job::new(&on_host, &self.sweep));
         let (tally, hash) = process::count(job.expect("a job has only plain fields"))?;
         if tally.steps.len() != case.steps() as usize {
             return Err(CaseError::Broken(format!(
