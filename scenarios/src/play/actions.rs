@@ -72,9 +72,11 @@ impl<E: Engine> Player<'_, E> {
     }
 
     fn query(&mut self, query: u32) -> bool {
-        let (query, step) = (&self.program.queries[query as usize], self.steps_done());
-        (self.queries.get_mut())
-            .is_some_and(|queries| queries.run(&mut self.engine, &self.roster, query, step))
+        let step = self.steps_done();
+        self.queries.get_mut().is_some_and(|queries| {
+            let query = &self.program.queries[query as usize];
+            queries.run(&mut self.engine, &self.roster, query, step)
+        })
     }
 
     fn roll_back(&mut self, ahead: u32) -> Result<(), EngineError> {
