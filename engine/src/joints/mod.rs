@@ -242,7 +242,7 @@ impl Joints {
     pub fn bytes(&self) -> usize {
         let records = self.slots.bytes() + self.all.bytes() + self.nodes.bytes();
         let rows = self.pools[0].bytes() + self.pools[1].bytes();
-        records + rows + self.schedule.spans.bytes() + self.keys.bytes()
+        size_of::<Self>() + records + rows + self.schedule.spans.bytes() + self.keys.bytes()
     }
 
     fn row(&self, slot: u32) -> (&Rows, u32) {

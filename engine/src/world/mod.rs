@@ -33,6 +33,7 @@ use crate::contacts::Contacts;
 use crate::joints::Joints;
 use crate::settings::{MAX_ITEMS, Settings};
 use crate::solver::Tuning;
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 pub use checkpoint::Checkpoint;
 pub use platform::Platform;
@@ -49,7 +50,8 @@ pub struct World {
     tuning: Tuning,
     bodies: Bodies,
     contacts: Contacts,
-    joints: Joints,
+    /// Boxed, since a microcontroller's stack holds a few copies of a world while one is made.
+    joints: Box<Joints>,
     finder: PairFinder,
     workers: Workers,
     arranger: arranger::Arranger,
@@ -90,7 +92,7 @@ impl World {
                 settings.contact_margin,
             ),
             contacts: Contacts::new(platform.threads),
-            joints: Joints::new(tuning.substep),
+            joints: Box::new(Joints::new(tuning.substep)),
             finder: PairFinder::new(&settings, platform.threads)?,
             workers: Workers::start(platform.threads)?,
             arranger: Default::default(),
