@@ -119,7 +119,7 @@ typedef struct physlab_settings {
     uint32_t threads;
     bool collisions;              /* If false, nothing collides. */
     bool sleep;
-    bool continuous;
+    bool continuous;              /* Never true without PHYSLAB_CONTINUOUS. */
     bool observed;                /* False in timed runs: collect no events then, but move the same. */
 } physlab_settings;
 

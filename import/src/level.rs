@@ -9,7 +9,8 @@ use crate::shapes::Shape;
 #[derive(Debug, Default)]
 pub struct Level {
     pub settings: Settings,
-    pub continuous: bool,
+    /// `None` where the file has no say, so that any engine plays the level.
+    pub continuous: Option<bool>,
     /// The size of a tile in metres, which sizes what is dropped into the level.
     pub tile: Option<f64>,
     pub bodies: Vec<Body>,

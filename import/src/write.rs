@@ -140,8 +140,10 @@ fn world(level: &Level) -> Option<String> {
     fields
         .unless("gravity", vector(settings.gravity), vector(default.gravity))
         .unless("hz", settings.hz, default.hz)
-        .unless("sleep", settings.sleep, default.sleep)
-        .unless("continuous", level.continuous, false);
+        .unless("sleep", settings.sleep, default.sleep);
+    if let Some(continuous) = level.continuous {
+        fields.0.push(format!("continuous: {continuous}"));
+    }
     (!fields.0.is_empty()).then(|| fields.record())
 }
 

@@ -7,6 +7,8 @@ pub enum Severity {
     Warning,
     /// No cause for worry, so `--quiet` leaves it out.
     Remark,
+    /// A remark that holds for most cases of an engine, so a sweep tells it once.
+    General,
 }
 
 /// The notes of one case, in the order in which they were made.
@@ -20,6 +22,10 @@ impl Notes {
 
     pub fn remark(&mut self, text: impl Into<String>) {
         self.0.push((Severity::Remark, text.into()));
+    }
+
+    pub fn general(&mut self, text: impl Into<String>) {
+        self.0.push((Severity::General, text.into()));
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {

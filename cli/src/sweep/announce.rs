@@ -8,10 +8,11 @@ use crate::base::terminal::{self, Terminal};
 use crate::base::text::by_message;
 use crate::runner::Severity;
 
-/// Remembers which errors one sweep has told already.
+/// Remembers which errors and general notes one sweep has told already.
 #[derive(Default)]
 pub struct Announcer {
     errors: Vec<ToldError>,
+    general: Vec<String>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -40,7 +41,7 @@ impl Announcer {
                 },
                 Status::Skipped => fresh.push((Message::Skipped(note.clone()), id)),
                 _ => {
-                    for severity in [Severity::Warning, Severity::Remark] {
+                    for severity in [Severity::Warning, Severity::Remark, Severity::General] {
                         let line = Some(notes.line(severity)).filter(|line| !line.is_empty());
                         fresh.extend(line.map(|line| (Message::Note(severity, line), id)));
                     }
@@ -63,6 +64,11 @@ impl Announcer {
                 }
                 Message::Note(Severity::Remark, text) => {
                     terminal.say(format!("note: {cases}: {text}"))
+                }
+                Message::Note(Severity::General, text) if self.general.contains(&text) => {}
+                Message::Note(Severity::General, text) => {
+                    terminal.say(format!("note: {text}"));
+                    self.general.push(text);
                 }
             }
         }

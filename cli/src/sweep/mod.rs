@@ -157,7 +157,7 @@ fn batches(cases: Vec<&Case>) -> Vec<Vec<&Case>> {
         (cases.into_iter()).partition(|case| case.axes.target == Target::Host);
     devices.sort_by_key(|case| {
         let layout = case.axes.layout.map(|layout| layout.name());
-        let parts = (case.program().features(), case.program().reloads());
+        let parts = (case.program().wanted_features(), case.program().reloads());
         (&case.axes.target, layout, parts)
     });
     let compared = host.chunk_by(|a, b| a.is_compared_with(b));

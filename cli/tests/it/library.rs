@@ -210,6 +210,37 @@ fn a_library_s_mistakes_end_the_case_with_their_cause() {
 }
 
 #[test]
+fn a_library_without_continuous_collision_is_noted_once_and_skipped_only_where_it_is_written() {
+    let desk = Desk::new();
+    // It would fall upwards if it were told to be continuous.
+    let extra = "physlab_result physlab_finish_setup(physlab_world *w) {
+        if (w->settings.continuous) w->settings.gravity.y = 10;
+        return physlab_ok();
+    }";
+    build(&desk, "plain", &[], extra);
+    for (name, world) in [
+        ("a", "hz: 60"),
+        ("b", "hz: 30"),
+        ("off", "continuous: false"),
+        ("on", "continuous: true"),
+    ] {
+        let scenario = format!(
+            r#"Scenario(steps: 9, world: ({world}), bodies: [Body(name: "ball", shape: Circle(radius: 1))],
+                expect: [(of: "ball", measure: Vy, max: 0)])"#
+        );
+        desk.write(&format!("{name}.ron"), &scenario);
+    }
+    let said = desk.ok("run a.ron b.ron off.ron on.ron --engine ./libplain.so --samples 1 --out o");
+    let note = "mine has no continuous collision";
+    assert_eq!(said.err.matches(note).count(), 1, "{}", said.err);
+    let statuses = desk.column("o/summary.csv", "status");
+    assert_eq!(statuses, ["ok", "ok", "ok", "skipped"]);
+    let notes = desk.column("o/summary.csv", "note");
+    let noted: Vec<_> = notes.iter().map(|text| text.contains(note)).collect();
+    assert_eq!(noted, [true, true, false, false]);
+}
+
+#[test]
 fn the_optional_functions_are_called_in_their_turn() {
     // Each leaves its mark on the fall, so that the one check needs them all.
     let extra = r#"

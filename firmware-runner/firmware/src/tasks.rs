@@ -94,6 +94,7 @@ impl Run<'_> {
             }
         }
         totals.world_bytes = observer.peak_memory() as u32;
+        totals.lacks_continuous = self.player.lacks_continuous();
         mailbox::send(&Reply::Refused(self.player.refusals()));
         for &outcome in observer.outcomes() {
             mailbox::send(&Reply::Check(outcome));

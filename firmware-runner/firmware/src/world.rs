@@ -53,6 +53,7 @@ impl Engine for BoxedWorld {
         fn finish_setup(&mut [self]) -> Result<(), EngineError>;
         fn insert_compound(&mut [self], body: &BodyDef, shapes: &Compound) -> Result<Handle, EngineError>;
         fn enable_continuous(&mut [self]) -> Result<(), EngineError>;
+        fn disable_continuous(&mut [self]);
         fn expect_queries(&mut [self], count: usize);
         fn cast(&[self], from: Vec2, to: Vec2, radius: f32, filter: QueryFilter) -> Option<f32>;
         fn overlap(&[self], shape: &Shape, pose: Pose, filter: QueryFilter) -> usize;

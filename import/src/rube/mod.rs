@@ -23,7 +23,7 @@ pub fn read(text: &str, options: &Options) -> Result<Level, Problem> {
     let mut level = Level::default();
     level.settings.gravity = as_written(scene.gravity.point());
     level.settings.sleep = scene.allow_sleep;
-    level.continuous = scene.continuous_physics;
+    level.continuous = Some(scene.continuous_physics);
     if scene.steps_per_second.0 > 0.0 {
         level.settings.hz = scene.steps_per_second.0;
     }

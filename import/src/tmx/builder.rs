@@ -83,8 +83,10 @@ impl<'a> Builder<'a> {
             body.def.center = Some(as_written(low.midpoint(high)));
             body.def.inertia = Some((f64::from(mass) * low.distance_squared(high) / 12.0) as f32);
         }
-        // A bullet is swept only in a world with continuous collision.
-        self.level.continuous |= body.def.bullet;
+        // An engine without continuous collision would ignore a bullet.
+        if body.def.bullet {
+            self.level.continuous = Some(true);
+        }
         body.parts = parts;
         self.level.bodies.push(body);
         Ok(())

@@ -117,8 +117,10 @@ impl Engine for Rapier {
         self.setup.supports(feature)
     }
 
+    /// Rapier then sweeps every fast body against fixed ones. A body's own flag makes it a bullet.
     fn enable_continuous(&mut self) -> Result<(), EngineError> {
-        self.world.integration_parameters.max_ccd_substeps = 1;
+        self.world.integration_parameters.max_ccd_substeps =
+            rp::IntegrationParameters::default().max_ccd_substeps;
         Ok(())
     }
 

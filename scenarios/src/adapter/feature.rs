@@ -56,7 +56,7 @@ features! {
     CollisionGroups: "collision groups",
     /// Bodies that are made `asleep`.
     StartAsleep: "bodies that start asleep",
-    /// `continuous`, with its bullets.
+    /// `continuous`, with its bullets. Only a written `continuous: true` needs it.
     Continuous in "continuous": "continuous collision",
     /// `Cast`.
     Casts in "queries": "casts",

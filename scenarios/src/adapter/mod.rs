@@ -132,6 +132,9 @@ pub trait Engine {
         Err(EngineError::Unsupported(Feature::Continuous.reason()))
     }
 
+    /// Turns it off, before any body is inserted. An engine that starts without it need do nothing.
+    fn disable_continuous(&mut self) {}
+
     /// A hint that this many casts or overlaps follow. It is also called with 0 during set-up.
     fn expect_queries(&mut self, _count: usize) {}
 

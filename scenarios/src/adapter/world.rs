@@ -211,6 +211,12 @@ impl Engine for World {
             .map_err(|_| EngineError::OutOfMemory)
     }
 
+    #[cfg(feature = "continuous")]
+    fn disable_continuous(&mut self) {
+        // Only switching it on takes memory, and so can fail.
+        _ = self.set_continuous(false);
+    }
+
     #[cfg(feature = "queries")]
     fn expect_queries(&mut self, count: usize) {
         World::expect_queries(self, count);

@@ -117,13 +117,14 @@ impl<'p, E: Engine> Player<'p, E> {
     }
 
     fn build(program: &'p Program, mut engine: E) -> Result<Self, EngineError> {
-        let features = program.features;
-        let plays = |feature| Features::BUILT.contains(feature) && engine.supports(feature);
-        if let Some(lacking) = features.iter().find(|&feature| !plays(feature)) {
+        if let Some(lacking) = (program.features.iter()).find(|&feature| !plays(&engine, feature)) {
             return Err(EngineError::Unsupported(lacking.reason()));
         }
-        if features.contains(Feature::Continuous) {
-            engine.enable_continuous()?;
+        if plays(&engine, Feature::Continuous) {
+            match program.continuous {
+                true => engine.enable_continuous()?,
+                false => engine.disable_continuous(),
+            }
         }
         let (mut moving, mut statics) = (0u32, 0u32);
         for entry in program.opening_entries() {
@@ -202,6 +203,11 @@ impl<'p, E: Engine> Player<'p, E> {
         self.refusals
     }
 
+    /// Whether the program would have continuous collision, and is played on an engine without it.
+    pub fn lacks_continuous(&self) -> bool {
+        self.program.continuous && !plays(&self.engine, Feature::Continuous)
+    }
+
     /// How many bodies live, of every kind.
     pub fn body_count(&self) -> u32 {
         self.roster.living()
@@ -260,6 +266,10 @@ impl<'p, E: Engine> Player<'p, E> {
         let of_removed = || self.removed.get()?.label(handle);
         (self.roster.label(handle).or_else(of_removed)).unwrap_or_default()
     }
+}
+
+fn plays(engine: &impl Engine, feature: Feature) -> bool {
+    Features::BUILT.contains(feature) && engine.supports(feature)
 }
 
 fn schedule(program: &Program) -> Result<Schedule, EngineError> {

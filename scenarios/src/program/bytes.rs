@@ -17,9 +17,9 @@ wire_structs! {
     MemberRange { group, of_joints, from, to }
     Pattern { first, stride, cells, columns, spacing, jitter, rows, pitch, turn }
     Program {
-        steps, seed, settings, features, peak_bodies, peak_joints, peak_casts, group_peaks,
-        named_members, ranges, compounds, entries, joints, opening, query_names, queries, actions,
-        checks
+        steps, seed, settings, features, continuous, peak_bodies, peak_joints, peak_casts,
+        group_peaks, named_members, ranges, compounds, entries, joints, opening, query_names,
+        queries, actions, checks
     }
     Query { name, on, mask, probe }
     Timed { from, period, until, action }

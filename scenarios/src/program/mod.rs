@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use physlab_engine::{BodyDef, Compound, JointDef, Pose, Rotation, Settings, Shape, Vec2};
 
-use crate::adapter::{Change, Features};
+use crate::adapter::{Change, Feature, Features};
 use crate::optional::{IfActions, IfCompounds, IfJoints, IfQueries};
 use crate::wire::wire_enums;
 
@@ -18,6 +18,7 @@ pub struct Program {
     pub(crate) seed: u32,
     pub(crate) settings: Settings,
     pub(crate) features: Features,
+    pub(crate) continuous: bool,
     pub(crate) peak_bodies: u32,
     pub(crate) peak_joints: u32,
     /// The most casts that one step can have.
@@ -42,6 +43,15 @@ impl Program {
     /// What an engine must [support](crate::Engine::supports) to play it.
     pub fn features(&self) -> Features {
         self.features
+    }
+
+    /// Those, and what it uses where an engine has it: continuous collision, if the file does not
+    /// mention that.
+    pub fn wanted_features(&self) -> Features {
+        match self.continuous {
+            true => self.features.with(Feature::Continuous),
+            false => self.features,
+        }
     }
 
     /// How many steps a run has.

@@ -1,6 +1,6 @@
 //! Each new part of the format is a feature, which an engine or a decoder without it refuses.
 
-use physlab_scenarios::engine::{BodyDef, EventKind, Handle, Profiler};
+use physlab_scenarios::engine::{BodyDef, EventKind, Handle, Profiler, World};
 use physlab_scenarios::{
     Change, Engine, EngineError, Feature, Features, Motion, Player, Program, Touch, builtin,
 };
@@ -114,9 +114,50 @@ fn the_first_releases_builtins_need_no_feature() {
 #[test]
 fn a_bullet_in_a_world_that_is_not_continuous_is_warned_of_once() {
     let scenario = compile(
-        "Scenario(steps: 1, bodies: [Repeat(count: 3, each: [\nBody(shape: Circle(radius: 1), bullet: true)])])",
+        "Scenario(steps: 1, world: (continuous: false), bodies: [Repeat(count: 3, each: [\nBody(shape: Circle(radius: 1), bullet: true)])])",
     );
     assert_eq!(scenario.warnings.len(), 1);
     assert!(scenario.warnings[0].contains("`bullet` on line 2 does nothing"));
     assert_eq!(scenario.program.features(), Features::NONE);
+}
+
+#[test]
+fn a_fast_ball_passes_a_thin_wall_only_under_continuous_false_whatever_the_world_began_with() {
+    for (setting, passes) in [
+        ("", false),
+        ("continuous: true", false),
+        ("continuous: false", true),
+    ] {
+        let text = format!(
+            "Scenario(steps: 4, world: (gravity: (0, 0), {setting}), bodies: [
+                Body(kind: Static, shape: Box(width: 0.1, height: 9)),
+                Body(shape: Circle(radius: 0.1), position: (-3, 0), velocity: (120, 0))])"
+        );
+        let program = compile(&text).program;
+        for began in [false, true] {
+            let mut world = World::new(*program.settings()).unwrap();
+            world.set_continuous(began).unwrap();
+            let mut player = Player::new(&program, world).unwrap();
+            (0..4).for_each(|_| player.step(None).unwrap());
+            let is_beyond = player.bodies().any(|body| body.motion.center.x > 1.0);
+            assert_eq!(is_beyond, passes, "{setting}");
+            assert!(!player.lacks_continuous());
+        }
+    }
+}
+
+#[test]
+fn an_engine_without_continuous_collision_plays_what_does_not_ask_for_it() {
+    for (world, is_wanted) in [
+        ("", true),
+        (", world: (hz: 30)", true),
+        (", world: (continuous: false)", false),
+        (", world: (broadphase: Off)", false),
+    ] {
+        let program = compile(&format!("Scenario(steps: 1{world})")).program;
+        let wanted = program.wanted_features();
+        assert_eq!(wanted.contains(Feature::Continuous), is_wanted, "{world}");
+        let player = Player::new(&program, Old).unwrap();
+        assert_eq!(player.lacks_continuous(), is_wanted, "{world}");
+    }
 }

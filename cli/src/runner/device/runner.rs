@@ -16,6 +16,8 @@ use crate::runner::{Detail, Notes, Runner, footprint, rows};
 const REPLAY_FRAMES: u32 = 30;
 /// To say what a case needs, it is played on the host until it takes this many times what there is.
 const FARTHEST_EXCESS: usize = 16;
+const NOT_CONTINUOUS: &str = "the image has no continuous collision, so fast bodies may move otherwise than \
+    on the host: build it with `--features continuous`, or write `continuous: false` in the scenario";
 
 pub struct DeviceRunner {
     station: Station,
@@ -162,6 +164,9 @@ impl Runner for DeviceRunner {
             transcript.fill(record, observed.is_ok());
         }
         let observed = observed?;
+        if observed.lacks_continuous {
+            notes.general(NOT_CONTINUOUS);
+        }
 
         let (costs, timed) = self.time(case, case.steps())?;
         self.spare = Some(SpareSample::new(&case.id, costs, self.is_exact()));

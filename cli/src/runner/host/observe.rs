@@ -33,6 +33,12 @@ pub fn play<'a, E: Engine>(
 ) -> Result<(), CaseError> {
     let observer =
         Observer::new(&mut player).map_err(|error| rows::case_error(&case.scenario, error))?;
+    if player.lacks_continuous() {
+        notes.general(format!(
+            "{} has no continuous collision, so fast bodies may pass through thin walls",
+            case.axes.engine
+        ));
+    }
     let recorder = detail
         .replay
         .then(|| HostRecorder::new(&case.scenario, detail.view));

@@ -5,7 +5,7 @@ use physlab_engine::{
     BodyDef, BodyKind, BroadPhase, Capacity, Compound, EventKind, Figure, Geometry, Handle,
     JointDef, JointKind, MassProperties, Part, Pose, QueryFilter, Rotation, Shape, Solver, Vec2,
 };
-use physlab_scenarios::{EngineError, Feature, Motion, Touch, TouchPoint, chain_links};
+use physlab_scenarios::{EngineError, Feature, Features, Motion, Touch, TouchPoint, chain_links};
 
 use crate::runner::Setup;
 
@@ -55,7 +55,8 @@ pub fn event_kind(kind: u32) -> Option<EventKind> {
     }
 }
 
-pub fn settings(setup: &Setup) -> abi::Settings {
+/// For a library that has these `features`.
+pub fn settings(setup: &Setup, features: Features) -> abi::Settings {
     let settings = setup.settings;
     let (solver, counts) = match settings.solver {
         Solver::Soft { substeps } => (abi::SOFT, [substeps, 0, 0]),
@@ -81,7 +82,8 @@ pub fn settings(setup: &Setup) -> abi::Settings {
         threads: setup.threads as u32,
         collisions: settings.broadphase != BroadPhase::Off,
         sleep: settings.sleep,
-        continuous: setup.program.features().contains(Feature::Continuous),
+        continuous: features.contains(Feature::Continuous)
+            && (setup.program.wanted_features()).contains(Feature::Continuous),
         observed: setup.observed,
     }
 }

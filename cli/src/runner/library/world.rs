@@ -63,8 +63,9 @@ fn claimed<T>(functions: &Option<T>) -> &T {
 impl LibraryWorld {
     pub fn create(library: &'static Library, setup: &Setup) -> Result<Self, EngineError> {
         let mut raw = std::ptr::null_mut();
+        let settings = convert::settings(setup, library.features);
         // SAFETY: as the module says.
-        check(unsafe { (library.core.create)(&convert::settings(setup), &mut raw) })?;
+        check(unsafe { (library.core.create)(&settings, &mut raw) })?;
         Ok(Self {
             library,
             raw,

@@ -147,6 +147,9 @@ pub struct Totals {
     pub stack_bytes: u32,
     /// Heap allocations inside steps, under [`Task::Time`].
     pub step_allocations: u32,
+    /// Whether the image lacked the continuous collision that the program would have, under
+    /// [`Task::Observe`].
+    pub lacks_continuous: bool,
 }
 
 /// Why the firmware cannot go on until it is reset.
@@ -177,7 +180,7 @@ pub enum Failure {
 wire_structs! {
     Body { label, handle, definition, motion }
     Hello { sources, heap_bytes, counter, features, actions, snapshots }
-    Totals { world_bytes, heap_bytes, stack_bytes, step_allocations }
+    Totals { world_bytes, heap_bytes, stack_bytes, step_allocations, lacks_continuous }
 }
 
 wire_enums! {

@@ -79,10 +79,10 @@ impl Recipe {
         self
     }
 
-    /// The image holds what `program` needs, and no more.
+    /// The image holds what `program` uses, and no more.
     pub fn for_program(mut self, program: &Program) -> Self {
         self.features = Vec::from_iter(program.is_scripted().then_some("actions"));
-        self.with_parts(program.features().iter().filter_map(Feature::part))
+        self.with_parts(program.wanted_features().iter().filter_map(Feature::part))
             .with_snapshots(program.reloads())
     }
 

@@ -67,11 +67,11 @@ impl<'a> Compiler<'a> {
         properties(fields, &mut body)?;
         if let Some(bullet) = fields
             .get("bullet")
-            .filter(|_| body.bullet && !self.is_continuous())
+            .filter(|_| body.bullet && !self.program.continuous)
         {
             body.bullet = false;
             self.warnings.add(bullet, |place| {
-                format!("`bullet` on {place} does nothing without `world: (continuous: true)`")
+                format!("`bullet` on {place} does nothing under `continuous: false`")
             });
         }
         let compound = match figure {

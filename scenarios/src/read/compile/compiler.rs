@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 
 use super::names::{Names, QueryNames};
 use super::warnings::Warnings;
-use crate::adapter::Feature;
 use crate::limits::STEPS;
 use crate::program::Program;
 use crate::random::mix;
@@ -63,10 +62,6 @@ impl<'a> Compiler<'a> {
             motorised: HashSet::new(),
             opening_bodies: None,
         })
-    }
-
-    pub fn is_continuous(&self) -> bool {
-        self.program.features.contains(Feature::Continuous)
     }
 
     /// Reads the step of a check or an action, which the file's own run must reach.

@@ -24,7 +24,7 @@ pub fn used(program: &Program) -> Features {
             gravity_scale,
             collision_group,
             asleep,
-            // It is set only in a continuous world.
+            // It means nothing to an engine without continuous collision.
             bullet: _,
             // Every engine has these.
             kind: _,

@@ -19,11 +19,14 @@ mod warnings;
 
 use std::collections::HashMap;
 
+use physlab_engine::BroadPhase;
+
 use self::census::Census;
 use self::compiler::Compiler;
 use self::header::{Header, joined, top_fields};
 use self::settings::GivenPools;
 use super::scenario::{Overrides, Scenario};
+use crate::adapter::Feature;
 use crate::optional::IfActions;
 use crate::program::{Action, Subject};
 use crate::read::text::context::Context;
@@ -103,6 +106,9 @@ impl Compiler<'_> {
         self.names.check_members(&made)?;
         self.settle_names();
         self.program.features = features::used(&self.program);
+        // Where nothing collides, the default would only cost time and flash.
+        self.program.continuous &= self.program.settings.broadphase != BroadPhase::Off
+            || self.program.features.contains(Feature::Continuous);
         Ok(())
     }
 

@@ -30,6 +30,7 @@ pub struct GivenPools {
 
 /// Puts the scenario's `world` into the program.
 pub fn read(top: Fields, overrides: &Overrides, program: &mut Program) -> Checked<GivenPools> {
+    program.continuous = true;
     let given = top.optional("world", |item| world(item, program))?;
     let settings = &mut program.settings;
     settings.solver = overrides.solver.unwrap_or(settings.solver);
@@ -39,7 +40,9 @@ pub fn read(top: Fields, overrides: &Overrides, program: &mut Program) -> Checke
 
 fn world(item: Item, program: &mut Program) -> Checked<GivenPools> {
     let fields = item.record("World", FIELDS)?;
-    if fields.optional("continuous", Item::flag)? == Some(true) {
+    let continuous = fields.optional("continuous", Item::flag)?;
+    program.continuous = continuous != Some(false);
+    if continuous == Some(true) {
         program.features = program.features.with(Feature::Continuous);
     }
     let (world, mut given) = (&mut program.settings, GivenPools::default());
