@@ -16,6 +16,7 @@ mod joints;
 mod layouts;
 mod limits;
 mod manifolds;
+mod outlines;
 mod queries;
 mod snapshots;
 mod stacks;
