@@ -2,7 +2,7 @@
 //!
 //! Every function ignores values that are not finite, and gives `None` if too few are left.
 
-use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
+use statrs::distribution::{Beta, Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
 use statrs::function::factorial::ln_binomial;
 
 /// The chance of error that a whole set of statements is allowed.
@@ -42,6 +42,18 @@ impl Estimate {
     pub fn contains(&self, value: f64) -> bool {
         self.low <= value && value <= self.high
     }
+}
+
+/// The share of trials that were hits, with its 95% interval by Clopper and Pearson.
+pub fn proportion(hits: u64, trials: u64) -> Option<Estimate> {
+    let (hits, misses) = (hits as f64, trials.checked_sub(hits)? as f64);
+    // With no hits, or no misses, there is no such distribution, and the interval reaches the end.
+    let quantile = |a, b, q| Some(Beta::new(a, b).ok()?.inverse_cdf(q));
+    (trials > 0).then(|| Estimate {
+        value: hits / trials as f64,
+        low: quantile(hits, misses + 1.0, RISK / 2.0).unwrap_or(0.0),
+        high: quantile(hits + 1.0, misses, 1.0 - RISK / 2.0).unwrap_or(1.0),
+    })
 }
 
 fn sorted(values: impl IntoIterator<Item = f64>) -> Vec<f64> {

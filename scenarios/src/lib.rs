@@ -42,6 +42,8 @@ pub mod wire;
 #[cfg(feature = "ron")]
 pub mod builtin;
 #[cfg(feature = "ron")]
+pub mod fuzz;
+#[cfg(feature = "ron")]
 pub mod known_answers;
 #[cfg(feature = "ron")]
 pub mod limits;

@@ -1,5 +1,6 @@
 //! How a command ends.
 
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use itertools::Itertools;
@@ -96,12 +97,8 @@ impl CaseError {
     pub fn catch<T>(work: impl FnOnce() -> Result<T, Self>) -> Result<T, Self> {
         // Each pass of a case has a world of its own, which the panic drops.
         catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
-            let owned = payload.downcast_ref::<String>().map(String::as_str);
-            let message = owned.or(payload.downcast_ref::<&str>().copied());
-            Err(Self::Broken(format!(
-                "the engine panicked: {}",
-                message.unwrap_or("no message")
-            )))
+            let message = panic_message(&*payload);
+            Err(Self::Broken(format!("the engine panicked: {message}")))
         })
     }
 
@@ -113,6 +110,11 @@ impl CaseError {
             Self::Interrupted => Exit::Interrupted,
         }
     }
+}
+
+pub fn panic_message(payload: &(dyn Any + Send)) -> &str {
+    let owned = payload.downcast_ref::<String>().map(String::as_str);
+    (owned.or(payload.downcast_ref::<&str>().copied())).unwrap_or("no message")
 }
 
 /// The candidate that `word` is most likely a misspelling of, as the end of a message.

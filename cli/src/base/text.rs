@@ -41,3 +41,10 @@ pub fn columns(rows: &[Vec<String>]) -> String {
     };
     rows.iter().map(line).collect()
 }
+
+/// The first row is the heading. The cells must already be escaped.
+pub fn markdown_table(mut rows: Vec<Vec<String>>) -> String {
+    rows.insert(1, vec!["---".to_owned(); rows[0].len()]);
+    let line = |row: &Vec<String>| format!("| {} |\n", row.join(" | "));
+    rows.iter().map(line).collect()
+}

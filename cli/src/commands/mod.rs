@@ -13,6 +13,7 @@ mod export;
 #[cfg(feature = "device")]
 mod firmware;
 mod fit;
+mod fuzz;
 mod history;
 mod import;
 mod new;
@@ -83,6 +84,7 @@ commands! {
     AbWorker(ab::worker::WorkerArgs) => ab::worker::run,
     Adapter(adapter::AdapterArgs) => adapter::run,
     Conform(conform::ConformArgs) => conform::run,
+    Fuzz(fuzz::FuzzArgs) => fuzz::run,
     History(history::HistoryArgs) => history::run,
     CountWorker(count::WorkerArgs) => count::run,
     Export(export::ExportArgs) => export::run,

@@ -101,4 +101,6 @@ pub struct Detail {
     pub replay: bool,
     /// With `replay`: as many frames as suit a page that holds nothing else.
     pub view: bool,
+    /// On the host: the checks and the final state alone, with no rows of steps and no profile.
+    pub only_checks: bool,
 }

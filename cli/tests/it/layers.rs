@@ -19,7 +19,7 @@ const CRATES: [Crate; 5] = [
     },
     Crate {
         folder: "scenarios",
-        layers: "random limits optional wire adapter program play observe read builtin known_answers",
+        layers: "random limits optional wire adapter program play observe read builtin known_answers fuzz",
     },
     Crate {
         folder: "reports",

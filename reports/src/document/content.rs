@@ -10,6 +10,8 @@ pub(crate) struct Document {
     pub subtitle: String,
     /// About the run as a whole.
     pub findings: Vec<Finding>,
+    /// Of a run of random scenes.
+    pub failure_rates: Option<Table>,
     /// What the layouts' names mean.
     pub glossary: Option<Table>,
     pub chapters: Vec<Chapter>,

@@ -33,6 +33,7 @@ pub(crate) fn compose(run: &Run, comparison: Option<&Comparison>) -> Document {
         },
         subtitle: sections::subtitle(run),
         findings: findings::of_run(run, comparison),
+        failure_rates: sections::failure_rates(run),
         glossary: sections::glossary(run),
         chapters: studies.iter().map(chapter).collect(),
         appendix: sections::appendix(run),

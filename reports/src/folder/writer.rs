@@ -39,14 +39,26 @@ pub struct RunWriter {
     _lock: Lock,
 }
 
+fn refuse_file(folder: &Path) -> Result<(), WriteError> {
+    let path = folder.to_owned();
+    match folder.is_file() {
+        true => Err(WriteError::NotAFolder { path }),
+        false => Ok(()),
+    }
+}
+
+fn refuse_contents(folder: &Path) -> Result<(), WriteError> {
+    let folder = folder.to_owned();
+    match is_empty(&folder)? {
+        true => Ok(()),
+        false => Err(WriteError::NotEmpty { folder }),
+    }
+}
+
 impl RunWriter {
     /// Claims `folder`, making it if need be, and writes `run.json` and the scenarios there.
     pub fn create(folder: &Path, info: RunInfo, existing: Existing) -> Result<Self, WriteError> {
-        if folder.is_file() {
-            return Err(WriteError::NotAFolder {
-                path: folder.to_owned(),
-            });
-        }
+        refuse_file(folder)?;
         fs::create_dir_all(folder).map_err(WriteError::at(folder))?;
         let mut writer = Self {
             folder: folder.to_owned(),
@@ -62,17 +74,22 @@ impl RunWriter {
                 check_place(folder, &writer.manifest.info, false)?;
                 remove_run(folder)?;
             }
-            _ if is_empty(folder)? => {}
-            _ => {
-                return Err(WriteError::NotEmpty {
-                    folder: folder.to_owned(),
-                });
-            }
+            _ => refuse_contents(folder)?,
         }
         writer.manifest.info.complete = false;
         writer.write_description()?;
         writer.open_journal()?;
         Ok(writer)
+    }
+
+    /// Refuses a folder that [`create`](Self::create) would refuse for any run, and writes nothing.
+    pub fn check(folder: &Path, existing: Existing) -> Result<(), WriteError> {
+        refuse_file(folder)?;
+        match existing {
+            Existing::Refuse if folder.exists() => refuse_contents(folder),
+            Existing::Replace => check_place(folder, &RunInfo::default(), false),
+            Existing::Refuse | Existing::Resume => Ok(()),
+        }
     }
 
     /// Whether this case is saved already.

@@ -34,6 +34,7 @@ pub fn draw_history(history: &History, changes: &[Change]) -> String {
         title: "physlab: history".to_owned(),
         subtitle: format!("{}, oldest first", counted(history.runs.len(), "run")),
         findings: vec![overview(changes)],
+        failure_rates: None,
         glossary: None,
         chapters: chapters.into_values().collect(),
         appendix: vec![runs(history)],

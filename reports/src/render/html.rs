@@ -75,6 +75,7 @@ impl Page<'_> {
 
     fn opening(&mut self) -> fmt::Result {
         writeln!(self.html, "<section id=\"findings\">\n<h2>Findings</h2>")?;
+        (self.document.failure_rates.iter()).try_for_each(|table| self.table(table))?;
         self.findings("verdicts", &self.document.findings)?;
         for (index, chapter) in self.document.chapters.iter().enumerate() {
             writeln!(

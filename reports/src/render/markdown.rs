@@ -9,6 +9,7 @@ pub(super) fn render(document: &Document) -> String {
         format!("# {}", escape(&document.title)),
         escape(&document.subtitle),
         "## Findings".to_owned(),
+        document.failure_rates.iter().map(table).collect(),
         findings(&document.findings),
     ];
     for chapter in document

@@ -47,6 +47,9 @@ pub struct RunInfo {
     /// What those files declare.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub declarations: Vec<super::DeclaredLayout>,
+    /// Of a run that `physlab fuzz` saved: how each engine did on each family, and on their totals.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub failure_rates: Vec<super::FailureRate>,
     /// What a reader of the results should know, such as that a peer was built without its best flags.
     pub notes: Vec<String>,
 }

@@ -5,6 +5,7 @@
 mod agreement;
 mod declaration;
 mod difference;
+mod failure_rate;
 mod file_name;
 mod info;
 mod rows;
@@ -14,6 +15,7 @@ use crate::replay::Replay;
 pub use agreement::EngineKind;
 pub use declaration::{DeclaredArray, DeclaredLayout};
 pub(crate) use difference::first_differing_step;
+pub use failure_rate::FailureRate;
 pub use file_name::safe_file_name;
 pub use info::{Cache, Machine, RunInfo, ScenarioCopy, Shard};
 pub use rows::{

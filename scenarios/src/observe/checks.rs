@@ -101,6 +101,12 @@ impl Verdict<'_> {
         is_worst
     }
 
+    /// Takes a value of the audit's, which may be of a pair of bodies.
+    #[cfg(feature = "ron")]
+    pub fn take(&mut self, value: f32, pair: Option<[Label; 2]>) {
+        self.record(Some(value), pair.map(|[a, b]| Member::Pair(a, b)));
+    }
+
     /// `known` is the value of a measure that the observer keeps: an event count or the energy gain.
     pub fn evaluate<E: Engine>(&mut self, player: &mut Player<E>, known: Option<f32>) {
         let measure = self.check.measure;

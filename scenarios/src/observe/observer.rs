@@ -6,6 +6,8 @@ use core::cmp::Reverse;
 
 use physlab_engine::EventKind;
 
+#[cfg(feature = "ron")]
+use super::audit::Audit;
 use super::checks::{Outcome, Verdict};
 use super::measures::{Measures, Sum, measure};
 use super::tallies::Tallies;
@@ -26,6 +28,8 @@ pub struct Observer {
     tallies: Tallies,
     opening_energy: Sum,
     peak_memory: usize,
+    #[cfg(feature = "ron")]
+    audit: Option<Audit>,
 }
 
 /// How much of a step to observe. Events and checks are never left out.
@@ -89,6 +93,8 @@ impl Observer {
             tallies: Tallies::new(player.program)?,
             opening_energy: measure(player, Sum::default()).1,
             peak_memory: 0,
+            #[cfg(feature = "ron")]
+            audit: player.program.is_audited().then(Audit::default),
         };
         for (place, check) in checks.iter().enumerate() {
             observer.outcomes.push(Outcome::PENDING);
@@ -108,6 +114,10 @@ impl Observer {
         let (step, checks) = (player.steps_done(), &player.program.checks);
         self.peak_memory = self.peak_memory.max(player.engine.memory());
         self.deliver_events(player, sink);
+        #[cfg(feature = "ron")]
+        if let Some(audit) = &mut self.audit {
+            audit.follow(player);
+        }
 
         let mut measures = (depth == Depth::Full).then(|| measure(player, self.opening_energy).0);
         while let Some(&Reverse((due, place))) = self.schedule.peek()
@@ -133,6 +143,14 @@ impl Observer {
                 outcome: &mut self.outcomes[place as usize],
             };
             let had_failed = verdict.outcome.first_failed.is_some();
+            #[cfg(feature = "ron")]
+            match (self.audit.as_ref())
+                .and_then(|it| it.value(check.measure, player.program.settings.hz))
+            {
+                Some((value, pair)) => verdict.take(value, pair),
+                None => verdict.evaluate(player, known),
+            }
+            #[cfg(not(feature = "ron"))]
             verdict.evaluate(player, known);
             self.failures += usize::from(verdict.outcome.first_failed.is_some() && !had_failed);
         }

@@ -65,6 +65,19 @@ impl<E: Engine> Player<'_, E> {
         })
     }
 
+    /// The pairs of bodies that a joint keeps from meeting, the lesser label first.
+    #[cfg(feature = "ron")]
+    pub(crate) fn pairs_kept_apart(&self) -> impl Iterator<Item = [Label; 2]> {
+        let joints = self.joints.get().into_iter().flat_map(|table| {
+            (table.roster.handles()).map(|handle| &table.joints[slot_of(handle) as usize])
+        });
+        let apart = joints.filter(|joint| !joint.def.collide && joint.ends[0].body != NONE);
+        apart.map(|joint| {
+            let [a, b] = joint.ends.map(|end| self.roster.member(end.body).label);
+            [a.min(b), a.max(b)]
+        })
+    }
+
     fn pose_of(&self, body: u32) -> Option<Pose> {
         match body {
             NONE => Some(Pose::default()),

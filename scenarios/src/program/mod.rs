@@ -102,6 +102,13 @@ impl Program {
         (self.actions.iter()).any(|timed| matches!(timed.action, Action::Reload))
     }
 
+    /// Whether it checks a measure that only a build with the feature `ron` takes, and so no device.
+    pub fn is_audited(&self) -> bool {
+        use Measure::{EnergyRise, MomentumChange, Overlap, OverlapTime};
+        let audited = [Overlap, OverlapTime, EnergyRise, MomentumChange];
+        (self.checks.iter()).any(|check| audited.contains(&check.measure))
+    }
+
     pub(crate) fn opening_entries(&self) -> impl Iterator<Item = &Entry> {
         self.entries[..self.opening.entries[1] as usize].iter()
     }
@@ -291,6 +298,7 @@ measures! {
     World: Bodies Contacts Penetration EnergyGain Refused StaleHits Joints;
     Joint: JointGap JointAngle JointTravel JointForce;
     Query: Hits HitDistance;
+    World: Overlap OverlapTime EnergyRise MomentumChange;
 }
 
 /// What a measure is of.

@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use clap::Args;
 use itertools::Itertools;
-use physlab_reports::RunWriter;
 use physlab_reports::words::counted;
 use physlab_scenarios::known_answers::{self, KnownAnswer};
 
@@ -17,10 +16,10 @@ use crate::base::error::{Error, Exit, suggestion};
 use crate::base::interrupt;
 use crate::base::terminal::{self, Terminal};
 use crate::output::exports::Exports;
-use crate::output::folder;
+use crate::output::failures::FailureArgs;
 use crate::plan::{self, Case, values};
 use crate::runner::{Detail, Engines, Runners, SweepArgs};
-use crate::sweep::{self, Measurement, Sweep};
+use crate::sweep::Measurement;
 
 const EXAMPLES: &str = "\
 Exits 1 if a scene fails. A scene that an engine cannot play, or that is still unsolved, does not count.
@@ -43,15 +42,8 @@ pub struct ConformArgs {
     /// Scenes or features whose failures leave the exit status alone; may be repeated
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     accept: Vec<String>,
-    /// The folder for the failed scenes and their replays [default: a new one under physlab-out/]
-    #[arg(long, value_name = "DIR", help_heading = "Output")]
-    out: Option<PathBuf>,
-    /// Write into a folder that is not empty, replacing only physlab's own files
-    #[arg(long, help_heading = "Output")]
-    force: bool,
-    /// Give the verdict only, and write no folder
-    #[arg(long, conflicts_with = "out", help_heading = "Output")]
-    no_replays: bool,
+    #[command(flatten)]
+    failures: FailureArgs,
     /// Write the verdicts as JUnit XML; `-` is standard output
     #[arg(long, value_name = "FILE", help_heading = "Exports")]
     junit: Option<PathBuf>,
@@ -72,7 +64,8 @@ pub fn run(args: &ConformArgs, engines: &Engines, terminal: Terminal) -> Result<
     let files: Vec<_> = scenes.iter().map(|scene| Arc::new(scene.file())).collect();
     let cases = plan::cases(&files, &sweep.axes, &runners)?;
     let paths = [args.junit.clone(), args.markdown.clone()];
-    let exports = Exports::new(paths, args.out.as_deref().as_slice(), terminal)?;
+    let exports = Exports::new(paths, args.failures.out.as_deref().as_slice(), terminal)?;
+    args.failures.check()?;
 
     interrupt::watch();
     let progress = terminal.progress(cases.len() as u64);
@@ -94,7 +87,9 @@ pub fn run(args: &ConformArgs, engines: &Engines, terminal: Terminal) -> Result<
     }
     drop(progress);
 
-    let report = save_failures(args, &verdicts, &mut runners)?;
+    let failed = verdicts.iter().filter(|it| it.status == Status::Failed);
+    let failed: Vec<_> = failed.map(|verdict| verdict.case.clone()).collect();
+    let report = args.failures.save(&failed, &[], &mut runners)?;
     let report = report.as_deref();
     if !exports.take_stdout() {
         terminal.result(
@@ -132,34 +127,6 @@ fn refuse_unknown(name: &str) -> Result<(), Error> {
         features.dedup().join(", "),
         suggestion(name, known())
     )))
-}
-
-/// Saves the failed cases as a run, whose report has their replays. Gives the report's path.
-fn save_failures(
-    args: &ConformArgs,
-    verdicts: &[Verdict],
-    runners: &mut Runners,
-) -> Result<Option<PathBuf>, Error> {
-    let failed = verdicts
-        .iter()
-        .filter(|verdict| verdict.status == Status::Failed);
-    let cases: Vec<_> = failed.map(|verdict| verdict.case.clone()).collect();
-    // A folder that was asked for is written even so, or it might keep the failures of a run before.
-    if args.no_replays || (cases.is_empty() && args.out.is_none()) {
-        return Ok(None);
-    }
-    let out = args.out.clone().map_or_else(folder::fresh, Ok)?;
-    let existing = folder::existing(args.force);
-    let mut writer = RunWriter::create(&out, sweep::run_info(&cases), existing)?;
-    let sweep = Sweep {
-        runners,
-        writer: &mut writer,
-        detail: Detail::default(),
-        samples: Some(1),
-    };
-    sweep.play(&cases, Terminal::QUIET)?;
-    folder::draw(&out, &writer.finish()?, None)?;
-    Ok((!cases.is_empty()).then(|| out.join("report.html")))
 }
 
 fn conclude(args: &ConformArgs, verdicts: &[Verdict], terminal: Terminal) -> Exit {

@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use itertools::Itertools;
-use physlab_reports::export::{escape_markdown, escape_xml};
+use physlab_reports::export::escape_markdown;
 use physlab_reports::words::counted;
 use serde_json::{Value, json};
 
 use super::verdict::{Status, Verdict};
 use crate::base::terminal::{Colour, plain};
-use crate::base::text::columns;
+use crate::base::text::{columns, markdown_table};
+use crate::output::junit::{self, Outcome, Test};
 
 /// Whether a verdict belongs under a heading.
 type Belongs = fn(&Verdict) -> bool;
@@ -145,12 +146,7 @@ pub fn text(verdicts: &[Verdict]) -> String {
 }
 
 pub fn markdown(verdicts: &[Verdict]) -> String {
-    let mut rows = table(verdicts, |_, text| escape_markdown(text));
-    rows.insert(1, vec!["---".to_owned(); rows[0].len()]);
-    let mut text: String = rows
-        .iter()
-        .map(|row| format!("| {} |\n", row.join(" | ")))
-        .collect();
+    let mut text = markdown_table(table(verdicts, |_, text| escape_markdown(text)));
     let failures = failures(verdicts)
         .map(|(heading, failed)| (heading, failed.into_iter().map(line).collect()));
     for (heading, lines) in failures.chain([("Unsupported", unsupported(verdicts))]) {
@@ -187,53 +183,26 @@ pub fn json(verdicts: &[Verdict], report: Option<&Path>) -> Value {
     })
 }
 
-/// A suite for each engine. A failure that does not count is `skipped`.
+/// A failure that does not count is `skipped`.
 pub fn junit(verdicts: &[Verdict]) -> String {
-    let counts = |verdicts: &[&Verdict]| {
-        let failures = verdicts.iter().filter(|verdict| verdict.counts()).count();
-        let passed = verdicts
-            .iter()
-            .filter(|verdict| verdict.status == Status::Ok)
-            .count();
-        let (tests, skipped) = (verdicts.len(), verdicts.len() - failures - passed);
-        format!(r#"tests="{tests}" failures="{failures}" errors="0" skipped="{skipped}""#)
-    };
-    let suite = |engine: &str| {
-        let own: Vec<_> = verdicts
-            .iter()
-            .filter(|verdict| verdict.engine() == engine)
-            .collect();
-        let tests: String = own.iter().map(|verdict| junit_test(verdict)).collect();
-        format!(
-            "  <testsuite name=\"{}\" {}>\n{tests}  </testsuite>\n",
-            escape_xml(engine),
-            counts(&own)
-        )
-    };
-    format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"physlab conform\" {}>\n{}</testsuites>\n",
-        counts(&verdicts.iter().collect::<Vec<_>>()),
-        engines(verdicts).into_iter().map(suite).collect::<String>()
-    )
-}
-
-fn junit_test(verdict: &Verdict) -> String {
-    let faults = escape_xml(&verdict.faults().join("; "));
-    let skipped = |why| format!("<skipped message=\"{why}: {faults}\"/>");
-    let outcome = match verdict.status {
-        Status::Ok => String::new(),
-        Status::Unsupported => skipped("unsupported"),
-        Status::Failed if verdict.scene.is_unsolved => skipped("unsolved"),
-        Status::Failed if verdict.is_accepted => skipped("accepted"),
-        Status::Failed => format!(
-            "<failure message=\"{faults}\">{}</failure>",
-            escape_xml(verdict.case.file.about())
-        ),
-    };
-    format!(
-        "    <testcase classname=\"{}.{}\" name=\"{}\" time=\"0\">{outcome}</testcase>\n",
-        escape_xml(verdict.engine()),
-        verdict.scene.feature,
-        verdict.scene.name
-    )
+    let tests = verdicts.iter().map(|verdict| {
+        let message = verdict.faults().join("; ");
+        let skipped = |why| Outcome::Skipped(format!("{why}: {message}"));
+        Test {
+            engine: verdict.engine(),
+            class: verdict.scene.feature,
+            name: verdict.scene.name.to_owned(),
+            outcome: match verdict.status {
+                Status::Ok => Outcome::Passed,
+                Status::Unsupported => skipped("unsupported"),
+                Status::Failed if verdict.scene.is_unsolved => skipped("unsolved"),
+                Status::Failed if verdict.is_accepted => skipped("accepted"),
+                Status::Failed => Outcome::Failed {
+                    message,
+                    about: verdict.case.file.about().to_owned(),
+                },
+            },
+        }
+    });
+    junit::suites("physlab conform", &tests.collect_vec())
 }

@@ -1,9 +1,10 @@
 //! How one engine did on one scene.
 
 use physlab_engine::Capacity;
-use physlab_reports::{self as reports, CheckRow, words};
+use physlab_reports::{self as reports, CheckRow};
 use physlab_scenarios::known_answers::KnownAnswer;
 
+use crate::output::failures::fault;
 use crate::plan::{Case, OWN_ENGINE, Record};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -70,13 +71,6 @@ impl<'a> Verdict<'a> {
 
     /// What went wrong, with the right and the found values.
     pub fn faults(&self) -> Vec<String> {
-        let fault = |check: &CheckRow| {
-            let (name, bounds) = (words::check_name(check), words::check_bounds(check));
-            format!(
-                "{name} must be {bounds}, but is {}",
-                words::check_value(check)
-            )
-        };
         let reason = (!self.reason.is_empty()).then(|| self.reason.clone());
         reason
             .into_iter()

@@ -200,6 +200,9 @@ impl<E: Engine> Runner for HostRunner<E> {
                 record,
                 notes,
             )?;
+            if detail.only_checks {
+                return Ok(());
+            }
             self.profile(case, record, notes)
         })
     }

@@ -88,6 +88,10 @@ impl<E: Engine> Pass<'_, E> {
         for step in 1..=last {
             interrupt::check()?;
             (self.player.step(None)).map_err(|error| rows::case_error(scenario, error))?;
+            if self.detail.only_checks {
+                (self.observer).observe(&mut self.player, Depth::Checks, &mut |_| {});
+                continue;
+            }
             let bodies = self.player.body_count();
             record.summary.bodies = record.summary.bodies.max(bodies.into());
             let is_due = |stride| step % stride == 0 || step == 1 || step == last;

@@ -9,6 +9,7 @@ mod checks;
 mod chips;
 mod comparisons;
 mod counts;
+mod failure_rates;
 mod layouts;
 mod maps;
 mod replay;
@@ -23,6 +24,7 @@ use crate::study::axes::{AXES, Axis};
 use crate::words;
 
 pub(super) use appendix::{appendix, subtitle};
+pub(super) use failure_rates::failure_rates;
 pub(super) use layouts::{cache_lines, glossary};
 
 /// The most parameters that a scenario's line of facts names.

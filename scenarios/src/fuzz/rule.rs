@@ -1,0 +1,61 @@
+//! What must hold in a random scene.
+
+macro_rules! rules {
+    ($($rule:ident $name:literal $about:literal,)*) => {
+        /// Something that physics demands of a scene, whatever the engine. The gravest comes first.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Rule {
+            $(#[doc = $about] $rule,)*
+        }
+
+        impl Rule {
+            /// Every rule.
+            pub const ALL: &[Self] = &[$(Self::$rule,)*];
+
+            /// What tables and flags call it.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$rule => $name,)* }
+            }
+
+            /// The rule, as a sentence.
+            pub fn about(self) -> &'static str {
+                match self { $(Self::$rule => $about,)* }
+            }
+        }
+    };
+}
+
+rules! {
+    Finishes "finishes" "The engine plays the scene to its end, and every number stays finite.",
+    Contained "contained" "Nothing leaves the room.",
+    DeepOverlap "deep-overlap" "No overlap passes 30 cm.",
+    JointGap "joint-gap" "No joint opens by 10 cm.",
+    Energy "energy" "Energy never rises by more than 3% of what the scene loses.",
+    Momentum "momentum" "On level ice, the centre of mass keeps its speed along the ground to 5 cm/s.",
+    LongOverlap "long-overlap" "Overlaps of more than 3 cm last for a second at most, in all.",
+    FinalOverlap "final-overlap" "No overlap ends over 2 cm.",
+    Stands "stands" "A body that statics holds in place moves by 5 cm at most.",
+    Falls "falls" "A body that nothing holds up comes down.",
+    Senses "senses" "A sensor reports each body that passes through it.",
+    Sleeps "sleeps" "A damped scene sleeps within 15 s.",
+}
+
+impl Rule {
+    /// Whether it holds only because of how the scene's bodies are arranged.
+    pub(super) fn needs_arrangement(self) -> bool {
+        matches!(self, Self::Stands | Self::Falls | Self::Senses)
+    }
+
+    /// Whether it is about the end, so that a shorter scene would break it in any engine.
+    pub(super) fn needs_time(self) -> bool {
+        matches!(
+            self,
+            Self::FinalOverlap | Self::Falls | Self::Senses | Self::Sleeps
+        )
+    }
+
+    /// Whether it holds only between walls.
+    pub(super) fn needs_walls(self) -> bool {
+        matches!(self, Self::Contained | Self::Sleeps)
+    }
+}
