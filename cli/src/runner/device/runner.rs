@@ -40,6 +40,10 @@ impl DeviceRunner {
         task: Task,
         sink: &mut dyn FnMut(Reply),
     ) -> Result<Totals, CaseError> {
+        if case.program().is_audited() {
+            let why = "it checks a measure that is taken on the host only";
+            return Err(CaseError::Skipped(why.to_owned()));
+        }
         let layout = case.axes.layout.expect("every point has a layout");
         let job = Job {
             program: case.program(),
