@@ -269,6 +269,29 @@ pub fn check_value(check: &CheckRow) -> String {
     }
 }
 
+/// `at step 3, in balls[1]`, if the check first failed before it had its worst value.
+pub fn first_failure(check: &CheckRow) -> Option<String> {
+    let step = count(
+        check
+            .first_failed
+            .filter(|step| Some(*step) != check.step)?,
+    );
+    Some(match &check.first_member {
+        member if member.is_empty() || *member == check.member => format!("at step {step}"),
+        member => format!("at step {step}, in {member}"),
+    })
+}
+
+/// `Drift of stack failed: it is 0.5 for stack[3], and must be at most 0.035`
+pub fn check_failure(check: &CheckRow) -> String {
+    let (name, bounds) = (check_name(check), check_bounds(check));
+    let mut value = check_value(check);
+    if !check.member.is_empty() {
+        value += &format!(" for {}", check.member);
+    }
+    format!("{name} failed: it is {value}, and must be {bounds}")
+}
+
 /// Seconds since 1970 as `2026-03-01 14:05 UTC`.
 pub(crate) fn date(seconds: u64) -> String {
     let date = (seconds.try_into().ok()).and_then(chrono::DateTime::from_timestamp_secs);

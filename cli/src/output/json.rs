@@ -65,6 +65,7 @@ pub fn check(row: &CheckRow) -> Value {
         "passed": row.passed,
         "member": row.member,
         "first_failed": row.first_failed,
+        "first_member": row.first_member,
     })
 }
 

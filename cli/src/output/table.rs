@@ -252,11 +252,8 @@ fn failure(check: &CheckRow) -> String {
     if !check.member.is_empty() {
         text += &format!(", in {}", check.member);
     }
-    if let Some(first) = check
-        .first_failed
-        .filter(|first| Some(*first) != check.step)
-    {
-        text += &format!("; it first failed at step {first}");
+    if let Some(first) = words::first_failure(check) {
+        text += &format!("; it first failed {first}");
     }
     text
 }

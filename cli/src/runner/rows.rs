@@ -4,7 +4,7 @@ use physlab_engine::{EventKind, SetupError};
 use physlab_reports::words::counted;
 use physlab_reports::{BodyRow, CheckRow, ContactRow, EventRow, Hash, JointRow, StepRow};
 use physlab_scenarios::{
-    CheckStatus, EngineError, EventRecord, JointRecord, Label, Motion, Outcome, PlayError,
+    CheckStatus, EngineError, EventRecord, JointRecord, Label, Member, Motion, Outcome, PlayError,
     Refusals, Scenario, StepRecord, Touch,
 };
 
@@ -97,8 +97,13 @@ pub fn contacts(
     rows
 }
 
-/// The checks that were evaluated, in file order.
-pub fn checks(scenario: &Scenario, outcomes: &[Outcome]) -> Vec<CheckRow> {
+/// The checks that were evaluated, in file order. `first_members` has, for an outcome's index, its
+/// member at the step at which it first failed.
+pub fn checks(
+    scenario: &Scenario,
+    outcomes: &[Outcome],
+    first_members: &[Option<Member>],
+) -> Vec<CheckRow> {
     let rows = scenario.checks.iter().filter_map(|check| {
         let CheckStatus::Active(index) = check.status else {
             return None;
@@ -115,6 +120,8 @@ pub fn checks(scenario: &Scenario, outcomes: &[Outcome]) -> Vec<CheckRow> {
         let member = outcome.member.map(|it| scenario.describe_member(it));
         row.member = member.unwrap_or_default();
         row.first_failed = outcome.first_failed.map(u64::from);
+        let first = first_members.get(index).copied().flatten();
+        row.first_member = (first.map(|it| scenario.describe_member(it))).unwrap_or_default();
         Some(row)
     });
     rows.collect()

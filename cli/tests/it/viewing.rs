@@ -82,6 +82,7 @@ fn a_failed_check_is_named_and_its_member_marked() {
         &desk.expect(1, "view far.ron --out far.html").err,
         "X of balls failed: it is 6 for balls[2]",
     );
+    has(&desk.read("far.html"), "it is 6 for balls[2]");
     let player = player(&desk.read("far.html"));
     let (pane, failure) = (&player["panes"][0], &player["panes"][0]["failures"][0]);
     assert_eq!(
@@ -92,6 +93,44 @@ fn a_failed_check_is_named_and_its_member_marked() {
         pane["replay"]["members"][failure["bodies"][0].as_u64().unwrap() as usize],
         2
     );
+}
+
+#[test]
+fn the_first_body_to_fail_is_marked_though_another_ends_worse() {
+    let desk = Desk::new();
+    // The first covers 0.1 m a step and passes 0.25 m in the third. The second starts later, at 1 m a step.
+    desk.write("two.ron", r#"Scenario(steps: 10, world: (gravity: (0, 0)),
+        bodies: [Grid(count: 2, columns: 2, spacing: 5, body: (name: "balls", shape: Circle(radius: 0.5)))],
+        actions: [At(step: 0, action: Set(on: "balls[0]", velocity: (0, 6))), At(step: 5, action: Set(on: "balls[1]", velocity: (0, 60)))],
+        expect: [(of: "balls", measure: Drift, max: 0.25, when: Always)])"#);
+    has(
+        &desk
+            .expect(1, "run two.ron --layout soa --samples 1 --out o")
+            .out,
+        "at step 10, in balls[1]; it first failed at step 3, in balls[0]",
+    );
+    assert_eq!(desk.rows("o/checks.csv")[0]["first_member"], "balls[0]");
+    let failure = &player(&desk.read("o/report.html"))["panes"][0]["failures"][0];
+    assert_eq!(
+        (&failure["culprit"], &failure["step"]),
+        (&"balls[0]".into(), &3.into())
+    );
+}
+
+#[test]
+fn the_page_has_the_warnings_that_the_terminal_has() {
+    let desk = Desk::new();
+    desk.write(
+        "full.ron",
+        r#"Scenario(steps: 2, world: (capacity: Fixed(bodies: 1, contacts: 4)),
+        actions: [Every(steps: 1, action: Spawn(Body(shape: Circle(radius: 0.5))))])"#,
+    );
+    let said = desk.ok("view full.ron --out full.html").err;
+    let page = desk.read("full.html");
+    let (_, rest) = page.split_once("<li class=\"warning\">").unwrap();
+    let (warning, _) = rest.split_once("</li>").unwrap();
+    has(warning, "refused");
+    has(&said, warning);
 }
 
 #[test]
@@ -161,10 +200,15 @@ fn a_watch_opens_the_page_and_follows_the_file_and_what_it_includes() {
     until("opened", "/game.html", true);
     desk.write("level.ron", REST);
     until("game.html", "&lt;first&gt;", true);
-    let version = desk.read("game.html.watch.js");
+    // The script is written again while nothing is saved, which tells the page that it is watched.
+    until("game.html.watch.js", "physlabVersion", true);
+    let script = desk.read("game.html.watch.js");
+    until("game.html.watch.js", &script, false);
+    let script = desk.read("game.html.watch.js");
+    let (version, _time) = script.split_once(',').unwrap();
     desk.write("level.ron", REST.replace("\"crate\"", "\"barrel\""));
     until("game.html", "\"barrel\"", true);
-    until("game.html.watch.js", &version, false);
+    until("game.html.watch.js", version, false);
     desk.write("game.ron", "Scenario(stepz: 5)");
     until("game.html", "unknown field `stepz`", true);
     has(&desk.read("game.html"), "\"barrel\"");

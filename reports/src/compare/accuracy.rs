@@ -45,6 +45,9 @@ pub(super) fn failed_checks(old: &Case, new: &Case) -> Vec<(String, bool)> {
         }
         if let Some(step) = check.first_failed {
             text += &format!(", first failing at step {step}");
+            if ![check.member.as_str(), ""].contains(&check.first_member.as_str()) {
+                text += &format!(" in {}", check.first_member);
+            }
         }
         failures.push((text, newly));
     }

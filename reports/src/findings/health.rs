@@ -153,11 +153,8 @@ fn failed_check(run: &Run, results: &[(&Case, &CheckRow)]) -> Option<Finding> {
         "It must be {}, and {found}{step} {scope}.",
         check_bounds(check)
     );
-    if let Some(first) = check
-        .first_failed
-        .filter(|first| Some(*first) != check.step)
-    {
-        detail += &format!(" It first failed at step {}.", words::count(first));
+    if let Some(first) = words::first_failure(check) {
+        detail += &format!(" It first failed {first}.");
     }
     Some(Finding::new(tone, headline, detail).about(&summary.scenario))
 }

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 
 use super::look::{Appearance, Look, Role};
 use super::recording::{Frame, JointGroup, Recording};
-use super::rows::{Cast, Contact, Joint, PAIR_POINTS, Pose};
+use super::rows::{Cast, Contact, Joint, Pose};
 use super::sample::{Lot, sample};
 use super::state::{BodyState, JointState};
 use super::stored::Replay;
@@ -136,26 +136,18 @@ impl Recorder {
         true
     }
 
-    /// Gives the latest frame its contacts: the ids of two bodies, and a point at which they touch.
-    pub fn contacts(&mut self, points: impl IntoIterator<Item = ([u64; 2], [f32; 2])>) {
-        let mut contacts: Vec<Contact> = (points.into_iter())
-            .filter_map(|([a, b], point)| {
+    /// Gives the latest frame its contacts, each as the ids of two bodies.
+    pub fn contacts(&mut self, pairs: impl IntoIterator<Item = [u64; 2]>) {
+        let mut contacts: Vec<Contact> = (pairs.into_iter())
+            .filter_map(|[a, b]| {
                 let (a, b) = (self.shown(a)?, self.shown(b)?);
-                Some(Contact {
-                    bodies: [a.min(b), a.max(b)],
-                    number: 0,
-                    point,
-                })
+                Some(Contact([a.min(b), a.max(b)]))
             })
-            .take(MOST_CONTACTS + 1)
             .collect();
+        contacts.sort_unstable();
+        contacts.dedup();
         // A part of them would say that bodies touch nothing when they do.
         let whole = contacts.len() <= MOST_CONTACTS;
-        contacts.sort_by_key(|contact| contact.bodies);
-        for pair in contacts.chunk_by_mut(|a, b| a.bodies == b.bodies) {
-            (pair.iter_mut().zip(0..)).for_each(|(contact, number)| contact.number = number);
-        }
-        contacts.retain(|contact| contact.number < PAIR_POINTS);
         if let Some(frame) = self.recording.frames.last_mut() {
             frame.contacts = whole.then_some(contacts);
         }
@@ -232,7 +224,7 @@ impl Recorder {
             frame.fixed = Arc::clone(&thinned[1]);
             frame.moving.retain(|pose| stays(pose.body));
             if let Some(contacts) = &mut frame.contacts {
-                contacts.retain(|contact| contact.bodies.into_iter().all(stays));
+                contacts.retain(|contact| contact.0.into_iter().all(stays));
             }
             frame
                 .joints

@@ -52,8 +52,9 @@ impl Frame {
         let shared = before.is_some_and(|before| Arc::ptr_eq(&before.fixed, &self.fixed));
         // Shared bodies take no memory, but each frame takes the time to look at them.
         let fixed = self.fixed.len() / if shared { 8 } else { 1 };
-        let contacts = self.contacts.as_ref().map_or(0, Vec::len) / 2;
-        fixed + self.moving.len() + contacts + self.joints.len() + self.casts.len()
+        // Contacts count only in a crush. Otherwise all engines get their frames at the same steps.
+        let contacts = self.contacts.as_ref().map_or(0, Vec::len) / 4;
+        fixed + self.moving.len().max(contacts) + self.joints.len() + self.casts.len()
     }
 }
 

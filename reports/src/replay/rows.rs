@@ -10,10 +10,8 @@ use super::table::{LARGEST, Numbers, Row};
 const ANGLE_UNIT: f64 = TAU / 16384.0;
 /// In radians a second.
 const SPIN_UNIT: f64 = 1.0 / 256.0;
-/// In quanta. A contact is drawn as a dot, which need not be placed as finely as a body.
-const CONTACT_UNIT: f64 = 4.0;
-/// The contact points that are kept of one pair of bodies.
-pub const PAIR_POINTS: u32 = 16;
+/// Format 2 had a row for each of up to so many points of a pair, so the keys of pairs are this far apart.
+const PAIR_POINTS: u64 = 16;
 /// Keeps the key of a contact below [`LARGEST`].
 pub const MOST_BODIES_WITH_CONTACTS: usize = 1 << 20;
 
@@ -100,40 +98,23 @@ impl Packed for Pose {
     }
 }
 
-/// One point at which two bodies touch.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Contact {
-    /// The lower index first.
-    pub bodies: [u32; 2],
-    /// Which of the pair's points it is.
-    pub number: u32,
-    pub point: [f32; 2],
-}
+/// Two bodies that the engine holds a contact for, the lower index first. An engine finds its
+/// contacts before it moves the bodies, so the player works out from the poses where they touch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Contact(pub [u32; 2]);
 
 impl Packed for Contact {
     fn pack(&self, units: &Units) -> Row {
-        let pair = units.place(self.bodies[0]) * units.bodies as u64 + units.place(self.bodies[1]);
-        let [x, y] = self
-            .point
-            .map(|metres| whole(metres.into(), CONTACT_UNIT * units.quantum));
-        (
-            pair * u64::from(PAIR_POINTS) + u64::from(self.number),
-            [x, y, 0, 0, 0, 0, 0, 0],
-        )
+        let [a, b] = self.0.map(|body| units.place(body));
+        ((a * units.bodies as u64 + b) * PAIR_POINTS, [0; 8])
     }
 
-    fn unpack(key: u64, [x, y, ..]: Numbers, units: &Units) -> Option<Self> {
-        let (pair, bodies) = (key / u64::from(PAIR_POINTS), units.bodies as u64);
-        Some(Self {
-            bodies: [
-                units.body(pair.checked_div(bodies)?)?,
-                units.body(pair % bodies)?,
-            ],
-            number: (key % u64::from(PAIR_POINTS)) as u32,
-            point: units
-                .metres(x, y)
-                .map(|metres| metres * CONTACT_UNIT as f32),
-        })
+    fn unpack(key: u64, _: Numbers, units: &Units) -> Option<Self> {
+        let (pair, bodies) = (key / PAIR_POINTS, units.bodies as u64);
+        Some(Self([
+            units.body(pair.checked_div(bodies)?)?,
+            units.body(pair % bodies)?,
+        ]))
     }
 }
 

@@ -33,15 +33,21 @@ impl Recording {
         Replay::pack(self)
     }
 
-    /// Drops frames evenly until `wanted` are left, beside the `pinned` ones.
+    /// Drops frames until `wanted` are left, beside the `pinned` ones. It keeps the first after
+    /// the half of the run, then after the quarters and so on, so that what one engine keeps of a scene
+    /// is also kept by another that has room for more, and the two can be compared.
     fn keep_frames(&mut self, wanted: usize, pinned: impl Fn(u64) -> bool) {
         let (frames, wanted) = (self.frames.len(), wanted.max(2));
         if wanted >= frames {
             return;
         }
         let mut keep = vec![false; frames];
-        for place in 0..wanted {
-            keep[place * (frames - 1) / (wanted - 1)] = true;
+        (keep[0], keep[frames - 1]) = (true, true);
+        let end = self.frames[frames - 1].step as f64;
+        for rank in 1..wanted as u32 - 1 {
+            let step = end * f64::from(rank.reverse_bits()) / 2f64.powi(32);
+            let later = (self.frames).partition_point(|frame| (frame.step as f64) < step);
+            keep[later] = true;
         }
         let mut keep = keep.into_iter();
         // A cast may be made only once, so the next frame shows those of a frame that is dropped.

@@ -10,7 +10,7 @@ use super::recording::{Frame, JointGroup, Recording};
 use super::rows::{MOST_BODIES_WITH_CONTACTS, Packed, Units};
 use super::table::{self, Row};
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// More than any recorder makes. Rows that do not change take no text, so a short file could
 /// otherwise unpack to any size.
 const MOST_ROWS: usize = 8_000_000;
@@ -144,7 +144,7 @@ impl Replay {
                 },
                 contacts: (frame.contacts.as_ref())
                     .filter(|_| units.bodies <= MOST_BODIES_WITH_CONTACTS)
-                    .map(|points| contacts.write(points, &units)),
+                    .map(|pairs| contacts.write(pairs, &units)),
                 joints: joints.write(&frame.joints, &units),
                 casts: casts.write(&frame.casts, &units),
             });
@@ -208,7 +208,7 @@ impl Stored {
             frames: Vec::new(),
         };
         recording.frames = match self.version {
-            VERSION => self.frames()?,
+            2..=VERSION => self.frames()?,
             _ => {
                 let frames = self
                     .frames

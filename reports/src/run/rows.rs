@@ -196,6 +196,8 @@ row! {
         member: String,
         /// The first step at which it did not hold.
         first_failed: Option<u64>,
+        /// The member that was farthest out of bounds at that step. A device does not report it.
+        first_member: String,
     }
 }
 

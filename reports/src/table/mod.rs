@@ -26,6 +26,7 @@ pub(crate) const LATER_COLUMNS: &[&str] = &[
     "joint_gap",
     "member",
     "first_failed",
+    "first_member",
 ];
 
 /// What `run.json` records of a table, so that a reader can tell when part of it is gone.

@@ -3,6 +3,8 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::SystemTime;
 
 use physlab_reports::{View, safe_file_name, write_atomically};
 use serde_json::json;
@@ -16,6 +18,8 @@ pub struct Page {
     pub path: PathBuf,
     /// Under `--watch`, the script beside it that tells an open page when to load itself again.
     pub version_script: PathBuf,
+    /// The version that the script names. The lock also keeps two threads from writing it at once.
+    version: Mutex<Option<u64>>,
 }
 
 impl Page {
@@ -38,16 +42,22 @@ impl Page {
         Ok(Self {
             path,
             version_script,
+            version: Mutex::default(),
         })
     }
 
     pub fn write(&self, view: &View) -> Result<(), Error> {
         write_atomically(&self.path, view.draw().as_bytes())?;
-        if let Some((_, version)) = &view.watched {
-            write_atomically(
-                &self.version_script,
-                View::version_script(*version).as_bytes(),
-            )?;
+        self.write_script(view.watched.as_ref().map(|(_, version)| *version))
+    }
+
+    /// Writes the script with the time of now, and with a `newer` version or else the last.
+    pub fn write_script(&self, newer: Option<u64>) -> Result<(), Error> {
+        let mut version = self.version.lock().expect("no writer panics");
+        *version = newer.or(*version);
+        if let Some(version) = *version {
+            let script = View::version_script(version, SystemTime::now());
+            write_atomically(&self.version_script, script.as_bytes())?;
         }
         Ok(())
     }

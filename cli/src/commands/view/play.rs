@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use physlab_reports::{CheckRow, View, words};
+use physlab_reports::{View, words};
 
 use super::ViewArgs;
 use crate::base::error::{CaseError, Error, Exit};
@@ -39,9 +39,9 @@ pub fn play(args: &ViewArgs, engines: &Engines) -> Result<Played, Error> {
             cases.len()
         )));
     }
-    plan::warnings(&cases).iter().for_each(terminal::warn);
-
     let (mut view, mut exit) = (View::default(), Exit::Held);
+    view.warnings = plan::warnings(&cases);
+    view.warnings.iter().for_each(terminal::warn);
     (view.title, view.about) = (file.name().to_owned(), file.about().to_owned());
     let detail = Detail {
         replay: true,
@@ -63,15 +63,15 @@ pub fn play(args: &ViewArgs, engines: &Engines) -> Result<Played, Error> {
             .checks
             .iter()
             .filter(|check| !check.passed)
-            .map(failure);
-        let texts = stop.into_iter().chain([warnings]).chain(failures);
-        for text in texts.filter(|text| !text.is_empty()) {
-            terminal::warn(if label.is_empty() {
-                text
-            } else {
-                format!("{label}: {text}")
-            });
-        }
+            .map(words::check_failure);
+        let labelled = |text: String| match label.as_str() {
+            "" => text,
+            label => format!("{label}: {text}"),
+        };
+        let warning = (!warnings.is_empty()).then_some(warnings);
+        view.warnings.extend(warning.clone().map(labelled));
+        let texts = stop.into_iter().chain(warning).chain(failures);
+        texts.map(labelled).for_each(terminal::warn);
         view.cases.push((label, finished.record));
     }
     let includes = file.included_paths().map(PathBuf::from).collect();
@@ -91,13 +91,4 @@ fn label(case: &Case, engine: &str, all: &[Case], args: &ViewArgs) -> String {
     let mut words = Vec::from_iter((!args.engine.is_empty()).then(|| engine.to_owned()));
     words.extend(spell_params(case.scenario.params.iter().filter(varies)));
     words.join(", ")
-}
-
-fn failure(check: &CheckRow) -> String {
-    let (name, bounds) = (words::check_name(check), words::check_bounds(check));
-    let mut value = words::check_value(check);
-    if !check.member.is_empty() {
-        value += &format!(" for {}", check.member);
-    }
-    format!("{name} failed: it is {value}, and must be {bounds}")
 }

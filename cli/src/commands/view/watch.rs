@@ -3,6 +3,7 @@
 //! Files are polled. Editors save in many ways, some of which replace the file, and this sees them all.
 
 use std::path::PathBuf;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, SystemTime};
 
 use physlab_reports::View;
@@ -16,6 +17,8 @@ use crate::runner::Engines;
 const POLL: Duration = Duration::from_millis(100);
 /// A scenario that is wrong is read again after so many polls, since the cure may be a new file.
 const POLLS_WHEN_WRONG: usize = 10;
+/// The script is written this often, so that a page can tell when the command was killed.
+const HEARTBEAT: Duration = Duration::from_secs(2);
 
 pub fn run(
     args: &ViewArgs,
@@ -29,7 +32,16 @@ pub fn run(
             "--watch needs a file, and `{name}` is none; `physlab new` writes one, and `physlab show` prints a built-in to copy"
         )));
     }
-    let ended = redraw_until_stopped(args, engines, page, terminal);
+    let ended = std::thread::scope(|scope| {
+        let (_watching, stop) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            while stop.recv_timeout(HEARTBEAT) == Err(RecvTimeoutError::Timeout) {
+                // The next beat tries again, and the next save reports what is wrong.
+                let _ = page.write_script(None);
+            }
+        });
+        redraw_until_stopped(args, engines, page, terminal)
+    });
     // What cannot be removed is a line of text, and the next watch replaces it.
     let _ = std::fs::remove_file(&page.version_script);
     Err(ended.err().unwrap_or(Error::Interrupted))

@@ -89,7 +89,7 @@ impl<'a> Transcript<'a> {
             record.replay = self.recorder.map(Recorder::finish);
         }
         record.summary.bodies = record.summary.bodies.max(self.most_bodies.into());
-        record.checks = rows::checks(scenario, &self.outcomes);
+        record.checks = rows::checks(scenario, &self.outcomes, &[]);
         (record.steps, record.events) = (self.steps, self.events);
     }
 

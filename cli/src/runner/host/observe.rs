@@ -2,7 +2,7 @@
 
 use physlab_reports::Hash;
 use physlab_reports::words::count;
-use physlab_scenarios::{Depth, Engine, Observer, Player};
+use physlab_scenarios::{Depth, Engine, Member, Observer, Player};
 
 use super::replay::HostRecorder;
 use crate::base::error::CaseError;
@@ -21,6 +21,10 @@ struct Pass<'a, E> {
     player: Player<'a, E>,
     observer: Observer,
     recorder: Option<HostRecorder>,
+    /// How many checks have failed, and for each check whom it blamed when it first did. The
+    /// observer keeps only the worst, since a device has little memory.
+    failures: usize,
+    first_members: Vec<Option<Member>>,
 }
 
 /// Plays the case to its end. What was seen before an error is in `record` too.
@@ -46,6 +50,8 @@ pub fn play<'a, E: Engine>(
         case,
         detail,
         player,
+        failures: 0,
+        first_members: vec![None; observer.outcomes().len()],
         observer,
         recorder,
     };
@@ -58,7 +64,11 @@ pub fn play<'a, E: Engine>(
             return played;
         }
     }
-    record.checks = rows::checks(&case.scenario, pass.observer.outcomes());
+    record.checks = rows::checks(
+        &case.scenario,
+        pass.observer.outcomes(),
+        &pass.first_members,
+    );
     record.replay = pass.recorder.map(HostRecorder::finish);
     rows::note_refusals(notes, pass.player.refusals());
     played
@@ -84,7 +94,7 @@ impl<E: Engine> Pass<'_, E> {
         };
         let (mut lost_events, mut thinned) = (0, false);
         record.summary.bodies = self.player.body_count().into();
-        self.record_frame(true);
+        self.look(true);
         for step in 1..=last {
             interrupt::check()?;
             (self.player.step(None)).map_err(|error| rows::case_error(scenario, error))?;
@@ -113,7 +123,7 @@ impl<E: Engine> Pass<'_, E> {
                 row.joint_gap = gap.flatten().map(rows::widen);
                 record.steps.push(row);
             }
-            self.record_frame(measured);
+            self.look(measured);
         }
         if thinned {
             notes.warn("the measures in steps.csv are thinned (--full takes them at every step)");
@@ -127,9 +137,21 @@ impl<E: Engine> Pass<'_, E> {
         Ok(())
     }
 
-    fn record_frame(&mut self, measured: bool) {
+    /// Notes who has just broken a check, and shows the step to the recorder.
+    fn look(&mut self, measured: bool) {
+        let before = std::mem::replace(&mut self.failures, self.observer.failure_count());
+        let mut culprits = None;
+        if before < self.failures {
+            let step = Some(self.player.steps_done());
+            for (outcome, first) in self.observer.outcomes().iter().zip(&mut self.first_members) {
+                if outcome.first_failed == step {
+                    *first = outcome.member;
+                }
+            }
+            culprits = Some(&self.first_members[..]);
+        }
         if let Some(recorder) = &mut self.recorder {
-            recorder.watch(&self.case.scenario, &self.player, &self.observer, measured);
+            recorder.watch(&self.case.scenario, &self.player, culprits, measured);
         }
     }
 

@@ -7,7 +7,7 @@ use physlab_engine::{BodyDef, BodyKind, Compound, Figure, Handle, Pose, Shape, V
 use physlab_reports::replay::{
     BodyState, Cast, JointState, Look, Outline, Part, Recorder, Replay, Role,
 };
-use physlab_scenarios::{Engine, Label, Member, Motion, Observer, Player, Scenario, When};
+use physlab_scenarios::{Engine, Label, Member, Motion, Player, Scenario, When};
 
 pub fn recorder(scenario: &Scenario) -> Recorder {
     let program = &scenario.program;
@@ -23,7 +23,8 @@ pub fn recorder(scenario: &Scenario) -> Recorder {
 /// Records a run on the host, where contacts, joints, casts and checks can be seen too.
 pub struct HostRecorder {
     recorder: Recorder,
-    failures: usize,
+    /// The bodies that thinning must spare.
+    culprits: Vec<Label>,
 }
 
 impl HostRecorder {
@@ -35,7 +36,7 @@ impl HostRecorder {
             } else {
                 recorder
             },
-            failures: 0,
+            culprits: Vec::new(),
         }
     }
 
@@ -43,13 +44,14 @@ impl HostRecorder {
         self.recorder.finish()
     }
 
-    /// Takes a frame if another check has just failed, or if the replay is due one and the step is
-    /// `measured`: a frame visits every body, as the measures do.
+    /// Takes a frame if the replay is due one and the step is `measured`: a frame visits every body,
+    /// as the measures do. It also takes one with `blamed`, which is given when another check has
+    /// just failed.
     pub fn watch<E: Engine>(
         &mut self,
         scenario: &Scenario,
         player: &Player<E>,
-        observer: &Observer,
+        blamed: Option<&[Option<Member>]>,
         measured: bool,
     ) {
         let (recorder, step) = (&mut self.recorder, player.steps_done());
@@ -60,31 +62,22 @@ impl HostRecorder {
             hit: made.fraction.is_some(),
             ..Cast::default()
         }));
-        let newly_failed =
-            std::mem::replace(&mut self.failures, observer.failure_count()) < self.failures;
-        if !(newly_failed || measured && recorder.wants(step.into())) {
+        if let Some(blamed) = blamed {
+            self.culprits = culprits(blamed);
+        } else if !(measured && recorder.wants(step.into())) {
             return;
         }
         let bodies =
             || (player.bodies()).map(|body| (body.label, body.handle, body.motion, body.entry));
-        if !record_frame(recorder, scenario, step, &culprits(observer), bodies) {
+        if !record_frame(recorder, scenario, step, &self.culprits, bodies) {
             return;
         }
 
-        let mut points = Vec::new();
-        player.contacts(&mut |_, _, touch| {
-            let bodies = [touch.a.to_bits(), touch.b.to_bits()];
-            points.extend(
-                touch
-                    .points
-                    .iter()
-                    .flatten()
-                    .map(|point| (bodies, pair(point.position))),
-            );
-        });
+        let mut pairs = Vec::new();
+        player.contacts(&mut |_, _, touch| pairs.push([touch.a.to_bits(), touch.b.to_bits()]));
         // Contacts are found by a step, so before the first nothing is known of them.
         if step > 0 {
-            recorder.contacts(points);
+            recorder.contacts(pairs);
         }
         let ids = LazyCell::new(|| {
             HashMap::<_, _>::from_iter(
@@ -104,16 +97,13 @@ impl HostRecorder {
 }
 
 /// The bodies that the first few failed checks blame.
-fn culprits(observer: &Observer) -> Vec<Label> {
+fn culprits(blamed: &[Option<Member>]) -> Vec<Label> {
     const MOST: usize = 16;
-    let failed = (observer.outcomes().iter()).filter(|outcome| outcome.first_failed.is_some());
-    let bodies = failed
-        .take(observer.failure_count().min(MOST))
-        .flat_map(|outcome| match outcome.member {
-            Some(Member::Body(body)) => vec![body],
-            Some(Member::Pair(a, b)) => vec![a, b],
-            _ => Vec::new(),
-        });
+    let bodies = (blamed.iter().flatten().take(MOST)).flat_map(|member| match *member {
+        Member::Body(body) => vec![body],
+        Member::Pair(a, b) => vec![a, b],
+        _ => Vec::new(),
+    });
     bodies.collect()
 }
 

@@ -48,6 +48,7 @@ pub(super) fn table(study: &Study) -> Option<Table> {
             Cell::text(worst.when.as_str()),
             Cell::text(if worst.passed { "" } else { &worst.member }),
             Cell::number(worst.first_failed.map(words::count).unwrap_or_default()),
+            Cell::text(&worst.first_member),
         ])
     });
     let header = [
@@ -59,6 +60,7 @@ pub(super) fn table(study: &Study) -> Option<Table> {
         "when",
         "worst member",
         "first failed at step",
+        "first to fail",
     ];
     let caption =
         "Each check with its value nearest to failing, in metres, kilograms, seconds and radians.";

@@ -7,16 +7,31 @@ pub type Region = [[f64; 2]; 2];
 
 /// The camera widens by at most this factor to take in a stray body.
 const MOST_WIDENING: f64 = 3.0;
-/// The static bodies are shown whole if they are at most this many moving bodies across: a floor
-/// and a few walls, and a level of at least [`LEVEL_SHAPES`] shapes.
-const WHOLE_FLOOR: f64 = 60.0;
-const WHOLE_LEVEL: f64 = 300.0;
-const LEVEL_SHAPES: usize = 8;
+/// The static bodies are shown whole if that shrinks the action by at most this factor, or if they
+/// are at most [`WHOLE_FLOOR`] moving bodies across.
+const MOST_SHRINKING: f64 = 1.5;
+const WHOLE_FLOOR: f64 = 40.0;
+/// A picture's usual width over its height.
+const ASPECT: f64 = 1.6;
+/// A body under this share of the opening scene's size is a few pixels across.
+const SPECK: f64 = 0.01;
 /// Enough frames to learn where each body goes.
 const FRAMES: usize = 40;
 
 pub fn size([low, high]: Region) -> f64 {
     (high[0] - low[0]).max(high[1] - low[1])
+}
+
+/// The width of a picture that holds the region.
+fn span([low, high]: Region) -> f64 {
+    (high[0] - low[0]).max(ASPECT * (high[1] - low[1]))
+}
+
+fn intersection([low, high]: Region, [from, to]: Region) -> Region {
+    [
+        [low[0].max(from[0]), low[1].max(from[1])],
+        [high[0].min(to[0]), high[1].min(to[1])],
+    ]
 }
 
 pub fn union([low, high]: Region, [from, to]: Region) -> Region {
@@ -66,8 +81,13 @@ fn region_of(recording: &Recording) -> Option<Region> {
     let has_left = |path: &&Path| union(near, path.whole) != near;
     let has_ground = fixed().any(|pose| recording.appearance(pose.body).role == Role::Static);
     let ignore_leavers = has_ground || 2 * paths.iter().filter(has_left).count() <= paths.len();
+    // So do specks, such as shots, unless they are a tenth or more of all that there is to see.
+    let is_speck = |path: &&Path| size(path.start) < SPECK * size(starts);
+    let area = |path: &Path| size(path.start).powi(2);
+    let ignore_specks =
+        10.0 * paths.iter().filter(is_speck).map(area).sum::<f64>() < paths.iter().map(area).sum();
     let counted = |path: &Path| {
-        if ignore_leavers && has_left(&path) {
+        if (ignore_leavers && has_left(&path)) || (ignore_specks && is_speck(&path)) {
             path.start
         } else {
             path.whole
@@ -92,15 +112,11 @@ fn region_of(recording: &Recording) -> Option<Region> {
     let middle = sizes.len() / 2;
     let typical = *sizes.select_nth_unstable_by(middle, f64::total_cmp).1;
     let whole = scenery.map_or(action, |scenery| union(scenery, action));
-    let shapes =
-        (ends[0].fixed.iter()).map(|pose| recording.appearance(pose.body).outline.parts().len());
-    let across = if shapes.sum::<usize>() < LEVEL_SHAPES {
-        WHOLE_FLOOR
-    } else {
-        WHOLE_LEVEL
-    };
-    let fits = size(whole) <= (2.0 * size(action)).max(across * typical);
-    Some(if fits { whole } else { action })
+    if span(whole) <= (MOST_SHRINKING * span(action)).max(WHOLE_FLOOR * typical) {
+        return Some(whole);
+    }
+    // Enough of the scenery to see what the bodies stand on.
+    Some(intersection(whole, padded(action, 3.0 * typical)))
 }
 
 fn paths(recording: &Recording) -> Vec<Path> {

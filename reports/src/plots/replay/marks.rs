@@ -13,7 +13,7 @@ pub struct Failure {
     /// Tells it from the scenario's other checks, and is the same in every case.
     pub check: String,
     pub name: String,
-    /// At which it first failed.
+    /// At which the culprit is out of bounds.
     pub step: u64,
     /// The name of what it blames: a member, a pair or a whole group.
     pub culprit: String,
@@ -28,18 +28,23 @@ pub fn failed(case: &Case) -> impl Iterator<Item = &CheckRow> {
     (case.checks.iter().filter(|check| !check.passed)).take(MOST_FAILURES)
 }
 
+/// The step to show, and the member that was out of bounds then: the first to fail. Where the run
+/// does not name that one, it is the worst, at the step at which it was.
+fn moment(check: &CheckRow) -> (Option<u64>, &str) {
+    match check.first_member.is_empty() && !check.member.is_empty() {
+        true => (check.step, &check.member),
+        false => (check.first_failed.or(check.step), &check.first_member),
+    }
+}
+
 pub fn step_of(check: &CheckRow, end: u64) -> u64 {
-    check.first_failed.or(check.step).unwrap_or(end)
+    moment(check).0.unwrap_or(end)
 }
 
 impl Failure {
     pub fn new(check: &CheckRow, step: u64, recording: &Recording) -> Self {
-        let mut culprit = if check.member.is_empty() {
-            &check.of
-        } else {
-            &check.member
-        }
-        .as_str();
+        let (_, member) = moment(check);
+        let mut culprit = if member.is_empty() { &check.of } else { member };
         if recording.members.is_empty() {
             // A replay of format 1 knows only groups.
             culprit = check

@@ -3,6 +3,7 @@
 mod camera;
 mod colours;
 mod marks;
+mod parting;
 mod still;
 
 use serde::Serialize;
@@ -13,6 +14,7 @@ use crate::words;
 use camera::Region;
 use colours::{KeyEntry, Palette};
 use marks::Failure;
+use parting::Parting;
 
 const FEWEST_FRAMES: usize = 8;
 
@@ -21,10 +23,20 @@ const FEWEST_FRAMES: usize = 8;
 pub(crate) struct Player {
     panes: Vec<Pane>,
     key: Vec<KeyEntry>,
+    comparisons: Vec<Comparison>,
     /// What the camera shows at first.
     region: Region,
     /// The step that is shown first.
     pub start: u64,
+}
+
+/// A pane against the first that has the same parameters.
+#[derive(Debug, Serialize)]
+struct Comparison {
+    panes: [usize; 2],
+    parting: Option<Parting>,
+    /// A sentence, without its full stop.
+    text: String,
 }
 
 /// One case of a player.
@@ -43,15 +55,21 @@ struct Pane {
 impl Player {
     /// Of those cases that have a replay, each with its label. Their frames take about `bytes` in all.
     pub fn new(cases: &[(String, &Case)], bytes: usize) -> Option<Self> {
+        let recorded = cases.iter().filter_map(|(label, case)| {
+            let recording = case.replay.as_ref()?.unpack();
+            (!recording.frames.is_empty()).then_some((label, *case, recording))
+        });
+        let recorded: Vec<Recorded> = recorded.collect();
+        let comparisons = comparisons(&recorded);
         let mut palette = Palette::default();
-        let pane = |(label, case): &(String, &Case)| {
-            let mut recording = case.replay.as_ref()?.unpack();
+        let pane = |(label, case, mut recording): Recorded| {
             let end = recording.frames.last()?.step;
             let steps: Vec<u64> = marks::failed(case)
                 .map(|check| marks::step_of(check, end))
                 .collect();
-            let pinned: Vec<u64> = steps
-                .iter()
+            let partings = comparisons.iter().flat_map(|it| &it.parting);
+            let pinned: Vec<u64> = (steps.iter())
+                .chain(partings.map(|parting| &parting.step))
                 .filter_map(|step| Some(recording.frame_at(*step)?.step))
                 .collect();
             let replay = recording.shrink(bytes / cases.len(), FEWEST_FRAMES, |step| {
@@ -70,13 +88,14 @@ impl Player {
                 recording,
             })
         };
-        let panes: Vec<Pane> = cases.iter().filter_map(pane).collect();
+        let panes: Vec<Pane> = recorded.into_iter().filter_map(pane).collect();
         let end = (panes.iter().flat_map(|pane| pane.replay.steps())).max()?;
         let failure = panes.iter().find_map(|pane| pane.failures.first());
         Some(Self {
             key: palette.key(),
             region: camera::region(panes.iter().map(|pane| &pane.recording)),
             start: failure.map_or(end, |failure| failure.step),
+            comparisons,
             panes,
         })
     }
@@ -114,6 +133,7 @@ impl Player {
             }
         }
         sentences.dedup();
+        sentences.extend(self.comparisons.iter().map(|it| format!("{}.", it.text)));
         sentences.extend(self.looks().map(str::to_owned));
         sentences.join(" ")
     }
@@ -148,4 +168,27 @@ impl Player {
             .find(|failure| failure.check == first.check);
         same.filter(|failure| !failure.bodies.is_empty() || failure.joint.is_some())
     }
+}
+
+/// A case with its label and its replay.
+type Recorded<'a> = (&'a String, &'a Case, Recording);
+
+fn comparisons(recorded: &[Recorded]) -> Vec<Comparison> {
+    let compare = |(index, (label, case, theirs)): (usize, &Recorded)| {
+        let first = recorded[..index].iter().position(|(_, other, ours)| {
+            other.summary.params == case.summary.params && parting::are_comparable(ours, theirs)
+        })?;
+        let (other, _, ours) = &recorded[first];
+        let parting = parting::find(ours, theirs);
+        let text = match &parting {
+            Some(parting) => format!("{other} and {label} part {}", parting.text),
+            None => format!("{other} and {label} stay together in every frame that both have"),
+        };
+        Some(Comparison {
+            panes: [first, index],
+            parting,
+            text,
+        })
+    };
+    recorded.iter().enumerate().filter_map(compare).collect()
 }

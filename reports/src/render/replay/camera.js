@@ -24,6 +24,11 @@ class Camera {
     this.show(across(wider) <= 2 * across(this.home) ? wider : this.home);
   }
 
+  // Moves to a point, unless it is well within the picture.
+  reveal(point) {
+    if (this.toPixels(point).some((at, axis) => Math.abs(at / this.size[axis] - 0.5) > 0.45)) this.centre = point;
+  }
+
   // CSS pixels in a metre.
   get zoom() {
     return Math.min(this.size[0] / this.extent[0], this.size[1] / this.extent[1]) * this.magnification;

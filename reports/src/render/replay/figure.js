@@ -2,7 +2,7 @@
 // A body's shape as paths in its own coordinates: what is filled, its sensors, and its lines.
 function figureOf({ role, outline: { circle, points, parts } }) {
   parts ??= [{ points: points ?? [[0, 0]], radius: circle }];
-  const figure = { low: [Infinity, Infinity], high: [-Infinity, -Infinity], thickness: Infinity, isOneShape: parts.length === 1 };
+  const figure = { low: [Infinity, Infinity], high: [-Infinity, -Infinity], thickness: Infinity, isOneShape: parts.length === 1, parts: [] };
   for (let { points = [], radius = 0, line, sensor } of parts) {
     radius = Math.max(radius, 0);
     for (const point of points) {
@@ -10,6 +10,8 @@ function figureOf({ role, outline: { circle, points, parts } }) {
       figure.high = figure.high.map((high, axis) => Math.max(high, point[axis] + radius));
     }
     const isLine = line || (points.length < 3 && !radius);
+    const isSensor = !!sensor || role === "sensor";
+    if (points.length) figure.parts.push({ points, radius, isSensor, isClosed: !line && points.length > 2 });
     const path = new Path2D();
     // All are wound one way, so that parts which overlap leave no hole.
     const area = points.reduce((sum, [x, y], at) => sum + points.at(at - 1)[0] * y - points.at(at - 1)[1] * x, 0);
@@ -23,7 +25,7 @@ function figureOf({ role, outline: { circle, points, parts } }) {
       else path.arc(...point, radius, outwards(points.at(at - 1), point), outwards(point, points[(at + 1) % points.length]));
     });
     if (!isLine) path.closePath();
-    (figure[isLine ? "lines" : sensor || role === "sensor" ? "sensors" : "solid"] ??= new Path2D()).addPath(path);
+    (figure[isLine ? "lines" : isSensor ? "sensors" : "solid"] ??= new Path2D()).addPath(path);
     if (points.length === 1 && role !== "static") {
       // A spoke shows the spin.
       (figure.spokes ??= new Path2D()).moveTo(...points[0]);

@@ -3,12 +3,13 @@
 let lastScroll = -Infinity;
 addEventListener("wheel", (event) => event.defaultPrevented || (lastScroll = event.timeStamp), { passive: true });
 
-// Turns the mouse, fingers and keys on a pane's picture into moves of the player.
+// Turns the mouse and fingers on a pane's picture into moves of the player.
 function listen(pane, player) {
   const { canvas } = pane;
   // Where each pointer that is down was last seen, and how far they have moved since the first came down.
   const held = new Map();
   let travel = 0;
+  let isPinch = false;
   const place = (event) => {
     const box = canvas.getBoundingClientRect();
     return [event.clientX - box.x, event.clientY - box.y];
@@ -22,7 +23,8 @@ function listen(pane, player) {
   const TAP = 6;
 
   canvas.onpointerdown = (event) => {
-    travel = held.size ? Infinity : 0;
+    isPinch = held.size > 0;
+    travel = isPinch ? Infinity : 0;
     held.set(event.pointerId, place(event));
     canvas.setPointerCapture(event.pointerId);
   };
@@ -34,7 +36,8 @@ function listen(pane, player) {
     if (travel < TAP) return;
     held.set(event.pointerId, now);
     const { middle, spread } = grip();
-    player.pan(middle[0] - before.middle[0], middle[1] - before.middle[1]);
+    // No two fingers move alike, and a pinch must not let go of the body that is followed.
+    if (!isPinch || player.follows !== "selected") player.pan(middle[0] - before.middle[0], middle[1] - before.middle[1]);
     if (spread && before.spread) player.magnify(spread / before.spread, middle);
   };
   canvas.onpointerup = (event) => held.has(event.pointerId) && travel < TAP && player.select(pick(event), pane);
@@ -48,7 +51,12 @@ function listen(pane, player) {
     const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 4 : 1);
     player.magnify(2 ** Math.min(Math.max(-pixels / 300, -1), 1), place(event));
   }, { passive: false });
+}
 
+const KEY_HINTS = [["Space", "play"], [", .", "step"], ["n p", "choose a body"], ["l", "follow"], ["← → + −", "camera"], ["0", "fit"], ["f", "full size"]];
+
+// The keys work wherever in `area` the focus is, but for those that the control with the focus has a use for.
+function listenToKeys(area, player) {
   const STRIDE = 40;
   const keys = {
     ArrowLeft: () => player.pan(STRIDE, 0),
@@ -62,11 +70,33 @@ function listen(pane, player) {
     " ": () => player.togglePlay(),
     ",": () => player.skip(-1),
     ".": () => player.skip(1),
+    Home: () => player.stopAt(0),
+    End: () => player.stopAt(Infinity),
+    n: () => player.selectNext(1),
+    p: () => player.selectNext(-1),
+    l: () => player.toggleFollow(),
     f: () => player.toggleFullSize(),
+    Escape: () => (player.isFullSize ? player.toggleFullSize() : player.select(null)),
   };
-  canvas.onkeydown = (event) => {
-    if (!Object.hasOwn(keys, event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
+  area.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    if (key === "Tab" && player.isFullSize) return keepFocusIn(player.root, event);
+    const isTaken = key === " " ? target.matches("button") : key.startsWith("Arrow") && target.matches("input, .remarks, .error, .facts");
+    if (isTaken || !Object.hasOwn(keys, key) || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
-    keys[event.key]();
-  };
+    keys[key]();
+  });
+  // After a click, Space should play, and not press that button again. A key's click has no `detail`.
+  player.root.addEventListener("click", ({ target, detail }) => {
+    if (detail && target.closest("button")) player.leader.canvas.focus({ preventScroll: true });
+  });
+}
+
+// Makes Tab go round within `root`, since what lies beneath it cannot be seen.
+function keepFocusIn(root, event) {
+  const stops = [...root.querySelectorAll("canvas, button, input")];
+  const [end, start] = event.shiftKey ? [stops[0], stops.at(-1)] : [stops.at(-1), stops[0]];
+  if (event.target !== end && event.target !== root) return;
+  event.preventDefault();
+  start.focus();
 }

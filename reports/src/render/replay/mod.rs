@@ -1,10 +1,12 @@
 //! The replay's player, and the page of `physlab view` that is all player.
 
+use std::time::SystemTime;
+
 use super::head::{self, OPENING, POLICY};
 use crate::plots::replay::Player;
 use crate::run::Case;
 use crate::table::Status;
-use crate::words::escape_markup as escape;
+use crate::words::{self, escape_markup as escape};
 
 pub(super) const STYLE: &str = include_str!("player.css");
 /// Starts a player beside each [`data`] element of the page.
@@ -13,12 +15,17 @@ pub(super) const SCRIPT: &str = concat!(
     include_str!("unpack.js"),
     include_str!("camera.js"),
     include_str!("figure.js"),
+    include_str!("touches.js"),
+    include_str!("facts.js"),
     include_str!("pane.js"),
     include_str!("gestures.js"),
+    include_str!("controls.js"),
     include_str!("player.js"),
 );
 /// The frames of all of a view's replays together.
 const VIEW_BYTES: usize = 12_000_000;
+/// Of one case's failed checks, the page lists so many.
+const MOST_FAILURES: usize = 20;
 const GENERATOR: &str = "<meta name=\"generator\" content=\"physlab view\">\n";
 
 /// The element that holds a player's data. The player takes the place of the picture beside it.
@@ -38,6 +45,8 @@ pub struct View {
     pub about: String,
     /// The cases to show side by side, each with the label above it.
     pub cases: Vec<(String, Case)>,
+    /// What the terminal was warned of, beside the cases' failed checks.
+    pub warnings: Vec<String>,
     /// What is wrong with the scenario's file. Any cases are then those of an earlier version.
     pub error: Option<String>,
     /// Makes the page load itself again when a script beside it names another version: the name
@@ -79,7 +88,7 @@ impl View {
                 escape(&format!("{who} {what}: {}", case.summary.note))
             ))
         });
-        let notices: String = error.chain(stopped).collect();
+        let notices: String = error.chain(stopped).chain(self.remarks()).collect();
         let (policy, watch) = match &self.watched {
             None => (POLICY.to_owned(), String::new()),
             Some((file, version)) => (
@@ -102,9 +111,27 @@ impl View {
         )
     }
 
-    /// The text of the script that tells a watching page which version is the latest.
-    pub fn version_script(version: u64) -> String {
-        format!("physlabVersion(\"{version}\");\n")
+    /// The failed checks with their values, and the warnings.
+    fn remarks(&self) -> Option<String> {
+        let item = |class, text: &str| format!("<li class=\"{class}\">{}</li>\n", escape(text));
+        let mut items = String::new();
+        for (label, case) in &self.cases {
+            let failed = case.checks.iter().filter(|check| !check.passed);
+            for text in failed.take(MOST_FAILURES).map(words::check_failure) {
+                let colon = if label.is_empty() { "" } else { ": " };
+                items += &item("failed", &format!("{label}{colon}{text}"));
+            }
+        }
+        items.extend(self.warnings.iter().map(|text| item("warning", text)));
+        (!items.is_empty()).then(|| format!("<ul class=\"remarks\">\n{items}</ul>\n"))
+    }
+
+    /// The text of the script that tells a watching page which version is the latest. The page takes
+    /// the watcher for stopped once the script is gone, or once the time `now` in it is ten seconds old.
+    pub fn version_script(version: u64, now: SystemTime) -> String {
+        let since = now.duration_since(SystemTime::UNIX_EPOCH);
+        let milliseconds = since.unwrap_or_default().as_millis();
+        format!("physlabVersion(\"{version}\", {milliseconds});\n")
     }
 
     /// Whether a file that starts with these bytes is a page or a script of a view.

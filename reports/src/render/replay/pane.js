@@ -23,13 +23,18 @@ class Pane {
     this.facts = element("div", { className: "facts", hidden: true });
     this.title = element("div", { className: "title", title: label }, label);
     this.root = element("div", { className: "pane" }, ...(label ? [this.title] : []),
-      element("div", { className: "picture" }, this.canvas, this.facts));
+      element("div", { className: "picture" }, this.canvas), this.facts);
     this.firstPoses = this.track.at(0).poses.filter((pose) => this.isDynamic(pose));
     this.mark(null);
   }
 
   isDynamic({ body }) {
     return this.track.appearance(body).role === "dynamic";
+  }
+
+  canMove({ body, awake }) {
+    const { role } = this.track.appearance(body);
+    return role === "sensor" ? awake : role !== "static";
   }
 
   figure({ body }) {
@@ -39,11 +44,42 @@ class Pane {
   // Marks what this case's failure of a check blames.
   mark(check) {
     this.failure = this.failures.find((failure) => failure.check === check);
-    this.marked = new Set(this.failure?.bodies);
+    this.culprit = new Set(this.failure?.bodies);
   }
 
-  seek(step) {
-    this.world = this.track.at(step);
+  // Nothing is marked before it has failed.
+  get hasFailed() {
+    return this.world.step >= this.failure?.step;
+  }
+
+  isMarked({ body }) {
+    return this.hasFailed && this.culprit.has(body);
+  }
+
+  // Steps are rounded, so that a frame's time gives the frame's own step.
+  seek(seconds) {
+    this.world = this.track.at(+(seconds * this.track.replay.hz).toFixed(6));
+  }
+
+  // The time of the frame of this step, or else of the first after it.
+  timeOf(step) {
+    return (this.track.frames.find((frame) => frame.step >= step)?.step ?? step) / this.track.replay.hz;
+  }
+
+  get touches() {
+    return (this.world.touches ??= new Touches(this));
+  }
+
+  // The bodies that can move, or all if none can.
+  get movers() {
+    const movers = this.world.poses.filter((pose) => this.canMove(pose));
+    return movers.length ? movers : this.world.poses;
+  }
+
+  isInSight(pose) {
+    const [centre, reach] = this.circle(pose);
+    const margin = reach * this.camera.zoom + 2;
+    return this.camera.toPixels(centre).every((at, axis) => at >= -margin && at <= this.camera.size[axis] + margin);
   }
 
   find(identity) {
@@ -57,15 +93,15 @@ class Pane {
     return [[pose.x + cos * x - sin * y, pose.y + sin * x + cos * y], reach];
   }
 
-  isMarkedJoint({ group, member }) {
+  isBlamedJoint({ group, member }) {
     return this.failure?.joint?.[0] === group && this.failure.joint[1] === member;
   }
 
-  // Circles around the few things that are marked. Of a pair, the smaller shows where they meet.
+  // Circles around the few things that are blamed. Of a pair, the smaller shows where they meet.
   culprits() {
-    const bodies = this.marked.size > FEW ? [] : this.world.poses.filter(({ body }) => this.marked.has(body));
+    const bodies = this.culprit.size > FEW ? [] : this.world.poses.filter(({ body }) => this.culprit.has(body));
     const smallest = bodies.map((pose) => this.circle(pose)).sort((a, b) => a[1] - b[1]).slice(0, 1);
-    return [...smallest, ...this.world.joints.filter((joint) => this.isMarkedJoint(joint)).map(({ anchors }) => [anchors[1], 0])];
+    return [...smallest, ...this.world.joints.filter((joint) => this.isBlamedJoint(joint)).map(({ anchors }) => [anchors[1], 0])];
   }
 
   // Makes the pen draw in a body's own coordinates.
@@ -117,11 +153,12 @@ class Pane {
     if (shown.start) for (const pose of this.firstPoses) this.outline(pose, 0.5, 0.6);
     if (chosenPose) this.outline(chosenPose, 2, 1);
     inPixels();
+    if (chosenPose) this.ring(...this.circle(chosenPose), INK, 6);
     if (shown.casts) this.casts();
     this.joints(shown.joints);
-    if (shown.contacts) this.dots(world.contacts?.map(({ point }) => point) ?? [], 2.5, CONTACT);
+    if (shown.contacts) this.dots(this.touches.points((pose) => this.isInSight(pose)), 2.5, CONTACT);
     const [culprit] = this.culprits();
-    if (culprit && !this.ring(...culprit)) this.inset(...culprit, shown);
+    if (culprit && this.hasFailed && !this.ring(...culprit, FAILED)) this.inset(...culprit, shown);
     inPixels();
     const notes = [cell >= 1 ? `grid: ${cell.toLocaleString("en")} m` : `grid: ${+(cell * 1000).toPrecision(1)} mm`];
     if (world.isOver) notes.push("this run has ended");
@@ -148,16 +185,15 @@ class Pane {
   }
 
   bodies(showsSleep) {
-    const depth = (pose) => (this.marked.has(pose.body) ? 2 : +this.isDynamic(pose));
+    const depth = (pose) => (this.isMarked(pose) ? 2 : +this.isDynamic(pose));
     for (const level of [0, 1, 2]) for (const pose of this.world.poses) if (depth(pose) === level) this.body(pose, showsSleep);
   }
 
   body(pose, showsSleep) {
     const { pen, camera } = this;
-    const [centre, reach] = this.circle(pose);
-    const [pixel, radius] = [camera.toPixels(centre), reach * camera.zoom];
-    if (pixel.some((at, axis) => at < -radius - 2 || at > camera.size[axis] + radius + 2)) return;
-    const isMarked = this.marked.has(pose.body);
+    if (!this.isInSight(pose)) return;
+    const { reach } = this.figure(pose);
+    const [radius, isMarked] = [reach * camera.zoom, this.isMarked(pose)];
     const colour = isMarked ? FAILED : this.colours[this.track.replay.bodies[pose.body]];
     const { solid, sensors, lines, spokes, thickness, isOneShape } = this.figure(pose);
     this.enter(pose);
@@ -210,7 +246,7 @@ class Pane {
   joints(all) {
     const radius = this.world.joints.length > 500 ? 1 : 2;
     for (const joint of this.world.joints) {
-      const isMarked = this.isMarkedJoint(joint);
+      const isMarked = this.hasFailed && this.isBlamedJoint(joint);
       if (!all && !isMarked) continue;
       this.line(joint.anchors, isMarked ? 3 : 1, isMarked ? FAILED : INK);
       this.dots(joint.anchors, isMarked ? 4 : radius, isMarked ? FAILED : INK);
@@ -232,17 +268,17 @@ class Pane {
 
   // Rings what is too small to stand out, and points from the edge at what is out of sight.
   // Returns whether it is in sight.
-  ring(centre, reach) {
+  ring(centre, reach, strokeStyle, smallest = 16) {
     const { pen, camera } = this;
     const pixel = camera.toPixels(centre);
     const [x, y] = pixel.map((at, axis) => Math.min(Math.max(at, 0), camera.size[axis]));
     const [away, radius] = [Math.hypot(pixel[0] - x, pixel[1] - y), reach * camera.zoom];
-    Object.assign(pen, { lineWidth: 2, strokeStyle: FAILED }).beginPath();
+    Object.assign(pen, { lineWidth: 2, strokeStyle }).beginPath();
     if (away > radius) {
       const towards = Math.atan2(pixel[1] - y, pixel[0] - x);
       const back = (turn, length) => [x - length * Math.cos(towards + turn), y - length * Math.sin(towards + turn)];
       for (const point of [back(0.6, 16), back(0, 3), back(0, 30), back(0, 3), back(-0.6, 16)]) pen.lineTo(...point);
-    } else if (radius < 16) {
+    } else if (radius < smallest) {
       pen.arc(...pixel, radius + 8, 0, TURN);
     }
     pen.stroke();
@@ -275,30 +311,11 @@ class Pane {
     pen.restore();
   }
 
+  // The box takes the half of the picture that the body is not in.
   describe(pose) {
-    const { track, world, facts } = this;
+    const { facts, camera } = this;
     facts.hidden = !pose;
-    if (!pose) return;
-    // No more digits than were recorded.
-    const digits = Math.min(Math.max(Math.floor(-Math.log10(track.replay.quantum)), 0), 8);
-    const number = (value, places = digits) => (+value.toFixed(places)).toFixed(places).replace("-", "−");
-    const pair = (values) => `(${values.map((value) => number(value)).join(", ")})`;
-    const list = (names) => names.slice(0, 4).join(", ") + (names.length > 4 ? ` and ${names.length - 4} more` : "");
-    const { role } = track.appearance(pose.body);
-    const about = world.isEstimate ? "≈ " : "";
-    const angle = Math.atan2(Math.sin(pose.angle), Math.cos(pose.angle));
-    const lines = [`position ${about}${pair([pose.x, pose.y])} m, angle ${number(angle, 2)}`];
-    if (track.replay.members && role !== "static") lines.push(`velocity ${about}${pair(pose.velocity)} m/s, spin ${number(pose.spin, 2)}`);
-    const of = (links) => links.filter(({ bodies }) => bodies.includes(pose.body));
-    const other = ({ bodies: [a, b] }) => (a === pose.body ? b : a);
-    if (world.contacts) {
-      const touched = [...new Set(of(world.contacts).map(other))].map((body) => track.name(body));
-      lines.push(`touches ${list(touched) || (world.poses.length < world.alive ? "nothing that is shown" : "nothing")}`);
-    }
-    const joints = of(world.joints).map(({ name, member, kind }) => `${name}[${member}] (${kind})`);
-    if (joints.length) lines.push(`joints ${list(joints)}`);
-    const state = role === "dynamic" && !pose.awake ? "asleep" : role;
-    facts.replaceChildren(element("div", {}, element("b", {}, track.name(pose.body)), ` ${state}`),
-      ...lines.map((line) => element("div", {}, line)));
+    facts.replaceChildren(...(pose ? factsOf(pose, this) : []));
+    if (pose) facts.classList.toggle("left", camera.toPixels(this.circle(pose)[0])[0] > camera.size[0] / 2 + 1);
   }
 }

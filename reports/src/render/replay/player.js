@@ -1,129 +1,77 @@
 
-// Panes side by side, with one slider and one camera.
+// Panes side by side, with one slider and one camera. They share the time, since their steps may differ in length.
 class Player {
-  constructor({ panes, key, region, start }) {
+  constructor({ panes, key, comparisons, region, start }) {
     this.camera = new Camera(region);
     this.panes = panes.map((pane) => new Pane(pane, this.camera));
-    this.hz = panes[0].replay.hz;
-    this.steps = [...new Set(panes.flatMap(({ replay }) => replay.frames.map(({ step }) => step)))].sort((a, b) => a - b);
+    // Of every frame, in seconds.
+    this.times = [...new Set(panes.flatMap(({ replay }) => replay.frames.map(({ step }) => step / replay.hz)))].sort((a, b) => a - b);
     this.shown = { contacts: false, joints: true, casts: true, sleep: true, start: false };
     // `selected` and `hovered` are identities of bodies. The camera follows "selected", "culprit" or nothing.
     Object.assign(this, { selected: null, hovered: null, follows: null, check: null, speed: 1, leader: this.panes[0] });
-    this.build(key);
-    this.seek(start);
+    this.controls = new Controls(this, key, comparisons);
+    this.root = this.controls.root;
+    for (const pane of this.panes) listen(pane, this);
+    // A page that is all player has no other use for the keys.
+    listenToKeys(document.querySelector(".view") ?? this.root, this);
+    new ResizeObserver(() => this.draw()).observe(this.leader.canvas);
+    this.seek(start / panes[0].replay.hz);
     const pane = this.panes.find(({ failures }) => failures.length);
     if (pane) this.showFailure(pane, pane.failures[0]);
   }
 
-  build(key) {
-    const { panes, shown } = this;
-    const button = (text, title, onclick, className = "") => element("button", { type: "button", title, className, onclick }, text);
-    const row = (className, ...children) => element("div", { className }, ...children);
-    const has = (table) => panes.some(({ track }) => track.has(table));
-    const sleeps = panes.some(({ track }) => track.frames.some(({ poses: { cells } }) => cells.some((cell, at) => at % 8 === 7 && cell)));
-    // Each button that can be down, with the test of whether it is.
-    this.toggles = new Map();
-    const toggle = (isDown, ...rest) => {
-      const made = button(...rest);
-      this.toggles.set(made, isDown);
-      return made;
-    };
-    const layer = (name, text, title, colour) => {
-      const made = toggle(() => shown[name], text, title, () => {
-        shown[name] = !shown[name];
-        this.draw();
-      }, name);
-      if (colour) made.prepend(element("i", { style: `background: ${colour}; border-radius: 50%` }));
-      return made;
-    };
-    this.playButton = button("Play", "Play or pause (space)", () => this.togglePlay(), "play");
-    this.speedButton = button("1×", "Speed", () => {
-      this.speed = { 1: 0.25, 0.25: 4, 4: 1 }[this.speed];
-      this.draw();
-    }, "speed");
-    this.slider = element("input", { type: "range", max: this.steps.length - 1, ariaLabel: "Frame" });
-    this.slider.oninput = () => this.stopAt(this.steps[this.slider.valueAsNumber]);
-    this.readout = element("output", { ariaLive: "off" });
-    this.followButton = toggle(() => this.follows === "selected", "Follow", "Keep the body that you clicked in the middle", () => {
-      this.follows = this.follows === "selected" ? null : "selected";
-      this.draw();
-    }, "follow");
-    const failures = panes.flatMap((pane) => pane.failures.map((failure) => {
-      const where = panes.length > 1 ? `${pane.title.textContent}: ` : "";
-      const culprit = failure.name.endsWith(failure.culprit) ? "" : ` · ${failure.culprit}`;
-      return toggle(() => this.check === failure.check && this.failing === pane,
-        `✗ ${where}${failure.name}${culprit} · step ${failure.step.toLocaleString("en")}`,
-        "Go to where it first failed", () => this.showFailure(pane, failure), "failure");
-    }));
-    const swatch = ({ colour, label }) => element("span", {}, element("i", { style: `background: ${colour}` }), label);
-    const marks = panes.some(({ failures }) => failures.some(({ bodies, joint }) => bodies.length || joint));
-    this.root = row("player",
-      row(`panes ${panes.length > 1 ? "many" : ""} ${panes.length === 4 ? "square" : ""}`, ...panes.map(({ root }) => root)),
-      row("controls", this.playButton, this.speedButton, this.slider),
-      row("controls", this.readout, row("group",
-        button("−", "Zoom out", () => this.magnify(0.5)),
-        button("+", "Zoom in", () => this.magnify(2)),
-        button("Fit", "Show the whole scene", () => this.fit()),
-        this.followButton,
-        toggle(() => this.root.classList.contains("full"), "Full size", "Fill the window (f)", () => this.toggleFullSize(), "enlarge"))),
-      row("controls", row("group",
-        ...[
-          has("contacts") && layer("contacts", "Contacts", "Mark where bodies touch", CONTACT),
-          has("joints") && layer("joints", "Joints", "Draw the joints", INK),
-          has("casts") && layer("casts", "Casts", "Draw the casts, with a dot where one hit", CAST),
-          sleeps && layer("sleep", "Sleep", "Draw sleeping bodies pale"),
-          layer("start", "First pose", "Outline where the bodies started"),
-        ].filter(Boolean)),
-        row("key", ...[...key, ...(marks ? [{ colour: FAILED, label: "failed" }] : [])].map(swatch))),
-      ...(failures.length ? [row("controls", ...failures)] : []));
-    this.root.onkeydown = ({ key }) => {
-      if (key !== "Escape") return;
-      if (this.root.classList.contains("full")) this.toggleFullSize();
-      else this.select(null);
-    };
-    for (const pane of panes) listen(pane, this);
-    new ResizeObserver(() => this.draw()).observe(panes[0].canvas);
+  get isFullSize() {
+    return this.root.classList.contains("full");
   }
 
   get fillsWindow() {
     return this.root.matches(".full, .view .player");
   }
 
-  seek(step) {
-    this.step = Math.min(step, this.steps.at(-1));
-    for (const pane of this.panes) pane.seek(this.step);
+  seek(time) {
+    this.time = Math.min(time, this.times.at(-1));
+    for (const pane of this.panes) pane.seek(this.time);
     this.draw();
   }
 
-  stopAt(step) {
+  stopAt(time) {
     cancelAnimationFrame(this.playing);
     this.playing = null;
-    this.seek(step);
+    this.seek(time);
   }
 
   // The index of the latest frame so far.
   get frame() {
-    return Math.max(this.steps.findLastIndex((step) => step <= this.step), 0);
+    return Math.max(this.times.findLastIndex((time) => time <= this.time), 0);
   }
 
-  skip(frames) {
-    this.stopAt(this.steps[this.frame + frames] ?? this.step);
+  // To the next frame, or for a `direction` of −1 to the one before.
+  skip(direction) {
+    const { times, time: now } = this;
+    this.stopAt((direction > 0 ? times.find((time) => time > now) : times.findLast((time) => time < now)) ?? now);
   }
 
   togglePlay() {
-    if (this.playing) return this.skip(0);
-    const end = this.steps.at(-1);
+    const { hz } = this.leader.track.replay;
+    // At the next whole step, and not at a frame, which in a large scene may be far off.
+    if (this.playing) return this.stopAt(Math.ceil(this.leader.world.step) / hz);
+    const end = this.times.at(-1);
     // In real time, unless that would be over in a blink or take minutes.
-    const seconds = Math.min(Math.max(end / this.hz, 1), 60);
-    let [before, step] = [null, this.step < end ? this.step : 0];
+    const seconds = Math.min(Math.max(end, 1), 60);
+    let [before, time] = [null, this.time < end ? this.time : 0];
     const advance = (now) => {
       // A tab that was hidden goes on from where it was.
-      step += (Math.min(now - (before ?? now), 250) / 1000) * this.speed * (end / seconds);
+      time += (Math.min(now - (before ?? now), 250) / 1000) * this.speed * (end / seconds);
       before = now;
-      this.playing = step < end ? requestAnimationFrame(advance) : null;
-      this.seek(step);
+      this.playing = time < end ? requestAnimationFrame(advance) : null;
+      this.seek(time);
     };
     this.playing = requestAnimationFrame(advance);
+    this.draw();
+  }
+
+  nextSpeed() {
+    this.speed = { 1: 0.25, 0.25: 4, 4: 1 }[this.speed];
     this.draw();
   }
 
@@ -132,7 +80,42 @@ class Player {
     this.shown.start = isDrift;
     this.camera.show(this.camera.home);
     for (const each of this.panes) each.mark(check);
-    this.stopAt(pane.track.frames.find((frame) => frame.step >= step)?.step ?? step);
+    this.stopAt(pane.timeOf(step));
+  }
+
+  // Selects a body and brings it into the picture, at another time if one is given.
+  showBody(pane, identity, time) {
+    if (time !== undefined) this.stopAt(time);
+    if (this.follows === "culprit") this.follows = null;
+    const pose = pane.find(identity);
+    if (pose) this.camera.reveal(pane.circle(pose)[0]);
+    this.hovered = null;
+    this.select(identity, pane);
+  }
+
+  // The moving body that is nearest to the middle of the picture.
+  get nearest() {
+    const { leader, camera: { centre: [x, y] } } = this;
+    const distance = (pose) => {
+      const [centre] = leader.circle(pose);
+      return Math.hypot(centre[0] - x, centre[1] - y);
+    };
+    return leader.movers.reduce((best, pose) => (distance(pose) < distance(best) ? pose : best), leader.movers[0]);
+  }
+
+  // Starts at the nearest moving body, and goes round all of them and then the static ones.
+  selectNext(direction) {
+    const { leader } = this;
+    const { poses } = leader.world;
+    const place = poses.indexOf(leader.find(this.selected));
+    const pose = place < 0 ? this.nearest : poses.at((place + direction) % poses.length);
+    if (pose) this.showBody(leader, leader.track.identity(pose.body));
+  }
+
+  toggleFollow() {
+    if (this.selected === null) this.selectNext(1);
+    this.follows = this.follows === "selected" ? null : "selected";
+    this.draw();
   }
 
   hover(identity) {
@@ -154,7 +137,16 @@ class Player {
     this.draw();
   }
 
-  magnify(factor, about) {
+  // The pixel of the body that matters most, if it is in the picture. The middle may be empty sky.
+  get anchor() {
+    const { leader, camera } = this;
+    const pose = leader.find(this.selected) ?? this.nearest;
+    const [centre] = (this.follows === "culprit" && this.failing.culprits()[0]) || (pose ? leader.circle(pose) : [camera.centre]);
+    const pixel = camera.toPixels(centre);
+    return pixel.every((at, axis) => at >= 0 && at <= camera.size[axis]) ? pixel : undefined;
+  }
+
+  magnify(factor, about = this.anchor) {
     if (this.follows === "culprit") this.follows = null;
     this.camera.magnify(factor, about);
     this.draw();
@@ -183,18 +175,8 @@ class Player {
   }
 
   draw() {
-    const { camera, panes, step } = this;
-    const alive = panes.map(({ world }) => world.alive.toLocaleString("en"));
-    const bodies = new Set(alive).size > 1 ? alive.join(" / ") : alive[0];
-    this.slider.value = this.frame;
-    this.readout.value = this.slider.ariaValueText =
-      `step ${Math.floor(step).toLocaleString("en")} · ${(step / this.hz).toFixed(2)} s · ` +
-      `${bodies} ${bodies === "1" ? "body" : "bodies"}`;
-    this.playButton.textContent = this.playing ? "Pause" : "Play";
-    this.speedButton.textContent = this.speed < 1 ? "¼×" : `${this.speed}×`;
-    this.followButton.disabled = this.selected === null;
-    for (const [button, isDown] of this.toggles) button.ariaPressed = isDown();
-    this.root.classList.toggle("zoomed", camera.magnification > 1);
+    const { camera, panes } = this;
+    this.controls.update();
     const { clientWidth, clientHeight } = panes[0].canvas;
     if (!clientWidth || !clientHeight) return;
     camera.size = [clientWidth, clientHeight];
@@ -204,17 +186,17 @@ class Player {
 
   // What a page that loads itself again takes along. A camera that was not moved is fitted anew.
   get state() {
-    const { camera: { centre, extent, magnification, home }, shown, step, speed, selected, follows } = this;
+    const { camera: { centre, extent, magnification, home }, shown, time, speed, selected, follows } = this;
     const isHome = follows === "culprit" || JSON.stringify(new Camera(home).centre) === JSON.stringify(centre) && magnification === 1;
-    return { camera: isHome ? {} : { centre, extent, magnification }, shown, step, speed, selected, follows, playing: !!this.playing };
+    return { camera: isHome ? {} : { centre, extent, magnification }, shown, time, speed, selected, follows, playing: !!this.playing };
   }
 
-  set state({ camera, shown, step, speed, selected, follows, playing }) {
-    if (camera.centre) this.follows = follows;
+  set state({ camera, shown, time = 0, speed, selected, follows, playing }) {
+    if (camera.centre || follows === "selected") this.follows = follows;
     Object.assign(this.camera, camera);
     Object.assign(this.shown, shown);
     Object.assign(this, { speed, selected });
-    this.seek(step);
+    this.seek(time);
     if (playing) this.togglePlay();
   }
 }

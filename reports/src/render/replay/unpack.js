@@ -6,7 +6,6 @@ const DIGITS = new Uint8Array(128);
 const TURN = 2 * Math.PI;
 const ANGLE_UNIT = TURN / 16384;
 const SPIN_UNIT = 1 / 256;
-const CONTACT_UNIT = 4;
 const PAIR_POINTS = 16;
 
 // Rows in order of key, in one array: each is its key and then `width` numbers.
@@ -43,6 +42,7 @@ class Table {
       for (let cell = 0; count && cell < width; cell++) {
         cells.push((known ? old[from + 1 + cell] : 0) + (cell < count ? number() : 0));
       }
+      for (let unused = width; unused < count; unused++) number();
       if (known) from += 1 + width;
     }
     keepBelow(Infinity);
@@ -66,11 +66,16 @@ class Table {
 class Track {
   constructor(replay) {
     this.replay = replay;
-    const latest = { poses: new Table(7), fixed: new Table(7), contacts: new Table(2), joints: new Table(6), casts: new Table(6) };
+    const latest = { poses: new Table(7), fixed: new Table(7), contacts: new Table(0), joints: new Table(6), casts: new Table(6) };
     this.frames = replay.frames.map((frame) => {
       for (const name in latest) latest[name] = latest[name].changed(frame[name]);
       return { ...frame, ...latest, contacts: frame.contacts === undefined ? null : latest.contacts };
     });
+    // The first step at which each body is awake.
+    this.woke = replay.bodies.map(() => Infinity);
+    for (const { step, poses: { cells } } of this.frames.toReversed()) {
+      for (let at = 0; at < cells.length; at += 8) if (!cells[at + 7]) this.woke[cells[at]] = step;
+    }
   }
 
   // Whether any frame has a row in the table of this name.
@@ -94,7 +99,8 @@ class Track {
     return this.replay.members ? this.name(body) : `${body}`;
   }
 
-  // The world at a step, which may lie between two frames.
+  // The world at a step, which may lie between two frames. Its `contacts`, if they were recorded,
+  // is a function that lists the pairs of bodies that may touch.
   at(step) {
     const { frames, replay: { quantum, hz, bodies, joint_groups: groups } } = this;
     const index = Math.max(frames.findLastIndex((frame) => frame.step <= step), 0);
@@ -118,9 +124,11 @@ class Track {
         awake: !row[7],
       };
     };
-    const contact = (row, later) => {
-      const pair = Math.floor(row[0] / PAIR_POINTS);
-      return { bodies: [Math.floor(pair / bodies.length), pair % bodies.length], point: point(row, later, 1, CONTACT_UNIT * quantum) };
+    // A step finds its contacts before it moves the bodies, so those of this picture are in either frame.
+    const contacts = () => {
+      const keys = [frame, next].flatMap(({ contacts }) => [...(contacts?.cells ?? [])]);
+      const pairs = new Set(keys.map((key) => Math.floor(key / PAIR_POINTS)));
+      return [...pairs].map((pair) => [Math.floor(pair / bodies.length), pair % bodies.length]);
     };
     const joint = (row, later) => {
       const [[x, y], [dx, dy]] = [point(row, later, 1), point(row, later, 3)];
@@ -130,11 +138,12 @@ class Track {
     const cast = (row, later) => ({ from: point(row, later, 1), to: point(row, later, 3), hit: !!row[5], radius: row[6] * quantum });
     if (this.fixed?.table !== frame.fixed) this.fixed = { table: frame.fixed, poses: frame.fixed.pairs(frame.fixed, pose) };
     return {
+      step,
       alive: frame.alive,
       isOver: step > next.step,
       isEstimate: share > 0,
       poses: this.fixed.poses.concat(frame.poses.pairs(next.poses, pose)),
-      contacts: frame.contacts?.pairs(next.contacts ?? frame.contacts, contact),
+      contacts: frame.contacts || (step === 0 && next.contacts) ? contacts : null,
       joints: frame.joints.pairs(next.joints, joint),
       casts: frame.casts.pairs(next.casts, cast),
     };

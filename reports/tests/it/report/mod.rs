@@ -13,7 +13,11 @@ mod replay_player;
 mod replay_scenes;
 mod replays;
 mod runs;
+#[cfg(all(feature = "browser-test", unix))]
+mod screen;
 mod truth;
+#[cfg(all(feature = "browser-test", unix))]
+mod viewer;
 
 use physlab_reports::{Drawn, Run, draw};
 

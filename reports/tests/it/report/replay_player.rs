@@ -1,164 +1,16 @@
 //! The replay's player in a real browser, judged by the pixels that it draws.
 
-use physlab_reports::replay::{Cast, JointState, Look, Outline, Part, Recorder};
-use physlab_reports::{Case, View, draw};
+use std::time::{Duration, SystemTime};
+
+use physlab_reports::{View, draw};
 use serde_json::{Value, json};
 
 use super::chromium::Chromium;
 use super::file;
 use super::replay_scenes::*;
 use super::runs::*;
+use super::screen::*;
 use crate::samples::assert_says;
-
-const DESKTOP: u32 = 1200;
-const PHONE: u32 = 360;
-/// The floor's 16 m, with a margin of 8% on each side.
-const SPAN: f64 = 16.0 * 1.16;
-const CART: [u8; 3] = [0x7a, 0x70, 0xb8];
-const RED: [u8; 3] = [0xc4, 0x28, 0x3c];
-const CONTACT: [u8; 3] = [0xe8, 0x73, 0x0c];
-const CAST: [u8; 3] = [0x0b, 0x57, 0xb0];
-
-/// A capsule of 2 by 1 m slides from x = 6 at `speed` for two seconds, and then sleeps. It touches
-/// the floor, is roped to the world and casts a ray upwards. Only every tenth step has a frame.
-fn cart(speed: f32) -> Case {
-    let mut capsule = Part::default();
-    (capsule.points, capsule.radius) = (vec![[-0.5, 0.0], [0.5, 0.0]], 0.5);
-    let look = |id| match id {
-        FLOOR => floor().1,
-        _ => Look {
-            name: "<b>cart".into(),
-            outline: Outline::Parts(vec![capsule.clone()]),
-        },
-    };
-    let mut recorder = Recorder::new(120, 60.0);
-    for step in (0..=120).step_by(10) {
-        let x = 6.0 + speed * step as f32 / 60.0;
-        let mut body = ball(0, x, 0.5);
-        (body.member, body.velocity, body.awake) = (7, [speed, 0.0], step < 120);
-        let cast = Cast {
-            from: [x, 1.2],
-            to: [x, 2.0],
-            hit: true,
-            ..Cast::default()
-        };
-        recorder.casts([cast].into_iter());
-        assert!(recorder.frame(step, [body, floor().0], look));
-        recorder.contacts([([FLOOR, 0], [x, 0.0])]);
-        let mut joint = JointState::default();
-        (joint.name, joint.kind, joint.bodies) = ("tow", "Rope", [None, Some(0)]);
-        joint.anchors = [[0.0, 3.0], [x, 1.1]];
-        recorder.joints([joint]);
-    }
-    let mut case = case("slide", "soa", 1000.0);
-    case.replay = Some(recorder.finish());
-    case
-}
-
-fn view(cases: Vec<(&str, Case)>) -> View {
-    let cases = cases
-        .into_iter()
-        .map(|(label, case)| (label.to_owned(), case));
-    View {
-        cases: cases.collect(),
-        ..View::default()
-    }
-}
-
-fn text(browser: &mut Chromium, selector: &str) -> String {
-    let text = browser.eval(&format!("document.querySelector('{selector}').innerText"));
-    text.as_str().unwrap().to_owned()
-}
-
-/// Where something of one colour is drawn, in pixels of the window.
-#[derive(Clone, Copy, Debug)]
-struct Blot {
-    middle: [f64; 2],
-    width: f64,
-    /// From the middle of its canvas, as a share of the canvas's width.
-    offset: f64,
-}
-
-fn find(browser: &mut Chromium, pane: usize, colour: [u8; 3]) -> Option<Blot> {
-    let found = browser.eval(&format!(
-        "{{ const canvas = document.querySelectorAll('canvas')[{pane}], {{ width, height }} = canvas;
-            canvas.scrollIntoView({{ block: 'nearest' }});
-            const copy = new OffscreenCanvas(width, height).getContext('2d'), box = canvas.getBoundingClientRect();
-            copy.drawImage(canvas, 0, 0);
-            const pixels = new Uint32Array(copy.getImageData(0, 0, width, height).data.buffer);
-            const [wanted] = new Uint32Array(new Uint8Array([...{colour:?}, 255]).buffer);
-            let [left, right, top, bottom] = [Infinity, -1, Infinity, -1];
-            for (let at = pixels.indexOf(wanted); at >= 0; at = pixels.indexOf(wanted, at + 1)) {{
-              const [x, y] = [at % width, Math.floor(at / width)];
-              [left, right, top, bottom] = [Math.min(left, x), Math.max(right, x + 1), Math.min(top, y), y + 1];
-            }}
-            right < 0 ? null : [box.x + (left + right) / 2, box.y + (top + bottom) / 2, right - left, (left + right) / 2 / width - 0.5] }}"
-    ));
-    let [x, y, width, offset] = serde_json::from_value::<Option<[f64; 4]>>(found).unwrap()?;
-    Some(Blot {
-        middle: [x, y],
-        width,
-        offset,
-    })
-}
-
-#[track_caller]
-fn the_cart(browser: &mut Chromium) -> Blot {
-    find(browser, 0, CART).expect("the cart must be in sight")
-}
-
-#[track_caller]
-fn near(found: f64, expected: f64, tolerance: f64) {
-    assert!(
-        (found - expected).abs() <= tolerance,
-        "{found} is not {expected} ± {tolerance}"
-    );
-}
-
-fn press(browser: &mut Chromium, key: &str, times: usize) {
-    for _ in 0..times {
-        browser.call(
-            "Input.dispatchKeyEvent",
-            json!({ "type": "keyDown", "key": key }),
-        );
-    }
-}
-
-/// Moves the mouse there, and waits until the page has seen it.
-fn mouse(browser: &mut Chromium, kind: &str, [x, y]: [f64; 2]) {
-    let mut event = json!({ "type": kind, "x": x, "y": y });
-    match kind {
-        "mouseWheel" => (event["deltaX"], event["deltaY"]) = (json!(0), json!(-300)),
-        "mouseMoved" => {}
-        _ => (event["button"], event["clickCount"]) = (json!("left"), json!(1)),
-    }
-    browser.call("Input.dispatchMouseEvent", event);
-    settle(browser);
-}
-
-/// Puts fingers down at the first points, moves them through the others, and lifts them.
-fn touch(browser: &mut Chromium, moments: &[&[[f64; 2]]]) {
-    for (index, fingers) in moments.iter().chain([&&[][..]]).enumerate() {
-        let points: Vec<Value> = (0..)
-            .zip(*fingers)
-            .map(|(id, [x, y])| json!({ "id": id, "x": x, "y": y }))
-            .collect();
-        let kind = match (index, fingers.len()) {
-            (0, _) => "touchStart",
-            (_, 0) => "touchEnd",
-            _ => "touchMove",
-        };
-        browser.call(
-            "Input.dispatchTouchEvent",
-            json!({ "type": kind, "touchPoints": points }),
-        );
-        settle(browser);
-    }
-}
-
-fn settle(browser: &mut Chromium) {
-    browser.eval("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))");
-}
 
 #[test]
 fn a_mouse_and_a_keyboard_work_the_player() {
@@ -184,10 +36,7 @@ fn a_mouse_and_a_keyboard_work_the_player() {
             start.middle[1] - 0.48 * metre,
         ],
     );
-    assert_eq!(
-        browser.eval("document.querySelector('.facts').hidden"),
-        true
-    );
+    assert!(is_hidden(browser, ".facts"));
 
     assert!(find(browser, 0, CONTACT).is_none());
     browser.click(".contacts");
@@ -284,9 +133,10 @@ fn fingers_work_two_engines_side_by_side_on_a_phone() {
     near(the_cart(browser).offset * SPAN, 0.0, 0.1);
     near(find(browser, 1, CART).unwrap().offset * SPAN, 3.0, 0.1);
 
+    let [x, y] = the_cart(browser).middle;
+    touch(browser, &[&[[x, y - 15.0]]]);
     let before = the_cart(browser);
     let [x, y] = before.middle;
-    touch(browser, &[&[[x, y - 15.0]]]);
     assert_says(
         &text(browser, ".pane:first-child .facts"),
         "velocity (−6.00, 0.00)",
@@ -330,6 +180,8 @@ fn a_report_opens_at_the_failure_and_keeps_its_member_in_sight() {
         near(the_cart(browser).width / rest.width, 1.0, 0.2);
         let red = find(browser, 0, RED).unwrap();
         assert!(red.middle[0] - red.width / 2.0 < rest.middle[0] - rest.width / 4.0);
+        browser.drag("input", 0.0, 0.0);
+        assert!(find(browser, 0, RED).is_none(), "it has not failed yet");
         browser.click(".failure");
         assert_says(&text(browser, "output"), "step 30 ");
 
@@ -337,6 +189,11 @@ fn a_report_opens_at_the_failure_and_keeps_its_member_in_sight() {
         let before = browser.eval(height);
         browser.click(".enlarge");
         assert!(browser.eval(height).as_u64() > Some(700), "{width}");
+        for _ in 0..16 {
+            press(browser, "Tab", 1);
+            let is_inside = "document.activeElement.matches('.player *')";
+            assert_eq!(browser.eval(is_inside), true);
+        }
         press(browser, "Escape", 1);
         assert_eq!(browser.eval(height), before);
         assert_eq!(browser.complaints(), Vec::<Value>::new());
@@ -366,12 +223,14 @@ fn a_report_has_its_engines_side_by_side_under_their_names() {
 #[test]
 fn a_watched_page_loads_itself_again_and_keeps_its_place() {
     let folder = tempfile::tempdir().unwrap();
+    // However slow the machine, a script of this time is fresh.
+    let soon = || SystemTime::now() + Duration::from_secs(3600);
     let publish = |version, error: Option<&str>| {
         let mut view = view(vec![("", cart(-6.0))]);
         (view.watched, view.error) = (Some(("a #1.js".into(), version)), error.map(Into::into));
         for (name, text) in [
             ("a.html", view.draw()),
-            ("a #1.js", View::version_script(version)),
+            ("a #1.js", View::version_script(version, soon())),
         ] {
             physlab_reports::write_atomically(&folder.path().join(name), text.as_bytes()).unwrap();
         }
@@ -386,7 +245,7 @@ fn a_watched_page_loads_itself_again_and_keeps_its_place() {
                 return;
             }
             browser.call("Browser.getVersion", json!({}));
-            std::thread::sleep(std::time::Duration::from_millis(50));
+            std::thread::sleep(Duration::from_millis(50));
         }
         panic!("the page did not load");
     };
@@ -400,6 +259,7 @@ fn a_watched_page_loads_itself_again_and_keeps_its_place() {
     loaded(browser);
     browser.drag("input", 0.5, 0.0);
     browser.drag("canvas", 0.2, 100.0);
+    assert!(is_hidden(browser, ".unwatched"));
     let before = the_cart(browser).offset;
 
     publish(2, Some(MARKUP));
@@ -415,4 +275,22 @@ fn a_watched_page_loads_itself_again_and_keeps_its_place() {
             .contains("/a%20%231.js?")
     });
     assert_eq!(complaints, Vec::<Value>::new());
+    press(browser, ".", 1);
+    assert_says(&text(browser, "output"), "step 70 ");
+
+    // A watcher that was killed leaves an old script, and one that was stopped leaves none.
+    let script = folder.path().join("a #1.js");
+    let until_hidden = |browser: &mut Chromium, hidden: bool| {
+        browser.eval(&format!(
+            "new Promise(done => setInterval(() => document.querySelector('.unwatched').hidden == {hidden} && done(), 20))"
+        ));
+    };
+    for (written, hidden) in [(SystemTime::UNIX_EPOCH, false), (soon(), true)] {
+        let text = View::version_script(2, written);
+        physlab_reports::write_atomically(&script, text.as_bytes()).unwrap();
+        until_hidden(browser, hidden);
+    }
+    std::fs::remove_file(script).unwrap();
+    until_hidden(browser, false);
+    assert_says(&text(browser, ".unwatched"), "The watcher has stopped");
 }

@@ -57,6 +57,52 @@ pub fn one_falls(count: u32) -> Case {
     let check = &mut case.checks[0];
     (check.of, check.member) = ("balls".into(), format!("balls[{}]", count - 1));
     (check.step, check.first_failed) = (Some(600), Some(30));
+    check.first_member = check.member.clone();
     case.replay = Some(recorder.finish());
+    case
+}
+
+/// A floor, and the bodies that `bodies` gives for each of the `steps`. Each has its place in
+/// `looks` for an id. The engine's `contacts` are asked for after every step but 0.
+pub fn scene<const N: usize>(
+    steps: impl DoubleEndedIterator<Item = u64> + Clone,
+    hz: f32,
+    looks: [(&str, Outline); N],
+    bodies: impl Fn(u64) -> [BodyState; N],
+    contacts: impl Fn(u64) -> Vec<[u64; 2]>,
+) -> Case {
+    let mut recorder = Recorder::new(steps.clone().next_back().unwrap(), hz);
+    let look = |id| match looks.get(id as usize) {
+        Some((name, outline)) => Look {
+            name: (*name).into(),
+            outline: outline.clone(),
+        },
+        None => floor().1,
+    };
+    for step in steps {
+        recorder.frame(step, bodies(step).into_iter().chain([floor().0]), look);
+        if step > 0 {
+            recorder.contacts(contacts(step));
+        }
+    }
+    let mut case = case("scene", "soa", 1000.0);
+    case.replay = Some(recorder.finish());
+    case
+}
+
+/// A square of this side about its origin.
+pub fn square(side: f32) -> Outline {
+    let corners = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
+    Outline::Points(corners.map(|corner| corner.map(|at| at * side)).to_vec())
+}
+
+/// Two balls of 1 m, of which `b` rises by `rise` metres in each step after the 20th.
+pub fn rising(engine: &str, rise: f32, stride: usize) -> Case {
+    let looks = ["a", "b"].map(|name| (name, Outline::Circle(0.5)));
+    let height = |step: u64| 0.5 + rise * step.saturating_sub(20) as f32;
+    let bodies = |step| [ball(0, -3.0, 0.5), ball(1, 3.0, height(step))];
+    let steps = (0..61u32).step_by(stride).map(u64::from);
+    let mut case = scene(steps, 60.0, looks, bodies, |_| Vec::new());
+    (case.id, case.summary.engine) = (format!("scene/engine={engine}"), engine.into());
     case
 }

@@ -1,5 +1,5 @@
 use physlab_reports::draw;
-use physlab_reports::replay::{BodyState, Look, Outline, Recorder, Replay};
+use physlab_reports::replay::{BodyState, Look, Outline, Recorder, Replay, Role};
 
 use super::file;
 use super::replay_scenes::*;
@@ -89,8 +89,8 @@ fn a_stored_replay_reads_back_or_is_refused() {
             .to_string()
     };
     assert_says(
-        &refusal("\"version\":2", "\"version\":3"),
-        "format version 3",
+        &refusal("\"version\":3", "\"version\":4"),
+        "format version 4",
     );
     for (from, to) in [
         ("\"poses\":\"", "\"poses\":\"B"),
@@ -183,7 +183,7 @@ fn the_member_that_failed_is_kept_when_a_crowd_is_thinned() {
         outline: Outline::Circle(0.5),
     });
     case.replay = Some(recorder.finish());
-    case.checks[0].member = "balls[1] & balls[50001]".into();
+    case.checks[0].first_member = "balls[1] & balls[50001]".into();
     let player = player_of(file(&draw(&run(vec![case]), None), "report.html"));
     let pane = &player["panes"][0];
     assert!(pane["replay"]["bodies"].as_array().unwrap().len() <= 6_000);
@@ -217,4 +217,76 @@ fn a_replay_of_format_1_is_drawn_where_it_was() {
         assert!((found - expected).abs() < 1e-6, "{region}");
     }
     assert_says(file(&drawn, "plots/old-scene.svg"), "opacity=\".5\"");
+}
+
+#[test]
+fn a_run_that_does_not_name_the_first_to_fail_shows_the_worst_at_its_own_step() {
+    let mut case = one_falls(10);
+    case.checks[0].first_member.clear();
+    let player = player_of(file(&draw(&run(vec![case]), None), "report.html"));
+    let failure = &player["panes"][0]["failures"][0];
+    assert_eq!(
+        (&failure["culprit"], &failure["step"]),
+        (&"balls[9]".into(), &600.into())
+    );
+}
+
+#[test]
+fn engines_part_where_a_body_is_a_tenth_of_its_size_from_its_twin() {
+    let said = |rise, stride| {
+        let cases = vec![rising("physlab", 0.0, 1), rising("box2d", rise, stride)];
+        super::markdown(&run(cases)).replace('\\', "")
+    };
+    // 3 cm a step passes 10 cm in the fourth.
+    assert_says(
+        &said(0.03, 1),
+        "physlab and box2d part at step 24: b[0] is 121 mm apart.",
+    );
+    assert_says(
+        &said(0.03, 10),
+        "part between steps 20 and 30: b[0] is 301 mm apart.",
+    );
+    assert_says(&said(0.002, 1), "physlab and box2d stay together");
+}
+
+#[test]
+fn a_replay_with_fewer_frames_has_none_that_a_fuller_one_of_the_scene_lacks() {
+    let steps = |spread: f32| {
+        let replay = record(600, "balls", |step| {
+            let mut random = fastrand::Rng::with_seed(step);
+            (0..300).map(move |id| ball(id, random.f32() * spread, random.f32() * spread))
+        });
+        Vec::from_iter(replay.steps())
+    };
+    let (more, fewer) = (steps(100.0), steps(100_000.0));
+    assert!(fewer.len() < more.len() && more.len() < 601);
+    assert!(fewer.iter().all(|step| more.contains(step)));
+}
+
+#[test]
+fn the_first_view_leaves_out_a_tall_wall_and_a_shot_that_climbs_it() {
+    let looks = [
+        ("left", square(1.0)),
+        ("right", square(1.0)),
+        ("shot", Outline::Circle(0.05)),
+        ("wall", Outline::Points(vec![[0.0, 0.0], [0.0, 50.0]])),
+    ];
+    let bodies = |step| {
+        let mut wall = ball(3, 8.0, 0.0);
+        (wall.role, wall.awake) = (Role::Static, false);
+        [
+            ball(0, -7.0, 0.5),
+            ball(1, 7.0, 0.5),
+            ball(2, 7.9, step as f32),
+            wall,
+        ]
+    };
+    let case = scene(0..=30, 60.0, looks, bodies, |_| Vec::new());
+    let region = &player_of(file(&draw(&run(vec![case]), None), "report.html"))["region"];
+    let [[left, bottom], [right, top]]: [[f64; 2]; 2] =
+        serde_json::from_value(region.clone()).unwrap();
+    assert!(
+        left < -7.5 && right > 7.5 && bottom < 0.0 && (1.0..8.0).contains(&top),
+        "{region}"
+    );
 }
