@@ -249,6 +249,25 @@ PHYSLAB_EXPORT physlab_result physlab_reload(physlab_world *world);
 PHYSLAB_EXPORT physlab_result physlab_checkpoint(physlab_world *world);
 PHYSLAB_EXPORT physlab_result physlab_restore(physlab_world *world);
 
+/* ---- Phases ---- */
+
+enum {
+    PHYSLAB_PHASE_BOUNDS = 0,    /* Boxes around the bodies that moved. */
+    PHYSLAB_PHASE_PAIRS = 1,     /* The broad phase. */
+    PHYSLAB_PHASE_COLLIDE = 2,   /* The narrow phase. */
+    PHYSLAB_PHASE_SOLVE = 3,     /* The passes over contacts and joints. */
+    PHYSLAB_PHASE_INTEGRATE = 4, /* The passes over the bodies. */
+    PHYSLAB_PHASE_SLEEP = 5,     /* Islands and sleep. */
+    PHYSLAB_PHASE_NONE = 255     /* Work that belongs to none of these. */
+};
+
+typedef void physlab_phase_visitor(void *context, uint32_t phase);
+
+/* Does just what physlab_step does, and calls `enter`, on the caller's thread, as each phase begins.
+ * That ends the phase before. Phases may come in any order, and many times. The lab calls this
+ * to share a step's cost among them, and never in a timed sample. */
+PHYSLAB_EXPORT physlab_result physlab_step_in_phases(physlab_world *world, physlab_phase_visitor *enter, void *context);
+
 /* ---- Queries ---- */
 
 /* A query sees the shapes whose layer is in `mask` and whose own mask is not 0, but no sensor. */

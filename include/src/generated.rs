@@ -183,6 +183,16 @@ pub struct ContactBindgenTy1 {
 pub type ContactVisitor = ::std::option::Option<
     unsafe extern "C" fn(context: *mut ::std::os::raw::c_void, contact: *const Contact),
 >;
+pub const PHASE_BOUNDS: _bindgen_ty_8 = 0;
+pub const PHASE_PAIRS: _bindgen_ty_8 = 1;
+pub const PHASE_COLLIDE: _bindgen_ty_8 = 2;
+pub const PHASE_SOLVE: _bindgen_ty_8 = 3;
+pub const PHASE_INTEGRATE: _bindgen_ty_8 = 4;
+pub const PHASE_SLEEP: _bindgen_ty_8 = 5;
+pub const PHASE_NONE: _bindgen_ty_8 = 255;
+pub type _bindgen_ty_8 = ::std::os::raw::c_uint;
+pub type PhaseVisitor =
+    ::std::option::Option<unsafe extern "C" fn(context: *mut ::std::os::raw::c_void, phase: u32)>;
 #[repr(C)]
 #[derive(Debug, Copy, Clone, Default)]
 pub struct Query {
@@ -191,13 +201,13 @@ pub struct Query {
 }
 pub type BodyVisitor =
     ::std::option::Option<unsafe extern "C" fn(context: *mut ::std::os::raw::c_void, body: Handle)>;
-pub const REVOLUTE: _bindgen_ty_8 = 0;
-pub const PRISMATIC: _bindgen_ty_8 = 1;
-pub const WHEEL: _bindgen_ty_8 = 2;
-pub const DISTANCE: _bindgen_ty_8 = 3;
-pub const ROPE: _bindgen_ty_8 = 4;
-pub const WELD: _bindgen_ty_8 = 5;
-pub type _bindgen_ty_8 = ::std::os::raw::c_uint;
+pub const REVOLUTE: _bindgen_ty_9 = 0;
+pub const PRISMATIC: _bindgen_ty_9 = 1;
+pub const WHEEL: _bindgen_ty_9 = 2;
+pub const DISTANCE: _bindgen_ty_9 = 3;
+pub const ROPE: _bindgen_ty_9 = 4;
+pub const WELD: _bindgen_ty_9 = 5;
+pub type _bindgen_ty_9 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone, Default)]
 pub struct Joint {
@@ -221,8 +231,8 @@ pub struct Joint {
     pub has_motor: bool,
     pub collide: bool,
 }
-pub const NO_BODY: _bindgen_ty_9 = 18446744073709551615;
-pub type _bindgen_ty_9 = u64;
+pub const NO_BODY: _bindgen_ty_10 = 18446744073709551615;
+pub type _bindgen_ty_10 = u64;
 function_types! {
     pub fn physlab_version() -> u32;
     pub fn physlab_describe(engine: *mut Engine);
@@ -249,6 +259,11 @@ function_types! {
     pub fn physlab_reload(world: *mut World) -> Result;
     pub fn physlab_checkpoint(world: *mut World) -> Result;
     pub fn physlab_restore(world: *mut World) -> Result;
+    pub fn physlab_step_in_phases(
+        world: *mut World,
+        enter: PhaseVisitor,
+        context: *mut ::std::os::raw::c_void,
+    ) -> Result;
     pub fn physlab_cast(
         world: *const World,
         from: Vec2,

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 /// The exit status. Of two, the greater outranks the other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,16 +71,12 @@ impl From<physlab_reports::ReadError> for Error {
 }
 
 /// Why one case stops. The sweep goes on, and the text becomes the case's `note`.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 #[error("{0}")]
 pub enum CaseError {
     /// The engine or the target cannot express it.
     Skipped(String),
     /// It does not fit the target's memory, and is skipped too.
-    #[cfg_attr(
-        not(feature = "device"),
-        allow(dead_code, reason = "only a chip is too small")
-    )]
     TooBig(String),
     /// A value was not finite.
     Diverged(String),

@@ -6,6 +6,7 @@ use physlab_reports::Hash;
 use crate::base::error::{Error, Exit};
 use crate::base::terminal::{self, Terminal};
 use crate::runner::valgrind::{Marks, OUTCOME};
+use crate::runner::worker::whereabouts;
 use crate::runner::{Engines, Job, Runners};
 
 /// What `--target valgrind` starts for each case
@@ -21,9 +22,10 @@ pub fn run(_: &WorkerArgs, engines: &Engines, _: Terminal) -> Result<Exit, Error
 }
 
 fn play(engines: &Engines) -> Result<Hash, String> {
+    whereabouts::attach().map_err(|cause| format!("the worker cannot start: {cause}"))?;
     let job: Job = serde_json::from_reader(std::io::stdin().lock())
         .map_err(|error| format!("the job is not understood: {error}"))?;
-    let (case, mut runners) = job.load(|sweep| Runners::new(engines, sweep))?;
+    let (case, mut runners) = job.load(|sweep| Runners::in_worker(engines, sweep))?;
     let played = runners.get(&case.axes).play_marked(&case, Marks::start());
     played.map_err(|error| error.to_string())
 }

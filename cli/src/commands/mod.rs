@@ -20,6 +20,7 @@ mod new;
 mod report;
 mod run;
 mod view;
+mod worker;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
@@ -81,7 +82,7 @@ commands! {
     Report(report::ReportArgs) => report::run,
     Compare(compare::CompareArgs) => compare::run,
     Ab(ab::AbArgs) => ab::run,
-    AbWorker(ab::worker::WorkerArgs) => ab::worker::run,
+    AbWorker(worker::WorkerArgs) => worker::run,
     Adapter(adapter::AdapterArgs) => adapter::run,
     Conform(conform::ConformArgs) => conform::run,
     Fuzz(fuzz::FuzzArgs) => fuzz::run,

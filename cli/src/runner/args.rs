@@ -11,7 +11,7 @@ use crate::plan::{AxisArgs, Case, Target, values};
 pub struct SweepArgs {
     #[command(flatten)]
     pub axes: AxisArgs,
-    /// How long a device, or a build under `ab`, may be silent before it counts as hung [default: 60]
+    /// How long a library, a device, or a build under `ab`, may be silent before it counts as hung [default: 60]
     #[arg(long, value_name = "SECONDS", help_heading = "Measuring", value_parser = values::seconds)]
     pub timeout: Option<Duration>,
     #[cfg(feature = "device")]

@@ -56,7 +56,7 @@ impl Engines {
         self.find(name).is_some_and(|offer| offer.is_peer)
     }
 
-    /// For a value of `--engine`: its name, and a runner that plays it in this process.
+    /// For a value of `--engine`: its name, and a runner that plays it in this process, be it a library.
     pub fn host_runner(&self, engine: &str) -> Result<(String, Box<dyn Runner>), Error> {
         if values::is_library(engine) {
             let library = Library::load(engine.as_ref())?;

@@ -9,14 +9,14 @@ use serde::{Deserialize, Serialize};
 use super::SweepArgs;
 use crate::base::error::Error;
 use crate::plan::declared::LayoutText;
-use crate::plan::{self, Backends, Case};
+use crate::plan::{self, Backends, Case, Target};
 
 /// A scenario, and the flags of `run` that make one case of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Job {
     name: String,
     text: String,
-    pub flags: Vec<String>,
+    flags: Vec<String>,
     /// The declared layout that the flags name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     layout: Option<LayoutText>,
@@ -38,6 +38,21 @@ impl Job {
             flags: sweep.flags_for(case),
             layout: case.layout_text(),
         }
+    }
+
+    /// Puts the path of a library in place of its engine's name.
+    pub fn locate(&mut self, name: &str, path: &str) {
+        let by_name = format!("--engine={name}");
+        let named = self.flags.iter_mut().filter(|flag| **flag == by_name);
+        named.for_each(|flag| *flag = format!("--engine={path}"));
+    }
+
+    /// The first `steps` steps of the case, to be played by the process that gets it, whatever its target.
+    pub fn on_host(case: &Case, steps: u32) -> Self {
+        let (mut case, mut sweep) = (case.clone(), SweepArgs::default());
+        case.axes.target = Target::Host;
+        sweep.axes.steps = Some(steps);
+        Self::new(&case, &sweep)
     }
 
     /// The case, and what `backends` makes to play it.

@@ -6,6 +6,7 @@ mod args;
 pub mod device;
 mod engines;
 pub mod footprint;
+mod guest;
 mod host;
 mod job;
 pub mod library;
@@ -15,12 +16,15 @@ mod peers;
 mod rows;
 mod runners;
 pub mod valgrind;
+pub mod worker;
 
 use physlab_reports::{BodyRow, Hash};
+use serde::{Deserialize, Serialize};
 
 pub use self::adapter::{Adapter, Setup};
 pub use self::args::SweepArgs;
 pub use self::engines::Engines;
+pub use self::guest::Guest;
 pub use self::job::Job;
 pub use self::notes::{Notes, Severity};
 pub use self::runners::Runners;
@@ -52,15 +56,16 @@ pub trait Runner {
     /// A cost includes the step's actions, and is in the unit that `observe` gave.
     fn sample(&mut self, case: &Case, steps: u32) -> Result<Vec<f64>, CaseError>;
 
-    /// As `sample`, but calls `pause` with the costs so far, untimed, once the world is built and
-    /// after each step. A device cannot pause.
-    fn sample_paced(
+    /// Begins such a sample, to be played in turns. The clock is read once in `stretch` steps.
+    ///
+    /// A runner that cannot pause plays all of it now.
+    fn begin<'a>(
         &mut self,
-        case: &Case,
+        case: &'a Case,
         steps: u32,
-        _pause: &mut Pause,
-    ) -> Result<Vec<f64>, CaseError> {
-        self.sample(case, steps)
+        _stretch: u32,
+    ) -> Result<Box<dyn Sample + 'a>, CaseError> {
+        Ok(Box::new(self.sample(case, steps)?.into_iter()))
     }
 
     /// Every living body after `step` steps, in handle order. It explains a differing hash.
@@ -87,11 +92,20 @@ pub trait Runner {
     fn describe(&self, _info: &mut physlab_reports::RunInfo) {}
 }
 
-/// What a paced sample calls between its steps.
-pub type Pause<'a> = dyn FnMut(&[f64]) -> Result<(), CaseError> + 'a;
+/// A sample under way.
+pub trait Sample {
+    /// The costs of its next steps, which must not pass its end. With the last one its world is freed.
+    fn advance(&mut self, steps: u32) -> Result<Vec<f64>, CaseError>;
+}
+
+impl Sample for std::vec::IntoIter<f64> {
+    fn advance(&mut self, steps: u32) -> Result<Vec<f64>, CaseError> {
+        Ok(self.take(steps as usize).collect())
+    }
+}
 
 /// What an observation records beyond what it always does.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Detail {
     /// The contact points of the last step.
     pub contacts: bool,

@@ -1,7 +1,9 @@
 //! What a runner has to say about a case, beyond its figures.
 
+use serde::{Deserialize, Serialize};
+
 /// How gravely a note is told.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Severity {
     /// Something is missing from the results, or may mislead.
     Warning,
@@ -12,7 +14,7 @@ pub enum Severity {
 }
 
 /// The notes of one case, in the order in which they were made.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Notes(Vec<(Severity, String)>);
 
 impl Notes {
@@ -26,6 +28,10 @@ impl Notes {
 
     pub fn general(&mut self, text: impl Into<String>) {
         self.0.push((Severity::General, text.into()));
+    }
+
+    pub fn append(&mut self, more: Self) {
+        self.0.extend(more.0);
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {

@@ -6,10 +6,10 @@ use physlab_reports::BodyRow;
 
 #[cfg(feature = "device")]
 use super::device::runner as device_runner;
-use super::{Detail, Engines, Notes, Runner, SweepArgs};
+use super::{Detail, Engines, Guest, Notes, Runner, SweepArgs};
 use crate::base::error::{CaseError, Error};
 use crate::base::terminal::Terminal;
-use crate::plan::{Axes, Backends, Case, OWN_ENGINE, Record, Target, or_default};
+use crate::plan::{Axes, Backends, Case, OWN_ENGINE, Record, Target, or_default, values};
 
 pub struct Runners(Vec<Entry>);
 
@@ -32,13 +32,35 @@ impl Runners {
         engines: &Engines,
         sweep: &SweepArgs,
     ) -> Result<Self, Error> {
+        Self::with_hosts(terminal, engines, sweep, |given| {
+            if !values::is_library(given) {
+                return engines.host_runner(given);
+            }
+            let guest = Guest::open(given, sweep.timeout)?;
+            Ok((guest.name().to_owned(), Box::new(guest)))
+        })
+    }
+
+    /// For a worker, which is already the process of its own that a library gets.
+    pub fn in_worker(engines: &Engines, sweep: &SweepArgs) -> Result<Self, Error> {
+        Self::with_hosts(Terminal::QUIET, engines, sweep, |given| {
+            engines.host_runner(given)
+        })
+    }
+
+    fn with_hosts(
+        terminal: Terminal,
+        engines: &Engines,
+        sweep: &SweepArgs,
+        host_runner: impl Fn(&str) -> Result<(String, Box<dyn Runner>), Error>,
+    ) -> Result<Self, Error> {
         #[cfg(feature = "device")]
         sweep.device.check(&sweep.axes.target)?;
         let mut runners = Self(Vec::new());
         let mut named = HashMap::new();
         for given in or_default(&sweep.axes.engine, [engines.under_study().to_owned()]) {
             for target in or_default(&sweep.axes.target, [Target::Host]) {
-                let (engine, host) = engines.host_runner(&given)?;
+                let (engine, host) = host_runner(&given)?;
                 if let Some(other) = named
                     .insert(engine.clone(), given.clone())
                     .filter(|other| *other != given)
@@ -52,7 +74,7 @@ impl Runners {
                 }
                 let runner = match target {
                     Target::Host => host,
-                    Target::Valgrind => super::valgrind::runner(host, sweep)?,
+                    Target::Valgrind => super::valgrind::runner(host, &given, sweep)?,
                     _ if engine != OWN_ENGINE => Box::new(HostOnly),
                     _ => device_runner(&target, sweep, terminal)?,
                 };

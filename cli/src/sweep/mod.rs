@@ -48,6 +48,7 @@ pub fn check_optional_tables(folder: &Path, cases: &[Case]) -> Result<(), Error>
     let tables = [
         cases.iter().any(has_joints).then_some("joints.csv"),
         cases.iter().any(is_counted).then_some("counters.csv"),
+        cases.iter().any(is_counted).then_some("functions.csv"),
     ];
     Ok(check_tables(folder, tables.into_iter().flatten())?)
 }

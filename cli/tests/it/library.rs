@@ -33,7 +33,7 @@ fn follow(desk: &Desk, folder: &str, heading: &str) -> Said {
 }
 
 /// Builds `libNAME.so` from the starter, with each of `edits` made and `extra` added.
-fn build(desk: &Desk, name: &str, edits: &[(&str, &str)], extra: &str) {
+pub fn build(desk: &Desk, name: &str, edits: &[(&str, &str)], extra: &str) {
     desk.ok("adapter starter.c");
     let mut source = desk.read("starter.c");
     for (old, new) in edits {

@@ -14,6 +14,7 @@ mod escapes;
 mod faults;
 mod fit;
 mod gate;
+mod guests;
 mod history;
 mod importing;
 mod imports;

@@ -70,11 +70,18 @@ fn read_journal(journal: &Path) -> Result<Vec<Case>, ReadError> {
             .starts_with(b".")
     });
     entries.sort();
-    let mut cases = Vec::new();
-    for entry in entries {
-        cases.append(&mut tables::read(&entry, &Manifest::read(&entry)?.files)?);
+    entries
+        .iter()
+        .map(|entry| Case::read_alone(entry))
+        .collect()
+}
+
+impl Case {
+    /// Loads what [`write_alone`](Self::write_alone) saved.
+    pub fn read_alone(folder: &Path) -> Result<Self, ReadError> {
+        let case = tables::read(folder, &Manifest::read(folder)?.files)?.pop();
+        case.ok_or_else(|| ReadError::malformed(folder, "it holds no case"))
     }
-    Ok(cases)
 }
 
 pub(super) fn sort_as_planned(cases: &mut [Case], planned: &[String]) {

@@ -8,8 +8,8 @@ use super::files::{self, Flush};
 use super::manifest::{self, Files, read_json};
 use crate::error::{ReadError, WriteError};
 use crate::run::{
-    BodyRow, Case, CheckRow, ContactRow, CounterRow, EventRow, JointRow, SampleRow, StepRow,
-    Summary, safe_file_name,
+    BodyRow, Case, CheckRow, ContactRow, CounterRow, EventRow, FunctionRow, JointRow, SampleRow,
+    StepRow, Summary, safe_file_name,
 };
 use crate::table::{self, LATER_COLUMNS, Row};
 
@@ -28,6 +28,7 @@ pub(super) fn optional_of(case: &Case) -> impl Iterator<Item = &'static str> {
         (!case.contacts.is_empty()).then_some(ContactRow::FILE),
         (!case.joints.is_empty()).then_some(JointRow::FILE),
         (!case.counters.is_empty()).then_some(CounterRow::FILE),
+        (!case.functions.is_empty()).then_some(FunctionRow::FILE),
     ];
     tables.into_iter().flatten()
 }
@@ -55,6 +56,7 @@ pub(super) fn has_own_header(file: &str, text: &str) -> bool {
         is::<ContactRow>,
         is::<JointRow>,
         is::<CounterRow>,
+        is::<FunctionRow>,
     ];
     let header = text.lines().next().unwrap_or_default();
     tables.iter().any(|is| is(file, header))
@@ -90,6 +92,7 @@ pub(super) fn write(
     sink.optional_table(|case| &case.contacts)?;
     sink.optional_table(|case| &case.joints)?;
     sink.optional_table(|case| &case.counters)?;
+    sink.optional_table(|case| &case.functions)?;
     sink.replays()
 }
 
@@ -163,6 +166,7 @@ pub(super) fn read(folder: &Path, record: &Files) -> Result<Vec<Case>, ReadError
     source.table(|case| &mut case.contacts)?;
     source.table(|case| &mut case.joints)?;
     source.table(|case| &mut case.counters)?;
+    source.table(|case| &mut case.functions)?;
     let mut cases = source.cases;
     for case in &mut cases {
         // A spreadsheet may have sorted the rows.

@@ -310,20 +310,28 @@ fn remove_copy(folder: &Path) -> Result<(), WriteError> {
     Ok(())
 }
 
+impl Case {
+    /// Saves just this case in an empty folder, for [`read_alone`](Self::read_alone).
+    pub fn write_alone(&self, folder: &Path) -> Result<(), WriteError> {
+        let mut manifest = Manifest::new(RunInfo::default());
+        tables::write(
+            folder,
+            slice::from_ref(self),
+            &mut manifest.files,
+            Flush::ToSystem,
+        )?;
+        manifest.write(folder, Flush::ToSystem)
+    }
+}
+
 fn write_entry(journal: &Path, case: &Case) -> Result<(), WriteError> {
     let entry = journal.join(safe_file_name(&case.id));
     files::remove_folder(&entry)?;
     let draft = files::draft_of(&entry);
     fs::create_dir(&draft).map_err(WriteError::at(&draft))?;
-    let mut manifest = Manifest::new(RunInfo::default());
-    let written = tables::write(
-        &draft,
-        slice::from_ref(case),
-        &mut manifest.files,
-        Flush::ToSystem,
-    )
-    .and_then(|()| manifest.write(&draft, Flush::ToSystem))
-    .and_then(|()| fs::rename(&draft, &entry).map_err(WriteError::at(&entry)));
+    let written = case
+        .write_alone(&draft)
+        .and_then(|()| fs::rename(&draft, &entry).map_err(WriteError::at(&entry)));
     if written.is_err() {
         // Gives a full disk its room back; the first failure is the one to report.
         let _ = fs::remove_dir_all(&draft);

@@ -19,7 +19,8 @@ pub use failure_rate::FailureRate;
 pub use file_name::safe_file_name;
 pub use info::{Cache, Machine, RunInfo, ScenarioCopy, Shard};
 pub use rows::{
-    BodyRow, CheckRow, ContactRow, CounterRow, EventRow, JointRow, SampleRow, StepRow, Summary,
+    BodyRow, CheckRow, ContactRow, CounterRow, EventRow, FunctionRow, JointRow, SampleRow, StepRow,
+    Summary,
 };
 
 /// A run: one folder, or several merged.
@@ -58,6 +59,8 @@ pub struct Case {
     pub joints: Vec<JointRow>,
     /// Its rows of `counters.csv`, a file that exists only if some case has any.
     pub counters: Vec<CounterRow>,
+    /// Its rows of `functions.csv`, a file that exists only if some case has any.
+    pub functions: Vec<FunctionRow>,
     /// A picture of the run. Of cases with the same result, one is enough to carry it.
     pub replay: Option<Replay>,
     /// Where it ran, if merging brought it from another machine than [`RunInfo::machine`].

@@ -273,3 +273,19 @@ impl CounterRow {
     /// The [`phase`](Self::phase) of the row for the whole step.
     pub const STEP: &str = "step";
 }
+
+row! {
+    /// What a simulated processor counted in one function, without its callees, as the means for a step.
+    FunctionRow in "functions.csv" with costs [instructions, l1_misses, last_misses] {
+        /// Its name, or its address if the file has no names.
+        function: String,
+        /// The program or library that holds it, without the folder.
+        file: String,
+        /// Instructions executed.
+        instructions: f64,
+        /// Reads and writes of data that missed the first cache.
+        l1_misses: f64,
+        /// Reads and writes of data that missed the last cache.
+        last_misses: f64,
+    }
+}

@@ -6,12 +6,12 @@ use physlab_reports::compare::is_clear;
 use physlab_reports::{RunInfo, Unit, stats};
 
 use super::observation::{Observation, load_request};
-use super::protocol::Request;
-use super::remote::Build;
 use super::stalls::Stalls;
 use crate::base::error::{CaseError, Error, Exit};
 use crate::plan::{Case, Record};
 use crate::runner::SweepArgs;
+use crate::runner::worker::Build;
+use crate::runner::worker::protocol::Request;
 use crate::sweep::Measurement;
 
 /// How long one build runs before the other has its turn, in nanoseconds: far shorter than the
@@ -156,13 +156,16 @@ impl Duel {
             ((SLICE / self.step_cost.unwrap_or(SLICE)) as u32).clamp(1, self.steps.div_ceil(4));
         let warm_up = [
             &self.load,
-            &Request::Begin { steps: slice },
+            &Request::Begin {
+                steps: slice,
+                stretch: None,
+            },
             &Request::Advance { steps: slice },
         ];
-        for request in warm_up
-            .into_iter()
-            .chain([&Request::Begin { steps: self.steps }])
-        {
+        for request in warm_up.into_iter().chain([&Request::Begin {
+            steps: self.steps,
+            stretch: None,
+        }]) {
             order
                 .iter()
                 .try_for_each(|&side| ask(side, request).map(drop))?;

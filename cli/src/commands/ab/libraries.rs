@@ -2,49 +2,43 @@
 
 use std::path::Path;
 
-use super::protocol::Request;
 use crate::base::error::Error;
 use crate::plan::values::{has_library_ending, is_library};
-use crate::runner::library::Library;
+use crate::runner::{Guest, SweepArgs};
 
 /// The name of each library of one build, and its path.
-#[derive(Clone, Default)]
-pub struct Libraries(Vec<(&'static str, String)>);
+pub type Libraries = Vec<(String, String)>;
 
-impl Libraries {
-    /// Those of the base build and of the new one. They differ only if `base` is itself a library.
-    pub fn of_builds(base: &Path, engines: &[String]) -> Result<[Self; 2], Error> {
-        let named = |path: &String| Ok((Library::load(Path::new(path))?.name, path.clone()));
-        let paths = engines.iter().filter(|engine| is_library(engine));
-        let new = Self(paths.map(named).collect::<Result<_, Error>>()?);
-        let mut old = new.clone();
-        if has_library_ending(base) {
-            let (name, shown) = (Library::load(base)?.name, base.display());
-            let Some((_, path)) = old.0.iter_mut().find(|(known, _)| *known == name) else {
-                return Err(Error::Usage(format!(
-                    "`{shown}` is a build of `{name}`; give the new build of that engine as `--engine PATH`"
-                )));
-            };
-            *path = shown.to_string();
-            if path.contains(',') {
-                return Err(Error::Usage(format!(
-                    "the path of a library cannot hold a comma, as `{shown}` does"
-                )));
-            }
-        }
-        Ok([old, new])
+/// Those of the base build and of the new one. They differ only if `base` is itself a library.
+pub fn of_builds(base: &Path, sweep: &SweepArgs) -> Result<[Libraries; 2], Error> {
+    let (mut guests, mut new) = (Vec::new(), Libraries::new());
+    for path in sweep.axes.engine.iter().filter(|engine| is_library(engine)) {
+        let guest = Guest::open(path, sweep.timeout)?;
+        new.push((guest.name().to_owned(), path.clone()));
+        guests.push(guest);
     }
-
-    /// The request, with the path of a library in place of its engine's name.
-    pub fn locate(&self, request: &Request) -> Request {
-        let mut request = request.clone();
-        if let Request::Load { job, .. } = &mut request {
-            for (name, path) in &self.0 {
-                let by_name = format!("--engine={name}");
-                let named = job.flags.iter_mut().filter(|flag| **flag == by_name);
-                named.for_each(|flag| *flag = format!("--engine={path}"));
-            }
+    let mut old = new.clone();
+    if has_library_ending(base) {
+        let path = base.display().to_string();
+        if path.contains(',') {
+            return Err(Error::Usage(format!(
+                "the path of a library cannot hold a comma, as `{path}` does"
+            )));
         }
-        request
+        let base = Guest::open(&path, sweep.timeout)?;
+        // One that does not survive loading has no name to go by, and fails its cases whatever it is.
+        let place = (guests.iter().position(|it| it.name() == base.name())).or_else(|| {
+            guests
+                .iter()
+                .position(|it| !it.is_named() || !base.is_named())
+        });
+        let Some(place) = place else {
+            return Err(Error::Usage(format!(
+                "`{path}` is a build of `{}`; give the new build of that engine as `--engine PATH`",
+                base.name()
+            )));
+        };
+        old[place].1 = path;
     }
+    Ok([old, new])
 }

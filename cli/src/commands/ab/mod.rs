@@ -4,11 +4,8 @@ mod args;
 mod duel;
 mod libraries;
 mod observation;
-mod protocol;
-mod remote;
 mod session;
 mod stalls;
-pub mod worker;
 
 use physlab_reports::compare::{CompareError, compare};
 use physlab_reports::{Baseline, draw_compared, write_report};
@@ -20,6 +17,7 @@ use crate::base::interrupt;
 use crate::base::terminal::{self, Terminal};
 use crate::output::{folder, verdict};
 use crate::plan::{self, sources, values};
+use crate::runner::worker::Build;
 use crate::runner::{Engines, Runners};
 use session::Session;
 
@@ -38,9 +36,9 @@ pub fn run(args: &AbArgs, engines: &Engines, terminal: Terminal) -> Result<Exit,
             CompareError::UnknownCase { name: name.clone() }.to_string(),
         ));
     }
-    let libraries = libraries::Libraries::of_builds(&args.base_exe, &args.sweep.axes.engine)?;
+    let libraries = libraries::of_builds(&args.base_exe, &args.sweep)?;
     if !values::has_library_ending(&args.base_exe) {
-        remote::Build::check(&args.base_exe, args.sweep.timeout)?;
+        Build::check(&args.base_exe, args.sweep.timeout)?;
     }
     let exports = args
         .gate

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use physlab_reports::{Run, RunInfo};
 
-use super::protocol::{Request, VERSION};
-use super::remote::Build;
 use crate::base::error::{CaseError, Error};
 use crate::plan::{Case, Record, Target};
+use crate::runner::worker::Build;
+use crate::runner::worker::protocol::{Request, VERSION};
 use crate::runner::{Job, SweepArgs};
 use crate::sweep::agreement;
 

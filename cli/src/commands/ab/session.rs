@@ -11,12 +11,12 @@ use super::AbArgs;
 use super::duel::Duel;
 use super::libraries::Libraries;
 use super::observation::find_parting;
-use super::remote::Build;
 use crate::base::error::{Error, Exit};
 use crate::base::terminal::{self, Terminal};
 use crate::machine;
 use crate::output::folder;
 use crate::plan::{self, Case};
+use crate::runner::worker::Build;
 use crate::sweep;
 
 /// The pairs that every case should get. About half as many are the least that bound a ratio.
@@ -43,9 +43,7 @@ impl<'a> Session<'a> {
         out: &Path,
         cases: &[Case],
     ) -> Result<Self, Error> {
-        let own_exe = std::env::current_exe().map_err(|cause| {
-            Error::Machine(format!("cannot find this program's own file: {cause}"))
-        })?;
+        let own_exe = Build::own_exe()?;
         let scratch = out.join(".observed");
         let base_exe = match plan::values::has_library_ending(&args.base_exe) {
             true => &own_exe,

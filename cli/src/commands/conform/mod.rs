@@ -5,6 +5,7 @@ mod verdict;
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use clap::Args;
 use itertools::Itertools;
@@ -22,7 +23,7 @@ use crate::runner::{Detail, Engines, Runners, SweepArgs};
 use crate::sweep::Measurement;
 
 const EXAMPLES: &str = "\
-Exits 1 if a scene fails. A scene that an engine cannot play, or that is still unsolved, does not count.
+Exits 1 if a scene fails, and 3 if an engine crashes or hangs in one. A scene that an engine cannot play, or that is still unsolved, does not count.
 
 Examples:
   physlab conform --engine ./libmine.so
@@ -39,6 +40,9 @@ pub struct ConformArgs {
     /// Engines by name, or shared libraries by path [default: physlab]
     #[arg(long, value_delimiter = ',', value_parser = values::engine)]
     engine: Vec<String>,
+    /// How long a library may be silent before it counts as hung [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
+    timeout: Option<Duration>,
     /// Scenes or features whose failures leave the exit status alone; may be repeated
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     accept: Vec<String>,
@@ -59,7 +63,8 @@ pub fn run(args: &ConformArgs, engines: &Engines, terminal: Terminal) -> Result<
         .try_for_each(|name| refuse_unknown(name))?;
     let chosen = |scene: &&KnownAnswer| args.only.is_empty() || is_named(scene, &args.only);
     let scenes: Vec<_> = known_answers::ALL.iter().filter(chosen).collect();
-    let sweep = SweepArgs::untimed(&args.engine);
+    let mut sweep = SweepArgs::untimed(&args.engine);
+    sweep.timeout = args.timeout;
     let mut runners = Runners::new(engines, &sweep)?;
     let files: Vec<_> = scenes.iter().map(|scene| Arc::new(scene.file())).collect();
     let cases = plan::cases(&files, &sweep.axes, &runners)?;
@@ -76,12 +81,7 @@ pub fn run(args: &ConformArgs, engines: &Engines, terminal: Terminal) -> Result<
             let played = Measurement::observe(runners.get(&case.axes), case, Detail::default());
             interrupt::check().map_err(|_| Error::Interrupted)?;
             let is_accepted = is_named(scene, &args.accept);
-            verdicts.push(Verdict::of(
-                scene,
-                case,
-                &played.finish().record,
-                is_accepted,
-            ));
+            verdicts.push(Verdict::of(scene, case, &played.finish(), is_accepted));
             progress.advance(1);
         }
     }
@@ -157,10 +157,16 @@ fn conclude(args: &ConformArgs, verdicts: &[Verdict], terminal: Terminal) -> Exi
             .for_each(|verdict| terminal::error(output::line(verdict)));
     }
     let features = counting.iter().map(|verdict| verdict.scene.feature);
+    let scenes = counting.iter().map(|verdict| verdict.scene.name).dedup();
+    let engines = counting.iter().map(|verdict| verdict.engine()).unique();
     terminal::error(format!(
-        "{} failed, in {}",
-        counted(counting.len(), "scene"),
+        "{} failed on {}, in {}",
+        counted(scenes.count(), "scene"),
+        engines.format(" or "),
         features.dedup().join(", ")
     ));
-    Exit::Failed
+    match counting.iter().any(|verdict| verdict.is_broken) {
+        true => Exit::Machine,
+        false => Exit::Failed,
+    }
 }

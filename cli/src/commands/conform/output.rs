@@ -4,12 +4,11 @@ use std::path::Path;
 
 use itertools::Itertools;
 use physlab_reports::export::escape_markdown;
-use physlab_reports::words::counted;
 use serde_json::{Value, json};
 
 use super::verdict::{Status, Verdict};
 use crate::base::terminal::{Colour, plain};
-use crate::base::text::{columns, markdown_table};
+use crate::base::text::{columns, groups, markdown_table};
 use crate::output::junit::{self, Outcome, Test};
 
 /// Whether a verdict belongs under a heading.
@@ -18,11 +17,11 @@ type Belongs = fn(&Verdict) -> bool;
 const FAILURES: [(&str, Belongs); 3] = [
     ("Failed", |verdict| verdict.counts()),
     ("Failed, and accepted", |verdict| {
-        verdict.is_accepted && !verdict.scene.is_unsolved
+        verdict.is_accepted && !verdict.is_unsolved()
     }),
     (
         "Failed, but unsolved: physlab, Box2D and Rapier all fail these",
-        |verdict| verdict.scene.is_unsolved,
+        |verdict| verdict.is_unsolved(),
     ),
 ];
 
@@ -38,7 +37,7 @@ fn cell(verdicts: &[Verdict], engine: &str, paint: fn(Colour, &str) -> String) -
     let own = || {
         verdicts
             .iter()
-            .filter(|verdict| verdict.engine() == engine && !verdict.scene.is_unsolved)
+            .filter(|verdict| verdict.engine() == engine && !verdict.is_unsolved())
     };
     let count = |status: Status| own().filter(|verdict| verdict.status == status).count();
     let failure = if own().any(Verdict::counts) {
@@ -104,15 +103,16 @@ pub fn line(verdict: &Verdict) -> String {
     format!("{}: {}", title(verdict), verdict.faults().join("; "))
 }
 
-/// Each engine's reasons for not playing, with how many scenes each one kept it from.
+/// Each engine's reasons for not playing, with the scenes that each one kept it from.
 fn unsupported(verdicts: &[Verdict]) -> Vec<String> {
     let skipped = verdicts
         .iter()
         .filter(|verdict| verdict.status == Status::Unsupported);
-    let reasons = skipped.map(|verdict| (verdict.engine(), &verdict.reason));
-    let counts = reasons.sorted().dedup_with_count();
-    let line = |(count, (engine, why))| format!("{engine}, {}: {why}", counted(count, "scene"));
-    counts.map(line).collect()
+    let scenes = groups(skipped.map(|it| ((it.engine(), &it.reason), it.scene.name)));
+    let lines = scenes.iter().sorted();
+    lines
+        .map(|((engine, why), names)| format!("{engine}, {}: {why}", names.join(", ")))
+        .collect()
 }
 
 pub fn text(verdicts: &[Verdict]) -> String {
@@ -195,7 +195,7 @@ pub fn junit(verdicts: &[Verdict]) -> String {
             outcome: match verdict.status {
                 Status::Ok => Outcome::Passed,
                 Status::Unsupported => skipped("unsupported"),
-                Status::Failed if verdict.scene.is_unsolved => skipped("unsolved"),
+                Status::Failed if verdict.is_unsolved() => skipped("unsolved"),
                 Status::Failed if verdict.is_accepted => skipped("accepted"),
                 Status::Failed => Outcome::Failed {
                     message,

@@ -5,7 +5,9 @@ use physlab_reports::{self as reports, CheckRow};
 use physlab_scenarios::known_answers::KnownAnswer;
 
 use crate::output::failures::fault;
-use crate::plan::{Case, OWN_ENGINE, Record};
+use crate::base::error::Exit;
+use crate::plan::{Case, OWN_ENGINE};
+use crate::sweep::Finished;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Status {
@@ -33,10 +35,18 @@ pub struct Verdict<'a> {
     pub reason: String,
     pub failed_checks: Vec<CheckRow>,
     pub is_accepted: bool,
+    /// Whether the engine crashed, hung or gave up, which no scene excuses.
+    pub is_broken: bool,
 }
 
 impl<'a> Verdict<'a> {
-    pub fn of(scene: &'a KnownAnswer, case: &'a Case, record: &Record, is_accepted: bool) -> Self {
+    pub fn of(
+        scene: &'a KnownAnswer,
+        case: &'a Case,
+        played: &Finished,
+        is_accepted: bool,
+    ) -> Self {
+        let record = &played.record;
         let mut failed_checks = record.checks.clone();
         failed_checks.retain(|check| !check.passed && record.summary.status.ran());
         let note = &*record.summary.note;
@@ -57,6 +67,7 @@ impl<'a> Verdict<'a> {
             reason: reason.to_owned(),
             failed_checks,
             is_accepted,
+            is_broken: played.exit == Exit::Machine,
         }
     }
 
@@ -66,7 +77,12 @@ impl<'a> Verdict<'a> {
 
     /// Whether it is a failure that sets the exit status.
     pub fn counts(&self) -> bool {
-        self.status == Status::Failed && !self.is_accepted && !self.scene.is_unsolved
+        self.status == Status::Failed && !self.is_accepted && !self.is_unsolved()
+    }
+
+    /// Whether a failure here is excused, since every engine has it.
+    pub fn is_unsolved(&self) -> bool {
+        self.scene.is_unsolved && !self.is_broken
     }
 
     /// What went wrong, with the right and the found values.

@@ -1,6 +1,7 @@
 //! The flags of `physlab view`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Args;
 
@@ -30,6 +31,9 @@ pub struct ViewArgs {
     /// Engines, shown side by side [default: physlab]
     #[arg(long, value_delimiter = ',', value_parser = values::engine)]
     pub engine: Vec<String>,
+    /// How long a library may be silent before it counts as hung [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
+    pub timeout: Option<Duration>,
     /// Replace a file that `physlab view` did not write
     #[arg(long)]
     pub force: bool,

@@ -30,6 +30,7 @@ pub fn play(args: &ViewArgs, engines: &Engines) -> Result<Played, Error> {
         )));
     };
     let mut sweep = SweepArgs::untimed(&args.engine);
+    sweep.timeout = args.timeout;
     sweep.axes.set = args.set.clone();
     let mut runners = Runners::new(engines, &sweep)?;
     let cases = plan::cases(&files, &sweep.axes, &runners)?;

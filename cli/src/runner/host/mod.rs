@@ -5,15 +5,18 @@ mod caches;
 mod clock;
 mod observe;
 pub mod replay;
+mod sample;
 
 use physlab_engine::{Phase, Platform, Simd, World};
 use physlab_reports::{BodyRow, Hash, RunInfo};
 use physlab_scenarios::{Engine, EngineError, Player};
 
 use self::allocator::Meter;
-use self::clock::{PhaseClock, Stopwatch};
+use self::clock::PhaseClock;
+use self::sample::HostSample;
 use super::valgrind::Marks;
-use super::{Adapter, Detail, Notes, Pause, Runner, Setup, rows};
+use super::worker::whereabouts;
+use super::{Adapter, Detail, Notes, Runner, Sample, Setup, rows};
 use crate::base::error::CaseError;
 use crate::base::interrupt;
 use crate::plan::{Axes, Cache, Case, Record};
@@ -88,38 +91,9 @@ pub fn foreign_runner<E: Engine + 'static>(
 impl<E: Engine> HostRunner<E> {
     fn build<'a>(&self, case: &'a Case, purpose: Purpose) -> Result<Player<'a, E>, CaseError> {
         interrupt::check()?;
+        whereabouts::note_step(0);
         Player::new(case.program(), (self.create)(case, purpose)?)
             .map_err(|error| rows::case_error(&case.scenario, error))
-    }
-
-    fn time(
-        &self,
-        case: &Case,
-        steps: u32,
-        mut pause: Option<&mut Pause>,
-    ) -> Result<Vec<f64>, CaseError> {
-        // Filled in advance, so that no page of it is first touched between two steps.
-        let mut costs = vec![f64::NAN; steps.min(case.steps()) as usize];
-        let mut player = self.build(case, Purpose::Timing)?;
-        let is_cold = case.axes.cache == Cache::Cold;
-        let mut stopwatch = Stopwatch::start();
-        for done in 0..costs.len() {
-            if let Some(pause) = &mut pause {
-                pause(&costs[..done])?;
-            }
-            if is_cold {
-                caches::flush();
-            }
-            if is_cold || pause.is_some() {
-                stopwatch.restart();
-            }
-            let stepped = player.step(None);
-            costs[done] = stopwatch.lap();
-            stepped.map_err(|error| rows::case_error(&case.scenario, error))?;
-            interrupt::check()?;
-        }
-        pause.map_or(Ok(()), |pause| pause(&costs))?;
-        Ok(costs)
     }
 
     /// Plays the case as a sample would, but with the phase clocks and the allocation meter on.
@@ -148,6 +122,7 @@ impl<E: Engine> HostRunner<E> {
             if case.axes.cache == Cache::Cold {
                 caches::flush();
             }
+            whereabouts::note_step(step);
             clock.begin();
             (stepping.around(|| player.step(Some(&mut clock))))
                 .map_err(|error| rows::case_error(&case.scenario, error))?;
@@ -175,7 +150,7 @@ impl<E: Engine> HostRunner<E> {
     }
 }
 
-impl<E: Engine> Runner for HostRunner<E> {
+impl<E: Engine + 'static> Runner for HostRunner<E> {
     fn collapse(&self, axes: &mut Axes) {
         if !self.is_own {
             (axes.layout, axes.simd, axes.payload) = (None, None, 0);
@@ -208,16 +183,22 @@ impl<E: Engine> Runner for HostRunner<E> {
     }
 
     fn sample(&mut self, case: &Case, steps: u32) -> Result<Vec<f64>, CaseError> {
-        CaseError::catch(|| self.time(case, steps, None))
+        self.begin(case, steps, 1)?.advance(steps)
     }
 
-    fn sample_paced(
+    fn begin<'a>(
         &mut self,
-        case: &Case,
+        case: &'a Case,
         steps: u32,
-        pause: &mut Pause,
-    ) -> Result<Vec<f64>, CaseError> {
-        CaseError::catch(|| self.time(case, steps, Some(pause)))
+        stretch: u32,
+    ) -> Result<Box<dyn Sample + 'a>, CaseError> {
+        let player = Some(CaseError::catch(|| self.build(case, Purpose::Timing))?);
+        Ok(Box::new(HostSample {
+            case,
+            player,
+            steps,
+            stretch,
+        }))
     }
 
     fn bodies_at(&mut self, case: &Case, step: u32) -> Result<Vec<BodyRow>, CaseError> {
@@ -237,7 +218,8 @@ impl<E: Engine> Runner for HostRunner<E> {
     fn play_marked(&mut self, case: &Case, mut marks: Marks) -> Result<Hash, CaseError> {
         CaseError::catch(|| {
             let mut player = self.build(case, Purpose::Timing)?;
-            for _ in 0..case.steps() {
+            for step in 1..=case.steps() {
+                whereabouts::note_step(step);
                 if case.axes.cache == Cache::Cold {
                     caches::flush();
                 }

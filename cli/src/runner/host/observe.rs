@@ -8,6 +8,7 @@ use super::replay::HostRecorder;
 use crate::base::error::CaseError;
 use crate::base::interrupt;
 use crate::plan::{Case, MOST_ROWS, Record};
+use crate::runner::worker::whereabouts;
 use crate::runner::{Detail, Notes, rows};
 
 /// Above this many bodies the output is thinned, unless it is asked for in full.
@@ -97,6 +98,7 @@ impl<E: Engine> Pass<'_, E> {
         self.look(true);
         for step in 1..=last {
             interrupt::check()?;
+            whereabouts::note_step(step);
             (self.player.step(None)).map_err(|error| rows::case_error(scenario, error))?;
             if self.detail.only_checks {
                 (self.observer).observe(&mut self.player, Depth::Checks, &mut |_| {});

@@ -12,18 +12,20 @@ use physlab_scenarios::{Feature, Features};
 use super::{convert, symbols};
 use crate::base::error::Error;
 use crate::plan::OWN_ENGINE;
+use crate::runner::worker::whereabouts::Call;
 
 const LONGEST_NAME: usize = 32;
 
 /// A loaded engine. It is never unloaded, since it may have started threads.
 pub struct Library {
     pub name: &'static str,
-    pub(super) simd: &'static str,
-    pub(super) warning: Option<&'static str>,
+    pub simd: &'static str,
+    pub warning: Option<&'static str>,
     pub(super) features: Features,
     pub(super) core: symbols::Core,
     pub(super) reserve: Option<symbols::Reserve>,
     pub(super) finish_setup: Option<symbols::FinishSetup>,
+    pub(super) phases: Option<symbols::Phases>,
     pub(super) memory: Option<symbols::Memory>,
     pub(super) reload: Option<symbols::Reload>,
     pub(super) rollback: Option<symbols::Rollback>,
@@ -34,6 +36,7 @@ pub struct Library {
 
 impl Library {
     pub fn load(path: &Path) -> Result<&'static Self, Error> {
+        let _inside = Call::named("while it was being loaded").enter();
         // SAFETY: the user has named this file as one that implements the header.
         let library = unsafe { Self::open(path) };
         let refuse = |fault| {
@@ -54,7 +57,7 @@ impl Library {
         // SAFETY: the caller's promise.
         unsafe {
             let file = Box::leak(Box::new(open_file(&path)?));
-            let version = (symbols::Version::find(file).map_err(lacks)?.version)();
+            let version = symbols::Version::find(file).map_err(lacks)?.version.enter()();
             if !(1..=abi::VERSION).contains(&version) {
                 return Err(format!(
                     "`physlab_version` gives {version}, and this physlab has version {} of physlab.h; \
@@ -64,7 +67,7 @@ impl Library {
             }
             let core = symbols::Core::find(file).map_err(lacks)?;
             let mut engine = abi::Engine::default();
-            (core.describe)(&mut engine);
+            core.describe.enter()(&mut engine);
             let features = (Features::ALL.iter())
                 .filter(|feature| engine.features & convert::feature(*feature) != 0)
                 .fold(Features::NONE, Features::with);
@@ -77,6 +80,7 @@ impl Library {
                 core,
                 reserve: symbols::Reserve::find(file).ok(),
                 finish_setup: symbols::FinishSetup::find(file).ok(),
+                phases: symbols::Phases::find(file).ok(),
                 memory: symbols::Memory::find(file).ok(),
                 reload: symbols::Reload::find(file).ok(),
                 rollback: needed(

@@ -4,6 +4,7 @@
 mod convert;
 mod handles;
 mod load;
+mod phases;
 mod symbols;
 mod world;
 

@@ -1,10 +1,44 @@
 //! The functions of the header, in the sets that a library has whole or not at all.
 
+use std::ops::Deref;
+
+use crate::runner::worker::whereabouts::{Call, Inside};
+
+/// A function of the library. It can be reached only in a way that says so to the watching lab.
+#[derive(Clone, Copy)]
+pub struct Function<F> {
+    pointer: F,
+    call: Call,
+}
+
+/// A function that is being called, for as long as this lives.
+pub struct Entered<F> {
+    pointer: F,
+    _inside: Inside,
+}
+
+impl<F> Function<F> {
+    pub fn enter(self) -> Entered<F> {
+        Entered {
+            pointer: self.pointer,
+            _inside: self.call.enter(),
+        }
+    }
+}
+
+impl<F> Deref for Entered<F> {
+    type Target = F;
+
+    fn deref(&self) -> &F {
+        &self.pointer
+    }
+}
+
 /// Declares a set of functions, each with its symbol in the header.
 macro_rules! functions {
     ($($set:ident { $($name:ident: $symbol:ident,)* })*) => {$(
         pub struct $set {
-            $(pub $name: physlab_abi::$symbol,)*
+            $(pub $name: Function<physlab_abi::$symbol>,)*
         }
 
         impl $set {
@@ -21,7 +55,7 @@ macro_rules! functions {
                     let $name = unsafe { library.get(symbol.as_bytes()) }.ok();
                     missing.extend($name.is_none().then_some(symbol));
                 )*
-                let all = || Some(Self { $($name: *$name?,)* });
+                let all = || Some(Self { $($name: Function { pointer: *$name?, call: Call::named(stringify!($symbol)) },)* });
                 all().ok_or(missing)
             }
         }
@@ -44,6 +78,7 @@ functions! {
     }
     Reserve { reserve: physlab_reserve, }
     FinishSetup { finish_setup: physlab_finish_setup, }
+    Phases { step_in_phases: physlab_step_in_phases, }
     Memory { memory: physlab_memory, }
     Reload { reload: physlab_reload, }
     Rollback {

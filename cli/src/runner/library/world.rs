@@ -18,8 +18,9 @@ use physlab_scenarios::{
 use super::convert::{self, turn, vector};
 use super::handles::{Living, SlotLimit};
 use super::load::{Library, text};
-use super::symbols;
+use super::{phases, symbols};
 use crate::runner::Setup;
+use crate::runner::worker::whereabouts;
 
 const UNREADABLE: EngineError = EngineError::Rejected("`physlab_read` did not find a living body");
 
@@ -65,7 +66,7 @@ impl LibraryWorld {
         let mut raw = std::ptr::null_mut();
         let settings = convert::settings(setup, library.features);
         // SAFETY: as the module says.
-        check(unsafe { (library.core.create)(&settings, &mut raw) })?;
+        check(unsafe { library.core.create.enter()(&settings, &mut raw) })?;
         Ok(Self {
             library,
             raw,
@@ -79,9 +80,11 @@ impl LibraryWorld {
     }
 
     fn insert_body(&mut self, body: &abi::Body) -> Result<Handle, EngineError> {
+        // A large opening scene is no hang.
+        whereabouts::note_work();
         let mut handle = 0;
         // SAFETY: as the module says.
-        check(unsafe { (self.library.core.insert)(self.raw, body, &mut handle) })?;
+        check(unsafe { self.library.core.insert.enter()(self.raw, body, &mut handle) })?;
         let handle = Handle::from_bits(self.body_slots.admit(handle)?);
         if let Some(observed) = &mut self.observed {
             observed.bodies.insert(handle)?;
@@ -99,7 +102,7 @@ impl LibraryWorld {
 
         let mut events: Vec<(u32, u64, u64)> = Vec::new();
         // SAFETY: as the module says.
-        unsafe { (self.library.core.events)(self.raw, Some(keep), (&raw mut events).cast()) };
+        unsafe { self.library.core.events.enter()(self.raw, Some(keep), (&raw mut events).cast()) };
         for (kind, a, b) in events {
             let [a, b] = [a, b].map(Handle::from_bits);
             let is_known = observed.bodies.has_slot_of(a) && observed.bodies.has_slot_of(b);
@@ -144,7 +147,7 @@ impl LibraryWorld {
 impl Drop for LibraryWorld {
     fn drop(&mut self) {
         // SAFETY: as the module says, and nothing uses the world again.
-        unsafe { (self.library.core.destroy)(self.raw) }
+        unsafe { self.library.core.destroy.enter()(self.raw) }
     }
 }
 
@@ -160,14 +163,16 @@ impl Engine for LibraryWorld {
 
     fn reserve(&mut self, moving: usize, statics: usize) -> Result<(), EngineError> {
         // SAFETY: as the module says.
-        let call =
-            |own: &symbols::Reserve| check(unsafe { (own.reserve)(self.raw, moving, statics) });
+        let call = |own: &symbols::Reserve| {
+            check(unsafe { own.reserve.enter()(self.raw, moving, statics) })
+        };
         self.library.reserve.as_ref().map_or(Ok(()), call)
     }
 
     fn finish_setup(&mut self) -> Result<(), EngineError> {
         // SAFETY: as the module says.
-        let call = |own: &symbols::FinishSetup| check(unsafe { (own.finish_setup)(self.raw) });
+        let call =
+            |own: &symbols::FinishSetup| check(unsafe { own.finish_setup.enter()(self.raw) });
         self.library.finish_setup.as_ref().map_or(Ok(()), call)
     }
 
@@ -190,7 +195,7 @@ impl Engine for LibraryWorld {
             observed.bodies.remove(body);
         }
         // SAFETY: as the module says.
-        check(unsafe { (self.library.core.remove)(self.raw, body.to_bits()) })
+        check(unsafe { self.library.core.remove.enter()(self.raw, body.to_bits()) })
     }
 
     fn contains(&self, body: Handle) -> bool {
@@ -200,7 +205,7 @@ impl Engine for LibraryWorld {
     fn change(&mut self, body: Handle, change: Change) -> Result<(), EngineError> {
         let apply = |change| {
             // SAFETY: as the module says.
-            check(unsafe { (self.library.core.apply)(self.raw, body.to_bits(), &change) })
+            check(unsafe { self.library.core.apply.enter()(self.raw, body.to_bits(), &change) })
         };
         let plain = |kind, value, scalar| abi::Change {
             kind,
@@ -237,9 +242,13 @@ impl Engine for LibraryWorld {
         }
     }
 
-    fn step(&mut self, _: Option<&mut dyn Profiler>) -> Result<u32, EngineError> {
-        // SAFETY: as the module says.
-        check(unsafe { (self.library.core.step)(self.raw) })?;
+    fn step(&mut self, profiler: Option<&mut dyn Profiler>) -> Result<u32, EngineError> {
+        check(match self.library.phases.as_ref().zip(profiler) {
+            // SAFETY: as the module says.
+            Some((own, profiler)) => unsafe { phases::step(own, self.raw, profiler) },
+            // SAFETY: as the module says.
+            None => unsafe { self.library.core.step.enter()(self.raw) },
+        })?;
         if let Some(mut observed) = self.observed.take_if(|_| !self.is_ahead) {
             let usable = self.observe_step(&mut observed);
             self.observed = Some(observed);
@@ -251,7 +260,8 @@ impl Engine for LibraryWorld {
     fn body(&self, body: Handle) -> Option<Motion> {
         let mut motion = abi::Motion::default();
         // SAFETY: as the module says.
-        let lives = unsafe { (self.library.core.read)(self.raw, body.to_bits(), &mut motion) };
+        let lives =
+            unsafe { self.library.core.read.enter()(self.raw, body.to_bits(), &mut motion) };
         lives.then(|| convert::motion(&motion))
     }
 
@@ -270,14 +280,16 @@ impl Engine for LibraryWorld {
         }
 
         // SAFETY: as the module says.
-        unsafe { (self.library.core.contacts)(self.raw, Some(pass_on), (&raw mut visit).cast()) }
+        unsafe {
+            self.library.core.contacts.enter()(self.raw, Some(pass_on), (&raw mut visit).cast())
+        }
     }
 
     fn cast(&self, from: Vec2, to: Vec2, radius: f32, filter: QueryFilter) -> Option<f32> {
         let cast = claimed(&self.library.casts).cast;
         let query = convert::query(filter);
         // SAFETY: as the module says.
-        let fraction = unsafe { cast(self.raw, vector(from), vector(to), radius, &query) };
+        let fraction = unsafe { cast.enter()(self.raw, vector(from), vector(to), radius, &query) };
         (fraction >= 0.0).then_some(fraction)
     }
 
@@ -293,7 +305,7 @@ impl Engine for LibraryWorld {
         let (shape, query) = (convert::geometry(shape, pose), convert::query(filter));
         let context = (&raw mut *found).cast();
         // SAFETY: as the module says.
-        unsafe { overlap(self.raw, &shape, &query, Some(keep), context) };
+        unsafe { overlap.enter()(self.raw, &shape, &query, Some(keep), context) };
         found.sort_unstable();
         found.dedup();
         found.len()
@@ -307,31 +319,33 @@ impl Engine for LibraryWorld {
     ) -> Result<JointHandle, EngineError> {
         let (insert, mut handle) = (claimed(&self.library.joints).insert_joint, 0);
         // SAFETY: as the module says.
-        check(unsafe { insert(self.raw, &convert::joint(a, b, joint), &mut handle) })?;
+        check(unsafe { insert.enter()(self.raw, &convert::joint(a, b, joint), &mut handle) })?;
         self.joint_slots.admit(handle).map(JointHandle::from_bits)
     }
 
     fn remove_joint(&mut self, joint: JointHandle) -> Result<(), EngineError> {
         // SAFETY: as the module says.
-        check(unsafe { (claimed(&self.library.joints).remove_joint)(self.raw, joint.to_bits()) })
+        check(unsafe {
+            claimed(&self.library.joints).remove_joint.enter()(self.raw, joint.to_bits())
+        })
     }
 
     fn contains_joint(&self, joint: JointHandle) -> bool {
         // SAFETY: as the module says.
-        unsafe { (claimed(&self.library.joints).contains_joint)(self.raw, joint.to_bits()) }
+        unsafe { claimed(&self.library.joints).contains_joint.enter()(self.raw, joint.to_bits()) }
     }
 
     fn set_motor(&mut self, joint: JointHandle, motor: Motor) -> Result<(), EngineError> {
         let set_motor = claimed(&self.library.joints).set_motor;
         // SAFETY: as the module says.
-        check(unsafe { set_motor(self.raw, joint.to_bits(), motor.speed, motor.max) })
+        check(unsafe { set_motor.enter()(self.raw, joint.to_bits(), motor.speed, motor.max) })
     }
 
     /// The header asks only for the size, which is all that the lab reads.
     fn joint_force(&self, joint: JointHandle) -> Option<Vec2> {
         let force = claimed(&self.library.joints).joint_force;
         // SAFETY: as the module says, and the joint lives.
-        let size = || unsafe { force(self.raw, joint.to_bits()) };
+        let size = || unsafe { force.enter()(self.raw, joint.to_bits()) };
         self.contains_joint(joint).then(|| Vec2::new(size(), 0.0))
     }
 
@@ -339,24 +353,24 @@ impl Engine for LibraryWorld {
         let lacking = EngineError::Unsupported("it cannot save and load a world");
         let reload = self.library.reload.as_ref().ok_or(lacking)?.reload;
         // SAFETY: as the module says.
-        check(unsafe { reload(self.raw) })
+        check(unsafe { reload.enter()(self.raw) })
     }
 
     fn checkpoint(&mut self, _: &mut Checkpoint) -> Result<(), EngineError> {
         self.is_ahead = true;
         // SAFETY: as the module says.
-        check(unsafe { (claimed(&self.library.rollback).checkpoint)(self.raw) })
+        check(unsafe { claimed(&self.library.rollback).checkpoint.enter()(self.raw) })
     }
 
     fn restore(&mut self, _: &Checkpoint) -> Result<(), EngineError> {
         self.is_ahead = false;
         // SAFETY: as the module says.
-        check(unsafe { (claimed(&self.library.rollback).restore)(self.raw) })
+        check(unsafe { claimed(&self.library.rollback).restore.enter()(self.raw) })
     }
 
     fn memory(&self) -> usize {
         // SAFETY: as the module says.
-        let call = |own: &symbols::Memory| unsafe { (own.memory)(self.raw) };
+        let call = |own: &symbols::Memory| unsafe { own.memory.enter()(self.raw) };
         self.library.memory.as_ref().map_or(0, call)
     }
 }

@@ -3,30 +3,11 @@
 use physlab_engine::Phase;
 use physlab_reports::CounterRow;
 
+use super::counts::Counts;
+use super::functions::Functions;
 use super::marks::END_OF_STEP;
 
 const PHASES: usize = Phase::ALL.len();
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Counts {
-    instructions: u64,
-    l1_misses: u64,
-    last_misses: u64,
-    unused_bytes: u64,
-}
-
-impl Counts {
-    /// Adds one of Callgrind's events. Misses of instructions say nothing of a layout.
-    fn add(&mut self, event: &str, count: u64) {
-        match event {
-            "Ir" => self.instructions += count,
-            "D1mr" | "D1mw" => self.l1_misses += count,
-            "DLmr" | "DLmw" => self.last_misses += count,
-            "SpLoss1" => self.unused_bytes += count,
-            _ => {}
-        }
-    }
-}
 
 /// The instructions of one step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -38,6 +19,7 @@ pub struct Step {
 #[derive(Debug, Default)]
 pub struct Tally {
     pub steps: Vec<Step>,
+    pub functions: Functions,
     whole: Counts,
     phases: [Counts; PHASES],
     /// Of the step and the dump that are being read.
@@ -47,7 +29,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// Takes the next line. Those that hold no total are passed over.
+    /// Takes the next line. Those outside the dumps of steps are passed over.
     pub fn read(&mut self, line: &str) {
         if let Some(trigger) = line.strip_prefix("desc: Trigger: ") {
             let label = trigger.strip_prefix("Client Request: ");
@@ -58,26 +40,19 @@ impl Tally {
             && let Some(label) = self.label.take()
         {
             self.add(label, totals);
+        } else if self.label.is_some() {
+            self.functions.read(line, &self.events);
         }
     }
 
     fn add(&mut self, label: u8, totals: &str) {
         let phase = Some(usize::from(label.wrapping_sub(b'0'))).filter(|phase| *phase < PHASES);
-        let before = self.whole.instructions;
-        // Callgrind leaves out the zeros at the end.
-        let counts = totals
-            .split_whitespace()
-            .map_while(|count| count.parse().ok());
-        for (event, count) in self.events.iter().zip(counts) {
-            self.whole.add(event, count);
-            if let Some(phase) = phase {
-                self.phases[phase].add(event, count);
-            }
-        }
-        let instructions = (self.whole.instructions - before) as f64;
-        self.step.whole += instructions;
+        let counts = Counts::parse(&self.events, totals);
+        self.whole += counts;
+        self.step.whole += counts.instructions as f64;
         if let Some(phase) = phase {
-            self.step.phases[phase] += instructions;
+            self.phases[phase] += counts;
+            self.step.phases[phase] += counts.instructions as f64;
         }
         if label == END_OF_STEP {
             self.steps.push(std::mem::take(&mut self.step));

@@ -1,49 +1,69 @@
 //! `--target valgrind`: counts the host's own code under Callgrind. `docs/counting.md` has the method.
 //!
-//! A case is observed in this process, as on the host. Its steps are then played once more in a
-//! second process, which runs under Callgrind and does nothing else.
+//! A case is observed as on the host. Its steps are then played once more in another
+//! process, which runs under Callgrind and does nothing else.
 
+mod counts;
 mod dumps;
+mod functions;
 mod marks;
 mod process;
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use physlab_reports::{BodyRow, Hash, RunInfo, Unit};
 
 use self::dumps::Tally;
 pub use self::marks::Marks;
 pub use self::process::OUTCOME;
+use super::worker::DEFAULT_PATIENCE;
 use super::{Detail, Job, Notes, Runner, SweepArgs};
 use crate::base::error::{CaseError, Error};
-use crate::plan::{Axes, Case, Record, Target};
+use crate::plan::{Axes, Case, Record, values};
+
+/// About how many times slower code runs under Callgrind, which `--timeout` must allow for.
+const SLOWDOWN: u32 = 50;
 
 struct ValgrindRunner {
     host: Box<dyn Runner>,
-    sweep: SweepArgs,
+    /// The value of `--engine`, if it is the path of a library.
+    library: Option<String>,
+    patience: Duration,
     /// The costs that observing counted, by case, which serve as its first sample.
     unsampled: HashMap<String, Vec<f64>>,
 }
 
 /// Counts what `host` plays.
-pub fn runner(host: Box<dyn Runner>, sweep: &SweepArgs) -> Result<Box<dyn Runner>, Error> {
+pub fn runner(
+    host: Box<dyn Runner>,
+    engine: &str,
+    sweep: &SweepArgs,
+) -> Result<Box<dyn Runner>, Error> {
     if !marks::IS_SUPPORTED {
         let reason = "--target valgrind works only on x86-64 and AArch64";
         return Err(Error::Usage(reason.to_owned()));
     }
     Ok(Box::new(ValgrindRunner {
         host,
-        sweep: sweep.clone(),
+        library: values::is_library(engine).then(|| engine.to_owned()),
+        patience: sweep
+            .timeout
+            .unwrap_or(DEFAULT_PATIENCE)
+            .saturating_mul(SLOWDOWN),
         unsampled: HashMap::new(),
     }))
 }
 
 impl ValgrindRunner {
     fn count(&self, case: &Case) -> Result<(Tally, Hash), CaseError> {
-        let mut on_host = case.clone();
-        on_host.axes.target = Target::Host;
-        let job = serde_json::to_string(&Job::new(&on_host, &self.sweep));
-        let (tally, hash) = process::count(job.expect("a job has only plain fields"))?;
+        let mut job = Job::on_host(case, case.steps());
+        if let Some(path) = &self.library {
+            job.locate(&case.axes.engine, path);
+        }
+        let job = serde_json::to_string(&job).expect("a job has only plain fields");
+        let patience = self.library.as_ref().map(|_| self.patience);
+        let (tally, hash) = process::count(job, patience)?;
         if tally.steps.len() != case.steps() as usize {
             return Err(CaseError::Broken(format!(
                 "Callgrind counted {} of {} steps",
@@ -93,6 +113,7 @@ impl Runner for ValgrindRunner {
             }
         }
         record.counters = tally.rows();
+        record.functions = tally.functions.rows(tally.steps.len());
         self.unsampled.insert(case.id.clone(), costs(&tally));
         Ok(())
     }

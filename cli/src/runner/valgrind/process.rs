@@ -10,6 +10,7 @@ use physlab_reports::Hash;
 use super::dumps::Tally;
 use crate::base::error::CaseError;
 use crate::base::interrupt;
+use crate::runner::worker::whereabouts::{self, Watch};
 
 /// Starts the line on which the counted process gives its final hash, or why it has none, as JSON.
 pub const OUTCOME: &str = "physlab-counted ";
@@ -30,34 +31,42 @@ const OPTIONS: &[&str] = &[
     "--instr-atstart=no",
     "--cache-sim=yes",
     "--cacheuse=yes",
-    // Only the totals are read. This must follow `--cacheuse`, which turns it on.
+    // Only functions and totals are read. This must follow `--cacheuse`, which turns it on.
     "--dump-instr=no",
+    "--dump-line=no",
+    "--compress-strings=no",
+    "--separate-recs=1",
     // Through a pipe, since the dumps of a long case would fill a disk.
     "--combine-dumps=yes",
     "--callgrind-out-file=/dev/stderr",
 ];
 
-/// Has `count-worker` play `job`, and gives its counts and its final hash.
-pub(super) fn count(job: String) -> Result<(Tally, Hash), CaseError> {
-    let mut process = Process::start()?;
-    let mut input = process.0.stdin.take().expect("it is piped");
-    let output = process.0.stderr.take().expect("it is piped");
+/// Has `count-worker` play `job`, and gives its counts and its final hash. Only a library has a
+/// `patience`: for how long it may be silent.
+pub(super) fn count(job: String, patience: Option<Duration>) -> Result<(Tally, Hash), CaseError> {
+    let mut process = Process::start(patience.is_some())?;
+    let mut input = process.child.stdin.take().expect("it is piped");
+    let output = process.child.stderr.take().expect("it is piped");
     // If the process is gone, what it printed says why.
     thread::spawn(move || input.write_all(job.as_bytes()));
     let listener = thread::spawn(|| Transcript::read(BufReader::new(output)));
     while !listener.is_finished() {
         thread::sleep(INTERRUPT_POLL);
         interrupt::check()?;
+        if let Some((watch, patience)) = process.watch.as_mut().zip(patience)
+            && watch.silence() > patience
+        {
+            return Err(CaseError::Broken(format!(
+                "under valgrind: {}",
+                watch.hung(patience)
+            )));
+        }
     }
     let heard = listener.join().expect("reading does not panic");
     let cause = match heard.outcome {
         Some(Ok(hash)) => return Ok((heard.tally, hash)),
         Some(Err(why)) => why,
-        None => {
-            let status = process.0.wait();
-            let status = status.map_or_else(|error| error.to_string(), |it| it.to_string());
-            format!("it stopped ({status}) {}", heard.complaints.join(" "))
-        }
+        None => process.why_it_ended(&heard.complaints),
     };
     let cause = cause.trim_end();
     Err(CaseError::Broken(format!("under valgrind: {cause}")))
@@ -93,10 +102,33 @@ impl Transcript {
 }
 
 /// Ends when it is dropped.
-struct Process(Child);
+struct Process {
+    child: Child,
+    watch: Option<Watch>,
+}
 
 impl Process {
-    fn start() -> Result<Self, CaseError> {
+    fn why_it_ended(&mut self, complaints: &[String]) -> String {
+        let status = match self.child.wait() {
+            Ok(status) => status,
+            Err(error) => return format!("it stopped ({error})"),
+        };
+        let how = match self.watch.as_ref().filter(|watch| watch.has_library()) {
+            Some(watch) => watch.ended(status),
+            None => format!("it stopped ({status})"),
+        };
+        // The host has just played the same steps, so the instruction is one that only Valgrind lacks.
+        #[cfg(unix)]
+        if std::os::unix::process::ExitStatusExt::signal(&status) == Some(libc::SIGILL) {
+            return format!(
+                "{how}; valgrind cannot run some instructions, such as those of AVX-512, \
+                 so build without `-march=native` or `-C target-cpu=native`"
+            );
+        }
+        format!("{how} {}", complaints.join(" "))
+    }
+
+    fn start(has_library: bool) -> Result<Self, CaseError> {
         let exe = std::env::current_exe().map_err(|cause| {
             CaseError::Broken(format!("cannot find this program's own file: {cause}"))
         })?;
@@ -106,7 +138,8 @@ impl Process {
             _ => ASSUMED_CACHES,
         };
         let shapes = [("I1", CODE_CACHE), ("D1", first), ("LL", last)];
-        let child = Command::new("valgrind")
+        let mut command = Command::new("valgrind");
+        command
             .args(OPTIONS)
             .args(shapes.map(|(name, bytes)| format!("--{name}={}", cache_shape(bytes))))
             .arg(exe)
@@ -114,23 +147,32 @@ impl Process {
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::piped())
-            .spawn();
-        child.map(Self).map_err(|cause| {
-            CaseError::Broken(match cause.kind() {
-                ErrorKind::NotFound => "valgrind is not installed, or not on the PATH \
+            .env_remove(whereabouts::VARIABLE);
+        let watch = has_library.then(|| Watch::over(&mut command)).transpose();
+        let watch = watch
+            .map_err(|cause| CaseError::Broken(format!("cannot make a temporary file: {cause}")))?;
+        command
+            .spawn()
+            .map(|child| Self { child, watch })
+            .map_err(|cause| {
+                CaseError::Broken(match cause.kind() {
+                    ErrorKind::NotFound => "valgrind is not installed, or not on the PATH \
                     (on Debian and Ubuntu: `apt-get install valgrind`)"
-                    .to_owned(),
-                _ => format!("cannot start valgrind: {cause}"),
+                        .to_owned(),
+                    _ => format!("cannot start valgrind: {cause}"),
+                })
             })
-        })
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
+        if let Some(watch) = &self.watch {
+            watch.kill(&mut self.child);
+        }
         // These fail only if the process has ended already.
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }
 

@@ -7,6 +7,8 @@ use crate::run::CounterRow;
 use crate::study::sweep::Slice;
 use crate::words;
 
+const MOST_FUNCTIONS: usize = 8;
+
 pub(super) fn section(slice: &Slice) -> Section {
     let mut section = Section::new("Instructions and misses");
     let Some(counted) = slice.filter(|case| of_step(case).is_some()) else {
@@ -49,6 +51,21 @@ pub(super) fn section(slice: &Slice) -> Section {
         focus.caveat_in(&counted) + "The same by phase.",
         ["case", "phase"].into_iter().chain(names),
         phases,
+    );
+
+    let functions = focus.cases().flat_map(|case| {
+        let dearest = case.functions.iter().take(MOST_FUNCTIONS);
+        dearest.map(|it| {
+            let mut row = vec![case_cell(focus.label(case), case), Cell::text(&it.function)];
+            let means = [it.instructions, it.l1_misses, it.last_misses];
+            row.extend(means.map(|mean| Cell::number(words::count(mean.round() as u64))));
+            row
+        })
+    });
+    section.table(
+        "The functions with the most instructions, without what they call. functions.csv has all.",
+        ["case", "function"].into_iter().chain(names),
+        functions,
     );
     section.notes.push(NO_PREFETCHER.to_owned());
     section

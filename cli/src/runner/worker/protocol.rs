@@ -1,13 +1,17 @@
-//! How `ab` talks to each of its two builds. `docs/ci.md` states it for users.
+//! How the lab talks to a worker. `docs/ci.md` states for users the part that `ab` needs.
 //!
 //! A build is started as `EXE ab-worker FOLDER`. It greets, and then answers each request on its
 //! standard input with one reply on its standard output, until its input ends. Any release may meet
 //! any other here, so a version's messages never change: they can only gain optional fields.
+//! `describe` and `record` go only to the lab's own build.
+
+use std::path::PathBuf;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::runner::Job;
+use crate::base::error::CaseError;
+use crate::runner::{Detail, Job, Notes};
 
 pub const VERSION: u32 = 1;
 
@@ -34,9 +38,18 @@ pub enum Request {
         pulse_ms: Option<u64>,
     },
     /// Builds a fresh world, for a sample of this many steps.
-    Begin { steps: u32 },
+    Begin {
+        steps: u32,
+        /// How many steps are timed as one. Each is given their mean.
+        #[serde(default)]
+        stretch: Option<u32>,
+    },
     /// Times the sample's next steps.
     Advance { steps: u32 },
+    /// Loads a library, and asks for its engine's name.
+    Describe { library: String },
+    /// Plays the case's untimed passes, and saves what they show in this folder.
+    Record { detail: Detail, folder: PathBuf },
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -51,6 +64,13 @@ pub enum Reply {
     Costs {
         ns: Vec<f64>,
     },
+    /// The answer to `describe`.
+    Engine(Description),
+    /// The answer to `record`: what the saved case does not hold.
+    Recorded {
+        notes: Notes,
+        stop: Option<CaseError>,
+    },
     /// This build cannot play the case.
     Skipped {
         why: String,
@@ -63,6 +83,14 @@ pub enum Reply {
     Broken {
         why: String,
     },
+}
+
+/// What a library says of itself.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Description {
+    pub name: String,
+    pub simd: String,
+    pub warning: Option<String>,
 }
 
 /// A message as one line, with its line break.

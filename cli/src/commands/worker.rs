@@ -1,4 +1,4 @@
-//! `physlab ab-worker`: this build's end of the [protocol](super::protocol).
+//! `physlab ab-worker`: this build's end of the [protocol].
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -10,15 +10,18 @@ use std::time::Duration;
 use clap::Args;
 use physlab_reports::{Existing, Run};
 
-use super::protocol::{self, Reply, Request, VERSION};
 use crate::base::error::{CaseError, Error, Exit};
 use crate::base::interrupt;
+use crate::base::stdout::Reservation;
 use crate::base::terminal::{self, Terminal};
 use crate::plan::{Case, Target};
-use crate::runner::{Detail, Engines, Runner, Runners};
+use crate::runner::library::Library;
+use crate::runner::worker::protocol::{self, Description, Reply, Request, VERSION};
+use crate::runner::worker::whereabouts;
+use crate::runner::{Detail, Engines, Notes, Runner, Runners};
 use crate::sweep::{self, Measurement};
 
-/// What `ab` starts in each build
+/// What `ab` starts in each build, and the lab for each case of a library
 #[derive(Debug, Args)]
 #[command(hide = true)]
 pub struct WorkerArgs {
@@ -27,8 +30,13 @@ pub struct WorkerArgs {
 }
 
 pub fn run(args: &WorkerArgs, engines: &Engines, _: Terminal) -> Result<Exit, Error> {
-    // Ctrl-C reaches this process too, and must leave it the time to stop an emulator.
-    interrupt::watch();
+    let unready = |cause| Error::Machine(format!("the worker cannot start: {cause}"));
+    // Ctrl-C reaches an unwatched worker too, and must leave it the time to stop an emulator.
+    if !whereabouts::attach().map_err(unready)? {
+        interrupt::watch();
+    }
+    // What an engine prints must not land in the middle of a reply.
+    let _reserved = Reservation::new().map_err(unready)?;
     send(&Reply::Hello {
         versions: vec![VERSION],
     });
@@ -37,7 +45,7 @@ pub fn run(args: &WorkerArgs, engines: &Engines, _: Terminal) -> Result<Exit, Er
         let outcome = request.and_then(|request| match (request, &mut loaded) {
             (Request::Load { version, job }, loaded) if version == VERSION => {
                 *loaded = None;
-                let case = job.load(|sweep| Runners::new(engines, sweep));
+                let case = job.load(|sweep| Runners::in_worker(engines, sweep));
                 *loaded = Some(case.map_err(CaseError::Skipped)?);
                 Ok(Reply::Done)
             }
@@ -45,10 +53,19 @@ pub fn run(args: &WorkerArgs, engines: &Engines, _: Terminal) -> Result<Exit, Er
                 let _pulse = pulse_ms.map(pulse);
                 observe(runners.get(&case.axes), case, replay, &args.folder)
             }
-            (Request::Begin { steps }, Some((case, runners)))
+            (Request::Begin { steps, stretch }, Some((case, runners)))
                 if (1..=case.steps()).contains(&steps) =>
             {
-                sample(runners.get(&case.axes), case, steps)
+                sample(
+                    runners.get(&case.axes),
+                    case,
+                    steps,
+                    stretch.unwrap_or(1).max(1),
+                )
+            }
+            (Request::Describe { library }, _) => describe(&library),
+            (Request::Record { detail, folder }, Some((case, runners))) => {
+                record(runners.get(&case.axes), case, detail, &folder)
             }
             _ => Err(out_of_turn()),
         });
@@ -70,7 +87,7 @@ fn out_of_turn() -> CaseError {
 }
 
 fn send(reply: &Reply) {
-    // If `ab` is gone, the next read ends this process.
+    // If the lab is gone, the next read ends this process.
     let _ = terminal::print(&protocol::encode(reply));
 }
 
@@ -135,28 +152,48 @@ fn observe(
     stop.map_or(Ok(Reply::Done), Err)
 }
 
-/// Plays one sample in the slices that are asked for. Gives the reply to the last of them.
-fn sample(runner: &mut dyn Runner, case: &Case, steps: u32) -> Result<Reply, CaseError> {
-    let (mut sent, mut due) = (0, 0);
-    let costs = runner.sample_paced(case, steps, &mut |costs| {
-        // The last slice is answered once the world is gone, so that freeing it disturbs nobody.
-        if costs.len() < due || costs.len() == steps as usize {
-            return Ok(());
-        }
-        send(&match costs.len() {
-            0 => Reply::Done,
-            _ => Reply::Costs {
-                ns: costs[sent..].to_vec(),
-            },
-        });
-        sent = costs.len();
-        match receive().ok_or(CaseError::Interrupted)?? {
-            Request::Advance { steps: more @ 1.. } => due = sent + more as usize,
-            _ => return Err(out_of_turn()),
-        }
-        Ok(())
-    })?;
-    Ok(Reply::Costs {
-        ns: costs[sent..].to_vec(),
-    })
+fn describe(path: &str) -> Result<Reply, CaseError> {
+    let library =
+        Library::load(path.as_ref()).map_err(|why| CaseError::Skipped(why.to_string()))?;
+    Ok(Reply::Engine(Description {
+        name: library.name.to_owned(),
+        simd: library.simd.to_owned(),
+        warning: library.warning.map(str::to_owned),
+    }))
+}
+
+fn record(
+    runner: &mut dyn Runner,
+    case: &Case,
+    detail: Detail,
+    folder: &Path,
+) -> Result<Reply, CaseError> {
+    let (mut record, mut notes) = (case.record(), Notes::default());
+    let stop = runner.observe(case, detail, &mut record, &mut notes).err();
+    (record.write_alone(folder)).map_err(|error| CaseError::Broken(error.to_string()))?;
+    Ok(Reply::Recorded { notes, stop })
+}
+
+/// Plays one sample in the turns that are asked for. Gives the reply to the last of them.
+fn sample(
+    runner: &mut dyn Runner,
+    case: &Case,
+    steps: u32,
+    stretch: u32,
+) -> Result<Reply, CaseError> {
+    let mut sample = runner.begin(case, steps, stretch)?;
+    let (mut reply, mut left) = (Reply::Done, steps);
+    while left > 0 {
+        send(&reply);
+        let Request::Advance { steps: asked @ 1.. } = receive().ok_or(CaseError::Interrupted)??
+        else {
+            return Err(out_of_turn());
+        };
+        let steps = asked.min(left);
+        reply = Reply::Costs {
+            ns: sample.advance(steps)?,
+        };
+        left -= steps;
+    }
+    Ok(reply)
 }
