@@ -84,6 +84,7 @@ pub(super) enum Edit {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Claim {
     Stands,
+    EndsAbove(f64),
     EndsBelow(f64),
     CrossesSensor,
 }

@@ -100,6 +100,18 @@ impl Room {
         Self::new(floor, ground)
     }
 
+    /// Ramps that each end in a sheer drop.
+    pub fn ramps(dice: &mut Dice, ground: Ground) -> Self {
+        let mut floor = vec![(-6.0, 0.0)];
+        for middle in [-3.5, 0.0, 3.5] {
+            let (half, height) = (dice.between(0.4, 1.2), dice.between(0.5, 1.5));
+            let lip = (middle + half * dice.sign(), height);
+            floor.extend([(middle - half, 0.0), lip, (middle + half, 0.0)]);
+        }
+        floor.push((6.0, 0.0));
+        Self::new(floor, ground)
+    }
+
     pub fn half_width(&self) -> f64 {
         -self.floor[0].0
     }

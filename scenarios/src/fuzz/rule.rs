@@ -35,6 +35,7 @@ rules! {
     LongOverlap "long-overlap" "Overlaps of more than 3 cm last for a second at most, in all.",
     FinalOverlap "final-overlap" "No overlap ends over 2 cm.",
     Stands "stands" "A body that statics holds in place moves by 5 cm at most.",
+    Lands "lands" "A body that comes down squarely on a platform stays on it.",
     Falls "falls" "A body that nothing holds up comes down.",
     Senses "senses" "A sensor reports each body that passes through it.",
     Sleeps "sleeps" "A damped scene sleeps within 15 s.",
@@ -43,14 +44,17 @@ rules! {
 impl Rule {
     /// Whether it holds only because of how the scene's bodies are arranged.
     pub(super) fn needs_arrangement(self) -> bool {
-        matches!(self, Self::Stands | Self::Falls | Self::Senses)
+        matches!(
+            self,
+            Self::Stands | Self::Lands | Self::Falls | Self::Senses
+        )
     }
 
     /// Whether it is about the end, so that a shorter scene would break it in any engine.
     pub(super) fn needs_time(self) -> bool {
         matches!(
             self,
-            Self::FinalOverlap | Self::Falls | Self::Senses | Self::Sleeps
+            Self::FinalOverlap | Self::Lands | Self::Falls | Self::Senses | Self::Sleeps
         )
     }
 

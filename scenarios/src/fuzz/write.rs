@@ -305,6 +305,7 @@ impl Scene {
             for own in &body.claims {
                 match *own {
                     Claim::Stands => claim(Rule::Stands, "Drift, max: 0.05, when: Always"),
+                    Claim::EndsAbove(y) => claim(Rule::Lands, &format!("Y, min: {}", number(y))),
                     Claim::EndsBelow(y) => claim(Rule::Falls, &format!("Y, max: {}", number(y))),
                     Claim::CrossesSensor => {
                         claim(Rule::Senses, "SensorBegins, min: 1");

@@ -1,9 +1,12 @@
 //! Scenes that are arranged so that statics says what some of their bodies must do.
 
+use physlab_engine::BodyKind;
+
+use super::loose::rink;
 use super::props::{self, convex, plain, thrown};
 use crate::fuzz::dice::Dice;
 use crate::fuzz::model::{Body, Claim, Edit, Form, Scene, polar};
-use crate::fuzz::room::{Ground, Room};
+use crate::fuzz::room::{Ground, Point, Room};
 
 fn claiming(claim: Claim, needs: Option<usize>, body: Body) -> Body {
     Body {
@@ -13,7 +16,25 @@ fn claiming(claim: Claim, needs: Option<usize>, body: Body) -> Body {
     }
 }
 
-/// The figure's middle is over the platform, so that even round feet stand.
+/// The platform spans the rink, so nothing can push the figure sideways. What a figure does whose
+/// feet only just reach it is left open.
+pub fn jumps(dice: &mut Dice) -> Scene {
+    let mut scene = rink(Room::slab(8.0));
+    let (width, height) = (dice.between(0.4, 0.8), dice.between(1.0, 1.8));
+    let (level, apex) = (dice.between(2.0, 3.0), dice.between(1.0, 5.0));
+    let platform = scene.add(Body::fixed(props::platform(dice, 60.0), (0.0, level)));
+    let mut figure = props::figure(dice, width, height);
+    figure.at = (dice.within(10.0), 0.5 * height);
+    figure.velocity = (dice.within(4.0), (20.0 * apex).sqrt());
+    figure.friction = 0.0;
+    scene.add(match apex > level + 0.3 {
+        true => claiming(Claim::EndsAbove(level), Some(platform), figure),
+        false => figure,
+    });
+    scene
+}
+
+/// Round feet come down with their lowest point on the platform, and flat soles with 10 cm at least.
 pub fn ledges(dice: &mut Dice) -> Scene {
     let mut scene = Scene::damped(Room::slab(6.0));
     for x in [-3.0, 3.0] {
@@ -24,35 +45,44 @@ pub fn ledges(dice: &mut Dice) -> Scene {
         });
         let (width, height) = (dice.between(0.4, 0.8), dice.between(1.0, 1.8));
         let mut figure = props::figure(dice, width, height);
-        let offset = dice.sign() * (0.5 * span - dice.between(0.02, 0.4));
-        figure.at = (x + offset, y + 0.5 * height);
-        scene.add(claiming(Claim::Stands, Some(ledge), figure));
+        let is_foot = |(form, at): &(Form, Point)| matches!(form, Form::Circle(_)) && at.1 < 0.0;
+        let farthest = match figure.parts.iter().any(is_foot) {
+            true => -0.02,
+            false => 0.5 * width - 0.1,
+        };
+        let offset = dice.sign() * (0.5 * span + dice.between(-0.3, farthest));
+        figure.at = (x + offset, y + 0.5 * height + dice.between(0.0, 1.5));
+        scene.add(claiming(Claim::EndsAbove(y), Some(ledge), figure));
     }
     scene
 }
 
 /// The common centre of mass is beyond the support, so the plank tips and the ball rolls off it.
 pub fn seesaws(dice: &mut Dice) -> Scene {
-    let mut scene = Scene::damped(Room::slab(8.0));
-    let (support, height) = (dice.between(0.05, 0.4), dice.between(0.5, 1.0));
-    let (span, depth) = (dice.between(3.0, 6.0), dice.between(0.1, 0.3));
-    let post = scene.add(Body::fixed(Form::Box(support, height), (0.0, 0.5 * height)));
+    let mut scene = Scene::undamped(Room::slab(8.0), 10);
+    let (support, height) = (dice.between(0.1, 0.3), dice.between(0.2, 0.6));
+    let (span, depth) = (dice.between(3.0, 5.0), dice.between(0.1, 0.2));
+    let mut post = Body::new(Form::Box(support, height), (0.0, 0.5 * height));
+    // A slender post that is loose would fall over, and might leave the plank level.
+    match height <= 2.0 * support {
+        true => post.density = dice.between(2.0, 10.0),
+        false => post.kind = BodyKind::Static,
+    }
+    let post = scene.add(post);
     let plank = scene.add(Body {
         needs: Some(post),
         ..Body::new(Form::Box(span, depth), (0.0, height + 0.5 * depth))
     });
-    let (radius, arm) = (dice.between(0.15, 0.4), span * dice.between(0.2, 0.45));
-    let center = 0.5 * support * dice.between(1.2, 2.5);
+    let center = 0.5 * support * dice.between(1.2, 3.0);
+    let (radius, arm) = (dice.between(0.15, 0.4), center + dice.between(0.1, 0.9));
     let mass = span * depth * center / (arm - center);
+    let at = (dice.sign() * arm, height + depth + radius);
     let ball = Body {
         density: mass / (std::f64::consts::PI * radius * radius),
-        ..Body::new(
-            Form::Circle(radius),
-            (dice.sign() * arm, height + depth + radius),
-        )
+        ..Body::new(Form::Circle(radius), at)
     };
-    let below = Claim::EndsBelow(radius + 0.5 * height);
-    scene.add(claiming(below, Some(plank), ball));
+    let on_the_floor = Claim::EndsBelow(radius + 0.5 * depth);
+    scene.add(claiming(on_the_floor, Some(plank), ball));
     scene
 }
 

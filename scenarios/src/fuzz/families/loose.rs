@@ -8,9 +8,17 @@ use crate::fuzz::model::{Body, Form, Scene, polar};
 use crate::fuzz::room::{Ground, Room};
 use crate::fuzz::rule::Rule;
 
+/// Half of the scenes come to rest. The others have no damping, which would hide a gain of energy.
+fn either(dice: &mut Dice, room: Room) -> Scene {
+    match dice.one_in(2) {
+        true => Scene::damped(room),
+        false => Scene::undamped(room, 6),
+    }
+}
+
 fn heap(dice: &mut Dice, room: Room) -> Scene {
-    let mut scene = Scene::damped(room);
-    scene.throw(dice, convex, (3, 8), (0.3, 1.5));
+    let mut scene = either(dice, room);
+    scene.throw(dice, convex, (1, 8), (0.3, 1.5));
     scene
 }
 
@@ -55,31 +63,38 @@ pub fn hills(dice: &mut Dice) -> Scene {
 }
 
 pub fn concave(dice: &mut Dice) -> Scene {
-    let mut scene = Scene::damped(Room::slab(5.0));
-    scene.throw(dice, props::concave, (2, 6), (0.8, 2.0));
+    let room = Room::slab(dice.pick(&[5.0, 20.0, 50.0]));
+    let mut scene = either(dice, room);
+    scene.throw(dice, props::concave, (1, 5), (0.8, 2.0));
     scene
 }
 
 pub fn concave_on_chains(dice: &mut Dice) -> Scene {
     let ground = chain(dice);
-    let mut scene = Scene::damped(match dice.count(0, 2) {
-        0 => Room::level(dice, 5.0, ground),
-        1 => Room::blocky(dice, ground),
+    let room = match dice.count(0, 3) {
+        0 => Room::new(Room::slab(20.0).floor, ground),
+        1 => Room::level(dice, 5.0, ground),
+        2 => Room::blocky(dice, ground),
         _ => Room::hilly(dice, 0.8, ground),
-    });
-    scene.throw(dice, props::concave, (2, 6), (0.8, 2.0));
+    };
+    let mut scene = either(dice, room);
+    scene.throw(dice, props::concave, (1, 5), (0.8, 2.0));
     scene
 }
 
 pub fn planks(dice: &mut Dice) -> Scene {
     let ground = chain(dice);
-    let mut scene = Scene::damped(match dice.one_in(2) {
-        true => Room::blocky(dice, ground),
-        false => Room::hilly(dice, 1.5, ground),
-    });
-    let plank =
-        |dice: &mut Dice, span| Body::new(Form::Box(span, dice.between(0.1, 0.3)), (0.0, 0.0));
-    scene.throw(dice, plank, (2, 4), (2.0, 5.0));
+    let room = match dice.count(0, 2) {
+        0 => Room::blocky(dice, ground),
+        1 => Room::ramps(dice, ground),
+        _ => Room::hilly(dice, 1.5, ground),
+    };
+    let mut scene = either(dice, room);
+    for _ in 0..dice.count(1, 4) {
+        let form = Form::Box(dice.between(1.5, 4.0), dice.between(0.1, 0.3));
+        let plank = thrown(dice, Body::new(form, (0.0, 0.0)), 2.0);
+        scene.scatter(dice, plank, 4.0, (0.0, 1.0));
+    }
     scene
 }
 
@@ -148,21 +163,39 @@ pub fn masses(dice: &mut Dice) -> Scene {
     scene
 }
 
-/// The rink is so long that nothing reaches a wall, and it is cut up only where the bodies start.
-pub fn ice(dice: &mut Dice) -> Scene {
-    let ground = dice.pick(&Ground::ALL);
-    let mut room = Room::level(dice, 8.0, ground);
-    room.floor.insert(0, (-80.0, 0.0));
-    room.floor.push((80.0, 0.0));
+/// A rink is so long that nothing reaches a wall.
+pub fn rink(mut room: Room) -> Scene {
+    let inner = room.floor.len() - 1;
+    (room.floor[0].0, room.floor[inner].0) = (-80.0, 80.0);
     room.friction = 0.0;
     let mut scene = Scene::undamped(room, 4);
     scene.rules.push(Rule::Momentum);
     // Falling asleep takes away what little momentum a slow body has.
     scene.world.push("sleep: false");
+    scene
+}
+
+fn skating(dice: &mut Dice, room: Room) -> Scene {
+    let mut scene = rink(room);
     let make = dice.pick(&[convex, props::concave]);
     scene.throw(dice, make, (1, 3), (0.6, 1.8));
     scene.bodies.iter_mut().for_each(|body| body.friction = 0.0);
     scene
+}
+
+/// The two kinds of ground that every engine means to be smooth.
+pub fn ice(dice: &mut Dice) -> Scene {
+    let room = match dice.one_in(2) {
+        true => Room::slab(8.0),
+        false => Room::level(dice, 8.0, Ground::Chain),
+    };
+    skating(dice, room)
+}
+
+pub fn ice_with_seams(dice: &mut Dice) -> Scene {
+    let ground = dice.pick(&[Ground::Tiles, Ground::Compound, Ground::Segments]);
+    let room = Room::level(dice, 8.0, ground);
+    skating(dice, room)
 }
 
 pub fn platforms(dice: &mut Dice) -> Scene {
