@@ -23,15 +23,13 @@ pub enum Quantity {
 }
 
 impl Quantity {
-    /// The size and name of the largest unit of which `value` is at least one.
-    pub fn unit_for(self, value: f64) -> (f64, &'static str) {
+    /// Its units with their sizes, smallest first.
+    fn units(self) -> Vec<(f64, &'static str)> {
         const KIB: f64 = 1024.0;
         let units: &[(f64, &str)] = match self {
             Self::Cost(Unit::Ns) => &[(1.0, "ns"), (1e3, "µs"), (1e6, "ms"), (1e9, "s")],
             Self::Cost(unit) => &[(1.0, unit.name())],
-            Self::Length if value == 0.0 => &[(1.0, "m")],
             Self::Length => &[(1e-6, "µm"), (1e-3, "mm"), (1.0, "m"), (1e3, "km")],
-            Self::Energy if value == 0.0 => &[(1.0, "J")],
             Self::Energy => &[
                 (1e-6, "µJ"),
                 (1e-3, "mJ"),
@@ -49,6 +47,14 @@ impl Quantity {
             Self::Percent => &[(1.0, "%")],
             Self::Number | Self::Count => &[(1.0, "")],
         };
+        units.to_vec()
+    }
+
+    /// The size and name of the largest unit of which `value` is at least one.
+    pub fn unit_for(self, value: f64) -> (f64, &'static str) {
+        let units = self.units();
+        // Zero is written in the plain unit.
+        let value = if value == 0.0 { 1.0 } else { value };
         // Just under a unit, rounding would otherwise write "1,000 µs".
         let fitting = units.iter().rfind(|(size, _)| value.abs() >= size * 0.9995);
         *fitting.unwrap_or(&units[0])
@@ -94,6 +100,13 @@ impl Quantity {
             (size, unit) => format!("{} {unit}", digits(value / size)),
         }
     }
+}
+
+/// Whether a [`Quantity`] writes this word after a number.
+pub(crate) fn is_unit(word: &str) -> bool {
+    use Quantity::{Bytes, BytesPerSecond, Cost, Energy, Length};
+    let units = [Cost(Unit::Ns), Length, Energy, Bytes, BytesPerSecond].map(Quantity::units);
+    units.iter().flatten().any(|(_, name)| *name == word)
 }
 
 /// Three significant digits, or every digit before the point if there are more.

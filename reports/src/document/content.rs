@@ -12,7 +12,7 @@ pub(crate) struct Document {
     pub findings: Vec<Finding>,
     /// Of a run of random scenes.
     pub failure_rates: Option<Table>,
-    /// What the layouts' names mean.
+    /// What the names of layouts, solvers, widths and phases mean.
     pub glossary: Option<Table>,
     pub chapters: Vec<Chapter>,
     pub appendix: Vec<Section>,

@@ -9,6 +9,8 @@ use crate::words::{self, Quantity};
 
 /// A scene in which some case keeps every body this near its start, in metres, is meant to be still.
 const STILL: f64 = 0.5;
+/// A peak that is this many times what nine steps in ten stay under says little of the run.
+const BRIEF: f64 = 10.0;
 
 /// A measure of error in `steps.csv`, in metres.
 #[derive(Clone, Copy)]
@@ -63,6 +65,35 @@ impl ErrorMeasure {
             false => values.next_back(),
         };
         value.filter(|value| value.is_finite())
+    }
+
+    /// What nine steps in ten stay under, if the peak stands far above it.
+    fn usual(self, case: &Case) -> Option<f64> {
+        let peak = self.value(case).filter(|_| self.heals)?;
+        let mut values: Vec<f64> = case.steps.iter().filter_map(self.of).collect();
+        let rank = (values.len() * 9).div_ceil(10) - 1;
+        let usual = *values.select_nth_unstable_by(rank, f64::total_cmp).1;
+        (peak > BRIEF * usual).then_some(usual)
+    }
+
+    /// The [`value`](Self::value), and beside a brief peak the usual level.
+    pub fn show(self, case: &Case) -> String {
+        let value = Quantity::Length.show_or_dash(self.value(case));
+        match self.usual(case) {
+            Some(usual) => format!("{value} (mostly ≤ {})", Quantity::Length.show(usual)),
+            None => value,
+        }
+    }
+
+    /// Says when the peak came and what is usual, if the two are far apart.
+    pub fn brief_peak(self, case: &Case) -> Option<String> {
+        let (peak, usual) = (self.value(case)?, self.usual(case)?);
+        let row = case.steps.iter().find(|row| (self.of)(row) == Some(peak))?;
+        let [peak, usual] = [peak, usual].map(|metres| Quantity::Length.show(metres));
+        Some(format!(
+            "peak of {peak}, at step {}, is brief: nine steps in ten have at most {usual}",
+            words::count(row.step)
+        ))
     }
 
     /// The measures that are errors in this scene, the most telling first. A body that is meant to

@@ -120,14 +120,16 @@ pub(super) fn findings(study: &Study, slice: &Slice) -> Vec<Finding> {
     findings
 }
 
-/// A sentence for each clear gap, or else how to get the counts.
+/// A sentence for each gap, the clear ones first, or else how to get the counts.
 fn explain_by_counts(study: &Study, contest: &Contest, axis: Axis) -> Vec<String> {
     let winner = contest.winner;
     let is_timed = winner.summary.unit == Unit::Ns;
     let clear = || contest.others.iter().filter(|(_, gap)| gap.is_clear());
-    let mut sentences: Vec<String> = clear()
+    // Counts that tie are the whole story already.
+    let unclear = (contest.others.iter()).filter(|(_, gap)| is_timed && !gap.is_clear());
+    let mut sentences: Vec<String> = (clear().chain(unclear))
         .take(MOST_EXPLAINED)
-        .filter_map(|(loser, _)| counts::explain(study, [winner, loser], axis))
+        .filter_map(|(loser, gap)| counts::explain(study, [winner, loser], axis, gap.is_clear()))
         .collect();
     let countable = is_timed && axis == Axis::Design && winner.summary.threads == 1;
     if !sentences.is_empty() {

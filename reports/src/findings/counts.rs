@@ -13,8 +13,12 @@ const NOTABLE: f64 = 1.05;
 /// Fewer misses than one in so many instructions cost next to nothing.
 const RARE: f64 = 10_000.0;
 
-pub(super) const SIMULATED: &str = "Misses are simulated, without a prefetcher.";
-pub(crate) const NO_PREFETCHER: &str = "Callgrind models no prefetcher, so it counts a miss in a stream, which costs little, like a scattered one, which costs much.";
+pub(super) const SIMULATED: &str =
+    "The misses are simulated, and a real processor hides many of them.";
+pub(crate) const NO_PREFETCHER: &str = "A real processor sees when memory is read in order, and fetches the next lines early. Callgrind does not, \
+    so it counts those misses, which cost little, along with scattered ones, which cost much.";
+pub(crate) const TOUCHED: &str = "Touched bytes include padding that a wide load takes along, and data that all layouts store alike. \
+    The pictures of the cache lines count only the numbers of a body that a phase needs, so their share can be lower.";
 
 /// The counts of a whole step.
 pub(crate) fn of_step(case: &Case) -> Option<&CounterRow> {
@@ -22,7 +26,7 @@ pub(crate) fn of_step(case: &Case) -> Option<&CounterRow> {
     case.counters.iter().find(whole)
 }
 
-/// The share of the bytes fetched into the first cache that were used, as in `44%`.
+/// The share of the bytes fetched into the first cache that were read or written, as in `44%`.
 pub(crate) fn used_share(row: &CounterRow) -> Option<String> {
     let unused = row.unused_bytes? / (row.l1_misses * LINE_BYTES);
     let misses_matter = row.l1_misses * RARE >= row.instructions;
@@ -41,8 +45,14 @@ fn counted_twin<'a>(study: &Study<'a>, case: &Case) -> Option<&'a Case> {
     cases.filter(|_| !sweep::is_on_device(case)).find(is_twin)
 }
 
-/// What the counts say of the gap from `winner` to `loser`, if both were counted.
-pub(crate) fn explain(study: &Study, [winner, loser]: [&Case; 2], axis: Axis) -> Option<String> {
+/// What the counts say of the gap from `winner` to `loser`, if both were counted. `is_clear` is
+/// whether their costs differ beyond the noise; counts have none, so they are worth giving either way.
+pub(crate) fn explain(
+    study: &Study,
+    [winner, loser]: [&Case; 2],
+    axis: Axis,
+    is_clear: bool,
+) -> Option<String> {
     let has_times = study.targets.iter().any(|slice| slice.unit() == Unit::Ns);
     if winner.summary.is_counted() && has_times {
         // The finding on the times says it.
@@ -73,10 +83,10 @@ pub(crate) fn explain(study: &Study, [winner, loser]: [&Case; 2], axis: Axis) ->
         (None, _) => ", and neither often misses a cache".to_owned(),
     };
     if let Some(share) = used_share(theirs) {
-        sentence += &format!("; it uses {share} of the bytes that it fetches");
+        sentence += &format!("; it touches {share} of the bytes that it fetches, padding included");
         sentence.extend(used_share(ours).map(|share| format!(", against {share}")));
     }
-    if !explained && loser.summary.unit == Unit::Ns {
+    if is_clear && !explained && loser.summary.unit == Unit::Ns {
         sentence += ". That does not explain its time, so look to what is not counted: prefetching, branches and stalls";
     }
     Some(sentence + ".")

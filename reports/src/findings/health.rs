@@ -22,7 +22,7 @@ pub(super) fn findings(run: &Run) -> Vec<Finding> {
     findings
 }
 
-fn capped(mut findings: Vec<Finding>, kind: &str) -> Vec<Finding> {
+pub(crate) fn capped(mut findings: Vec<Finding>, kind: &str) -> Vec<Finding> {
     findings.sort_by_key(|finding| finding.tone);
     if findings.len() > MOST_OF_A_KIND + 1 {
         let rest = findings.split_off(MOST_OF_A_KIND);

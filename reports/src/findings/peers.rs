@@ -81,20 +81,17 @@ pub(super) fn findings(study: &Study, slice: &Slice) -> Vec<Finding> {
             (false, true) => ", where physlab fails a check".to_owned(),
             (false, false) => ", where both fail a check".to_owned(),
         };
-        let mut finding = verdict(pair, &place, ErrorMeasure::relevant_to(slice)[0]);
+        let mut finding = verdict(pair, &place, &ErrorMeasure::relevant_to(slice));
         let ranked = match pair.gap.0.value >= 1.0 {
             true => [pair.ours, pair.peer],
             false => [pair.peer, pair.ours],
         };
-        let reason = match pair.gap.standing() {
-            Standing::Clear => counts::explain(study, ranked, Axis::Design)
-                .map(|why| format!("{why} {}", counts::SIMULATED)),
-            Standing::Tied => None,
-            Standing::TooNoisy => Some(REMEDY.to_owned()),
-        };
-        finding
-            .detail
-            .extend(reason.map(|reason| format!(" {reason}")));
+        let standing = pair.gap.standing();
+        let counted = counts::explain(study, ranked, Axis::Design, standing == Standing::Clear);
+        (finding.detail).extend(counted.map(|why| format!(" {why} {}", counts::SIMULATED)));
+        if standing == Standing::TooNoisy {
+            finding.detail += &format!(" {REMEDY}");
+        }
         if all.len() > 1 {
             let count = |ahead| {
                 all.iter()
@@ -113,11 +110,12 @@ pub(super) fn findings(study: &Study, slice: &Slice) -> Vec<Finding> {
     findings
 }
 
-fn verdict(&PeerGap { ours, peer, gap }: &PeerGap, place: &str, error: ErrorMeasure) -> Finding {
-    let (we, they) = (
-        format!("physlab ({})", sweep::design(ours)),
-        sweep::design(peer),
-    );
+fn verdict(
+    &PeerGap { ours, peer, gap }: &PeerGap,
+    place: &str,
+    errors: &[ErrorMeasure],
+) -> Finding {
+    let (we, they) = (sweep::engine_and_design(ours), sweep::design(peer));
     let unit = ours.summary.unit;
     let (ahead, behind, lead) = if gap.0.value >= 1.0 {
         (&we, &they, gap)
@@ -157,10 +155,12 @@ fn verdict(&PeerGap { ours, peer, gap }: &PeerGap, place: &str, error: ErrorMeas
         let [ours, theirs] = [ours, theirs].map(|bytes| Quantity::Bytes.show(bytes as f64));
         detail += &format!(", in {ours} against {theirs}");
     }
-    let errors = error.value(ours).zip(error.value(peer));
-    if let Some((ours, theirs)) = errors.filter(|errors| *errors != (0.0, 0.0)) {
-        let [ours, theirs] = [ours, theirs].map(|metres| Quantity::Length.show(metres));
-        detail += &format!("; its {} is {ours} against {theirs}", error.title());
+    for error in errors {
+        let values = error.value(ours).zip(error.value(peer));
+        if values.is_some_and(|values| values != (0.0, 0.0)) {
+            let [ours, theirs] = [ours, peer].map(|case| error.show(case));
+            detail += &format!("; its {} is {ours} against {theirs}", error.title());
+        }
     }
     Finding::new(Tone::Plain, headline, detail + ".")
 }

@@ -109,7 +109,7 @@ fn effect(study: &Study, slice: &Slice, param: &str) -> Option<Finding> {
     let curve = leading(&curves, slice)?;
     let contest = Contest::among(curve.iter().map(|point| point.case))?;
     let (cheapest, axis) = (contest.winner, [Axis::Param(param)]);
-    let who = sweep::label(cheapest, &slice.axes_but(&axis));
+    let who = slice.label_on(cheapest, &slice.axes_but(&axis));
     let place = format!(" with {who}{}", study.place(cheapest));
     let (costliest, _) = *contest.others.last()?;
     let [from, to] = [cheapest, costliest].map(|case| sweep::label(case, &axis));
@@ -176,7 +176,7 @@ fn jump(study: &Study, slice: &Slice, param: &str) -> Option<Finding> {
         let (first, last) = (curve[0], curve[curve.len() - 1]);
         let detail = format!(
             "It never rises by a quarter from one value to the next. With {}, it goes from {} at {} to {} at {}.",
-            sweep::label(first.case, &rest),
+            slice.label_on(first.case, &rest),
             show(first.per_body),
             words::exact(first.value),
             show(last.per_body),
@@ -190,7 +190,7 @@ fn jump(study: &Study, slice: &Slice, param: &str) -> Option<Finding> {
     };
 
     let (who, ratio) = (
-        sweep::label(worst.from.case, &rest),
+        slice.label_on(worst.from.case, &rest),
         times(worst.gap.0.value),
     );
     let mut detail = format!(
@@ -228,29 +228,31 @@ fn jump(study: &Study, slice: &Slice, param: &str) -> Option<Finding> {
             );
         }
     }
-    let clear = rises.iter().filter(|rise| rise.gap.is_clear());
-    let by_curve = sweep::group(clear, |rise| sweep::label(rise.from.case, &rest));
-    let others = by_curve[1..].iter().map(|rises| {
-        let same_place =
-            rises[0].from.value == worst.from.value && rises[0].to.value == worst.to.value;
-        let place = if same_place {
-            "at the same place".to_owned()
-        } else {
-            span(rises[0])
+    let named = |rise: &Rise| {
+        let place = match (rise.from.value, rise.to.value) == (worst.from.value, worst.to.value) {
+            true => "at the same place".to_owned(),
+            false => span(rise),
         };
-        format!(
-            "{} ({} {place})",
-            sweep::label(rises[0].from.case, &rest),
-            times(rises[0].gap.0.value)
-        )
-    });
-    if by_curve.len() > 1 {
+        let who = slice.label_on(rise.from.case, &rest);
+        format!("{who} ({} {place})", times(rise.gap.0.value))
+    };
+    let others = |is_clear| {
+        let those = rises[1..]
+            .iter()
+            .filter(|rise| rise.gap.is_clear() == is_clear);
+        words::list(those.map(named), if rest.len() > 1 { 2 } else { 4 })
+    };
+    let (clear, doubtful) = (others(true), others(false));
+    if !clear.is_empty() {
+        detail += &format!(" It also jumps with {clear}.");
+    }
+    if !doubtful.is_empty() {
         detail += &format!(
-            " It also jumps with {}.",
-            words::list(others, if rest.len() > 1 { 2 } else { 4 })
+            " It rises with {doubtful} too, but among {comparisons} comparisons that could be noise."
         );
-    } else if curves.len() > 1 {
-        detail += " Nothing else has a clear jump.";
+    }
+    if rises.len() == 1 && comparisons > 1 {
+        detail += " Nothing else rises by a quarter.";
     }
     let headline = format!(
         "The cost for each body jumps {ratio} {} with {who}{place}.",

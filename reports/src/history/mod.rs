@@ -1,5 +1,6 @@
 //! Many runs in the order in which they were made, and the runs at which their cases changed.
 
+pub(crate) mod causes;
 mod change_points;
 pub(crate) mod reading;
 
@@ -9,7 +10,7 @@ use std::ops::Range;
 use indexmap::IndexMap;
 
 use self::reading::{EXACT, Reading};
-use crate::run::{Run, first_differing_step};
+use crate::run::{Run, ScenarioCopy, first_differing_step};
 use crate::stats;
 use crate::table::Unit;
 use crate::words::{self, Quantity};
@@ -32,6 +33,9 @@ pub(crate) struct Entry {
     pub label: String,
     pub started: u64,
     pub machine: String,
+    /// Of physlab: its version, commit, profile and compiler.
+    build: String,
+    scenarios: Vec<ScenarioCopy>,
     readings: Vec<Reading>,
 }
 
@@ -61,7 +65,12 @@ type Found = (&'static str, Option<[f64; 2]>, String);
 impl History {
     /// Keeps the run's figures. Runs that began in the same second stay in the order given.
     pub fn add(&mut self, run: &Run) {
+        let info = &run.info;
+        let build = [&info.version, &info.commit, &info.profile, &info.compiler];
+        let build = build.map(String::as_str).join(" ");
         let entry = Entry {
+            build: Vec::from_iter(build.split_whitespace()).join(" "),
+            scenarios: info.scenarios.clone(),
             label: run.info.name().to_owned(),
             started: run.info.started,
             machine: run.info.machine.to_string(),
@@ -94,6 +103,7 @@ impl History {
         for series in &timed {
             found.extend(time_changes(series, RISK / timed.len() as f64, threshold));
         }
+        causes::add_edits(&self.runs, &cases, &mut found);
         let change =
             |((run, reading), (measure, values, text)): ((usize, &Reading), Found)| Change {
                 case: reading.id.clone(),
@@ -134,10 +144,7 @@ pub(crate) fn costs<'a>(series: &Series<'a>) -> Vec<Series<'a>> {
 
 fn exact_changes<'a>(series: &Series<'a>, found: &mut Vec<((usize, &'a Reading), Found)>) {
     for pair in series.windows(2) {
-        let [old, new] = [0, 1].map(|side| pair[side].1.summary.status.name());
-        if old != new {
-            found.push((pair[1], ("status", None, format!("from {old} to {new}"))));
-        }
+        found.extend(causes::outcome(pair[0].1, pair[1].1).map(|it| (pair[1], it)));
     }
     let ran: Series = series
         .iter()

@@ -1,13 +1,14 @@
 //! What a history keeps of one case in one run.
 
 use crate::compare::events_fingerprint;
-use crate::run::{Case, Run, StepRow, Summary};
+use crate::run::{Case, CheckRow, Run, StepRow, Summary};
 use crate::table::{Hash, Unit};
 use crate::words::Quantity;
 
 pub(crate) struct Reading {
     pub id: String,
     pub summary: Summary,
+    pub failed: Vec<CheckRow>,
     pub(super) scenario_text: Option<Hash>,
     /// Each hashed step, in order.
     pub(super) hashes: Vec<(u64, Hash)>,
@@ -40,16 +41,13 @@ const fn exact(
     }
 }
 
-pub(crate) const MEMORY: Exact = exact("memory", Quantity::Bytes, |it| {
-    Some(it.summary.bytes? as f64)
-});
-pub(crate) const DRIFT: Exact = exact("drift", Quantity::Length, |it| it.drift);
-
-pub(super) const EXACT: [Exact; 9] = [
+pub(crate) const EXACT: [Exact; 9] = [
     exact("instructions", Quantity::Cost(Unit::Instructions), |it| {
         (it.summary.step_median).filter(|_| it.summary.unit == Unit::Instructions)
     }),
-    MEMORY,
+    exact("memory", Quantity::Bytes, |it| {
+        Some(it.summary.bytes? as f64)
+    }),
     exact("heap", Quantity::Bytes, |it| {
         Some(it.summary.heap_bytes? as f64)
     }),
@@ -62,7 +60,7 @@ pub(super) const EXACT: [Exact; 9] = [
     exact("allocations", Quantity::Count, |it| {
         Some(it.summary.step_allocations? as f64)
     }),
-    DRIFT,
+    exact("drift", Quantity::Length, |it| it.drift),
     exact("penetration", Quantity::Length, |it| it.penetration),
     exact("joint_gap", Quantity::Length, |it| it.joint_gap),
 ];
@@ -85,6 +83,7 @@ impl Reading {
         Self {
             id: id.clone(),
             summary: summary.clone(),
+            failed: Vec::from_iter(case.checks.iter().filter(|it| !it.passed).cloned()),
             scenario_text: run.info.scenario(&summary.scenario).map(|copy| copy.hash),
             hashes: case.hashes(),
             events: events_fingerprint(case),

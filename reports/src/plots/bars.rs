@@ -3,8 +3,10 @@
 use plotters::style::text_anchor::HPos;
 
 use super::palette::{Colour, INK, PAPER};
+use super::readout;
 use super::scale::{Measure, Scale, plottable};
 use super::sheet::{self, FOOT, Key, TEXT, WIDTH, fit_text, widest};
+use crate::words;
 
 /// Labels wider than this go above their bars instead of beside them.
 const WIDEST_SIDE_LABEL: i32 = 340;
@@ -15,6 +17,8 @@ pub(crate) struct Bar {
     pub label: String,
     /// Laid end to end.
     pub parts: Vec<(f64, Colour)>,
+    /// One for each part, or none for a plain bar.
+    pub part_names: Vec<String>,
     pub interval: Option<(f64, f64)>,
     /// Written at the right.
     pub figure: String,
@@ -28,6 +32,24 @@ impl Bar {
     fn interval(&self) -> Option<(f64, f64)> {
         self.interval
             .filter(|&(low, high)| plottable(low) && plottable(high) && low < high)
+    }
+
+    fn values(&self, measure: &Measure) -> Vec<String> {
+        let mut texts = vec![format!("{}: {}", words::clip(&self.label, 60), self.figure)];
+        texts.extend((self.interval()).map(|(low, high)| {
+            format!("95% interval: {}", measure.quantity.show_range(low, high))
+        }));
+        let total: f64 = self.parts().map(|(length, _)| length).sum();
+        let parts = self.part_names.iter().zip(&self.parts);
+        texts.extend(
+            parts
+                .filter(|(_, part)| part.0 > 0.0)
+                .map(|(name, (length, _))| {
+                    let (name, value) = (words::clip(name, 60), measure.quantity.show(*length));
+                    format!("{name}: {value} ({:.0}%)", 100.0 * length / total)
+                }),
+        );
+        texts
     }
 }
 
@@ -56,7 +78,8 @@ impl Bars {
         if self.bars.iter().any(|bar| bar.interval().is_some()) {
             legend.push(("95% interval".to_owned(), Key::Whisker));
         }
-        sheet::draw(&self.title, &legend, height + FOOT, |sheet| {
+        let mut readouts = String::new();
+        let svg = sheet::draw(&self.title, &legend, height + FOOT, |sheet| {
             let corners = ((left, sheet.top), (right, sheet.top + height));
             let place = sheet.axes(&scale, &Scale::blank(), corners.0, corners.1);
             let x = |value| place(value, 0.0).0;
@@ -86,7 +109,10 @@ impl Bars {
                     sheet.whisker((x(low), middle), (x(high), middle), INK);
                 }
                 sheet.text(&bar.figure, (WIDTH - 2, middle), HPos::Right, TEXT, INK);
+                let (from, to) = ((0, middle + 25 - pitch), (WIDTH, middle + 25));
+                readouts += &readout::shape(from, to, &bar.values(&self.measure));
             }
-        })
+        });
+        readout::over(svg, &readouts)
     }
 }

@@ -3,6 +3,7 @@
 use plotters::style::text_anchor::HPos;
 
 use super::palette::{Colour, FAINT_INK, INK, ink_on};
+use super::readout;
 use super::sheet::{self, FOOT, LINE_HEIGHT, SMALL_TEXT, TEXT, WIDTH, fit_text, widest, width_of};
 
 const TALLEST: i32 = 900;
@@ -43,7 +44,8 @@ impl Grid {
                 .all(|tile| width_of(&tile.text, SMALL_TEXT) < width / columns - 4);
         let legend = sheet::blocks(&self.legend);
 
-        sheet::draw(&self.title, &legend, LINE_HEIGHT + height + FOOT, |sheet| {
+        let mut readouts = String::new();
+        let svg = sheet::draw(&self.title, &legend, LINE_HEIGHT + height + FOOT, |sheet| {
             let bottom = sheet.top + LINE_HEIGHT + height;
             let x = |column: usize| left + column as i32 * width / columns;
             let y = |row: usize| bottom - row as i32 * height / rows;
@@ -64,6 +66,13 @@ impl Grid {
                     (x(column + 1) - gap, y(row) - gap),
                     colour,
                 );
+                let values = [
+                    format!("{}={}", self.column_name, self.columns[column]),
+                    format!("{}={}", self.row_name, self.rows[row]),
+                    text.clone(),
+                ];
+                let (from, to) = ((x(column), y(row + 1)), (x(column + 1), y(row)));
+                readouts += &readout::shape(from, to, &values);
                 if roomy {
                     let middle = ((x(column) + x(column + 1)) / 2, (y(row) + y(row + 1)) / 2);
                     sheet.text(text, middle, HPos::Center, SMALL_TEXT, ink_on(colour));
@@ -103,6 +112,7 @@ impl Grid {
                 TEXT,
                 INK,
             );
-        })
+        });
+        readout::over(svg, &readouts)
     }
 }

@@ -120,7 +120,7 @@ impl Lines {
         }
 
         let mut readouts = String::new();
-        let mut svg = sheet::draw(&self.title, &legend, head + HEIGHT + FOOT, |sheet| {
+        let svg = sheet::draw(&self.title, &legend, head + HEIGHT + FOOT, |sheet| {
             let (top, bottom) = (sheet.top + head, sheet.top + head + HEIGHT);
             let place = sheet.axes(&x, &y, (left, top), (RIGHT, bottom));
             let mut labels = Labels {
@@ -170,8 +170,7 @@ impl Lines {
                 labels.write(sheet, &point.label, &around);
             }
         });
-        svg.insert_str(svg.rfind("</svg>").expect("a chart is closed"), &readouts);
-        svg
+        readout::over(svg, &readouts)
     }
 }
 

@@ -34,7 +34,7 @@ pub(crate) struct CacheLines {
 impl CacheLines {
     pub fn svg(&self) -> String {
         let legend = [
-            ("used", self.colour),
+            ("needed", self.colour),
             ("fetched in vain", WASTED),
             ("not fetched", GRID),
         ];

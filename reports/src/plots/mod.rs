@@ -17,4 +17,4 @@ pub(crate) use lines::{Lines, Rule};
 pub(crate) use memory::{CacheLines, Panel};
 pub(crate) use scale::Measure;
 pub(crate) use series::{Point, Series};
-pub(crate) use sheet::is_own;
+pub(crate) use sheet::{below_title, is_own};

@@ -1,7 +1,5 @@
 //! Unseen shapes over a plot, each with a tooltip that gives the values under it.
 
-use std::fmt::Write;
-
 use super::scale::Measure;
 use super::series::{Point, Series};
 use super::sheet::Pixel;
@@ -12,7 +10,24 @@ const STRIP: i32 = 16;
 /// How far from a lone point its tooltip reaches.
 const REACH: i32 = 18;
 
-/// `place` gives a point's pixel, and the corners are those of the axes.
+/// A shape between two corners, with a line of its tooltip for each of the `texts`.
+pub(super) fn shape((x, y): Pixel, (to_x, to_y): Pixel, texts: &[String]) -> String {
+    let (width, height) = (to_x - x, to_y - y);
+    let texts: Vec<String> = texts.iter().map(|text| escape_markup(text)).collect();
+    format!(
+        "<rect class=\"readout\" x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" \
+         fill=\"none\" pointer-events=\"all\"><title>{}</title></rect>\n",
+        texts.join("\n")
+    )
+}
+
+/// The chart, with these shapes on top.
+pub(super) fn over(mut svg: String, shapes: &str) -> String {
+    svg.insert_str(svg.rfind("</svg>").expect("a chart is closed"), shapes);
+    svg
+}
+
+/// Those of a line plot. `place` gives a point's pixel, and the corners are those of the axes.
 pub(super) fn shapes(
     all: &[Series],
     [x_axis, y_axis]: [&Measure; 2],
@@ -21,17 +36,8 @@ pub(super) fn shapes(
 ) -> String {
     let [(left, top), (right, bottom)] = corners;
     let mut svg = String::new();
-    let mut shape = |(x, y): Pixel, (to_x, to_y): Pixel, texts: Vec<String>| {
-        let (width, height) = (to_x - x, to_y - y);
-        let texts: Vec<String> = texts.iter().map(|text| escape_markup(text)).collect();
-        let _ = writeln!(
-            svg,
-            "<rect class=\"readout\" x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" \
-             fill=\"none\" pointer-events=\"all\"><title>{}</title></rect>",
-            texts.join("\n")
-        );
-    };
     let across = |point: &Point| match x_axis.quantity {
+        _ if !x_axis.names.is_empty() => words::clip(&x_axis.names[point.x as usize - 1], 60),
         Quantity::Count | Quantity::Number => format!("{} {}", x_axis.name, words::exact(point.x)),
         quantity => format!("{} {}", x_axis.name, quantity.show(point.x)),
     };
@@ -46,7 +52,7 @@ pub(super) fn shapes(
             let (x, y) = place(point.x, point.y);
             let name = format!("{} {}", series.label, point.label);
             let texts = vec![value(&name, point), across(point)];
-            shape((x - REACH, y - REACH), (x + REACH, y + REACH), texts);
+            svg += &shape((x - REACH, y - REACH), (x + REACH, y + REACH), &texts);
         }
         return svg;
     }
@@ -69,8 +75,8 @@ pub(super) fn shapes(
             let point = series.points.get(at).filter(|point| point.x == peak.x)?;
             Some(value(&series.label, point))
         });
-        let texts = [across(peak)].into_iter().chain(values).collect();
-        shape((from, top), (to, bottom), texts);
+        let texts: Vec<_> = [across(peak)].into_iter().chain(values).collect();
+        svg += &shape((from, top), (to, bottom), &texts);
         from = to;
     }
     svg

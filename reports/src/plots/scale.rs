@@ -4,9 +4,14 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
+use super::sheet::widest;
+use crate::table::Unit;
 use crate::words::{self, Quantity};
 
 const MOST_TICKS: usize = 7;
+/// The least width of a level axis, and the most letters of a name under it.
+const ROOM: i32 = 720;
+const NAME_LETTERS: usize = 12;
 
 /// What an axis shows.
 #[derive(Clone, Debug)]
@@ -15,6 +20,8 @@ pub(crate) struct Measure {
     pub quantity: Quantity,
     /// Whether values that are all positive and far apart get a logarithmic axis.
     pub may_be_log: bool,
+    /// What the values 1, 2, … are called, if they only number things.
+    pub names: Vec<String>,
 }
 
 impl Measure {
@@ -23,6 +30,14 @@ impl Measure {
             name: name.into(),
             quantity,
             may_be_log: false,
+            names: Vec::new(),
+        }
+    }
+
+    pub fn named<'a>(name: &str, names: impl Iterator<Item = &'a str>) -> Self {
+        Self {
+            names: names.map(str::to_owned).collect(),
+            ..Self::linear(name, Quantity::Count)
         }
     }
 
@@ -46,14 +61,17 @@ pub(super) struct Scale {
     high: f64,
     log: bool,
     ticks: Vec<f64>,
-    /// The size of the unit in which ticks are written.
-    unit: f64,
+    /// One for each tick.
+    labels: Vec<String>,
     pub title: String,
 }
 
 impl Scale {
     /// A scale that holds all the plottable `values`, and zero too unless it is logarithmic.
     pub fn fit(measure: &Measure, values: impl IntoIterator<Item = f64>) -> Self {
+        if !measure.names.is_empty() {
+            return Self::of_names(measure);
+        }
         let values = values.into_iter().filter(|value| plottable(*value));
         let (least, most) = values.fold((f64::MAX, f64::MIN), |(least, most), value| {
             (least.min(value), most.max(value))
@@ -76,17 +94,49 @@ impl Scale {
             .filter(|remark| !remark.is_empty())
             .collect();
         let name = words::clip(&measure.name, 28);
+        // A unit such as KiB or ms has a prefix already, and `1.2k` would be a second.
+        let is_counted = matches!(
+            measure.quantity,
+            Quantity::Number | Quantity::Count | Quantity::Cost(Unit::Cycles | Unit::Instructions)
+        );
+        let label = |tick: &f64| match is_counted || tick.abs() < 1e3 {
+            true => words::short(*tick),
+            false if tick.abs() < 1e7 => words::figure(*tick),
+            false => format!("{tick:.1e}").replace('-', "−"),
+        };
         Self {
             low: low * unit,
             high: high * unit,
             log,
+            labels: ticks.iter().map(label).collect(),
             ticks: ticks.into_iter().map(|tick| tick * unit).collect(),
-            unit,
             title: if remarks.is_empty() {
                 name
             } else {
                 format!("{name} ({})", remarks.join(", "))
             },
+        }
+    }
+
+    /// As many of the names as fit side by side, each in the middle of its stretch of the axis.
+    fn of_names(measure: &Measure) -> Self {
+        // Of a path, the end tells most.
+        let short = |name: &String| {
+            let end = name.rsplit(['/', '\\']).find(|part| !part.is_empty());
+            words::clip(&words::printable(end.unwrap_or(name)), NAME_LETTERS)
+        };
+        let names: Vec<String> = measure.names.iter().map(short).collect();
+        let stride = names
+            .len()
+            .div_ceil((ROOM / (widest(&names) + 12)) as usize);
+        let places = (0..names.len() / stride).map(|stretch| stretch * stride + stride / 2);
+        Self {
+            low: 0.5,
+            high: names.len() as f64 + 0.5,
+            log: false,
+            ticks: places.clone().map(|place| (place + 1) as f64).collect(),
+            labels: places.map(|place| names[place].clone()).collect(),
+            title: measure.name.clone(),
         }
     }
 
@@ -97,7 +147,7 @@ impl Scale {
             high: 1.0,
             log: false,
             ticks: Vec::new(),
-            unit: 1.0,
+            labels: Vec::new(),
             title: String::new(),
         }
     }
@@ -106,8 +156,8 @@ impl Scale {
         (self.low..=self.high).contains(&value)
     }
 
-    pub fn labels(&self) -> impl Iterator<Item = String> {
-        self.ticks.iter().map(|tick| self.format_ext(tick))
+    pub fn labels(&self) -> &[String] {
+        &self.labels
     }
 }
 
@@ -182,7 +232,8 @@ impl Ranged for Scale {
 
 impl ValueFormatter<f64> for Scale {
     fn format_ext(&self, value: &f64) -> String {
-        words::short(value / self.unit)
+        let place = self.ticks.iter().position(|tick| tick == value);
+        place.map_or_else(String::new, |place| self.labels[place].clone())
     }
 }
 
@@ -220,12 +271,16 @@ mod tests {
     }
 
     #[test]
+    fn a_tick_has_no_prefix_where_its_unit_has_one() {
+        let labels = |quantity, most| Scale::fit(&Measure::linear("x", quantity), [most]).labels;
+        assert_eq!(labels(Quantity::Bytes, 1023.0 * 1024.0)[5], "1,000");
+        assert_eq!(labels(Quantity::Count, 1100.0)[6], "1.2k");
+    }
+
+    #[test]
     fn a_linear_axis_starts_at_zero_and_names_its_unit() {
         let scale = Scale::fit(&Measure::linear("drift", Quantity::Length), [0.028, 0.029]);
         assert_eq!(scale.title, "drift (mm)");
-        assert_eq!(
-            scale.labels().collect::<Vec<_>>(),
-            ["0", "5", "10", "15", "20", "25", "30"]
-        );
+        assert_eq!(scale.labels(), ["0", "5", "10", "15", "20", "25", "30"]);
     }
 }

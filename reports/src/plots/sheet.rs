@@ -157,6 +157,11 @@ pub(super) fn opening_tag(title: &str, width: i32, height: i32) -> String {
     )
 }
 
+/// All of a chart but its title, which is its first text.
+pub(crate) fn below_title(svg: &str) -> &str {
+    svg.split_once("</text>").map_or(svg, |(_, rest)| rest)
+}
+
 /// Whether `svg` starts with an [`opening_tag`].
 pub(crate) fn is_own(svg: &str) -> bool {
     let tag = svg.lines().next().unwrap_or_default();

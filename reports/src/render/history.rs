@@ -1,4 +1,4 @@
-//! The page of a history: each case's cost, memory and drift over the runs.
+//! The page of a history: each case's cost over the runs, and whatever else changed.
 
 use std::collections::HashMap;
 
@@ -6,10 +6,12 @@ use indexmap::IndexMap;
 
 use super::html;
 use crate::document::{Cell, Chapter, Document, Section};
+use crate::findings::health::capped;
 use crate::findings::{Finding, Tone};
-use crate::history::reading::{DRIFT, MEMORY, Reading};
-use crate::history::{self, Change, History, SHORTEST_LEVEL};
+use crate::history::reading::{EXACT, Reading};
+use crate::history::{self, Change, History, SHORTEST_LEVEL, causes};
 use crate::plots::{Lines, Measure, Point, Rule, Series, palette};
+use crate::table::Status;
 use crate::words::{self, Quantity, counted};
 
 /// Draws a history with its changes, as one HTML page that loads nothing.
@@ -19,21 +21,21 @@ pub fn draw_history(history: &History, changes: &[Change]) -> String {
         by_case.entry(&change.case).or_default().push(change);
     }
     let mut chapters: IndexMap<_, Chapter> = IndexMap::new();
+    let mut failing = Vec::new();
     for series in history.cases() {
         let Reading { id, summary, .. } = series[0].1;
         let chapter = chapters.entry(&summary.scenario).or_default();
         chapter.name.clone_from(&summary.scenario);
         let own = by_case.remove(id.as_str()).unwrap_or_default();
-        chapter
-            .findings
-            .extend(own.last().map(|_| finding(id, &own)));
-        chapter.sections.push(section(&series, &own));
+        failing.extend(failure(history, &series));
+        chapter.findings.extend(finding(id, &own));
+        chapter.sections.push(section(history, &series, &own));
         chapter.facts = counted(chapter.sections.len(), "case");
     }
     html::render(&Document {
         title: "physlab: history".to_owned(),
         subtitle: format!("{}, oldest first", counted(history.runs.len(), "run")),
-        findings: vec![overview(changes)],
+        findings: [capped(failing, "failure"), vec![overview(changes)]].concat(),
         failure_rates: None,
         glossary: None,
         chapters: chapters.into_values().collect(),
@@ -59,26 +61,47 @@ fn overview(changes: &[Change]) -> Finding {
     Finding::new(tone, headline, detail)
 }
 
-fn finding(id: &str, changes: &[&Change]) -> Finding {
-    let latest = changes
-        .iter()
-        .rev()
-        .map(|it| format!("{} at {}", it.measure, words::clip(&it.label, 40)));
-    Finding::new(
-        Tone::Caution,
-        format!("{id} changed."),
-        format!("Latest first: {}.", words::list(latest, 4)),
-    )
+/// For a case that fails or breaks off in the latest run that has it.
+fn failure(history: &History, series: &history::Series) -> Option<Finding> {
+    let is_bad =
+        |(_, it): &&(usize, &Reading)| matches!(it.summary.status, Status::Failed | Status::Error);
+    let (_, latest) = series.last()?;
+    let (since, _) = series.iter().rev().take_while(is_bad).last()?;
+    let (id, label) = (&latest.id, words::clip(&history.runs[*since].label, 40));
+    let headline = match *since == series[0].0 {
+        true => format!("{id} fails in every run."),
+        false => format!("{id} now fails, and has since {label}."),
+    };
+    let reasons = causes::failures(latest, latest.failed.iter());
+    let detail: String = reasons.iter().map(|text| format!("{text}. ")).collect();
+    Some(Finding::new(Tone::Bad, headline, detail).about(&latest.summary.scenario))
 }
 
-fn section(series: &history::Series, changes: &[&Change]) -> Section {
+/// All that changed at the latest run with a change, and the names of the earlier ones.
+fn finding(id: &str, changes: &[&Change]) -> Option<Finding> {
+    let mut runs = changes.chunk_by(|a, b| a.run == b.run).rev();
+    let label = |at: &[&Change]| words::clip(&at[0].label, 40);
+    let latest = runs.next()?;
+    let told = latest
+        .iter()
+        .map(|it| format!("{}: {}. ", it.measure, it.text));
+    let mut detail: String = told.collect();
+    let earlier = words::list(runs.map(label), 4);
+    if !earlier.is_empty() {
+        detail += &format!("It also changed at {earlier}.");
+    }
+    let headline = format!("{id} changed at {}.", label(latest));
+    Some(Finding::new(Tone::Caution, headline, detail))
+}
+
+fn section(history: &History, series: &history::Series, changes: &[&Change]) -> Section {
     let mut section = Section::new(&series[0].1.id);
     let mut plot = |title: &str, quantity, lines: Vec<Series>, measures: &[&str], caption: &str| {
         if lines.iter().all(|line| line.points.is_empty()) {
             return;
         }
         let (x, y) = (
-            Measure::linear("run", Quantity::Count),
+            Measure::named("run", history.labels()),
             Measure::linear(title, quantity),
         );
         let mut chart = Lines::new(format!("{}: {title}", series[0].1.id), x, y, lines);
@@ -106,28 +129,49 @@ fn section(series: &history::Series, changes: &[&Change]) -> Section {
             caption,
         );
     }
-    for (figure, caption) in [
-        (MEMORY, "The world's peak memory."),
-        (
-            DRIFT,
-            "The farthest that a body came from where it was made.",
-        ),
-    ] {
-        let lines = vec![line(figure.name, 0, series, figure.value)];
-        plot(figure.name, figure.quantity, lines, &[figure.name], caption);
+    let mut steady = Vec::new();
+    // Instructions are the cost, which is drawn already.
+    for figure in EXACT.iter().filter(|it| it.name != "instructions") {
+        let name = figure.name.replace('_', " ");
+        let line = line(&name, 0, series, figure.value);
+        let Some(first) = line.points.first().map(|point| point.y) else {
+            continue;
+        };
+        if line
+            .points
+            .iter()
+            .all(|point| point.y.total_cmp(&first).is_eq())
+        {
+            steady.push(format!("{name} {}", amount(figure.quantity, first)));
+            continue;
+        }
+        let caption = match figure.quantity {
+            Quantity::Length => "Its peak in each run.",
+            _ => "",
+        };
+        plot(&name, figure.quantity, vec![line], &[figure.name], caption);
+    }
+    if !steady.is_empty() {
+        let steady = words::list(steady, EXACT.len());
+        section
+            .notes
+            .push(format!("The same in every run: {steady}."));
     }
 
+    // Two columns, so that a phone has room for the answer.
     let row = |it: &&Change| {
-        vec![
-            Cell::number((it.run + 1).to_string()),
-            Cell::text(&it.label),
-            Cell::text(it.measure),
-            Cell::text(&it.text),
-        ]
+        let change = format!("{}: {}", it.measure, it.text);
+        vec![Cell::text(&it.label), Cell::text(change)]
     };
-    let header = ["run", "label", "measure", "change"];
-    section.table("Changes", header, changes.iter().map(row));
+    section.table("Changes", ["run", "change"], changes.iter().map(row));
     section
+}
+
+fn amount(quantity: Quantity, value: f64) -> String {
+    match quantity {
+        Quantity::Count => words::exact(value),
+        _ => quantity.show(value),
+    }
 }
 
 fn line(
@@ -143,15 +187,15 @@ fn line(
 
 fn runs(history: &History) -> Section {
     let rows = (1..).zip(&history.runs).map(|(number, run): (usize, _)| {
-        vec![
-            Cell::number(number.to_string()),
-            Cell::text(&run.label),
-            Cell::text(words::date(run.started)),
-            Cell::text(&run.machine),
-        ]
+        let made = format!(
+            "run {number}, {}, on {}",
+            words::date(run.started),
+            run.machine
+        );
+        vec![Cell::text(&run.label), Cell::text(made)]
     });
     let mut section = Section::new("Runs");
-    let header = ["run", "label", "started", "machine"];
+    let header = ["label", "when and where"];
     section.table("The runs, oldest first", header, rows);
     section
 }

@@ -225,7 +225,12 @@ impl Page<'_> {
                 palette::hex(swatch)
             )?;
         }
-        write!(self.html, "{}</td>", prose(&cell.text))
+        let text = if cell.numeric {
+            escape(&cell.text)
+        } else {
+            prose(&cell.text)
+        };
+        write!(self.html, "{text}</td>")
     }
 }
 
@@ -239,12 +244,34 @@ fn prose(text: &str) -> String {
         };
         html += &format!(
             "{}<code>{TICK}{}{TICK}</code>",
-            escape(before),
+            unbroken(before),
             escape(code)
         );
         rest = after;
     }
-    html + &escape(rest)
+    html + &unbroken(rest)
+}
+
+/// `text` as HTML, in which no line can break inside a range or between a number and its unit.
+fn unbroken(text: &str) -> String {
+    // A longer word is a user's, and must be free to break.
+    let is_short = |word: &str| word.len() <= 24;
+    let is_number = |word: &str| is_short(word) && word.ends_with(|it: char| it.is_ascii_digit());
+    let is_unit = |word: &&str| words::is_unit(word.trim_end_matches([',', '.', ';', ':', ')']));
+    let mut pieces = Vec::new();
+    let mut words = text.split(' ').peekable();
+    while let Some(word) = words.next() {
+        let amount = match words.next_if(|next| is_number(word) && is_unit(next)) {
+            Some(unit) => Some(format!("{word} {unit}")),
+            None => (is_short(word) && word.split_once('–').is_some_and(|(low, _)| is_number(low)))
+                .then(|| word.to_owned()),
+        };
+        pieces.push(match amount {
+            Some(amount) => format!("<span class=\"amount\">{}</span>", escape(&amount)),
+            None => escape(word),
+        });
+    }
+    pieces.join(" ")
 }
 
 /// How wide the table is, padding included, when every cell that can wrap does.

@@ -1,21 +1,38 @@
-// Shows a plot's values at once, and to a finger, where a tooltip would be slow or absent.
+// Shows a plot's values at once, and to a finger or the arrow keys, where a tooltip would be slow or absent.
 for (const plot of document.querySelectorAll("figure > svg:has(.readout)")) {
-  const box = Object.assign(document.createElement("div"), { className: "values", hidden: true });
+  const box = Object.assign(document.createElement("div"), { className: "values", hidden: true, role: "status" });
   plot.after(box);
-  for (const spot of plot.querySelectorAll(".readout")) {
+  plot.tabIndex = 0;
+  const spots = [...plot.querySelectorAll(".readout")];
+  for (const spot of spots) {
     spot.dataset.values = spot.textContent;
     spot.replaceChildren();
   }
-  const show = ({ target, clientX }) => {
-    const { left, width } = plot.getBoundingClientRect();
-    box.hidden = !target.dataset.values;
-    box.textContent = target.dataset.values ?? "";
-    box.classList.toggle("left", clientX > left + width / 2);
+  let current;
+  const show = (spot) => {
+    current?.classList.remove("current");
+    current = spots.includes(spot) ? spot : undefined;
+    box.hidden = !current;
+    if (!current) return;
+    spot.classList.add("current");
+    box.textContent = spot.dataset.values;
+    // Beside a strip of a line plot, and under anything else: never over the legend or over what is read.
+    const [whole, own] = [plot, spot].map((it) => it.getBoundingClientRect());
+    const isStrip = own.height > whole.height / 3 && own.width < 0.95 * whole.width;
+    box.style.top = `${(isStrip ? own.top : own.bottom) - whole.top}px`;
+    box.classList.toggle("left", own.left + own.width / 2 > whole.left + whole.width / 2 + 1);
   };
-  plot.addEventListener("pointermove", show);
-  plot.addEventListener("pointerdown", show);
-  plot.addEventListener("pointerleave", ({ pointerType }) => {
-    if (pointerType != "touch") box.hidden = true;
+  for (const type of ["pointermove", "pointerdown"]) plot.addEventListener(type, ({ target }) => show(target));
+  plot.addEventListener("pointerleave", ({ pointerType }) => pointerType == "touch" || show());
+  plot.parentNode.addEventListener("focusin", () => show(current ?? spots[0]));
+  plot.parentNode.addEventListener("focusout", () => show());
+  plot.addEventListener("keydown", (event) => {
+    const at = spots.indexOf(current);
+    const to = { ArrowLeft: at - 1, ArrowUp: at - 1, ArrowRight: at + 1, ArrowDown: at + 1, Home: 0, End: Infinity }[event.key];
+    if (event.key == "Escape") show();
+    if (to === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    show(spots[Math.min(Math.max(to, 0), spots.length - 1)]);
   });
 }
 

@@ -53,13 +53,9 @@ pub(crate) const FREE_FALL: Access = Access {
 };
 
 /// The phases that use a layout's memory. `pairs` and `sleep` have data of their own.
-pub(crate) const ACCESSES: [Access; 4] = [
+pub(crate) const ACCESSES: [Access; 3] = [
     Access {
-        phase: "bounds",
-        groups: &[Pose],
-    },
-    Access {
-        phase: "collide",
+        phase: "bounds, collide",
         groups: &[Pose],
     },
     Access {
@@ -213,7 +209,7 @@ mod tests {
 
     #[test]
     fn the_maps_have_the_sizes_that_the_manual_gives() {
-        let solve = ACCESSES[2];
+        let solve = ACCESSES[1];
         let expected = [
             ("aos", 128, 128, 1),
             ("soa", 116, 56, 6),

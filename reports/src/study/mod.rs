@@ -45,6 +45,14 @@ impl<'a> Study<'a> {
         self.cases.iter().any(|case| case.summary.engine != *first)
     }
 
+    /// What a legend calls the case's layout or engine.
+    pub fn design(&self, case: &Case) -> String {
+        match self.has_several_engines() {
+            true => sweep::engine_and_design(case),
+            false => sweep::design(case),
+        }
+    }
+
     /// A pen for each of these cases. Where layouts or engines are told apart, each keeps its colour.
     pub fn pens(&self, cases: &[&Case]) -> Vec<Pen> {
         let one_design = sweep::group(cases, |case| sweep::design(case)).len() == 1;

@@ -21,6 +21,14 @@ pub(crate) fn pen(case: &Case) -> Pen {
     palette::of_design(&design(case))
 }
 
+/// `physlab (soa)`, or a peer's name.
+pub(crate) fn engine_and_design(case: &Case) -> String {
+    match is_peer(case) || case.summary.layout.is_empty() {
+        true => design(case),
+        false => format!("physlab ({})", design(case)),
+    }
+}
+
 pub(crate) fn passes(case: &Case) -> bool {
     case.checks.iter().all(|check| check.passed)
 }
@@ -76,6 +84,7 @@ pub(crate) struct Slice<'a> {
     cases: Vec<&'a Case>,
     /// The axes on which they differ.
     pub axes: Vec<Axis<'a>>,
+    has_peers: bool,
 }
 
 impl<'a> Slice<'a> {
@@ -89,7 +98,12 @@ impl<'a> Slice<'a> {
         let listed = AXES.iter().map(|row| row.axis).filter(varies);
         let params = varying_params(&cases).into_iter().map(Axis::Param);
         let axes = listed.chain(params).collect();
-        (!cases.is_empty()).then_some(Self { cases, axes })
+        let has_peers = cases.iter().any(|case| is_peer(case));
+        (!cases.is_empty()).then_some(Self {
+            cases,
+            axes,
+            has_peers,
+        })
     }
 
     /// The timed cases of a scenario, split so that costs are only ever set beside costs from the
@@ -130,7 +144,16 @@ impl<'a> Slice<'a> {
     }
 
     pub fn label(&self, case: &Case) -> String {
-        label(case, &self.axes)
+        self.label_on(case, &self.axes)
+    }
+
+    /// As [`label`], but beside a peer a layout is also called by its engine.
+    pub fn label_on(&self, case: &Case, axes: &[Axis]) -> String {
+        let label = label(case, axes);
+        match self.has_peers && (axes.is_empty() || axes.contains(&Axis::Design)) {
+            true => label.replacen(&design(case), &engine_and_design(case), 1),
+            false => label,
+        }
     }
 
     pub fn filter(&self, keep: impl Fn(&Case) -> bool) -> Option<Self> {

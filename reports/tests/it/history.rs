@@ -1,7 +1,7 @@
 //! Which runs a history names.
 
 use physlab_reports::history::History;
-use physlab_reports::{Case, Hash, Run, Status, draw_history};
+use physlab_reports::{Case, Hash, Run, ScenarioCopy, Status, draw_history};
 
 use crate::samples::{assert_says, case, emulated, run};
 
@@ -129,7 +129,70 @@ fn the_page_draws_each_case_and_keeps_labels_as_text() {
         history.add(&run);
     }
     let page = draw_history(&history, &history.changes(0.05));
-    assert_eq!(page.matches("<figure").count(), 6);
+    assert_eq!(page.matches("<figure").count(), 2);
     assert_says(&page, "Cases changed at &lt;b&gt;2.");
     assert!(!page.contains("<b>2"));
+}
+
+/// Of six runs, the fourth has an edit and another build, which make a check fail.
+pub fn broken_by_an_edit() -> History {
+    history(6, |index| {
+        let mut case = case("a/soa", 1000.0);
+        let hz = if index < 3 { 60 } else { 15 };
+        case.steps[2].penetration = Some(0.12 / f64::from(hz));
+        if index >= 3 {
+            case.summary.status = Status::Failed;
+            let check = &mut case.checks[0];
+            (check.passed, check.value, check.member) = (false, Some(0.5), "stack[2]".into());
+        }
+        let mut run = run(vec![case]);
+        // The comment changes in every run after it, to no effect.
+        let text = format!(
+            "Scenario(\n  world: (hz: {hz}), // <b>\n)\n// {}",
+            index.max(3)
+        );
+        run.info.scenarios = vec![ScenarioCopy::new("a", "", &text)];
+        run.info.commit = if index < 3 { "abc" } else { "def" }.into();
+        run
+    })
+}
+
+#[test]
+fn a_failure_comes_with_its_check_its_size_and_the_edit_behind_it() {
+    let history = broken_by_an_edit();
+    let changes = history.changes(0.05);
+    let told = changes
+        .iter()
+        .map(|it| format!("{} {}: {}", it.label, it.measure, it.text));
+    let expected = [
+        "r3 status: from ok to failed; Drift of stack failed: it is 0.500 for stack[2], and must be at most 0.05",
+        "r3 penetration: from 2.00 mm to 8.00 mm (+300.0%)",
+        "r3 scenario: line 2: `world: (hz: 60), // <b>` became `world: (hz: 15), // <b>`",
+        "r3 build: from abc rustc 1.95.0 to def rustc 1.95.0",
+    ];
+    assert_eq!(Vec::from_iter(told), expected);
+
+    let page = draw_history(&history, &changes);
+    assert_says(&page, "a/soa now fails, and has since r3.");
+    let plots =
+        ["cost", "penetration", "memory"].map(|name| page.contains(&format!("\"a/soa: {name}\"")));
+    assert_eq!(plots, [true, true, false]);
+    // On the axis, where no change is marked.
+    assert_says(&page, "\nr1\n</text>");
+    assert!(!page.contains("<b>"));
+}
+
+#[test]
+fn another_check_that_fails_is_a_change_though_the_status_stays() {
+    let history = history(2, |index| {
+        let mut case = case("a", 1000.0);
+        case.summary.status = Status::Failed;
+        (case.checks[0].passed, case.checks[0].measure) = (false, ["X", "Y"][index].into());
+        run(vec![case])
+    });
+    assert_eq!(named(&history), ["r1 checks"]);
+    let text = &history.changes(0.05)[0].text;
+    assert!(
+        text.starts_with("Y of stack failed") && text.ends_with("no longer failing: X of stack")
+    );
 }

@@ -39,8 +39,9 @@ pub(super) fn over_time(study: &Study) -> Vec<Section> {
         _ if results.len() == 1 && all.len() > 1 => {
             "every case: they have the same bits".to_owned()
         }
-        label if stands_for_all(case) && shown.axes.contains(&Axis::Design) => {
-            label.replacen(&sweep::design(case), "physlab", 1)
+        // Every layout has this curve.
+        _ if stands_for_all(case) && shown.axes.contains(&Axis::Design) => {
+            sweep::label(case, &shown.axes).replacen(&sweep::design(case), "physlab", 1)
         }
         label => label,
     };
@@ -87,9 +88,16 @@ pub(super) fn over_time(study: &Study) -> Vec<Section> {
 
     for error in ErrorMeasure::relevant_to(&shown) {
         let measure = Measure::linear(error.name, Quantity::Length);
-        plot(error.name, measure, error.meaning, &|_, row| {
-            (error.of)(row)
+        let spikes = cases.iter().filter_map(|case| {
+            let whose = if cases.len() > 1 {
+                format!("With {}, its", label(case))
+            } else {
+                "Its".to_owned()
+            };
+            Some(format!(" {whose} {}.", error.brief_peak(case)?))
         });
+        let meaning = error.meaning.to_owned() + &spikes.take(3).collect::<String>();
+        plot(error.name, measure, &meaning, &|_, row| (error.of)(row));
     }
     plot(
         "energy",
@@ -134,11 +142,7 @@ pub(super) fn front(study: &Study, slice: &Slice) -> Section {
             Cell::text(settings.label(case)),
             Cell::number(sweep::show_cost(case)),
         ];
-        row.extend(
-            errors
-                .iter()
-                .map(|error| Cell::number(Quantity::Length.show_or_dash(error.value(case)))),
-        );
+        row.extend(errors.iter().map(|error| Cell::number(error.show(case))));
         let fronts = errors
             .iter()
             .filter(|error| accuracy::is_on_front(&settings, case, **error));
@@ -201,6 +205,10 @@ fn front_plot(study: &Study, settings: &Slice, ranked: &[&Case], error: ErrorMea
             study.own_pen().varied(index)
         } else {
             palette::of_series(index)
+        };
+        let label = match study.has_several_engines() && !sweep::is_peer(cases[0]) {
+            true => format!("physlab ({label})"),
+            false => label,
         };
         series.push(Series::new(label, pen, cases.into_iter().filter_map(point)));
     }

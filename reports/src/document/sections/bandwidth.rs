@@ -42,6 +42,7 @@ fn plot(study: &Study, streamed: &[&Traffic]) -> String {
     let bar = |label, rate, colour| Bar {
         label,
         parts: vec![(rate, colour)],
+        part_names: Vec::new(),
         interval: None,
         figure: Quantity::BytesPerSecond.show(rate),
     };
@@ -51,9 +52,9 @@ fn plot(study: &Study, streamed: &[&Traffic]) -> String {
         palette::NEUTRAL,
     )];
     for Traffic { case, rate, .. } in streamed {
-        bars.push(bar(sweep::design(case), *rate, sweep::pen(case).colour));
+        bars.push(bar(study.design(case), *rate, sweep::pen(case).colour));
     }
-    let mut legend = designs(streamed.iter().map(|traffic| traffic.case));
+    let mut legend = designs(study, streamed.iter().map(|traffic| traffic.case));
     legend.push(("one core's measured bandwidth".to_owned(), palette::NEUTRAL));
     let bars = Bars {
         title: study.title("how near the memory's limit"),

@@ -46,6 +46,7 @@ pub(super) fn section(study: &Study, comparison: &Comparison) -> Section {
     let bar = |&(case, Change { ratio, .. }): &(&Case, Change)| Bar {
         label: label(case),
         parts: vec![(percent(ratio.value), sweep::pen(case).colour)],
+        part_names: Vec::new(),
         interval: Some((percent(ratio.low), percent(ratio.high))),
         figure: words::change(ratio.value),
     };
@@ -53,7 +54,7 @@ pub(super) fn section(study: &Study, comparison: &Comparison) -> Section {
         let bars = Bars {
             title: study.title("change from the baseline"),
             measure: Measure::linear("change in a step's cost", Quantity::Percent),
-            legend: designs(changes.iter().map(|(case, _)| *case)),
+            legend: designs(study, changes.iter().map(|(case, _)| *case)),
             bars: changes.iter().map(bar).collect(),
         };
         let part = if compared > MOST_BARS {

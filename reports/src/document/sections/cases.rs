@@ -23,6 +23,7 @@ pub(super) fn memory(study: &Study) -> Section {
             Bar {
                 label: focus.label(case),
                 parts,
+                part_names: Vec::new(),
                 interval: None,
                 figure: Quantity::Bytes.show(bytes),
             }
@@ -30,7 +31,7 @@ pub(super) fn memory(study: &Study) -> Section {
         let bars = Bars {
             title: study.title_on(slice, "memory"),
             measure: Measure::linear("the world's peak memory", Quantity::Bytes),
-            legend: designs(focus.cases()),
+            legend: designs(study, focus.cases()),
             bars: sweep::ranked(focus.cases()).into_iter().map(bar).collect(),
         };
         let each = focus.cases().filter(|case| case.summary.bodies > 0);

@@ -79,22 +79,14 @@ pub(super) fn peers(slice: &Slice) -> Section {
             Cell::number(sweep::show_cost(case)),
         ];
         row.extend([Cell::number(against), bytes_cell(case.summary.bytes)]);
-        row.extend(
-            errors
-                .iter()
-                .map(|error| Cell::number(Quantity::Length.show_or_dash(error.value(case)))),
-        );
+        row.extend(errors.iter().map(|error| Cell::number(error.show(case))));
         row.push(checks_cell(case));
         row
     };
     let mut rows = Vec::new();
     for pairs in sweep::group(&matches, |pair| &pair.ours.id) {
         let ours = pairs[0].ours;
-        rows.push(row(
-            format!("physlab ({})", sweep::design(ours)),
-            ours,
-            String::new(),
-        ));
+        rows.push(row(sweep::engine_and_design(ours), ours, String::new()));
         for peers::PeerGap { peer, gap, .. } in pairs {
             let sign = gap.standing().sign();
             rows.push(row(

@@ -2,7 +2,7 @@
 
 use super::shared::{MOST_BARS, case_cell};
 use crate::document::{Cell, Section};
-use crate::findings::counts::{NO_PREFETCHER, of_step, used_share};
+use crate::findings::counts::{NO_PREFETCHER, TOUCHED, of_step, used_share};
 use crate::run::CounterRow;
 use crate::study::sweep::Slice;
 use crate::words;
@@ -32,7 +32,7 @@ pub(super) fn section(slice: &Slice) -> Section {
         ["case"]
             .into_iter()
             .chain(names)
-            .chain(["fetched bytes used"]),
+            .chain(["fetched bytes touched"]),
         wholes,
     );
 
@@ -67,6 +67,6 @@ pub(super) fn section(slice: &Slice) -> Section {
         ["case", "function"].into_iter().chain(names),
         functions,
     );
-    section.notes.push(NO_PREFETCHER.to_owned());
+    (section.notes).extend([NO_PREFETCHER, TOUCHED].map(str::to_owned));
     section
 }

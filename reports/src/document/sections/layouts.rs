@@ -1,29 +1,17 @@
-//! What each layout is, in a line and in a picture.
+//! Where each layout puts a body, in a picture.
 
-use super::shared::case_cell;
-use crate::document::{Cell, Section, Table};
+use crate::document::Section;
 use crate::plots::{CacheLines, Panel};
 use crate::run::{Case, Run};
-use crate::study::layouts::{self, ACCESSES, Access, BODIES, LINE, Map};
+use crate::study::layouts::{ACCESSES, Access, BODIES, LINE, Map};
 use crate::study::sweep;
 use crate::words;
 
 /// A case of each of physlab's layouts.
-fn examples(run: &Run) -> Vec<&Case> {
+pub(super) fn examples(run: &Run) -> Vec<&Case> {
     let own = |case: &&Case| !sweep::is_peer(case) && !case.summary.layout.is_empty();
     let groups = sweep::group(run.cases.iter().filter(own), |case| &case.summary.layout);
     groups.iter().map(|cases| cases[0]).collect()
-}
-
-/// For a reader who meets the names for the first time.
-pub(in crate::document) fn glossary(run: &Run) -> Option<Table> {
-    let row = |case: &Case| {
-        let name = &case.summary.layout;
-        let about = layouts::about(&run.info, name)?;
-        Some(vec![case_cell(name, case), Cell::text(about)])
-    };
-    let rows: Vec<_> = examples(run).into_iter().filter_map(row).collect();
-    (!rows.is_empty()).then(|| Table::new("", ["layout", "how it stores the bodies"], rows))
 }
 
 /// Only where layouts are compared on a machine that has caches.
@@ -33,43 +21,54 @@ pub(in crate::document) fn cache_lines(run: &Run) -> Section {
     if cases.len() < 2 || run.cases.iter().all(sweep::is_on_device) {
         return section;
     }
-    for case in cases {
-        let name = &case.summary.layout;
-        let Some(map) = Map::of(&run.info, name) else {
-            continue;
-        };
+    let maps = (cases.into_iter())
+        .filter_map(|case| Some((case, Map::of(&run.info, &case.summary.layout)?)));
+    // Layouts that differ only in where whole bodies lie have one picture.
+    for alike in sweep::group(maps, |(_, map)| {
+        (map.lines, ACCESSES.map(|it| map.used(it)))
+    }) {
+        let (case, map) = &alike[0];
+        let names = || alike.iter().map(|(case, _)| &case.summary.layout);
         let panel = |access: Access| Panel {
             title: access.phase.to_owned(),
             used: map.used(access),
             remarks: [
                 format!(
-                    "{} B of {}",
+                    "needs {} of {} B",
                     map.used_bytes(access),
                     map.fetched_bytes(access)
                 ),
-                words::counted(map.lines_of_one_body(access), "line") + " alone",
+                format!(
+                    "one body: {}",
+                    words::counted(map.lines_of_one_body(access), "line")
+                ),
             ],
         };
         let picture = CacheLines {
-            title: format!("{name}: the cache lines of {BODIES} bodies"),
+            title: format!("{}: {BODIES} bodies in memory", words::list(names(), 3)),
             colour: sweep::pen(case).colour,
             lines: map.lines,
             words_a_line: LINE,
             panels: ACCESSES.map(panel).to_vec(),
         };
-        let caption = match name.starts_with("heap") {
-            true => "At best: the allocator may start a body in the middle of a line.",
+        let caption = match names().any(|name| name.starts_with("heap")) {
+            true => {
+                "A heap may do worse, since the allocator can start a body in the middle of a line."
+            }
             false => "",
         };
         section.figure("cache-lines", picture.svg(), caption.to_owned());
     }
     if !section.is_empty() {
-        section.notes.push(
-            "A row is a cache line of 64 bytes. Under each phase are the bytes that it uses of those that it fetches \
-             for a body when it visits all of them in order, as bounds and integrate do; and the lines that it fetches for \
-             one body alone, as contacts pick them in collide and solve. With contacts, integrate also uses what solve does."
-                .to_owned(),
-        );
+        let notes = [
+            "A processor fetches memory in whole lines of 64 bytes, and each row of a picture is one line. \
+             Grey bytes are fetched only because they share a line with coloured ones.",
+            "“Needs 56 of 64 B” is for a pass over all the bodies in order, as in bounds and integrate: for each body \
+             the phase fetches 64 bytes, and needs 56 of them.",
+            "“One body: 2 lines” is for a jump to a single body, as a contact makes in collide and solve: it fetches \
+             2 lines for that body. Fewer is better. In a scene with contacts, integrate also needs what solve does.",
+        ];
+        section.notes.extend(notes.map(str::to_owned));
     }
     section
 }

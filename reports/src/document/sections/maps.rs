@@ -102,6 +102,7 @@ pub(super) fn add(section: &mut Section, study: &Study, slice: &Slice, params: [
 
     if shown.axes.contains(&Axis::Design) {
         let mut legend = designs(
+            study,
             contests
                 .iter()
                 .filter(|contest| contest.is_clear())

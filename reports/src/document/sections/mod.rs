@@ -10,6 +10,7 @@ mod chips;
 mod comparisons;
 mod counts;
 mod failure_rates;
+mod glossary;
 mod layouts;
 mod maps;
 mod replay;
@@ -17,15 +18,18 @@ mod scaling;
 mod shared;
 mod timing;
 
+use std::collections::HashSet;
+
 use super::Section;
 use crate::compare::Comparison;
 use crate::study::Study;
 use crate::study::axes::{AXES, Axis};
-use crate::words;
+use crate::{plots, words};
 
 pub(super) use appendix::{appendix, subtitle};
 pub(super) use failure_rates::failure_rates;
-pub(super) use layouts::{cache_lines, glossary};
+pub(super) use glossary::glossary;
+pub(super) use layouts::cache_lines;
 
 /// The most parameters that a scenario's line of facts names.
 const MOST_PARAMS: usize = 12;
@@ -59,8 +63,21 @@ pub(super) fn of_scenario(
     sections.push(cases::memory(study));
     sections.extend(comparison.map(|comparison| baseline::section(study, comparison)));
     sections.push(cases::section(study));
+    drop_repeats(&mut sections);
     sections.retain(|section| !section.is_empty());
     sections
+}
+
+/// The work and the memory of a scene are often the same on several targets, and are then drawn once.
+fn drop_repeats(sections: &mut [Section]) {
+    const OF_THE_SCENE: [&str; 3] = ["workload", "memory", "memory-scaling"];
+    let mut drawn = HashSet::new();
+    for section in sections {
+        section.figures.retain(|figure| {
+            !OF_THE_SCENE.contains(&figure.name.as_str())
+                || drawn.insert(plots::below_title(&figure.svg).to_owned())
+        });
+    }
 }
 
 /// What all the cases that ran share, as in `5,000 bodies · 300 steps · avx2`.

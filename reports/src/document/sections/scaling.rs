@@ -58,7 +58,7 @@ fn table(slice: &Slice, param: &str) -> Option<Table> {
     let rest = shown.axes_but(&[Axis::Param(param)]);
     let names = curves
         .iter()
-        .map(|curve| sweep::label(curve[0].case, &rest));
+        .map(|curve| shown.label_on(curve[0].case, &rest));
     let each = if is_size { " for each body" } else { "" };
     let caption = format!(
         "{}The {} of a step{each}.",
@@ -117,7 +117,7 @@ fn per_body(section: &mut Section, study: &Study, slice: &Slice, param: &str) {
         shown.caveat_in(slice) + "A level line is a cost in proportion to the number of bodies.";
     lines.upright_rules = cache_marks(study, leading);
     if !lines.upright_rules.is_empty() {
-        let whose = sweep::label(leading[0].case, &rest);
+        let whose = shown.label_on(leading[0].case, &rest);
         caption += &format!(
             " Upright lines mark where the world's memory, with {whose}, reaches each cache's size."
         );
@@ -169,7 +169,7 @@ fn series(
     let rest = shown.axes_but(&[Axis::Param(param)]);
     let series = curves.iter().zip(study.pens(&firsts)).map(|(curve, pen)| {
         Series::new(
-            sweep::label(curve[0].case, &rest),
+            shown.label_on(curve[0].case, &rest),
             pen,
             curve.iter().filter_map(&point),
         )

@@ -3,6 +3,7 @@
 use crate::document::Cell;
 use crate::plots::palette::Colour;
 use crate::run::Case;
+use crate::study::Study;
 use crate::study::sweep::{self, Slice};
 use crate::table::Unit;
 use crate::words;
@@ -24,11 +25,14 @@ pub fn bytes_cell(bytes: Option<u64>) -> Cell {
 }
 
 /// The layouts and engines among these cases, for a legend.
-pub fn designs<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Vec<(String, Colour)> {
+pub fn designs<'a>(
+    study: &Study,
+    cases: impl IntoIterator<Item = &'a Case>,
+) -> Vec<(String, Colour)> {
     let groups = sweep::group(cases, |case| sweep::design(case));
     groups
         .iter()
-        .map(|cases| (sweep::design(cases[0]), sweep::pen(cases[0]).colour))
+        .map(|cases| (study.design(cases[0]), sweep::pen(cases[0]).colour))
         .collect()
 }
 

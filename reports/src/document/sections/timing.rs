@@ -56,6 +56,7 @@ fn by_case(section: &mut Section, study: &Study, slice: &Slice, focus: &Slice) {
         Bar {
             label: focus.label(case),
             parts: vec![(cost, sweep::pen(case).colour)],
+            part_names: Vec::new(),
             interval: sweep::interval(case),
             figure: beside_bar(slice.unit(), cost),
         }
@@ -63,7 +64,7 @@ fn by_case(section: &mut Section, study: &Study, slice: &Slice, focus: &Slice) {
     let bars = Bars {
         title: study.title_on(slice, &format!("step {}", cost_name(slice))),
         measure: step_measure(slice),
-        legend: designs(focus.cases()),
+        legend: designs(study, focus.cases()),
         bars: sweep::ranked(focus.cases()).into_iter().map(bar).collect(),
     };
     let method = match (
@@ -85,6 +86,7 @@ fn by_phase(section: &mut Section, study: &Study, slice: &Slice, focus: &Slice) 
     for case in sweep::ranked(focus.cases()) {
         let profile = phases::breakdown(case);
         let total: f64 = profile.iter().map(|(_, cost)| cost).sum();
+        let part_names = profile.iter().map(|(name, _)| (*name).to_owned()).collect();
         let mut parts = Vec::new();
         for (index, (name, cost)) in profile.into_iter().enumerate() {
             let colour = if name == OUTSIDE {
@@ -101,6 +103,7 @@ fn by_phase(section: &mut Section, study: &Study, slice: &Slice, focus: &Slice) 
             bars.push(Bar {
                 label: focus.label(case),
                 parts,
+                part_names,
                 interval: None,
                 figure: beside_bar(slice.unit(), total),
             });

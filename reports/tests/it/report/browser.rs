@@ -1,11 +1,12 @@
 //! The report in a real browser.
 
-use physlab_reports::{Run, draw};
+use physlab_reports::{Run, draw, draw_history};
 use serde_json::{Value, json};
 
 use super::chromium::Chromium;
 use super::file;
 use super::runs::*;
+use super::screen::{edges, press, text};
 use crate::samples::assert_says;
 
 fn page(run: &Run) -> String {
@@ -60,10 +61,24 @@ fn values_verdicts_and_names_can_be_read() {
     assert_eq!(browser.eval(&format!("{clipped}.length")), 0);
     let seen = browser.eval("document.body.innerText");
     assert_says(seen.as_str().unwrap(), "as capacity: Grow allows");
-    browser.click(".readout");
+    let (values, steps) = (
+        ".values:not([hidden])",
+        "[aria-label$=\"time over the run\"]",
+    );
+    browser.click(&format!("{steps} .readout"));
     assert_eq!(
-        browser.eval("document.querySelector('.values:not([hidden])').innerText"),
+        text(&mut browser, values),
         "step 1\nheap-shuffled: 123 µs\naos: 123 µs"
+    );
+    let legend = edges(&mut browser, &format!("{steps} text:nth-of-type(3)"));
+    assert!(edges(&mut browser, values)[1] >= legend[3]);
+
+    browser.eval("document.querySelector('[aria-label$=\"step time\"]').focus()");
+    press(&mut browser, "Tab", 1);
+    press(&mut browser, "ArrowRight", 1);
+    assert_eq!(
+        text(&mut browser, values),
+        "aos: 123 µs\ncollide: 30.9 µs (25%)\nsolve: 92.6 µs (75%)"
     );
 
     browser.open(&page, 360);
@@ -72,5 +87,26 @@ fn values_verdicts_and_names_can_be_read() {
            table.querySelector('td').getBoundingClientRect().left - table.getBoundingClientRect().left }}"
     ));
     assert!(shift.as_f64().unwrap().abs() < 1.0, "{shift}");
+
+    let history = crate::history::broken_by_an_edit();
+    browser.open(&draw_history(&history, &history.changes(0.05)), 360);
+    assert_eq!(browser.eval(&format!("{clipped}.length")), 0);
+    // At any width, each number is on the same line as its unit.
+    let lines = browser.eval(
+        "const lines = new Set();
+         for (let width = 200; width < 360; width += 4) {
+           document.body.style.width = `${width}px`;
+           for (const node of document.querySelectorAll('li *, td, td *')) for (const child of node.childNodes) {
+             for (const { index, 0: found } of child.data?.matchAll(/[\\d.]+ mm/g) ?? []) {
+               const range = new Range();
+               range.setStart(child, index);
+               range.setEnd(child, index + found.length);
+               lines.add(range.getClientRects().length);
+             }
+           }
+         }
+         [...lines]",
+    );
+    assert_eq!(lines, json!([1]));
     assert_eq!(browser.complaints(), Vec::<Value>::new());
 }

@@ -4,6 +4,7 @@
 mod browser;
 #[cfg(all(feature = "browser-test", unix))]
 mod chromium;
+mod clarity;
 mod devices;
 mod findings;
 mod odd_runs;

@@ -268,16 +268,25 @@ fn counts_explain_a_clear_gap_or_the_report_says_how_to_get_them() {
     assert_says(
         &report,
         "aos runs 2.00× the instructions of soa and misses the first cache 6.10× as often; \
-         it uses 44% of the bytes that it fetches, against 100%.",
+         it touches 44% of the bytes that it fetches, padding included, against 100%.",
     );
     assert_says(&report, "| aos | integrate | 60,000 | 6,100 | 0 |");
-    assert_says(&report, "models no prefetcher");
+    assert_says(&report, "fetches the next lines early");
     assert_lacks(&report, "count with");
     assert_lacks(&report, "emulator");
 
     let report = with(counted("aos", 30_010.0, 900.0, 0.0));
     assert_says(&report, "That does not explain its time");
     assert_says(&report, "soa and aos cost the same on valgrind");
+
+    let tied = ["soa", "aos"].map(|layout| case("pyramid", layout, 1000.0));
+    let counts = [
+        counted("soa", 30_000.0, 0.0, 0.0),
+        counted("aos", 30_600.0, 0.0, 0.0),
+    ];
+    let report = says([tied, counts].concat());
+    assert_says(&report, "aos runs 1.02× the instructions of soa");
+    assert_lacks(&report, "does not explain");
 }
 
 #[test]
@@ -288,8 +297,8 @@ fn each_layout_has_its_cache_lines_drawn() {
             .to_vec()
     };
     for (name, integrate, solve) in [
-        ("", "56 B of 128", "1 line alone"),
-        ("-2", "56 B of 56", "6 lines alone"),
+        ("", "needs 56 of 128 B", "one body: 1 line"),
+        ("-2", "needs 56 of 56 B", "one body: 6 lines"),
     ] {
         let texts = texts(&plot(cases(), &format!("pyramid-cache-lines{name}")));
         let at = |phase: &str| texts.iter().position(|text| text == phase).unwrap();
@@ -326,7 +335,7 @@ fn a_declared_layout_is_described_drawn_and_doubted() {
     assert_lacks(report, "being declared");
     // A struct of 32 bytes, and 11 numbers that lie alone.
     let texts = texts(file(&drawn, "plots/pyramid-cache-lines.svg"));
-    assert!(texts.contains(&"56 B of 76".to_owned()), "{texts:?}");
+    assert!(texts.contains(&"needs 56 of 76 B".to_owned()), "{texts:?}");
 
     run.info.declarations[0].has_overhead = true;
     assert_says(
