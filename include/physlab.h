@@ -143,7 +143,7 @@ typedef struct physlab_shape {
     float friction;                   /* A pair uses the geometric mean. */
     float restitution;                /* A pair uses the larger. */
     uint32_t layer, mask;             /* Two shapes meet when each one's layer has a bit in the other's mask. */
-    bool sensor;                      /* It reports the bodies that are not static, and pushes nothing. */
+    bool sensor;                      /* It pushes nothing, and reports what overlaps it unless both are static. */
     bool in_chain;                    /* A link of a chain, whose joins should catch nothing. */
     bool one_sided;                   /* It is solid only from the left of points[0] -> points[1]. */
     physlab_vec2 before, after;       /* The chain's neighbouring points; at an open end, the end itself. */

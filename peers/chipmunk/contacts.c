@@ -19,8 +19,8 @@ static void add_event(physlab_world *world, uint32_t kind, const cpShape *a, con
 static void report(physlab_world *world, cpArbiter *arbiter, uint32_t touch, uint32_t sensor) {
     CP_ARBITER_GET_SHAPES(arbiter, a, b);
     cpBody *body_a = cpShapeGetBody(a), *body_b = cpShapeGetBody(b);
-    if (cpShapeGetSensor(a) && !is_static(body_b)) add_event(world, sensor, a, b);
-    if (cpShapeGetSensor(b) && !is_static(body_a)) add_event(world, sensor, b, a);
+    if (cpShapeGetSensor(a)) add_event(world, sensor, a, b);
+    if (cpShapeGetSensor(b)) add_event(world, sensor, b, a);
     /* Chipmunk also tells of a kinematic body in a wall. */
     bool pushes = !cpShapeGetSensor(a) && !cpShapeGetSensor(b) && (is_dynamic(body_a) || is_dynamic(body_b));
     if (pushes) add_event(world, touch, a, b);

@@ -20,6 +20,7 @@ impl BuildFlags<'_> {
         let flags = || self.c.split_whitespace();
         let top_level = flags().rfind(|flag| flag.starts_with("-O")) == Some("-O3");
         let no_asserts = flags().any(|flag| matches!(flag, "-DNDEBUG" | "-DNDEBUG=1"));
+        let native = flags().rfind(|flag| flag.starts_with("-march=")) == Some("-march=native");
         // As upstream builds it. Otherwise no exported function is inlined into its callers.
         let inlines = ["-fvisibility=hidden", "-fno-semantic-interposition"]
             .into_iter()
@@ -27,8 +28,8 @@ impl BuildFlags<'_> {
         let wants = [
             (self.optimised, "--release"),
             (
-                top_level && no_asserts && inlines,
-                "CFLAGS=\"-O3 -DNDEBUG -fvisibility=hidden -fno-semantic-interposition\"",
+                top_level && native && no_asserts && inlines,
+                "CFLAGS=\"-O3 -march=native -DNDEBUG -fvisibility=hidden -fno-semantic-interposition\"",
             ),
             (!self.lacks_avx2, "--features peers-avx2"),
         ];
@@ -66,7 +67,7 @@ mod tests {
     use super::BuildFlags;
 
     const BEST: BuildFlags = BuildFlags {
-        c: "-O3 -DNDEBUG -fvisibility=hidden -fno-semantic-interposition",
+        c: "-O3 -march=native -DNDEBUG -fvisibility=hidden -fno-semantic-interposition",
         rust: "-C target-cpu=native",
         optimised: true,
         lacks_avx2: false,
@@ -75,7 +76,7 @@ mod tests {
     #[test]
     fn the_best_flags_raise_no_warning() {
         let respelt = BuildFlags {
-            c: "-O1 -fno-semantic-interposition -DNDEBUG -g -fvisibility=hidden -O3",
+            c: "-O1 -fno-semantic-interposition -DNDEBUG -g -march=native -fvisibility=hidden -O3",
             rust: "-Ctarget-cpu=native",
             ..BEST
         };
@@ -100,10 +101,18 @@ mod tests {
             ),
             (
                 BuildFlags {
-                    c: "-O3 -DNDEBUG -fvisibility=hidden -fno-semantic-interposition -O1",
+                    c: "-O3 -march=native -DNDEBUG -fvisibility=hidden -fno-semantic-interposition -O1",
                     ..BEST
                 },
                 Some("CFLAGS"),
+                None,
+            ),
+            (
+                BuildFlags {
+                    c: "-O3 -DNDEBUG -fvisibility=hidden -fno-semantic-interposition",
+                    ..BEST
+                },
+                Some("-march=native"),
                 None,
             ),
             (

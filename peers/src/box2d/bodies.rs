@@ -159,7 +159,7 @@ impl BodyFactory<'_> {
         def.filter.groupIndex = body.collision_group;
         def.isSensor = surface.sensor;
         // Sensors do no work at all without this, so it is on in timed runs too.
-        def.enableSensorEvents = surface.sensor || body.kind != BodyKind::Static;
+        def.enableSensorEvents = true;
         def.enableContactEvents = self.setup.observed;
         // In the first step every moving shape looks for its pairs, so no static one has to.
         def.invokeContactCreation = !self.is_opening;

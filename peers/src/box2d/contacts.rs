@@ -96,8 +96,9 @@ pub(super) fn collect_events(world: &OwnedWorld, events: &mut Events) {
         }
         for event in array(sensors.beginEvents, sensors.beginCount) {
             let (sensor, visitor) = (event.sensorShapeId, event.visitorShapeId);
-            // Box2D also tells a moving sensor of the static sensors that it meets.
-            if b2Body_GetType(b2Shape_GetBody(visitor)) != b2BodyType_b2_staticBody {
+            // Box2D also tells a static sensor of the static shapes in it.
+            let moves = |shape| b2Body_GetType(b2Shape_GetBody(shape)) != b2BodyType_b2_staticBody;
+            if moves(sensor) || moves(visitor) {
                 events.begin(sensor_pair(sensor, visitor), [sensor, visitor].map(owner));
             }
         }

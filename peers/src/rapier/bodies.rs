@@ -2,15 +2,15 @@
 
 use physlab_scenarios::EngineError;
 use physlab_scenarios::engine::{
-    BodyDef, BodyKind, Compound, Figure, Geometry, Mass, MassProperties, Pose, Settings, Shape,
+    BodyDef, BodyKind, Compound, Figure, Geometry, Mass, MassProperties, Piece, Settings, Shape,
     Vec2,
 };
-use rapier2d::parry::shape::PolylineFlags;
+use rapier2d::parry::shape::{CompoundFlags, PolylineFlags};
 use rapier2d::prelude as rp;
 
 use super::convert::{rp_pose, rp_rotation, vector};
-use super::filter::ShapeFilter;
-use crate::setup::{Setup, Surface, convex_pieces, half_extents};
+use super::filter::{Encoding, ShapeFilter};
+use crate::setup::{Setup, Surface, half_extents};
 
 /// In a body's `user_data`: its mass is its own, and its colliders have none.
 const OWNS_MASS: u128 = 1;
@@ -23,6 +23,7 @@ pub(super) struct BodyFactory {
     substeps: u8,
     /// Bodies of one shape share it, which saves Rapier an allocation for each.
     shapes: Vec<(Shape, rp::SharedShape)>,
+    pub encoding: Encoding,
 }
 
 impl BodyFactory {
@@ -31,6 +32,7 @@ impl BodyFactory {
             setup,
             substeps,
             shapes: Vec::new(),
+            encoding: Encoding::Layers,
         }
     }
 
@@ -39,6 +41,8 @@ impl BodyFactory {
         world: &mut rp::PhysicsWorld,
         def: &BodyDef,
     ) -> Result<rp::RigidBodyHandle, EngineError> {
+        self.encoding
+            .admit(def.collision_group, &mut world.colliders);
         if !self.setup.collides() {
             return Ok(self.insert_bare(world, def, MassProperties::of(def)));
         }
@@ -62,28 +66,28 @@ impl BodyFactory {
         def: &BodyDef,
         compound: &Compound,
     ) -> Result<rp::RigidBodyHandle, EngineError> {
+        self.encoding
+            .admit(def.collision_group, &mut world.colliders);
         let body = self.insert_bare(world, def, compound.mass(def)?);
         if !self.setup.collides() {
             return Ok(body);
         }
-        for (piece, part) in convex_pieces(compound) {
-            let shape = self.shape(&piece.shape)?;
+        for pieces in compound.pieces().chunk_by(|a, b| a.part == b.part) {
+            let part = &compound.parts()[pieces[0].part];
+            let shape = match (&part.figure, pieces) {
+                (
+                    Figure::Chain {
+                        points,
+                        closed,
+                        two_sided,
+                    },
+                    _,
+                ) => polyline(points, *closed, *two_sided),
+                (_, [only]) => self.shape(&only.shape)?,
+                _ => outline(pieces, def.kind)?,
+            };
             let collider = self.collider(shape, def, Surface::of_part(part))?;
-            world.insert_collider(collider.position(rp_pose(piece.pose)), Some(body));
-        }
-        for part in compound.parts() {
-            if let Figure::Chain {
-                points,
-                closed,
-                two_sided,
-            } = &part.figure
-            {
-                let shape = polyline(points, part.pose, *closed, *two_sided);
-                world.insert_collider(
-                    self.collider(shape, def, Surface::of_part(part))?,
-                    Some(body),
-                );
-            }
+            world.insert_collider(collider.position(rp_pose(part.pose)), Some(body));
         }
         Ok(body)
     }
@@ -177,6 +181,7 @@ impl BodyFactory {
             filter: surface.filter,
             group: body.collision_group,
         };
+        let (groups, hooks) = filter.encode(self.encoding);
         let mut builder = rp::ColliderBuilder::new(shape)
             .density(0.0)
             .friction(surface.friction)
@@ -184,8 +189,8 @@ impl BodyFactory {
             .restitution(surface.restitution)
             .restitution_combine_rule(rp::CoefficientCombineRule::Max)
             .user_data(filter.to_user_data())
-            .collision_groups(filter.interaction_groups())
-            .active_hooks(filter.hooks());
+            .collision_groups(groups)
+            .active_hooks(hooks);
         if surface.sensor {
             let any_moving =
                 rp::ActiveCollisionTypes::all() - rp::ActiveCollisionTypes::FIXED_FIXED;
@@ -247,9 +252,23 @@ pub(super) fn shared_shape(shape: &Shape) -> Result<rp::SharedShape, EngineError
     shared.ok_or(EngineError::Unsupported("it cannot make so thin a polygon"))
 }
 
-fn polyline(points: &[Vec2], pose: Pose, closed: bool, two_sided: bool) -> rp::SharedShape {
+/// One shape, in which Rapier can keep bodies from catching on the cuts. That serves ground, but
+/// throws a concave body sideways as it lands.
+fn outline(pieces: &[Piece], kind: BodyKind) -> Result<rp::SharedShape, EngineError> {
+    let mut flags = CompoundFlags::empty();
+    flags.set(CompoundFlags::FIX_INTERNAL_EDGES, kind != BodyKind::Dynamic);
+    let part = |piece: &Piece| Ok((rp::Pose::IDENTITY, shared_shape(&piece.shape)?));
+    let parts = pieces
+        .iter()
+        .map(part)
+        .collect::<Result<_, EngineError>>()?;
+    let compound = rp::Compound::with_flags(parts, flags, None);
+    Ok(rp::SharedShape::new(compound))
+}
+
+fn polyline(points: &[Vec2], closed: bool, two_sided: bool) -> rp::SharedShape {
     // Rapier's oriented polylines are solid from the right.
-    let vertices = points.iter().rev().map(|&point| vector(pose.apply(point)));
+    let vertices = points.iter().rev().copied().map(vector);
     let count = points.len() as u32;
     let links = (0..count - u32::from(!closed)).map(|from| [from, (from + 1) % count]);
     let flags = if two_sided {

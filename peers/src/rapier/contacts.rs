@@ -10,7 +10,7 @@ use super::convert::{collider_key, owner, pose, vec2};
 use crate::events::{Events, ShapePair};
 use crate::overlap::ConvexShape;
 
-/// Each manifold that pushes, with its colliders. A polyline has one for each segment.
+/// Each manifold that pushes, with its colliders. A polyline or a compound has one for each part.
 pub(super) fn touching(world: &rp::PhysicsWorld) -> impl Iterator<Item = Contact<'_>> {
     let pairs = world.narrow_phase.contact_pairs();
     // The pairs of a removed collider stay until the next step.
@@ -34,8 +34,9 @@ type Contact<'a> = ([&'a rp::Collider; 2], &'a rp::ContactManifold);
 pub(super) fn touch(world: &rp::PhysicsWorld, ([a, b], manifold): Contact) -> Touch {
     let margin = world.integration_parameters.prediction_distance();
     let near = || manifold.points.iter().filter(|point| point.dist <= margin);
+    let pose = *a.position() * manifold.subshape_pos1().copied().unwrap_or_default();
     let mut points = near().map(|point| TouchPoint {
-        position: vec2(*a.position() * point.local_p1),
+        position: vec2(pose * point.local_p1),
         separation: point.dist,
         impulse: point.data.impulse,
     });
@@ -52,9 +53,15 @@ pub(super) fn overlap(([a, b], manifold): Contact) -> f32 {
     convex_shape(a, manifold.subshape1).overlap(&convex_shape(b, manifold.subshape2))
 }
 
-/// `link` picks the segment of a polyline.
-fn convex_shape(collider: &rp::Collider, link: u32) -> ConvexShape {
-    let pose = pose(collider.position());
+/// `part` picks the segment of a polyline, or the piece of a compound.
+fn convex_shape(collider: &rp::Collider, part: u32) -> ConvexShape {
+    let (pose, shape) = match collider.shape().as_compound() {
+        Some(compound) => {
+            let (within, piece) = &compound.shapes()[part as usize];
+            (pose(&(*collider.position() * *within)), &**piece)
+        }
+        None => (pose(collider.position()), collider.shape()),
+    };
     let points = |points: &[rp::Vector], radius| {
         ConvexShape::new(pose, points.iter().copied().map(vec2), radius)
     };
@@ -64,11 +71,11 @@ fn convex_shape(collider: &rp::Collider, link: u32) -> ConvexShape {
         let corners = [(-x, -y), (x, -y), (x, y), (-x, y)];
         ConvexShape::new(pose, corners.map(|(x, y)| Vec2::new(x, y)), radius)
     };
-    match collider.shape().as_typed_shape() {
+    match shape.as_typed_shape() {
         rp::TypedShape::Ball(ball) => ConvexShape::new(pose, [Vec2::ZERO], ball.radius),
         rp::TypedShape::Segment(shape) => segment(shape, 0.0),
         rp::TypedShape::Capsule(capsule) => segment(&capsule.segment, capsule.radius),
-        rp::TypedShape::Polyline(polyline) => segment(&polyline.segment(link), 0.0),
+        rp::TypedShape::Polyline(polyline) => segment(&polyline.segment(part), 0.0),
         rp::TypedShape::Cuboid(shape) => cuboid(shape, 0.0),
         rp::TypedShape::RoundCuboid(round) => cuboid(&round.inner_shape, round.border_radius),
         rp::TypedShape::ConvexPolygon(polygon) => points(polygon.points(), 0.0),
@@ -92,7 +99,7 @@ impl EventLog {
 impl rp::EventHandler for EventLog {
     fn handle_collision_event(
         &self,
-        bodies: &rp::RigidBodySet,
+        _: &rp::RigidBodySet,
         colliders: &rp::ColliderSet,
         event: rp::CollisionEvent,
         _: Option<&rp::ContactPair>,
@@ -118,11 +125,7 @@ impl rp::EventHandler for EventLog {
                 continue;
             }
             let (sensor, visitor) = (&colliders[sensor], &colliders[visitor]);
-            if sensor.is_sensor()
-                && visitor
-                    .parent()
-                    .is_some_and(|body| !bodies[body].is_fixed())
-            {
+            if sensor.is_sensor() {
                 events.begin(pair, [sensor, visitor].map(owner));
             }
         }

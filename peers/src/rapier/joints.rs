@@ -6,6 +6,7 @@
 use std::f32::consts::TAU;
 
 use physlab_scenarios::engine::{JointDef, JointHandle, JointKind, Motor, Spring, Vec2};
+use rapier2d::glamx::Vec4;
 use rapier2d::prelude::{self as rp, JointAxesMask as Axes, JointAxis};
 
 use super::convert::{rp_pose, vec2};
@@ -158,15 +159,63 @@ pub(super) fn force(world: &rp::PhysicsWorld, handle: JointHandle) -> Option<Vec
     let joint = world.impulse_joints.get(rp_handle(handle))?;
     let data = &joint.data;
     let second = second_of(data).and_then(|second| world.impulse_joints.get(rp_handle(second)));
-    let along = joint.impulses[0]
-        + data.limits[0].impulse
-        + data.motors[0].impulse
-        + second.map_or(0.0, |second| second.data.motors[0].impulse);
-    let frame_a = *world.bodies[joint.body1()].position() * data.local_frame1;
-    let frame_b = *world.bodies[joint.body2()].position() * data.local_frame2;
-    let on_a = match data.coupled_axes.is_empty() {
-        true => frame_a.rotation * rp::Vector::new(along, joint.impulses[1]),
-        false => (frame_b.translation - frame_a.translation).normalize_or_zero() * along,
+    let driven =
+        data.motors[0].impulse + second.map_or(0.0, |second| second.data.motors[0].impulse);
+    let bodies = [joint.body1(), joint.body2()].map(|body| &world.bodies[body]);
+    let frame_a = *bodies[0].position() * data.local_frame1;
+    let frame_b = *bodies[1].position() * data.local_frame2;
+    let on_a = if data.coupled_axes.is_empty() {
+        let axes = [rp::Vector::X, rp::Vector::Y].map(|axis| frame_a.rotation * axis);
+        axes[0] * driven + held(joint, bodies, axes, frame_b.translation)
+    } else {
+        let along = (frame_b.translation - frame_a.translation).normalize_or_zero();
+        along * (driven + data.limits[0].impulse)
     };
     Some(vec2(on_a) * -substep_rate(world))
+}
+
+/// The impulse of a joint's locks and limits. Rapier makes each of their rows orthogonal to the
+/// locks before it, so the impulses that it reports are not along the axes. This makes the same rows.
+fn held(
+    joint: &rp::ImpulseJoint,
+    bodies: [&rp::RigidBody; 2],
+    axes: [rp::Vector; 2],
+    anchor: rp::Vector,
+) -> rp::Vector {
+    // A row is a force's x and y, and its torque on each body.
+    let [a, b] = bodies.map(|body| body.mass_properties());
+    let inverse_mass = a.effective_inv_mass + b.effective_inv_mass;
+    let weights = Vec4::new(
+        inverse_mass.x,
+        inverse_mass.y,
+        a.effective_world_inv_inertia,
+        b.effective_world_inv_inertia,
+    );
+    let [x, y] = axes.map(|axis| {
+        let torque = |body: &rp::RigidBodyMassProps| (anchor - body.world_com).perp_dot(axis);
+        axis.extend(torque(a)).extend(torque(b))
+    });
+    let turn = Vec4::new(0.0, 0.0, 1.0, 1.0);
+    let (locked, limits) = (joint.data.locked_axes, &joint.data.limits);
+    let locks = [
+        (Axes::ANG_X, turn, 2),
+        (Axes::LIN_X, x, 0),
+        (Axes::LIN_Y, y, 1),
+    ];
+    let mut rows: Vec<_> = (locks.iter().filter(|(axis, ..)| locked.contains(*axis)))
+        .map(|&(_, row, place)| (row, joint.impulses[place]))
+        .collect();
+    let lock_count = rows.len();
+    rows.extend([(turn, limits[2].impulse), (x, limits[0].impulse)]);
+    for earlier in 0..lock_count {
+        let lock = rows[earlier].0;
+        let norm = lock.dot(weights * lock);
+        for (row, _) in rows[earlier + 1..].iter_mut().filter(|_| norm > 0.0) {
+            *row -= lock * (row.dot(weights * lock) / norm);
+        }
+    }
+    let impulses = rows
+        .iter()
+        .map(|(row, impulse)| rp::Vector::new(row.x, row.y) * *impulse);
+    impulses.sum()
 }

@@ -202,7 +202,12 @@ impl Engine for Rapier {
             Change::Mass(_) => {}
             Change::Filter { layer, mask } => {
                 for &collider in body.colliders() {
-                    ShapeFilter::change(&mut colliders[collider], layer, mask);
+                    ShapeFilter::change(
+                        &mut colliders[collider],
+                        layer,
+                        mask,
+                        self.factory.encoding,
+                    );
                 }
                 body.wake_up(true);
             }

@@ -28,13 +28,8 @@ fn box2d_meets_the_known_answers() {
 
 #[test]
 fn rapier_meets_the_known_answers() {
-    // It cannot reload, keeps the speed with which it parts two links, and lets these joints stretch.
-    passes_all_but::<Rapier>(&[
-        "reload-changes-nothing",
-        "cut-wakes",
-        "slider-on-slope",
-        "whirled-chain",
-    ]);
+    // It cannot reload, and lets these joints stretch.
+    passes_all_but::<Rapier>(&["reload-changes-nothing", "slider-on-slope", "whirled-chain"]);
 }
 
 #[test]
@@ -90,6 +85,27 @@ fn a_joint_keeps_its_meaning_between_turned_bodies() {
             (of: "wheel", measure: Spin, min: 2.99, max: 3.01),
         ]"#,
     );
+}
+
+#[test]
+fn a_joint_that_holds_a_slanted_plank_still_bears_its_weight() {
+    for joint in [
+        "Revolute(motor: (speed: 0, max: 1000)",
+        "Revolute(limits: (0, 1)",
+        "Weld(collide: false",
+        "Prismatic(axis: (1, 2), limits: (0, 1)",
+        "Prismatic(axis: (1, 2), motor: (speed: 0, max: 1000)",
+        "Wheel(axis: (1, 2), limits: (0, 1), motor: (speed: 0, max: 1000)",
+    ] {
+        println!("{joint}");
+        holds(&format!(
+            r#"steps: 120, world: (sleep: false), bodies: [
+                Body(name: "b", shape: Box(width: 1, height: 0.2), mass: 4, angle: -0.8, position: (0.35, -0.36)),
+                {joint}, name: "pin", b: "b", at: (0, 0)),
+            ],
+            expect: [(of: "pin", measure: JointForce, min: 39.5, max: 40.5)]"#
+        ));
+    }
 }
 
 #[test]

@@ -28,9 +28,21 @@ fn with_collisions_off_or_filtered_out_bodies_pass_through() {
 }
 
 #[test]
-fn no_speed_is_capped_and_nothing_is_swept() {
+fn a_fast_body_is_swept_by_default() {
     holds(
         r#"steps: 30, world: (gravity: (0, 0)),
+        bodies: [
+            Body(kind: Static, shape: Box(width: 0.1, height: 9), position: (105, 0)),
+            Body(name: "a", shape: Circle(radius: 0.1), velocity: (900, 0)),
+        ],
+        expect: [(of: "a", measure: X, min: 104, max: 105)]"#,
+    );
+}
+
+#[test]
+fn no_speed_is_capped_and_nothing_is_swept_under_continuous_false() {
+    holds(
+        r#"steps: 30, world: (gravity: (0, 0), continuous: false),
         bodies: [
             Body(kind: Static, shape: Box(width: 0.1, height: 9), position: (105, 0)),
             Body(name: "a", shape: Circle(radius: 0.1), velocity: (900, 0)),
@@ -149,7 +161,24 @@ fn taking_a_sleepers_floor_in_any_way_wakes_it_and_ends_the_touch() {
 }
 
 #[test]
-fn a_sensor_reports_dynamic_and_kinematic_bodies_only_and_pushes_nothing() {
+fn a_moving_sensor_reports_the_static_shapes_that_its_mask_lets_in() {
+    holds(
+        r#"steps: 120, world: (gravity: (0, 0)),
+        bodies: [
+            Body(kind: Static, shape: Box(width: 1, height: 9)),
+            Body(name: "seeing", sensor: true, shape: Circle(radius: 0.5), position: (-2.01, 0), velocity: (3, 0)),
+            Body(name: "seeing", kind: Kinematic, sensor: true, shape: Circle(radius: 0.5), position: (-2.01, 2), velocity: (3, 0)),
+            Body(name: "blind", sensor: true, mask: 2, shape: Circle(radius: 0.5), position: (-2.01, -2), velocity: (3, 0)),
+        ],
+        expect: [
+            (of: "seeing", measure: SensorBegins, min: 2, max: 2), (of: "seeing", measure: SensorEnds, min: 2, max: 2),
+            (of: "blind", measure: SensorBegins, max: 0),
+        ]"#,
+    );
+}
+
+#[test]
+fn a_static_sensor_reports_dynamic_and_kinematic_bodies_only_and_pushes_nothing() {
     holds(
         r#"steps: 120, world: (gravity: (0, 0)),
         bodies: [
