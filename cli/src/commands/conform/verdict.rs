@@ -4,8 +4,8 @@ use physlab_engine::Capacity;
 use physlab_reports::{self as reports, CheckRow};
 use physlab_scenarios::known_answers::KnownAnswer;
 
-use crate::output::failures::fault;
 use crate::base::error::Exit;
+use crate::output::failures::fault;
 use crate::plan::{Case, OWN_ENGINE};
 use crate::sweep::Finished;
 

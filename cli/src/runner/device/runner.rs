@@ -4,6 +4,7 @@ use physlab_device::{DeviceError, Job, Reply, Task, Totals};
 use physlab_engine::Simd;
 use physlab_reports::words::count;
 use physlab_reports::{BodyRow, RunInfo, Summary, Unit};
+use physlab_scenarios::Feature;
 
 use super::spare::SpareSample;
 use super::station::Station;
@@ -93,6 +94,11 @@ impl DeviceRunner {
     fn case_error(&self, case: &Case, error: DeviceError) -> CaseError {
         match error {
             DeviceError::Cancelled => CaseError::Interrupted,
+            DeviceError::ImageTooBig { .. }
+                if (case.program().wanted_features()).contains(Feature::Continuous) =>
+            {
+                CaseError::Skipped(format!("{error}; `continuous: false` makes it smaller"))
+            }
             DeviceError::NoSuchLayout
             | DeviceError::NoFeatures { .. }
             | DeviceError::ImageTooBig { .. } => CaseError::Skipped(error.to_string()),

@@ -83,6 +83,10 @@ fn a_plain_image_links_no_optional_part_and_skips_a_scene_that_needs_one() {
     };
     assert_eq!(linked(IMAGE_WITH_EVERYTHING), PARTS.map(|_| true));
     assert_eq!(linked(""), PARTS.map(|_| false));
+    desk.ball("steps: 5");
+    let line = format!("run ball.ron --layout aos --target {M4F} --firmware image.elf --out ball");
+    desk.ok(&line)
+        .saying("the image has no continuous collision");
     let line = format!("run platformer --layout aos --target {M4F} --firmware image.elf --out out");
     desk.expect(3, &line);
     has(&desk.summary("note")[0], "built without capsules");

@@ -56,6 +56,14 @@ pub fn assert_same_as_host(desk: &Desk, target: &str, sweep: &str) -> Said {
     said
 }
 
+/// Writes `bare.ron`: the built-in `pyramid`, for the barest firmware.
+fn write_bare_pyramid(desk: &Desk) {
+    let pyramid = desk.ok("show pyramid").out;
+    let bare = pyramid.replace("world: (", "world: (continuous: false, ");
+    assert_ne!(pyramid, bare);
+    desk.write("bare.ron", bare);
+}
+
 fn cheapest(desk: &Desk, scenario: &str) -> Row {
     let rows = desk
         .rows("out/summary.csv")
@@ -73,8 +81,8 @@ fn the_cortex_m4f_has_the_hosts_bits_after_a_thousand_steps() {
     assert_eq!(desk.rows("out/steps.csv").len(), 12 * 1000);
     assert_eq!(
         said.err.matches("overwriting the flash").count(),
-        3,
-        "once for each layout"
+        6,
+        "once for each layout, with and without continuous collision"
     );
 }
 
@@ -120,10 +128,12 @@ fn the_smallest_chip_has_the_stack_to_reload() {
 #[test]
 #[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn an_image_runs_from_ram_without_touching_the_flash() {
+    let desk = Desk::new();
+    write_bare_pyramid(&desk);
     let said = assert_same_as_host(
-        &Desk::new(),
+        &desk,
         M4F,
-        "pyramid --set rows=3 --steps 30 --layout aos --from-ram",
+        "bare.ron --set rows=3 --steps 30 --layout aos --from-ram",
     );
     assert!(!said.err.contains("overwriting"));
 }
@@ -157,10 +167,11 @@ fn every_physics_case_that_fits_passes() {
 #[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
 fn costs_and_sizes_are_within_their_budgets() {
     let desk = Desk::new();
+    write_bare_pyramid(&desk);
     desk.ok(&format!(
-        "run small-level pyramid --set rows=10 --target {M4F} --out out"
+        "run small-level bare.ron --set rows=10 --target {M4F} --out out"
     ));
-    let (level, pyramid) = (cheapest(&desk, "small-level"), cheapest(&desk, "pyramid"));
+    let (level, pyramid) = (cheapest(&desk, "small-level"), cheapest(&desk, "bare"));
     assert!(
         number(&level, "step_median") <= 40_000.0 && number(&level, "bytes") <= 34.0 * KIB,
         "{level:?}"
