@@ -38,12 +38,6 @@ pub fn play<'a, E: Engine>(
 ) -> Result<(), CaseError> {
     let observer =
         Observer::new(&mut player).map_err(|error| rows::case_error(&case.scenario, error))?;
-    if player.lacks_continuous() {
-        notes.general(format!(
-            "{} has no continuous collision, so fast bodies may pass through thin walls",
-            case.axes.engine
-        ));
-    }
     let recorder = detail
         .replay
         .then(|| HostRecorder::new(&case.scenario, detail.view));
@@ -57,6 +51,12 @@ pub fn play<'a, E: Engine>(
         recorder,
     };
     let played = pass.steps(record, notes);
+    if played.is_ok() && pass.player.lacks_continuous() {
+        notes.general(format!(
+            "{} has no continuous collision, so fast bodies may pass through thin walls",
+            case.axes.engine
+        ));
+    }
     match &played {
         Ok(()) => pass.final_state(record, notes),
         Err(CaseError::Diverged(_) | CaseError::OutOfMemory(_) | CaseError::Broken(_)) => {}
