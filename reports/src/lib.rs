@@ -25,6 +25,7 @@ pub mod words;
 
 pub use compare::Baseline;
 pub use error::{MergeError, ReadError, WriteError};
+pub use findings::{Standing, findings, standings};
 pub use folder::{Existing, RunWriter, check_place, check_tables, write_atomically, write_report};
 pub use render::{Drawn, View, draw, draw_compared, draw_history};
 pub use run::*;

@@ -84,6 +84,8 @@ pub enum CaseError {
     OutOfMemory(String),
     /// A fault of the machine or the device, or a limit reached while running.
     Broken(String),
+    /// Its process was silent for too long, and was ended.
+    Hung(String),
     /// The user asked to stop. The case is dropped, and so is the rest of the sweep.
     #[error("interrupted")]
     Interrupted,
@@ -103,7 +105,7 @@ impl CaseError {
         match self {
             Self::Skipped(_) | Self::TooBig(_) => Exit::Held,
             Self::Diverged(_) => Exit::Failed,
-            Self::OutOfMemory(_) | Self::Broken(_) => Exit::Machine,
+            Self::OutOfMemory(_) | Self::Broken(_) | Self::Hung(_) => Exit::Machine,
             Self::Interrupted => Exit::Interrupted,
         }
     }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use physlab_reports::history::{Change, History};
+use physlab_reports::history::{Change, History, Line};
 use physlab_reports::words::counted;
 use physlab_reports::{Run, WriteError, draw_history, write_atomically};
 use serde_json::json;
@@ -71,14 +71,38 @@ pub fn run(args: &HistoryArgs, _: &Engines, terminal: Terminal) -> Result<Exit, 
             "text": change.text,
         })
     };
+    let lines = history.lines();
+    let series = |line: &Line| {
+        let points = line
+            .costs
+            .iter()
+            .map(|(run, cost)| json!({ "run": run + 1, "cost": cost }));
+        json!({
+            "case": line.case,
+            "conditions": line.conditions,
+            "unit": line.unit.name(),
+            "detectable": line.detectable,
+            "points": points.collect::<Vec<_>>(),
+        })
+    };
+    let text = || match Line::sensitivity(&lines).as_str() {
+        "" => table(&changes, seen.len()),
+        limit => format!(
+            "{}{} One within the --threshold of {}% is never named.\n",
+            table(&changes, seen.len()),
+            plain(limit),
+            (args.threshold * 1e6).round() / 1e4
+        ),
+    };
     let json = || {
         json!({
             "out": args.out.to_string_lossy(),
             "runs": history.labels().collect::<Vec<_>>(),
+            "series": lines.iter().map(series).collect::<Vec<_>>(),
             "changes": changes.iter().map(object).collect::<Vec<_>>(),
         })
     };
-    terminal.result(|| table(&changes, seen.len()), json)?;
+    terminal.result(text, json)?;
     terminal.say(format!("\nhistory: {}", page.display()));
     Ok(Exit::Held)
 }

@@ -73,7 +73,9 @@ pub fn run(args: &WorkerArgs, engines: &Engines, _: Terminal) -> Result<Exit, Er
             Ok(reply) => reply,
             Err(CaseError::Skipped(why) | CaseError::TooBig(why)) => Reply::Skipped { why },
             Err(CaseError::Diverged(why)) => Reply::Diverged { why },
-            Err(CaseError::OutOfMemory(why) | CaseError::Broken(why)) => Reply::Broken { why },
+            Err(CaseError::OutOfMemory(why) | CaseError::Broken(why) | CaseError::Hung(why)) => {
+                Reply::Broken { why }
+            }
             Err(CaseError::Interrupted) => break,
         });
     }

@@ -5,7 +5,7 @@ mod program;
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use physlab_reports::{Machine, RunInfo};
+use physlab_reports::{Estimator, Machine, RunInfo};
 
 pub use self::memory::{bandwidth, caches};
 use self::program::answer;
@@ -24,6 +24,7 @@ pub fn run_info() -> RunInfo {
         .map(|word| word.to_string_lossy().into_owned())
         .collect();
     info.started = (SystemTime::now().duration_since(UNIX_EPOCH)).map_or(0, |age| age.as_secs());
+    info.estimate = Estimator::StepByStep;
     info.machine = machine();
     info
 }

@@ -15,7 +15,9 @@ pub fn run(run: &Run, folder: &Path) -> Value {
         "out": folder.to_string_lossy(),
         "label": run.info.label,
         "complete": run.info.complete,
+        "estimate": run.info.estimate,
         "notes": run.info.notes,
+        "findings": physlab_reports::findings(run),
         "cases": run.cases.iter().map(case).collect::<Vec<_>>(),
         "disagreements": disagreements.collect::<Vec<_>>(),
     })
@@ -45,12 +47,36 @@ fn case(record: &Record) -> Value {
         "hash": summary.hash,
         "note": summary.note,
         "rust_target": summary.rust_target,
+        "phases": phases(record),
+        "counters": record.counters.iter().map(|row| json!({
+            "phase": row.phase,
+            "instructions": row.instructions,
+            "l1_misses": row.l1_misses,
+            "last_misses": row.last_misses,
+            "unused_bytes": row.unused_bytes,
+        })).collect::<Vec<_>>(),
+        "functions": record.functions.iter().map(|row| json!({
+            "function": row.function,
+            "file": row.file,
+            "instructions": row.instructions,
+            "l1_misses": row.l1_misses,
+            "last_misses": row.last_misses,
+        })).collect::<Vec<_>>(),
         "checks": record.checks.iter().map(check).collect::<Vec<_>>(),
     });
     for axis in AXES {
         object[axis.name] = (axis.saved)(summary);
     }
     object
+}
+
+/// An object of each phase's mean cost in a step.
+fn phases(record: &Record) -> Value {
+    let means = record.phases.iter().enumerate().map(|(index, name)| {
+        let costs = record.steps.iter().filter_map(|row| row.phases.get(index));
+        (name, costs.clone().sum::<f64>() / costs.count() as f64)
+    });
+    means.collect()
 }
 
 pub fn check(row: &CheckRow) -> Value {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 use physlab_reports::words::{self, Quantity, count, counted};
-use physlab_reports::{CheckRow, Run, Status, Summary, Unit, stats};
+use physlab_reports::{CheckRow, Run, Standing, Status, Summary, Unit, standings};
 
 use crate::base::terminal::{Colour, plain};
 use crate::base::text::{by_message, columns, groups};
@@ -108,6 +108,7 @@ fn rows(cases: &[&Record]) -> Vec<Vec<String>> {
         let cost = |case: &Record| case.summary.step_median.unwrap_or(f64::INFINITY);
         let mut ranked: Vec<_> = on_target.iter().collect();
         ranked.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
+        let standings = standings(on_target.iter().copied());
         for case in &ranked {
             let summary = &case.summary;
             let bytes = |bytes: Option<u64>| Quantity::Bytes.show_or_dash(bytes.map(|b| b as f64));
@@ -118,7 +119,7 @@ fn rows(cases: &[&Record]) -> Vec<Vec<String>> {
             row.extend([
                 show_cost(summary, summary.step_median),
                 interval(summary),
-                against_best(case, ranked[0], ranked.len()),
+                against_best(case, ranked[0], &standings),
                 bytes(summary.bytes),
             ]);
             if on_device {
@@ -175,23 +176,23 @@ fn interval(summary: &Summary) -> String {
 }
 
 /// The ratio to the best case, marked if the samples cannot tell the two apart.
-fn against_best(case: &Record, best: &Record, rivals: usize) -> String {
+fn against_best(case: &Record, best: &Record, standings: &[(&Record, Standing)]) -> String {
     let Some((cost, least)) = case.summary.step_median.zip(best.summary.step_median) else {
         return words::NOTHING.to_owned();
     };
     if case.id == best.id {
         return Colour::Green.paint("best");
     }
-    let confidence = stats::confidence_for(rivals - 1);
-    let ratio = stats::ratio(&best.sample_means(), &case.sample_means(), confidence);
-    // One sample, as on an emulator, says nothing of noise.
-    let is_repeated = case.summary.samples.min(best.summary.samples) > 1;
-    let in_noise = is_repeated && ratio.is_some_and(|ratio| ratio.contains(1.0));
-    format!(
-        "{}{}",
-        words::times(cost / least),
-        if in_noise { " (noise)" } else { "" }
-    )
+    let standing = standings.iter().find(|(other, _)| other.id == case.id);
+    let mark = match standing.map(|(_, standing)| standing) {
+        Some(Standing::Tied) if case.summary.unit != Unit::Instructions => " (noise)",
+        Some(Standing::TooNoisy) if case.summary.samples.min(best.summary.samples) < 2 => {
+            " (one sample)"
+        }
+        Some(Standing::TooNoisy) => " (too noisy to tell)",
+        _ => "",
+    };
+    format!("{}{mark}", words::times(cost / least))
 }
 
 /// The line under a table: whether the cases agree, and how their checks went.
@@ -263,7 +264,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_ratio_is_marked_as_noise_only_when_repeated_samples_overlap() {
+    fn a_ratio_is_marked_unless_the_report_calls_it_clear() {
         let ratio = |best: &[f64], other: &[f64]| {
             let [best, other] = [("best", best), ("other", other)].map(|(id, samples)| {
                 let mut record = Record::default();
@@ -271,7 +272,7 @@ mod tests {
                 record.set_samples(samples);
                 record
             });
-            against_best(&other, &best, 2)
+            against_best(&other, &best, &standings([&best, &other]))
         };
         assert_eq!(
             ratio(&[99.0, 100.0, 101.0], &[399.0, 400.0, 401.0]),
@@ -279,8 +280,12 @@ mod tests {
         );
         assert_eq!(
             ratio(&[80.0, 100.0, 130.0], &[85.0, 110.0, 125.0]),
-            "1.10× (noise)"
+            "1.10× (too noisy to tell)"
         );
-        assert_eq!(ratio(&[100.0], &[400.0]), "4.00×");
+        assert_eq!(
+            ratio(&[98.0, 100.0, 102.0], &[99.0, 101.0, 103.0]),
+            "1.01× (noise)"
+        );
+        assert_eq!(ratio(&[100.0], &[400.0]), "4.00× (one sample)");
     }
 }

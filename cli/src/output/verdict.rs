@@ -180,6 +180,7 @@ fn to_json(comparison: &Comparison) -> Value {
             "ratio": case.cost.map(|cost| cost.ratio.value),
             "ratio_low": case.cost.map(|cost| cost.ratio.low),
             "ratio_high": case.cost.map(|cost| cost.ratio.high),
+            "detectable": case.cost.map(|cost| cost.ratio.reach()),
             "findings": findings.collect::<Vec<_>>(),
         })
     };

@@ -30,6 +30,12 @@ impl Notes {
         self.0.push((Severity::General, text.into()));
     }
 
+    /// For a case that stopped, whose reason they would only bury.
+    pub fn drop_general(&mut self) {
+        self.0
+            .retain(|(severity, _)| *severity != Severity::General);
+    }
+
     pub fn append(&mut self, more: Self) {
         self.0.extend(more.0);
     }

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use physlab_reports::{Status, StepRow, stats};
+use physlab_reports::stats::{self, Sample, Timings};
+use physlab_reports::{Hash, Status, StepRow, Unit};
 
 use crate::base::error::{CaseError, Exit};
 use crate::plan::{Case, Record};
@@ -13,18 +14,18 @@ pub const DEFAULT_SAMPLES: u32 = 10;
 const FEWEST_SAMPLES: u32 = 3;
 /// A case whose default samples would take longer than this is slow, and gets fewer.
 const SAMPLING_TIME: Duration = Duration::from_secs(5);
-/// Samples past this many single steps still give their mean and their worst step.
-const MOST_STEP_COSTS: usize = 1 << 24;
 
 pub struct Measurement {
     record: Record,
     pub notes: Notes,
     checks_bind: bool,
     stop: Option<CaseError>,
-    means: Vec<f64>,
-    step_costs: Vec<Vec<f64>>,
-    worst_step: f64,
-    last_sample_took: Duration,
+    timings: Timings,
+    /// Of each sample.
+    rounds: Vec<Option<Hash>>,
+    /// The mean step of the profiled pass, if that was timed on the host.
+    step_cost: Option<f64>,
+    pub(super) last_sample_took: Duration,
 }
 
 /// A case with its status and costs.
@@ -50,14 +51,17 @@ impl Measurement {
 
     /// Goes on from an observation. The record keeps any costs that it has until a sample is added.
     pub fn of(case: &Case, record: Record, stop: Option<CaseError>) -> Self {
+        let times = record.steps.iter().filter_map(|row| row.time);
+        let step_cost = Some(times.clone().sum::<f64>() / times.count() as f64)
+            .filter(|cost| cost.is_finite() && record.summary.unit == Unit::Ns);
         Self {
             record,
             notes: Notes::default(),
             checks_bind: case.checks_bind,
             stop,
-            means: Vec::new(),
-            step_costs: Vec::new(),
-            worst_step: 0.0,
+            timings: Timings::default(),
+            rounds: Vec::new(),
+            step_cost,
             last_sample_took: Duration::ZERO,
         }
     }
@@ -78,23 +82,34 @@ impl Measurement {
         }
         let start = Instant::now();
         match runner.sample(case, case.steps()) {
-            Ok(costs) => self.add_sample(&costs),
+            Ok(costs) => self.add_sample(costs.into(), None),
             Err(error) => self.stop = Some(error),
         }
         self.last_sample_took = start.elapsed();
     }
 
-    /// Adds a sample: the cost of each step from the first.
-    pub fn add_sample(&mut self, costs: &[f64]) {
-        if costs.is_empty() {
-            return;
-        }
-        self.means
-            .push(costs.iter().sum::<f64>() / costs.len() as f64);
-        self.worst_step = costs.iter().copied().fold(self.worst_step, f64::max);
-        if self.step_costs.len() * costs.len() < MOST_STEP_COSTS {
-            self.step_costs.push(costs.to_vec());
-        }
+    /// Adds a sample, with what names the round in which it took turns with other cases.
+    pub fn add_sample(&mut self, sample: Sample, round: Option<Hash>) {
+        self.timings.add(sample);
+        self.rounds.push(round);
+    }
+
+    /// Roughly what a step costs on the host, before any sample has said.
+    pub fn step_cost(&self) -> Option<f64> {
+        self.step_cost
+    }
+
+    /// The world's peak memory, as far as it is known.
+    pub fn bytes(&self) -> u64 {
+        self.record.summary.bytes.unwrap_or(0)
+    }
+
+    /// A record of nothing but the samples so far, and their estimate.
+    pub fn costs(&self) -> Record {
+        let mut record = Record::default();
+        record.summary.unit = self.record.summary.unit;
+        record.set_timings(&self.timings);
+        record
     }
 
     /// How many samples the case gets when the user has not said, judged by its last one.
@@ -107,6 +122,9 @@ impl Measurement {
     }
 
     pub fn finish(mut self) -> Finished {
+        if self.stop.is_some() {
+            self.notes.drop_general();
+        }
         let earlier = std::mem::take(&mut self.record.summary.note);
         let stop = self
             .stop
@@ -138,16 +156,18 @@ impl Measurement {
             record.summary.status = Status::Failed;
         }
         let exit = exit_of(record.summary.status, self.checks_bind);
-        if self.means.is_empty() {
+        if self.rounds.is_empty() {
             return exit;
         }
-        record.set_samples(&self.means);
-        record.summary.step_p99 = stats::quantile(&self.step_costs.concat(), 0.99);
-        record.summary.step_max = Some(self.worst_step);
+        let steps = record.set_timings(&self.timings);
+        for (row, round) in record.samples.iter_mut().zip(&self.rounds) {
+            row.round = *round;
+        }
+        record.summary.step_p99 = stats::quantile(&self.timings.singles(), 0.99);
+        record.summary.step_max = Some(self.timings.worst());
         for row in &mut record.steps {
-            let index = row.step.checked_sub(1).map(|index| index as usize);
-            let costs = self.step_costs.iter().filter_map(|costs| costs.get(index?));
-            let time = stats::median(&costs.copied().collect::<Vec<_>>());
+            let index = row.step.checked_sub(1);
+            let time = index.and_then(|index| steps.get(index as usize).copied());
             // The phases were timed in one pass, whose speed was its own. They keep their shares.
             if let (Some(profiled @ 1.0..), Some(time)) = (row.time, time) {
                 let scale = |phase: &mut f64| *phase = (*phase * time / profiled).floor();

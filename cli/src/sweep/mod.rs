@@ -4,6 +4,8 @@ pub mod agreement;
 mod announce;
 mod declarations;
 mod measure;
+mod round;
+pub mod turns;
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -120,20 +122,32 @@ impl Sweep<'_> {
         }
         let rounds = self.rounds();
         let mut counts = vec![1; batch.len()];
+        let groups = round::groups(batch, &measurements, rounds);
         for round in 0..rounds {
-            // Each round starts one case later, so that none always follows the same neighbour.
-            for index in (0..batch.len()).map(|turn| (turn + round as usize) % batch.len()) {
-                let (case, measurement) = (batch[index], &mut measurements[index]);
-                let runner = self.runners.get(&case.axes);
-                if samples_in(round, rounds, counts[index]) {
-                    progress.show(&case.id);
-                    measurement.sample(runner, case);
-                    go_on(measurement)?;
+            for group in
+                (0..groups.len()).map(|turn| &groups[(turn + round as usize) % groups.len()])
+            {
+                let all = batch.iter().copied().zip(&mut measurements).enumerate();
+                let due = all.filter(|(index, (_, measurement))| {
+                    group.contains(index)
+                        && measurement.stop().is_none()
+                        && samples_in(round, rounds, counts[*index])
+                });
+                let due: Vec<_> = due.map(|(_, case)| case).collect();
+                due.iter()
+                    .take(1)
+                    .for_each(|(case, _)| progress.show(&case.id));
+                round::play(self.runners, due, round as usize);
+                for &index in group {
+                    go_on(&measurements[index])?;
+                    if round == 0 {
+                        let runner = self.runners.get(&batch[index].axes);
+                        counts[index] = self
+                            .samples
+                            .unwrap_or(measurements[index].default_samples(runner));
+                    }
                 }
-                if round == 0 {
-                    counts[index] = self.samples.unwrap_or(measurement.default_samples(runner));
-                }
-                progress.advance(1);
+                progress.advance(group.len() as u64);
             }
         }
         Ok(measurements)

@@ -305,3 +305,21 @@ fn an_instruction_that_valgrind_lacks_is_explained() {
     has(&said.err, "`physlab_step`, at step 7");
     has(&said.err, "AVX-512");
 }
+
+#[test]
+fn fuzz_goes_on_after_a_crash_and_a_hang() {
+    for (deed, words) in [("abort();", "SIGABRT"), (HANG, "silent for 1.0 s")] {
+        let desk = Desk::new();
+        let create = format!("{deed}\n*world = calloc");
+        build(
+            &desk,
+            "guest",
+            &[INCLUDES, ("*world = calloc", &create)],
+            "",
+        );
+        let line = "fuzz seesaws --scenes 2 --engine ./libguest.so --timeout 1 --no-replays";
+        let said = desk.expect(3, line);
+        has(&said.err, "2 scenes broke a rule");
+        has(&said.out, words);
+    }
+}

@@ -105,8 +105,11 @@ fn the_summary_follows_from_the_samples() {
         (means.len(), &*summary["samples"], &*summary["unit"]),
         (7, "7", "ns")
     );
-    assert_eq!(number(summary, "step_median"), means[3]);
-    assert!(number(summary, "step_low") <= means[3] && means[3] <= number(summary, "step_high"));
+    let steps = desk.rows("o/steps.csv");
+    let mean = steps.iter().map(|row| number(row, "time")).sum::<f64>() / steps.len() as f64;
+    near(number(summary, "step_median"), mean, 1e-6);
+    assert!(number(summary, "step_low") <= mean && mean <= number(summary, "step_high"));
+    assert_eq!(desk.json("o/run.json")["estimate"], "step_by_step");
     assert!(number(summary, "step_max") >= means[6].max(number(summary, "step_p99")));
     assert!(
         desk.rows("o/steps.csv")
@@ -351,4 +354,37 @@ fn an_error_that_every_case_meets_is_told_once_and_saved_for_each() {
     let notes = desk.column("out/summary.csv", "note");
     assert_eq!(notes.len(), 4);
     notes.iter().for_each(|note| has(note, "is not finite"));
+}
+
+#[test]
+fn cases_share_rounds_and_the_json_has_their_phases_findings_and_series() {
+    let desk = Desk::new();
+    let said = desk
+        .ok("run rest.ron --layout aos,soa --samples 4 --json --out o")
+        .json();
+    let rounds = desk.column("o/samples.csv", "round");
+    assert_eq!(rounds[..4], rounds[4..]);
+    assert_eq!(desk.distinct("o/samples.csv", "round").len(), 4);
+
+    let case = &said["cases"][0];
+    let phases = case["phases"].as_object().unwrap().values();
+    let phases: f64 = phases.map(|cost| cost.as_f64().unwrap()).sum();
+    assert!(phases > 0.0 && phases <= case["step_median"].as_f64().unwrap());
+    let findings = said["findings"].as_array().unwrap();
+    assert!(
+        findings
+            .iter()
+            .any(|it| it["headline"] == "Every check passed." && it["tone"] == "good")
+    );
+    assert!(findings.iter().any(|it| it["scenario"] == "rest"));
+
+    let history = desk.ok("history o --json --out site").json();
+    assert_eq!(
+        history["series"][0]["points"][0]["cost"],
+        case["step_median"]
+    );
+    has(
+        &desk.ok("history o --out site").out,
+        "No change of time could be seen",
+    );
 }

@@ -4,7 +4,7 @@ use super::options::names;
 use super::{
     CaseComparison, CompareError, Finding, Gate, Options, Verdict, accuracy, cost, events, parting,
 };
-use crate::run::{Case, Run, Summary};
+use crate::run::{Case, Change, Run, Sampling, Summary};
 use crate::stats;
 use crate::table::{Status, Unit};
 use crate::words::{self, Quantity};
@@ -291,7 +291,19 @@ impl Judge<'_> {
         let gate = Gate::of_cost(unit);
         let counts = same_compiler || unit != Unit::Instructions;
         let paired = self.paired();
-        result.cost = cost::change(old, new, paired, self.confidence);
+        if old.is_stepwise() != new.is_stepwise() && unit != Unit::Instructions {
+            self.warn(
+                "only one run's costs are estimated step by step, so both are compared by the plain \
+                 means of their samples, which noise sways more: make the older run again"
+                    .to_owned(),
+            );
+        }
+        let sampling = if paired {
+            Sampling::UntilClear
+        } else {
+            Sampling::Apart
+        };
+        result.cost = Change::between(old, new, sampling, self.confidence);
         let Some(change) = result.cost else {
             self.find(
                 result,
@@ -359,11 +371,14 @@ impl Judge<'_> {
 
     /// Warns of a summary that was edited apart from its samples.
     fn check_samples(&mut self, run: &str, case: &Case) {
-        let medians = case
-            .summary
-            .step_median
-            .zip(stats::median(&case.sample_means()));
-        if medians.is_some_and(|(stated, found)| (stated - found).abs() > 0.01 * found + 1.0) {
+        let means = case.sample_means();
+        let disagrees = |stated: f64| match case.is_stepwise() {
+            // Steps that are taken from several samples may add up to less than any one of them.
+            true => means.iter().all(|mean| stated > 1.01 * mean + 1.0),
+            false => stats::median(&means)
+                .is_some_and(|found| (stated - found).abs() > 0.01 * found + 1.0),
+        };
+        if case.summary.step_median.is_some_and(disagrees) {
             let id = &case.id;
             self.warn(format!(
                 "in the {run}, summary.csv and samples.csv disagree on the cost of `{id}`"

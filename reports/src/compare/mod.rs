@@ -17,7 +17,7 @@ pub use cost::is_clear;
 pub use error::CompareError;
 pub(crate) use events::fingerprint as events_fingerprint;
 pub use options::{Baseline, Gate, Options};
-pub use outcome::{CaseComparison, Change, Comparison, Finding, Verdict};
+pub use outcome::{CaseComparison, Comparison, Finding, Verdict};
 
 use crate::run::{Case, Run};
 use crate::stats;

@@ -3,6 +3,7 @@
 use strum::{Display, IntoStaticStr};
 
 use super::{Gate, Options};
+use crate::run::Change;
 use crate::stats::Estimate;
 use crate::table::{Status, Unit};
 use crate::words::{self, Quantity};
@@ -39,8 +40,27 @@ impl Comparison {
             0 if undecided > 0 => format!(
                 "The gate passes, but the cost of {undecided} of {cases} is too noisy to tell."
             ),
-            0 => format!("The gate passes: no regression in {cases}."),
+            0 => format!(
+                "The gate passes: no regression in {cases}.{}",
+                self.sensitivity()
+            ),
             _ => format!("The gate fails on {failing} of {cases}."),
+        }
+    }
+
+    /// What the costs that are called unchanged could hide, as a sentence after another.
+    pub fn sensitivity(&self) -> String {
+        let unchanged = self
+            .cases
+            .iter()
+            .filter(|case| case.verdict == Verdict::Unchanged);
+        let reaches = unchanged.filter_map(|case| Some(case.cost?.ratio.reach()));
+        match reaches.fold(0.0, f64::max) {
+            0.0 => String::new(),
+            reach => format!(
+                " Where a cost is unchanged, a change of more than {}% could have been seen.",
+                words::figure(100.0 * reach)
+            ),
         }
     }
 
@@ -136,9 +156,12 @@ pub enum Verdict {
     Faster,
     /// Significantly dearer, by more than the threshold.
     Slower,
-    /// Not faster, and the interval rules out that it is slower.
+    /// The interval holds no change, and rules out a regression.
     Unchanged,
-    /// The interval allows both no change and a regression.
+    /// It has changed, but the interval rules out a regression.
+    #[strum(serialize = "within threshold")]
+    WithinThreshold,
+    /// The interval allows both a regression and none.
     #[strum(serialize = "too noisy to tell")]
     TooNoisy,
     /// The two costs do not measure the same thing; a finding says why.
@@ -155,17 +178,6 @@ impl Verdict {
     pub fn name(self) -> &'static str {
         self.into()
     }
-}
-
-/// The cost of a step in both runs.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Change {
-    /// The baseline's median.
-    pub base: f64,
-    /// The new run's median.
-    pub new: f64,
-    /// New over base. If the samples are too few, its interval is from 0 to infinity.
-    pub ratio: Estimate,
 }
 
 impl Change {

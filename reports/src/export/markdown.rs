@@ -9,7 +9,12 @@ const LIST_BYTES: usize = 24_000;
 /// The comparison as GitHub-flavoured Markdown, failures first, short enough for a comment.
 pub fn markdown(comparison: &Comparison) -> String {
     let mut cases: Vec<&CaseComparison> = comparison.cases.iter().collect();
-    cases.sort_by_key(|case| (!case.fails(), case.verdict == Verdict::Unchanged));
+    cases.sort_by_key(|case| {
+        (
+            !case.fails(),
+            matches!(case.verdict, Verdict::Unchanged | Verdict::WithinThreshold),
+        )
+    });
 
     let warnings = comparison
         .warnings

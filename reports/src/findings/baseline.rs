@@ -60,6 +60,9 @@ pub(super) fn findings(comparison: &Comparison) -> Vec<Finding> {
             .map(|(id, ratio)| format!("{id} ({})", words::change(*ratio)));
         detail += &format!("The cost changed in {}. ", list(changes, 3));
     }
+    if !comparison.sensitivity().is_empty() {
+        detail += &format!("{} ", comparison.sensitivity().trim_start());
+    }
     for warning in &comparison.warnings {
         detail += &format!("Note that {warning}. ");
     }

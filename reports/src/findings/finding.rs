@@ -1,10 +1,13 @@
 //! One statement about a run.
 
+use serde::Serialize;
+
 use crate::run::Case;
 use crate::words;
 
 /// How a statement bears on the reader, gravest first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Tone {
     Bad,
     Caution,
@@ -13,7 +16,7 @@ pub(crate) enum Tone {
     Plain,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct Finding {
     pub tone: Tone,
     /// One sentence that can stand alone.

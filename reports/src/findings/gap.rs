@@ -1,6 +1,6 @@
 //! The ratio of two costs, and what the noise lets one say of it.
 
-use crate::run::Case;
+use crate::run::{Case, Change, Sampling};
 use crate::stats::{self, Estimate};
 use crate::study::sweep::cost;
 use crate::table::Unit;
@@ -8,14 +8,12 @@ use crate::words;
 
 /// Two costs are alike only if the interval of their ratio stays within this factor of 1.
 const ALIKE: f64 = 1.25;
-/// How nearly Callgrind's counts repeat.
-const COUNTS_REPEAT: f64 = 0.001;
 
 pub(crate) const REMEDY: &str = "More --samples or a quieter machine would settle it, and --target valgrind counts without noise.";
 
 /// What an interval says of two costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Standing {
+pub enum Standing {
     /// They differ.
     Clear,
     /// They are close, and neither is known to be less.
@@ -26,7 +24,7 @@ pub(crate) enum Standing {
 
 impl Standing {
     /// What goes before a ratio in a table.
-    pub fn sign(self) -> &'static str {
+    pub(crate) fn sign(self) -> &'static str {
         match self {
             Self::Clear => "",
             Self::Tied => "≈ ",
@@ -44,21 +42,12 @@ pub(crate) struct Gap(pub Estimate);
 impl Gap {
     /// The interval allows for this being one of so many `comparisons`.
     pub fn between(base: &Case, other: &Case, comparisons: usize) -> Self {
+        let confidence = stats::confidence_for(comparisons);
+        let change = Change::between(base, other, Sampling::InOneRun, confidence);
         let value = cost(other)
             .zip(cost(base))
             .map_or(f64::NAN, |(other, base)| other / base);
-        if base.summary.unit == Unit::Instructions {
-            let repeats = base.summary.is_counted() && (value - 1.0).abs() <= COUNTS_REPEAT;
-            return Self(Estimate::exact(if repeats { 1.0 } else { value }));
-        }
-        let confidence = stats::confidence_for(comparisons);
-        let sampled = stats::ratio(&base.sample_means(), &other.sample_means(), confidence);
-        let (low, high) = sampled.map_or((0.0, f64::INFINITY), |ratio| (ratio.low, ratio.high));
-        Self(Estimate {
-            value,
-            low: low.min(value),
-            high: high.max(value),
-        })
+        Self(change.map_or(Estimate::unbounded(value), |change| change.ratio))
     }
 
     pub fn inverse(self) -> Self {

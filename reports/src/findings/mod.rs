@@ -18,10 +18,35 @@ pub(crate) mod scaling;
 mod warnings;
 
 use crate::compare::Comparison;
-use crate::run::Run;
+use crate::run::{Case, Run};
 use crate::study::Study;
 
 pub(crate) use finding::{Finding, Tone};
+pub use gap::Standing;
+
+/// Every finding of the run's report, each with its `tone`, `headline`, `detail` and `scenario`.
+pub fn findings(run: &Run) -> impl serde::Serialize + use<> {
+    let mut all = of_run(run, None);
+    for study in Study::all(run) {
+        all.extend(
+            of_scenario(&study)
+                .into_iter()
+                .map(|it| it.about(study.name)),
+        );
+    }
+    all
+}
+
+/// How each of these cases but the cheapest stands against that one, as the report judges it.
+pub fn standings<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Vec<(&'a Case, Standing)> {
+    let Some(contest) = contest::Contest::among(cases) else {
+        return Vec::new();
+    };
+    let others = contest.others.iter();
+    others
+        .map(|(case, gap)| (*case, contest.standing_of(case, *gap)))
+        .collect()
+}
 
 /// Whether the run can be trusted, gravest first.
 pub(crate) fn of_run(run: &Run, comparison: Option<&Comparison>) -> Vec<Finding> {

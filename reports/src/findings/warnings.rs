@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Finding, Tone};
-use crate::run::Run;
+use crate::run::{Case, Run};
 use crate::stats;
 use crate::study::sweep;
 use crate::table::Unit;
@@ -12,11 +12,11 @@ use crate::words::{self, counted};
 /// A [`typical_interval`] beyond this is worth a warning.
 const NOISY: f64 = 0.3;
 
-/// The median, over the host's cases, of the interval's width as a share of the time.
-fn typical_interval(run: &Run) -> Option<f64> {
-    let on_host = run
-        .cases
+/// The median, over those on the host, of the interval's width as a share of the time.
+fn typical_interval(cases: &[&Case]) -> Option<f64> {
+    let on_host = cases
         .iter()
+        .copied()
         .filter(|case| case.summary.unit == Unit::Ns);
     let width = |case| {
         let (low, high) = sweep::interval(case)?;
@@ -72,10 +72,19 @@ pub(super) fn findings(run: &Run) -> Vec<Finding> {
             "Build with --release before trusting any of them.".to_owned(),
         );
     }
-    if let Some(width) = typical_interval(run).filter(|width| *width > NOISY) {
-        let width = words::figure(width * 100.0);
+    let scenarios = sweep::group(&run.cases, |case| &case.summary.scenario);
+    let noisy = scenarios.iter().filter_map(|cases| {
+        let width = typical_interval(cases).filter(|width| *width > NOISY)?;
+        Some(format!(
+            "{}% in {}",
+            words::figure(width * 100.0),
+            cases[0].summary.scenario
+        ))
+    });
+    let noisy = words::list(noisy, 6);
+    if !noisy.is_empty() {
         let detail = format!(
-            "A typical 95% interval is {width}% as wide as its time. A quieter machine, or more samples, would tell closer cases apart."
+            "The width of a typical 95% interval, as a share of its time, is {noisy}. A quieter machine, or more samples, would narrow it."
         );
         warn("The times are noisy.", detail);
     }

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use indexmap::{IndexMap, IndexSet};
 
 use crate::error::MergeError;
-use crate::run::{Case, Run, RunInfo, ScenarioCopy};
+use crate::run::{Case, Estimator, Run, RunInfo, ScenarioCopy};
 
 impl Run {
     /// Joins runs. Of a case that several have with the same result, the last one's figures are kept.
@@ -92,6 +92,11 @@ fn merge_info(runs: &[Run]) -> Result<RunInfo, MergeError> {
     if builds.len() > 1 {
         info.notes
             .push("The runs come from different builds.".to_owned());
+    }
+    if infos().any(|other| other.estimate != info.estimate) {
+        info.estimate = Estimator::Mixed;
+        let note = "The runs estimate their costs in different ways, so ratios between them use the samples' plain means.";
+        info.notes.push(note.to_owned());
     }
     let missing = missing_shards(&distinct(
         infos().filter_map(|info| info.shard.map(|shard| (shard.count, shard.index))),

@@ -9,6 +9,8 @@ use std::ops::Range;
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
+use crate::stats::student;
+
 /// A level must last this many values: one or two slow runs may be a busy machine.
 pub(crate) const SHORTEST_LEVEL: usize = 3;
 
@@ -23,11 +25,7 @@ pub(super) fn find(
     pending.push(0..values.len());
     while let Some(whole) = pending.pop() {
         let stretches = stretches(whole.clone());
-        // Bonferroni's correction, for every split that is tried.
-        let tried: usize = stretches
-            .iter()
-            .map(|it| it.len() + 1 - 2 * SHORTEST_LEVEL)
-            .sum();
+        let tried = splits_in(&stretches);
         let splits = stretches.into_iter().filter_map(|Range { start, end }| {
             let (before, chance) = best_split(&values[start..end])?;
             let place = start + before;
@@ -41,6 +39,24 @@ pub(super) fn find(
     }
     found.sort_unstable();
     found
+}
+
+/// The least step in the middle of these values that [`find`] would take for one, if they are enough.
+pub(super) fn least_step(values: &[f64], risk: f64) -> Option<f64> {
+    let tried = Some(splits_in(&stretches(0..values.len()))).filter(|tried| *tried > 0)?;
+    let count = values.len() as f64;
+    // From neighbours' differences, to which a real step adds only one.
+    let squares: f64 = values.windows(2).map(|it| (it[1] - it[0]).powi(2)).sum();
+    let variance = squares / (2.0 * (count - 1.0));
+    Some(student(1.0 - risk / tried as f64, count - 2.0) * (4.0 * variance / count).sqrt())
+}
+
+/// How many splits are tried, among which Bonferroni's correction shares the risk.
+fn splits_in(stretches: &[Range<usize>]) -> usize {
+    stretches
+        .iter()
+        .map(|it| it.len() + 1 - 2 * SHORTEST_LEVEL)
+        .sum()
 }
 
 /// The whole, and then stretches of half the length each time, which overlap by half.

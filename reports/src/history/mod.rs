@@ -2,6 +2,7 @@
 
 pub(crate) mod causes;
 mod change_points;
+mod line;
 pub(crate) mod reading;
 
 use std::collections::BTreeMap;
@@ -15,6 +16,7 @@ use crate::stats;
 use crate::table::Unit;
 use crate::words::{self, Quantity};
 pub(crate) use change_points::SHORTEST_LEVEL;
+pub use line::Line;
 
 /// The chance of a false change of time in a whole history. It is a fifth of the usual 5%, since
 /// real runs are neither independent nor normal.
@@ -118,6 +120,16 @@ impl History {
         changes
     }
 
+    /// Each case's costs, apart by whatever makes them unlike.
+    pub fn lines(&self) -> Vec<Line> {
+        let all: Vec<_> = self.cases().iter().flat_map(costs).collect();
+        let is_tested = |it: &&Series| {
+            it[0].1.summary.unit != Unit::Instructions && it.len() >= 2 * SHORTEST_LEVEL
+        };
+        let risk = RISK / all.iter().filter(is_tested).count().max(1) as f64;
+        all.iter().map(|series| Line::of(series, risk)).collect()
+    }
+
     /// Each case's series, in the order in which the cases first appear.
     pub(crate) fn cases(&self) -> Vec<Series<'_>> {
         let mut cases: IndexMap<_, Series> = IndexMap::new();
@@ -134,7 +146,7 @@ impl History {
 pub(crate) fn costs<'a>(series: &Series<'a>) -> Vec<Series<'a>> {
     let mut alike: BTreeMap<_, Series> = BTreeMap::new();
     for &(run, reading) in series {
-        if reading.summary.status.ran() && reading.fastest.is_some() {
+        if reading.summary.status.ran() && reading.cost.is_some() {
             let key = (reading.summary.unit, &reading.conditions);
             alike.entry(key).or_default().push((run, reading));
         }
@@ -218,26 +230,23 @@ fn time_changes<'a>(
     };
     let matters = |before: Range<usize>, after: Range<usize>| {
         let place = after.start;
-        let is_rise =
-            level(after.clone(), |it| it.fastest) > level(before.clone(), |it| it.fastest);
+        let is_rise = level(after.clone(), |it| it.cost) > level(before.clone(), |it| it.cost);
         let (fast, slow, nearest) = match is_rise {
             true => (before, after, place..series.len().min(place + SLOW_RUNS)),
             false => (after, before, place.saturating_sub(SLOW_RUNS)..place),
         };
         let ratio = |cost| level(slow.clone(), cost) / level(fast.clone(), cost);
-        let (halfway, fast_level) = (1.0 + threshold / 2.0, level(fast.clone(), |it| it.fastest));
-        // A busy machine slows even the fastest sample, but gives itself away by slowing the others more.
-        let disturbance = level(slow.clone(), |it| {
-            Some(it.summary.step_median? / it.fastest?)
-        });
-        ratio(|it| it.fastest) > disturbance.max(1.0 + threshold)
-            // More samples make the fastest of them faster, so their median has to move too.
-            && ratio(|it| it.summary.step_median) > halfway
-            && series[nearest].iter().all(|(_, it)| it.fastest > Some(fast_level * halfway))
+        let (halfway, fast_level) = (1.0 + threshold / 2.0, level(fast.clone(), |it| it.cost));
+        // A machine that grows busy raises the cost too, but gives itself away by slowing most samples more.
+        let disturbance = ratio(|it| Some(it.middle? / it.cost?));
+        ratio(|it| it.cost) > disturbance.max(1.0 + threshold)
+            // A slower build slows every sample.
+            && ratio(|it| it.middle) > halfway
+            && series[nearest].iter().all(|(_, it)| it.cost > Some(fast_level * halfway))
     };
     let logs: Vec<_> = series
         .iter()
-        .filter_map(|(_, it)| Some(it.fastest?.ln()))
+        .filter_map(|(_, it)| Some(it.cost?.ln()))
         .collect();
     let places = change_points::find(&logs, risk, &matters);
     let ends = [&[0], &places[..], &[series.len()]].concat();
@@ -248,7 +257,7 @@ fn time_changes<'a>(
         unit.name()
     };
     let change = |ends: &[usize]| {
-        let levels = [ends[0]..ends[1], ends[1]..ends[2]].map(|runs| level(runs, |it| it.fastest));
+        let levels = [ends[0]..ends[1], ends[1]..ends[2]].map(|runs| level(runs, |it| it.cost));
         (
             series[ends[1]],
             moved(measure, Quantity::Cost(unit), levels),

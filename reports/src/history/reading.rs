@@ -2,6 +2,7 @@
 
 use crate::compare::events_fingerprint;
 use crate::run::{Case, CheckRow, Run, StepRow, Summary};
+use crate::stats;
 use crate::table::{Hash, Unit};
 use crate::words::Quantity;
 
@@ -13,8 +14,10 @@ pub(crate) struct Reading {
     /// Each hashed step, in order.
     pub(super) hashes: Vec<(u64, Hash)>,
     pub(super) events: u64,
-    /// The mean step of the fastest sample. Other work on the machine only ever adds time.
-    pub fastest: Option<f64>,
+    /// The run's estimate. One that was not made step by step holds stalls, so its fastest sample stands for it.
+    pub cost: Option<f64>,
+    /// The middle sample, which a busy machine slows more than it does the cost.
+    pub(super) middle: Option<f64>,
     /// All that must be equal for two costs to be set side by side, in words.
     pub conditions: String,
     pub drift: Option<f64>,
@@ -80,6 +83,10 @@ impl Reading {
             _ => format!("{} {}", summary.target, summary.rust_target),
         };
         let costs = case.sample_means().into_iter().filter(|cost| *cost > 0.0);
+        let (cost, method) = match case.is_stepwise() || summary.unit == Unit::Instructions {
+            true => (summary.step_median.filter(|cost| *cost > 0.0), ""),
+            false => (costs.reduce(f64::min), ", fastest sample"),
+        };
         Self {
             id: id.clone(),
             summary: summary.clone(),
@@ -87,8 +94,9 @@ impl Reading {
             scenario_text: run.info.scenario(&summary.scenario).map(|copy| copy.hash),
             hashes: case.hashes(),
             events: events_fingerprint(case),
-            fastest: costs.reduce(f64::min),
-            conditions: format!("{}, {timed} steps", place.trim_end()),
+            cost,
+            middle: stats::median(&case.steady_means()),
+            conditions: format!("{}, {timed} steps{method}", place.trim_end()),
             drift: peak(|row| row.drift),
             penetration: peak(|row| row.penetration),
             joint_gap: peak(|row| row.joint_gap),

@@ -35,7 +35,7 @@ pub fn draw_history(history: &History, changes: &[Change]) -> String {
     html::render(&Document {
         title: "physlab: history".to_owned(),
         subtitle: format!("{}, oldest first", counted(history.runs.len(), "run")),
-        findings: [capped(failing, "failure"), vec![overview(changes)]].concat(),
+        findings: [capped(failing, "failure"), vec![overview(history, changes)]].concat(),
         failure_rates: None,
         glossary: None,
         chapters: chapters.into_values().collect(),
@@ -43,7 +43,7 @@ pub fn draw_history(history: &History, changes: &[Change]) -> String {
     })
 }
 
-fn overview(changes: &[Change]) -> Finding {
+fn overview(history: &History, changes: &[Change]) -> Finding {
     let runs = changes
         .chunk_by(|a, b| a.run == b.run)
         .map(|at| words::clip(&at[0].label, 40));
@@ -56,7 +56,8 @@ fn overview(changes: &[Change]) -> Finding {
     };
     let detail = format!(
         "Hashes and counts are compared exactly. A change of time is named once it has lasted for \
-         {SHORTEST_LEVEL} runs on one machine, after as many before it."
+         {SHORTEST_LEVEL} runs on one machine, after as many before it. {}",
+        history::Line::sensitivity(&history.lines())
     );
     Finding::new(tone, headline, detail)
 }
@@ -117,9 +118,8 @@ fn section(history: &History, series: &history::Series, changes: &[&Change]) -> 
     for costs in history::costs(series).chunk_by(|a, b| a[0].1.summary.unit == b[0].1.summary.unit)
     {
         let lines = (costs.iter().enumerate())
-            .map(|(index, alike)| line(&alike[0].1.conditions, index, alike, |it| it.fastest));
-        let caption =
-            "The mean step of each run's fastest sample. Each machine has a line of its own.";
+            .map(|(index, alike)| line(&alike[0].1.conditions, index, alike, |it| it.cost));
+        let caption = "Each run's cost of a step. Each machine has a line of its own.";
         let quantity = Quantity::Cost(costs[0][0].1.summary.unit);
         plot(
             "cost",

@@ -31,6 +31,8 @@ pub struct RunInfo {
     pub machine: Machine,
     /// The part of the sweep that this run is.
     pub shard: Option<Shard>,
+    /// How the costs were estimated.
+    pub estimate: Estimator,
     /// The same in two runs whose samples were taken in pairs, as `physlab ab` takes them.
     pub pairing: Option<Hash>,
     /// By case id, the body and field in which `ab` found that this run first differs from its pair.
@@ -72,6 +74,20 @@ impl RunInfo {
     pub fn scenario(&self, name: &str) -> Option<&ScenarioCopy> {
         self.scenarios.iter().find(|copy| copy.name == name)
     }
+}
+
+/// How a run's `step_median` was made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Estimator {
+    /// The median of the samples' means, as in every run that does not say.
+    #[default]
+    MedianOfMeans,
+    /// The mean, over the steps, of each step's lower quartile across the samples.
+    StepByStep,
+    /// Runs of both kinds were merged. A case of the second kind has [`lost`](crate::SampleRow::lost).
+    Mixed,
 }
 
 /// A host computer.

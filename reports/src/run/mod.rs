@@ -3,6 +3,7 @@
 //! The structs will grow, so they are built from `default()` by assigning fields.
 
 mod agreement;
+mod cost;
 mod declaration;
 mod difference;
 mod failure_rate;
@@ -13,11 +14,12 @@ mod rows;
 use crate::replay::Replay;
 
 pub use agreement::EngineKind;
+pub use cost::{Change, Sampling};
 pub use declaration::{DeclaredArray, DeclaredLayout};
 pub(crate) use difference::first_differing_step;
 pub use failure_rate::FailureRate;
 pub use file_name::safe_file_name;
-pub use info::{Cache, Machine, RunInfo, ScenarioCopy, Shard};
+pub use info::{Cache, Estimator, Machine, RunInfo, ScenarioCopy, Shard};
 pub use rows::{
     BodyRow, CheckRow, ContactRow, CounterRow, EventRow, FunctionRow, JointRow, SampleRow, StepRow,
     Summary,
@@ -76,25 +78,5 @@ impl Run {
     /// The machine that timed this case.
     pub fn machine_of<'a>(&'a self, case: &'a Case) -> &'a Machine {
         case.machine.as_ref().unwrap_or(&self.info.machine)
-    }
-}
-
-impl Case {
-    /// The mean cost of a step in each sample.
-    pub fn sample_means(&self) -> Vec<f64> {
-        self.samples.iter().map(|row| row.step_mean).collect()
-    }
-
-    /// Stores the mean step cost of each sample, with their count, median and 95% interval.
-    pub fn set_samples(&mut self, step_means: &[f64]) {
-        self.samples = (1..)
-            .zip(step_means)
-            .map(|(sample, &step_mean)| SampleRow { sample, step_mean })
-            .collect();
-        let estimate = crate::stats::median_interval(step_means);
-        self.summary.samples = step_means.len() as u64;
-        self.summary.step_median = estimate.map(|estimate| estimate.value);
-        self.summary.step_low = estimate.map(|estimate| estimate.low);
-        self.summary.step_high = estimate.map(|estimate| estimate.high);
     }
 }

@@ -37,11 +37,11 @@ row! {
         samples: u64,
         /// What the costs count.
         unit: Unit,
-        /// The median, over the samples, of the mean cost of a step with its actions.
+        /// The mean cost of a step with its actions, as the run's [`Estimator`](crate::Estimator) gives it.
         step_median: Option<f64>,
-        /// The lower end of the median's 95% interval.
+        /// The lower end of its 95% interval.
         step_low: Option<f64>,
-        /// The upper end of the median's 95% interval.
+        /// The upper end of its 95% interval.
         step_high: Option<f64>,
         /// The 99th percentile of single steps.
         step_p99: Option<f64>,
@@ -104,6 +104,10 @@ row! {
         sample: u64,
         /// The mean cost of a step in it.
         step_mean: f64,
+        /// The share of its time that went to stalls, and to warming the caches after another case's turn.
+        lost: Option<f64>,
+        /// The same in the samples of several cases that were taken in turns.
+        round: Option<Hash>,
     }
 }
 

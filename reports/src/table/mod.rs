@@ -24,6 +24,8 @@ pub(crate) const LATER_COLUMNS: &[&str] = &[
     "flash_limit",
     "static_bytes",
     "joint_gap",
+    "lost",
+    "round",
     "member",
     "first_failed",
     "first_member",

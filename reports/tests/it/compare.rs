@@ -57,7 +57,7 @@ fn a_run_passes_against_itself() {
 fn time_is_shown_and_gated_only_on_request() {
     for (factor, verdict) in [
         (1.25, Verdict::Slower),
-        (1.03, Verdict::Unchanged),
+        (1.03, Verdict::WithinThreshold),
         (0.75, Verdict::Faster),
     ] {
         let change = |run: &mut Run| set_cost(&mut run.cases[0], 2048.0 * factor);

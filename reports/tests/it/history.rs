@@ -1,6 +1,6 @@
 //! Which runs a history names.
 
-use physlab_reports::history::History;
+use physlab_reports::history::{History, Line};
 use physlab_reports::{Case, Hash, Run, ScenarioCopy, Status, draw_history};
 
 use crate::samples::{assert_says, case, emulated, run};
@@ -195,4 +195,27 @@ fn another_check_that_fails_is_a_change_though_the_status_stays() {
     assert!(
         text.starts_with("Y of stack failed") && text.ends_with("no longer failing: X of stack")
     );
+}
+
+#[test]
+fn a_quiet_history_says_what_size_of_change_it_could_have_seen() {
+    let with_step = |step: f64| {
+        let wobble = |index: usize| [0.96, 1.0, 1.04, 1.02, 0.98][index * 7 % 5];
+        history(20, |index| {
+            run(vec![case(
+                "a",
+                1000.0 * wobble(index) * if index < 10 { 1.0 } else { 1.0 + step },
+            )])
+        })
+    };
+    let lines = with_step(0.0).lines();
+    let least = lines[0].detectable.unwrap();
+    assert_eq!(named(&with_step(1.2 * least)), ["r10 time"]);
+    assert!(with_step(0.5 * least).changes(0.0).is_empty());
+    assert_says(
+        &Line::sensitivity(&lines),
+        "could hide a change of time of up to",
+    );
+    let short = history(5, |_| run(vec![case("a", 1000.0)])).lines();
+    assert_says(&Line::sensitivity(&short), "that takes 6 like runs");
 }

@@ -3,20 +3,20 @@
 use std::time::{Duration, Instant};
 
 use physlab_reports::compare::is_clear;
-use physlab_reports::{RunInfo, Unit, stats};
+use physlab_reports::stats::Sample;
+use physlab_reports::{Change, Estimator, RunInfo, Sampling, Unit};
 
 use super::observation::{Observation, load_request};
-use super::stalls::Stalls;
 use crate::base::error::{CaseError, Error, Exit};
 use crate::plan::{Case, Record};
 use crate::runner::SweepArgs;
 use crate::runner::worker::Build;
 use crate::runner::worker::protocol::Request;
 use crate::sweep::Measurement;
+use crate::sweep::turns::{stretch_for, turns};
 
-/// How long one build runs before the other has its turn, in nanoseconds: far shorter than the
-/// moods of a shared machine, and far longer than it takes to refill the caches.
-const SLICE: f64 = 2e6;
+/// Judging reads every sample again, so it waits until the pairs have grown by one part in so many.
+const JUDGING_GROWTH: usize = 16;
 
 /// No pulse comes from the first release, nor from any build while it is timed. So without
 /// `--timeout`, a build may be silent for this many times what the new one took for the whole case.
@@ -28,10 +28,11 @@ pub struct Duel {
     /// The least silence that counts as a hang.
     patience: Duration,
     measurements: [Measurement; 2],
-    /// The mean step of each sample, in pairs.
-    means: [Vec<f64>; 2],
-    /// Not with threads, whose waiting for each other may be the very regression.
-    stalls: Option<[Stalls; 2]>,
+    pairs: usize,
+    /// The samples and estimates that it was last judged by.
+    judged: [Record; 2],
+    /// How many steps both builds time as one.
+    stretch: u32,
     /// The mean step of the slower build, if both can be timed on the host.
     step_cost: Option<f64>,
     /// The steps of the whole case.
@@ -68,6 +69,9 @@ impl Duel {
         let step_cost = costs
             .filter(|_| both_ran && unit == Unit::Ns)
             .map(|(base, new)| base.max(new).max(1.0));
+        // A build from before this estimate reads the clock after every step, so then both do.
+        let can_stretch =
+            (base.info.as_ref()).is_some_and(|info| info.estimate == Estimator::StepByStep);
         let duel = Self {
             load,
             patience,
@@ -75,8 +79,9 @@ impl Duel {
                 Measurement::of(case, base.record, base.stop),
                 Measurement::of(case, new.record, new.stop),
             ],
-            means: Default::default(),
-            stalls: (case.axes.threads == 1).then(Default::default),
+            pairs: 0,
+            judged: Default::default(),
+            stretch: step_cost.filter(|_| can_stretch).map_or(1, stretch_for),
             step_cost,
             length: case.steps(),
             steps: case.steps(),
@@ -87,7 +92,7 @@ impl Duel {
     }
 
     pub fn pairs(&self) -> usize {
-        self.means[0].len()
+        self.pairs
     }
 
     /// The seconds that the steps of one pair of samples take.
@@ -104,21 +109,22 @@ impl Duel {
 
     /// Whether more pairs could still change its verdict.
     pub fn is_open(&self, confidence: f64, threshold: f64) -> bool {
-        let ratio = stats::paired_ratio(&self.means[0], &self.means[1], confidence);
-        self.step_cost.is_some() && !ratio.is_some_and(|ratio| is_clear(&ratio, threshold))
+        let [base, new] = &self.judged;
+        let change = Change::between(base, new, Sampling::UntilClear, confidence);
+        self.step_cost.is_some() && !change.is_some_and(|it| is_clear(&it.ratio, threshold))
     }
 
     /// Takes one pair of samples. A build that fails at it closes the case.
     pub fn sample(&mut self, builds: &[Build; 2]) -> Result<(), Error> {
         let start = Instant::now();
         match self.pair(builds) {
-            Ok(mut costs) => {
-                for (side, costs) in costs.iter_mut().enumerate() {
-                    if let Some(stalls) = &mut self.stalls {
-                        stalls[side].remove_from(costs);
-                    }
-                    self.measurements[side].add_sample(costs);
-                    self.means[side].push(costs.iter().sum::<f64>() / costs.len() as f64);
+            Ok(samples) => {
+                for (measurement, sample) in self.measurements.iter_mut().zip(samples) {
+                    measurement.add_sample(sample, None);
+                }
+                self.pairs += 1;
+                if self.pairs - self.judged[0].samples.len() > self.pairs / JUDGING_GROWTH {
+                    self.judged = self.measurements.each_ref().map(Measurement::costs);
                 }
             }
             Err((_, CaseError::Interrupted)) => return Err(Error::Interrupted),
@@ -132,7 +138,7 @@ impl Duel {
     }
 
     /// The cost of each step in both builds, or the side that failed.
-    fn pair(&self, builds: &[Build; 2]) -> Result<[Vec<f64>; 2], (usize, CaseError)> {
+    fn pair(&self, builds: &[Build; 2]) -> Result<[Sample; 2], (usize, CaseError)> {
         // A process keeps its luck with addresses for life, and that can be worth several percent.
         // Fresh ones for each pair turn that luck into noise, which the interval allows for.
         let mut order = if self.pairs().is_multiple_of(2) {
@@ -152,36 +158,32 @@ impl Duel {
             workers[side].ask(request).map_err(|error| (side, error))
         };
 
-        let slice =
-            ((SLICE / self.step_cost.unwrap_or(SLICE)) as u32).clamp(1, self.steps.div_ceil(4));
-        let warm_up = [
-            &self.load,
-            &Request::Begin {
-                steps: slice,
-                stretch: None,
-            },
-            &Request::Advance { steps: slice },
-        ];
-        for request in warm_up.into_iter().chain([&Request::Begin {
-            steps: self.steps,
-            stretch: None,
-        }]) {
+        let (step_cost, stretch) = (self.step_cost.unwrap_or_default(), Some(self.stretch));
+        let begin = |steps| Request::Begin { steps, stretch };
+        // As long in every pair, so that an engine that counts its steps is dear in the same ones.
+        let steps = turns(step_cost, self.steps, 0)[0].min(self.steps.div_ceil(4));
+        for request in [&self.load, &begin(steps), &Request::Advance { steps }] {
             order
                 .iter()
                 .try_for_each(|&side| ask(side, request).map(drop))?;
         }
-        let mut costs = [Vec::new(), Vec::new()];
-        for done in (0..self.steps).step_by(slice as usize) {
-            let advance = Request::Advance {
-                steps: slice.min(self.steps - done),
-            };
+        let mut samples: [Sample; 2] = Default::default();
+        for (turn, steps) in turns(step_cost, self.steps, self.pairs)
+            .into_iter()
+            .enumerate()
+        {
             for side in order {
-                costs[side].extend(ask(side, &advance)?);
+                // The world is built right before its first step, which so meets its own caches.
+                let cold = match turn {
+                    0 => ask(side, &begin(self.steps)).map(|_| 0)?,
+                    _ => self.stretch as usize,
+                };
+                samples[side].add_turn(&ask(side, &Request::Advance { steps })?, cold);
             }
             // ABBA: each build goes first equally often, and a steady drift cancels.
             order.reverse();
         }
-        Ok(costs)
+        Ok(samples)
     }
 
     /// Both records, and what the way in which the new build stopped means for the exit status.

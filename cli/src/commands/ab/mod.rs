@@ -5,7 +5,6 @@ mod duel;
 mod libraries;
 mod observation;
 mod session;
-mod stalls;
 
 use physlab_reports::compare::{CompareError, compare};
 use physlab_reports::{Baseline, draw_compared, write_report};

@@ -5,6 +5,7 @@ mod trial;
 mod workers;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -15,7 +16,7 @@ use physlab_scenarios::fuzz::{FAMILIES, Family, Rule, Scene};
 use serde_json::json;
 
 use self::trial::{Finding, Trial};
-use crate::base::error::{Error, Exit, suggestion};
+use crate::base::error::{CaseError, Error, Exit, suggestion};
 use crate::base::interrupt;
 use crate::base::terminal::{self, Terminal};
 use crate::base::text::columns;
@@ -26,7 +27,7 @@ use crate::plan::values::{self, between};
 use crate::runner::{Engines, Runners, SweepArgs};
 
 const EXAMPLES: &str = "\
-Exits 1 if a scene breaks a rule. A scene that an engine does not support is skipped.
+Exits 1 if a scene breaks a rule, and 3 if an engine crashes or hangs in one. A scene that an engine does not support is skipped.
 
 Examples:
   physlab fuzz --engine ./libmine.so
@@ -45,6 +46,9 @@ pub struct FuzzArgs {
     /// Engines by name, or shared libraries by path [default: physlab]
     #[arg(long, value_delimiter = ',', value_parser = values::engine)]
     engine: Vec<String>,
+    /// How long a library may be silent before it counts as hung [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
+    timeout: Option<Duration>,
     /// How many scenes of each family
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = between::<u32>(1, MOST_SCENES))]
     scenes: u32,
@@ -112,7 +116,8 @@ pub fn run(args: &FuzzArgs, engines: &Engines, terminal: Terminal) -> Result<Exi
     if args.print {
         return print(args, &families, terminal);
     }
-    let sweep = SweepArgs::untimed(&args.engine);
+    let mut sweep = SweepArgs::untimed(&args.engine);
+    sweep.timeout = args.timeout;
     let mut runners = Runners::new(engines, &sweep)?;
     let paths = [args.junit.clone(), args.markdown.clone()];
     let exports = Exports::new(paths, args.failures.out.as_deref().as_slice(), terminal)?;
@@ -233,5 +238,8 @@ fn conclude(trials: &[Trial], terminal: Terminal) -> Exit {
             .for_each(|(trial, failure)| terminal::error(output::line(trial, failure)));
     }
     terminal::error(format!("{} broke a rule", counted(failures.len(), "scene")));
-    Exit::Failed
+    let stops = failures
+        .iter()
+        .filter_map(|(_, it)| it.breaches[0].stop.as_ref());
+    stops.map(CaseError::exit).fold(Exit::Failed, Exit::max)
 }

@@ -38,6 +38,7 @@ pub struct Breach {
     /// The right and the found value, or why the scene broke off.
     pub fault: String,
     pub check: Option<CheckRow>,
+    pub stop: Option<CaseError>,
 }
 
 impl Trial<'_> {
@@ -102,6 +103,7 @@ fn play(
         rule,
         fault: fault(&check),
         check: Some(check),
+        stop: None,
     };
     Ok(match played {
         Ok(()) => {
@@ -113,6 +115,7 @@ fn play(
             rule: Rule::Finishes,
             fault: stop.to_string(),
             check: None,
+            stop: Some(stop),
         }]),
     })
 }
@@ -129,6 +132,8 @@ pub fn find(
         Err(why) => return Ok(Finding::Unsupported(why)),
     };
     let rule = breaches[0].rule;
+    // Each smaller scene that still hung would cost a whole `--timeout`.
+    let shrinks = shrinks && !matches!(breaches[0].stop, Some(CaseError::Hung(_)));
     if shrinks {
         scene = scene.shrink(rule, |smaller| {
             let breaches = play(smaller, engine, runners).ok()?.ok()?;

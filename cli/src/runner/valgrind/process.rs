@@ -56,7 +56,7 @@ pub(super) fn count(job: String, patience: Option<Duration>) -> Result<(Tally, H
         if let Some((watch, patience)) = process.watch.as_mut().zip(patience)
             && watch.silence() > patience
         {
-            return Err(CaseError::Broken(format!(
+            return Err(CaseError::Hung(format!(
                 "under valgrind: {}",
                 watch.hung(patience)
             )));

@@ -240,7 +240,7 @@ impl Worker {
                     if let Some(cause) = self.hang(heard.elapsed(), patience) {
                         // It would not notice the end of its input either.
                         let _ = self.child.kill();
-                        break cause;
+                        return Err(CaseError::Hung(cause));
                     }
                 }
                 Err(_) => break self.why_it_ended(),

@@ -2,6 +2,7 @@
 
 use crate::document::{Cell, Section};
 use crate::findings::scaling::cache_name;
+use crate::run::Estimator;
 use crate::run::Run;
 use crate::table::Unit;
 use crate::words::{self, Quantity};
@@ -73,14 +74,19 @@ pub(in crate::document) fn appendix(run: &Run) -> Vec<Section> {
         .iter()
         .any(|case| case.summary.unit != Unit::Instructions)
     {
-        section.notes.push(
-            "A sample builds a fresh world, untimed, and times all its steps. A step's figure is the median of the \
-             samples' means. Figures in brackets after a ratio are its interval, widened for the number of cases \
+        let figure = match run.info.estimate {
+            Estimator::MedianOfMeans => "A step's figure is the median of the samples' means.",
+            _ => {
+                "Each step is taken at its lower quartile over the samples, and a case's figure is the mean of those, so a stall spoils only one timing of one step."
+            }
+        };
+        section.notes.push(format!(
+            "A sample builds a fresh world, untimed, and times all its steps. {figure} \
+             Figures in brackets after a ratio are its interval, widened for the number of cases \
              compared so that all hold together 95 times in 100. A gap whose interval holds 1 is not clear, \
              and the two cases are called alike only if it also lies within 0.8–1.25. \
              The intervals cover the noise during this run; another run may differ by more."
-                .to_owned(),
-        );
+        ));
     }
     section.notes.push(
         "Every figure here comes from the CSV files and run.json beside this report.".to_owned(),

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use super::shared::{MOST_BARS, case_cell, designs};
-use crate::compare::{CaseComparison, Change, Comparison};
+use crate::compare::{CaseComparison, Comparison};
 use crate::document::{Cell, Section};
 use crate::findings::baseline::{tone_of, verdict_of};
 use crate::plots::{Bar, Bars, Measure};
 use crate::run::Case;
+use crate::run::Change;
 use crate::study::Study;
 use crate::study::sweep::{self, Slice};
 use crate::words::{self, Quantity};

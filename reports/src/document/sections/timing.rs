@@ -74,6 +74,9 @@ fn by_case(section: &mut Section, study: &Study, slice: &Slice, focus: &Slice) {
         (Unit::Instructions, _) => {
             "The mean count of a step with its actions. It does not depend on the machine's load."
         }
+        (_, Some(2..)) if focus.cases().all(|case| case.is_stepwise()) => {
+            "The mean step with its actions, each step taken at its lower quartile over the samples."
+        }
         (_, Some(2..)) => "The median, over the samples, of the mean step with its actions.",
         _ => "The mean step with its actions, from one sample, which gives no interval.",
     };
@@ -164,7 +167,7 @@ fn over_the_run(section: &mut Section, study: &Study, slice: &Slice) {
     });
     let method = match slice.unit() {
         Unit::Ns => {
-            "Each step's median over the samples. A spike in all the lines is the scene's doing, not the machine's."
+            "Each step's typical cost over the samples. A spike in all the lines is the scene's doing, not the machine's."
         }
         _ => "Every step, with its actions.",
     };
@@ -179,7 +182,7 @@ fn by_sample(section: &mut Section, study: &Study, slice: &Slice) {
         let point = |row: &SampleRow| Point::at(row.sample as f64, row.step_mean);
         case.samples.iter().map(point).collect()
     });
-    let method = "In the order in which they were taken. Lines that rise and fall together show the machine's noise.";
+    let method = "In the order in which they were taken, stalls included. Lines that rise and fall together show the machine's noise.";
     section.figure("samples", lines.svg(), focus.caveat_in(slice) + method);
 }
 

@@ -388,3 +388,12 @@ fn the_change_from_a_baseline_is_shown() {
         "The baseline cannot be compared.",
     );
 }
+
+#[test]
+fn one_noisy_scenario_among_quiet_ones_is_named() {
+    let mut cases = ["calm", "still", "wild"].map(|scenario| case(scenario, "soa", 1000.0));
+    cases[2].set_samples(&[500.0, 600.0, 800.0, 1000.0, 1000.0, 1300.0, 1700.0, 2000.0]);
+    let report = says(cases.into());
+    assert_says(&report, "The times are noisy.");
+    assert_says(&report, "as a share of its time, is 150% in wild.");
+}

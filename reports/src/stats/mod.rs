@@ -2,8 +2,12 @@
 //!
 //! Every function ignores values that are not finite, and gives `None` if too few are left.
 
+mod timings;
+
 use statrs::distribution::{Beta, Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
 use statrs::function::factorial::ln_binomial;
+
+pub use timings::{Sample, Steady, Timings};
 
 /// The chance of error that a whole set of statements is allowed.
 const RISK: f64 = 0.05;
@@ -30,12 +34,18 @@ impl Estimate {
     }
 
     /// A ratio of which the samples are too few to bound it.
-    fn unbounded(value: f64) -> Self {
+    pub(crate) fn unbounded(value: f64) -> Self {
         Self {
             value,
             low: 0.0,
             high: f64::INFINITY,
         }
+    }
+
+    /// How far the interval reaches from the value on its wider side, as a share: a smaller change
+    /// of a ratio could have gone unseen.
+    pub fn reach(&self) -> f64 {
+        (self.high / self.value).max(self.value / self.low) - 1.0
     }
 
     /// Whether the interval holds `value`.
@@ -93,20 +103,35 @@ pub fn confidence_for(comparisons: usize) -> f64 {
 /// values falls well short of 95%. Under six values even their whole range does, so it is
 /// widened to Student's interval of their logarithms.
 pub fn median_interval(values: &[f64]) -> Option<Estimate> {
+    quantile_interval(values, 0.5)
+}
+
+/// As [`median_interval`], for any [`quantile`]. Each end is widened if the values do not bound it.
+pub fn quantile_interval(values: &[f64], q: f64) -> Option<Estimate> {
     let values = sorted(values.iter().copied());
-    let value = median(&values)?;
+    let value = quantile(&values, q)?;
     let count = values.len();
-    let below = Binomial::new(0.5, count as u64).ok()?;
-    let outside = (0..count as u64)
-        .take_while(|&k| below.cdf(k) <= RISK / 2.0)
-        .count();
-    let skip = outside.saturating_sub(1);
-    let (mut low, mut high) = (values[skip], values[count - 1 - skip]);
-    if let Some(logs) = TrimmedMean::of(&sorted_logs(&values), 0).filter(|_| outside == 0) {
-        let reach = student(1.0 - RISK, logs.freedom) * logs.variance.sqrt();
-        low = low.min(value * (-reach).exp());
-        high = high.max(value * reach.exp());
-    }
+    // How many values lie beyond the quantile on a side that holds this share, all but surely.
+    let beyond = |share| {
+        let chance = Binomial::new(share, count as u64).ok()?;
+        Some(
+            (0..count as u64)
+                .take_while(|&k| chance.cdf(k) <= RISK / 2.0)
+                .count(),
+        )
+    };
+    let logs = TrimmedMean::of(&sorted_logs(&values), 0);
+    let reach = logs.map_or(0.0, |it| {
+        student(1.0 - RISK, it.freedom) * it.variance.sqrt()
+    });
+    let low = match beyond(q)? {
+        0 => values[0].min(value * (-reach).exp()),
+        below => values[below - 1],
+    };
+    let high = match beyond(1.0 - q)? {
+        0 => values[count - 1].max(value * reach.exp()),
+        above => values[count - above],
+    };
     Some(Estimate { value, low, high })
 }
 
@@ -117,11 +142,7 @@ pub fn median_interval(values: &[f64]) -> Option<Estimate> {
 /// trimmed, which makes it Welch's. With one sample on a side it is unbounded.
 pub fn ratio(base: &[f64], new: &[f64], confidence: f64) -> Option<Estimate> {
     let value = median(new)? / median(base).filter(|&median| median > 0.0)?;
-    let trimmed = |values| {
-        let logs = sorted_logs(values);
-        // Five values less two would leave too little to learn their spread from.
-        TrimmedMean::of(&logs, if logs.len() < 8 { 0 } else { logs.len() / 5 })
-    };
+    let trimmed = |values| TrimmedMean::of_logs(&sorted_logs(values));
     let (Some(base), Some(new)) = (trimmed(base), trimmed(new)) else {
         return Some(Estimate::unbounded(value));
     };
@@ -136,6 +157,23 @@ pub fn ratio(base: &[f64], new: &[f64], confidence: f64) -> Option<Estimate> {
         value,
         low: value.min((shift - reach).exp()),
         high: value.max((shift + reach).exp()),
+    })
+}
+
+/// How many times `new` is `base`, from a number of pairs that was fixed in advance.
+///
+/// This is the trimmed mean of the logarithms of the pairs' ratios, trimmed as in [`ratio`], with
+/// Tukey and McLaughlin's interval. With one pair it is unbounded.
+pub fn fixed_paired_ratio(base: &[f64], new: &[f64], confidence: f64) -> Option<Estimate> {
+    let logs = sorted(base.iter().zip(new).map(|(base, new)| (new / base).ln()));
+    let Some(shift) = TrimmedMean::of_logs(&logs) else {
+        return Some(Estimate::unbounded(logs.first()?.exp()));
+    };
+    let reach = student(confidence, shift.freedom) * shift.variance.sqrt();
+    Some(Estimate {
+        value: shift.mean.exp(),
+        low: (shift.mean - reach).exp(),
+        high: (shift.mean + reach).exp(),
     })
 }
 
@@ -168,7 +206,7 @@ pub fn paired_ratio(base: &[f64], new: &[f64], confidence: f64) -> Option<Estima
 }
 
 /// Half the width of a two-sided interval, in standard errors.
-fn student(confidence: f64, freedom: f64) -> f64 {
+pub(crate) fn student(confidence: f64, freedom: f64) -> f64 {
     let tail = (0.5 + confidence / 2.0).clamp(0.5, 1.0);
     StudentsT::new(0.0, 1.0, freedom).map_or(f64::INFINITY, |t| t.inverse_cdf(tail))
 }
@@ -181,6 +219,18 @@ struct TrimmedMean {
 }
 
 impl TrimmedMean {
+    fn of_logs(sorted: &[f64]) -> Option<Self> {
+        // Five values less two would leave too little to learn their spread from.
+        Self::of(
+            sorted,
+            if sorted.len() < 8 {
+                0
+            } else {
+                sorted.len() / 5
+            },
+        )
+    }
+
     /// The mean of sorted values without `trim` at each end.
     fn of(values: &[f64], trim: usize) -> Option<Self> {
         let kept = values
