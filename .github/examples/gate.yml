@@ -23,7 +23,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           # The merge commit, and its first parent, which is the base.
           fetch-depth: 2
@@ -51,7 +51,7 @@ jobs:
 
       - name: Keep both runs and the report
         if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: physlab
           path: physlab-out

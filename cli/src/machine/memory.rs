@@ -21,7 +21,9 @@ const STREAMS: usize = 8;
 /// The data caches that one core sees, smallest first. It is empty where the system does not say.
 pub fn caches() -> Vec<Cache> {
     let mut caches = match std::env::consts::OS {
-        "macos" => sysctl_caches(),
+        "macos" => sysctl_caches(|name| answer("sysctl", &["-n", name])),
+        #[cfg(windows)]
+        "windows" => super::windows::caches(),
         _ => sysfs_caches(Path::new("/sys/devices/system/cpu/cpu0/cache")),
     };
     caches.sort_by_key(|cache| cache.level);
@@ -41,17 +43,17 @@ fn sysfs_caches(folder: &Path) -> Vec<Cache> {
     entries.filter_map(cache).collect()
 }
 
-fn sysctl_caches() -> Vec<Cache> {
+fn sysctl_caches(ask: impl Fn(&str) -> Option<String>) -> Vec<Cache> {
     let cache = |(level, name)| {
-        let bytes = parse_size(&answer("sysctl", &["-n", name])?)?;
+        // On Apple silicon the plain names describe the slow cores. Only it has performance levels.
+        let size = |group| parse_size(&ask(&format!("{group}.{name}cachesize"))?);
+        let bytes = size("hw.perflevel0").or_else(|| size("hw"))?;
         Some(Cache { level, bytes })
     };
-    let names = [
-        (1, "hw.l1dcachesize"),
-        (2, "hw.l2cachesize"),
-        (3, "hw.l3cachesize"),
-    ];
-    names.into_iter().filter_map(cache).collect()
+    [(1, "l1d"), (2, "l2"), (3, "l3")]
+        .into_iter()
+        .filter_map(cache)
+        .collect()
 }
 
 /// Reads `32K`, `8M` or a plain count of bytes.
@@ -175,6 +177,20 @@ mod tests {
             ]
         );
         assert_eq!(sysfs_caches(&folder.path().join("missing")), []);
+    }
+
+    #[test]
+    fn a_mac_s_fast_cores_are_described_if_it_has_two_kinds() {
+        let sizes = |has_levels: bool| {
+            let caches = sysctl_caches(|name| match name {
+                "hw.perflevel0.l2cachesize" if has_levels => Some("12582912".to_owned()),
+                "hw.l2cachesize" => Some("4194304".to_owned()),
+                _ => Some(String::new()),
+            });
+            Vec::from_iter(caches.iter().map(|cache| (cache.level, cache.bytes)))
+        };
+        assert_eq!(sizes(true), [(2, 12 << 20)]);
+        assert_eq!(sizes(false), [(2, 4 << 20)]);
     }
 
     #[test]

@@ -2,6 +2,8 @@
 
 mod memory;
 mod program;
+#[cfg(windows)]
+mod windows;
 
 use std::time::{SystemTime, UNIX_EPOCH};
 

@@ -3,6 +3,7 @@
 use std::hint::black_box;
 use std::sync::LazyLock;
 
+/// The shortest line of any host, so that a step of this size also meets each of Apple's 128 bytes.
 const LINE_BYTES: usize = 64;
 /// Stands for the largest cache where the system does not give its size.
 const ASSUMED_CACHE_BYTES: u64 = 32 << 20;
