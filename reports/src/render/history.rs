@@ -83,10 +83,19 @@ fn finding(id: &str, changes: &[&Change]) -> Option<Finding> {
     let mut runs = changes.chunk_by(|a, b| a.run == b.run).rev();
     let label = |at: &[&Change]| words::clip(&at[0].label, 40);
     let latest = runs.next()?;
-    let told = latest
-        .iter()
-        .map(|it| format!("{}: {}. ", it.measure, it.text));
-    let mut detail: String = told.collect();
+    let sentence = |it: &&Change| {
+        let (initial, rest) = it.measure.split_at(1);
+        format!(
+            "{}{}: {}. ",
+            initial.to_uppercase(),
+            rest.replace('_', " "),
+            it.text
+        )
+    };
+    // The checks' values are long, so they come last.
+    let (outcomes, figures): (Vec<&Change>, _) =
+        (latest.iter()).partition(|it| ["status", "checks"].contains(&it.measure));
+    let mut detail: String = figures.iter().chain(&outcomes).map(sentence).collect();
     let earlier = words::list(runs.map(label), 4);
     if !earlier.is_empty() {
         detail += &format!("It also changed at {earlier}.");

@@ -13,7 +13,7 @@ function factsOf(pose, { track, world, touches }) {
   const lines = [`position ${about}${pair([pose.x, pose.y])} m, angle ${number(angle, 2)}`];
   if (track.replay.members && role !== "static") lines.push(`velocity ${about}${pair(pose.velocity)} m/s, spin ${number(pose.spin, 2)}`);
   if (world.contacts && role !== "sensor") {
-    lines.push(`touches ${names(touches.touchedBy(pose)) || (world.poses.length < world.alive ? "nothing that is shown" : "nothing")}`);
+    lines.push(`touches ${about}${names(touches.touchedBy(pose)) || (world.poses.length < world.alive ? "nothing that is shown" : "nothing")}`);
   }
   const sensed = names(touches.sensedWith(pose));
   if (sensed || role === "sensor") lines.push(`overlaps ${sensed || "nothing"}`);

@@ -2,15 +2,15 @@
 // The points at which two parts are within `slack` of each other. A part is all that lies within
 // its `radius` of a point, a line or a polygon.
 function meetings(a, b, slack) {
-  const within = (part, low, high) => [0, 1].every((axis) => low[axis] <= part.high[axis] + slack && high[axis] >= part.low[axis] - slack);
-  if (!within(a, b.low, b.high)) return [];
+  if ([0, 1].some((axis) => a.low[axis] > b.high[axis] + slack || b.low[axis] > a.high[axis] + slack)) return [];
   const found = [];
   for (const [part, other] of [[a, b], [b, a]]) {
     // A disc finds its own point.
     if (other.points.length === 1 && part.points.length > 1) continue;
-    const { radius } = part;
+    const [{ low, high }, reach] = [other, part.radius + slack];
     for (const point of part.points) {
-      if (within(other, point.map((at) => at - radius), point.map((at) => at + radius))) found.push(...contactsOfDisc(point, radius, other, slack));
+      const isNear = point[0] >= low[0] - reach && point[0] <= high[0] + reach && point[1] >= low[1] - reach && point[1] <= high[1] + reach;
+      if (isNear) found.push(...contactsOfDisc(point, part.radius, other, slack));
     }
   }
   if (!found.length) found.push(...crossings(a, b));
@@ -18,7 +18,7 @@ function meetings(a, b, slack) {
 }
 
 function edgesOf({ points, isClosed }) {
-  const edges = points.map((point, at) => [points.at(at - 1), point]);
+  const edges = points.map(([bx, by], at) => ({ ax: points.at(at - 1)[0], ay: points.at(at - 1)[1], bx, by }));
   return isClosed || points.length === 1 ? edges : edges.slice(1);
 }
 
@@ -26,12 +26,14 @@ function edgesOf({ points, isClosed }) {
 function contactsOfDisc([x, y], radius, part, slack) {
   const near = [];
   let isInside = false;
-  for (const [[ax, ay], [bx, by]] of (part.edges ??= edgesOf(part))) {
-    const [dx, dy] = [bx - ax, by - ay];
+  for (const { ax, ay, bx, by } of (part.edges ??= edgesOf(part))) {
+    const dx = bx - ax;
+    const dy = by - ay;
     if (ay > y !== by > y && x < ax + ((y - ay) / dy) * dx) isInside = !isInside;
     const along = Math.min(Math.max(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy) || 0, 0), 1);
-    const [footX, footY] = [ax + along * dx, ay + along * dy];
-    const distance = Math.hypot(x - footX, y - footY);
+    const footX = ax + along * dx;
+    const footY = ay + along * dy;
+    const distance = Math.sqrt((x - footX) ** 2 + (y - footY) ** 2);
     if (distance > radius + part.radius + slack) continue;
     const share = distance ? (distance + part.radius - radius) / 2 / distance : 0;
     near.push({ distance, isOnFace: along > 0 && along < 1, point: [footX + share * (x - footX), footY + share * (y - footY)] });
@@ -45,8 +47,8 @@ function contactsOfDisc([x, y], radius, part, slack) {
 // Where two outlines cross, as those of two long thin shapes can with no corner near the other.
 function crossings(a, b) {
   const found = [];
-  for (const [[px, py], [qx, qy]] of (a.edges ??= edgesOf(a))) {
-    for (const [[rx, ry], [sx, sy]] of (b.edges ??= edgesOf(b))) {
+  for (const { ax: px, ay: py, bx: qx, by: qy } of (a.edges ??= edgesOf(a))) {
+    for (const { ax: rx, ay: ry, bx: sx, by: sy } of (b.edges ??= edgesOf(b))) {
       const cross = (qx - px) * (sy - ry) - (qy - py) * (sx - rx);
       const ours = ((rx - px) * (sy - ry) - (ry - py) * (sx - rx)) / cross;
       const theirs = ((rx - px) * (qy - py) - (ry - py) * (qx - px)) / cross;
@@ -66,8 +68,9 @@ class Touches {
 
   // The dots to draw, of the bodies that are `wanted`.
   points(wanted) {
-    const pairs = [...this.known(), ...this.unexamined(this.world.poses.filter(wanted))];
-    return pairs.filter((pair) => pair.every(wanted)).flatMap(([a, b]) => this.between(a, b, false));
+    const poses = new Set(this.world.poses.filter(wanted));
+    const pairs = [...this.known(), ...this.unexamined([...poses])];
+    return pairs.filter(([a, b]) => poses.has(a) && poses.has(b)).flatMap(([a, b]) => this.between(a, b, false));
   }
 
   // The solid bodies that one touches.
