@@ -1,10 +1,7 @@
 //! Which checks a case broke or mended, and what was edited when it changed.
 
-use std::collections::HashSet;
-
 use super::reading::Reading;
-use super::{Entry, Found, Series};
-use crate::run::CheckRow;
+use crate::run::{CheckRow, RunInfo, ScenarioCopy};
 use crate::table::Status;
 use crate::words::{self, check_name, counted};
 
@@ -13,8 +10,11 @@ const QUOTED: usize = 80;
 /// How many of them stand before the first that differs.
 const LEAD_IN: usize = 30;
 
+/// A measure, and its change in words.
+type Told = (&'static str, String);
+
 /// A change of status, or else of the checks that fail.
-pub(super) fn outcome(old: &Reading, new: &Reading) -> Option<Found> {
+pub(super) fn outcome(old: &Reading, new: &Reading) -> Option<Told> {
     let lacks = |reading: &Reading, check: &CheckRow| {
         let is_same = |it: &CheckRow| check_name(it) == check_name(check) && it.when == check.when;
         !reading.failed.iter().any(is_same)
@@ -29,9 +29,9 @@ pub(super) fn outcome(old: &Reading, new: &Reading) -> Option<Found> {
     let [before, after] = [old, new].map(|reading| reading.summary.status.name());
     if before != after {
         texts.insert(0, format!("from {before} to {after}"));
-        return Some(("status", None, texts.join("; ")));
+        return Some(("status", texts.join("; ")));
     }
-    (new.summary.status.ran() && !texts.is_empty()).then(|| ("checks", None, texts.join("; ")))
+    (new.summary.status.ran() && !texts.is_empty()).then(|| ("checks", texts.join("; ")))
 }
 
 /// The first few of these checks with their values, or the note of a case that no check explains.
@@ -52,26 +52,40 @@ pub(crate) fn failures<'a>(
     texts
 }
 
-/// Adds what was edited, for each run at which a case has a change. Edits alone are no news.
-pub(super) fn add_edits<'a>(
-    runs: &[Entry],
-    cases: &[Series<'a>],
-    found: &mut Vec<((usize, &'a Reading), Found)>,
-) {
-    let changed: HashSet<_> = found.iter().map(|((run, it), _)| (*run, &it.id)).collect();
-    let pairs = cases.iter().flat_map(|series| series.windows(2));
-    for pair in pairs.filter(|pair| changed.contains(&(pair[1].0, &pair[1].1.id))) {
-        let [old, new] = [0, 1].map(|side| &runs[pair[side].0]);
-        let name = &pair[1].1.summary.scenario;
+/// What a run was made from.
+pub(super) struct Sources {
+    /// Of physlab: its version, commit, profile and compiler.
+    build: String,
+    scenarios: Vec<ScenarioCopy>,
+}
+
+impl Sources {
+    pub fn of(info: &RunInfo) -> Self {
+        let mut build = vec![
+            info.version.as_str(),
+            &info.commit,
+            &info.profile,
+            &info.compiler,
+        ];
+        build.retain(|part| !part.is_empty());
+        Self {
+            build: build.join(" "),
+            scenarios: info.scenarios.clone(),
+        }
+    }
+
+    /// What was edited since `old`, of all that bears on this scenario.
+    pub fn edits_since(&self, old: &Self, scenario: &str) -> Vec<Told> {
+        let mut edits = Vec::new();
         let [before, after] =
-            [old, new].map(|run| run.scenarios.iter().find(|it| it.name == *name));
+            [old, self].map(|run| run.scenarios.iter().find(|it| it.name == scenario));
         if let Some((before, after)) = before.zip(after).filter(|(a, b)| a.hash != b.hash) {
-            found.push((pair[1], ("scenario", None, edit(&before.text, &after.text))));
+            edits.push(("scenario", edit(&before.text, &after.text)));
         }
-        if old.build != new.build {
-            let text = format!("from {} to {}", old.build, new.build);
-            found.push((pair[1], ("build", None, text)));
+        if old.build != self.build {
+            edits.push(("build", format!("from {} to {}", old.build, self.build)));
         }
+        edits
     }
 }
 

@@ -5,13 +5,14 @@ mod change_points;
 mod line;
 pub(crate) mod reading;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use indexmap::IndexMap;
 
+use self::causes::Sources;
 use self::reading::{EXACT, Reading};
-use crate::run::{Run, ScenarioCopy, first_differing_step};
+use crate::run::{Run, first_differing_step};
 use crate::stats;
 use crate::table::Unit;
 use crate::words::{self, Quantity};
@@ -35,9 +36,7 @@ pub(crate) struct Entry {
     pub label: String,
     pub started: u64,
     pub machine: String,
-    /// Of physlab: its version, commit, profile and compiler.
-    build: String,
-    scenarios: Vec<ScenarioCopy>,
+    sources: Sources,
     readings: Vec<Reading>,
 }
 
@@ -67,12 +66,8 @@ type Found = (&'static str, Option<[f64; 2]>, String);
 impl History {
     /// Keeps the run's figures. Runs that began in the same second stay in the order given.
     pub fn add(&mut self, run: &Run) {
-        let info = &run.info;
-        let build = [&info.version, &info.commit, &info.profile, &info.compiler];
-        let build = build.map(String::as_str).join(" ");
         let entry = Entry {
-            build: Vec::from_iter(build.split_whitespace()).join(" "),
-            scenarios: info.scenarios.clone(),
+            sources: Sources::of(&run.info),
             label: run.info.name().to_owned(),
             started: run.info.started,
             machine: run.info.machine.to_string(),
@@ -105,7 +100,7 @@ impl History {
         for series in &timed {
             found.extend(time_changes(series, RISK / timed.len() as f64, threshold));
         }
-        causes::add_edits(&self.runs, &cases, &mut found);
+        self.add_edits(&cases, &mut found);
         let change =
             |((run, reading), (measure, values, text)): ((usize, &Reading), Found)| Change {
                 case: reading.id.clone(),
@@ -128,6 +123,18 @@ impl History {
         };
         let risk = RISK / all.iter().filter(is_tested).count().max(1) as f64;
         all.iter().map(|series| Line::of(series, risk)).collect()
+    }
+
+    /// Adds what was edited, for each run at which a case has a change. Edits alone are no news.
+    fn add_edits<'a>(&self, cases: &[Series<'a>], found: &mut Vec<((usize, &'a Reading), Found)>) {
+        let changed: HashSet<_> = found.iter().map(|((run, it), _)| (*run, &it.id)).collect();
+        let pairs = cases.iter().flat_map(|series| series.windows(2));
+        for pair in pairs.filter(|pair| changed.contains(&(pair[1].0, &pair[1].1.id))) {
+            let [old, new] = [0, 1].map(|side| &self.runs[pair[side].0].sources);
+            for (measure, text) in new.edits_since(old, &pair[1].1.summary.scenario) {
+                found.push((pair[1], (measure, None, text)));
+            }
+        }
     }
 
     /// Each case's series, in the order in which the cases first appear.
@@ -156,7 +163,9 @@ pub(crate) fn costs<'a>(series: &Series<'a>) -> Vec<Series<'a>> {
 
 fn exact_changes<'a>(series: &Series<'a>, found: &mut Vec<((usize, &'a Reading), Found)>) {
     for pair in series.windows(2) {
-        found.extend(causes::outcome(pair[0].1, pair[1].1).map(|it| (pair[1], it)));
+        if let Some((measure, text)) = causes::outcome(pair[0].1, pair[1].1) {
+            found.push((pair[1], (measure, None, text)));
+        }
     }
     let ran: Series = series
         .iter()

@@ -5,7 +5,8 @@ use plotters::style::text_anchor::HPos;
 use super::palette::{Colour, INK, PAPER};
 use super::readout;
 use super::scale::{Measure, Scale, plottable};
-use super::sheet::{self, FOOT, Key, TEXT, WIDTH, fit_text, widest};
+use super::sheet::{self, FOOT, Key, WIDTH};
+use super::text::{TEXT, fit_text, widest};
 use crate::words;
 
 /// Labels wider than this go above their bars instead of beside them.

@@ -4,7 +4,8 @@ use plotters::style::text_anchor::HPos;
 
 use super::palette::{Colour, FAINT_INK, INK, ink_on};
 use super::readout;
-use super::sheet::{self, FOOT, LINE_HEIGHT, SMALL_TEXT, TEXT, WIDTH, fit_text, widest, width_of};
+use super::sheet::{self, FOOT, LINE_HEIGHT, WIDTH};
+use super::text::{SMALL_TEXT, TEXT, fit_text, widest, width_of};
 
 const TALLEST: i32 = 900;
 

@@ -6,7 +6,8 @@ use super::palette::{FAINT_INK, INK, Marker, Pen};
 use super::readout;
 use super::scale::{Measure, Scale};
 use super::series::Series;
-use super::sheet::{self, FOOT, Key, LINE_HEIGHT, Pixel, SMALL_TEXT, Sheet, WIDTH, width_of};
+use super::sheet::{self, FOOT, Key, LINE_HEIGHT, Pixel, Sheet, WIDTH};
+use super::text::{SMALL_TEXT, widest, width_of};
 
 const HEIGHT: i32 = 400;
 const RIGHT: i32 = WIDTH - 36;
@@ -81,7 +82,7 @@ impl Lines {
             &self.y,
             heights.chain(self.level_rule.iter().map(|rule| rule.at)),
         );
-        let left = 64 + sheet::widest(y.labels());
+        let left = 64 + widest(y.labels());
 
         let uprights: Vec<&Rule> = self
             .upright_rules

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use plotters::style::text_anchor::HPos;
 
 use super::palette::{Colour, FAINT_INK, GRID, INK};
-use super::sheet::{self, Key, LINE_HEIGHT, SMALL_TEXT, TEXT, WIDTH};
+use super::sheet::{self, Key, LINE_HEIGHT, WIDTH};
+use super::text::{SMALL_TEXT, TEXT};
 
 const WASTED: Colour = Colour(0x9A, 0xA1, 0xA9);
 const ROW: i32 = 10;

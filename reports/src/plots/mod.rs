@@ -10,6 +10,7 @@ pub(crate) mod replay;
 mod scale;
 mod series;
 mod sheet;
+mod text;
 
 pub(crate) use bars::{Bar, Bars};
 pub(crate) use grid::{Grid, Tile};

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
-use super::sheet::widest;
+use super::text::widest;
 use crate::table::Unit;
 use crate::words::{self, Quantity};
 

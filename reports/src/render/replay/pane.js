@@ -228,9 +228,15 @@ class Pane {
   dots(points, radius, colour) {
     const { pen, camera } = this;
     pen.fillStyle = colour;
+    // In a large pile, many dots fall on one spot.
+    const taken = new Set();
     for (const point of points) {
+      const [x, y] = camera.toPixels(point);
+      const spot = Math.round(x / radius) * 2 ** 16 + Math.round(y / radius);
+      if (taken.has(spot)) continue;
+      taken.add(spot);
       pen.beginPath();
-      pen.arc(...camera.toPixels(point), radius, 0, TURN);
+      pen.arc(x, y, radius, 0, TURN);
       pen.fill();
     }
   }
