@@ -46,9 +46,17 @@ impl Lab {
     }
 
     /// Runs this command line, whose first word is the program's name.
+    ///
+    /// For a library, `ab` and valgrind, the lab starts this program again as a worker. There this
+    /// call serves the lab, whatever its arguments.
     #[must_use = "this is the exit status"]
     pub fn main_with(&self, arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-        ExitCode::from(self.execute(arguments.into_iter()) as u8)
+        let command = std::env::args_os().nth(1).unwrap_or_default();
+        let exit = match command == "ab-worker" || command == "count-worker" {
+            true => self.execute(std::env::args_os()),
+            false => self.execute(arguments.into_iter()),
+        };
+        ExitCode::from(exit as u8)
     }
 
     fn execute(&self, arguments: impl Iterator<Item = OsString>) -> Exit {

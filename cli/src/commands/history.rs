@@ -88,7 +88,7 @@ pub fn run(args: &HistoryArgs, _: &Engines, terminal: Terminal) -> Result<Exit, 
     let text = || match Line::sensitivity(&lines).as_str() {
         "" => table(&changes, seen.len()),
         limit => format!(
-            "{}{} One within the --threshold of {}% is never named.\n",
+            "{}{} A change within the --threshold of {}% is never named.\n",
             table(&changes, seen.len()),
             plain(limit),
             (args.threshold * 1e6).round() / 1e4

@@ -183,19 +183,27 @@ fn sample(
     steps: u32,
     stretch: u32,
 ) -> Result<Reply, CaseError> {
+    let mut asked = next_turn(&Reply::Done)?;
+    // Only now, so that no wait lies between building the world and its first step, as in the lab itself.
     let mut sample = runner.begin(case, steps, stretch)?;
-    let (mut reply, mut left) = (Reply::Done, steps);
-    while left > 0 {
-        send(&reply);
-        let Request::Advance { steps: asked @ 1.. } = receive().ok_or(CaseError::Interrupted)??
-        else {
-            return Err(out_of_turn());
+    let mut left = steps;
+    loop {
+        let reply = Reply::Costs {
+            ns: sample.advance(asked.min(left))?,
         };
-        let steps = asked.min(left);
-        reply = Reply::Costs {
-            ns: sample.advance(steps)?,
-        };
-        left -= steps;
+        left = left.saturating_sub(asked);
+        if left == 0 {
+            return Ok(reply);
+        }
+        asked = next_turn(&reply)?;
     }
-    Ok(reply)
+}
+
+/// Sends the reply that is due, and gives the steps of the turn that is asked for next.
+fn next_turn(reply: &Reply) -> Result<u32, CaseError> {
+    send(reply);
+    match receive().ok_or(CaseError::Interrupted)?? {
+        Request::Advance { steps: steps @ 1.. } => Ok(steps),
+        _ => Err(out_of_turn()),
+    }
 }

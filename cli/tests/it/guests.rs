@@ -323,3 +323,23 @@ fn fuzz_goes_on_after_a_crash_and_a_hang() {
         has(&said.out, words);
     }
 }
+
+#[test]
+fn conform_names_unsupported_scenes_and_counts_a_scene_once_on_two_engines() {
+    let desk = Desk::new();
+    for name in ["one", "two"] {
+        let quoted = format!("\"{name}\"");
+        build(
+            &desk,
+            name,
+            &[("\"mine\"", &quoted), ("h * def->linear_damping", "0")],
+            "",
+        );
+    }
+    let said = desk.expect(
+        1,
+        "conform speed-decays rest-sleeps --engine libone.so,libtwo.so --no-replays",
+    );
+    has(&said.out, "one, rest-sleeps: it has no collisions");
+    has(&said.err, "1 scene failed on one or two, in damping");
+}

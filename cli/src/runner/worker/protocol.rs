@@ -37,7 +37,7 @@ pub enum Request {
         #[serde(default)]
         pulse_ms: Option<u64>,
     },
-    /// Builds a fresh world, for a sample of this many steps.
+    /// Begins a sample of this many steps, on a fresh world.
     Begin {
         steps: u32,
         /// How many steps are timed as one. Each is given their mean.

@@ -36,7 +36,10 @@ struct Mapping(MmapRaw);
 
 impl Mapping {
     fn of(file: &File) -> io::Result<Self> {
-        file.set_len(file.metadata()?.len().max(size_of::<Page>() as u64))?;
+        // Windows lets nobody set the length of a file that is mapped.
+        if file.metadata()?.len() < size_of::<Page>() as u64 {
+            file.set_len(size_of::<Page>() as u64)?;
+        }
         MmapRaw::map_raw(file).map(Self)
     }
 
