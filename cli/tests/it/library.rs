@@ -311,3 +311,40 @@ fn chipmunk_plays_bodies_joints_and_queries() {
 /// Scenes whose bounds need substeps, which Chipmunk2D does not have.
 const CHIPMUNK_FAILS: &str =
     "ground-check,pendulum-period,slider-on-slope,whirled-chain,cart-crosses-bridge";
+
+#[test]
+fn fuzz_catches_the_starter_once_it_no_longer_refuses_collisions() {
+    let desk = Desk::new();
+    build(&desk, "honest", &[], "");
+    let said = desk.ok("fuzz crates --scenes 2 --engine ./libhonest.so");
+    has(&said.out, "mine, 2 scenes: it has no collisions");
+    has(&said.err, "nothing was checked");
+
+    let desk = Desk::new();
+    build(
+        &desk,
+        "mine",
+        &[("world->settings.collisions &&", "0 &&")],
+        "",
+    );
+    let said = desk.expect(
+        1,
+        "fuzz crates --scenes 2 --engine ./libmine.so --out o --json",
+    );
+    let failures = said.json()["failures"].as_array().unwrap().clone();
+    assert_eq!(failures.len(), 2);
+    for failure in failures {
+        let file = failure["file"].as_str().unwrap();
+        assert_eq!(failure["rule"], "contained");
+        assert!(desk.read(file).matches("Body(").count() <= 6);
+        let run = format!("run {file} --samples 1 --engine");
+        has(
+            &desk.expect(1, &format!("{run} ./libmine.so")).err,
+            "Y of body",
+        );
+        desk.ok(&format!("{run} physlab --layout soa"));
+        desk.ok(&format!(
+            "view {file} --engine ./libmine.so --out view.html"
+        ));
+    }
+}

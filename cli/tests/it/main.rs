@@ -13,6 +13,8 @@ mod escapes;
 #[cfg(unix)]
 mod faults;
 mod fit;
+#[cfg(unix)]
+mod fuzz;
 mod gate;
 mod guests;
 mod history;

@@ -165,3 +165,32 @@ fn pairs_tell_ten_percent_from_nothing_through_slow_drift() {
         assert!(slower(1.1) >= 0.99);
     }
 }
+
+#[test]
+fn a_proportion_s_interval_is_exact_at_the_ends_and_covers_the_truth() {
+    // With no hit in n trials, the upper end p is where (1 - p)^n is 2.5%.
+    let edge = 1.0 - 0.025f64.powf(1.0 / 20.0);
+    let (none, all) = (
+        stats::proportion(0, 20).unwrap(),
+        stats::proportion(20, 20).unwrap(),
+    );
+    assert!(
+        none.low == 0.0 && (none.high - edge).abs() < 1e-4,
+        "{none:?}"
+    );
+    assert!(
+        all.high == 1.0 && (1.0 - all.low - edge).abs() < 1e-4,
+        "{all:?}"
+    );
+    assert_eq!(
+        [stats::proportion(0, 0), stats::proportion(3, 2)],
+        [None; 2]
+    );
+    for truth in [0.02, 0.3] {
+        let covered = share(500, |random| {
+            let hits = (0..100).filter(|_| random.f64() < truth).count();
+            stats::proportion(hits as u64, 100).unwrap().contains(truth)
+        });
+        assert!(covered >= 0.94, "{covered} at {truth}");
+    }
+}

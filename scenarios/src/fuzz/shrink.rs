@@ -221,7 +221,9 @@ fn tenths(value: f64) -> f64 {
 
 fn rounder_numbers(scene: &Scene, rule: Rule) -> Vec<Scene> {
     let undamped = scene.with(|it| it.damping = (0.0, 0.0));
-    let undamped = Some(undamped).filter(|it| it != scene && !rule.needs_time());
+    // Without damping a scene may lose next to nothing, and then any rise would break `energy`.
+    let needs_damping = rule.needs_time() || rule == Rule::Energy;
+    let undamped = Some(undamped).filter(|it| it != scene && !needs_damping);
     let rounder = scene.vary_bodies(rule, |body, is_joined| {
         let whole = |(x, y): (f64, f64)| (x.round(), y.round());
         let mut bodies = vec![

@@ -42,6 +42,8 @@ struct Totals {
     weight: f64,
     momentum_x: f64,
     energy: f64,
+    /// How far a sound integrator's energy may be off: the work of gravity in half a step.
+    leeway: f64,
 }
 
 impl Totals {
@@ -53,6 +55,8 @@ impl Totals {
                 let (motion, mass) = (&body.motion, f64::from(body.motion.mass));
                 let per_mass =
                     0.5 * motion.velocity.dot(motion.velocity) - gravity.dot(motion.center);
+                let work = 0.5 * gravity.dot(motion.velocity).abs() / program.settings.hz;
+                totals.leeway += mass * f64::from(work);
                 totals.mass += mass;
                 totals.weight += mass * f64::from(gravity.length());
                 totals.momentum_x += mass * f64::from(motion.velocity.x);
@@ -116,9 +120,13 @@ impl Audit {
         });
         books.now = now;
         books.least_energy = books.least_energy.min(now.energy);
-        books.greatest_rise = books.greatest_rise.max(now.energy - books.ceiling);
+        books.greatest_rise = books
+            .greatest_rise
+            .max(now.energy - now.leeway - books.ceiling);
         let lift = SLOP + f64::from(self.deepest.0.max(gap));
-        books.ceiling = books.ceiling.min(now.energy + now.weight * lift);
+        books.ceiling = books
+            .ceiling
+            .min(now.energy + now.leeway + now.weight * lift);
     }
 
     /// The value of one of the audit's measures, and the bodies that it is of.

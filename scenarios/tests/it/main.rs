@@ -1,6 +1,7 @@
 //! Scenarios read, played on the engine, and checked.
 
 mod agreement;
+mod audit;
 mod encodings;
 mod expansion;
 mod expressions;
@@ -16,6 +17,7 @@ mod memory;
 mod mistakes;
 mod neighbours;
 mod physics;
+mod random_scenes;
 mod seams;
 mod shapes;
 mod stale_handles;
