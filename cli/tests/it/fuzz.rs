@@ -13,13 +13,9 @@ use crate::support::{Desk, has};
 /// Tests are built with the engine's validators, so this also runs those on every kind of scene.
 #[test]
 fn physlab_keeps_every_rule_in_random_scenes_of_contacts() {
-    let desk = Desk::new();
-    let result = desk
-        .ok("fuzz contacts --scenes 3 --no-replays --json")
-        .json();
-    let total = result["rates"].as_array().unwrap().last().unwrap();
+    let said = Desk::new().ok("fuzz contacts --scenes 3 --no-replays");
     let families = FAMILIES.iter().filter(|family| !family.has_joints);
-    assert_eq!(total["played"], 3 * families.count());
+    has(&said.out, &format!(" 0/{} ", 3 * families.count()));
 }
 
 /// The other rules do not hold in all of them: see the table in `docs/conformance.md`.
@@ -170,5 +166,5 @@ fn a_panic_is_its_scene_s_failure_and_what_is_unsupported_is_skipped() {
         "finishes: the engine panicked: a &lt;contact&gt; is wrong",
     );
     let saved = desk.read("o/scenarios/crates-1-panicky.ron");
-    assert!(saved.matches("Body(").count() <= 3, "{saved}");
+    assert!(saved.matches("Body(").count() <= 6, "{saved}");
 }

@@ -339,8 +339,8 @@ fn fuzz_catches_the_starter_once_it_no_longer_refuses_collisions() {
         assert!(desk.read(file).matches("Body(").count() <= 6);
         let run = format!("run {file} --samples 1 --engine");
         has(
-            &desk.expect(1, &format!("{run} ./libmine.so")).err,
-            "Y of body",
+            &desk.expect(1, &format!("{run} ./libmine.so")).out,
+            " of body must be from",
         );
         desk.ok(&format!("{run} physlab --layout soa"));
         desk.ok(&format!(

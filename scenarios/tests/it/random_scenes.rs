@@ -21,7 +21,10 @@ fn scenes(seeds: u32) -> impl Iterator<Item = Scene> {
 fn a_seed_gives_the_same_text_on_every_machine() {
     let text: String = scenes(5).map(|scene| scene.text()).collect();
     let fnv = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    assert_eq!(text.bytes().fold(0xcbf2_9ce4_8422_2325, fnv), 0x0);
+    assert_eq!(
+        text.bytes().fold(0xcbf2_9ce4_8422_2325, fnv),
+        0x592d_0ec8_135b_40be
+    );
 }
 
 #[test]

@@ -60,7 +60,8 @@ pub fn ledges(dice: &mut Dice) -> Scene {
 /// The common centre of mass is beyond the support, so the plank tips and the ball rolls off it.
 pub fn seesaws(dice: &mut Dice) -> Scene {
     let mut scene = Scene::undamped(Room::slab(8.0), 10);
-    let (support, height) = (dice.between(0.1, 0.3), dice.between(0.2, 0.6));
+    let support = dice.between(0.08, 0.3);
+    let height = support * dice.between(1.0, 3.0);
     let (span, depth) = (dice.between(3.0, 5.0), dice.between(0.1, 0.2));
     let mut post = Body::new(Form::Box(support, height), (0.0, 0.5 * height));
     // A slender post that is loose would fall over, and might leave the plank level.
@@ -73,7 +74,7 @@ pub fn seesaws(dice: &mut Dice) -> Scene {
         needs: Some(post),
         ..Body::new(Form::Box(span, depth), (0.0, height + 0.5 * depth))
     });
-    let center = 0.5 * support * dice.between(1.2, 3.0);
+    let center = 0.5 * support + dice.between(0.03, 0.3);
     let (radius, arm) = (dice.between(0.15, 0.4), center + dice.between(0.1, 0.9));
     let mass = span * depth * center / (arm - center);
     let at = (dice.sign() * arm, height + depth + radius);
