@@ -34,7 +34,7 @@ rules! {
     Momentum "momentum" "On level ice, the centre of mass keeps its speed along the ground to 5 cm/s.",
     LongOverlap "long-overlap" "Overlaps of more than 3 cm last for a second at most, in all.",
     FinalOverlap "final-overlap" "No overlap ends over 2 cm.",
-    Stands "stands" "A body that statics holds in place moves by 5 cm at most.",
+    Stands "stands" "A body that statics holds in place moves by 5 cm at most, and 5 mm for each body under it.",
     Lands "lands" "A body that comes down squarely on a platform stays on it.",
     Falls "falls" "A body that nothing holds up comes down.",
     Senses "senses" "A sensor reports each body that passes through it.",

@@ -1,5 +1,7 @@
 //! Writes a scene as a scenario.
 
+use std::iter::successors;
+
 use physlab_engine::{BodyKind, Solver};
 
 use super::model::{Body, Claim, Edit, Form, Scene, TICKS_A_SECOND};
@@ -304,7 +306,12 @@ impl Scene {
             };
             for own in &body.claims {
                 match *own {
-                    Claim::Stands => claim(Rule::Stands, "Drift, max: 0.05, when: Always"),
+                    Claim::Stands => {
+                        // Each contact under it may also sink by an engine's slop.
+                        let supports = successors(body.needs, |&below| self.bodies[below].needs);
+                        let most = number(0.05 + 0.005 * supports.count() as f64);
+                        claim(Rule::Stands, &format!("Drift, max: {most}, when: Always"));
+                    }
                     Claim::EndsAbove(y) => claim(Rule::Lands, &format!("Y, min: {}", number(y))),
                     Claim::EndsBelow(y) => claim(Rule::Falls, &format!("Y, max: {}", number(y))),
                     Claim::CrossesSensor => {

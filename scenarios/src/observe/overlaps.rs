@@ -90,7 +90,7 @@ impl Solid {
             label: body.label,
             pose,
             is_dynamic: definition.kind == BodyKind::Dynamic,
-            group: definition.collision_group.into(),
+            group: definition.collision_group,
             bounds: bounds.reduce(Bounds::union)?,
             pieces,
         })
