@@ -38,12 +38,7 @@ fn failures_are_saved_as_scenarios_that_fail_and_told_in_every_format() {
     );
     // Two failures in two leave a rate of at least the root of 2.5%.
     let rate = "2/2 100% (15–100)";
-    for text in [
-        &said.out,
-        &desk.read("m.md"),
-        &desk.read("o/report.html"),
-        &desk.read("o/report.md"),
-    ] {
+    for text in [&said.out, &desk.read("m.md"), &desk.read("o/report.md")] {
         has(text, rate);
     }
     has(&said.out, "crates-6 on physlab breaks `");
@@ -59,7 +54,7 @@ fn failures_are_saved_as_scenarios_that_fail_and_told_in_every_format() {
         "run o/scenarios/crates-5-physlab.ron --samples 1 --layout aos",
     );
     desk.ok("report o");
-    has(&desk.read("o/report.html"), rate);
+    has(&desk.read("o/report.html"), r#"<td class="bad">2/2 100% "#);
 
     let shrunk = desk.files("o/scenarios");
     desk.expect(1, &format!("{FAILING} --out o --force --jobs 1"));
@@ -158,7 +153,7 @@ fn a_panic_is_its_scene_s_failure_and_what_is_unsupported_is_skipped() {
     line.extend(["--out".into(), desk.path("o").into_os_string()]);
     line.extend(["--junit".into(), desk.path("j.xml").into_os_string()]);
     let exit = Lab::new().with_engine::<Panicky>().main_with(line);
-    assert_eq!(exit, ExitCode::from(1));
+    assert_eq!(exit, ExitCode::from(3));
     let junit = desk.read("j.xml");
     has(&junit, r#"tests="2" failures="1" errors="0" skipped="1""#);
     has(

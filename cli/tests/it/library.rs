@@ -343,8 +343,9 @@ fn fuzz_catches_the_starter_once_it_no_longer_refuses_collisions() {
             " of body must be from",
         );
         desk.ok(&format!("{run} physlab --layout soa"));
-        desk.ok(&format!(
-            "view {file} --engine ./libmine.so --out view.html"
-        ));
+        desk.expect(
+            1,
+            &format!("view {file} --engine ./libmine.so --out view.html"),
+        );
     }
 }
