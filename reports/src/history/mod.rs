@@ -246,8 +246,8 @@ fn time_changes<'a>(
         };
         let ratio = |cost| level(slow.clone(), cost) / level(fast.clone(), cost);
         let (halfway, fast_level) = (1.0 + threshold / 2.0, level(fast.clone(), |it| it.cost));
-        // A machine that grows busy raises the cost too, but gives itself away by slowing most samples more.
-        let disturbance = ratio(|it| Some(it.middle? / it.cost?));
+        // A busy machine raises the cost too, but gives itself away by slowing most samples more.
+        let disturbance = level(slow.clone(), |it| Some(it.middle? / it.cost?));
         ratio(|it| it.cost) > disturbance.max(1.0 + threshold)
             // A slower build slows every sample.
             && ratio(|it| it.middle) > halfway

@@ -162,8 +162,8 @@ impl Engine for LibraryWorld {
     }
 
     fn reserve(&mut self, moving: usize, statics: usize) -> Result<(), EngineError> {
-        // SAFETY: as the module says.
         let call = |own: &symbols::Reserve| {
+            // SAFETY: as the module says.
             check(unsafe { own.reserve.enter()(self.raw, moving, statics) })
         };
         self.library.reserve.as_ref().map_or(Ok(()), call)
