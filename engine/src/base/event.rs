@@ -9,7 +9,7 @@ pub enum EventKind {
     TouchBegin,
     /// They parted, or one was removed or refiltered.
     TouchEnd,
-    /// A moving body began to overlap a sensor.
+    /// A body began to overlap a sensor.
     SensorBegin,
     /// It left, or one of the two was removed or refiltered.
     SensorEnd,

@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 use super::lanes::Lanes;
+use super::math::{Pose, Vec2};
 use core::ops::{Add, Mul, Sub};
 
 #[derive(Clone, Copy)]
@@ -58,7 +59,7 @@ impl<V: Lanes> WideVec<V> {
     #[inline(always)]
     pub fn direction_or(self, fallback: Self) -> (Self, V) {
         let length = self.dot(self).root();
-        let is_long = length.above(V::splat(crate::Vec2::SHORTEST));
+        let is_long = length.above(V::splat(Vec2::SHORTEST));
         (
             Self::select(
                 is_long,
@@ -144,5 +145,26 @@ impl<V: Lanes> WidePose<V> {
     #[inline(always)]
     pub fn sees(self, other: Self) -> Self {
         Self::new([self.undo(other.position), self.axis.turn_back(other.axis)])
+    }
+}
+
+impl From<Vec2> for WideVec<f32> {
+    #[inline(always)]
+    fn from(Vec2 { x, y }: Vec2) -> Self {
+        Self { x, y }
+    }
+}
+
+impl From<WideVec<f32>> for Vec2 {
+    #[inline(always)]
+    fn from(WideVec { x, y }: WideVec<f32>) -> Self {
+        Self { x, y }
+    }
+}
+
+impl From<Pose> for WidePose<f32> {
+    #[inline(always)]
+    fn from(pose: Pose) -> Self {
+        Self::new([pose.position.into(), pose.rotation.axis().into()])
     }
 }

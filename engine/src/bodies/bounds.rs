@@ -16,3 +16,17 @@ pub(crate) fn bounds_of<V: Lanes>([x, y, cos, sin]: [V; 4], extent: [V; 5], padd
     let reach_y = (sin * half_x + cos * half_y).lesser(radius) + padding;
     [x - reach_x, y - reach_y, x + reach_x, y + reach_y]
 }
+
+/// Bounds on how far a body's centre has moved between two poses, and its turn has moved any point.
+#[inline(always)]
+pub(crate) fn reach_of<V: Lanes>(
+    from: [V; 4],
+    to: [V; 4],
+    [radius, middle_x, middle_y]: [V; 3],
+) -> [V; 2] {
+    let turn = (to[2] - from[2]).magnitude() + (to[3] - from[3]).magnitude();
+    [
+        (to[0] - from[0]).magnitude() + (to[1] - from[1]).magnitude(),
+        turn * (radius + (middle_x.magnitude() + middle_y.magnitude())),
+    ]
+}

@@ -1,5 +1,6 @@
 //! One convex shape in the world: a plain body, or a piece of a compound.
 
+use super::layout::Group;
 use super::{Bodies, BodyKind, Filter, Place, SeamCell, StoredPiece, flag};
 use crate::base::math::{Aabb, Pose, Vec2};
 use crate::base::memory::NONE;
@@ -172,6 +173,13 @@ impl Bodies {
             .map_or(origin, |piece| origin.carry(piece.pose))
     }
 
+    /// The same before the last step.
+    pub fn previous_shape_pose(&self, collider: Collider) -> Pose {
+        let center = Pose::from_quad(self.group(Group::Previous, collider.place));
+        self.origin(collider.place, center)
+            .carry(self.local_pose(collider))
+    }
+
     /// Of a whole body, or of a piece in the static tree.
     #[inline]
     pub fn proposed_bounds(&self, collider: Collider) -> &Aabb {
@@ -231,7 +239,7 @@ impl Bodies {
         let (of_a, of_b) = (self.tag(a.place), self.tag(b.place));
         let (sensor_a, sensor_b) = (self.is_sensor(a), self.is_sensor(b));
         let pushes = (of_a.kind == BodyKind::Dynamic) | (of_b.kind == BodyKind::Dynamic);
-        let senses = (sensor_a & !b.place.is_static()) | (sensor_b & !a.place.is_static());
+        let senses = (sensor_a | sensor_b) & !(a.place.is_static() & b.place.is_static());
         let solid =
             (!sensor_a || self.is_whole_compound(a)) && (!sensor_b || self.is_whole_compound(b));
         let is_of_one_group = of_a.flags & of_b.flags & flag::GROUPED != 0

@@ -89,7 +89,7 @@ pub struct BodyDef {
     pub angular_damping: f32,
     /// Which bodies it meets: all, by default.
     pub filter: Filter,
-    /// A sensor reports the moving bodies that overlap it, and pushes nothing.
+    /// A sensor reports the bodies that overlap it, unless both are static, and pushes nothing.
     pub sensor: bool,
     /// More iterations for this body's contacts, under [`Solver::Impulse`](crate::Solver).
     pub extra_iterations: u8,

@@ -22,13 +22,14 @@ mod statics;
 mod tag;
 
 use crate::base::error::OutOfMemory;
+use crate::base::lanes::Lanes;
 use crate::base::math::{Aabb, Pose, Rotation, Vec2};
 use crate::base::memory::Column;
 use crate::base::pair_counts::PairCounts;
 use crate::bodies::layout::{Group, Table};
 use crate::geometry::{Extent, Hull};
 use alloc::boxed::Box;
-pub(crate) use bounds::bounds_of;
+pub(crate) use bounds::{bounds_of, reach_of};
 pub(crate) use collider::{Collider, Side, is_piece};
 pub use compound::{Compound, MassProperties, Part, Piece};
 pub use definition::{BodyDef, BodyKind, BodyState, Filter, Mass};
@@ -232,8 +233,7 @@ impl Bodies {
     /// Whether a moving body has anything to look for among the static ones.
     pub fn may_meet_statics(&self, place: Place) -> bool {
         let tag = self.tag(place);
-        self.statics.sensors > 0
-            || (tag.kind == BodyKind::Dynamic && (!tag.sensor || tag.is_compound()))
+        self.statics.sensors > 0 || tag.kind == BodyKind::Dynamic || tag.sensor
     }
 
     /// Recomputes what follows from a body's shape and its new pose.
@@ -244,7 +244,7 @@ impl Bodies {
                 middle,
                 half,
                 radius,
-                ..
+                harmless_depth,
             },
         ) = (0.5 * self.margin, self.extent(place));
         let bounds = if place.is_static() && self.tag(place).is_compound() {
@@ -259,9 +259,26 @@ impl Bodies {
             for (column, value) in self.moving.numbers[number::EXTENT..].iter_mut().zip(extent) {
                 column[place.row()] = value;
             }
+            #[cfg(feature = "continuous")]
+            {
+                self.moving.numbers[number::FAST][place.row()] =
+                    self.fast_reach(place, harmless_depth);
+            }
             Aabb::from_quad(bounds_of(pose.quad(), extent, padding))
         };
         self.columns_mut(place).bounds[place.row()] = bounds;
+    }
+
+    /// See [`number::FAST`].
+    fn fast_reach(&self, place: Place, harmless_depth: f32) -> f32 {
+        let tag = self.tag(place);
+        match tag.kind {
+            BodyKind::Kinematic if !tag.sensor => f32::INFINITY,
+            // Even at rest, a bullet may be hit.
+            _ if tag.is_bullet() => -1.0,
+            // Within the margin a contact is there in time.
+            _ => harmless_depth.greater(0.5 * self.margin),
+        }
     }
 
     /// The pose of a shape's origin, from that of its body's centre.

@@ -13,7 +13,9 @@ pub(crate) mod number {
     pub const MIDDLE: usize = 3;
     /// The seconds for which the body has been still.
     pub const STILL: usize = 5;
-    pub const COUNT: usize = 6;
+    /// A body that moves farther than this in a step needs a sweep.
+    pub const FAST: usize = 6;
+    pub const COUNT: usize = if cfg!(feature = "continuous") { 7 } else { 6 };
 }
 
 #[derive(Clone, Copy)]

@@ -1,37 +1,25 @@
-//! Where each shape remembers how its neighbours cover it. `collision::ground` gives the meaning.
+//! Where each shape remembers how its neighbours meet its edges. `collision::ground` gives the meaning.
 
-use core::sync::atomic::AtomicU32;
+use crate::geometry::MAX_VERTICES;
+use core::sync::atomic::AtomicU8;
 use core::sync::atomic::Ordering::Relaxed;
 
-/// A word that is worked out when a step first needs it. It follows from the shapes alone, so
-/// threads that race to fill it write the same value.
-pub(crate) struct SeamCell(AtomicU32);
-
-const UNKNOWN: u32 = u32::MAX;
-
-impl Default for SeamCell {
-    fn default() -> Self {
-        Self(AtomicU32::new(UNKNOWN))
-    }
-}
-
-impl Clone for SeamCell {
-    fn clone(&self) -> Self {
-        Self(AtomicU32::new(self.0.load(Relaxed)))
-    }
-}
+/// A number below 255 for each edge, which is worked out when a step first needs it. It follows
+/// from the shapes alone, so threads that race to fill it write the same value.
+#[derive(Default)]
+pub(crate) struct SeamCell([AtomicU8; MAX_VERTICES]);
 
 impl SeamCell {
     #[inline]
-    pub fn get(&self) -> Option<u32> {
-        Some(self.0.load(Relaxed)).filter(|&word| word != UNKNOWN)
+    pub fn get(&self, edge: usize) -> Option<u8> {
+        self.0[edge].load(Relaxed).checked_sub(1)
     }
 
-    pub fn set(&self, word: u32) {
-        self.0.store(word, Relaxed);
+    pub fn set(&self, edge: usize, number: u8) {
+        self.0[edge].store(number + 1, Relaxed);
     }
 
     pub fn forget(&self) {
-        self.set(UNKNOWN);
+        self.0.iter().for_each(|edge| edge.store(0, Relaxed));
     }
 }

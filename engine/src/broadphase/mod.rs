@@ -6,6 +6,7 @@
 
 mod choice;
 mod grid;
+mod one_sided;
 mod resting;
 mod search;
 mod tracker;

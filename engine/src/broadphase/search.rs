@@ -1,6 +1,6 @@
 //! Turns what a broad phase proposes into the pairs that begin to touch.
-#![allow(unsafe_code)]
 
+use super::one_sided;
 use crate::base::error::StepError;
 use crate::base::hash::mix;
 use crate::base::lanes::{Lanes, MAX_WIDTH, Simd};
@@ -9,8 +9,7 @@ use crate::base::memory::Pool;
 use crate::base::sort;
 use crate::bodies::{Bodies, Collider, Place, flag};
 use crate::collision;
-use crate::collision::wide::{FEWEST_PAIRS, Touch};
-use crate::collision::{Kind, key};
+use crate::collision::{Kind, Pairs, key};
 use crate::contacts::Graph;
 use alloc::vec::Vec;
 
@@ -223,15 +222,9 @@ impl Search<'_> {
     fn test_waiting(&mut self) {
         let (bodies, waiting) = (self.bodies, self.waiting);
         let pairs = &waiting[..core::mem::take(&mut self.len)];
-        let (touching, apart) = match pairs.len() as u32 {
-            ..FEWEST_PAIRS => (0, 0),
-            // SAFETY: the width is available.
-            _ => unsafe { self.simd.run(Touch { bodies, pairs }) },
-        };
+        let touching = Pairs::of(bodies, pairs).collide_solids(self.simd);
         for (lane, &pair) in pairs.iter().enumerate() {
-            let touches = touching >> lane & 1 != 0
-                || (apart >> lane & 1 == 0 && collision::touching(bodies, Kind::Pair, pair));
-            self.note(pair, touches);
+            self.note(pair, touching >> lane & 1 != 0);
         }
     }
 
@@ -239,7 +232,10 @@ impl Search<'_> {
     fn note(&mut self, [a, b]: [Collider; 2], touches: bool) {
         if touches {
             let key = key(self.bodies.id(a), self.bodies.id(b));
-            if self.graph.find(key).is_none() {
+            let may_pass = self.bodies.is_one_sided(a) && !self.bodies.is_sensor(a);
+            if self.graph.find(key).is_none()
+                && (!may_pass || one_sided::holds(self.bodies, self.graph, [a, b]))
+            {
                 self.found.add(mix(key));
             }
         } else if MAX_WIDTH > 1 {

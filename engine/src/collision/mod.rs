@@ -2,10 +2,11 @@
 
 mod ground;
 mod narrow;
+pub(crate) mod one_sided;
 mod pair;
-pub(crate) mod wide;
+mod pairs;
 
-pub(crate) use crate::geometry::manifold::ABSENT;
 pub(crate) use ground::find_static_seams;
-pub(crate) use narrow::{cached_manifold, nearest, touching};
+pub(crate) use narrow::{nearest, touching};
 pub(crate) use pair::{Kind, ids_of, key, roles};
+pub(crate) use pairs::Pairs;

@@ -79,6 +79,8 @@ pub const TANGENT_LEVER_B: usize = 18;
 pub const RADIUS_A: usize = POINTS[0].lever_a;
 pub const RADIUS_B: usize = POINTS[0].lever_b;
 
+/// Once the substeps are over: what the rounds of restitution have pushed so far.
+pub const BOUNCED: usize = POINTS[0].start_separation;
 /// Those of two circles come first.
 pub const IMPULSES: [usize; 6] = [
     TANGENT_IMPULSE,
@@ -89,17 +91,14 @@ pub const IMPULSES: [usize; 6] = [
     POINTS[1].total,
 ];
 
-/// What two seated faces keep from step to step.
-pub const JACOBIAN: [usize; 9] = [
+/// What two faces that bear on each other keep from step to step.
+pub const JACOBIAN: [usize; 6] = [
     NORMAL_X,
     NORMAL_Y,
     POINTS[0].lever_a,
     POINTS[0].lever_b,
     POINTS[1].lever_a,
     POINTS[1].lever_b,
-    TANGENT_LEVER_A,
-    TANGENT_LEVER_B,
-    SAG,
 ];
 
 pub const RESTITUTION: usize = 28;
@@ -115,12 +114,11 @@ pub const TURN_RADIUS: usize = 44;
 pub const SLACK: usize = 45;
 pub const FEATURES: usize = 46;
 
-/// Between two dynamic bodies that are seated: by how many radians A is turned only because the
-/// contacts below it yield.
-pub const SAG: usize = 47;
 /// Where A is not dynamic: what one substep of gravity and forces adds to the rebound.
 pub const REBOUND_GAIN: usize = 47;
 
+/// The sum of the impulses along the normal that the last step started from.
+pub const LOAD: usize = 48;
 /// The contact that owns the row.
-pub const CONTACT: usize = 48;
-pub const COUNT: usize = 49;
+pub const CONTACT: usize = 49;
+pub const COUNT: usize = 50;

@@ -299,6 +299,7 @@ impl Contacts {
         for edge in self.graph.in_use() {
             field::IMPULSES
                 .into_iter()
+                .chain([field::LOAD])
                 .for_each(|field| self.rows.set(edge.row, field, 0.0));
         }
     }

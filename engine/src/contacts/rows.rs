@@ -8,7 +8,6 @@ use crate::base::error::OutOfMemory;
 use crate::base::lanes::MAX_WIDTH;
 use crate::base::memory::Column;
 use crate::base::tape::{Checkpointed, Tape};
-use core::sync::atomic::AtomicBool;
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -27,8 +26,6 @@ pub(crate) struct Rows {
     buckets: Buckets,
     /// Whether a row has come or gone since the schedule was made.
     pub changed: bool,
-    /// Whether this step has found a seated contact whose bodies have turned away from its normal.
-    pub turned: AtomicBool,
 }
 
 impl Rows {
@@ -39,7 +36,6 @@ impl Rows {
             parted,
             buckets: Buckets::new(buckets),
             changed: false,
-            turned: AtomicBool::new(false),
         }
     }
 
@@ -121,7 +117,6 @@ impl Checkpointed for Rows {
             buckets,
             changed,
             parted: _,
-            turned: _,
         } = self;
         buckets.copy(tape);
         tape.first(blocks, buckets.blocks());

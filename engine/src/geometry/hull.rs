@@ -24,6 +24,8 @@ pub(crate) struct Extent {
     pub middle: Vec2,
     pub half: Vec2,
     pub radius: f32,
+    /// The least of any shape.
+    pub harmless_depth: f32,
 }
 
 impl Hull {
@@ -32,6 +34,85 @@ impl Hull {
             middle: self.middle,
             half: self.half,
             radius: self.radius,
+            harmless_depth: self.harmless_depth(),
+        }
+    }
+
+    /// Contacts push a shape back out from this depth, so it needs no sweep unless it moves farther,
+    /// and is not stopped unless it would sink deeper.
+    #[inline]
+    pub fn harmless_depth(&self) -> f32 {
+        if self.shape.area() > 0.0 {
+            0.25 * self.thickness
+        } else {
+            0.0
+        }
+    }
+
+    /// The vertices, or the centre of a circle.
+    #[inline]
+    pub fn core(&self) -> &[Vec2] {
+        let (vertices, count) = self.shape.padded_vertices();
+        &vertices[..count.max(1)]
+    }
+
+    /// The start and the end of an edge.
+    #[inline]
+    pub fn edge(&self, edge: usize) -> [Vec2; 2] {
+        let vertices = self.shape.vertices();
+        [
+            vertices[edge],
+            *vertices.get(edge + 1).unwrap_or(&vertices[0]),
+        ]
+    }
+
+    /// How far a point is beyond an edge of the core.
+    #[inline]
+    pub fn height(&self, edge: usize, point: Vec2) -> f32 {
+        self.normals[edge].dot(point - self.shape.vertices()[edge])
+    }
+
+    #[inline]
+    pub fn nearest_vertex(&self, point: Vec2) -> usize {
+        let mut nearest = (0, f32::INFINITY);
+        for (index, way) in self
+            .shape
+            .vertices()
+            .iter()
+            .map(|&vertex| point - vertex)
+            .enumerate()
+        {
+            if way.dot(way) < nearest.1 {
+                nearest = (index, way.dot(way));
+            }
+        }
+        nearest.0
+    }
+
+    /// Whether a point is in the core, which needs an area for that.
+    pub fn contains(&self, point: Vec2) -> bool {
+        let count = self.shape.vertices().len();
+        count > 2 && (0..count).all(|edge| self.height(edge, point) <= 0.0)
+    }
+
+    /// Whether a point is in the shape, or that near to it.
+    pub fn is_near(&self, point: Vec2, within: f32) -> bool {
+        let (reach, count) = (
+            self.shape.any_radius() + within,
+            self.shape.vertices().len(),
+        );
+        let highest = (0..count)
+            .map(|edge| self.height(edge, point))
+            .fold(f32::NEG_INFINITY, Lanes::greater);
+        let is_within = |way: Vec2| way.dot(way) <= reach * reach;
+        let is_near_edge = |(from, to): (Vec2, Vec2)| {
+            let (edge, way) = (to - from, point - from);
+            is_within(way - edge * (way.dot(edge) / edge.dot(edge)).greater(0.0).lesser(1.0))
+        };
+        match count {
+            0 => is_within(point),
+            3.. if highest <= 0.0 => true,
+            _ => highest <= reach && self.shape.edges().any(is_near_edge),
         }
     }
 

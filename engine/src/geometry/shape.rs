@@ -1,6 +1,7 @@
 //! Validated convex shapes and their mass properties.
 
 use crate::base::error::ShapeError;
+
 use crate::base::math::{Aabb, Pose, Rotation, Vec2};
 use core::f32::consts::PI;
 
@@ -108,15 +109,18 @@ impl Shape {
         shape.checked()
     }
 
-    /// A convex polygon of 3 to 8 points, in either winding.
+    /// A convex polygon of 3 to 8 points, in either winding. A point on the line between its
+    /// neighbours is no corner, and is left out.
     pub fn polygon(points: &[Vec2]) -> Result<Self, ShapeError> {
         if !(3..=MAX_VERTICES).contains(&points.len()) {
             return Err(ShapeError::VertexCount);
         }
         let mut shape = Self::from_points(points)?;
+        shape.drop_straight_corners();
         if shape.turns_clockwise()? {
-            shape.vertices[..points.len()].reverse();
+            shape.vertices[..usize::from(shape.count)].reverse();
         }
+
         shape.compute_mass();
         shape.checked()
     }
@@ -268,6 +272,28 @@ impl Shape {
             (false, false) => Err(ShapeError::NoArea),
             _ if repeated || left == right => Err(ShapeError::NotConvex),
             _ => Ok(right),
+        }
+    }
+
+    /// Two edges in line would be equally good axes, of which only one is under a body.
+    fn drop_straight_corners(&mut self) {
+        let mut corner = 0;
+        while corner < usize::from(self.count) && self.count > 3 {
+            let count = usize::from(self.count);
+            let [before, point, after] =
+                [count - 1, 0, 1].map(|step| self.vertices[(corner + step) % count]);
+            let (chord, size) = (after - before, |axis: fn(Vec2) -> f32| {
+                axis(before).abs() + axis(point).abs() + axis(after).abs()
+            });
+            let rounding =
+                f32::EPSILON * (chord.y.abs() * size(|v| v.x) + chord.x.abs() * size(|v| v.y));
+            let is_between = (point - before).dot(after - point) > 0.0;
+            if !is_between || (point - before).cross(chord).abs() > rounding {
+                corner += 1;
+            } else {
+                self.vertices.copy_within(corner + 1..count, corner);
+                (self.vertices[count - 1], self.count) = (Vec2::ZERO, self.count - 1);
+            }
         }
     }
 

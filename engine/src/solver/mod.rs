@@ -4,11 +4,11 @@ mod joints;
 pub(crate) mod kernels;
 mod layout;
 mod passes;
-mod seat;
+
 mod tuning;
 
 pub(crate) use joints::soften_overlaps;
 pub use layout::Layout;
 pub(crate) use passes::{Options, Passes};
-pub(crate) use seat::measure_sag;
+
 pub(crate) use tuning::Tuning;

@@ -12,12 +12,14 @@ use crate::contacts::{Contacts, Span, field};
 use crate::joints::Joints;
 use crate::settings::Solver;
 use crate::solver::kernels::{BodyPass, ContactPass, Frame, Task};
-use core::sync::atomic::Ordering::Relaxed;
 
 /// The fewest bodies that are worth a thread by themselves.
 const LEAST_BODIES: usize = 8192;
 /// Bodies are shared out in runs that fill whole cache lines in every layout.
 const BODY_RUN: usize = 16;
+
+/// Contacts that rebound together need a few rounds, or a box that lands across a seam would spin.
+const BOUNCE_ROUNDS: usize = 4;
 
 /// What a world asks of one step's passes. The flags are those of [`Frame`].
 #[derive(Clone, Copy)]
@@ -68,7 +70,7 @@ impl<'a> Passes<'a> {
                 graph: &contacts.graph,
                 blocks: contacts.rows.blocks.raw(),
                 parted: contacts.rows.parted.raw(),
-                turned: &contacts.rows.turned,
+
                 tuning: options.tuning,
                 simd: options.simd,
                 forces: options.forces,
@@ -120,7 +122,10 @@ impl Passes<'_> {
             }
         }
         if self.frame.bouncy {
-            self.contacts(None, ContactPass::Bounce);
+            for round in 1..=BOUNCE_ROUNDS {
+                let (first, last) = (round == 1, round == BOUNCE_ROUNDS);
+                self.contacts(None, ContactPass::Bounce { first, last });
+            }
         }
         profiler.enter(Phase::Integrate);
         self.bodies(BodyPass::Finish)
@@ -194,7 +199,6 @@ impl Passes<'_> {
 
     /// Refreshes every awake contact. Returns whether any has parted.
     pub fn prepare(&mut self) -> bool {
-        self.frame.turned.store(false, Relaxed);
         self.contacts(None, ContactPass::Prepare)
     }
 
@@ -233,7 +237,7 @@ impl Passes<'_> {
             ContactPass::Push => JointPass::Push,
             ContactPass::Relax { elapsed, .. } => JointPass::Relax { elapsed },
             ContactPass::Correct => JointPass::Correct,
-            ContactPass::Prepare | ContactPass::Bounce => return,
+            ContactPass::Prepare | ContactPass::Bounce { .. } => return,
         });
     }
 

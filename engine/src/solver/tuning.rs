@@ -41,6 +41,10 @@ pub(crate) struct Tuning {
     pub substep_hz: f32,
     pub pair: Softness,
     pub anchored: Softness,
+    /// How many times its own stiffness a contact of two dynamic faces gains against rocking.
+    pub rocking: f32,
+    /// How far its kept levers may be out, in slacks. A solver that lets stacks bend more needs more.
+    pub lever_error: f32,
     pub bounce_threshold: f32,
     pub sleep: bool,
 }
@@ -59,6 +63,13 @@ impl Tuning {
         let substep_hz = settings.hz * f32::from(substeps);
         let substep = 1.0 / substep_hz;
         let hertz = CONTACT_HERTZ.lesser(0.125 * substep_hz);
+        let pair = Softness::new(hertz, DAMPING_RATIO, substep);
+        // That makes it as stiff as a contact with the ground. The gain acts once a step, and would
+        // overshoot if it undid more than half of a tilt in that time.
+        let (rocking, lever_error) = match settings.solver {
+            Solver::Soft { .. } => ((0.5 * settings.hz / pair.rate).lesser(3.0), 2.0),
+            Solver::Impulse { .. } => (0.0, 4.0),
+        };
         Self {
             // Without a −0, adding a force of zero changes no bit.
             gravity: settings.gravity + Vec2::ZERO,
@@ -67,7 +78,9 @@ impl Tuning {
             substeps,
             substep,
             substep_hz,
-            pair: Softness::new(hertz, DAMPING_RATIO, substep),
+            pair,
+            rocking,
+            lever_error,
             anchored: Softness::new(2.0 * hertz, DAMPING_RATIO, substep),
             bounce_threshold: settings.bounce_threshold,
             sleep: settings.sleep,

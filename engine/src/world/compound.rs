@@ -140,7 +140,8 @@ impl World {
         let bodies = &mut self.bodies;
         let (root, place) = (bodies.pieces.summary(slot).root, bodies.slots.place(slot));
         let all = fit_bounds(bodies, root).unwrap_or_default();
-        let (middle, mut radius, mut count) = (all.middle(), 0.0, 0);
+        let (middle, mut radius, mut count, mut harmless_depth) =
+            (all.middle(), 0.0, 0, f32::INFINITY);
         let (mut filter, mut sensor) = (Filter { layer: 0, mask: 0 }, false);
         bodies.each_piece(slot, &mut |bodies, collider| {
             let (piece, shape) = (
@@ -157,6 +158,10 @@ impl World {
             );
             sensor |= piece.sensor;
             count += 1;
+            harmless_depth = bodies
+                .hull_of(collider)
+                .harmless_depth()
+                .lesser(harmless_depth);
         });
         let half = Vec2::new(all.width(), all.height()) * 0.5;
         let summary = &mut bodies.pieces.summaries[slot as usize];
@@ -165,6 +170,7 @@ impl World {
             middle,
             half,
             radius,
+            harmless_depth,
         };
         bodies.set_filter(place, filter);
         bodies.tag_mut(place).sensor = sensor;

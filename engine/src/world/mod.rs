@@ -100,7 +100,7 @@ impl World {
             disturbed: Vec::new(),
             stamps: Default::default(),
             index: Default::default(),
-            continuous: false,
+            continuous: cfg!(feature = "continuous"),
             steps: 0,
             delivered: 0,
             forces: false,
@@ -124,6 +124,9 @@ impl World {
                 .reserve_total((limits.shapes as usize).min(slots + pieces))?;
             #[cfg(feature = "joints")]
             world.reserve_fixed_joints(limits.joints.get())?;
+            if world.continuous && world.finder.is_on() {
+                world.prepare_index(index::Set::Awake, 0)?;
+            }
             if world.has_much_ground() {
                 world.prepare_index(index::Set::Static, 0)?;
             }

@@ -8,9 +8,10 @@ use crate::base::lanes::Lanes;
 use crate::base::math::{Pose, Vec2};
 use crate::bodies::layout::Group;
 use crate::bodies::{BodyState, flag, user_value};
-use crate::collision::{self, ABSENT, Kind};
+use crate::collision::{self, Kind};
 use crate::contacts::{Links, field};
 use crate::geometry::Shape;
+use crate::geometry::manifold::ABSENT;
 
 /// Where two bodies touch.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -204,7 +205,7 @@ impl World {
         let pair = graph.colliders(&self.bodies, id);
         let [a, b] = edge.slots.map(|slot| self.bodies.slots.handle(slot));
         let (normal, found) = collision::nearest(&self.bodies, pair);
-        let count = if found[1].1 < ABSENT { 2 } else { 1 };
+        let count = if found[1].1 < 0.5 * ABSENT { 2 } else { 1 };
         let totals = field::POINTS.map(|point| self.contacts.rows.get(edge.row, point.total));
         let impulses = if count == 2 {
             totals

@@ -3,7 +3,7 @@
 use super::World;
 use crate::base::lanes::MAX_WIDTH;
 use crate::settings::Solver;
-use crate::solver::{Options, Passes, measure_sag, soften_overlaps};
+use crate::solver::{Options, Passes, soften_overlaps};
 
 /// Without contacts, a speed takes many steps to fall from negligible to denormal.
 const SNAP_PERIOD: u64 = 32;
@@ -11,8 +11,6 @@ const SNAP_PERIOD: u64 = 32;
 const UNCACHED_BODIES: usize = 2_000_000;
 /// This many rows of contacts and joints take a megabyte, which fills the second cache of most CPUs.
 const DISTANT_ROWS: usize = 5_000;
-/// Stacks that turn are measured once in this many steps.
-const SAG_PERIOD: u64 = 8;
 /// A debug build checks the schedule once in this many steps, and in each while threads share it.
 const CHECK_PERIOD: u64 = 32;
 
@@ -30,9 +28,6 @@ impl World {
     /// Completes the contacts' refresh with what no contact can tell by itself.
     #[inline]
     pub(super) fn adjust_contacts(&mut self) {
-        if *self.contacts.rows.turned.get_mut() && self.steps.is_multiple_of(SAG_PERIOD) {
-            measure_sag(&mut self.bodies, &mut self.contacts, self.tuning.gravity);
-        }
         if matches!(self.settings.solver, Solver::Soft { .. }) {
             soften_overlaps(&self.joints, &self.bodies, &mut self.contacts, &self.tuning);
         }

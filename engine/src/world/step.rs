@@ -134,9 +134,9 @@ impl World {
             return;
         }
         profiler.enter(Phase::Bounds);
-        self.solver().bodies(BodyPass::Bounds);
+        let any_fast = self.solver().bodies(BodyPass::Bounds);
         #[cfg(feature = "continuous")]
-        if self.continuous && !self.not_finite {
+        if any_fast && self.continuous && !self.not_finite {
             self.sweep_fast_bodies(report);
         }
     }

@@ -57,7 +57,7 @@ fn step_against_all_pairs(world: &mut World, ledger: &mut Ledger, context: impl 
             for (key, sensor, visitor) in
                 [((*a, *b), state_a, state_b), ((*b, *a), state_b, state_a)]
             {
-                let senses = sensor.sensor && visitor.kind != BodyKind::Static;
+                let senses = sensor.sensor && [sensor.kind, visitor.kind] != [BodyKind::Static; 2];
                 if !visitor.sensor && (!senses || !(-DOUBT..margin + DOUBT).contains(&distance)) {
                     let overlaps = ledger.overlaps.contains(&key);
                     assert_eq!(overlaps, senses && distance < 0.0, "sensor: {context:?}");

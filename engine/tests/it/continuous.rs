@@ -12,12 +12,6 @@ use crate::support::property::{check, seeds, solvers};
 use crate::support::random::Random;
 use crate::support::scene::*;
 
-fn continuous(settings: Settings) -> World {
-    let mut world = World::new(settings).unwrap();
-    world.set_continuous(true).unwrap();
-    world
-}
-
 fn wall(kind: BodyKind, x: f32) -> BodyDef {
     of_kind(kind, body(Shape::rectangle(0.05, 8.0).unwrap(), x, 0.0))
 }
@@ -44,7 +38,7 @@ fn add_chain(world: &mut World, points: &[(f32, f32)], closed: bool) -> Handle {
 #[test]
 fn no_body_with_an_area_leaves_a_room_of_segments_however_fast() {
     check(12, (seeds(), solvers()), |(seed, solver)| {
-        let mut world = continuous(settings(|settings| settings.solver = solver));
+        let mut world = World::new(settings(|settings| settings.solver = solver)).unwrap();
         let mut random = Random::new(seed);
         add_chain(
             &mut world,
@@ -85,7 +79,7 @@ fn no_body_with_an_area_leaves_a_room_of_segments_however_fast() {
 #[test]
 fn a_body_stops_at_a_wall_with_its_velocity_and_bounces_in_the_next_step() {
     for (on, expected) in [(true, 2.925), (false, 5.0)] {
-        let mut world = continuous(weightless());
+        let mut world = World::new(weightless()).unwrap();
         world.set_continuous(on).unwrap();
         world.insert(&wall(BodyKind::Static, 3.0)).unwrap();
         let mut def = shot(300.0, false);
@@ -102,7 +96,7 @@ fn a_body_stops_at_a_wall_with_its_velocity_and_bounces_in_the_next_step() {
 
 #[test]
 fn the_end_of_a_long_plank_is_stopped_by_a_thin_post() {
-    let mut world = continuous(weightless());
+    let mut world = World::new(weightless()).unwrap();
     world
         .insert(&of_kind(
             BodyKind::Static,
@@ -118,7 +112,7 @@ fn the_end_of_a_long_plank_is_stopped_by_a_thin_post() {
 
 #[test]
 fn sliding_over_tiles_and_rising_through_a_platform_lose_no_time() {
-    let mut world = continuous(Settings::default());
+    let mut world = World::new(Settings::default()).unwrap();
     for x in -2..70i8 {
         world
             .insert(&of_kind(BodyKind::Static, block(x.into(), -0.5)))
@@ -146,7 +140,7 @@ fn only_a_bullet_is_stopped_by_a_moving_body_even_one_that_comes_to_meet_it() {
     for kind in [BodyKind::Dynamic, BodyKind::Kinematic] {
         for (x, speed) in [(2.0, 0.0), (2.0, -60.0), (0.5, -60.0), (2.0, 60.0)] {
             for bullet in [false, true] {
-                let mut world = continuous(weightless());
+                let mut world = World::new(weightless()).unwrap();
                 let mut def = moving(speed, 0.0, wall(kind, x));
                 def.asleep = speed == 0.0;
                 let [wall, shot] =
@@ -162,7 +156,7 @@ fn only_a_bullet_is_stopped_by_a_moving_body_even_one_that_comes_to_meet_it() {
 #[test]
 fn a_sensor_is_reported_once_whether_it_is_crossed_or_entered_and_not_behind_a_wall() {
     for kind in [BodyKind::Static, BodyKind::Kinematic] {
-        let mut world = continuous(weightless());
+        let mut world = World::new(weightless()).unwrap();
         // The shot is at 4 m after one step, and stopped at 9 m in the third.
         let sensors = [2.0, 4.0, 10.0].map(|x| world.insert(&sensor(wall(kind, x))).unwrap());
         world.insert(&wall(BodyKind::Static, 9.0)).unwrap();
@@ -191,7 +185,6 @@ fn a_sensor_is_reported_once_whether_it_is_crossed_or_entered_and_not_behind_a_w
 /// Every step is followed by an edit, and by a save and a load if `reloads`.
 fn trace(settings: Settings, platform: Platform, seed: u64, reloads: bool) -> Vec<u64> {
     let mut playground = Playground::new(settings, platform, seed, 60);
-    playground.world.set_continuous(true).unwrap();
     let mut sensed = std::collections::BTreeSet::new();
     let step = |round: usize| {
         let digest = step_and_digest(&mut playground.world);
@@ -237,7 +230,7 @@ fn many_bullets_in_a_fixed_world_allocate_nothing_and_crossings_beyond_its_room_
         for (contacts, events, refused) in [(200, 100, 0), (20, 0, 50)] {
             let mut settings = weightless();
             settings.capacity = fixed(60, contacts);
-            let mut world = continuous(settings);
+            let mut world = World::new(settings).unwrap();
             world.insert(&sensor(wall(BodyKind::Static, 2.0))).unwrap();
             let plank = world.insert(&wall(BodyKind::Kinematic, 3.0)).unwrap();
             for index in 0..50u8 {
@@ -252,4 +245,44 @@ fn many_bullets_in_a_fixed_world_allocate_nothing_and_crossings_beyond_its_room_
             assert!(others.all(|handle| state(&world, handle).center.x < 3.0));
         }
     });
+}
+
+#[test]
+fn a_ball_that_is_put_back_gains_no_height() {
+    for start in (0..20u8).map(|index| 3.0 + 0.37 * f32::from(index)) {
+        let mut world = World::new(Settings::default()).unwrap();
+        add_chain(&mut world, &[(-1.0, 0.0), (1.0, 0.0)], false);
+        let mut def = body(Shape::circle(0.05).unwrap(), 0.0, start);
+        def.restitution = 1.0;
+        let ball = world.insert(&def).unwrap();
+        for _ in 0..900 {
+            world.step().unwrap();
+            let height = state(&world, ball).center.y;
+            assert!(
+                (0.0..1.02 * start).contains(&height),
+                "{height} from {start}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_fast_sensor_reports_the_walls_that_it_crosses_and_is_not_stopped() {
+    for kind in [BodyKind::Kinematic, BodyKind::Dynamic] {
+        let mut world = World::new(weightless()).unwrap();
+        let walls = [1.0, 3.0].map(|x| world.insert(&wall(BodyKind::Static, x)).unwrap());
+        let probe = world
+            .insert(&sensor(of_kind(kind, shot(240.0, false))))
+            .unwrap();
+        world.step().unwrap();
+        let events = world
+            .events()
+            .iter()
+            .map(|event| (event.kind, event.a, event.b));
+        let expected = walls.map(|wall| {
+            [EventKind::SensorBegin, EventKind::SensorEnd].map(|kind| (kind, probe, wall))
+        });
+        assert_eq!(Vec::from_iter(events), expected.concat());
+        assert_near(state(&world, probe).center.x, 4.0, 1e-4, kind);
+    }
 }

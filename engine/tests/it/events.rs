@@ -1,7 +1,8 @@
 //! Every begin has exactly one end.
 
 use physlab_engine::{
-    BodyKind, EventKind, Filter, Handle, Layout, Platform, Pose, Rotation, Settings, Vec2, World,
+    BodyKind, Event, EventKind, Filter, Handle, Layout, Platform, Pose, Rotation, Settings, Vec2,
+    World,
 };
 
 use crate::support::calls::calls;
@@ -136,7 +137,7 @@ fn a_sensor_of_any_kind_reports_what_passes_through_it_and_pushes_nothing() {
             let zone = world
                 .insert(&sensor(of_kind(zone_kind, block(0.0, 0.0))))
                 .unwrap();
-            // Only the zone matches this rock, and a sensor ignores static bodies.
+            // Only the zone matches this rock, and only a sensor that can move sees static bodies.
             let rock = world
                 .insert(&of_kind(BodyKind::Static, ball(0.0, 0.0)))
                 .unwrap();
@@ -150,7 +151,11 @@ fn a_sensor_of_any_kind_reports_what_passes_through_it_and_pushes_nothing() {
             for step in 1..=120 {
                 world.step().unwrap();
                 assert_eq!(world.contact_count(), 0);
-                for event in world.events() {
+                let sees_rock = step == 1 && zone_kind != BodyKind::Static;
+                let (of_rock, others): (Vec<&Event>, Vec<_>) =
+                    world.events().iter().partition(|event| event.b == rock);
+                assert_eq!(of_rock.len(), usize::from(sees_rock));
+                for event in others {
                     assert_eq!((event.a, event.b), (zone, visitor));
                     seen.push((event.kind, step as f32));
                 }

@@ -16,6 +16,7 @@ mod joints;
 mod layouts;
 mod limits;
 mod manifolds;
+mod one_sided;
 mod outlines;
 mod queries;
 mod snapshots;

@@ -208,3 +208,25 @@ fn the_penetration_of_a_moving_heap_is_the_true_one() {
         assert_near(world.penetration(), deepest, SLOP, world.steps());
     }
 }
+
+#[test]
+fn a_polygon_has_no_straight_corner_however_it_is_turned() {
+    let mut random = Random::new(1);
+    let corners = [
+        (-4.0, 0.0),
+        (-1.0, 0.0),
+        (1.0, 0.0),
+        (4.0, 0.0),
+        (4.0, 1.0),
+        (4.0, 2.0),
+        (-4.0, 2.0),
+    ];
+    for _ in 0..200 {
+        let pose = random.pose(3.0);
+        let mut points = corners.map(|(x, y)| pose.apply(Vec2::new(x, y)));
+        points.rotate_left(random.below(corners.len()));
+        let shape = Shape::polygon(&points).unwrap();
+        assert_eq!(shape.vertices().len(), 4, "{points:?}");
+        assert_near(shape.area(), 16.0, 1e-4, points);
+    }
+}

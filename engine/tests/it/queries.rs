@@ -7,6 +7,7 @@ use physlab_engine::{
 
 use crate::support::distance::Placed;
 use crate::support::heap::{allocations, alone};
+use crate::support::parts::{add, points, shapeless};
 use crate::support::playground::{Known, Playground, ample, any_shape, assorted, compose};
 use crate::support::property::{check, seeds};
 use crate::support::scene::*;
@@ -325,4 +326,37 @@ fn a_fixed_world_answers_and_indexes_without_allocating() {
         });
         assert!(taken == 0 && found > 100, "{taken} allocations");
     });
+}
+
+#[test]
+fn a_cast_from_inside_an_outline_passes_its_cuts_and_meets_its_outside_again() {
+    let corners = [
+        (0.0, 0.0),
+        (9.0, 0.0),
+        (9.0, 4.0),
+        (7.0, 4.0),
+        (7.0, 1.0),
+        (5.0, 2.0),
+        (2.0, 1.0),
+        (2.0, 4.0),
+        (0.0, 4.0),
+    ];
+    let cup = Part::new(Figure::Outline(points(&corners)));
+    let mut world = World::new(Settings::default()).unwrap();
+    add(&mut world, &shapeless(BodyKind::Static, 0.0, 0.0), [cup]);
+    let (ball, filter) = (Shape::circle(0.1).unwrap(), QueryFilter::default());
+    // Through the base, and from one arm across to the other.
+    for (y, wall) in [(0.5, None), (3.0, Some(7.0))] {
+        let (position, to) = (Vec2::new(1.0, y), Vec2::new(12.0, y));
+        let from = Pose {
+            position,
+            ..Pose::default()
+        };
+        for hit in [
+            world.cast_ray(position, to, filter),
+            world.cast_shape(&ball, from, to, filter),
+        ] {
+            assert_eq!(hit.map(|hit| (hit.point.x * 1e3).round() / 1e3), wall);
+        }
+    }
 }

@@ -180,9 +180,9 @@ fn a_sensor_sees_a_sleeper_stay_and_sees_it_go_once() {
         ],
         r#"Scenario(steps: 100, world: (gravity: (0, 0)),
             bodies: [
-                Body(name: "zone", sensor: true, ZONE),
+                Body(name: "zone", sensor: true, mask: 1, ZONE),
                 Body(name: "guest", kind: KIND, shape: SHAPE, position: (0.5, 0)),
-                Body(kind: Static, shape: Circle(radius: 0.2), position: (-1.2, 0)),
+                Body(kind: Static, shape: Circle(radius: 0.2), position: (-1.2, 0), layer: 2),
             ],
             actions: [At(step: 90, action: ACTION)],
             expect: [
@@ -329,16 +329,19 @@ fn a_disc_rolls_down_a_slope_of_any_shape() {
 
 #[test]
 fn a_heavy_body_rests_on_a_light_one() {
-    holds_for(
-        &[("SHAPE", &[BOX, BALL, HEXAGON]), ("FLOOR", &FLOORS)],
-        r#"Scenario(steps: 600, world: (sleep: false),
+    // Nothing resists a ball's rolling, so it stays only if it may fall asleep.
+    for (sleep, shapes) in [("false", [BOX, HEXAGON].as_slice()), ("true", &SHAPES)] {
+        holds_for(
+            &[("SLEEP", &[sleep]), ("SHAPE", shapes), ("FLOOR", &FLOORS)],
+            r#"Scenario(steps: 600, world: (sleep: SLEEP),
             bodies: [
                 Body(FLOOR),
                 Body(shape: Box(width: 1, height: 1), position: (0, 0.5)),
                 Body(name: "heavy", shape: SHAPE, position: (0, 1.5), mass: 100),
             ],
             expect: [(of: "heavy", measure: Drift, max: 0.08), (of: "heavy", measure: Speed, max: 0.01)])"#,
-    );
+        );
+    }
 }
 
 #[test]

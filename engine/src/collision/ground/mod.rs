@@ -1,261 +1,395 @@
-//! Keeps bodies from catching on the seams between shapes that meet or overlap: the static ones,
-//! or the pieces of one moving body.
+//! Smoothing: keeps bodies from ghost collisions on the seams between shapes that meet or overlap,
+//! the static ones or the pieces of one body.
 //!
-//! A contact on the outside of their union is real. A false one has a normal that the union does
-//! not have there: that of an edge which neighbours hide, or one at a corner which a neighbour
-//! reaches beyond. It is replaced by a contact on an open edge, or dropped if the body is over
-//! none; the neighbour that hides it is then nearer to the body, and takes the load.
+//! A contact is false if the union of the shapes has no such normal there. Smoothing turns it to the
+//! nearest normal that the union has, or drops it where a neighbour forms the surface.
 //!
-//! Most edges and corners are plainly open or covered. [`Seams`] remembers that until the
-//! neighbours change, and only the rest are worked out for each contact.
+//! **The invariant:** a point stays on the same spot of B's core, and gets no deeper than the flush
+//! distance allows. So no contact is deeper than the overlap, or lies where the shapes do not touch.
+//! Behind a one-sided segment, the overlap is the depth behind its line.
 
 mod buried;
 mod neighbours;
 mod seams;
 
+use super::one_sided::FRONT;
 use crate::base::lanes::Lanes;
 use crate::base::math::{Aabb, Pose, Vec2};
 use crate::bodies::{Bodies, Collider};
 use crate::geometry::Hull;
-use crate::geometry::manifold::polygon::{self, Polygon, Tolerances, TransformedPolygon};
-use crate::geometry::manifold::{Manifold, Source, circle};
-use neighbours::{FRONT, Neighbours};
-use seams::{Cover, FLAT_TURN, Seams};
+use crate::geometry::manifold::{ABSENT, Manifold, NO_EDGE};
+use neighbours::{Neighbour, Neighbours};
+use seams::{End, Seam, turn};
 
-/// An open edge goes on past its ends by this many times the flush distance, so that a body with
-/// no thickness, which has sunk a little into the floor, still meets the wall that stands on it.
-const OVERRUN: f32 = 5.0;
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Smoothed {
+    Kept,
+    Turned,
+    Dropped,
+}
 
-/// What is left of a manifold once shape A's neighbours are taken into account. `b` is the pose of
-/// shape B in the coordinates of shape A.
-#[inline]
+/// Takes the neighbours of both shapes into account. `b` is the pose of shape B in the coordinates
+/// of shape A.
+#[inline(always)]
 pub(super) fn smooth(
+    bodies: &Bodies,
+    [of_a, of_b]: [Collider; 2],
+    b: Pose,
+    manifold: &mut Manifold<f32>,
+) -> Smoothed {
+    let bare = *manifold;
+    let mut outcome = smooth_a(bodies, [of_a, of_b], b, manifold);
+    if outcome == Smoothed::Kept
+        && has_seams(bodies, of_b)
+        && !is_on_endless_face(bodies, of_a, manifold)
+    {
+        let a = b.sees(Pose::default());
+        let mut flipped = manifold.flipped(a.into());
+        outcome = smooth_a(bodies, [of_b, of_a], a, &mut flipped);
+        if outcome == Smoothed::Turned {
+            *manifold = flipped.flipped(b.into());
+        }
+    }
+    if cfg!(debug_assertions) && outcome == Smoothed::Turned && !bodies.is_one_sided(of_a) {
+        validate(bodies, [of_a, of_b], b, &bare, manifold);
+    }
+    outcome
+}
+
+/// Whether a contact is on an edge of A that has no corner to catch in B's seams.
+fn is_on_endless_face(bodies: &Bodies, own: Collider, manifold: &Manifold<f32>) -> bool {
+    let seams = || {
+        seams::of(
+            Neighbours {
+                bodies,
+                own,
+                visitor: None,
+            },
+            manifold.edges[0] as usize,
+        )
+    };
+    manifold.edges[0] != NO_EDGE
+        && has_seams(bodies, own)
+        && seams()
+            .iter()
+            .all(|seam| matches!(seam, Seam::Flat | Seam::Concave))
+}
+
+/// Panics unless a turned manifold keeps the invariant.
+fn validate(
     bodies: &Bodies,
     pair: [Collider; 2],
     b: Pose,
-    manifold: Manifold,
-) -> Option<Manifold> {
-    let Some(seams) = Seams::of(bodies, pair[0]) else {
-        return Some(manifold);
-    };
-    if is_plainly_real(bodies, pair[0], seams, manifold.source, manifold.features) {
-        return Some(manifold);
+    bare: &Manifold<f32>,
+    turned: &Manifold<f32>,
+) {
+    let [hull_a, hull_b] = pair.map(|collider| bodies.hull_of(collider));
+    let slop = bodies.flush() + 1e-5 * (hull_a.radius + hull_b.radius + b.position.length());
+    assert!(
+        turned.separation() >= bare.separation() - slop,
+        "smoothing has deepened a contact"
+    );
+    let reach = 2.0 * (hull_a.shape.any_radius() + hull_b.shape.any_radius())
+        + 2.0 * (bare.separation().abs() + bodies.margin + slop);
+    for (point, _) in turned
+        .points
+        .iter()
+        .filter(|point| point.1 <= bodies.margin)
+    {
+        let point = Vec2::from(*point);
+        assert!(
+            hull_a.is_near(point, reach) && hull_b.is_near(b.undo(point), reach),
+            "smoothing has put a contact where the shapes do not touch"
+        );
     }
-    let hulls = pair.map(|collider| bodies.hull_of(collider));
-    let center = b.apply(hulls[1].shape.centroid());
-    Ground {
-        bodies,
-        pair,
-        hulls,
-        b,
-        center,
-        seams,
-    }
-    .smooth(manifold)
-}
-
-/// Whether a manifold is real by the seams of shape A alone.
-#[inline]
-fn is_plainly_real(
-    bodies: &Bodies,
-    a: Collider,
-    seams: Seams,
-    source: Source,
-    features: u8,
-) -> bool {
-    let ends_are_open = |edge: usize| {
-        let next = (edge + 1) % bodies.hull_of(a).shape.vertices().len();
-        seams.corner(edge) == Cover::Open && seams.corner(next) == Cover::Open
-    };
-    let open = seams.are_none()
-        || match source {
-            Source::EdgeOfA(edge) => seams.edge(edge.into()) == Cover::Open,
-            Source::EdgeOfB(_) => features != u8::MAX && ends_are_open(usize::from(features >> 4)),
-            Source::Points => false,
-        };
-    open && !bodies.is_one_sided(a)
-}
-
-/// Whether smoothing would plainly leave a manifold as it is.
-#[inline]
-pub(super) fn needs_no_smoothing(
-    bodies: &Bodies,
-    [a, b]: [Collider; 2],
-    source: Source,
-    features: u8,
-) -> bool {
-    let holds = |own: Collider, source: Source, features: u8| {
-        Seams::of(bodies, own)
-            .is_none_or(|seams| is_plainly_real(bodies, own, seams, source, features))
-    };
-    holds(a, source, features) && holds(b, source.flipped(), features.rotate_left(4))
 }
 
 /// Works out the seams of every static shape that does not know them.
 pub(crate) fn find_static_seams(bodies: &Bodies) {
     let everywhere = Aabb::default().padded(f32::INFINITY);
     bodies.statics.tree.query(&everywhere, &mut |id| {
-        Seams::of(bodies, bodies.collider(id));
+        let own = bodies.collider(id);
+        for edge in
+            (0..bodies.hull_of(own).shape.vertices().len()).filter(|_| has_seams(bodies, own))
+        {
+            seams::of(
+                Neighbours {
+                    bodies,
+                    own,
+                    visitor: None,
+                },
+                edge,
+            );
+        }
         true
     });
 }
 
-/// [`smooth`] for the seams of B, a piece of a dynamic body.
-pub(super) fn smooth_b(
+#[inline(always)]
+fn has_seams(bodies: &Bodies, collider: Collider) -> bool {
+    bodies.seam_cell(collider).is_some() && bodies.hull_of(collider).shape.any_radius() == 0.0
+}
+
+/// The same for the neighbours of shape A alone.
+#[inline(never)]
+fn smooth_a(
     bodies: &Bodies,
-    [a, b]: [Collider; 2],
-    pose: Pose,
-    manifold: Manifold,
-) -> Option<Manifold> {
-    let a_in_b = pose.sees(Pose::default());
-    let flipped = manifold.flipped(a_in_b);
-    let smoothed = smooth(bodies, [b, a], a_in_b, flipped)?;
-    Some(if smoothed.source == flipped.source {
-        manifold
-    } else {
-        smoothed.flipped(pose)
-    })
+    [own, other]: [Collider; 2],
+    b: Pose,
+    manifold: &mut Manifold<f32>,
+) -> Smoothed {
+    if !has_seams(bodies, own) {
+        return Smoothed::Kept;
+    }
+    let hull_b = bodies.hull_of(other);
+    let center = b.apply(hull_b.shape.centroid());
+    let ground = Ground {
+        neighbours: Neighbours {
+            bodies,
+            own,
+            visitor: Some((other, b)),
+        },
+        hull: bodies.hull_of(own),
+        is_one_sided: bodies.is_one_sided(own),
+        b,
+        hull_b,
+        radius: hull_b.shape.any_radius(),
+        center,
+        eye: center
+            + Vec2::from(manifold.normal) * (bodies.flush() - manifold.separation()).greater(0.0),
+    };
+    ground.smooth(manifold)
 }
 
 /// Shape A, as shape B meets it. Points are in A's coordinates.
 struct Ground<'a> {
-    bodies: &'a Bodies,
-    pair: [Collider; 2],
-    hulls: [&'a Hull; 2],
+    neighbours: Neighbours<'a>,
+    hull: &'a Hull,
+    is_one_sided: bool,
+    /// Shape B: its pose, its hull, and the radius around its core.
     b: Pose,
-    /// Of shape B.
+    hull_b: &'a Hull,
+    radius: f32,
     center: Vec2,
-    seams: Seams,
+    /// Where its centre would be without the overlap. B is convex, so that lies in the open as seen
+    /// from where it touches.
+    eye: Vec2,
 }
 
-impl<'a> Ground<'a> {
-    #[inline(never)]
-    fn smooth(&self, manifold: Manifold) -> Option<Manifold> {
-        if self.bodies.is_one_sided(self.pair[0]) {
-            if self.height(FRONT) <= 0.0 {
-                return None;
-            } else if manifold.normal.dot(self.hulls[0].normals[FRONT]) < 0.0 {
-                return self.on_open_edge();
-            }
+impl Ground<'_> {
+    #[inline(always)]
+    fn smooth(&self, manifold: &mut Manifold<f32>) -> Smoothed {
+        let count = self.hull.shape.vertices().len();
+        if manifold.separation() > 0.0 && self.is_shielded(manifold) {
+            return Smoothed::Dropped;
         }
-        if self.is_real(&manifold) {
-            return Some(manifold);
-        }
-        if self.hulls[0].shape.area() > 0.0 && self.edges().all(|edge| self.height(edge) <= 0.0) {
-            let exit = self.way_out().and_then(|edge| self.on_edge(edge));
-            return Some(exit.map_or(manifold, |(_, manifold)| manifold));
-        }
-        self.on_open_edge()
-    }
-
-    fn is_real(&self, manifold: &Manifold) -> bool {
-        if let Source::EdgeOfA(edge) = manifold.source {
-            return match self.seams.edge(edge.into()) {
-                Cover::Open => true,
-                Cover::Covered => false,
-                Cover::Partly => !self.is_hidden(edge.into(), manifold),
-            };
-        }
-        let vertices = self.hulls[0].shape.vertices();
-        let reach = |corner: usize| vertices[corner].dot(manifold.normal);
-        let corner = self.edges().fold(0, |best, corner| {
-            if reach(corner) > reach(best) {
-                corner
-            } else {
-                best
-            }
-        });
-        match self.seams.corner(corner) {
-            // The free end of a one-way platform stops nothing that passes beside it.
-            Cover::Open => !self.bodies.is_one_sided(self.pair[0]),
-            Cover::Covered => false,
-            Cover::Partly => !self
-                .neighbours()
-                .reach_beyond(vertices[corner], manifold.normal),
-        }
-    }
-
-    /// Whether B's centre sees none of an edge, from its own foot on it to where B touches it. The
-    /// points alone cannot tell: the tip of a wedge in a corner lies under both floor and wall.
-    fn is_hidden(&self, edge: usize, manifold: &Manifold) -> bool {
-        let (start, along) = (self.hulls[0].shape.vertices()[edge], manifold.normal.left());
-        let (foot, rest) = circle::room_along(self.hulls[0], edge, self.center);
-        let touching = manifold
-            .on_a(self.bodies.margin)
-            .map(|point| along.dot(point - start));
-        let (low, high) = touching.fold((foot, foot), |(low, high), at| {
-            (low.lesser(at), high.greater(at))
-        });
-        // An end that stands out by no more than flush shapes may does not count.
-        let end = (2.0 * self.bodies.flush()).lesser(0.5 * (foot + rest));
-        let stretch = [low - 2.0 * end, high + 2.0 * end]
-            .map(|at| start + along * at.greater(end).lesser(foot + rest - end));
-        self.neighbours()
-            .hide(stretch, manifold.normal, self.center)
-    }
-
-    /// The real contact on the edge that separates best, of those that B is over.
-    fn on_open_edge(&self) -> Option<Manifold> {
-        let mut best: Option<(f32, Manifold)> = None;
-        // An edge that looks away from the body would pull it through.
-        for edge in self
-            .edges()
-            .filter(|&edge| self.seams.edge(edge) != Cover::Covered && self.height(edge) > 0.0)
-        {
-            if let Some((clearance, manifold)) = self.on_edge(edge)
-                && best.is_none_or(|best| clearance > best.0)
-                && self.is_real(&manifold)
-            {
-                best = Some((clearance, manifold));
-            }
-        }
-        best.map(|(_, manifold)| manifold)
-    }
-
-    /// How far B clears an edge, and its contact on that edge, if it is over it and touches it.
-    fn on_edge(&self, edge: usize) -> Option<(f32, Manifold)> {
-        let ([hull_a, hull_b], margin) = (self.hulls, self.bodies.margin);
-        let (to_start, to_end) = circle::room_along(hull_a, edge, self.center);
-        let (room, flush) = (to_start.lesser(to_end), self.bodies.flush());
-        // A curve on a crest that counts as flat is over neither edge.
-        let crest = FLAT_TURN * hull_b.shape.any_radius();
-        let (clearance, manifold) = match hull_b.shape.radius() {
-            Some(_) if room < -(flush + crest) => return None,
-            Some(radius) => (
-                self.height(edge),
-                circle::against_edge(hull_a, edge, self.center, radius),
-            ),
-            None => {
-                let transformed = TransformedPolygon::new(hull_b, self.b);
-                let (a, b) = (Polygon::of(hull_a), transformed.polygon());
-                let mut tolerances = Tolerances::of(hull_a, hull_b, margin);
-                tolerances.overrun = crest
-                    + if room > -OVERRUN * flush {
-                        OVERRUN * flush
-                    } else {
-                        0.0
-                    };
-                let cores = polygon::clip(&a, &b, edge, false, tolerances)?;
-                (
-                    a.clearance(edge, &b),
-                    cores.grown(0.0, hull_b.shape.rounding()),
-                )
+        let corner = if manifold.edges[0] == NO_EDGE {
+            let (point, separation) = manifold.deepest();
+            self.hull
+                .nearest_vertex((point - manifold.normal * separation).into())
+        } else {
+            let edge = manifold.edges[0] as usize;
+            match self.false_end(edge, manifold) {
+                Some(side) => (edge + side) % count,
+                None => return Smoothed::Kept,
             }
         };
-        Some((clearance, manifold.within(margin)?))
+        let edges = [(corner + count - 1) % count, corner];
+        let is_open = |side: usize| seams::of(self.neighbours, edges[side])[1 - side] == Seam::Open;
+        if manifold.edges[0] == NO_EDGE && !self.is_one_sided && is_open(0) && is_open(1) {
+            return Smoothed::Kept;
+        }
+        self.at_corner(edges, manifold)
     }
 
-    fn edges(&self) -> core::ops::Range<usize> {
-        0..self.hulls[0].shape.vertices().len()
+    /// Whether B, which is apart from A, would have to go through a neighbour to reach it. That need not
+    /// touch A, and so is no ghost: a segment may span a dip.
+    fn is_shielded(&self, manifold: &Manifold<f32>) -> bool {
+        let is_plain = |edge| !seams::of(self.neighbours, edge).contains(&Seam::Concave);
+        if manifold.edges[0] != NO_EDGE && is_plain(manifold.edges[0] as usize) {
+            return false;
+        }
+        let (point, gap) = manifold.deepest();
+        let (on_a, reach) = (
+            (point - manifold.normal * gap).into(),
+            gap + self.neighbours.bodies.flush(),
+        );
+        (self.neighbours).any_near(on_a, reach, &mut |neighbour| {
+            neighbour.shields(on_a, manifold.normal.into(), self.center)
+        })
     }
 
-    /// How far B's centre is beyond an edge.
-    fn height(&self, edge: usize) -> f32 {
-        let hull = self.hulls[0];
-        hull.normals[edge].dot(self.center - hull.shape.vertices()[edge])
+    /// Unless a contact on an edge is on the outside, the end of the edge that B comes from.
+    #[inline(always)]
+    fn false_end(&self, edge: usize, manifold: &Manifold<f32>) -> Option<usize> {
+        let seams = seams::of(self.neighbours, edge);
+        let is_covered = seams[0] == Seam::Covered || (self.is_one_sided && edge != FRONT);
+        if !is_covered && !seams.contains(&Seam::Concave) {
+            return None;
+        }
+        let has_inside = &mut |neighbour: &Neighbour| neighbour.hull.shape.area() > 0.0;
+        if is_covered
+            || self.is_buried()
+            || (!self.is_one_sided && self.neighbours.any_at(self.center, has_inside))
+        {
+            let [start, end] = self.hull.edge(edge);
+            return Some(usize::from(
+                (end - start).dot(self.center * 2.0 - (start + end)) > 0.0,
+            ));
+        }
+        (0..2).find(|&side| {
+            seams[side] == Seam::Concave
+                && self.is_hidden(End::new(self.hull, edge, side), manifold)
+        })
     }
 
-    fn neighbours(&self) -> Neighbours<'a> {
-        Neighbours::of(self.bodies, self.pair[0]).met_by(self.pair[1], self.center)
+    /// Whether the neighbour at an end of an edge lies between B's centre and its contact there.
+    #[inline(never)]
+    fn is_hidden(&self, end: End, manifold: &Manifold<f32>) -> bool {
+        let [(first, first_gap), (second, second_gap)] = manifold.points;
+        let (margin, flush) = (
+            self.neighbours.bodies.margin,
+            self.neighbours.bodies.flush(),
+        );
+        let at = |point, gap, other| {
+            end.sees(Vec2::from(if gap <= margin { point } else { other }))
+                .x
+        };
+        let middle = 0.5 * (at(first, first_gap, second) + at(second, second_gap, first));
+        let (contact, center) = (
+            Vec2::new(middle.greater(2.0 * flush), 0.0),
+            self.center_from(end),
+        );
+        let hides = |ghost: Vec2| {
+            turn(ghost) < turn(center) && (center - contact).cross(ghost - contact) < 0.0
+        };
+        center.y > 0.0 && end.ghost(self.neighbours).0.is_some_and(hides)
+    }
+
+    /// Even the centre of a body with no thickness sinks a little into the floor before a wall.
+    fn center_from(&self, end: End) -> Vec2 {
+        end.sees(self.eye) + Vec2::new(self.neighbours.bodies.flush(), 0.0)
+    }
+
+    fn is_buried(&self) -> bool {
+        self.hull.contains(self.center)
+    }
+
+    /// Smooths a contact at the corner between two edges.
+    #[inline(never)]
+    fn at_corner(&self, edges: [usize; 2], manifold: &mut Manifold<f32>) -> Smoothed {
+        if self.is_buried() {
+            return match buried::way_out(self.neighbours, self.center) {
+                Some(edge) => self.turn(manifold, self.hull.normals[edge], self.hull.edge(edge)[0]),
+                None => Smoothed::Kept,
+            };
+        }
+        let mut is_free_end = false;
+        for (edge, side) in [(edges[0], 1), (edges[1], 0)] {
+            let (end, straight_on) = (End::new(self.hull, edge, side), Vec2::new(-1.0, 0.0));
+            let ghost = match seams::of(self.neighbours, edge)[side] {
+                _ if self.is_one_sided && edge != FRONT => continue,
+                Seam::Covered => continue,
+                Seam::Open => None,
+                Seam::Flat => Some(straight_on),
+                Seam::Convex | Seam::Concave => end.ghost(self.neighbours).0,
+            };
+            is_free_end = ghost.is_none();
+
+            match ghost {
+                Some(ghost) if turn(self.center_from(end)) < turn(ghost) => {
+                    return self.beside(end, ghost, manifold);
+                }
+                Some(_) => {}
+                None if !self.is_one_sided => return Smoothed::Kept,
+                // A free end is no corner: it holds only what is over the segment.
+                None if end.normal.dot(manifold.normal.into()) > 0.0
+                    && self.is_over(end, manifold) =>
+                {
+                    return self.turn(manifold, end.normal, end.corner);
+                }
+                None => {}
+            }
+        }
+        if self.is_one_sided {
+            self.behind(is_free_end, manifold)
+        } else {
+            Smoothed::Dropped
+        }
+    }
+
+    /// B lies in the open between an edge of A and the surface that leads to a ghost vertex.
+    fn beside(&self, end: End, ghost: Vec2, manifold: &mut Manifold<f32>) -> Smoothed {
+        let (is_convex, overlaps) = (ghost.y < 0.0, manifold.separation() <= 0.0);
+        if is_convex && end.sees(end.corner + manifold.normal.into()).dot(ghost) <= 0.0 {
+            return Smoothed::Kept;
+        }
+        let normal = if is_convex {
+            end.normal_towards(ghost)
+        } else {
+            end.normal
+        };
+        if !(overlaps || ghost.y > 0.0 || (!is_convex && self.is_over(end, manifold))) {
+            Smoothed::Dropped
+        } else if !self.is_one_sided && self.is_on_wide_face(manifold, normal, end.corner) {
+            Smoothed::Kept
+        } else {
+            self.turn(manifold, normal, end.corner)
+        }
+    }
+
+    /// Whether a contact is on an edge of B that reaches far behind a line. Then B has not sunk into a
+    /// seam with a corner, and its own normal is the true one: A stands on it as on a floor.
+    fn is_on_wide_face(&self, manifold: &Manifold<f32>, normal: Vec2, origin: Vec2) -> bool {
+        let deepest = self.hull_b.harmless_depth() + self.neighbours.bodies.flush();
+        let is_far_behind = |end: Vec2| normal.dot(origin - self.b.apply(end)) > deepest;
+        manifold.edges[1] != NO_EDGE
+            && self
+                .hull_b
+                .edge(manifold.edges[1] as usize)
+                .into_iter()
+                .any(is_far_behind)
+    }
+
+    /// A one-sided segment holds on to what has sunk so deep that its centre is behind it.
+    fn behind(&self, is_free_end: bool, manifold: &mut Manifold<f32>) -> Smoothed {
+        let [start, end] = [0, 1].map(|side| End::new(self.hull, FRONT, side));
+        let center = start.sees(self.center);
+        if center.y > 0.0 || (is_free_end && center.x.lesser(end.sees(self.center).x) < 0.0) {
+            return Smoothed::Dropped;
+        }
+        let heights = self
+            .hull_b
+            .core()
+            .iter()
+            .map(|&vertex| start.sees(self.b.apply(vertex)).y);
+        let lowest = heights.fold(center.y, Lanes::lesser) - self.radius;
+        let point = self.center + start.normal * (lowest - center.y);
+        *manifold = Manifold::single(start.normal.into(), point.into(), lowest);
+        Smoothed::Turned
+    }
+
+    /// Whether a point of B's core in the manifold has come past an end, over its edge.
+    fn is_over(&self, end: End, manifold: &Manifold<f32>) -> bool {
+        let core = |point| Vec2::from(point + manifold.normal * self.radius);
+        (manifold.points.iter())
+            .any(|&(point, gap)| gap < 0.5 * ABSENT && end.sees(core(point)).x >= 0.0)
+    }
+
+    /// Measures the points again, from the line through `origin` that has another normal.
+    fn turn(&self, manifold: &mut Manifold<f32>, normal: Vec2, origin: Vec2) -> Smoothed {
+        let flush = self.neighbours.bodies.flush();
+        for (point, separation) in &mut manifold.points {
+            let surface = Vec2::from(*point + manifold.normal * self.radius) - normal * self.radius;
+            *separation = normal.dot(surface - origin).greater(*separation - flush);
+            *point = surface.into();
+        }
+        (manifold.normal, manifold.edges, manifold.room) = (normal.into(), [NO_EDGE; 2], 0.0);
+        let is_near = manifold.separation() <= self.neighbours.bodies.margin;
+        if is_near {
+            Smoothed::Turned
+        } else {
+            Smoothed::Dropped
+        }
     }
 }

@@ -1,133 +1,153 @@
-//! How a shape's neighbours cover its edges and corners, in two bits for each.
+//! How the surface goes on at each end of a shape's edges.
+//!
+//! Turning outwards about an end, from the edge itself, the first vertex of a neighbour that one meets
+//! is the end's *ghost vertex*: where a chain would have its next point.
 
 use super::neighbours::Neighbours;
 use crate::base::math::Vec2;
-use crate::bodies::{Bodies, Collider, SeamCell};
+use crate::geometry::Hull;
 use core::sync::atomic::Ordering::Relaxed;
 
-/// A corner at which the outside turns by less than this, in radians, is flat.
-pub(super) const FLAT_TURN: f32 = 0.01;
 /// A corner with more neighbours than this is left open, so that a heap costs no more than a floor.
 const CROWD: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Cover {
-    /// Every contact on it is real.
+pub(super) enum Seam {
+    /// No neighbour is there.
     Open,
-    /// It depends on the contact.
-    Partly,
-    /// None is.
+    /// The surface turns away from what touches the edge.
+    Convex,
+    Flat,
+    /// It turns towards it, or that depends on the visitor.
+    Concave,
+    /// One neighbour covers the whole edge.
     Covered,
 }
 
-/// For each vertex four bits: its own cover, then that of the edge that starts at it.
-#[derive(Clone, Copy)]
-pub(super) struct Seams(u32);
+const SEAMS: [Seam; 5] = [
+    Seam::Open,
+    Seam::Convex,
+    Seam::Flat,
+    Seam::Concave,
+    Seam::Covered,
+];
 
-impl Seams {
-    /// Unless the shape is a moving body by itself, which has no neighbours.
-    #[inline]
-    pub fn of(bodies: &Bodies, own: Collider) -> Option<Self> {
-        let cell = bodies.seam_cell(own)?;
-        Some(
-            cell.get()
-                .map_or_else(|| Self::find(bodies, own, cell), Self),
+/// One end of an edge, with coordinates of its own: x runs into the edge, and y out of the shape.
+#[derive(Clone, Copy)]
+pub(super) struct End {
+    pub corner: Vec2,
+    along: Vec2,
+    pub normal: Vec2,
+}
+
+impl End {
+    /// `side` is 0 at the edge's start, and 1 at its end.
+    pub fn new(hull: &Hull, edge: usize, side: usize) -> Self {
+        let normal = hull.normals[edge];
+        Self {
+            corner: hull.edge(edge)[side],
+            along: if side == 0 {
+                normal.left()
+            } else {
+                -normal.left()
+            },
+            normal,
+        }
+    }
+
+    pub fn sees(&self, point: Vec2) -> Vec2 {
+        Vec2::new(
+            self.along.dot(point - self.corner),
+            self.normal.dot(point - self.corner),
         )
     }
 
-    pub fn are_none(self) -> bool {
-        self.0 == 0
+    /// The outward normal of the surface that leads to a ghost vertex.
+    pub fn normal_towards(&self, ghost: Vec2) -> Vec2 {
+        let normal = self.along * ghost.y - self.normal * ghost.x;
+        normal * (1.0 / normal.length())
     }
 
-    pub fn corner(self, corner: usize) -> Cover {
-        self.at(4 * corner)
-    }
-
-    pub fn edge(self, edge: usize) -> Cover {
-        self.at(4 * edge + 2)
-    }
-
-    fn at(self, bit: usize) -> Cover {
-        match self.0 >> bit & 3 {
-            0 => Cover::Open,
-            1 => Cover::Partly,
-            _ => Cover::Covered,
-        }
-    }
-
-    /// Only the corners need asking. In the middle of an edge the shape's own surface is there
-    /// whatever covers it, so a contact on it stops nothing that could otherwise go on.
-    #[cold]
-    #[inline(never)]
-    fn find(bodies: &Bodies, own: Collider, cell: &SeamCell) -> Self {
-        let shape = &bodies.hull_of(own).shape;
-        // A curved surface has no seam to hide: it is a bump, however it is placed.
-        let count = if shape.rounding() > 0.0 {
-            0
-        } else {
-            shape.vertices().len()
-        };
-        let (mut word, mut edges) = (0, [0; 8]);
-        for corner in 0..count {
-            let before = (corner + count - 1) % count;
-            let [at_corner, of_before, of_after] =
-                around(bodies, own, [before, corner, (corner + 1) % count]);
-            word |= (at_corner as u32) << (4 * corner);
-            edges[before] = edges[before].max(of_before as u32);
-            edges[corner] = edges[corner].max(of_after as u32);
-        }
-        let word = (0..count).fold(word, |word, edge| word | edges[edge] << (4 * edge + 2));
-        cell.set(word);
-        bodies.statics.seams_known.store(true, Relaxed);
-        Self(word)
-    }
-}
-
-/// What the neighbours at a corner say of it, of the edge before it, and of the edge after it.
-fn around(bodies: &Bodies, own: Collider, [before, corner, after]: [usize; 3]) -> [Cover; 3] {
-    let hull = bodies.hull_of(own);
-    let (point, next) = (hull.shape.vertices()[corner], hull.shape.vertices()[after]);
-    let normals = [hull.normals[before], hull.normals[corner]];
-    // The corner's normals lie between those of its edges. These are just inside that range.
-    let inner: [Vec2; 2] = [
-        normals[0] + normals[0].left() * FLAT_TURN,
-        normals[1] - normals[1].left() * FLAT_TURN,
-    ];
-    let outside = (point + next) * 0.5 + normals[1] * (2.5 * bodies.flush());
-    let (mut shared, mut closed, mut overhung, mut covered) =
-        (false, [false; 2], [false; 2], false);
-    let mut seen = 0;
-    let crowded = Neighbours::of(bodies, own).any(&[point], &mut |neighbour| {
-        if neighbour.touches(point) {
-            let surely = is_met_alike(bodies, own, neighbour.collider);
-            shared = true;
-            for side in 0..2 {
-                closed[side] |= surely && neighbour.overhangs(point, inner[side]);
-                overhung[side] |= neighbour.overhangs(point, normals[side]);
+    /// Its ghost vertex, and whether that may depend on the visitor. One that is flush with the edge
+    /// lies exactly on its line.
+    pub fn ghost(&self, neighbours: Neighbours) -> (Option<Vec2>, bool) {
+        let (flush, mut first, mut is_choosy, mut seen) =
+            (neighbours.bodies.flush(), None::<Vec2>, false, 0);
+        let crowded = neighbours.any_at(self.corner, &mut |neighbour| {
+            for &vertex in neighbour.hull.shape.vertices() {
+                let mut ghost = self.sees(neighbour.pose.apply(vertex));
+                if ghost.y.abs() <= flush {
+                    // A surface that coincides with the edge hides nothing, or each would hide the other.
+                    if ghost.x >= -flush {
+                        continue;
+                    }
+                    ghost.y = 0.0;
+                }
+                // Of two in line, the farther.
+                let order = |point: Vec2| (turn(point), -point.x.abs(), -point.y.abs());
+                if first.is_none_or(|first| order(ghost) < order(first)) {
+                    first = Some(ghost);
+                }
             }
-            covered = covered
-                || surely && overhung[1] && neighbour.touches(next) && neighbour.touches(outside);
-        }
-        seen += 1;
-        seen > CROWD
-    });
-    let cover = |wholly: bool, partly: bool| match (wholly, partly) {
-        _ if crowded => Cover::Open,
-        (true, _) => Cover::Covered,
-        (_, true) => Cover::Partly,
-        _ => Cover::Open,
-    };
-    [
-        cover(closed[0] && closed[1], shared),
-        cover(false, overhung[0]),
-        cover(covered, overhung[1]),
-    ]
+            is_choosy |= neighbours.is_choosy(neighbour.collider);
+            seen += 1;
+            seen > CROWD
+        });
+        (first.filter(|_| !crowded), is_choosy && !crowded)
+    }
 }
 
-/// Whether every body that meets the first shape meets the second too.
-fn is_met_alike(bodies: &Bodies, own: Collider, other: Collider) -> bool {
-    let same_chain = bodies.is_one_sided(own) && own.place == other.place;
-    bodies.filter_of(own) == bodies.filter_of(other)
-        && bodies.collision_group(own.place) == bodies.collision_group(other.place)
-        && (same_chain || !bodies.is_one_sided(other))
+/// Grows with a point's angle from the x axis, from 0 to 4.
+pub(super) fn turn(point: Vec2) -> f32 {
+    let cosine = point.x / (point.x.abs() + point.y.abs());
+    if point.y >= 0.0 {
+        1.0 - cosine
+    } else {
+        3.0 + cosine
+    }
+}
+
+/// The seams at the start and at the end of an edge, which are remembered until the neighbours change.
+#[inline]
+pub(super) fn of(neighbours: Neighbours, edge: usize) -> [Seam; 2] {
+    let Some(cell) = neighbours.bodies.seam_cell(neighbours.own) else {
+        return [Seam::Open; 2];
+    };
+    match cell.get(edge) {
+        Some(byte) => [byte & 7, byte >> 3].map(|index| SEAMS[usize::from(index)]),
+        None => {
+            let seams = find(
+                Neighbours {
+                    visitor: None,
+                    ..neighbours
+                },
+                edge,
+            );
+            cell.set(edge, seams[0] as u8 | (seams[1] as u8) << 3);
+            neighbours.bodies.statics.seams_known.store(true, Relaxed);
+            seams
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn find(neighbours: Neighbours, edge: usize) -> [Seam; 2] {
+    let hull = neighbours.bodies.hull_of(neighbours.own);
+    let [start, end] = hull.edge(edge);
+    let outside = (start + end) * 0.5 + hull.normals[edge] * (2.5 * neighbours.bodies.flush());
+    let is_covered = neighbours.any_at(outside, &mut |neighbour| {
+        !neighbours.is_choosy(neighbour.collider)
+            && neighbour.touches(start)
+            && neighbour.touches(end)
+    });
+    [0, 1].map(|side| match is_covered {
+        true => Seam::Covered,
+        false => match End::new(hull, edge, side).ghost(neighbours) {
+            (None, _) => Seam::Open,
+            (Some(ghost), false) if ghost.y < 0.0 => Seam::Convex,
+            (Some(ghost), false) if ghost.y == 0.0 => Seam::Flat,
+            _ => Seam::Concave,
+        },
+    })
 }

@@ -1,109 +1,43 @@
 //! Manifolds in which B is a circle.
 
-use super::{Manifold, Source};
+use super::points::{Manifold, NO_EDGE};
+use super::polygons::Polygons;
 use crate::base::lanes::Lanes;
-use crate::base::math::Vec2;
-use crate::geometry::Hull;
+use crate::base::wide_math::WideVec;
 
-/// The least cosine between the normals of two edges that may lie on one line.
-pub(super) const PARALLEL: f32 = 0.999_999;
-
-pub(crate) fn against_circle(radius_a: f32, center: Vec2, radius_b: f32) -> Manifold {
-    against_point(Vec2::ZERO, radius_a, center, radius_b, Vec2::new(0.0, 1.0))
-}
-
-pub(crate) fn against_polygon(
-    hull: &Hull,
-    center: Vec2,
-    radius: f32,
-    margin: f32,
-) -> Option<Manifold> {
-    let vertices = hull.shape.vertices();
-    let (mut edge, mut height) = (0, f32::NEG_INFINITY);
-    for (index, (&vertex, normal)) in vertices.iter().zip(&hull.normals).enumerate() {
-        let above = normal.dot(center - vertex);
-        if above > height {
-            (edge, height) = (index, above);
-        }
+/// The manifold of A's core and B's centre. The core of a circle A is its one vertex.
+#[inline(always)]
+pub(super) fn center<V: Lanes, const N: usize>(
+    a: &Polygons<V, N>,
+    center: WideVec<V>,
+    radius: V,
+) -> Manifold<V> {
+    let (zero, mut heights) = (V::zero(), [V::zero(); N]);
+    for (edge, height) in heights.iter_mut().enumerate().take(a.len()) {
+        *height = a.normals[edge].dot(center - a.vertices[edge]);
     }
-    if height - radius > margin {
-        return None;
-    }
-    let (to_start, to_end) = room_along(hull, edge, center);
-    let inside = height < 0.0 && vertices.len() > 2;
-    let manifold = if inside || to_start.lesser(to_end) >= 0.0 {
-        against_edge(hull, edge, center, radius)
-    } else {
-        against_point(
-            nearest_vertex(vertices, center),
-            0.0,
-            center,
-            radius,
-            hull.normals[edge],
-        )
-    };
-    // Where two edges lie on one line, the centre may be over the other one.
-    let over_twin = || {
-        let twin = (0..vertices.len()).find(|&other| {
-            let (to_start, to_end) = room_along(hull, other, center);
-            hull.normals[other].dot(hull.normals[edge]) > PARALLEL && to_start.lesser(to_end) >= 0.0
-        });
-        twin.map(|twin| against_edge(hull, twin, center, radius))
-    };
-    (manifold.slack == 0.0)
-        .then(over_twin)
-        .flatten()
-        .unwrap_or(manifold)
-        .within(margin)
-}
+    let (edge, height) = a.best_edge(&heights);
+    let (along, has_edges) = (edge.normal.left(), a.count.above(zero));
+    let room = (along.dot(center - edge.start)).lesser(along.dot(edge.end - center));
+    let is_inside = zero.above(height) & a.count.above(V::splat(2.0));
+    let over_edge = has_edges & (zero.at_most(room) | is_inside);
 
-/// Exact for as long as the centre stays over the edge.
-pub(crate) fn against_edge(hull: &Hull, edge: usize, center: Vec2, radius: f32) -> Manifold {
-    let normal = hull.normals[edge];
-    let separation = normal.dot(center - hull.shape.vertices()[edge]) - radius;
-    let (to_start, to_end) = room_along(hull, edge, center);
-    let slack = to_start.lesser(to_end).lesser(0.5 * radius).greater(0.0);
+    let (mut normal, mut distance) = (edge.normal, height);
+    if V::bits(over_edge) != (1 << V::WIDTH) - 1 {
+        let fallback = WideVec::select(has_edges, normal, WideVec::new(zero, V::splat(1.0)));
+        let (outward, length) = a.way_to(center).0.direction_or(fallback);
+        normal = WideVec::select(over_edge, normal, outward);
+        distance = V::select(over_edge, distance, length);
+    }
+    let room = V::select(over_edge, room.greater(zero), zero);
     Manifold {
-        source: Source::EdgeOfA(edge as u8),
-        room: to_start.lesser(to_end),
-        ..Manifold::single(normal, center - normal * radius, separation, slack)
+        edges: [
+            V::select(over_edge, edge.index, V::splat(NO_EDGE)),
+            V::splat(NO_EDGE),
+        ],
+        // It is exact for as long as the centre stays over the edge.
+        slack: room.lesser(V::splat(0.5) * radius),
+        room,
+        ..Manifold::single(normal, center, distance)
     }
-}
-
-/// How far a point is, along an edge, inside its start and inside its end.
-pub(crate) fn room_along(hull: &Hull, edge: usize, point: Vec2) -> (f32, f32) {
-    let vertices = hull.shape.vertices();
-    let (along, end) = (
-        hull.normals[edge].left(),
-        *vertices.get(edge + 1).unwrap_or(&vertices[0]),
-    );
-    (along.dot(point - vertices[edge]), along.dot(end - point))
-}
-
-fn nearest_vertex(vertices: &[Vec2], point: Vec2) -> Vec2 {
-    let distance = |vertex: Vec2| (vertex - point).dot(vertex - point);
-    let nearer = |best: Vec2, &vertex: &Vec2| {
-        if distance(vertex) < distance(best) {
-            vertex
-        } else {
-            best
-        }
-    };
-    vertices[1..].iter().fold(vertices[0], nearer)
-}
-
-fn against_point(
-    point: Vec2,
-    thickness: f32,
-    center: Vec2,
-    radius: f32,
-    fallback: Vec2,
-) -> Manifold {
-    let (normal, distance) = (center - point).direction().unwrap_or((fallback, 0.0));
-    Manifold::single(
-        normal,
-        center - normal * radius,
-        distance - (thickness + radius),
-        0.0,
-    )
 }

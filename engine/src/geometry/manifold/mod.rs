@@ -1,54 +1,140 @@
-//! Where two convex shapes touch.
+//! Where two convex shapes touch, written once for any number of lanes.
+//!
+//! A lane's manifold follows from its own pair alone. Work is passed over only when no lane needs it.
+#![allow(unsafe_code)]
 
-pub(crate) mod circle;
+mod circle;
+mod clip;
 mod points;
-pub(crate) mod polygon;
-pub(crate) mod rounded;
-pub(crate) mod wide;
+mod polygons;
 
-use super::Hull;
-use crate::base::math::{Pose, Vec2};
-pub(crate) use points::{ABSENT, Manifold, Source};
+use super::{Hull, MAX_VERTICES};
+use crate::base::lanes::{Lanes, MAX_WIDTH};
+use crate::base::wide_math::{WidePose, WideVec};
+pub(crate) use points::{ABSENT, Manifold, NO_EDGE, NUMBERS};
+use polygons::Polygons;
 
-/// `b` is the pose of shape B in the coordinates of shape A.
-pub(crate) fn manifold(hull_a: &Hull, hull_b: &Hull, b: Pose, margin: f32) -> Option<Manifold> {
-    let radii = [hull_a.shape.rounding(), hull_b.shape.rounding()];
-    if radii == [0.0; 2] {
-        return of_cores(hull_a, hull_b, b, margin);
-    }
-    let reach = margin + radii[0] + radii[1];
-    let cores = if hull_a.shape.radius().or(hull_b.shape.radius()).is_some() {
-        of_cores(hull_a, hull_b, b, reach)
-    } else {
-        rounded::of_polygons(hull_a, hull_b, b, reach)
-    };
-    cores?.grown(radii[0], radii[1]).within(margin)
+/// Two shapes for each of some lanes. Where only one is a circle, that is stored second.
+pub(crate) struct Shapes<'a> {
+    hulls: [[&'a Hull; MAX_WIDTH]; 2],
+    /// One bit for each lane that has a pair.
+    pub lanes: u32,
+    most_vertices: usize,
+    /// The two numbers of vertices and the two radii. Then the lesser thickness, and whether A and B
+    /// have changed places.
+    sizes: [[[f32; 4]; 2]; MAX_WIDTH],
 }
 
-/// The same, leaving out any rounding.
-#[inline]
-fn of_cores(hull_a: &Hull, hull_b: &Hull, b: Pose, margin: f32) -> Option<Manifold> {
-    match (hull_a.shape.radius(), hull_b.shape.radius()) {
-        (None, None) => polygon::against_polygon(hull_a, hull_b, b, margin),
-        (None, Some(radius)) => circle::against_polygon(hull_a, b.position, radius, margin),
-        (Some(radius_a), Some(radius_b)) => {
-            circle::against_circle(radius_a, b.position, radius_b).within(margin)
+impl<'a> Shapes<'a> {
+    /// Lanes without a pair compute on `filler`, and are ignored.
+    #[inline(always)]
+    pub fn new(filler: &'a Hull) -> Self {
+        Self {
+            hulls: [[filler; MAX_WIDTH]; 2],
+            lanes: 0,
+            most_vertices: 0,
+            sizes: [[[0.0; 4]; 2]; MAX_WIDTH],
         }
-        (Some(radius), None) => {
-            let seen = circle::against_polygon(hull_b, b.undo(Vec2::ZERO), radius, margin)?;
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, lane: usize, a: &'a Hull, b: &'a Hull) {
+        let count = |hull: &Hull| hull.shape.padded_vertices().1;
+        let is_flipped = count(a) == 0 && count(b) > 0;
+        let (a, b) = if is_flipped { (b, a) } else { (a, b) };
+        (self.hulls[0][lane], self.hulls[1][lane]) = (a, b);
+        self.sizes[lane] = [
+            [
+                (count(a) as u8).into(),
+                (count(b) as u8).into(),
+                a.shape.any_radius(),
+                b.shape.any_radius(),
+            ],
+            [
+                a.thickness.lesser(b.thickness),
+                u8::from(is_flipped).into(),
+                0.0,
+                0.0,
+            ],
+        ];
+        self.most_vertices = self.most_vertices.max(count(a)).max(count(b));
+        self.lanes |= 1 << lane;
+    }
+
+    /// The manifolds of a vector of lanes from `first` on, given each B's pose in the coordinates of
+    /// its A. Those of shapes farther apart than the margin may have only absent points.
+    #[inline(always)]
+    pub fn manifolds<V: Lanes>(&self, first: usize, b: WidePose<V>, margin: f32) -> Manifold<V> {
+        match self.most_vertices {
+            ..=4 if V::WIDTH > 1 => self.of_at_most::<V, 4>(first, b, margin),
+            5..=6 if V::WIDTH > 1 => self.of_at_most::<V, 6>(first, b, margin),
+            _ => self.of_at_most::<V, MAX_VERTICES>(first, b, margin),
+        }
+    }
+
+    #[inline(always)]
+    fn of_at_most<V: Lanes, const N: usize>(
+        &self,
+        first: usize,
+        pose: WidePose<V>,
+        margin: f32,
+    ) -> Manifold<V> {
+        let (zero, sizes) = (V::zero(), &self.sizes[first..][..V::WIDTH]);
+        // SAFETY: each is four numbers.
+        let (
+            [counts, radii],
+            [
+                WideVec {
+                    x: thickness,
+                    y: flipped,
+                },
+                _,
+            ],
+        ) = unsafe {
+            (
+                WideVec::<V>::load_two(|lane| sizes[lane][0].as_ptr()),
+                WideVec::<V>::load_two(|lane| sizes[lane][1].as_ptr()),
+            )
+        };
+        let (is_circle, is_flipped) = (counts.y.at_most(zero), flipped.above(zero));
+        let (radius, lanes) = (
+            radii.x + radii.y,
+            self.lanes >> first & ((1 << V::WIDTH) - 1),
+        );
+        let rounded = radius.above(zero);
+
+        let a = Polygons::<V, N>::load(&self.hulls[0][first..][..V::WIDTH], counts.x, None);
+        let (mut manifold, polygons) = (Manifold::apart(), lanes & !V::bits(is_circle));
+        if polygons != 0 {
+            let b = Polygons::load(&self.hulls[1][first..][..V::WIDTH], counts.y, Some(pose));
+            manifold = clip::polygons(
+                [&a, &b],
+                polygons,
+                rounded,
+                thickness,
+                V::splat(margin) + radius,
+            );
+        }
+        if polygons != lanes {
+            let center = WideVec::select(is_flipped, pose.undo(WideVec::zero()), pose.position);
+            manifold.replace(is_circle, &circle::center(&a, center, radii.y));
+        }
+        if V::bits(rounded) != 0 {
+            for (point, separation) in &mut manifold.points {
+                *point = WideVec::select(rounded, *point - manifold.normal * radii.y, *point);
+                *separation = V::select(rounded, *separation - radius, *separation);
+            }
+        }
+        if V::bits(is_flipped) != 0 {
             // A's surface is curved, so the normal does not hold once B has moved.
-            Some(Manifold {
-                slack: 0.0,
-                ..seen.flipped(b)
-            })
+            manifold.replace(
+                is_flipped,
+                &Manifold {
+                    slack: zero,
+                    ..manifold.flipped(pose)
+                },
+            );
         }
-    }
-}
-
-/// Whether a point is in a shape, or that near to it.
-pub(crate) fn is_near(hull: &Hull, point: Vec2, within: f32) -> bool {
-    match hull.shape.radius() {
-        Some(radius) => point.length() - radius <= within,
-        None => circle::against_polygon(hull, point, hull.shape.rounding(), within).is_some(),
+        manifold
     }
 }

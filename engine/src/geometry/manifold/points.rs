@@ -1,101 +1,138 @@
 //! What a manifold holds.
 
 use crate::base::lanes::Lanes;
-use crate::base::math::{Pose, Vec2};
-
-/// What a manifold's normal comes from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Source {
-    EdgeOfA(u8),
-    EdgeOfB(u8),
-    /// The line between two corners, or centres.
-    Points,
-}
-
-impl Source {
-    /// The same with A and B exchanged.
-    pub fn flipped(self) -> Self {
-        match self {
-            Self::EdgeOfA(edge) => Self::EdgeOfB(edge),
-            Self::EdgeOfB(edge) => Self::EdgeOfA(edge),
-            Self::Points => Self::Points,
-        }
-    }
-}
-
-/// Where two shapes touch, in the coordinates of shape A.
-#[derive(Clone, Copy)]
-pub(crate) struct Manifold {
-    /// From A to B.
-    pub normal: Vec2,
-    /// On B's surface, each with its separation. Two are ordered along the tangent.
-    pub points: [(Vec2, f32); 2],
-    pub source: Source,
-    /// The edges that gave it. While they stay the same, the points keep their impulses.
-    pub features: u8,
-    /// How far B may move against A before the manifold must be made anew.
-    pub slack: f32,
-    /// How far B may slide without turning before a point leaves the edge of A that it is on.
-    pub room: f32,
-    /// Whether two corners only just meet, as diagonal neighbours in a wall do. They touch, but no
-    /// normal is right for them, and any would wedge the wall apart, so they bear no load yet.
-    pub grazing: bool,
-}
+use crate::base::wide_math::{WidePose, WideVec};
 
 /// The separation of a point that is not there. It is too far away ever to be pushed.
 pub(crate) const ABSENT: f32 = 1e12;
+/// The edge of a shape that does not give the normal.
+pub(crate) const NO_EDGE: f32 = -1.0;
+/// How many numbers a manifold has.
+pub(crate) const NUMBERS: usize = 13;
 
-impl Manifold {
-    pub fn single(normal: Vec2, point: Vec2, separation: f32, slack: f32) -> Self {
+/// Where two shapes touch, in the coordinates of shape A, for a pair in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Manifold<V> {
+    /// From A to B.
+    pub normal: WideVec<V>,
+    /// On B's surface, each with its separation. Two are ordered along the tangent.
+    pub points: [(WideVec<V>, V); 2],
+    /// The edge of A, and that of B, that gives the normal. Between two corners neither does.
+    pub edges: [V; 2],
+    /// Names the edges that face each other. While it stays, the points keep their impulses.
+    pub features: V,
+    /// How far B may move against A before the manifold must be made anew.
+    pub slack: V,
+    /// How far B may slide without turning before a point leaves the edge of A that it is on.
+    pub room: V,
+}
+
+impl<V: Lanes> Manifold<V> {
+    #[inline(always)]
+    pub fn single(normal: WideVec<V>, point: WideVec<V>, separation: V) -> Self {
         Self {
             normal,
-            points: [(point, separation), (point, ABSENT)],
-            source: Source::Points,
-            features: u8::MAX,
-            grazing: false,
-            room: 0.0,
+            points: [(point, separation), (point, V::splat(ABSENT))],
+            edges: [V::splat(NO_EDGE); 2],
+            features: V::splat(u8::MAX.into()),
+            slack: V::zero(),
+            room: V::zero(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn apart() -> Self {
+        Self::single(WideVec::zero(), WideVec::zero(), V::splat(ABSENT))
+    }
+
+    #[inline(always)]
+    pub fn separation(&self) -> V {
+        self.points[0].1.lesser(self.points[1].1)
+    }
+
+    #[inline(always)]
+    pub fn numbers(&self) -> [V; NUMBERS] {
+        let Self {
+            normal,
+            points: [(p, p_gap), (q, q_gap)],
+            edges,
+            features,
             slack,
+            room,
+        } = *self;
+        [
+            normal.x, normal.y, p.x, p.y, p_gap, q.x, q.y, q_gap, edges[0], edges[1], features,
+            slack, room,
+        ]
+    }
+
+    #[inline(always)]
+    pub fn from_numbers(numbers: [V; NUMBERS]) -> Self {
+        let [
+            x,
+            y,
+            p_x,
+            p_y,
+            p_gap,
+            q_x,
+            q_y,
+            q_gap,
+            edge_a,
+            edge_b,
+            features,
+            slack,
+            room,
+        ] = numbers;
+        Self {
+            normal: WideVec::new(x, y),
+            points: [
+                (WideVec::new(p_x, p_y), p_gap),
+                (WideVec::new(q_x, q_y), q_gap),
+            ],
+            edges: [edge_a, edge_b],
+            features,
+            slack,
+            room,
         }
     }
 
-    pub fn within(self, margin: f32) -> Option<Self> {
-        (self.points[0].1.lesser(self.points[1].1) <= margin).then_some(self)
-    }
-
-    /// The manifold of two cores, once a radius is added around each.
-    pub fn grown(mut self, radius_a: f32, radius_b: f32) -> Self {
-        for (point, separation) in &mut self.points {
-            *point = *point - self.normal * radius_b;
-            *separation -= radius_a + radius_b;
+    /// Becomes another manifold in the lanes of a mask.
+    #[inline(always)]
+    pub fn replace(&mut self, mask: V::Mask, with: &Self) {
+        if V::WIDTH == 1 {
+            *self = if V::bits(mask) != 0 { *with } else { *self };
+            return;
         }
-        self
+        let mut numbers = self.numbers();
+        for (number, other) in numbers.iter_mut().zip(with.numbers()) {
+            *number = V::select(mask, other, *number);
+        }
+        *self = Self::from_numbers(numbers);
     }
 
     /// The same with A and B exchanged, given the pose of A in the coordinates of B.
-    pub fn flipped(self, a: Pose) -> Self {
-        let flip = |(point, separation)| (a.apply(point - self.normal * separation), separation);
-        let [first, second] = self.points;
-        let first = flip(first);
+    #[inline(always)]
+    pub fn flipped(&self, a: WidePose<V>) -> Self {
+        let [(p, p_gap), (q, q_gap)] = self.points;
+        let is_single = q_gap.above(V::splat(0.5 * ABSENT));
+        let p = a.apply(p - self.normal * p_gap);
+        let q = WideVec::select(is_single, p, a.apply(q - self.normal * q_gap));
         Self {
-            normal: -a.rotation.apply(self.normal),
-            points: if second.1 < ABSENT {
-                [flip(second), first]
-            } else {
-                [first, (first.0, ABSENT)]
-            },
-            source: self.source.flipped(),
-            features: self.features.rotate_left(4),
-            room: 0.0,
-            ..self
+            normal: a.axis.turn(self.normal).negated(),
+            points: [
+                (q, V::select(is_single, p_gap, q_gap)),
+                (p, V::select(is_single, q_gap, p_gap)),
+            ],
+            edges: [self.edges[1], self.edges[0]],
+            room: V::zero(),
+            ..*self
         }
     }
+}
 
-    /// The points on A's surface that are within the margin.
-    pub fn on_a(&self, margin: f32) -> impl Iterator<Item = Vec2> {
-        let near = self
-            .points
-            .iter()
-            .filter(move |(_, separation)| *separation <= margin);
-        near.map(|&(point, separation)| point - self.normal * separation)
+impl Manifold<f32> {
+    #[inline]
+    pub fn deepest(&self) -> (WideVec<f32>, f32) {
+        self.points[usize::from(self.points[1].1 < self.points[0].1)]
     }
 }

@@ -3,9 +3,10 @@
 use super::{Frame, OverBodies};
 use crate::base::lanes::Lanes;
 use crate::base::memory::Column;
-use crate::bodies::bounds_of;
 use crate::bodies::layout::{Group, View};
+use crate::bodies::{bounds_of, number, reach_of};
 
+/// It returns whether any body needs a sweep.
 #[derive(Clone, Copy)]
 pub(super) struct Bounds;
 
@@ -14,7 +15,7 @@ impl OverBodies for Bounds {
     unsafe fn apply<V: Lanes, L: View>(self, view: L, frame: &Frame, first: usize) -> bool {
         let bodies = frame.bodies;
         let boxes = bodies.moving_columns().bounds.raw();
-        let [half_x, half_y, radius, middle_x, middle_y, _] = &bodies.moving.numbers;
+        let [half_x, half_y, radius, middle_x, middle_y, ..] = &bodies.moving.numbers;
         // SAFETY: the rows exist in every column, and are this thread's.
         unsafe {
             let at = |column: &Column<f32>| column.raw().add(first);
@@ -25,13 +26,18 @@ impl OverBodies for Bounds {
                 V::load(at(middle_x)),
                 V::load(at(middle_y)),
             ];
-            let bounds = bounds_of(
-                view.load(Group::Pose, first),
-                extent,
-                V::splat(0.5 * bodies.margin),
-            );
+            let pose = view.load(Group::Pose, first);
+            let bounds = bounds_of(pose, extent, V::splat(0.5 * bodies.margin));
             V::store_quads(bounds, |lane| boxes.add(first + lane).cast());
+            let Some(fast) = bodies.moving.numbers.get(number::FAST) else {
+                return false;
+            };
+            let [travel, swing] = reach_of(
+                view.load(Group::Previous, first),
+                pose,
+                [extent[2], extent[3], extent[4]],
+            );
+            V::bits((travel + swing).above(V::load(at(fast)))) != 0
         }
-        false
     }
 }

@@ -10,7 +10,7 @@ use core::marker::PhantomData;
 /// Runs a block for each point of a row. A build for size would not unroll a loop, and every
 /// field's offset would then be looked up as it runs.
 macro_rules! each_point {
-    (|$index:tt, $point:ident| $body:block) => {{
+    (|$index:tt, $point:tt| $body:block) => {{
         let ($index, $point) = (0, crate::contacts::field::POINTS[0]);
         $body
         if KIND != crate::collision::Kind::Round as u8 {
@@ -111,13 +111,6 @@ impl Single {
         assert!(field < field::COUNT);
         // SAFETY: it is a lane of a `Row`.
         unsafe { *self.0.add(field * MAX_WIDTH).cast() }
-    }
-
-    #[inline(always)]
-    pub fn set(self, field: usize, value: f32) {
-        assert!(field < field::COUNT);
-        // SAFETY: it is a lane of a `Row`.
-        unsafe { *self.0.add(field * MAX_WIDTH) = value }
     }
 }
 

@@ -5,7 +5,6 @@ use crate::bodies::Bodies;
 use crate::contacts::{Block, Graph, Span};
 use crate::solver::Tuning;
 use core::ops::Range;
-use core::sync::atomic::AtomicBool;
 
 /// `kernels::run`, compiled for one layout.
 pub(crate) type Kernels = unsafe fn(&Frame, Task) -> bool;
@@ -19,7 +18,7 @@ pub(crate) struct Frame<'a> {
     pub graph: &'a Graph,
     pub blocks: *mut Block,
     pub parted: *mut u8,
-    pub turned: &'a AtomicBool,
+
     pub tuning: Tuning,
     pub simd: Simd,
     /// Whether any body has a force on it, or a gravity of its own.
@@ -71,11 +70,9 @@ pub(crate) enum ContactPass {
     Push,
     /// Solves rigidly, with friction. After travel of `elapsed` seconds, if any, it first updates
     /// the separations. It starts the step's total impulses if `first`, and else adds to them.
-    Relax {
-        elapsed: f32,
-        first: bool,
-    },
-    Bounce,
+    Relax { elapsed: f32, first: bool },
+    /// One round of restitution.
+    Bounce { first: bool, last: bool },
     /// Takes overlap out of the travel.
     Correct,
 }

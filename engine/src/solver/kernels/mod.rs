@@ -121,8 +121,8 @@ unsafe fn over_contacts<L: View>(
                 frame,
                 spans,
             }),
-            ContactPass::Bounce => simd.run(ContactLoop {
-                pass: solve::Bounce,
+            ContactPass::Bounce { first, last } => simd.run(ContactLoop {
+                pass: solve::Bounce { first, last },
                 view,
                 frame,
                 spans,

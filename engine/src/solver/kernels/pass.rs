@@ -6,7 +6,7 @@ use crate::base::lanes::Lanes;
 use crate::bodies::layout::View;
 use crate::contacts::field;
 
-/// A pass over bodies. It returns whether it has met something that is not finite.
+/// A pass over bodies. It returns whether it has found what it looks for: mostly, a number that is not finite.
 pub(super) trait OverBodies: Copy {
     /// Whether it is all that a step does, and so worth compiling twice.
     const WHOLE_STEP: bool = false;

@@ -7,12 +7,9 @@ use crate::base::lanes::{Lanes, MAX_WIDTH};
 use crate::bodies::layout::{Group, View};
 use crate::bodies::{Bodies, Place};
 use crate::contacts::field::{self, POINTS};
-use crate::solver::seat::{seating, without_sag};
-use core::sync::atomic::Ordering::Relaxed;
 
-/// How far, in radians, two seated bodies may turn together before the sag is measured again, and
-/// how far before their normal follows without waiting for that.
-const SEATED_TURN: (f32, f32) = (2e-4, 0.03);
+/// From one step to the next a warm start may grow by this factor, and by what stops this many m/s.
+const LOAD_GROWTH: (f32, f32) = (2.0, 1.0);
 
 #[derive(Clone, Copy)]
 pub(super) struct Prepare;
@@ -33,6 +30,7 @@ impl OverContacts for Prepare {
         } else {
             manifolds(row, frame, used)
         };
+        limit_warm_start(row);
         if frame.bouncy {
             let (motion, restitution) = (Motion::velocity(row), row.get(field::RESTITUTION));
             each_point!(|_, point| {
@@ -45,6 +43,30 @@ impl OverContacts for Prepare {
             });
         }
         parted
+    }
+}
+
+/// A load lasts, and a blow does not: started again in the next step, it would throw apart a stack that
+/// has just landed. So the impulse that a step starts from grows only gradually.
+#[inline(always)]
+fn limit_warm_start<V: Lanes, L: View, const KIND: u8>(row: Row<V, L, KIND>) {
+    let mut load = V::splat(-0.0);
+    each_point!(|_, point| {
+        load = load + row.get(point.impulse);
+    });
+    let most = row.get(field::LOAD) * V::splat(LOAD_GROWTH.0)
+        + row.get(POINTS[0].mass) * V::splat(LOAD_GROWTH.1);
+    let is_blow = load.above(most);
+    row.set(field::LOAD, V::select(is_blow, most, load));
+    if V::bits(is_blow) != 0 {
+        let share = V::select(is_blow, most / load, V::splat(1.0));
+        row.set(
+            field::TANGENT_IMPULSE,
+            share * row.get(field::TANGENT_IMPULSE),
+        );
+        each_point!(|_, point| {
+            row.set(point.impulse, share * row.get(point.impulse));
+        });
     }
 }
 
@@ -134,11 +156,8 @@ fn manifolds<V: Lanes, L: View, const KIND: u8>(
         levers_b: [placed[0].lever, placed[1].lever, deeper],
     };
     if !anchored {
-        let turned = V::bits(jacobian.keep_if_seated(row)) & used != 0;
-        // Reading first spares the threads a fight over its cache line.
-        if turned && !frame.turned.load(Relaxed) {
-            frame.turned.store(true, Relaxed);
-        }
+        jacobian.keep_levers(row, frame);
+        stiffen_rocking(row, frame);
     }
     jacobian.store(row, anchor_velocity);
     if stale != 0 {
@@ -149,6 +168,25 @@ fn manifolds<V: Lanes, L: View, const KIND: u8>(
     parted
 }
 
+/// Widens the difference between the overlaps of two points, so that a face resists rocking more
+/// stiffly than sinking. Neither point stops overlapping, so a face lifts at the same load.
+#[inline(always)]
+fn stiffen_rocking<V: Lanes, L: View, const KIND: u8>(row: Row<V, L, KIND>, frame: &Frame) {
+    let (zero, [first, second]) = (
+        V::zero(),
+        [row.get(POINTS[0].separation), row.get(POINTS[1].separation)],
+    );
+    let room = (zero - first.greater(second)).greater(zero);
+    let more = ((first - second) * V::splat(0.5 * frame.tuning.rocking))
+        .lesser(room)
+        .greater(zero - room);
+    let separations = [first + more, second - more];
+    each_point!(|index, point| {
+        row.set(point.separation, separations[index]);
+        row.set(point.start_separation, separations[index]);
+    });
+}
+
 /// The normal, and each body's levers: at the two points, and for friction.
 struct Jacobian<V> {
     normal: [V; 2],
@@ -157,37 +195,33 @@ struct Jacobian<V> {
 }
 
 impl<V: Lanes> Jacobian<V> {
-    /// Takes the sag out of a seated contact's normal, and keeps the last step's Jacobian while that
-    /// differs little. Returns the lanes whose sag should be measured again.
+    /// Where two faces bear on each other, keeps the last step's arms from the centres to the points,
+    /// until they are out by more than the manifold's slack allows.
+    ///
+    /// Rigid faces could not rock, but contacts yield a little, and up a column those turns add up. If the
+    /// arms followed them, a column of more than about 14 cubes would buckle like a rubber rod. The normal
+    /// does follow, so whatever should slide or roll on a slight tilt does.
     #[inline(always)]
-    fn keep_if_seated<L: View, const KIND: u8>(&mut self, row: Row<V, L, KIND>) -> V::Mask {
-        let (seated, slide) = seating(
-            row.get(POINTS[0].impulse) + row.get(POINTS[1].impulse),
-            [row.get(POINTS[0].separation), row.get(POINTS[1].separation)],
-            row.get(field::BALL_RADIUS),
-            row.get(field::SLACK),
-        );
-        let sag = V::select(seated, row.get(field::SAG), V::zero());
-        row.set(field::SAG, sag);
-        self.normal = without_sag(self.normal, sag);
-        let [x, y] = self.normal;
-        let turned =
-            (x - row.get(field::NORMAL_X)).magnitude() + (y - row.get(field::NORMAL_Y)).magnitude();
-        let mut slid = V::zero();
+    fn keep_levers<L: View, const KIND: u8>(&mut self, row: Row<V, L, KIND>, frame: &Frame) {
+        let ([x, y], slack) = (self.normal, row.get(field::SLACK));
+        let turned = row.get(field::NORMAL_X) * y - row.get(field::NORMAL_Y) * x;
+        let (mut load, mut error, mut kept) = (V::zero(), V::zero(), [[x; 2]; 2]);
         each_point!(|index, point| {
-            slid = slid.greater((self.levers_a[index] - row.get(point.lever_a)).magnitude());
-            slid = slid.greater((self.levers_b[index] - row.get(point.lever_b)).magnitude());
+            kept[index] = [
+                row.get(point.lever_a) + turned * self.levers_a[2],
+                row.get(point.lever_b) + turned * self.levers_b[2],
+            ];
+            let slid = (self.levers_a[index] - kept[index][0]).magnitude();
+            let slid = slid.greater((self.levers_b[index] - kept[index][1]).magnitude());
+            error = error.greater(slid).greater(row.get(point.separation));
+            load = load + row.get(point.impulse);
         });
-        let kept = seated & slid.at_most(slide) & turned.at_most(V::splat(SEATED_TURN.1));
-        macro_rules! keep {
-            ($($value:expr => $field:expr),*) => { $($value = V::select(kept, row.get($field), $value);)* };
-        }
-        keep!(self.normal[0] => field::NORMAL_X, self.normal[1] => field::NORMAL_Y);
-        keep!(self.levers_a[2] => field::TANGENT_LEVER_A, self.levers_b[2] => field::TANGENT_LEVER_B);
-        each_point!(|index, point| {
-            keep!(self.levers_a[index] => point.lever_a, self.levers_b[index] => point.lever_b);
+        let keeps =
+            load.above(V::zero()) & error.at_most(slack * V::splat(frame.tuning.lever_error));
+        each_point!(|index, _| {
+            self.levers_a[index] = V::select(keeps, kept[index][0], self.levers_a[index]);
+            self.levers_b[index] = V::select(keeps, kept[index][1], self.levers_b[index]);
         });
-        seated & turned.above(V::splat(SEATED_TURN.0))
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 //!
 //! A point that is still apart may close its gap within the substep, and no more.
 
-use super::constraint::{Motion, Row, each_point};
+use super::constraint::{Motion, Row, each_point, linear_response};
 use super::{Frame, OverContacts};
 use crate::base::lanes::Lanes;
 use crate::bodies::layout::View;
@@ -18,8 +18,9 @@ const ALLOWED_OVERLAP: (f32, f32) = (0.004, 0.002);
 const MAX_CORRECTION: f32 = 0.2;
 /// At most about this share of a step's load is left unanswered by the velocity iterations.
 const FLEX: f32 = 0.5;
-/// Two points that rebound together need a few rounds, or a box that lands flat would spin.
-const BOUNCE_ROUNDS: usize = 4;
+
+/// Two points whose equations are more alike than this are one point, up to rounding.
+const LEAST_DETERMINANT: f32 = 1e-3;
 
 /// Defines a pass over the contacts that finds none parted.
 macro_rules! pass {
@@ -176,11 +177,14 @@ pass!(Relax<MAY_ROCK>, |pass, row, frame| {
 
 /// Restitution, with the friction that its push allows. Its impulses are not carried into the next step.
 #[derive(Clone, Copy)]
-pub(super) struct Bounce;
+pub(super) struct Bounce {
+    pub first: bool,
+    pub last: bool,
+}
 
-pass!(Bounce, |_, row, frame| {
+pass!(Bounce, |pass, row, frame| {
     let zero = V::zero();
-    if Row::<V, L, KIND>::ANCHORED {
+    if Row::<V, L, KIND>::ANCHORED && pass.first {
         let travel = Motion::travel(row, frame.tuning.step);
         each_point!(|_, point| {
             row.set(
@@ -196,20 +200,30 @@ pass!(Bounce, |_, row, frame| {
         let hit = row.get(point.rebound).above(zero) & row.get(point.total).above(zero);
         masses[index] = V::select(hit, row.get(point.mass), zero);
     });
-    for _ in 0..if Row::<V, L, KIND>::ROUND {
-        1
-    } else {
-        BOUNCE_ROUNDS
-    } {
-        each_point!(|index, point| {
-            let old = row.get(point.total);
-            let impulse = (masses[index] * (row.get(point.rebound) - motion.parting(point)))
-                .greater(zero - old);
-            row.set(point.total, old + impulse);
-            motion.push(point, impulse);
-        });
+    if !Row::<V, L, KIND>::ROUND {
+        bounce_together(row, &mut motion, masses);
     }
-    let limit = row.get(field::FRICTION) * motion.pushed().greater(zero);
+    each_point!(|index, point| {
+        let old = row.get(point.total);
+        let impulse =
+            (masses[index] * (row.get(point.rebound) - motion.parting(point))).greater(zero - old);
+        row.set(point.total, old + impulse);
+        motion.push(point, impulse);
+    });
+    let earlier = if pass.first {
+        zero
+    } else {
+        row.get(field::BOUNCED)
+    };
+    let bounced = earlier + motion.pushed();
+    row.set(field::BOUNCED, bounced);
+    // Until the last round bodies spin in ways that the others undo, and friction must not act on that.
+    let limit = row.get(field::FRICTION)
+        * if pass.last {
+            bounced.greater(zero)
+        } else {
+            zero
+        };
     let friction = (zero - row.get(field::TANGENT_MASS) * motion.sliding())
         .lesser(limit)
         .greater(zero - limit);
@@ -219,6 +233,40 @@ pass!(Bounce, |_, row, frame| {
     );
     motion.finish_with_friction(friction);
 });
+
+/// Gives two points that rebound the impulses that are right for both at once, where neither pulls.
+/// One after the other they would take many rounds, and a box that lands flat would spin.
+#[inline(always)]
+fn bounce_together<V: Lanes, L: View, const KIND: u8>(
+    row: Row<V, L, KIND>,
+    motion: &mut Motion<V, L, KIND>,
+    masses: [V; 2],
+) {
+    let ([first, second], zero, one) = (POINTS, V::zero(), V::splat(1.0));
+    let mut coupling = linear_response(row)
+        + row.get(field::INVERSE_INERTIA_B) * row.get(first.lever_b) * row.get(second.lever_b);
+    if !Row::<V, L, KIND>::ANCHORED {
+        coupling = coupling
+            + row.get(field::INVERSE_INERTIA_A) * row.get(first.lever_a) * row.get(second.lever_a);
+    }
+    let alone = [
+        masses[0] * (row.get(first.rebound) - motion.parting(first)),
+        masses[1] * (row.get(second.rebound) - motion.parting(second)),
+    ];
+    let shares = [masses[0] * coupling, masses[1] * coupling];
+    let determinant = one - shares[0] * shares[1];
+    let impulses = [
+        (alone[0] - shares[0] * alone[1]) / determinant,
+        (alone[1] - shares[1] * alone[0]) / determinant,
+    ];
+    let least = (row.get(first.total) + impulses[0]).lesser(row.get(second.total) + impulses[1]);
+    let holds = determinant.above(V::splat(LEAST_DETERMINANT)) & least.above(zero);
+    each_point!(|index, point| {
+        let impulse = V::select(holds, impulses[index], zero);
+        row.set(point.total, row.get(point.total) + impulse);
+        motion.push(point, impulse);
+    });
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Correct;

@@ -1,11 +1,12 @@
 //! What a fast body runs into first.
 
 use super::Mover;
-use super::motion::harmless_depth;
 use crate::base::lanes::Lanes;
-use crate::base::math::{Pose, Vec2};
-use crate::bodies::Collider;
-use crate::bodies::layout::Group;
+use crate::base::math::{Aabb, Pose, Vec2};
+use crate::bodies::{BodyKind, Collider};
+use crate::collision::key;
+use crate::collision::one_sided::{FRONT, Visit};
+
 use crate::geometry::Hull;
 use crate::geometry::cast::{self, Arrival, Convex, Goal, Path, Sweep};
 use crate::world::World;
@@ -19,10 +20,13 @@ pub(super) struct Impact {
     pub fraction: f32,
     /// Of the body's centre.
     pub pose: Pose,
+    /// The body's own shape, and what that meets.
+    pub pair: [Collider; 2],
 }
 
 /// A piece of a fast body and a shape near its path, in that shape's coordinates.
 pub(super) struct Approach<'a> {
+    pub own: Collider,
     pub other: Collider,
     pub hull: &'a Hull,
     /// About the body's centre.
@@ -59,16 +63,37 @@ impl World {
                         Some(_) => frame.carry(seen),
                         None => mover.path.at(fraction),
                     };
-                    (first, order) = (Some(Impact { fraction, pose }), own);
+                    (first, order) = (
+                        Some(Impact {
+                            fraction,
+                            pose,
+                            pair: [approach.own, other],
+                        }),
+                        own,
+                    );
                 }
             }
             order.0
         });
-        first
+        first.filter(|impact| others.is_some() || !self.was_buried(impact.pair[0]))
     }
 
-    /// Visits the sensors, or else the solid shapes, that each fast piece of a body may meet. `visit`
-    /// returns the fraction beyond which it wants no more.
+    /// Whether a shape's centre began the step inside the ground. What it meets there are seams, and
+    /// its contacts know the way out.
+    fn was_buried(&self, shape: Collider) -> bool {
+        let bodies = &self.bodies;
+        let center =
+            (bodies.previous_shape_pose(shape)).apply(bodies.hull_of(shape).shape.centroid());
+        !bodies.statics.tree.query(&Aabb::at(center), &mut |id| {
+            let other = bodies.collider(id);
+            bodies.is_sensor(other)
+                || !bodies.colliders_meet(shape, other)
+                || !(bodies.hull_of(other)).contains(bodies.shape_pose(other).undo(center))
+        })
+    }
+
+    /// Visits what each fast piece of a body may meet: where one of the two is a sensor, or else where
+    /// neither is. `visit` returns the fraction beyond which it wants no more.
     pub(super) fn each_approach(
         &self,
         mover: &Mover,
@@ -81,7 +106,9 @@ impl World {
         let center = bodies.center(mover.place);
         bodies.each_shape(mover.place, &mut |own| {
             let hull = bodies.hull_of(own);
-            if bodies.is_sensor(own) || mover.motion <= harmless_depth(hull) {
+            let is_solid =
+                !bodies.is_sensor(own) && bodies.tag(mover.place).kind == BodyKind::Dynamic;
+            if !(sensors || is_solid) || mover.motion <= hull.harmless_depth() {
                 return true;
             }
             let mut local = bodies.local_pose(own);
@@ -102,14 +129,17 @@ impl World {
                     return limit;
                 }
                 bodies.colliders_in(found, &area, &mut |other| {
-                    if bodies.is_sensor(other) == sensors && bodies.colliders_meet(own, other) {
+                    if (bodies.is_sensor(own) || bodies.is_sensor(other)) == sensors
+                        && bodies.colliders_meet(own, other)
+                    {
                         let (path, centroid) = (
                             self.seen_by(other, path),
                             local.apply(hull.shape.centroid()),
                         );
-                        if sensors || !bodies.is_behind(other, path.start.apply(centroid)) {
+                        if sensors || !self.lets_pass([other, own], &path, centroid) {
                             let target = Convex::new(bodies.hull_of(other), Pose::default());
                             limit = visit(&Approach {
+                                own,
                                 other,
                                 hull,
                                 shape: &shape,
@@ -134,16 +164,28 @@ impl World {
         });
     }
 
+    /// Whether a segment is one-sided, and a shape does not come from its front.
+    fn lets_pass(&self, [segment, shape]: [Collider; 2], path: &Path, centroid: Vec2) -> bool {
+        let bodies = &self.bodies;
+        let is_held = || {
+            (self.contacts.graph)
+                .find(key(bodies.id(segment), bodies.id(shape)))
+                .is_some()
+        };
+        bodies.is_one_sided(segment)
+            && (bodies.is_behind(segment, path.start.apply(centroid))
+                || bodies.hull_of(segment).normals[FRONT]
+                    .dot(path.at(1.0).apply(centroid) - path.start.apply(centroid))
+                    >= 0.0
+                || (Visit::new(bodies, [segment, shape]).was_crossing(0.0) && !is_held()))
+    }
+
     /// A path in the coordinates of a shape, which may have moved meanwhile.
     fn seen_by(&self, other: Collider, path: &Path) -> Path {
-        let (bodies, place) = (&self.bodies, other.place);
-        let end = bodies.shape_pose(other);
-        let start = if place.is_static() {
-            end
-        } else {
-            let center = Pose::from_quad(bodies.group(Group::Previous, place));
-            bodies.origin(place, center).carry(bodies.local_pose(other))
-        };
+        let (start, end) = (
+            self.bodies.previous_shape_pose(other),
+            self.bodies.shape_pose(other),
+        );
         Path::new(start.sees(path.start), end.sees(path.at(1.0)))
     }
 }
@@ -160,7 +202,7 @@ impl Approach<'_> {
     /// The fraction at which the piece must stop. One that only skims the shape, as when it slides
     /// from one tile onto the next, goes on.
     fn impact(&self, margin: f32) -> Option<f32> {
-        let depth = harmless_depth(self.hull);
+        let depth = self.hull.harmless_depth();
         let (overshoot, sunk) = ((0.25 * margin).greater(0.02 * depth), -0.8 * depth);
         if self.path.least_gap(self.shape, &self.target) > if depth > 0.0 { sunk } else { margin } {
             return None;

@@ -5,7 +5,8 @@
 //! takes the earliest stop that reaches it, in whatever order they do.
 
 use super::Motion;
-use crate::base::math::Pose;
+use crate::base::lanes::Lanes;
+use crate::base::math::{Pose, Vec2};
 use crate::bodies::Place;
 use crate::bodies::layout::Group;
 use crate::world::World;
@@ -54,9 +55,29 @@ impl World {
     }
 
     pub(super) fn stop_at(&mut self, place: Place, center: Pose) {
+        self.take_back_gravity(place, self.bodies.pose(place).position - center.position);
         let table = &mut self.bodies.moving.table;
         table.set(Group::Pose, place.row(), center.quad());
         self.bodies.refit(place, center);
+    }
+
+    /// A body that does not go some way must not keep the speed that gravity gave it for that way.
+    fn take_back_gravity(&mut self, place: Place, way: Vec2) {
+        let gravity = self.tuning.gravity * self.bodies.gravity_scale(place);
+        let Some((down, pull)) = gravity.direction() else {
+            return;
+        };
+        let [x, y, spin, _] = self.bodies.group(Group::Velocity, place);
+        let speed = down.dot(Vec2::new(x, y));
+        let left = (speed * speed - 2.0 * pull * down.dot(way).greater(0.0))
+            .greater(0.0)
+            .root();
+        let velocity = Vec2::new(x, y) + down * (left.copysign(speed) - speed);
+        (self.bodies.moving.table).set(
+            Group::Velocity,
+            place.row(),
+            [velocity.x, velocity.y, spin, 0.0],
+        );
     }
 
     fn motion(&self, place: Place) -> Motion {

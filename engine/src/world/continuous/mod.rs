@@ -9,6 +9,7 @@ mod impact;
 mod joined;
 mod motion;
 mod sensors;
+mod strike;
 
 use super::index::Set;
 use super::{StepReport, World};
@@ -22,18 +23,24 @@ use motion::{Motion, Mover};
 /// The bodies whose poses are read at once.
 const BATCH: usize = 16;
 
+/// What the first round of sweeps has seen.
+#[derive(Default)]
+struct Tally {
+    bullets: usize,
+    /// How far any other body has moved.
+    farthest: f32,
+    /// Whether a fast one is a sensor.
+    any_sensor: bool,
+}
+
 impl World {
-    /// Switches continuous collision on or off. It is off in a new world.
+    /// Switches continuous collision on or off. It is on in a new world.
     ///
     /// It keeps a fast dynamic body from passing through static shapes, and a
     /// [`bullet`](crate::BodyDef::bullet) from passing through any body that is not a bullet. A
-    /// sensor that they cross within one step reports a begin and an end in that step.
-    ///
-    /// A fixed world takes the memory for it here.
+    /// sensor that they cross within one step, or that is itself that fast, reports a begin and an end in that step.
+
     pub fn set_continuous(&mut self, on: bool) -> Result<(), SetupError> {
-        if on && self.settings.limits().is_some() {
-            self.prepare_index(Set::Awake, 0)?;
-        }
         self.continuous = on;
         Ok(())
     }
@@ -46,8 +53,9 @@ impl World {
     pub(super) fn sweep_fast_bodies(&mut self, report: &mut StepReport) {
         let memory = self.index.bytes() + self.contacts.keys.capacity();
         let mut crossings = sensors::Crossings::begin(self);
-        let (bullets, farthest) = self.stop_at_ground();
-        if self.bodies.statics.sensors > 0 {
+        let tally = self.stop_at_ground();
+        let (bullets, farthest) = (tally.bullets, tally.farthest);
+        if self.bodies.statics.sensors > 0 || tally.any_sensor {
             self.each_motion(&mut |world, motion| {
                 if motion.may_hit_ground(world) {
                     crossings.find(world, &motion.mover(0.0), None);
@@ -60,7 +68,10 @@ impl World {
             let _ = self.prepare_index(Set::Awake, bullets);
             self.each_motion(&mut |world, motion| {
                 let is_bullet = world.bodies.tag(motion.place).is_bullet();
-                if is_bullet && motion.may_be_fast(&world.bodies, farthest) {
+                if is_bullet
+                    && motion.is_fast(&world.bodies)
+                    && motion.reach() + farthest > 0.5 * world.bodies.margin
+                {
                     let mover = world.stop_bullet(motion.mover(farthest), farthest);
                     crossings.find(world, &mover, Some(farthest));
                 }
@@ -70,34 +81,35 @@ impl World {
         report.grew |= self.index.bytes() + self.contacts.keys.capacity() != memory;
     }
 
-    /// Sweeps all but the bullets. Returns how many those are, and the farthest that any other body
-    /// has moved.
-    fn stop_at_ground(&mut self) -> (usize, f32) {
-        let (mut bullets, mut farthest, mut any_held) = (0, 0.0f32, false);
+    /// Sweeps all but the bullets.
+    fn stop_at_ground(&mut self) -> Tally {
+        let (mut tally, mut any_held) = (Tally::default(), false);
         self.each_motion(&mut |world, motion| {
-            if world.bodies.tag(motion.place).is_bullet() {
-                return bullets += 1;
+            let tag = *world.bodies.tag(motion.place);
+            if tag.is_bullet() {
+                return tally.bullets += 1;
             }
-            farthest = farthest.greater(motion.reach());
-            if motion.may_hit_ground(world)
-                && let Some(impact) = world.first_impact(&motion.mover(0.0), None, None)
-            {
-                world.hold_back(motion.place, impact.fraction);
-                any_held = true;
+            tally.farthest = tally.farthest.greater(motion.reach());
+            if motion.may_hit_ground(world) {
+                tally.any_sensor |= tag.sensor;
+                if let Some(impact) = world.first_impact(&motion.mover(0.0), None, None) {
+                    world.hold_back(motion.place, impact.fraction);
+                    any_held = true;
+                }
             }
         });
         if any_held {
             self.put_back();
         }
-        (bullets, farthest)
+        tally
     }
 
     /// Returns the bullet with the path that it has really gone.
     #[inline(never)]
     fn stop_bullet(&mut self, mut mover: Mover, farthest: f32) -> Mover {
         let mut impact = self.first_impact(&mover, None, None);
-        let limit = impact.map(|it| it.fraction);
-        if let Some(sooner) = self.first_impact(&mover, Some(farthest), limit) {
+        let sooner = self.first_impact(&mover, Some(farthest), impact.map(|it| it.fraction));
+        if let Some(sooner) = sooner {
             // What it hit has carried it along, and must not take it through a wall.
             mover.path = Path::new(mover.path.start, sooner.pose);
             impact = self.first_impact(&mover, None, None).or(Some(sooner));
@@ -105,6 +117,9 @@ impl World {
         if let Some(impact::Impact { pose, .. }) = impact {
             self.stop_at(mover.place, pose);
             mover.path = Path::new(mover.path.start, pose);
+        }
+        if let Some(blow) = impact.filter(|it| !it.pair[1].place.is_static()) {
+            self.strike(&blow);
         }
         mover
     }

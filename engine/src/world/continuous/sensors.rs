@@ -1,9 +1,10 @@
-//! Sensors that a fast body enters and leaves within one step. No contact ever sees them.
+//! Overlaps with a sensor that begin and end within one step. No contact ever sees them.
 
 use super::Mover;
 use crate::base::event::{Event, EventKind};
 use crate::base::memory::Pool;
 use crate::base::sort;
+use crate::collision;
 use crate::collision::Kind;
 use crate::contacts::Links;
 use crate::geometry::cast::Arrival;
@@ -32,7 +33,7 @@ impl Crossings {
 
     /// `others` is as for [`World::first_impact`], and adds the moving sensors.
     pub fn find(&mut self, world: &World, mover: &Mover, others: Option<f32>) {
-        if world.bodies.statics.sensors > 0 {
+        if world.bodies.statics.sensors > 0 || world.bodies.tag(mover.place).sensor {
             self.find_among(world, mover, None);
         }
         if others.is_some() {
@@ -44,14 +45,15 @@ impl Crossings {
         let bodies = &world.bodies;
         let slot = bodies.tag(mover.place).slot;
         world.each_approach(mover, others, true, 1.0, &mut |approach| {
-            let sensor = bodies.tag(approach.other.place).slot;
+            let (_, pair) = collision::roles(bodies, approach.own, approach.other);
+            let [sensor, visitor] = pair.map(|shape| bodies.tag(shape.place).slot);
             let overlaps_from = |from| approach.arrival(from, 0.0, 0.01 * approach.hull.thickness);
             // An overlap at the end is the next step's to report.
             if matches!(overlaps_from(0.0), Arrival::At(_))
                 && matches!(overlaps_from(1.0), Arrival::Never)
-                && !is_sensed(world, slot, sensor)
+                && !is_sensed(world, slot, [sensor, visitor])
             {
-                self.add(u64::from(sensor) << 32 | u64::from(slot));
+                self.add(u64::from(sensor) << 32 | u64::from(visitor));
             }
             1.0
         });
@@ -99,10 +101,10 @@ impl Crossings {
 }
 
 /// Whether the overlap of two bodies has begun, and not ended.
-fn is_sensed(world: &World, slot: u32, sensor: u32) -> bool {
+fn is_sensed(world: &World, slot: u32, pair: [u32; 2]) -> bool {
     let (graph, mut links) = (&world.contacts.graph, Links::of(&world.bodies, slot));
-    core::iter::from_fn(|| links.next(graph)).any(|(id, side)| {
+    core::iter::from_fn(|| links.next(graph)).any(|(id, _)| {
         let edge = graph.edge(id);
-        edge.kind == Kind::Sensor && edge.slots[1 - side] == sensor
+        edge.kind == Kind::Sensor && edge.slots == pair
     })
 }

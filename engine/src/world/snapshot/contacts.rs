@@ -22,7 +22,7 @@ const EVENT_KINDS: [EventKind; 4] = [
 
 /// Names the meaning of `cached_fields`. A release that changes that raises this, and then passes
 /// over the caches of earlier ones, whose contacts are clipped anew in their first step.
-const CACHE_REVISION: u32 = 1;
+const CACHE_REVISION: u32 = 2;
 
 /// What else of a row outlives a step, beside a [`StoredContact`].
 fn cached_fields(kind: Kind) -> impl Iterator<Item = usize> {
@@ -31,7 +31,7 @@ fn cached_fields(kind: Kind) -> impl Iterator<Item = usize> {
         Kind::Anchored => (field::MANIFOLD..field::FEATURES, 0),
         Kind::Pair => (field::MANIFOLD..field::FEATURES, field::JACOBIAN.len()),
     };
-    manifold.chain(field::JACOBIAN.into_iter().take(jacobian))
+    (manifold.chain(field::JACOBIAN.into_iter().take(jacobian))).chain([field::LOAD])
 }
 
 /// Where the numbers of a [`StoredContact`] lie in a row.
@@ -129,6 +129,8 @@ impl World {
             for (field, number) in STORED_FIELDS.into_iter().zip(contact.numbers) {
                 self.contacts.rows.set(row, field, number);
             }
+            let [_, _, first, _, second, ..] = contact.numbers;
+            self.contacts.rows.set(row, field::LOAD, first + second);
         }
         Ok(())
     }

@@ -89,6 +89,8 @@ pub(super) fn read_world(
         Ok(world) => Box::new(world),
         Err(error) => return Err(SnapshotError::Setup(error)),
     };
+    // A section of its own switches it on.
+    world.continuous = false;
     world.steps = input.long()?;
     (world.forces, world.not_finite) = (input.flag()?, input.flag()?);
     Ok(world)

@@ -1,0 +1,302 @@
+//! The narrow phase, for up to a block of pairs of shapes at once.
+#![allow(unsafe_code)]
+
+use super::ground;
+use crate::base::lanes::{Kernel, Lanes, MAX_WIDTH, Simd};
+use crate::base::math::Pose;
+use crate::base::wide_math::{WidePose, WideVec};
+use crate::bodies::{Bodies, Collider, Side};
+use crate::geometry::manifold::{Manifold, NUMBERS, Shapes};
+
+/// A manifold is made anew once a body has slid this many times its slack, however wide the floor.
+const LONGEST_SLIDE: f32 = 64.0;
+
+/// One number of each lane.
+type Lanewise = [f32; MAX_WIDTH];
+
+/// Some lanes' pairs, each with its A first, and their manifolds once they are collided.
+pub(crate) struct Pairs<'a> {
+    bodies: &'a Bodies,
+    colliders: [[Collider; 2]; MAX_WIDTH],
+    shapes: Shapes<'a>,
+    any_pieces: bool,
+    /// One bit for each lane in which a shape may have neighbours.
+    with_seams: u32,
+    /// For each lane, the groups of four numbers that [`quad`] names.
+    quads: [[[f32; 4]; quad::COUNT]; MAX_WIDTH],
+    /// Of each shape B in the coordinates of its shape A.
+    poses: [Lanewise; 4],
+    manifolds: [Lanewise; NUMBERS],
+}
+
+mod quad {
+    /// B's centre in the frame of A's centre.
+    pub const CENTERED: usize = 0;
+    /// Of the two bodies, each in its own coordinates.
+    pub const CENTERS: usize = 1;
+    /// B's radius or rounding, the radius around a B that is no circle, and whether A is dynamic.
+    pub const SIZES: usize = 2;
+    pub const PIECE_A: usize = 3;
+    pub const PIECE_B: usize = 4;
+    /// B's middle, and whether each shape is a piece.
+    pub const PIECES: usize = 5;
+    pub const COUNT: usize = 6;
+}
+
+impl<'a> Pairs<'a> {
+    /// Lanes without a pair compute on `filler`, and are ignored.
+    #[inline(always)]
+    pub fn new(bodies: &'a Bodies, filler: Collider) -> Self {
+        Self {
+            bodies,
+            colliders: [[filler; 2]; MAX_WIDTH],
+            shapes: Shapes::new(bodies.hull_of(filler)),
+            any_pieces: false,
+            with_seams: 0,
+            quads: [[[0.0; 4]; quad::COUNT]; MAX_WIDTH],
+            poses: [[0.0; MAX_WIDTH]; 4],
+            manifolds: [[0.0; MAX_WIDTH]; NUMBERS],
+        }
+    }
+
+    /// At least one pair and at most a block of them, as their bodies lie.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub fn of(bodies: &'a Bodies, all: &[[Collider; 2]]) -> Self {
+        let mut pairs = Self::new(bodies, all[0][0]);
+        for (lane, &[a, b]) in all.iter().enumerate() {
+            pairs.add(
+                lane,
+                [a, b],
+                bodies.pose(a.place).sees(bodies.pose(b.place)).quad(),
+            );
+        }
+        pairs
+    }
+
+    /// `centered` is B's centre in the frame of A's centre.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub fn add(&mut self, lane: usize, pair: [Collider; 2], centered: [f32; 4]) {
+        let (a, b) = (self.bodies.side(pair[0]), self.bodies.side(pair[1]));
+        let (quads, flag) = (&mut self.quads[lane], |holds: bool| {
+            f32::from(u8::from(holds))
+        });
+        let around_b = b.hull.radius * flag(b.hull.shape.radius().is_none());
+        quads[quad::CENTERED] = centered;
+        quads[quad::CENTERS] = [a.center.x, a.center.y, b.center.x, b.center.y];
+        quads[quad::SIZES] = [b.hull.shape.any_radius(), around_b, flag(a.dynamic), 0.0];
+        let has_pieces = a.piece.is_some() || b.piece.is_some();
+        if has_pieces {
+            let pose = |side: Side| side.piece.map_or(Pose::default(), |piece| piece.pose);
+            (quads[quad::PIECE_A], quads[quad::PIECE_B]) = (pose(a).quad(), pose(b).quad());
+            quads[quad::PIECES] = [
+                b.hull.middle.x,
+                b.hull.middle.y,
+                flag(a.piece.is_some()),
+                flag(b.piece.is_some()),
+            ];
+            self.any_pieces = true;
+        }
+        self.with_seams |= u32::from(has_pieces || pair[0].place.is_static()) << lane;
+        self.shapes.add(lane, a.hull, b.hull);
+        self.colliders[lane] = pair;
+    }
+
+    /// Makes the manifolds of the bare shapes. Returns a bit for each pair that is within a margin.
+    #[inline(never)]
+    pub fn collide(&mut self, simd: Simd, margin: f32) -> u32 {
+        // One pair is quicker alone.
+        let simd = if self.shapes.lanes.is_power_of_two() {
+            Simd::Scalar
+        } else {
+            simd
+        };
+        assert!(simd.is_available());
+        // SAFETY: the width is available, and the kernel has no conditions.
+        unsafe {
+            simd.run(Collide {
+                pairs: self,
+                margin,
+            })
+        }
+    }
+
+    /// The same for solid shapes, whose manifolds are also smoothed.
+    #[inline(never)]
+    pub fn collide_solids(&mut self, simd: Simd) -> u32 {
+        let mut touching = self.collide(simd, self.bodies.margin);
+        let mut left = touching & self.with_seams;
+        while left != 0 {
+            let lane = left.trailing_zeros() as usize & (MAX_WIDTH - 1);
+            let (pair, mut manifold) = (self.colliders[lane], self.manifold(lane));
+            match ground::smooth(self.bodies, pair, self.pose(lane), &mut manifold) {
+                ground::Smoothed::Kept => {}
+                ground::Smoothed::Turned => {
+                    for (numbers, number) in self.manifolds.iter_mut().zip(manifold.numbers()) {
+                        numbers[lane] = number;
+                    }
+                }
+                ground::Smoothed::Dropped => touching ^= 1 << lane,
+            }
+            left &= left - 1;
+        }
+        touching
+    }
+
+    #[inline(always)]
+    pub fn manifold(&self, lane: usize) -> Manifold<f32> {
+        Manifold::from_numbers(load(&self.manifolds, lane))
+    }
+
+    /// Of shape B in the coordinates of shape A, once they have been collided.
+    #[inline(always)]
+    pub fn pose(&self, lane: usize) -> Pose {
+        Pose::from_quad(load(&self.poses, lane))
+    }
+
+    #[inline(always)]
+    fn vectors<V: Lanes>(&self, first: usize, quad: usize) -> [WideVec<V>; 2] {
+        let quads = &self.quads[first..][..V::WIDTH];
+        // SAFETY: each is four numbers.
+        unsafe { WideVec::load_two(|lane| quads[lane][quad].as_ptr()) }
+    }
+
+    #[inline(always)]
+    fn has_pieces(&self) -> bool {
+        cfg!(feature = "compounds") && self.any_pieces
+    }
+
+    /// The first lanes' manifolds fixed to their bodies, as a row stores them from `field::MANIFOLD`
+    /// on. The solver reuses them while the bodies barely move against each other.
+    ///
+    /// The normal is in A's frame. Each point is in B's frame, at the centre of B's curve if it has
+    /// one so that it may roll, and has the distance along the normal at which A's surface lies.
+    #[inline(always)]
+    pub fn fixed<V: Lanes>(&self) -> [V; 16] {
+        let (zero, manifold) = (
+            V::zero(),
+            Manifold::<V>::from_numbers(load(&self.manifolds, 0)),
+        );
+        let centered = WidePose::new(self.vectors(0, quad::CENTERED));
+        let [center_a, center_b] = self.vectors::<V>(0, quad::CENTERS);
+        let [
+            WideVec {
+                x: ball_radius,
+                y: around_b,
+            },
+            WideVec { x: dynamic_a, .. },
+        ] = self.vectors::<V>(0, quad::SIZES);
+        let Manifold {
+            mut normal,
+            mut points,
+            slack,
+            room,
+            ..
+        } = manifold;
+        // Where B's shape lies from its body's centre.
+        let mut offset = WideVec::zero();
+        if self.has_pieces() {
+            let [middle, is_piece] = self.vectors::<V>(0, quad::PIECES);
+            let (piece_a, is_piece_a) = (
+                WidePose::new(self.vectors(0, quad::PIECE_A)),
+                is_piece.x.above(zero),
+            );
+            let middle = WidePose::new(self.vectors(0, quad::PIECE_B)).apply(middle);
+            offset = WideVec::select(is_piece.y.above(zero), middle - center_b, offset);
+            normal = WideVec::select(is_piece_a, piece_a.axis.turn(normal), normal);
+            for (point, _) in &mut points {
+                *point = WideVec::select(is_piece_a, piece_a.apply(*point), *point);
+            }
+        }
+        for (point, separation) in &mut points {
+            let from_a = *point - center_a;
+            let local = centered.undo(from_a + normal * ball_radius);
+            *point = WideVec::select(around_b.above(zero), local, offset);
+            *separation = normal.dot(from_a) - *separation;
+        }
+        // On a wide floor B may slide far. It may turn no more for that, so its turns weigh more.
+        let slides = room.above(slack) & slack.above(zero) & dynamic_a.at_most(zero);
+        let stretch = V::select(
+            slides,
+            (room / slack).lesser(V::splat(LONGEST_SLIDE)),
+            V::splat(1.0),
+        );
+        let turn_radius = around_b + offset.x.magnitude() + offset.y.magnitude();
+        let ([(p, p_offset), (q, q_offset)], WidePose { position, axis }) = (points, centered);
+        [
+            normal.x,
+            normal.y,
+            ball_radius,
+            p.x,
+            p.y,
+            p_offset,
+            q.x,
+            q.y,
+            q_offset,
+            position.x,
+            position.y,
+            axis.x,
+            axis.y,
+            turn_radius * stretch,
+            slack * stretch,
+            manifold.features,
+        ]
+    }
+}
+
+#[inline(always)]
+fn load<V: Lanes, const N: usize>(from: &[Lanewise; N], first: usize) -> [V; N] {
+    let mut numbers = [V::zero(); N];
+    for (number, lanes) in numbers.iter_mut().zip(from) {
+        // SAFETY: the slice holds a vector.
+        *number = unsafe { V::load(lanes[first..][..V::WIDTH].as_ptr()) };
+    }
+    numbers
+}
+
+#[inline(always)]
+fn store<V: Lanes, const N: usize>(numbers: [V; N], to: &mut [Lanewise; N], first: usize) {
+    for (number, lanes) in numbers.into_iter().zip(to) {
+        // SAFETY: the slice holds a vector.
+        unsafe { number.store(lanes[first..][..V::WIDTH].as_mut_ptr()) };
+    }
+}
+
+struct Collide<'a, 'b> {
+    pairs: &'a mut Pairs<'b>,
+    margin: f32,
+}
+
+impl Kernel for Collide<'_, '_> {
+    type Output = u32;
+
+    #[inline(always)]
+    unsafe fn run<V: Lanes>(self) -> u32 {
+        let (Self { pairs, margin }, mut touching) = (self, 0);
+        let mut left = pairs.shapes.lanes;
+        while left != 0 {
+            let first = left.trailing_zeros() as usize & (MAX_WIDTH - V::WIDTH);
+            let centered = WidePose::new(pairs.vectors(first, quad::CENTERED));
+            let [center_a, center_b] = pairs.vectors::<V>(first, quad::CENTERS);
+            let mut pose =
+                WidePose::new([centered.apply(center_b.negated()) + center_a, centered.axis]);
+            if pairs.has_pieces() {
+                let is_piece = pairs.vectors::<V>(first, quad::PIECES)[1];
+                let piece_a = WidePose::new(pairs.vectors(first, quad::PIECE_A));
+                let piece_b = WidePose::new(pairs.vectors(first, quad::PIECE_B));
+                pose = WidePose::select(is_piece.y.above(V::zero()), pose.carry(piece_b), pose);
+                pose = WidePose::select(is_piece.x.above(V::zero()), piece_a.sees(pose), pose);
+            }
+            let (manifold, WidePose { position, axis }) =
+                (pairs.shapes.manifolds(first, pose, margin), pose);
+            store(
+                [position.x, position.y, axis.x, axis.y],
+                &mut pairs.poses,
+                first,
+            );
+            store(manifold.numbers(), &mut pairs.manifolds, first);
+            touching |= V::bits(manifold.separation().at_most(V::splat(margin))) << first;
+            left &= !(((1 << V::WIDTH) - 1) << first);
+        }
+        touching & pairs.shapes.lanes
+    }
+}

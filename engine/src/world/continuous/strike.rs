@@ -1,0 +1,92 @@
+//! A blow from a body that stops within the step, as a flipper does at its limit.
+//!
+//! The next step's contact would find that body at rest, so the bullet is given here what it would
+//! have got from the speed that the body had. It takes no more momentum than the body has lost, which
+//! is why the blow adds no energy, and why the body need not be written to.
+
+use super::impact::Impact;
+use crate::base::lanes::Lanes;
+use crate::base::math::{Pose, Vec2};
+use crate::bodies::Place;
+use crate::bodies::layout::Group;
+use crate::collision;
+use crate::geometry::cast::Path;
+use crate::world::World;
+
+impl World {
+    /// The bullet must have been put where it touches the other body.
+    pub(super) fn strike(&mut self, impact: &Impact) {
+        let (bodies, [own, other]) = (&self.bodies, impact.pair);
+        if self
+            .contacts
+            .graph
+            .find(collision::key(bodies.id(own), bodies.id(other)))
+            .is_some()
+        {
+            return;
+        }
+        let (normal, [first, second]) = collision::nearest(bodies, [other, own]);
+        let point = if second.1 < first.1 {
+            second.0
+        } else {
+            first.0
+        };
+        // The lever of the blow, how fast the surface there moves along it, and what a unit impulse adds.
+        let side = |place: Place| {
+            let (lever, response) = (
+                (point - bodies.pose(place).position).cross(normal),
+                bodies.response(place),
+            );
+            let [x, y, spin, _] = bodies.group(Group::Velocity, place);
+            let speed = normal.dot(Vec2::new(x, y)) + spin * lever;
+            (
+                lever,
+                speed,
+                response.inverse_mass + response.inverse_inertia * lever * lever,
+            )
+        };
+        let ((lever, speed, response), (_, speed_now, their_response)) =
+            (side(own.place), side(other.place));
+
+        // The mean speed of that point of the other body, along the normal as it lay halfway.
+        let (start, end) = (
+            Pose::from_quad(bodies.group(Group::Previous, other.place)),
+            bodies.pose(other.place),
+        );
+        let halfway = Path::new(start, end)
+            .at(0.5)
+            .rotation
+            .apply(end.rotation.undo(normal));
+        let speed_then = halfway.dot(point - start.apply(end.undo(point))) * self.tuning.hz;
+
+        let (approach, [(_, of_own), (_, of_other)]) = (
+            speed_then - speed,
+            impact.pair.map(|shape| bodies.surface_of(shape)),
+        );
+        let restitution = if approach > self.tuning.bounce_threshold {
+            of_own.greater(of_other)
+        } else {
+            0.0
+        };
+        let whole = (1.0 + restitution) * approach / (response + their_response);
+        let lost = speed_then - speed_now.greater(0.0);
+        let impulse = if their_response > 0.0 {
+            whole.lesser(lost / their_response)
+        } else {
+            whole
+        };
+        if impulse > 0.0 && speed_then > 0.0 {
+            let ([x, y, spin, _], own_response) = (
+                bodies.group(Group::Velocity, own.place),
+                bodies.response(own.place),
+            );
+            let velocity = Vec2::new(x, y) + normal * (impulse * own_response.inverse_mass);
+            let spin = spin + impulse * lever * own_response.inverse_inertia;
+            (self.bodies.moving.table).set(
+                Group::Velocity,
+                own.place.row(),
+                [velocity.x, velocity.y, spin, 0.0],
+            );
+        }
+    }
+}
