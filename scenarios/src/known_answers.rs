@@ -50,30 +50,34 @@ pub const ALL: &[KnownAnswer] = known_answers! {
     "restitution": ["bounce-gains-nothing" "bounce-height" "bounce-threshold" "elastic-gas"
         "larger-restitution-counts" "slow-billiards" "unequal-masses"] unsolved ["cradle-touching"
         "flat-drop"];
-    "stacks": ["arch-falls" "arch-stands" "heavy-on-light" "overhang-falls" "seated-leaning-column"
-        "tiny-column"];
-    "ground": ["buried" "crest" "seam-bar-leaves-segments" "seam-bounce" "seam-buried-tip"
-        "seam-rod-leaves-room" "seam-slanted-cut" "seam-wedge-enters-wall" "seams" "squeezed"]
-        unsolved ["kinematic-tiles"];
+    "stacks": ["arch-falls" "arch-stands" "false-sag" "heavy-on-light" "overhang-falls"
+        "seated-leaning-column" "seated-overhang-97" "tiny-column"];
+    "ground": ["box-on-seam-bounce" "buried" "crest" "seam-bar-leaves-segments" "seam-bounce"
+        "seam-buried-tip" "seam-rod-leaves-room" "seam-slanted-cut" "seam-wedge-enters-wall" "seams"
+        "squeezed"] unsolved ["kinematic-tiles"];
     "kinematic": ["ferry" "keeps-its-velocity" "lift" "turns-about-origin"];
     "filters": ["both-must-agree" "highest-layer" "mask-changed" "masked-crowd" "negative-group"
         "positive-group"];
-    "sensors": ["asleep-in-sensor" "kinematic-visitor" "passes-through" "visitor-removed"];
+    "sensors": ["asleep-in-sensor" "foot-sensor" "kinematic-visitor" "passes-through"
+        "visitor-removed"];
     "events": ["each-pair-reports" "lift-off" "removal-ends-touch"];
     "sleep": ["kinematic-wakes" "made-asleep" "rest-sleeps" "sleep-off" "support-removed"];
     "handles": ["one-slot-reused" "removed-is-gone" "removed-twice"];
     "pools": ["pool-full"];
     "snapshots": ["reload-changes-nothing" "rollback-changes-nothing"];
-    "impulse-solver": ["impulse-bounce-dies" "impulse-column" "impulse-post"];
+    "impulse-solver": ["impulse-bounce-dies" "impulse-column" "impulse-lintel" "impulse-post"];
     "shapes": ["capsule-lies-down" "cup-holds-ball" "rounded-box"];
-    "compounds": ["hammer-mass" "sensor-foot" "shapes-have-own-friction" "table-touches-once"];
-    "chains": ["capsule-slides-on-chain" "closed-room" "jump-through" "two-sided-chain"];
-    "continuous": ["bullet-hits-plank" "crosses-sensor" "fast-slide-is-free" "thin-wall-stops"];
-    "queries": ["casts" "chain-has-one-side" "ground-check" "overlap-counts-bodies" "sees-edits"
-        "starts-inside"];
+    "compounds": ["collinear-barge" "collinear-edge" "ghost-compound" "hammer-mass" "sensor-foot"
+        "shapes-have-own-friction" "table-touches-once"];
+    "chains": ["capsule-slides-on-chain" "closed-room" "ghost-chain-corner" "ghost-one-way"
+        "jump-through" "one-way-end" "one-way-from-the-side" "short-jump" "two-sided-chain"];
+    "continuous": ["bullet-hits-plank" "continuous-gains" "crosses-sensor" "fast-slide-is-free"
+        "flipper-hits-ball" "sensor-bullet" "thin-wall-stops" "tunnels"];
+    "queries": ["casts" "chain-has-one-side" "ground-check" "overlap-counts-bodies"
+        "ray-from-inside" "sees-edits" "starts-inside"];
     "joints": ["cart-crosses-bridge" "cut-wakes" "hanging-load" "joined-bodies-overlap"
         "pendulum-period" "rope-is-slack" "slider-on-slope" "weld-turns-as-one" "whirled-chain"];
-    "motors": ["linear-motor" "motor-and-limit" "motor-as-brake"];
+    "motors": ["linear-motor" "motor-and-limit" "motor-as-brake" "slanted-hinge-force"];
     "springs": ["hinge-finds-target" "spring-frequency" "suspension-sags"];
 };
 

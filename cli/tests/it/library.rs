@@ -309,8 +309,7 @@ fn chipmunk_plays_bodies_joints_and_queries() {
 }
 
 /// Scenes whose bounds need substeps, which Chipmunk2D does not have.
-const CHIPMUNK_FAILS: &str =
-    "ground-check,pendulum-period,slider-on-slope,whirled-chain,cart-crosses-bridge";
+const CHIPMUNK_FAILS: &str = "ground-check,ray-from-inside,pendulum-period,slider-on-slope,whirled-chain,cart-crosses-bridge";
 
 #[test]
 fn fuzz_catches_the_starter_once_it_no_longer_refuses_collisions() {

@@ -23,13 +23,29 @@ fn passes_all_but<P: Peer>(beyond_it: &[&str]) {
 
 #[test]
 fn box2d_meets_the_known_answers() {
-    passes_all_but::<Box2d>(&[]);
+    // It sweeps no sensor and no flipper, has no concave shape, and pulls bodies up onto a chain.
+    passes_all_but::<Box2d>(&[
+        "sensor-bullet",
+        "flipper-hits-ball",
+        "ray-from-inside",
+        "one-way-from-the-side",
+        "short-jump",
+    ]);
 }
 
 #[test]
 fn rapier_meets_the_known_answers() {
     // It cannot reload, and lets these joints stretch.
-    passes_all_but::<Rapier>(&["reload-changes-nothing", "slider-on-slope", "whirled-chain"]);
+    passes_all_but::<Rapier>(&[
+        "reload-changes-nothing",
+        "slider-on-slope",
+        "whirled-chain",
+        // It sweeps no flipper, has a fast sensor report a near miss, and pulls bodies up onto a chain.
+        "flipper-hits-ball",
+        "foot-sensor",
+        "one-way-from-the-side",
+        "short-jump",
+    ]);
 }
 
 #[test]
