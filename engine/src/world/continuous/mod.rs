@@ -39,7 +39,6 @@ impl World {
     /// It keeps a fast dynamic body from passing through static shapes, and a
     /// [`bullet`](crate::BodyDef::bullet) from passing through any body that is not a bullet. A
     /// sensor that they cross within one step, or that is itself that fast, reports a begin and an end in that step.
-
     pub fn set_continuous(&mut self, on: bool) -> Result<(), SetupError> {
         self.continuous = on;
         Ok(())

@@ -71,7 +71,7 @@ impl World {
         self.each_target(start, travel, &filter, |target, enters| {
             if let Some(impact) = meet(target.hull(bodies), target.pose)
                 && !target.turns_its_back(bodies, center)
-                && !is_inner_cut(bodies, target, &impact, &filter, (start, &starts_in))
+                && !is_inner_cut(bodies, target, &impact, &filter, start, &starts_in)
             {
                 let hit = Hit {
                     body: target.body,
@@ -98,7 +98,8 @@ fn is_inner_cut(
     target: &Target,
     impact: &Impact,
     filter: &QueryFilter,
-    (start, starts_in): (&Aabb, &dyn Fn(&Hull, Pose) -> bool),
+    start: &Aabb,
+    starts_in: &dyn Fn(&Hull, Pose) -> bool,
 ) -> bool {
     let body = Collider::whole(target.collider.place);
     let any_other = |area: &Aabb, test: &dyn Fn(&Hull, Pose) -> bool| {
