@@ -20,10 +20,10 @@ const STEPS: u32 = 600;
 /// In radians a second. Boxes that did not turn would land in neat columns and sleep at once.
 const SPIN: f32 = 2.0;
 
-/// Whether `text` is a scenario just as an import wrote it, but for its line ends.
+/// Whether a file is a scenario just as an import wrote it, but for its encoding and line ends.
 /// Replacing such a file loses nobody's work.
-pub fn is_unedited(text: &str) -> bool {
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+pub fn is_unedited(bytes: &[u8]) -> bool {
+    let text = physlab_text::with_line_feeds(&physlab_text::decode(bytes).unwrap_or_default());
     let parts = text
         .strip_prefix(MARK)
         .and_then(|rest| rest.split_once('\n'));

@@ -10,13 +10,17 @@ pub struct NotText {
 
 /// The text, without its byte-order mark.
 pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
     // A program that took the mark for a character has saved it behind its own.
     let text = text.trim_start_matches('\u{feff}');
     // UTF-32 and unmarked UTF-16 may decode without an error, but no file of ours opens with a NUL.
     // One further on can be a user's own, in a name.
     let before = if text.chars().take(2).any(|character| character == '\0') {
         ""
+    } else if malformed && encoding == encoding_rs::UTF_8 {
+        // The file may hold replacement characters of its own.
+        let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        valid.trim_start_matches('\u{feff}')
     } else if malformed {
         &text[..text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0)]
     } else {

@@ -39,4 +39,8 @@ fn utf32_and_unmarked_utf16_are_refused_with_the_remedy() {
 fn an_error_holds_the_text_before_it() {
     assert_eq!(decode(b"a\ncaf\xe9 b").unwrap_err().before, "a\ncaf");
     assert_eq!(decode(b"\xff\xfeS\0c").unwrap_err().before, "S");
+    assert_eq!(
+        decode(b"\xef\xbf\xbd\n\xe9").unwrap_err().before,
+        "\u{fffd}\n"
+    );
 }

@@ -75,5 +75,5 @@ fn is_ours(path: &Path) -> bool {
     let is_small = path
         .metadata()
         .is_ok_and(|it| it.len() <= FILE_BYTES as u64);
-    is_small && fs::read_to_string(path).is_ok_and(|text| physlab_import::is_unedited(&text))
+    is_small && fs::read(path).is_ok_and(|bytes| physlab_import::is_unedited(&bytes))
 }

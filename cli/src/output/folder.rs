@@ -15,7 +15,7 @@ const PARENT: &str = "physlab-out";
 
 #[derive(Debug, Args)]
 pub struct FolderArgs {
-    /// What `history` and the report call the run [default: the commit of the repository here]
+    /// What `history` and the report call the new run [default: the commit of the repository here]
     #[arg(long, value_name = "TEXT", help_heading = "Output", value_parser = values::label)]
     pub label: Option<String>,
     /// The folder to write [default: a new one under physlab-out/]

@@ -236,7 +236,8 @@ impl fmt::Display for SnapshotError {
             Self::Setup(error) => error.fmt(f),
             Self::UnknownSection { tag } => write!(
                 f,
-                "the snapshot has a section `{}`, which this build cannot read",
+                "the snapshot has a section `{}`, which this build cannot read: it is of a later release, or uses \
+                 one of the Cargo features `rounded`, `compounds`, `joints` and `continuous` that is off here",
                 tag.escape_ascii()
             ),
         }

@@ -187,9 +187,11 @@ fn a_file_gives_the_same_scenario_however_it_is_saved() {
 #[test]
 fn an_edit_of_the_scenario_is_noticed() {
     let scenario = imported(CAVE).scenario;
-    assert!(is_unedited(&scenario) && is_unedited(&scenario.replace('\n', "\r\n")));
     assert!(
-        !is_unedited(&scenario.replace("steps: 600", "steps: 60"))
-            && !is_unedited("Scenario(steps: 1)")
+        is_unedited(scenario.as_bytes()) && is_unedited(scenario.replace('\n', "\r\n").as_bytes())
+    );
+    assert!(
+        !is_unedited(scenario.replace("steps: 600", "steps: 60").as_bytes())
+            && !is_unedited(b"Scenario(steps: 1)")
     );
 }

@@ -250,7 +250,7 @@ fn last_of(text: &str) -> String {
 /// Whether a character steers a terminal, reorders a line, or cannot be seen.
 pub fn is_hidden(character: char) -> bool {
     character.is_control()
-        || matches!(character, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+        || matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
 
 /// Puts one visible character for each hidden one, so that columns stay. The renderer does this too,
