@@ -33,6 +33,7 @@ impl Checkpointed for Bodies {
             statics: _,
             pieces: _,
             margin: _,
+            step: _,
         } = self;
         slots.copy(tape);
         moving.copy(tape);

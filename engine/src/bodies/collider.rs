@@ -180,6 +180,19 @@ impl Bodies {
             .carry(self.local_pose(collider))
     }
 
+    /// Where a shape has come from. A body that was only just put in its place has no pose before the last
+    /// step, so its velocity tells.
+    pub fn departure(&self, collider: Collider) -> Pose {
+        let (place, mut pose) = (collider.place, self.previous_shape_pose(collider));
+        if !place.is_static()
+            && self.group(Group::Previous, place) == self.group(Group::Pose, place)
+        {
+            let [x, y, ..] = self.group(Group::Velocity, place);
+            pose.position = pose.position - Vec2::new(x, y) * self.step;
+        }
+        pose
+    }
+
     /// Of a whole body, or of a piece in the static tree.
     #[inline]
     pub fn proposed_bounds(&self, collider: Collider) -> &Aabb {

@@ -83,10 +83,12 @@ pub(crate) struct Bodies {
     /// The pairs of slots that a joint keeps from meeting, as [`ordered`] gives them.
     pub joined: PairCounts,
     pub margin: f32,
+    /// The length of a step, in seconds.
+    step: f32,
 }
 
 impl Bodies {
-    pub fn new(table: Box<dyn Table>, margin: f32) -> Self {
+    pub fn new(table: Box<dyn Table>, margin: f32, step: f32) -> Self {
         Self {
             slots: Default::default(),
             hulls: Default::default(),
@@ -97,6 +99,7 @@ impl Bodies {
             columns: Default::default(),
             joined: Default::default(),
             margin,
+            step,
         }
     }
 

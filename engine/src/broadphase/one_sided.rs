@@ -42,7 +42,7 @@ fn contact_before(bodies: &Bodies, pair @ [segment, shape]: [Collider; 2]) -> (V
     let manifold = pairs.manifold(0);
     let (normal, (point, separation)) = (Vec2::from(manifold.normal), manifold.deepest());
     let core = Vec2::from(point) + normal * bodies.hull_of(shape).shape.any_radius();
-    let before = (bodies.previous_shape_pose(segment)).sees(bodies.previous_shape_pose(shape));
+    let before = (bodies.departure(segment)).sees(bodies.departure(shape));
     (
         normal,
         normal.dot(core - before.apply(pairs.pose(0).undo(core))) - separation,

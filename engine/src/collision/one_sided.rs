@@ -34,10 +34,7 @@ impl<'a> Visit<'a> {
             hull: bodies.hull_of(shape),
             length: along.dot(ends[1] - ends[0]),
             now: seen(bodies.shape_pose(segment), bodies.shape_pose(shape)),
-            before: seen(
-                bodies.previous_shape_pose(segment),
-                bodies.previous_shape_pose(shape),
-            ),
+            before: seen(bodies.departure(segment), bodies.departure(shape)),
         }
     }
 

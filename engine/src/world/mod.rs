@@ -90,6 +90,7 @@ impl World {
             bodies: Bodies::new(
                 platform.layout.table(platform.payload),
                 settings.contact_margin,
+                tuning.step,
             ),
             contacts: Contacts::new(platform.threads),
             joints: Box::new(Joints::new(tuning.substep)),

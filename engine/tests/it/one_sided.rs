@@ -130,3 +130,48 @@ fn a_free_end_lets_pass_what_comes_from_the_side_at_any_speed() {
         }
     }
 }
+
+#[test]
+fn it_holds_a_falling_body_whose_pose_is_set_in_every_step() {
+    for height in [2.0, 2.3, 2.6, 3.0, 5.0] {
+        let mut world = World::new(Settings::default()).unwrap();
+        add(
+            &mut world,
+            &shapeless(BodyKind::Static, 0.0, 0.0),
+            [ledge(0.0, 3)],
+        );
+        let player = body(Shape::rectangle(0.6, 1.8).unwrap(), 0.0, height);
+        let player = world.insert(&player).unwrap();
+        for _ in 0..120 {
+            world.set_pose(player, state(&world, player).pose).unwrap();
+            world.step().unwrap();
+        }
+        assert_near(state(&world, player).center.y, 0.9, 0.01, height);
+    }
+}
+
+#[test]
+fn a_thin_capsule_goes_up_a_ramp_at_any_speed() {
+    let capsule = Shape::capsule(Vec2::new(-0.3, 0.0), Vec2::new(0.3, 0.0), 0.03).unwrap();
+    for (speed, two_sided) in [(4.0, false), (8.0, false), (8.0, true), (20.0, false)] {
+        for start in (0..14).map(|index| -1.0 - 0.01 * index as f32) {
+            let mut world = World::new(Settings::default()).unwrap();
+            let ramp = chain(
+                points(&[(-30.0, 0.0), (0.0, 0.0), (30.0, 17.0)]),
+                false,
+                two_sided,
+            );
+            add(&mut world, &shapeless(BodyKind::Static, 0.0, 0.0), [ramp]);
+            let slider = moving(speed, 0.0, body(capsule, start, 0.03));
+            let slider = world.insert(&slider).unwrap();
+            for _ in 0..40 {
+                world.step().unwrap();
+                let center = state(&world, slider).center;
+                assert!(
+                    center.y > 0.0 && center.y > center.x * 17.0 / 30.0,
+                    "{speed} {start}"
+                );
+            }
+        }
+    }
+}

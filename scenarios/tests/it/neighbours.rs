@@ -423,3 +423,23 @@ fn a_refused_contact_is_counted_and_tried_again() {
             expect: [(measure: Refused, min: 3, max: 3), (of: "second", measure: Y, min: 0.49, max: 0.51)])"#,
     );
 }
+
+#[test]
+fn a_body_that_strikes_bullets_gives_no_more_than_it_has() {
+    holds_for(
+        &[("COUNT", &["1", "3", "8"]), ("SOLVER", &SOLVERS)],
+        r#"Scenario(steps: 30, world: (gravity: (0, 0), solver: SOLVER), bodies: [
+            Body(name: "flipper", shape: Box(width: 2, height: 0.1), mass: 1, position: (1, 0), spin: 30, velocity: (0, 30)),
+            Revolute(b: "flipper", at: (0, 0), limits: (-0.1, 0.4)),
+            Grid(count: COUNT, columns: 8, spacing: 0.1, body: (position: (1.1, 0.4), shape: Circle(radius: 0.04), mass: 1, bullet: true, restitution: 0.5)),
+        ], expect: [(measure: EnergyGain, max: 5)])"#,
+    );
+    holds_for(
+        &[("AT", &["-0.15", "-0.25", "-0.35"])],
+        r#"Scenario(steps: 20, world: (gravity: (0, 0)), bodies: [
+            Body(shape: Box(width: 1, height: 1), mass: 1, velocity: (30, 0), position: (-3, 0)),
+            Body(shape: Box(width: 1, height: 1), mass: 1, position: (0, 0.9)),
+            Body(shape: Circle(radius: 0.1), mass: 1, bullet: true, position: (AT, 0)),
+        ], expect: [(measure: MomentumChange, min: -0.01, max: 0.01)])"#,
+    );
+}

@@ -287,13 +287,13 @@ impl Fit<'_> {
     }
 }
 
-/// The dearest step by its estimate across the samples, so that one interruption decides nothing.
+/// The dearest step by its median over the samples, so that neither one interruption nor one lucky run decides.
 fn worst_step(samples: &[Vec<f64>]) -> f64 {
-    let mut timings = stats::Timings::default();
-    samples
-        .iter()
-        .for_each(|costs| timings.add(costs.clone().into()));
-    timings.steps().into_iter().fold(0.0, f64::max)
+    let median = |step| {
+        let costs = samples.iter().filter_map(|costs| costs.get(step).copied());
+        stats::median(&costs.collect::<Vec<_>>())
+    };
+    (0..).map_while(median).fold(0.0, f64::max)
 }
 
 /// A world that leaves bodies or contacts out is cheap, but they have not fitted.

@@ -385,6 +385,8 @@ impl Ground<'_> {
             *point = surface.into();
         }
         (manifold.normal, manifold.edges, manifold.room) = (normal.into(), [NO_EDGE; 2], 0.0);
+        // With no slack at all the solver would take it for a corner, which a ball can pass.
+        manifold.slack = manifold.slack.greater(f32::EPSILON);
         let is_near = manifold.separation() <= self.neighbours.bodies.margin;
         if is_near {
             Smoothed::Turned

@@ -80,7 +80,7 @@ impl World {
         );
     }
 
-    fn motion(&self, place: Place) -> Motion {
+    pub(super) fn motion(&self, place: Place) -> Motion {
         let [start, end] = [Group::Previous, Group::Pose].map(|at| self.bodies.group(at, place));
         Motion::new(&self.bodies, place, start, end)
     }

@@ -1,14 +1,14 @@
 //! A blow from a body that stops within the step, as a flipper does at its limit.
 //!
 //! The next step's contact would find that body at rest, so the bullet is given here what it would
-//! have got from the speed that the body had. It takes no more momentum than the body has lost, which
-//! is why the blow adds no energy, and why the body need not be written to.
+//! have got from the speed that the body had. It takes no more than its share of the momentum that the
+//! body's joint has taken, which is why the blow adds no energy, and why the body need not be written to.
 
 use super::impact::Impact;
 use crate::base::lanes::Lanes;
-use crate::base::math::{Pose, Vec2};
-use crate::bodies::Place;
+use crate::base::math::{Aabb, Pose, Vec2};
 use crate::bodies::layout::Group;
+use crate::bodies::{BodyKind, Place, number};
 use crate::collision;
 use crate::geometry::cast::Path;
 use crate::world::World;
@@ -17,12 +17,15 @@ impl World {
     /// The bullet must have been put where it touches the other body.
     pub(super) fn strike(&mut self, impact: &Impact) {
         let (bodies, [own, other]) = (&self.bodies, impact.pair);
-        if self
-            .contacts
-            .graph
-            .find(collision::key(bodies.id(own), bodies.id(other)))
-            .is_some()
-        {
+        let key = collision::key(bodies.id(own), bodies.id(other));
+        let slot = bodies.tag(other.place).slot;
+        // What a free body has lost, another has gained already.
+        let is_free = bodies.tag(other.place).kind == BodyKind::Dynamic
+            && (self
+                .joints
+                .next_neighbour(slot, &mut self.joints.first_link(slot)))
+            .is_none();
+        if is_free || self.contacts.graph.find(key).is_some() {
             return;
         }
         let (normal, [first, second]) = collision::nearest(bodies, [other, own]);
@@ -68,8 +71,12 @@ impl World {
         } else {
             0.0
         };
-        let whole = (1.0 + restitution) * approach / (response + their_response);
         let lost = speed_then - speed_now.greater(0.0);
+        let their_response = match lost > 0.0 && their_response > 0.0 {
+            true => their_response * self.bullets_around(other.place, own.place) as f32,
+            false => their_response,
+        };
+        let whole = (1.0 + restitution) * approach / (response + their_response);
         let impulse = if their_response > 0.0 {
             whole.lesser(lost / their_response)
         } else {
@@ -88,5 +95,21 @@ impl World {
                 [velocity.x, velocity.y, spin, 0.0],
             );
         }
+    }
+
+    /// How many bullets a body may strike in this step, one that it does strike among them. It goes by
+    /// where they began, which no sweep changes.
+    fn bullets_around(&self, striker: Place, struck: Place) -> usize {
+        let bodies = &self.bodies;
+        let area = bodies.bounds(striker).padded(self.motion(striker).reach());
+        let is_near = |place: Place| {
+            let start = Pose::from_quad(bodies.group(Group::Previous, place)).position;
+            let radius = bodies.moving.numbers[number::RADIUS][place.row()];
+            area.overlaps(&Aabb::at(start).padded(radius))
+        };
+        (0..bodies.moving.awake)
+            .map(Place::moving)
+            .filter(|&place| place == struck || (bodies.tag(place).is_bullet() && is_near(place)))
+            .count()
     }
 }
