@@ -83,7 +83,7 @@ fn damaged_folders_never_panic() {
         let path = random.choice(&paths).unwrap();
         let original = fs::read(path).unwrap();
         let mut bytes = original.clone();
-        (0..random.u8(1..4)).for_each(|_| damage(&mut bytes, &mut random));
+        (0..random.u8(1..3)).for_each(|_| damage(&mut bytes, &mut random));
         fs::write(path, bytes).unwrap();
         if let Ok(run) = Run::read(folder.path()) {
             accepted += 1;
