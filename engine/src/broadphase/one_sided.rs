@@ -22,7 +22,7 @@ pub(super) fn holds(
         {
             let depth = match old[0] == segment {
                 true => f32::INFINITY,
-                false => Visit::new(bodies, old).depth_before().unwrap_or(0.0),
+                false => Visit::new(bodies, old).depth_held(),
             };
             held = Some(depth.greater(held.unwrap_or(0.0)));
         }

@@ -52,6 +52,15 @@ impl<'a> Visit<'a> {
         Some(self.hull.shape.any_radius() - height)
     }
 
+    /// How deep a segment that holds the shape has let it get: the greater of those two counts, since
+    /// its deepest part may just have moved on to the next segment.
+    pub fn depth_held(&self) -> f32 {
+        let radius = self.hull.shape.any_radius();
+        let then = (self.ends_over(self.before)).map_or(0.0, |[lowest, _]| radius - lowest.y);
+        self.depth_before()
+            .map_or(then, |depth| depth.greater(then))
+    }
+
     /// Whether the shape was deeper than its skin behind the segment then, and reached to `within` of it.
     pub fn was_crossing(&self, within: f32) -> bool {
         let radius = self.hull.shape.any_radius();

@@ -443,3 +443,17 @@ fn a_body_that_strikes_bullets_gives_no_more_than_it_has() {
         ], expect: [(measure: MomentumChange, min: -0.01, max: 0.01)])"#,
     );
 }
+
+#[test]
+fn a_point_that_has_sunk_into_a_chain_is_handed_to_its_next_segment() {
+    let seams = Vec::from_iter((0..16).map(|index| format!("{}", 0.92 + 0.01 * f64::from(index))));
+    holds_for(
+        &[("SEAM", &Vec::from_iter(seams.iter().map(String::as_str)))],
+        r#"Scenario(steps: 90, bodies: [
+            Body(kind: Static, shape: Chain(points: [(-80, 0), (0, 0), (SEAM, 0), (80, 0)]), friction: 0),
+            Body(name: "star", position: (-0.83, 1.77), velocity: (3.57, -2.1), angle: -2.13, spin: -3.25, friction: 0,
+                shape: Outline([(0.906, 0), (0.337, 0.245), (0.28, 0.862), (-0.129, 0.396), (-0.733, 0.533),
+                    (-0.417, 0), (-0.733, -0.533), (-0.129, -0.396), (0.28, -0.862), (0.337, -0.245)])),
+        ], expect: [(of: "star", measure: Y, min: 0.5, when: Always)])"#,
+    );
+}
