@@ -24,6 +24,11 @@ impl Dice {
         ((low + (high - low) * share) * 100.0).round() / 100.0
     }
 
+    /// From `low` to `high`, evenly in the logarithm.
+    pub fn spread(&mut self, low: f64, high: f64) -> f64 {
+        low * libm::pow(high / low, self.between(0.0, 1.0))
+    }
+
     /// Up to `most` on either side of 0.
     pub fn within(&mut self, most: f64) -> f64 {
         self.between(-most, most)

@@ -9,22 +9,25 @@ use crate::fuzz::model::{Body, Edit, Form, Scene, polar};
 use crate::fuzz::room::{Ground, Point, Room};
 use crate::fuzz::write::{number, point};
 
+/// The field of bodies that do not meet each other.
+pub const KEPT_APART: &str = "collision_group: -1";
+
 /// A swing loses its speed at half the rate of its damping, so it needs more than a heap does.
-fn swinging(room: Room) -> Scene {
+pub fn swinging(room: Room) -> Scene {
     let mut scene = Scene::damped(room);
     scene.damping = (1.5, 2.0);
     scene
 }
 
 /// A body that lies along x in its own coordinates, and reaches `span` from `root` at this angle.
-fn limb(form: Form, root: Point, span: f64, angle: f64) -> Body {
+pub fn limb(form: Form, root: Point, span: f64, angle: f64) -> Body {
     Body {
         angle,
         ..Body::new(form, polar(root, 0.5 * span, angle))
     }
 }
 
-fn at(anchor: Point) -> String {
+pub fn at(anchor: Point) -> String {
     format!("at: {}", point(anchor))
 }
 
@@ -73,7 +76,7 @@ pub fn ragdolls(dice: &mut Dice) -> Scene {
     let velocity = (dice.within(8.0), dice.within(4.0));
     for body in &mut scene.bodies {
         body.velocity = velocity;
-        body.fields.push("collision_group: -1");
+        body.fields.push(KEPT_APART);
     }
     scene
 }
@@ -131,7 +134,7 @@ pub fn hubs(dice: &mut Dice) -> Scene {
         let angle = turn + TAU * f64::from(index) / f64::from(blades);
         let root = polar(center, radius, angle);
         let mut blade = limb(Form::Box(span, depth), root, span, angle);
-        blade.fields.push("collision_group: -1");
+        blade.fields.push(KEPT_APART);
         let blade = scene.add(blade);
         scene.join(kind, Some(hub), blade, at(root) + limits);
     }

@@ -3,6 +3,8 @@
 mod arranged;
 mod driven;
 mod joined;
+mod laden;
+mod linkages;
 mod loose;
 mod props;
 
@@ -77,5 +79,10 @@ families! {
     "pendulums" joined::pendulums, "A weight swings from hinged links, rods and ropes.",
     "bridges" joined::bridges, "Bodies fall onto a bridge of hinged planks.",
     "sliders" joined::sliders, "Bodies fall onto pistons that slide between limits.",
+    "trees" linkages::trees, "A random tree of joints hangs from the world or whirls, and meets nothing.",
+    "loops" linkages::loops, "A random closed linkage is held to the world or whirls, and meets nothing.",
+    "wrecks" linkages::wrecks, "A random tree or closed linkage falls onto the ground and loose bodies.",
+    "cranes" laden::cranes, "A heavy load swings or drops on a light chain, rope or welded beam.",
+    "trucks" laden::trucks, "A heavy chassis rides on light wheels, or a heavy body lands on a light bridge.",
     ;
 }

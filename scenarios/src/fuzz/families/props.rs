@@ -127,6 +127,31 @@ pub fn thrown(dice: &mut Dice, body: Body, speed: f64) -> Body {
     }
 }
 
+/// Of a scene's heaviest body to its lightest.
+pub fn mass_ratio(dice: &mut Dice) -> f64 {
+    dice.spread(1.0, 1000.0)
+}
+
+impl Body {
+    /// Of a body whose parts are boxes, balls and capsules.
+    pub(super) fn mass(&self) -> f64 {
+        let area = |(form, _): &(Form, Point)| match *form {
+            Form::Circle(radius) => PI * radius * radius,
+            Form::Box(width, height) => width * height,
+            Form::Capsule(span, radius) => (2.0 * span + PI * radius) * radius,
+            _ => unreachable!("no family weighs a {form:?}"),
+        };
+        self.density * self.parts.iter().map(area).sum::<f64>()
+    }
+
+    pub(super) fn weighing(self, mass: f64) -> Self {
+        Self {
+            density: self.density * mass / self.mass(),
+            ..self
+        }
+    }
+}
+
 impl Scene {
     /// Adds the body at a free place within `spread` of the middle, and up to `lift` above the
     /// floor. If a few tries find none, it is left out.
