@@ -129,8 +129,9 @@ fn refuse_foreign(out: &Path, page: &Path) -> Result<(), WriteError> {
             path: out.to_owned(),
         });
     }
-    let is_ours =
-        || page.is_file() && fs::read_to_string(page).is_ok_and(|text| text.contains(TITLE));
+    let has_title =
+        |bytes: Vec<u8>| physlab_text::decode(&bytes).is_ok_and(|it| it.contains(TITLE));
+    let is_ours = || page.is_file() && fs::read(page).is_ok_and(has_title);
     if page.symlink_metadata().is_ok() && !is_ours() {
         return Err(WriteError::Foreign {
             path: page.to_owned(),

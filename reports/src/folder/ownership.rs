@@ -135,5 +135,6 @@ fn opening(path: &Path) -> String {
         // What cannot be read is not known to be ours.
         let _ = File::open(path).and_then(|file| file.take(OPENING_BYTES).read_to_end(&mut bytes));
     }
-    String::from_utf8_lossy(&bytes).into_owned()
+    // The cut may fall inside a character.
+    physlab_text::decode(&bytes).unwrap_or_else(|error| error.before)
 }

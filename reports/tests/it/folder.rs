@@ -64,6 +64,17 @@ fn joints_counters_and_layouts_read_back_and_spare_a_users_files() {
 }
 
 #[test]
+fn a_table_that_was_saved_again_with_a_byte_order_mark_is_still_the_runs() {
+    let folder = saved(&two_cases());
+    fs::remove_file(folder.path().join("run.json")).unwrap();
+    let path = folder.path().join("summary.csv");
+    let table = format!("\u{feff}{}", fs::read_to_string(&path).unwrap());
+    fs::write(path, table).unwrap();
+    two_cases().write(folder.path(), Existing::Replace).unwrap();
+    assert_eq!(Run::read(folder.path()).unwrap(), two_cases());
+}
+
+#[test]
 fn tables_without_rows_still_have_their_header() {
     let folder = saved(&run(Vec::new()));
     for table in TABLES {

@@ -118,7 +118,7 @@ fn by_phase(section: &mut Section, study: &Study, slice: &Slice, focus: &Slice) 
     let title = study.title_on(slice, &format!("{} by phase", cost_name(slice)));
     let method = match slice.unit() {
         Unit::Ns => {
-            "The median step, divided as in a separate profiled pass without its slowest 5% of steps."
+            "The step's estimated cost, divided as in a separate profiled pass without its slowest 5% of steps."
         }
         _ => "The mean over all steps.",
     };
