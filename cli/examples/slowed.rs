@@ -1,6 +1,6 @@
 //! The lab on physlab's own engine, with every step made longer by a known share.
 //!
-//! `ci/ab-experiment` builds it twice, with `SLOWER_BY_PERCENT` at 0 and at 10, to get a regression
+//! `ci/ab-experiment` builds it with `SLOWER_BY_PERCENT`, and with `IN_ONE_STEP_OF`, to get regressions
 //! of known size. `ci/count-experiment` builds it with `EXTRA_ROUNDS`, which adds instructions instead.
 
 use std::hint::black_box;
@@ -14,6 +14,9 @@ use physlab::{Adapter, Lab, Setup};
 struct Slowed {
     world: World,
     factor: f64,
+    /// One step in so many is slowed.
+    period: u32,
+    steps: u32,
     /// Of an idle loop in each step.
     extra_rounds: Option<u32>,
 }
@@ -27,11 +30,15 @@ impl Adapter for Slowed {
             .parse::<f64>();
         let percent =
             percent.map_err(|_| EngineError::Rejected("SLOWER_BY_PERCENT was no number"))?;
+        let period = option_env!("IN_ONE_STEP_OF").unwrap_or("1").parse();
+        let period = period.map_err(|_| EngineError::Rejected("IN_ONE_STEP_OF was no count"))?;
         let world =
             World::new(*setup.settings).map_err(|_| EngineError::Rejected("bad settings"))?;
         Ok(Self {
             world,
             factor: 1.0 + percent / 100.0,
+            period,
+            steps: 0,
             extra_rounds: option_env!("EXTRA_ROUNDS").and_then(|rounds| rounds.parse().ok()),
         })
     }
@@ -43,9 +50,12 @@ impl Engine for Slowed {
             (0..rounds).for_each(|round| _ = black_box(round));
             return Engine::step(&mut self.world, profiler);
         }
+        self.steps += 1;
+        let is_slowed = self.steps.is_multiple_of(self.period);
+        let factor = if is_slowed { self.factor } else { 1.0 };
         let start = Instant::now();
         let outcome = Engine::step(&mut self.world, profiler);
-        let end = start + start.elapsed().mul_f64(self.factor);
+        let end = start + start.elapsed().mul_f64(factor);
         while Instant::now() < end {}
         outcome
     }

@@ -83,6 +83,11 @@ pub trait Runner {
         false
     }
 
+    /// Whether its samples are played by the thread that asks for them.
+    fn plays_here(&self) -> bool {
+        false
+    }
+
     /// The clock that turns this runner's counts into time, if there is one.
     fn clock_mhz(&self) -> Option<f64> {
         None

@@ -21,6 +21,8 @@ pub struct Measurement {
     checks_bind: bool,
     stop: Option<CaseError>,
     timings: Timings,
+    /// The reference work's time beside each of those timings, so that both are estimated alike.
+    pub(super) reference: Timings,
     /// Of each sample.
     rounds: Vec<Option<Hash>>,
     /// The mean step of the profiled pass, if that was timed on the host.
@@ -60,6 +62,7 @@ impl Measurement {
             checks_bind: case.checks_bind,
             stop,
             timings: Timings::default(),
+            reference: Timings::default(),
             rounds: Vec::new(),
             step_cost,
             last_sample_took: Duration::ZERO,
@@ -163,6 +166,9 @@ impl Measurement {
         for (row, round) in record.samples.iter_mut().zip(&self.rounds) {
             row.round = *round;
         }
+        let reference = self.reference.steps();
+        record.summary.reference =
+            (!reference.is_empty()).then(|| reference.iter().sum::<f64>() / reference.len() as f64);
         record.summary.step_p99 = stats::quantile(&self.timings.singles(), 0.99);
         record.summary.step_max = Some(self.timings.worst());
         for row in &mut record.steps {

@@ -4,6 +4,7 @@ pub mod agreement;
 mod announce;
 mod declarations;
 mod measure;
+mod reference;
 mod round;
 pub mod turns;
 
@@ -137,7 +138,7 @@ impl Sweep<'_> {
                 due.iter()
                     .take(1)
                     .for_each(|(case, _)| progress.show(&case.id));
-                round::play(self.runners, due, round as usize);
+                round::play(self.runners, due, round as usize, rounds);
                 for &index in group {
                     go_on(&measurements[index])?;
                     if round == 0 {

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use physlab_reports::{Hash, stats};
 
 use super::measure::Measurement;
+use super::reference;
 use super::turns::{stretch_for, turns};
 use crate::base::error::CaseError;
 use crate::plan::Case;
@@ -43,6 +44,8 @@ struct Player<'a> {
     measurement: &'a mut Measurement,
     sample: Option<Box<dyn Sample + 'a>>,
     costs: stats::Sample,
+    /// For each step, the time of the reference work right after its turn.
+    reference: Vec<f64>,
     took: Duration,
 }
 
@@ -60,12 +63,26 @@ impl Player<'_> {
         };
         self.costs.add_turn(&sample.advance(steps)?, cold as usize);
         self.took += start.elapsed();
+        if has_reference(runners, case) {
+            let done = self.reference.len() + steps as usize;
+            self.reference.resize(done, reference::time());
+        }
         Ok(())
     }
 }
 
+/// The reference work speaks only for the core that it runs on.
+fn has_reference(runners: &mut Runners, case: &Case) -> bool {
+    case.axes.threads == 1 && runners.get(&case.axes).plays_here()
+}
+
 /// Samples these cases, which all have the same steps and have not stopped. `round` counts from 0.
-pub fn play<'a>(runners: &mut Runners, cases: Vec<(&'a Case, &'a mut Measurement)>, round: usize) {
+pub fn play<'a>(
+    runners: &mut Runners,
+    cases: Vec<(&'a Case, &'a mut Measurement)>,
+    round: usize,
+    rounds: u32,
+) {
     let costs = cases.iter().filter_map(|(_, it)| it.step_cost());
     let (lengths, id) = match (&cases[..], costs.reduce(f64::min)) {
         ([], _) => return,
@@ -73,6 +90,9 @@ pub fn play<'a>(runners: &mut Runners, cases: Vec<(&'a Case, &'a mut Measurement
             turns(fastest, case.steps(), round),
             Some(Hash(RandomState::new().hash_one(round))),
         ),
+        ([(case, _)], Some(cost)) if rounds >= FEWEST_SAMPLES && has_reference(runners, case) => {
+            (turns(cost, case.steps(), round), None)
+        }
         ([(case, _), ..], _) => (vec![case.steps()], None),
     };
     let players = cases.into_iter().map(|(case, measurement)| Player {
@@ -80,6 +100,7 @@ pub fn play<'a>(runners: &mut Runners, cases: Vec<(&'a Case, &'a mut Measurement
         measurement,
         sample: None,
         costs: stats::Sample::default(),
+        reference: Vec::new(),
         took: Duration::ZERO,
     });
     let mut players: Vec<_> = players.collect();
@@ -97,11 +118,13 @@ pub fn play<'a>(runners: &mut Runners, cases: Vec<(&'a Case, &'a mut Measurement
     for Player {
         measurement,
         costs,
+        reference,
         took,
         ..
     } in players
     {
         measurement.add_sample(costs, id);
+        measurement.reference.add(reference.into());
         measurement.last_sample_took = took;
     }
 }

@@ -36,12 +36,30 @@ fn the_run_at_which_a_hash_changed_is_named() {
         "and the scenario was edited",
     );
 
+    // As Windows PowerShell copies a page.
+    let page = format!("\u{feff}{}", desk.read("physlab-out/history.html"));
+    let page = Vec::from_iter(page.encode_utf16().flat_map(u16::to_le_bytes));
+    desk.write("physlab-out/history.html", page);
+    desk.ok("history physlab-out");
+
     desk.write("site/history.html", "mine");
     desk.refuses(
         "history physlab-out --out site",
         &["history.html would be replaced"],
     );
     desk.refuses("history site", &["site is not a run folder"]);
+}
+
+#[test]
+fn only_a_case_of_one_thread_times_the_reference_work() {
+    let desk = Desk::new();
+    desk.ok("run drop.ron --layout soa --threads 1,2 --samples 3 --out o");
+    let run = physlab_reports::Run::read(&desk.path("o")).unwrap();
+    let timed = run
+        .cases
+        .iter()
+        .map(|case| case.summary.reference.is_some());
+    assert_eq!(Vec::from_iter(timed), [true, false]);
 }
 
 #[test]

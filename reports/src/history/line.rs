@@ -1,7 +1,7 @@
 //! The costs of one case over the runs that can be set side by side.
 
 use super::change_points::{self, SHORTEST_LEVEL};
-use super::reading::Reading;
+use super::reading::{Reading, at_usual_pace};
 use crate::table::Unit;
 use crate::words;
 
@@ -27,7 +27,8 @@ impl Line {
             .iter()
             .filter_map(|(run, it)| Some((*run, it.cost?)))
             .collect();
-        let logs: Vec<_> = costs.iter().map(|(_, cost)| cost.ln()).collect();
+        let paced = at_usual_pace(series, |it| it.cost);
+        let logs: Vec<_> = paced.into_iter().map(f64::ln).collect();
         Self {
             case: first.id.clone(),
             conditions: first.conditions.clone(),

@@ -11,7 +11,7 @@ use std::ops::Range;
 use indexmap::IndexMap;
 
 use self::causes::Sources;
-use self::reading::{EXACT, Reading};
+use self::reading::{EXACT, Reading, at_usual_pace, paces};
 use crate::run::{Run, first_differing_step};
 use crate::stats;
 use crate::table::Unit;
@@ -233,30 +233,26 @@ fn time_changes<'a>(
     risk: f64,
     threshold: f64,
 ) -> Vec<((usize, &'a Reading), Found)> {
-    let level = |runs: Range<usize>, cost: fn(&Reading) -> Option<f64>| {
-        let costs: Vec<_> = series[runs].iter().filter_map(|(_, it)| cost(it)).collect();
-        stats::median(&costs).unwrap_or(f64::NAN)
-    };
+    let costs = at_usual_pace(series, |it| it.cost);
+    let middles = at_usual_pace(series, |it| it.middle);
+    let scatters: Vec<_> = middles.iter().zip(&costs).map(|(a, b)| a / b).collect();
+    let level = |runs: Range<usize>, of: &[f64]| stats::median(&of[runs]).unwrap_or(f64::NAN);
     let matters = |before: Range<usize>, after: Range<usize>| {
         let place = after.start;
-        let is_rise = level(after.clone(), |it| it.cost) > level(before.clone(), |it| it.cost);
+        let is_rise = level(after.clone(), &costs) > level(before.clone(), &costs);
         let (fast, slow, nearest) = match is_rise {
             true => (before, after, place..series.len().min(place + SLOW_RUNS)),
             false => (after, before, place.saturating_sub(SLOW_RUNS)..place),
         };
-        let ratio = |cost| level(slow.clone(), cost) / level(fast.clone(), cost);
-        let (halfway, fast_level) = (1.0 + threshold / 2.0, level(fast.clone(), |it| it.cost));
+        let ratio = |of| level(slow.clone(), of) / level(fast.clone(), of);
+        let (halfway, fast_level) = (1.0 + threshold / 2.0, level(fast.clone(), &costs));
         // A busy machine raises the cost too, but gives itself away by slowing most samples more.
-        let disturbance = level(slow.clone(), |it| Some(it.middle? / it.cost?));
-        ratio(|it| it.cost) > disturbance.max(1.0 + threshold)
+        ratio(&costs) > level(slow.clone(), &scatters).max(1.0 + threshold)
             // A slower build slows every sample.
-            && ratio(|it| it.middle) > halfway
-            && series[nearest].iter().all(|(_, it)| it.cost > Some(fast_level * halfway))
+            && ratio(&middles) > halfway
+            && costs[nearest].iter().all(|cost| *cost > fast_level * halfway)
     };
-    let logs: Vec<_> = series
-        .iter()
-        .filter_map(|(_, it)| Some(it.cost?.ln()))
-        .collect();
+    let logs: Vec<_> = costs.iter().map(|cost| cost.ln()).collect();
     let places = change_points::find(&logs, risk, &matters);
     let ends = [&[0], &places[..], &[series.len()]].concat();
     let unit = series[0].1.summary.unit;
@@ -266,11 +262,12 @@ fn time_changes<'a>(
         unit.name()
     };
     let change = |ends: &[usize]| {
-        let levels = [ends[0]..ends[1], ends[1]..ends[2]].map(|runs| level(runs, |it| it.cost));
-        (
-            series[ends[1]],
-            moved(measure, Quantity::Cost(unit), levels),
-        )
+        let levels = [ends[0]..ends[1], ends[1]..ends[2]].map(|runs| level(runs, &costs));
+        let (measure, values, mut text) = moved(measure, Quantity::Cost(unit), levels);
+        if paces(series).is_some() {
+            text += ", at the machine's usual pace";
+        }
+        (series[ends[1]], (measure, values, text))
     };
     ends.windows(3).map(change).collect()
 }

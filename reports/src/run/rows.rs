@@ -4,7 +4,7 @@ use crate::table::{Hash, Status, Unit, row};
 
 row! {
     /// The row of a case in `summary.csv`. Costs are in [`unit`](Self::unit).
-    Summary in "summary.csv" with costs [step_median, step_low, step_high, step_p99, step_max] {
+    Summary in "summary.csv" with costs [step_median, step_low, step_high, step_p99, step_max, reference] {
         /// The scenario's name.
         scenario: String,
         /// The value of every parameter, sorted by name, as in `count=1000 rows=20`.
@@ -77,6 +77,8 @@ row! {
         flash_limit: Option<u64>,
         /// The RAM that an image's statics take.
         static_bytes: Option<u64>,
+        /// The time of a fixed piece of work between the case's turns, which tells how fast the machine was.
+        reference: Option<f64>,
     }
 }
 

@@ -23,6 +23,7 @@ pub(crate) const LATER_COLUMNS: &[&str] = &[
     "hz",
     "flash_limit",
     "static_bytes",
+    "reference",
     "joint_gap",
     "lost",
     "round",

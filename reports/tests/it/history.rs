@@ -104,6 +104,37 @@ fn runs_whose_samples_scatter_more_than_they_slowed_are_put_down_to_the_machine(
 }
 
 #[test]
+fn the_reference_work_tells_a_slower_machine_from_a_slower_build() {
+    let changes = |machine: fn(usize) -> f64, build: f64, edit: fn(&mut Run)| {
+        let history = history(20, |index| {
+            let build = if index < 10 { 1.0 } else { build };
+            let mut case = case("a", 1000.0 * machine(index) * build);
+            case.summary.reference = Some(70.0 * machine(index));
+            let mut run = run(vec![case]);
+            if index == 0 {
+                edit(&mut run);
+            }
+            run
+        });
+        let found = history.changes(0.1).into_iter();
+        let found = found.filter(|it| it.measure == "time");
+        let percent = |[before, after]: [f64; 2]| (100.0 * (after / before - 1.0)).round();
+        Vec::from_iter(found.map(|it| (it.run, percent(it.values.unwrap()))))
+    };
+    let slower_for_good = |index| if index < 10 { 1.0 } else { 2.0 };
+    let slow_spells = |index| if index % 9 < 3 { 2.0 } else { 1.0 };
+    assert_eq!(changes(slower_for_good, 1.0, |_| ()), []);
+    assert_eq!(changes(slow_spells, 1.15, |_| ()), [(10, 15.0)]);
+
+    // If one run's reference is missing or unlike the others', the times are taken as they are.
+    let as_timed = [(10, 100.0)];
+    let missing = |run: &mut Run| run.cases[0].summary.reference = None;
+    let unlike = |run: &mut Run| run.info.compiler += "-beta";
+    assert_eq!(changes(slower_for_good, 1.0, missing), as_timed);
+    assert_eq!(changes(slower_for_good, 1.0, unlike), as_timed);
+}
+
+#[test]
 fn times_of_different_machines_are_never_joined() {
     let on_two = |is_second: fn(usize) -> bool, slower_from| {
         named(&history(20, |index| {

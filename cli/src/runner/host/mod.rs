@@ -230,6 +230,10 @@ impl<E: Engine + 'static> Runner for HostRunner<E> {
         })
     }
 
+    fn plays_here(&self) -> bool {
+        true
+    }
+
     fn describe(&self, info: &mut RunInfo) {
         let warning = self
             .warning
