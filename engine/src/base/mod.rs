@@ -12,6 +12,7 @@ pub(crate) mod pair_counts;
 pub(crate) mod prefetch;
 pub(crate) mod profiler;
 mod sort;
+pub(crate) mod stamps;
 pub(crate) mod tape;
 pub(crate) mod wide_math;
 pub(crate) mod workers;

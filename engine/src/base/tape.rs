@@ -10,13 +10,19 @@
 
 use super::error::OutOfMemory;
 use super::lanes::MAX_WIDTH;
-use super::memory::Pool;
+use super::memory::{Column, Pool};
 use alloc::vec::Vec;
 use core::mem::MaybeUninit;
+use core::ops::Range;
 
 /// Long copies are quickest between whole cache lines.
 const LINE: usize = if MAX_WIDTH > 1 { 64 } else { 4 };
 const LONG: usize = 4 * LINE;
+
+/// The items that share a stamp.
+pub(crate) const PAGE: usize = 32;
+/// The stamp of what has changed since the last save or restore.
+pub(crate) const EDITED: u64 = 0;
 
 /// Part of a world's state. An implementation names every field, so that a new one is not forgotten.
 pub(crate) trait Checkpointed {
@@ -31,47 +37,79 @@ enum Mode {
     Restore,
 }
 
-/// The memory of a tape.
+/// The memory of a tape. Paged pools come first and take their full size, so that each page stays
+/// where it is from one save to the next.
 #[derive(Default)]
-pub(crate) struct Recording(Vec<MaybeUninit<u8>>);
+pub(crate) struct Recording {
+    memory: Vec<MaybeUninit<u8>>,
+    /// The bytes of the paged pools. As pools never shrink, an equal sum means equal places.
+    paged: usize,
+}
 
 type List<'a> = &'a mut dyn FnMut(&mut Tape);
 
 impl Recording {
     pub const fn new() -> Self {
-        Self(Vec::new())
+        Self {
+            memory: Vec::new(),
+            paged: 0,
+        }
     }
 
     pub fn bytes(&self) -> usize {
-        self.0.bytes()
+        self.memory.bytes()
     }
 
-    /// Makes room for all that the pools could hold. If it must grow, what was saved is lost.
-    pub fn reserve(&mut self, list: List) -> Result<(), OutOfMemory> {
-        let bytes = self.run(Mode::Measure, core::ptr::null_mut(), list);
-        self.0.reserve_total_exact(bytes)
+    /// No other living recording that holds anything has the same.
+    pub fn address(&self) -> usize {
+        self.memory.as_ptr().addr()
     }
 
-    pub fn save(&mut self, list: List) {
-        let start = self.0.as_mut_ptr();
-        self.run(Mode::Save, start, list);
+    /// Gives `stamp` to the edited pages. It takes room for all that the pools could hold.
+    ///
+    /// # Safety
+    /// These structures must never have been given that stamp. If `is_update`, the last save must
+    /// have been of them too, and have succeeded.
+    pub unsafe fn save(
+        &mut self,
+        stamp: u64,
+        is_update: bool,
+        list: List,
+    ) -> Result<(), OutOfMemory> {
+        let mut measure = self.tape(Mode::Measure, core::ptr::null_mut());
+        measure.at = 0;
+        list(&mut measure);
+        measure.outcome?;
+        let bytes = measure.paged + measure.at;
+        let has_pages = is_update && measure.paged == self.paged && bytes <= self.bytes();
+        self.memory.reserve_total_exact(bytes)?;
+        self.paged = measure.paged;
+        let start = self.memory.as_mut_ptr();
+        list(&mut Tape {
+            stamp,
+            has_pages,
+            ..self.tape(Mode::Save, start)
+        });
+        Ok(())
     }
 
     /// # Safety
-    /// `list` must be of the same structures as in the last `save`, with no `reserve` since.
+    /// The last save must have been of the same structures, and have succeeded.
     pub unsafe fn restore(&self, list: List) {
-        self.run(Mode::Restore, self.0.as_ptr().cast_mut(), list);
+        list(&mut self.tape(Mode::Restore, self.memory.as_ptr().cast_mut()));
     }
 
-    fn run(&self, mode: Mode, start: *mut MaybeUninit<u8>, list: List) -> usize {
-        let mut tape = Tape {
+    fn tape(&self, mode: Mode, start: *mut MaybeUninit<u8>) -> Tape {
+        Tape {
             mode,
             start: start.cast(),
-            room: self.0.capacity(),
-            at: 0,
-        };
-        list(&mut tape);
-        tape.at
+            room: self.bytes(),
+            at: self.paged,
+            paged: 0,
+            stamp: EDITED,
+            has_pages: true,
+            outcome: Ok(()),
+        }
     }
 }
 
@@ -80,6 +118,12 @@ pub(crate) struct Tape {
     start: *mut u8,
     room: usize,
     at: usize,
+    /// Where the next paged pool goes.
+    paged: usize,
+    stamp: u64,
+    /// Whether the pages of an earlier save are there, with their stamps.
+    has_pages: bool,
+    outcome: Result<(), OutOfMemory>,
 }
 
 impl Tape {
@@ -134,6 +178,74 @@ impl Tape {
                 items.set_len(len);
             }
         }
+    }
+
+    /// The parts of a [`Paged`](super::stamps::Paged) pool.
+    pub(super) fn pages<T: Copy>(
+        &mut self,
+        items: &mut Vec<T>,
+        stamps: &mut Column<u64>,
+        restored: &mut dyn FnMut(Range<usize>),
+    ) {
+        let mut sizes = [items.len(), items.capacity().div_ceil(PAGE)];
+        let nodes = 2 * sizes[1];
+        self.value(&mut sizes);
+        let ([len, pages], size, stamps_at) = (sizes, size_of::<T>(), self.paged);
+        let items_at = stamps_at + 2 * pages * size_of::<u64>();
+        self.paged = items_at + pages * PAGE * size;
+        if self.mode == Mode::Measure {
+            if stamps.len() != nodes {
+                stamps.fill(EDITED);
+                self.outcome = self.outcome.and(stamps.lengthen(nodes));
+            }
+            return;
+        }
+        assert!(len <= items.capacity());
+        let (at, first) = (self.at, items.as_mut_ptr());
+        let mut copy = |tape: &mut Self, pages: Range<usize>| {
+            let run = len.min(pages.start * PAGE)..len.min(pages.end * PAGE);
+            tape.at = items_at + run.start * size;
+            // SAFETY: there is room for them, and a restore brings back items that were `T`s.
+            unsafe { tape.transfer(first.add(run.start).cast(), run.len() * size) };
+            if tape.is_restoring() {
+                restored(run);
+            }
+        };
+        if 2 * pages != nodes {
+            // The pool has grown since the save, whose tree has another shape.
+            stamps.fill(EDITED);
+            copy(self, 0..pages);
+        } else if pages > 0 {
+            self.descend(1, stamps, stamps_at, &mut copy);
+        }
+        self.at = at;
+        // SAFETY: each page has been copied, or has the stamp and so the items that it had then.
+        unsafe { items.set_len(len) };
+    }
+
+    /// Copies the stamps that differ from `node` down, and gives `copy` their pages.
+    fn descend(
+        &mut self,
+        node: usize,
+        stamps: &mut [u64],
+        stamps_at: usize,
+        copy: &mut dyn FnMut(&mut Self, Range<usize>),
+    ) {
+        if stamps[node] == EDITED {
+            stamps[node] = self.stamp;
+        }
+        self.at = stamps_at + node * size_of::<u64>();
+        let held = self.start.wrapping_add(self.at).cast::<u64>();
+        // SAFETY: an earlier save wrote this tree here.
+        if self.has_pages && unsafe { held.read_unaligned() } == stamps[node] {
+            return;
+        }
+        self.value(&mut stamps[node]);
+        if let Some(page) = node.checked_sub(stamps.len() / 2) {
+            return copy(self, page..page + 1);
+        }
+        self.descend(2 * node, stamps, stamps_at, copy);
+        self.descend(2 * node + 1, stamps, stamps_at, copy);
     }
 
     /// A hash table with open addressing. If it has grown since the save, it is cleared, and `insert`

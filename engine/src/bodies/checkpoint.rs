@@ -2,7 +2,7 @@
 
 use super::layout::Group;
 use super::moving::Moving;
-use super::{Bodies, Columns, GravityScale};
+use super::{Bodies, GravityScale};
 use crate::base::tape::{Checkpointed, Tape};
 
 /// The rows of a layout that are copied at once.
@@ -11,48 +11,34 @@ const BATCH: usize = 32;
 impl Bodies {
     pub fn copy_statics(&mut self, tape: &mut Tape) {
         self.statics.copy(tape);
-        self.columns[1].copy(tape, self.statics.rows.len());
-    }
-
-    pub fn copy_shapes(&mut self, tape: &mut Tape) {
-        self.hulls.copy(tape);
-        self.pieces.copy(tape);
+        if tape.is_restoring() {
+            self.forget_all_seams();
+        }
     }
 }
 
-/// Without the static bodies and the shapes.
+/// Without the static bodies.
 impl Checkpointed for Bodies {
     fn copy(&mut self, tape: &mut Tape) {
         let Self {
             slots,
+            hulls,
             moving,
+            pieces,
             groups,
             joined,
-            columns: [columns, _],
-            hulls: _,
+            columns,
             statics: _,
-            pieces: _,
             margin: _,
             step: _,
         } = self;
         slots.copy(tape);
+        hulls.copy(tape);
+        pieces.copy(tape);
         moving.copy(tape);
         columns.copy(tape, moving.len);
-        tape.all(groups, 0);
+        groups.copy_all(tape, &mut drop);
         joined.copy(tape);
-    }
-}
-
-impl Columns {
-    fn copy(&mut self, tape: &mut Tape, rows: usize) {
-        let Self {
-            tags,
-            filters,
-            bounds,
-        } = self;
-        tape.first(tags, rows);
-        tape.first(filters, rows);
-        tape.first(bounds, rows);
     }
 }
 

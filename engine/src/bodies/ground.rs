@@ -29,7 +29,8 @@ impl Bodies {
             Some(bounds) if !self.meets_nothing(collider) => {
                 self.statics.sensors += sensors;
                 self.forget_seams_near(collider, &bounds);
-                self.statics.tree.insert(bounds, self.id(collider))
+                let id = self.id(collider);
+                self.statics.tree.insert(bounds, id)
             }
             None if leaf != NONE => {
                 self.statics.sensors -= sensors;
@@ -62,13 +63,14 @@ impl Bodies {
             });
         // Shapes that are heaped on one spot would otherwise each visit all the others.
         if forgotten > 16 * (self.statics.seams.len() + self.pieces.seams.len()) {
-            self.statics
-                .seams
-                .iter()
-                .chain(&self.pieces.seams)
-                .for_each(SeamCell::forget);
-            (self.statics.seams_known, forgotten) = (false.into(), 0);
+            return self.forget_all_seams();
         }
         self.statics.seams_forgotten = forgotten;
+    }
+
+    pub(super) fn forget_all_seams(&mut self) {
+        let cells = self.statics.seams.iter().chain(&self.pieces.seams);
+        cells.for_each(SeamCell::forget);
+        (self.statics.seams_known, self.statics.seams_forgotten) = (false.into(), 0);
     }
 }

@@ -4,9 +4,9 @@ use crate::base::error::OutOfMemory;
 use crate::base::hash::chain_of;
 use crate::base::math::Vec2;
 use crate::base::memory::{NONE, Pool};
+use crate::base::stamps::Paged;
 use crate::base::tape::{Checkpointed, Tape};
 use crate::geometry::{Hull, Shape};
-use alloc::vec::Vec;
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -17,8 +17,8 @@ struct Entry {
 }
 
 pub(crate) struct Hulls {
-    all: Vec<Entry>,
-    chains: Vec<u32>,
+    all: Paged<Entry>,
+    chains: Paged<u32>,
     unused: u32,
     in_use: usize,
 }
@@ -26,8 +26,8 @@ pub(crate) struct Hulls {
 impl Default for Hulls {
     fn default() -> Self {
         Self {
-            all: Vec::new(),
-            chains: Vec::new(),
+            all: Paged::default(),
+            chains: Paged::default(),
             unused: NONE,
             in_use: 0,
         }
@@ -62,15 +62,14 @@ impl Hulls {
         self.all.reserve_total(hulls)?;
         let chains = self.all.capacity().next_power_of_two();
         if chains > self.chains.len() {
-            self.chains.reserve_total(chains)?;
-            self.rechain(chains);
+            self.chains.lengthen(chains)?;
+            self.rechain();
         }
         Ok(())
     }
 
-    fn rechain(&mut self, chains: usize) {
-        self.chains.clear();
-        self.chains.resize(chains, NONE);
+    fn rechain(&mut self) {
+        (0..self.chains.len()).for_each(|chain| self.chains[chain] = NONE);
         for id in 0..self.all.len() as u32 {
             if self.all[id as usize].users > 0 {
                 self.link(id);
@@ -160,13 +159,14 @@ impl Checkpointed for Hulls {
             unused,
             in_use,
         } = self;
-        let wanted = chains.len();
-        tape.list(all);
-        tape.list(chains);
+        all.copy(tape, &mut drop);
+        let mut saved = chains.len();
+        tape.value(&mut saved);
+        chains.copy_all(tape, &mut drop);
         tape.value(unused);
         tape.value(in_use);
-        if chains.len() != wanted {
-            self.rechain(wanted);
+        if chains.len() != saved {
+            self.rechain();
         }
     }
 }

@@ -6,6 +6,7 @@
 mod bounds;
 mod checkpoint;
 mod collider;
+mod columns;
 mod compound;
 mod definition;
 mod ground;
@@ -24,13 +25,15 @@ mod tag;
 use crate::base::error::OutOfMemory;
 use crate::base::lanes::Lanes;
 use crate::base::math::{Aabb, Pose, Rotation, Vec2};
-use crate::base::memory::Column;
+use crate::base::memory::Pool;
 use crate::base::pair_counts::PairCounts;
+use crate::base::stamps::{Paged, Stamped};
 use crate::bodies::layout::{Group, Table};
 use crate::geometry::{Extent, Hull};
 use alloc::boxed::Box;
 pub(crate) use bounds::{bounds_of, reach_of};
 pub(crate) use collider::{Collider, Side, is_piece};
+pub(crate) use columns::Columns;
 pub use compound::{Compound, MassProperties, Part, Piece};
 pub use definition::{BodyDef, BodyKind, BodyState, Filter, Mass};
 pub(crate) use definition::{check_amounts, check_finite, check_pose, inverse_mass};
@@ -44,26 +47,6 @@ pub(crate) use slots::Slots;
 pub(crate) use statics::Static;
 pub(crate) use tag::{Tag, flag};
 
-#[derive(Default)]
-pub(crate) struct Columns {
-    pub tags: Column<Tag>,
-    pub filters: Column<Filter>,
-    /// Always current, and padded by half the contact margin.
-    pub bounds: Column<Aabb>,
-}
-
-impl Columns {
-    fn grow(&mut self, rows: usize) -> Result<(), OutOfMemory> {
-        self.tags.lengthen(rows)?;
-        self.filters.lengthen(rows)?;
-        self.bounds.lengthen(rows)
-    }
-
-    fn bytes(&self) -> usize {
-        self.tags.bytes() + self.filters.bytes() + self.bounds.bytes()
-    }
-}
-
 /// Two slots, the lower first.
 #[inline(always)]
 pub(crate) fn ordered([a, b]: [u32; 2]) -> [u32; 2] {
@@ -74,12 +57,12 @@ pub(crate) struct Bodies {
     pub slots: slots::Slots,
     pub hulls: hulls::Hulls,
     pub moving: moving::Moving,
-    pub statics: statics::Statics,
+    pub statics: Stamped<statics::Statics>,
     pub pieces: Pieces,
     /// The collision groups, by slot. Empty until a body has one, unless the world is fixed.
-    pub groups: Column<i32>,
-    /// Of the moving table, then of the static one.
-    columns: [Columns; 2],
+    pub groups: Paged<i32>,
+    /// Of the moving table.
+    columns: Columns,
     /// The pairs of slots that a joint keeps from meeting, as [`ordered`] gives them.
     pub joined: PairCounts,
     pub margin: f32,
@@ -108,25 +91,33 @@ impl Bodies {
     }
 
     pub fn grow_moving(&mut self, rows: usize) -> Result<(), OutOfMemory> {
-        self.columns[0].grow(rows)?;
+        self.columns.grow(rows)?;
         self.moving.grow(rows)
     }
 
     pub fn grow_statics(&mut self, rows: usize) -> Result<(), OutOfMemory> {
-        self.columns[1].grow(rows)?;
-        self.statics.grow(rows)
+        if rows > self.statics.capacity {
+            self.statics.grow(rows)?;
+        }
+        Ok(())
     }
 
     pub fn moving_columns(&self) -> &Columns {
-        &self.columns[0]
+        &self.columns
     }
 
     fn columns(&self, place: Place) -> &Columns {
-        &self.columns[usize::from(place.is_static())]
+        match place.is_static() {
+            true => &self.statics.columns,
+            false => &self.columns,
+        }
     }
 
     fn columns_mut(&mut self, place: Place) -> &mut Columns {
-        &mut self.columns[usize::from(place.is_static())]
+        match place.is_static() {
+            true => &mut self.statics.columns,
+            false => &mut self.columns,
+        }
     }
 
     pub fn tag(&self, place: Place) -> &Tag {
@@ -314,7 +305,7 @@ impl Bodies {
             tags,
             filters,
             bounds,
-        } = &mut self.columns[0];
+        } = &mut self.columns;
         tags.swap(a, b);
         filters.swap(a, b);
         bounds.swap(a, b);
@@ -329,7 +320,7 @@ impl Bodies {
             tags,
             filters,
             bounds,
-        } = &mut self.columns[0];
+        } = &mut self.columns;
         (tags[to], filters[to], bounds[to]) = (tags[from], filters[from], bounds[from]);
         self.slots.all[tags[to].slot as usize].place = Place::moving(to);
     }
@@ -342,7 +333,6 @@ impl Bodies {
             + self.hulls.bytes()
             + self.pieces.bytes()
             + self.groups.bytes()
-            + self.columns[0].bytes()
-            + self.columns[1].bytes()
+            + self.columns.bytes()
     }
 }

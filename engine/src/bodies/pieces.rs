@@ -7,7 +7,8 @@ use super::compound::Spread;
 use super::{Filter, SeamCell};
 use crate::base::error::OutOfMemory;
 use crate::base::math::{Aabb, Pose};
-use crate::base::memory::{Column, NONE, Pool};
+use crate::base::memory::{NONE, Pool};
+use crate::base::stamps::Paged;
 use crate::base::tape::{Checkpointed, Tape};
 use crate::geometry::Extent;
 use alloc::vec::Vec;
@@ -49,12 +50,12 @@ type Visit<'a> = &'a mut dyn FnMut(u32) -> bool;
 
 #[derive(Default)]
 pub(crate) struct Pieces {
-    pub all: Column<StoredPiece>,
+    pub all: Paged<StoredPiece>,
     pub seams: Vec<SeamCell>,
     /// By slot.
-    pub summaries: Column<Summary>,
+    pub summaries: Paged<Summary>,
     /// One bit for each piece in use.
-    used: Column<u32>,
+    used: Paged<u32>,
     /// No word of `used` before this one has a free bit.
     first_gap: usize,
     pub len: usize,
@@ -143,13 +144,13 @@ impl Checkpointed for Pieces {
             first_gap,
             len,
         } = self;
-        tape.all(all, StoredPiece::default());
-        tape.all(summaries, Summary::default());
-        tape.all(used, 0);
+        // A moving piece's seams follow from its compound, whose pieces are only written together.
+        all.copy_all(tape, &mut |run| {
+            seams[run].iter().for_each(SeamCell::forget)
+        });
+        summaries.copy_all(tape, &mut drop);
+        used.copy_all(tape, &mut drop);
         tape.value(first_gap);
         tape.value(len);
-        if tape.is_restoring() {
-            seams.iter().for_each(SeamCell::forget);
-        }
     }
 }

@@ -4,8 +4,8 @@ use super::Place;
 use crate::base::error::OutOfMemory;
 use crate::base::handle::Handle;
 use crate::base::memory::{NONE, Pool};
+use crate::base::stamps::Paged;
 use crate::base::tape::{Checkpointed, Tape};
-use alloc::vec::Vec;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Slot {
@@ -16,7 +16,7 @@ pub(crate) struct Slot {
 }
 
 pub(crate) struct Slots {
-    pub all: Vec<Slot>,
+    pub all: Paged<Slot>,
     /// The top of the stack of free slots. A vacant slot that is not on it is retired.
     top: u32,
     pub free_count: usize,
@@ -25,7 +25,7 @@ pub(crate) struct Slots {
 impl Default for Slots {
     fn default() -> Self {
         Self {
-            all: Vec::new(),
+            all: Paged::default(),
             top: NONE,
             free_count: 0,
         }
@@ -127,7 +127,7 @@ impl Checkpointed for Slots {
             top,
             free_count,
         } = self;
-        tape.list(all);
+        all.copy(tape, &mut drop);
         tape.value(top);
         tape.value(free_count);
     }

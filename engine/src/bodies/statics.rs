@@ -1,6 +1,6 @@
 //! The table of static bodies. They never change rows: a removed one leaves a tombstone.
 
-use super::SeamCell;
+use super::{Columns, SeamCell};
 use crate::base::error::OutOfMemory;
 use crate::base::math::Pose;
 use crate::base::memory::Pool;
@@ -21,6 +21,7 @@ pub(crate) struct Static {
 #[derive(Default)]
 pub(crate) struct Statics {
     pub rows: Vec<Static>,
+    pub(super) columns: Columns,
     tombstones: usize,
     last_tombstone: usize,
     /// By row.
@@ -43,6 +44,7 @@ impl Statics {
     }
 
     pub fn grow(&mut self, rows: usize) -> Result<(), OutOfMemory> {
+        self.columns.grow(rows)?;
         self.rows.reserve_total(rows)?;
         self.seams.reserve_total(rows)?;
         self.seams.resize_with(rows, SeamCell::default);
@@ -68,7 +70,7 @@ impl Statics {
     }
 
     pub fn bytes(&self) -> usize {
-        self.rows.bytes() + self.seams.bytes() + self.tree.bytes()
+        self.rows.bytes() + self.columns.bytes() + self.seams.bytes() + self.tree.bytes()
     }
 }
 
@@ -78,21 +80,20 @@ impl Checkpointed for Statics {
             rows,
             tombstones,
             last_tombstone,
-            seams,
+            columns,
             tree,
             sensors,
+            seams: _,
             seams_known: _,
             seams_forgotten: _,
             capacity: _,
             piece_capacity: _,
         } = self;
         tape.list(rows);
+        columns.copy(tape, rows.len());
         tape.value(tombstones);
         tape.value(last_tombstone);
         tree.copy(tape);
         tape.value(sensors);
-        if tape.is_restoring() {
-            seams.iter().for_each(SeamCell::forget);
-        }
     }
 }

@@ -9,7 +9,8 @@ use super::search::Search;
 use crate::base::error::OutOfMemory;
 use crate::base::lanes::Lanes;
 use crate::base::math::{Pose, Vec2};
-use crate::base::memory::{Column, NONE, Pool};
+use crate::base::memory::{NONE, Pool};
+use crate::base::stamps::Paged;
 use crate::base::tape::{Checkpointed, Tape};
 use crate::bodies::layout::Group;
 use crate::bodies::{Bodies, Collider, Place, is_piece, number};
@@ -32,7 +33,7 @@ pub(super) struct Tracker {
     pub near: Vec<u64>,
     /// The slots whose near pairs are out of date, as a list and as flags.
     stale: Vec<u32>,
-    is_stale: Column<bool>,
+    is_stale: Paged<bool>,
     /// Whether they all are.
     all_stale: bool,
 }
@@ -263,7 +264,7 @@ impl Checkpointed for Tracker {
         tape.value(active);
         tape.list(near);
         tape.list(stale);
-        tape.all(is_stale, false);
+        is_stale.copy_all(tape, &mut drop);
         tape.value(all_stale);
     }
 }

@@ -12,7 +12,8 @@ mod rows;
 mod schedule;
 
 use crate::base::error::OutOfMemory;
-use crate::base::memory::{Column, NONE, Pool};
+use crate::base::memory::{NONE, Pool};
+use crate::base::stamps::Paged;
 use crate::base::tape::{Checkpointed, Tape};
 use crate::bodies::{Bodies, BodyKind, Place, Slots};
 use alloc::vec::Vec;
@@ -33,7 +34,7 @@ pub(crate) struct Joints {
     /// By slot. The record of a vacant slot means nothing.
     pub all: Vec<Joint>,
     /// By the slots of the bodies, up to the last that was ever joined.
-    nodes: Column<joint::Node>,
+    nodes: Paged<joint::Node>,
     /// By [`Family::pool`].
     pub pools: [Rows; 2],
     pub schedule: schedule::Schedule,
@@ -66,7 +67,7 @@ impl Joints {
         Self {
             slots: Slots::default(),
             all: Vec::new(),
-            nodes: Column::default(),
+            nodes: Paged::default(),
             pools: [
                 Rows::new(field::COUNT, class::ALL_BUCKETS),
                 Rows::new(field::HINGE_COUNT, class::buckets(1)),
@@ -335,7 +336,7 @@ impl Checkpointed for Joints {
         } = self;
         slots.copy(tape);
         tape.list(all);
-        tape.all(nodes, Default::default());
+        nodes.copy_all(tape, &mut drop);
         pools
             .iter_mut()
             .for_each(|rows| Checkpointed::copy(rows, tape));

@@ -2,33 +2,36 @@
 #![allow(unsafe_code)]
 
 use super::World;
-use super::stamps::{PARTS, Part, Stamps, new_stamp};
-use crate::base::error::CheckpointError;
-use crate::base::tape::{Checkpointed, Recording, Tape};
+use crate::base::error::{CheckpointError, OutOfMemory};
+use crate::base::memory::Pool;
+use crate::base::tape::{Checkpointed, EDITED, Recording, Tape};
 
 /// A moment of one world, for [`World::restore`]. Keep it and save into it again: it reuses its
 /// memory. Unlike a [snapshot](World::save), it cannot leave the world that it was taken of.
 #[derive(Default)]
 pub struct Checkpoint {
-    stamps: Stamps,
-    parts: [Recording; PARTS.len()],
+    /// The address of its world, or 0 if it is empty.
+    world: usize,
+    /// The static bodies seldom change, and are copied only if their stamp has.
+    statics: Recording,
+    statics_stamp: u64,
+    rest: Recording,
 }
 
 impl Checkpoint {
     /// One that holds nothing yet, and no memory.
     pub const fn new() -> Self {
         Self {
-            stamps: Stamps {
-                world: 0,
-                parts: [0; PARTS.len()],
-            },
-            parts: [const { Recording::new() }; PARTS.len()],
+            world: 0,
+            statics: Recording::new(),
+            statics_stamp: EDITED,
+            rest: Recording::new(),
         }
     }
 
     /// The bytes of heap that it holds.
     pub fn memory(&self) -> usize {
-        self.parts.iter().map(Recording::bytes).sum()
+        self.statics.bytes() + self.rest.bytes()
     }
 }
 
@@ -49,24 +52,34 @@ impl World {
     /// It takes room for full pools, so it allocates again only after the world has grown, which a
     /// fixed one never does. If that fails, the checkpoint is left empty.
     pub fn checkpoint(&mut self, into: &mut Checkpoint) -> Result<(), CheckpointError> {
-        let held = core::mem::take(&mut into.stamps);
-        if self.stamps.world == 0 {
-            self.stamps.world = new_stamp();
+        let is_update = self.has_saved(into);
+        (into.world, self.saves) = (0, self.saves + 1);
+        self.save_parts(into, is_update)
+            .map_err(|_| CheckpointError::OutOfMemory)?;
+        into.world = self.address();
+        Ok(())
+    }
+
+    fn save_parts(&mut self, into: &mut Checkpoint, is_update: bool) -> Result<(), OutOfMemory> {
+        let (new, bodies) = (self.saves, &mut self.bodies);
+        let stamp = match bodies.statics.stamp {
+            EDITED => new,
+            stamp => stamp,
+        };
+        if !is_update || stamp != into.statics_stamp {
+            // SAFETY: the stamp is new, and nothing of the last save is kept.
+            unsafe { (into.statics).save(new, false, &mut |tape| bodies.copy_statics(tape))? };
+            (bodies.statics.stamp, into.statics_stamp) = (stamp, stamp);
         }
-        for (part, recording) in PARTS.into_iter().zip(&mut into.parts) {
-            let stamp = &mut self.stamps.parts[part as usize];
-            if *stamp == 0 && !matches!(part, Part::Rest) {
-                *stamp = new_stamp();
-            }
-            if *stamp == 0 || *stamp != held.parts[part as usize] {
-                let list = &mut |tape: &mut Tape| self.copy_part(part, tape);
-                recording
-                    .reserve(list)
-                    .map_err(|_| CheckpointError::OutOfMemory)?;
-                recording.save(list);
-            }
+        // SAFETY: the stamp is new, and it is an update only of this world's own save.
+        unsafe {
+            into.rest
+                .save(new, is_update, &mut |tape| self.copy(tape))?
+        };
+        if let Err(index) = self.checkpoints.binary_search(&into.rest.address()) {
+            self.checkpoints.reserve_total(self.checkpoints.len() + 1)?;
+            self.checkpoints.insert(index, into.rest.address());
         }
-        into.stamps = self.stamps;
         Ok(())
     }
 
@@ -77,29 +90,35 @@ impl World {
     /// the count of steps. A handle that was given out since must not be used: like the body that it
     /// named, it may be given out again.
     pub fn restore(&mut self, from: &Checkpoint) -> Result<(), CheckpointError> {
-        match from.stamps.world {
-            0 => return Err(CheckpointError::Empty),
-            world if world != self.stamps.world => return Err(CheckpointError::OtherWorld),
-            _ => {}
+        if from.world == 0 {
+            return Err(CheckpointError::Empty);
+        } else if !self.has_saved(from) {
+            return Err(CheckpointError::OtherWorld);
         }
-        for (part, recording) in PARTS.into_iter().zip(&from.parts) {
-            let stamp = self.stamps.parts[part as usize];
-            if stamp == 0 || stamp != from.stamps.parts[part as usize] {
-                // SAFETY: it was saved from this part of this world.
-                unsafe { recording.restore(&mut |tape| self.copy_part(part, tape)) };
-                self.finder.moved[usize::from(matches!(part, Part::Statics))] = true;
-            }
+        if self.bodies.statics.stamp != from.statics_stamp {
+            // SAFETY: it was saved from this world's static bodies.
+            unsafe { (from.statics).restore(&mut |tape| self.bodies.copy_statics(tape)) };
+            (self.bodies.statics.stamp, self.finder.moved[1]) = (from.statics_stamp, true);
         }
-        self.stamps = from.stamps;
+        // SAFETY: it was saved from this world.
+        unsafe { from.rest.restore(&mut |tape| self.copy(tape)) };
+        self.finder.moved[0] = true;
         Ok(())
     }
 
-    fn copy_part(&mut self, part: Part, tape: &mut Tape) {
-        match part {
-            Part::Statics => self.bodies.copy_statics(tape),
-            Part::Shapes => self.bodies.copy_shapes(tape),
-            Part::Rest => self.copy(tape),
-        }
+    /// Whether the last save into a checkpoint was this world's.
+    ///
+    /// Living worlds differ in address. One that has the address of a dead one was made while the
+    /// checkpoint held its memory, so it has saved into no other at that place. A count of worlds
+    /// would wrap, and some targets have no atomic addition to keep it with.
+    fn has_saved(&self, checkpoint: &Checkpoint) -> bool {
+        let memory = checkpoint.rest.address();
+        checkpoint.world == self.address() && self.checkpoints.binary_search(&memory).is_ok()
+    }
+
+    /// Of a box that lives as long as the world, and stays where it is when the world moves.
+    fn address(&self) -> usize {
+        core::ptr::from_ref(&*self.joints).addr()
     }
 }
 
@@ -119,13 +138,14 @@ impl Checkpointed for World {
             forces,
             not_finite,
             most_extra_iterations,
+            bodies_with_most,
             platform: _,
             workers: _,
             island: _,
             disturbed: _,
             index: _,
-
-            stamps: _,
+            saves: _,
+            checkpoints: _,
         } = self;
         tape.value(&mut settings.gravity);
         tape.value(tuning);
@@ -140,5 +160,30 @@ impl Checkpointed for World {
         tape.value(forces);
         tape.value(not_finite);
         tape.value(most_extra_iterations);
+        tape.value(bodies_with_most);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{
+        BodyDef, BodyKind, Checkpoint, Compound, Figure, Part, Pose, Settings, Shape, World,
+    };
+
+    #[test]
+    fn moving_bodies_leave_the_static_ones_stamped() {
+        let mut world = World::new(Settings::default()).unwrap();
+        let mut def = BodyDef::new(Shape::rectangle(1.0, 1.0).unwrap());
+        let compound = Compound::new([Part::new(Figure::Convex(def.shape))].into()).unwrap();
+        def.kind = BodyKind::Static;
+        world.insert(&def).unwrap();
+        world.checkpoint(&mut Checkpoint::new()).unwrap();
+        (def.kind, def.position.y, def.velocity.y) = (BodyKind::Dynamic, 3.0, -200.0);
+        for body in [world.insert(&def), world.insert_compound(&def, &compound)] {
+            (0..60).for_each(|_| _ = world.step().unwrap());
+            world.set_pose(body.unwrap(), Pose::default()).unwrap();
+            world.remove(body.unwrap()).unwrap();
+        }
+        assert_eq!(world.bodies.statics.stamp, world.saves);
     }
 }

@@ -51,9 +51,11 @@ impl World {
         pieces: usize,
         of_statics: usize,
     ) -> Result<(), OutOfMemory> {
-        let statics = &mut self.bodies.statics;
-        statics.tree.reserve_total(statics.capacity + of_statics)?;
-        statics.piece_capacity = statics.piece_capacity.max(of_statics);
+        if of_statics > self.bodies.statics.piece_capacity {
+            let statics = &mut *self.bodies.statics;
+            statics.tree.reserve_total(statics.capacity + of_statics)?;
+            statics.piece_capacity = of_statics;
+        }
         self.contacts.expect_pieces()?;
         self.bodies.pieces.summaries.lengthen(slots)?;
         self.bodies.pieces.grow(pieces)

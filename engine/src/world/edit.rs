@@ -121,7 +121,6 @@ impl World {
         check_amounts(&[friction, restitution])?;
         self.wake_around(handle.slot, true);
         let (place, bodies) = (self.resolve(handle)?, &mut self.bodies);
-        self.stamps.note_edit(place);
         if bodies.tag(place).is_compound() {
             bodies.each_piece(handle.slot, &mut |bodies, collider| {
                 let piece = &mut bodies.pieces.all[collider.piece as usize];
@@ -182,7 +181,6 @@ impl World {
     pub fn set_user(&mut self, handle: Handle, user: u64) -> Result<(), BodyError> {
         let place = self.resolve(handle)?;
         if place.is_static() {
-            self.stamps.note_edit(place);
             self.bodies.statics.rows[place.row()].user = user;
         } else {
             self.bodies

@@ -88,6 +88,7 @@ impl World {
             return self.bodies.statics.remove(place.row());
         }
         self.workers.count_removal();
+        let extra = self.bodies.material(place).extra_iterations as u8;
         // The hole moves to the end of the awake rows, and from there to the end of the table.
         let mut hole = place.row();
         if self.bodies.is_awake(place) {
@@ -96,6 +97,22 @@ impl World {
         }
         self.bodies.moving.len -= 1;
         self.fill(hole, self.bodies.moving.len);
+        if extra > 0 && extra == self.most_extra_iterations {
+            self.bodies_with_most -= 1;
+            if self.bodies_with_most == 0 {
+                self.most_extra_iterations = 0;
+                for place in (0..self.bodies.moving.len).map(Place::moving) {
+                    self.count_extra_iterations(self.bodies.material(place).extra_iterations as u8);
+                }
+            }
+        }
+    }
+
+    fn count_extra_iterations(&mut self, extra: u8) {
+        if extra > self.most_extra_iterations {
+            (self.most_extra_iterations, self.bodies_with_most) = (extra, 0);
+        }
+        self.bodies_with_most += u32::from(extra > 0 && extra == self.most_extra_iterations);
     }
 
     /// Removes every body, for the next level. The world keeps its memory, no handle resolves
@@ -107,12 +124,7 @@ impl World {
         }
         self.bodies.slots.rewind();
         self.joints.slots.rewind();
-        (
-            self.steps,
-            self.forces,
-            self.not_finite,
-            self.most_extra_iterations,
-        ) = (0, false, false, 0);
+        (self.steps, self.forces, self.not_finite) = (0, false, false);
     }
 
     /// Stores a valid body of one shape, awake, in a given vacant slot or the next free one.
@@ -261,7 +273,7 @@ impl World {
             moving.gravity_scales[row] = GravityScale(def.gravity_scale);
         }
         (moving.len, moving.awake) = (moving.len + 1, moving.awake + 1);
-        self.most_extra_iterations = self.most_extra_iterations.max(def.extra_iterations);
+        self.count_extra_iterations(def.extra_iterations);
         Place::moving(row)
     }
 
@@ -287,7 +299,6 @@ impl World {
     /// Lets the broad phase see a body. Only awake bodies look for pairs, so a static one wakes
     /// the sleepers that it may now touch, unless they are part of the opening scene.
     pub(super) fn enter(&mut self, place: Place) {
-        self.stamps.note_edit(place);
         self.finder.add(&mut self.bodies, place);
         if place.is_static() && self.steps > 0 && self.bodies.moving.awake < self.bodies.moving.len
         {
@@ -304,7 +315,6 @@ impl World {
         self.wake_around(slot, false);
         self.contacts.drop_of(&mut self.bodies, slot, true);
         let place = self.bodies.slots.place(slot);
-        self.stamps.note_edit(place);
         self.finder.remove(&mut self.bodies, place);
         place
     }
@@ -313,8 +323,35 @@ impl World {
 #[cfg(test)]
 mod tests {
     use crate::bodies::Place;
-    use crate::{BodyDef, Layout, Platform, Settings, Shape, Vec2, World};
+    use crate::{
+        BodyDef, BodyKind, Checkpoint, Layout, Mass, Platform, Settings, Shape, Vec2, World,
+    };
     use alloc::vec::Vec;
+
+    #[test]
+    fn extra_iterations_end_with_the_last_body_that_wants_them() {
+        let (mut world, mut checkpoint) =
+            (World::new(Settings::default()).unwrap(), Checkpoint::new());
+        let mut def = BodyDef::new(Shape::circle(0.5).unwrap());
+        let [_, few, many, twin] = [0, 3, 9, 9].map(|extra| {
+            def.extra_iterations = extra;
+            world.insert(&def).unwrap()
+        });
+        world.checkpoint(&mut checkpoint).unwrap();
+        for _ in 0..2 {
+            for (body, most) in [(many, 9), (twin, 3)] {
+                world.remove(body).unwrap();
+                let loaded = World::load(&world.save(), Platform::default()).unwrap();
+                assert_eq!(
+                    [&world, &loaded].map(|it| it.most_extra_iterations),
+                    [most; 2]
+                );
+            }
+            (world.set_kind(few, BodyKind::Static, Mass::Total(1.0))).unwrap();
+            assert_eq!(world.most_extra_iterations, 0);
+            world.restore(&checkpoint).unwrap();
+        }
+    }
 
     #[test]
     fn removing_a_middle_body_leaves_the_columns_compact_and_its_handle_dead() {

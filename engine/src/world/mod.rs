@@ -20,7 +20,6 @@ mod sleep;
 #[cfg(feature = "snapshots")]
 mod snapshot;
 mod solver;
-mod stamps;
 mod step;
 mod target;
 
@@ -58,7 +57,9 @@ pub struct World {
     /// Scratch lists of slots, each with room for every moving body.
     island: Vec<u32>,
     disturbed: Vec<u32>,
-    stamps: stamps::Stamps,
+    /// How often it has been saved into a checkpoint, and the sorted addresses of their memory.
+    saves: u64,
+    checkpoints: Vec<usize>,
     index: index::Index,
     continuous: bool,
     steps: u64,
@@ -68,8 +69,9 @@ pub struct World {
     forces: bool,
     /// Whether the last step left a body that is not finite.
     not_finite: bool,
-    /// The most extra iterations that any body has had.
+    /// The most extra iterations that any body has, and how many have them unless that is 0.
     most_extra_iterations: u8,
+    bodies_with_most: u32,
 }
 
 impl World {
@@ -99,7 +101,8 @@ impl World {
             arranger: Default::default(),
             island: Vec::new(),
             disturbed: Vec::new(),
-            stamps: Default::default(),
+            saves: 0,
+            checkpoints: Vec::new(),
             index: Default::default(),
             continuous: cfg!(feature = "continuous"),
             steps: 0,
@@ -107,6 +110,7 @@ impl World {
             forces: false,
             not_finite: false,
             most_extra_iterations: 0,
+            bodies_with_most: 0,
         };
         if let Some(limits) = settings.limits() {
             let [moving, statics] =
@@ -179,6 +183,7 @@ impl World {
             + self.index.bytes()
             + self.island.bytes()
             + self.disturbed.bytes()
+            + self.checkpoints.bytes()
     }
 
     /// Grows what is too small of every pool that is sized by the bodies. The tables come last,

@@ -1,8 +1,8 @@
 //! A restored world is the world that was saved, whatever happened in between.
 
 use physlab_engine::{
-    Checkpoint, CheckpointError, Handle, JointDef, JointKind, Layout, Platform, QueryFilter,
-    Settings, Vec2, World,
+    BodyKind, Checkpoint, CheckpointError, Handle, JointDef, JointKind, Layout, Platform,
+    QueryFilter, Settings, Vec2, World,
 };
 
 use crate::support::digest::{Digest, assert_same_run, step_and_digest};
@@ -145,6 +145,63 @@ fn only_a_checkpoint_of_the_same_world_is_restored() {
     other.remove(handle).unwrap();
     other.restore(&checkpoint).unwrap();
     assert!(other.contains(handle));
+}
+
+#[test]
+fn a_world_in_the_memory_of_a_dead_one_refuses_its_checkpoints() {
+    let mut orphans = Vec::new();
+    for _ in 0..50 {
+        let mut world = World::new(Settings::default()).unwrap();
+        // These come and go, so that the addresses of checkpoints recur too.
+        world.checkpoint(&mut Checkpoint::new()).unwrap();
+        for orphan in &orphans {
+            assert_eq!(world.restore(orphan), Err(CheckpointError::OtherWorld));
+        }
+        let mut checkpoint = Checkpoint::new();
+        world.checkpoint(&mut checkpoint).unwrap();
+        let mut moved = Box::new(world);
+        moved.restore(&checkpoint).unwrap();
+        orphans.push(checkpoint);
+    }
+}
+
+#[test]
+fn a_checkpoint_keeps_nothing_of_the_world_that_used_it_before() {
+    let mut checkpoint = Checkpoint::new();
+    for size in [1.0, 2.0] {
+        let mut world = World::new(Settings::default()).unwrap();
+        world.insert(&floor(size)).unwrap();
+        let snapshot = world.save();
+        world.checkpoint(&mut checkpoint).unwrap();
+        world.clear();
+        world.restore(&checkpoint).unwrap();
+        assert!(world.save() == snapshot);
+    }
+}
+
+#[test]
+fn a_reused_checkpoint_knows_that_a_static_body_has_been_joined() {
+    let [straight, fresh, reused] = [None, Some(false), Some(true)].map(|reuse| {
+        let mut world = World::new(Settings::default()).unwrap();
+        let post = of_kind(BodyKind::Static, block(0.0, 0.0));
+        let [post, door] = [post, block(0.5, 0.0)].map(|def| world.insert(&def).unwrap());
+        let mut checkpoint = Checkpoint::new();
+        if reuse == Some(true) {
+            world.checkpoint(&mut checkpoint).unwrap();
+        }
+        let mut hinge = JointDef::new(JointKind::Revolute);
+        hinge.anchor_b = Vec2::new(-0.5, 0.0);
+        world.insert_joint(Some(post), door, &hinge).unwrap();
+        if reuse.is_some() {
+            world.checkpoint(&mut checkpoint).unwrap();
+            world.set_user(post, 0).unwrap();
+            world.restore(&checkpoint).unwrap();
+        }
+        run(&mut world, 30);
+        assert_eq!(world.contact_count(), 0, "{reuse:?}");
+        world.hash()
+    });
+    assert_eq!([fresh, reused], [straight; 2]);
 }
 
 #[test]

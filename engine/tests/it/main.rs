@@ -19,6 +19,7 @@ mod manifolds;
 mod one_sided;
 mod outlines;
 mod queries;
+mod rollback_model;
 mod snapshots;
 mod stacks;
 mod support;

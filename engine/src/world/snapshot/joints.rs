@@ -30,7 +30,7 @@ pub(super) fn are_used(world: &World) -> bool {
 pub(super) fn write(world: &World, out: &mut Writer) {
     let joints = &world.joints;
     out.words(&[room(world), joints.slots.all.len() as u32]);
-    for (slot, entry) in (0..).zip(&joints.slots.all) {
+    for (slot, entry) in (0..).zip(joints.slots.all.iter()) {
         out.words(&[entry.generation]);
         if entry.place == Place::NOWHERE {
             out.words(&[VACANT]);

@@ -148,7 +148,7 @@ fn write_settings(world: &World, out: &mut Writer) {
 fn write_slots(world: &World, out: &mut Writer) {
     let (bodies, slots) = (&world.bodies, &world.bodies.slots.all);
     out.words(&[slots.len(), bodies.moving.len, bodies.statics.len()].map(|count| count as u32));
-    for slot in slots {
+    for slot in slots.iter() {
         out.words(&[slot.generation]);
     }
 }
