@@ -1,8 +1,8 @@
 //! A restored world is the world that was saved, whatever happened in between.
 
 use physlab_engine::{
-    BodyKind, Checkpoint, CheckpointError, Handle, JointDef, JointKind, Layout, Platform,
-    QueryFilter, Settings, Vec2, World,
+    BodyKind, Checkpoint, CheckpointError, Compound, Figure, Handle, JointDef, JointKind, Layout,
+    Part, Platform, QueryFilter, Settings, Shape, Vec2, World,
 };
 
 use crate::support::digest::{Digest, assert_same_run, step_and_digest};
@@ -202,6 +202,39 @@ fn a_reused_checkpoint_knows_that_a_static_body_has_been_joined() {
         world.hash()
     });
     assert_eq!([fresh, reused], [straight; 2]);
+}
+
+#[test]
+fn an_edge_that_was_covered_on_a_detour_is_solid_again() {
+    let row = |places: &[f32]| {
+        let parts = places.iter().map(|&x| {
+            let mut part = Part::new(Figure::Convex(Shape::rectangle(1.0, 1.0).unwrap()));
+            part.pose.position.x = x;
+            part
+        });
+        Compound::new(parts.collect()).unwrap()
+    };
+    for kind in [BodyKind::Static, BodyKind::Kinematic] {
+        let (mut world, def) = (
+            World::new(weightless()).unwrap(),
+            of_kind(kind, block(0.0, 0.0)),
+        );
+        let wall = match kind {
+            BodyKind::Static => world.insert(&def),
+            _ => world.insert_compound(&def, &row(&[0.0])),
+        };
+        let visitor = world.insert(&moving(-1.0, 0.0, block(1.0, 0.0))).unwrap();
+        let mut checkpoint = Checkpoint::new();
+        world.checkpoint(&mut checkpoint).unwrap();
+        if kind != BodyKind::Static {
+            world.remove(wall.unwrap()).unwrap();
+        }
+        (world.insert_compound(&def, &row(&[-1.0, 0.0, 1.0]))).unwrap();
+        run(&mut world, 2);
+        world.restore(&checkpoint).unwrap();
+        run(&mut world, 30);
+        assert_near(state(&world, visitor).pose.position.x, 1.0, 0.02, kind);
+    }
 }
 
 #[test]
