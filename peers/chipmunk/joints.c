@@ -100,8 +100,9 @@ static physlab_result set_motor(physlab_world *world, Joint *joint, float speed,
     if (joint->def.kind == PHYSLAB_PRISMATIC) return physlab_unsupported("it has no motor along an axis");
     if (inverse_inertia(joint) == 0) return physlab_ok();
     if (!joint->parts[MOTOR]) add_part(world, joint, MOTOR, cpSimpleMotorNew(joint->a, joint->b, 0));
-    cpSimpleMotorSetRate(joint->parts[MOTOR], -speed);
-    cpConstraintSetMaxForce(joint->parts[MOTOR], max);
+    /* Its setters wake the bodies. */
+    if (cpSimpleMotorGetRate(joint->parts[MOTOR]) != -speed) cpSimpleMotorSetRate(joint->parts[MOTOR], -speed);
+    if (cpConstraintGetMaxForce(joint->parts[MOTOR]) != max) cpConstraintSetMaxForce(joint->parts[MOTOR], max);
     return physlab_ok();
 }
 

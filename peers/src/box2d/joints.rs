@@ -129,8 +129,37 @@ impl Joint {
         unsafe { b2DestroyJoint(self.0, true) }
     }
 
-    pub fn set_motor(self, Motor { speed, max }: Motor) -> Result<(), EngineError> {
+    fn motor(self) -> Option<Motor> {
         let id = self.0;
+        // SAFETY: the joint lives, and is read as the type that it has.
+        unsafe {
+            let kind = b2Joint_GetType(id);
+            if kind == b2JointType_b2_revoluteJoint {
+                b2RevoluteJoint_IsMotorEnabled(id).then(|| Motor {
+                    speed: b2RevoluteJoint_GetMotorSpeed(id),
+                    max: b2RevoluteJoint_GetMaxMotorTorque(id),
+                })
+            } else if kind == b2JointType_b2_prismaticJoint {
+                b2PrismaticJoint_IsMotorEnabled(id).then(|| Motor {
+                    speed: b2PrismaticJoint_GetMotorSpeed(id),
+                    max: b2PrismaticJoint_GetMaxMotorForce(id),
+                })
+            } else if kind == b2JointType_b2_wheelJoint {
+                b2WheelJoint_IsMotorEnabled(id).then(|| Motor {
+                    speed: b2WheelJoint_GetMotorSpeed(id),
+                    max: b2WheelJoint_GetMaxMotorTorque(id),
+                })
+            } else {
+                None
+            }
+        }
+    }
+
+    pub fn set_motor(self, motor: Motor) -> Result<(), EngineError> {
+        if self.motor() == Some(motor) {
+            return Ok(());
+        }
+        let (id, Motor { speed, max }) = (self.0, motor);
         // SAFETY: the joint lives, and is changed as the type that it has.
         unsafe {
             let kind = b2Joint_GetType(id);
@@ -154,6 +183,7 @@ impl Joint {
         Ok(())
     }
 
+    /// That of the last substep. Box2D keeps no sum over the step.
     pub fn force(self) -> Vec2 {
         // SAFETY: the joint lives.
         vec2(unsafe { b2Joint_GetConstraintForce(self.0) })

@@ -142,6 +142,14 @@ fn put_motor(
         }
         None => handle,
     };
+    let old = world
+        .impulse_joints
+        .get(rp_handle(carrier))?
+        .data
+        .motor(axis);
+    if old.is_some_and(|old| (old.target_vel, old.max_force) == (motor.speed, motor.max)) {
+        return Some(());
+    }
     let carrier = &mut world.impulse_joints.get_mut(rp_handle(carrier), wake)?.data;
     // With neither stiffness nor damping, it holds its speed exactly, up to its most force.
     carrier
@@ -155,6 +163,7 @@ fn substep_rate(world: &rp::PhysicsWorld) -> f32 {
     parameters.num_solver_iterations as f32 / parameters.dt
 }
 
+/// That of the last substep. Rapier keeps no sum over the step.
 pub(super) fn force(world: &rp::PhysicsWorld, handle: JointHandle) -> Option<Vec2> {
     let joint = world.impulse_joints.get(rp_handle(handle))?;
     let data = &joint.data;

@@ -125,6 +125,33 @@ fn a_joint_that_holds_a_slanted_plank_still_bears_its_weight() {
 }
 
 #[test]
+fn setting_a_motor_wakes_its_body_only_if_the_motor_changes() {
+    for (joint, measure) in [
+        ("Revolute(collide: false", "Spin"),
+        ("Revolute(spring: (hz: 0.01, damping: 0)", "Spin"),
+        ("Prismatic(axis: (1, 0)", "Speed"),
+        ("Wheel(axis: (1, 0)", "Spin"),
+    ] {
+        println!("{joint}");
+        holds(&format!(
+            r#"steps: 210, world: (gravity: (0, 0)), bodies: [
+                Body(name: "b", shape: Circle(radius: 0.5)),
+                {joint}, name: "pin", b: "b", at: (0, 0), motor: (speed: 0, max: 100)),
+            ],
+            actions: [
+                Every(steps: 1, until: 200, action: Motor(on: "pin", speed: 0)),
+                At(step: 200, action: Motor(on: "pin", speed: 1)),
+            ],
+            expect: [
+                (of: "b", measure: Awake, max: 0, when: Step(198)),
+                (of: "b", measure: Awake, max: 0, when: Step(199)),
+                (of: "b", measure: {measure}, min: 0.99, max: 1.01),
+            ]"#
+        ));
+    }
+}
+
+#[test]
 fn a_change_of_mass_or_mask_reaches_a_whole_compound() {
     holds(
         r#"steps: 90, bodies: [
