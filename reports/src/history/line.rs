@@ -1,7 +1,8 @@
 //! The costs of one case over the runs that can be set side by side.
 
 use super::change_points::{self, SHORTEST_LEVEL};
-use super::reading::{Reading, at_usual_pace};
+use super::pace::at_usual_pace;
+use super::reading::Reading;
 use crate::table::Unit;
 use crate::words;
 

@@ -3,6 +3,7 @@
 pub(crate) mod causes;
 mod change_points;
 mod line;
+mod pace;
 pub(crate) mod reading;
 
 use std::collections::{BTreeMap, HashSet};
@@ -11,7 +12,8 @@ use std::ops::Range;
 use indexmap::IndexMap;
 
 use self::causes::Sources;
-use self::reading::{EXACT, Reading, at_usual_pace, paces};
+use self::pace::{at_usual_pace, paces};
+use self::reading::{EXACT, Reading};
 use crate::run::{Run, first_differing_step};
 use crate::stats;
 use crate::table::Unit;

@@ -19,7 +19,7 @@ pub(crate) struct Reading {
     /// The middle sample, which a busy machine slows more than it does the cost.
     pub(super) middle: Option<f64>,
     /// The compiler and the profile, on which the time of the reference work depends too.
-    compiled: String,
+    pub(super) compiled: String,
     /// All that must be equal for two costs to be set side by side, in words.
     pub conditions: String,
     pub drift: Option<f64>,
@@ -69,27 +69,6 @@ pub(crate) const EXACT: [Exact; 9] = [
     exact("penetration", Quantity::Length, |it| it.penetration),
     exact("joint_gap", Quantity::Length, |it| it.joint_gap),
 ];
-
-/// How many times as slow as in the median run the machine was in each, by the reference work.
-/// `None` unless every run has timed that, and compiled it alike.
-pub(super) fn paces(series: &[(usize, &Reading)]) -> Option<Vec<f64>> {
-    let time = |(_, it): &(usize, &Reading)| {
-        (it.summary.reference).filter(|time| *time > 0.0 && it.compiled == series[0].1.compiled)
-    };
-    let times: Vec<_> = series.iter().map(time).collect::<Option<_>>()?;
-    let usual = stats::median(&times)?;
-    Some(times.iter().map(|time| time / usual).collect())
-}
-
-/// A cost of each reading, as it would be at the machine's usual pace where the [`paces`] are known.
-pub(super) fn at_usual_pace(
-    series: &[(usize, &Reading)],
-    cost: fn(&Reading) -> Option<f64>,
-) -> Vec<f64> {
-    let paces = paces(series).unwrap_or_else(|| vec![1.0; series.len()]);
-    let paced = |((_, it), pace): (&(usize, &Reading), f64)| cost(it).unwrap_or(f64::NAN) / pace;
-    series.iter().zip(paces).map(paced).collect()
-}
 
 impl Reading {
     pub(super) fn of(run: &Run, case: &Case) -> Self {

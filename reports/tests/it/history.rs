@@ -109,7 +109,8 @@ fn the_reference_work_tells_a_slower_machine_from_a_slower_build() {
         let history = history(20, |index| {
             let build = if index < 10 { 1.0 } else { build };
             let mut case = case("a", 1000.0 * machine(index) * build);
-            case.summary.reference = Some(70.0 * machine(index));
+            // The machine slows the reference work more than it does this case.
+            case.summary.reference = Some(70.0 * machine(index).powf(1.4));
             let mut run = run(vec![case]);
             if index == 0 {
                 edit(&mut run);
