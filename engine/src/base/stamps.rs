@@ -48,7 +48,8 @@ impl<T> Default for Paged<T> {
 }
 
 /// Wipes the stamps from an item's page up. Above a wiped one, all are wiped already.
-#[inline]
+#[cfg_attr(all(target_os = "none", feature = "rollback"), inline(never))]
+#[cfg_attr(not(target_os = "none"), inline)]
 fn wipe(stamps: &mut [u64], item: usize) {
     let mut node = stamps.len() / 2 + item / PAGE;
     while cfg!(feature = "rollback") && stamps.get(node).is_some_and(|&stamp| stamp != EDITED) {

@@ -187,10 +187,29 @@ impl Tape {
         stamps: &mut Column<u64>,
         restored: &mut dyn FnMut(Range<usize>),
     ) {
-        let mut sizes = [items.len(), items.capacity().div_ceil(PAGE)];
+        let (first, sizes) = (
+            items.as_mut_ptr(),
+            [items.len(), items.capacity(), size_of::<T>()],
+        );
+        // SAFETY: each page is copied, or has the stamp and so the items that it had at the save.
+        unsafe { items.set_len(self.raw_pages(first.cast(), sizes, stamps, restored)) };
+    }
+
+    /// Compiled once for all types, to save flash. Returns the length that the pool is to have.
+    ///
+    /// # Safety
+    /// `first` and the sizes must be those of a vector of plain items.
+    unsafe fn raw_pages(
+        &mut self,
+        first: *mut u8,
+        [len, capacity, size]: [usize; 3],
+        stamps: &mut Column<u64>,
+        restored: &mut dyn FnMut(Range<usize>),
+    ) -> usize {
+        let mut sizes = [len, capacity.div_ceil(PAGE)];
         let nodes = 2 * sizes[1];
         self.value(&mut sizes);
-        let ([len, pages], size, stamps_at) = (sizes, size_of::<T>(), self.paged);
+        let ([len, pages], stamps_at) = (sizes, self.paged);
         let items_at = stamps_at + 2 * pages * size_of::<u64>();
         self.paged = items_at + pages * PAGE * size;
         if self.mode == Mode::Measure {
@@ -198,15 +217,15 @@ impl Tape {
                 stamps.fill(EDITED);
                 self.outcome = self.outcome.and(stamps.lengthen(nodes));
             }
-            return;
+            return len;
         }
-        assert!(len <= items.capacity());
-        let (at, first) = (self.at, items.as_mut_ptr());
+        assert!(len <= capacity);
+        let at = self.at;
         let mut copy = |tape: &mut Self, pages: Range<usize>| {
             let run = len.min(pages.start * PAGE)..len.min(pages.end * PAGE);
             tape.at = items_at + run.start * size;
-            // SAFETY: there is room for them, and a restore brings back items that were `T`s.
-            unsafe { tape.transfer(first.add(run.start).cast(), run.len() * size) };
+            // SAFETY: there is room for them, and a restore brings back items of their type.
+            unsafe { tape.transfer(first.add(run.start * size), run.len() * size) };
             if tape.is_restoring() {
                 restored(run);
             }
@@ -219,8 +238,7 @@ impl Tape {
             self.descend(1, stamps, stamps_at, &mut copy);
         }
         self.at = at;
-        // SAFETY: each page has been copied, or has the stamp and so the items that it had then.
-        unsafe { items.set_len(len) };
+        len
     }
 
     /// Copies the stamps that differ from `node` down, and gives `copy` their pages.
