@@ -26,7 +26,8 @@ pub(crate) use colour::UNCOLOURED;
 use colour::{OVERFLOW_BUCKET, SENSOR_BUCKET, SLEEPING_BUCKET};
 pub(crate) use graph::{Edge, Graph, Links};
 pub(crate) use regions::Regions;
-pub(crate) use rows::{Block, Rows};
+pub(crate) use rows::Block;
+
 pub(crate) use schedule::Span;
 pub(crate) use tally::Tally;
 

@@ -64,6 +64,16 @@ impl Rows {
         self.set_word(row, field, value.to_bits());
     }
 
+    /// For a solver that holds the only borrow of the rows, though a shared one.
+    pub fn address(&self, row: u32, field: usize) -> *mut f32 {
+        let (block, lane) = split(row);
+        self.blocks
+            .raw()
+            .wrapping_add(block)
+            .cast::<f32>()
+            .wrapping_add(field * MAX_WIDTH + lane)
+    }
+
     pub fn bucket_of(&self, row: u32) -> usize {
         self.buckets.bucket_of(row)
     }

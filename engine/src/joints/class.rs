@@ -36,6 +36,10 @@ impl Family {
         let plain = def.limits.is_none() && def.spring.is_none() && def.motor.is_none();
         match def.kind {
             JointKind::Revolute if plain => Self::Hinge,
+            // It has no direction to pull in.
+            JointKind::Distance { length: 0.0 } | JointKind::Rope { length: 0.0 } if plain => {
+                Self::Hinge
+            }
             JointKind::Revolute | JointKind::Weld => Self::DrivenHinge,
             JointKind::Prismatic { .. } => Self::Prismatic,
             JointKind::Wheel { .. } => Self::Wheel,
@@ -46,6 +50,11 @@ impl Family {
     #[inline(always)]
     pub fn holds_a_point(self) -> bool {
         matches!(self, Self::Hinge | Self::DrivenHinge)
+    }
+
+    #[inline(always)]
+    pub fn holds_a_line(self) -> bool {
+        matches!(self, Self::Prismatic | Self::Wheel)
     }
 
     /// Which of the two pools has its rows: that of long rows, or that of short ones. A

@@ -28,6 +28,18 @@ impl Joint {
         })
     }
 
+    /// How much farther apart its anchors may be, in any direction.
+    pub fn slack(&self, bodies: &Bodies) -> f32 {
+        let [a, b] = self.poses(bodies);
+        match self.def.kind {
+            JointKind::Rope { length } => (length
+                - (b.apply(self.def.anchor_b) - a.apply(self.def.anchor_a)).length())
+            .greater(0.0),
+            JointKind::Distance { .. } if self.def.spring.is_some() => f32::INFINITY,
+            _ => 0.0,
+        }
+    }
+
     /// The inverse mass and the inverse inertia of each body, and the sum of the inverse masses.
     fn responses(&self, bodies: &Bodies) -> ([[f32; 2]; 2], f32) {
         let [a, b] = [0, 1].map(|side| {
@@ -145,37 +157,41 @@ impl Joints {
             && rows.get(row, impulse).abs() < rows.get(row, field::MAX_MOTOR_IMPULSE)
     }
 
+    /// What acted on B in the last substep: at its anchor, and on its angle.
+    pub fn last_impulse(&self, bodies: &Bodies, slot: u32) -> [f32; 3] {
+        let joint = &self.all[slot as usize];
+        let ([a, b], [first, second, spring, motor, limit, _]) =
+            (joint.poses(bodies), self.state(slot));
+        let driven = spring + motor + limit;
+        let axis = match joint.class.family {
+            Family::Hinge | Family::DrivenHinge => return [first, second, driven],
+            Family::Prismatic | Family::Wheel => a.rotation.apply(joint.def.axis()),
+            Family::Distance => (b.apply(joint.def.anchor_b) - a.apply(joint.def.anchor_a))
+                .direction()
+                .map_or(Vec2::ZERO, |(axis, _)| axis),
+        };
+        let Vec2 { x, y } = axis * driven + axis.left() * first;
+        [x, y, second]
+    }
+
     pub fn describe(&self, bodies: &Bodies, slot: u32) -> JointState {
         let joint = &self.all[slot as usize];
-        let [a, b] = joint.poses(bodies);
-        let measures = joint.def.measure(a, b);
-        let [first, second, spring, motor, limit, _] = self.state(slot);
-        let driven = spring + motor + limit;
-        let (impulse, twist) = match joint.class.family {
-            Family::Hinge | Family::DrivenHinge => (Vec2::new(first, second), driven),
-            Family::Prismatic | Family::Wheel => {
-                let axis = a.rotation.apply(joint.def.axis());
-                (axis * driven + axis.left() * first, second)
-            }
-            Family::Distance => {
-                let axis = (measures.anchors[1] - measures.anchors[0]).direction();
-                (axis.map_or(Vec2::ZERO, |(axis, _)| axis * driven), 0.0)
-            }
-        };
-        let total = joint.responses(bodies).1;
+        let ([a, b], total) = (joint.poses(bodies), joint.responses(bodies).1);
         let scale = if total > 0.0 {
-            1.0 / (total * self.substep)
+            1.0 / (total * self.substep * f32::from(self.substeps))
         } else {
             0.0
         };
+        let (earlier, last) = (self.earlier(slot), self.last_impulse(bodies, slot));
+        let [x, y, torque] = [0, 1, 2].map(|axis| (earlier[axis] + last[axis]) * scale);
         let handle = |body| bodies.slots.handle(body);
         JointState {
             a: (joint.bodies[0] != NONE).then(|| handle(joint.bodies[0])),
             b: handle(joint.bodies[1]),
             def: joint.def,
-            measures,
-            force: impulse * scale,
-            torque: twist * scale,
+            measures: joint.def.measure(a, b),
+            force: Vec2::new(x, y),
+            torque,
         }
     }
 }

@@ -121,7 +121,7 @@ pub struct JointState {
     pub def: JointDef,
     /// Its gap, angle and travel.
     pub measures: JointMeasures,
-    /// What pulled `b` at its anchor in the last substep in which it was awake, in newtons.
+    /// What pulled `b` at its anchor, in newtons: the mean over the last step in which it was awake.
     pub force: Vec2,
     /// What turned `b` then, beside that force, in newton metres.
     pub torque: f32,
@@ -216,6 +216,15 @@ impl JointDef {
             gap,
             angle: Rotation::from_axis(turned).angle(),
             travel,
+        }
+    }
+
+    /// Whether it allows one angle only.
+    pub(crate) fn locks_angle(&self) -> bool {
+        match self.kind {
+            JointKind::Weld | JointKind::Prismatic { .. } => true,
+            JointKind::Revolute => self.limits.is_some_and(|(low, high)| low == high),
+            JointKind::Wheel { .. } | JointKind::Distance { .. } | JointKind::Rope { .. } => false,
         }
     }
 

@@ -16,7 +16,7 @@ pub const SEPARATION: usize = 10;
 
 /// The impulse of one substep that holds a point together.
 pub const POINT_IMPULSE: usize = 12;
-/// A joint on a line keeps two others there: across the line, and on the angle.
+/// A joint on a line or a distance keeps two others there: across the axis, and on the angle.
 pub const SIDE_IMPULSE: usize = 12;
 pub const ANGLE_IMPULSE: usize = 13;
 
@@ -29,40 +29,48 @@ pub const START_OFFSET: usize = 20;
 /// The anchors from the centres, in the bodies' coordinates.
 pub const LOCAL_ANCHORS: usize = 22;
 
+/// The sum of the impulses on B in all of the step's substeps but the last.
+pub const EARLIER_IMPULSE: usize = 26;
+
 /// The slot of the joint that owns the row.
-pub const JOINT: usize = 26;
+pub const JOINT: usize = 28;
 
 /// A plain hinge reads nothing further, and has a shorter row.
-pub const HINGE_COUNT: usize = 28;
+pub const HINGE_COUNT: usize = 30;
 
 /// The joint's angle in the current substep. Between limits it counts whole turns.
-pub const ANGLE: usize = 27;
+pub const ANGLE: usize = 29;
 /// The impulses of one substep on the angle or the travel.
-pub const SPRING_IMPULSE: usize = 28;
-pub const MOTOR_IMPULSE: usize = 29;
+pub const SPRING_IMPULSE: usize = 30;
+pub const MOTOR_IMPULSE: usize = 31;
 /// Positive at the lower limit, and negative at the upper one.
-pub const LIMIT_IMPULSE: usize = 30;
+pub const LIMIT_IMPULSE: usize = 32;
 
-pub const LOW: usize = 31;
-pub const HIGH: usize = 32;
-pub const SPRING_TARGET: usize = 33;
+pub const LOW: usize = 33;
+pub const HIGH: usize = 34;
+pub const SPRING_TARGET: usize = 35;
 /// The impulse of a substep on a unit mass, for a unit of stretch and for a unit of speed.
-pub const SPRING_STIFFNESS: usize = 34;
-pub const SPRING_DAMPING: usize = 35;
-pub const MOTOR_SPEED: usize = 36;
-pub const MAX_MOTOR_IMPULSE: usize = 37;
+pub const SPRING_STIFFNESS: usize = 36;
+pub const SPRING_DAMPING: usize = 37;
+pub const MOTOR_SPEED: usize = 38;
+pub const MAX_MOTOR_IMPULSE: usize = 39;
 
-pub const START_ANGLE: usize = 38;
+pub const START_ANGLE: usize = 40;
 /// A cosine and a sine.
-pub const REFERENCE: usize = 39;
+pub const REFERENCE: usize = 41;
 /// The line's direction: now, when the step began, and in A's coordinates.
-pub const AXIS: usize = 41;
-pub const START_AXIS: usize = 43;
-pub const LOCAL_AXIS: usize = 45;
+pub const AXIS: usize = 43;
+pub const START_AXIS: usize = 45;
+pub const LOCAL_AXIS: usize = 47;
 /// What the next warm start lacks on the velocities, because the line has turned.
-pub const OWED_IMPULSE: usize = 47;
+pub const OWED_IMPULSE: usize = 49;
 
-pub const COUNT: usize = 50;
+/// As `EARLIER_IMPULSE`, for what turns B beside it.
+pub const EARLIER_TWIST: usize = 51;
+/// The angle or the travel when the substep began.
+pub const SPRING_COORDINATE: usize = 52;
+
+pub const COUNT: usize = 54;
 
 /// What outlives a step. A plain hinge has only the first two.
 pub const STATE: [usize; 6] = [
@@ -74,5 +82,10 @@ pub const STATE: [usize; 6] = [
     ANGLE,
 ];
 
+/// What a joint's force and torque are read from, beside its state. A plain hinge has only the first two.
+pub const EARLIER: [usize; 3] = [EARLIER_IMPULSE, EARLIER_IMPULSE + 1, EARLIER_TWIST];
+
 /// A limit that is not there. It is too far away ever to be reached.
 pub const NO_LIMIT: f32 = 1e12;
+/// A distance below this, in metres, has no direction.
+pub const SHORTEST: f32 = 1e-9;

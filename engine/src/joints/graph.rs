@@ -11,6 +11,7 @@ pub(crate) struct Neighbour {
     pub in_island: bool,
     /// Whether a motor is moving the joint.
     pub driven: bool,
+    pub joint: u32,
 }
 
 impl Joints {
@@ -25,7 +26,12 @@ impl Joints {
             slot: if other == NONE { body } else { other },
             in_island: joint.class.dynamic == [true; 2],
             driven: self.is_driving(slot),
+            joint: slot,
         })
+    }
+
+    pub fn has_any(&self, body: u32) -> bool {
+        cfg!(feature = "joints") && self.first_link(body) != NONE
     }
 
     pub fn first_link(&self, body: u32) -> u32 {

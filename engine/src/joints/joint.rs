@@ -13,6 +13,9 @@ pub(crate) struct Joint {
     pub(super) previous: [u32; 2],
     pub class: Class,
     pub colour: u8,
+    /// For how many more steps its structure is solved exactly; if negative, minus the steps for which it
+    /// has borne more than iteration can hold.
+    pub overload: i8,
 }
 
 impl Joint {
@@ -24,6 +27,7 @@ impl Joint {
             previous: [NONE; 2],
             class,
             colour: UNCOLOURED,
+            overload: 0,
         }
     }
 
@@ -45,6 +49,8 @@ pub(super) struct Node {
     pub(super) first_link: u32,
     /// One bit for each colour that a joint of a dynamic body has.
     pub(super) colours: u16,
+    /// The index of a dynamic body's structure, or `NONE`.
+    pub(super) structure: u32,
 }
 
 impl Default for Node {
@@ -52,6 +58,7 @@ impl Default for Node {
         Self {
             first_link: NONE,
             colours: 0,
+            structure: NONE,
         }
     }
 }

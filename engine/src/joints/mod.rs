@@ -10,6 +10,7 @@ mod joint;
 mod plan;
 mod rows;
 mod schedule;
+mod structure;
 
 use crate::base::error::OutOfMemory;
 use crate::base::memory::{NONE, Pool};
@@ -24,6 +25,7 @@ pub use error::JointError;
 pub(crate) use joint::Joint;
 pub(crate) use rows::Rows;
 pub(crate) use schedule::Span;
+pub(crate) use structure::{MOST_LOAD, Structure};
 
 /// The numbers of [`field::STATE`].
 pub(crate) type State = [f32; field::STATE.len()];
@@ -38,11 +40,13 @@ pub(crate) struct Joints {
     /// By [`Family::pool`].
     pub pools: [Rows; 2],
     pub schedule: schedule::Schedule,
+    pub structures: structure::Structures,
     /// Scratch space.
     keys: Vec<u64>,
     capacity: usize,
     /// In seconds.
     substep: f32,
+    substeps: u8,
 }
 
 /// The place of a joint's body.
@@ -63,7 +67,7 @@ fn enough(capacity: usize, needed: usize) -> usize {
 }
 
 impl Joints {
-    pub fn new(substep: f32) -> Self {
+    pub fn new(substep: f32, substeps: u8) -> Self {
         Self {
             slots: Slots::default(),
             all: Vec::new(),
@@ -76,6 +80,8 @@ impl Joints {
             keys: Vec::new(),
             capacity: 0,
             substep,
+            substeps,
+            structures: Default::default(),
         }
     }
 
@@ -90,7 +96,11 @@ impl Joints {
 
     /// The slots that are in use, in order.
     pub fn living(&self) -> impl Iterator<Item = u32> {
-        (0..self.slots.all.len() as u32).filter(|&slot| self.slots.place(slot) != Place::NOWHERE)
+        (0..self.slots.all.len() as u32).filter(|&slot| self.is_living(slot))
+    }
+
+    pub fn is_living(&self, slot: u32) -> bool {
+        self.slots.place(slot) != Place::NOWHERE
     }
 
     /// Makes room for that many slots of joints and of bodies.
@@ -101,6 +111,8 @@ impl Joints {
         self.all.reserve_total_exact(capacity)?;
         self.schedule.spans.reserve_total_exact(capacity)?;
         self.keys.reserve_total_exact(capacity)?;
+        self.structures.all.reserve_total_exact(capacity)?;
+        self.structures.joints.reserve_total_exact(capacity)?;
         self.capacity = capacity;
         Ok(())
     }
@@ -127,6 +139,7 @@ impl Joints {
         }
         self.all[slot as usize] = joint;
         self.link(slot);
+        self.structures.stale = true;
         self.take_colour(slot, colour);
         self.attach(bodies, slot);
         slot
@@ -136,6 +149,8 @@ impl Joints {
         self.detach(bodies, slot);
         self.toggle_colour(slot);
         self.unlink(slot);
+        self.leave_structure(slot);
+        self.structures.stale = true;
         self.slots.vacate(slot);
     }
 
@@ -153,17 +168,31 @@ impl Joints {
     /// if they still mean the same.
     pub fn redefine(&mut self, bodies: &mut Bodies, slot: u32, def: &JointDef) {
         let (old, mut state) = (self.all[slot as usize].def, self.state(slot));
+        let (earlier, was_rod) = (self.earlier(slot), Family::of(&old) == Family::Distance);
+        let shape = |def: &JointDef| {
+            (
+                def.anchor_a,
+                def.anchor_b,
+                def.locks_angle(),
+                def.kind == JointKind::Revolute && def.limits.is_some(),
+            )
+        };
+        self.structures.stale |= shape(def) != shape(&old);
         self.detach(bodies, slot);
         let joint = &mut self.all[slot as usize];
         (joint.def, joint.class.family) = (*def, Family::of(def));
         self.attach(bodies, slot);
-        if core::mem::discriminant(&old.kind) == core::mem::discriminant(&def.kind) {
+        if core::mem::discriminant(&old.kind) == core::mem::discriminant(&def.kind)
+            && was_rod == (Family::of(def) == Family::Distance)
+        {
             // Turns are counted only between limits, and from one reference.
             if old.limits.is_none() || old.reference != def.reference {
                 let [.., angle] = &mut state;
                 [.., *angle] = self.state(slot);
             }
+
             self.set_state(slot, state);
+            self.set_earlier(slot, earlier);
         }
     }
 
@@ -182,6 +211,7 @@ impl Joints {
         let mut link = self.first_link(body);
         while let Some((slot, _)) = self.next(&mut link) {
             self.write_constants(bodies, slot);
+            self.structures.stale = true;
         }
     }
 
@@ -194,6 +224,7 @@ impl Joints {
             let joint = &mut self.all[slot as usize];
             joint.class = Self::class_of(bodies, joint.bodies, &joint.def);
             self.take_colour(slot, None);
+            self.structures.stale = true;
             self.attach(bodies, slot);
         }
     }
@@ -217,25 +248,53 @@ impl Joints {
     /// Zeroes every impulse, after a step whose numbers were not all finite.
     pub fn forget_impulses(&mut self) {
         for slot in 0..self.slots.all.len() as u32 {
-            if self.slots.place(slot) != Place::NOWHERE {
+            if self.is_living(slot) {
                 let [.., angle] = self.state(slot);
+                self.set_earlier(slot, [0.0; 3]);
                 self.set_state(slot, [0.0, 0.0, 0.0, 0.0, 0.0, angle]);
             }
         }
     }
 
     pub fn state(&self, slot: u32) -> State {
-        let ((rows, row), mut state) = (self.row(slot), State::default());
-        for (number, &field) in state.iter_mut().zip(self.state_fields(slot)) {
-            *number = rows.get(row, field);
-        }
-        state
+        self.numbers(slot, &field::STATE)
     }
 
     pub fn set_state(&mut self, slot: u32, state: State) {
-        let fields = self.state_fields(slot);
+        self.set_numbers(slot, &field::STATE, &state);
+    }
+
+    /// The numbers of [`field::EARLIER`].
+    pub fn earlier(&self, slot: u32) -> [f32; 3] {
+        self.numbers(slot, &field::EARLIER)
+    }
+
+    pub fn set_earlier(&mut self, slot: u32, earlier: [f32; 3]) {
+        self.set_numbers(slot, &field::EARLIER, &earlier);
+    }
+
+    /// A plain hinge has only the first two of the fields.
+    fn numbers<const N: usize>(&self, slot: u32, fields: &[usize; N]) -> [f32; N] {
+        let ((rows, row), is_short) = (
+            self.row(slot),
+            self.all[slot as usize].class.family == Family::Hinge,
+        );
+        core::array::from_fn(|index| {
+            if is_short && index >= 2 {
+                0.0
+            } else {
+                rows.get(row, fields[index])
+            }
+        })
+    }
+
+    fn set_numbers(&mut self, slot: u32, fields: &[usize], numbers: &[f32]) {
+        let is_short = self.all[slot as usize].class.family == Family::Hinge;
         let (rows, row) = self.row_mut(slot);
-        for (&field, number) in fields.iter().zip(state) {
+        for (&field, &number) in fields
+            .iter()
+            .zip(if is_short { &numbers[..2] } else { numbers })
+        {
             rows.set(row, field, number);
         }
     }
@@ -243,24 +302,23 @@ impl Joints {
     pub fn bytes(&self) -> usize {
         let records = self.slots.bytes() + self.all.bytes() + self.nodes.bytes();
         let rows = self.pools[0].bytes() + self.pools[1].bytes();
-        size_of::<Self>() + records + rows + self.schedule.spans.bytes() + self.keys.bytes()
+        let structures = self.structures.all.bytes() + self.structures.joints.bytes();
+        size_of::<Self>()
+            + records
+            + rows
+            + structures
+            + self.schedule.spans.bytes()
+            + self.keys.bytes()
     }
 
-    fn row(&self, slot: u32) -> (&Rows, u32) {
+    pub fn row(&self, slot: u32) -> (&Rows, u32) {
         let pool = self.all[slot as usize].class.family.pool();
         (&self.pools[pool], self.slots.place(slot).0)
     }
 
-    fn row_mut(&mut self, slot: u32) -> (&mut Rows, u32) {
+    pub fn row_mut(&mut self, slot: u32) -> (&mut Rows, u32) {
         let pool = self.all[slot as usize].class.family.pool();
         (&mut self.pools[pool], self.slots.place(slot).0)
-    }
-
-    fn state_fields(&self, slot: u32) -> &'static [usize] {
-        match self.all[slot as usize].class.family {
-            Family::Hinge => &field::STATE[..2],
-            _ => &field::STATE,
-        }
     }
 
     fn class_of(bodies: &Bodies, ends: [u32; 2], def: &JointDef) -> Class {
@@ -330,6 +388,8 @@ impl Checkpointed for Joints {
             nodes,
             pools,
             schedule,
+            structures,
+            substeps: _,
             keys: _,
             capacity: _,
             substep: _,
@@ -337,6 +397,7 @@ impl Checkpointed for Joints {
         slots.copy(tape);
         tape.list(all);
         nodes.copy_all(tape, &mut drop);
+        structures.copy(tape);
         pools
             .iter_mut()
             .for_each(|rows| Checkpointed::copy(rows, tape));

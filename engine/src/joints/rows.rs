@@ -70,6 +70,10 @@ impl Rows {
         self.set_word(row, field, value.to_bits());
     }
 
+    pub fn vector(&self, row: u32, field: usize) -> Vec2 {
+        Vec2::new(self.get(row, field), self.get(row, field + 1))
+    }
+
     pub fn set_vector(&mut self, row: u32, field: usize, vector: Vec2) {
         self.set(row, field, vector.x);
         self.set(row, field + 1, vector.y);

@@ -1,5 +1,6 @@
 //! The solvers: their kernels, and the sequence of passes that a step makes.
 
+mod direct;
 mod joints;
 pub(crate) mod kernels;
 mod layout;
@@ -7,7 +8,7 @@ mod passes;
 
 mod tuning;
 
-pub(crate) use joints::soften_overlaps;
+pub(crate) use direct::Direct;
 pub use layout::Layout;
 pub(crate) use passes::{Options, Passes};
 

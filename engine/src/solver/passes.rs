@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::Tuning;
+use super::direct::{Choice, Direct, Pass};
 use super::joints::{self, JointPass};
 use super::kernels::Kernels;
 use crate::base::lanes::Simd;
@@ -44,8 +45,11 @@ pub(crate) struct Passes<'a> {
     frame: Frame<'a>,
     contacts: &'a Contacts,
     joints: &'a mut Joints,
+    direct: &'a mut Direct,
     /// How many threads the joints keep busy; 0 until they are planned, and if none is awake.
     joint_threads: usize,
+    /// The seconds for which the bodies have travelled in the substeps so far.
+    travelled: f32,
     workers: &'a mut Workers,
     solver: Solver,
     most_extra_iterations: u8,
@@ -58,6 +62,7 @@ impl<'a> Passes<'a> {
         bodies: &'a mut Bodies,
         contacts: &'a mut Contacts,
         joints: &'a mut Joints,
+        direct: &'a mut Direct,
         workers: &'a mut Workers,
         options: Options,
     ) -> Self {
@@ -81,7 +86,9 @@ impl<'a> Passes<'a> {
             },
             contacts,
             joints,
+            direct,
             joint_threads: 0,
+            travelled: 0.0,
             workers,
             solver: options.solver,
             most_extra_iterations: options.most_extra_iterations,
@@ -96,6 +103,16 @@ impl Passes<'_> {
             self.joints.plan(self.frame.bodies);
             self.joint_threads = joints::threads(self.joints, self.workers);
             self.frame.snap |= self.joint_threads > 0;
+            let pushes = matches!(self.solver, Solver::Soft { .. });
+            self.direct.choose(
+                self.joints,
+                Choice {
+                    bodies: self.frame.bodies,
+                    contacts: self.contacts,
+                    tuning: &self.frame.tuning,
+                    pushes,
+                },
+            );
         }
         if self.contacts.schedule.solid().is_empty() && self.joint_threads == 0 {
             profiler.enter(Phase::Integrate);
@@ -134,9 +151,11 @@ impl Passes<'_> {
     /// Each substep pushes overlaps apart, travels, and takes the push out of the velocities again.
     fn soft<P: Profiler + ?Sized>(&mut self, substeps: u8, profiler: &mut P) {
         self.joints(ContactPass::Push);
+        self.structures(ContactPass::Push);
         self.contacts(None, ContactPass::Push);
         for substep in 1..=substeps {
             let (elapsed, first) = (f32::from(substep) * self.frame.tuning.substep, substep == 1);
+            self.travelled = elapsed;
             self.stage(
                 BodyPass::Advance,
                 ContactPass::Relax { elapsed, first },
@@ -166,13 +185,17 @@ impl Passes<'_> {
             self.joint_pass(JointPass::Restart);
         }
         self.joints(contacts);
+        self.structures(contacts);
         self.contacts(fused.then_some(bodies), contacts);
     }
 
     /// Repeats a pass over all joints and contacts, and then over the contacts whose bodies ask for more.
     fn iterate(&mut self, pass: ContactPass, iterations: u8) {
-        for _ in 0..iterations {
+        for left in (0..iterations).rev() {
             self.joints(pass);
+            if left == 0 {
+                self.structures(pass);
+            }
             self.contacts(None, pass);
         }
         for extra in 0..self.most_extra_iterations {
@@ -239,6 +262,35 @@ impl Passes<'_> {
             ContactPass::Correct => JointPass::Correct,
             ContactPass::Prepare | ContactPass::Bounce { .. } => return,
         });
+    }
+
+    /// Solves the chosen structures exactly, after the joints' part of a pass.
+    fn structures(&mut self, pass: ContactPass) {
+        if !(cfg!(feature = "joints") && self.joint_threads > 0 && self.direct.has_work()) {
+            return;
+        }
+        let (pushes, is_last) = match pass {
+            ContactPass::Push => (true, false),
+            // The next push does as well, unless the step ends here.
+            ContactPass::Relax { elapsed, .. }
+                if elapsed > 0.0
+                    && elapsed + 0.5 * self.frame.tuning.substep < self.frame.tuning.step =>
+            {
+                return;
+            }
+            ContactPass::Relax { elapsed, .. } => (false, elapsed > 0.0),
+            _ => return,
+        };
+        let pass = Pass {
+            frame: &self.frame,
+            contacts: self.contacts,
+            pushes,
+            travelled: self.travelled,
+            only_parts: false,
+            is_last,
+        };
+        // SAFETY: they were chosen in this step, and no other task runs.
+        unsafe { self.direct.run(self.joints, pass) };
     }
 
     #[inline]

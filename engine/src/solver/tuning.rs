@@ -9,6 +9,13 @@ use core::f32::consts::TAU;
 /// body that cannot yield.
 const CONTACT_HERTZ: f32 = 30.0;
 const DAMPING_RATIO: f32 = 10.0;
+/// How stiff joints are under `Soft`, unless the substeps are too long for that.
+pub(super) const JOINT_HERTZ: f32 = 60.0;
+/// The most that one change of positions corrects a joint by, in metres or radians.
+pub(super) const MAX_JOINT_CORRECTION: f32 = 0.2;
+
+/// The fastest that `Soft` pushes an overlap apart, in m/s.
+pub(super) const MAX_PUSH_SPEED: f32 = 3.0;
 
 /// A spring and damper, in the form that one implicit substep takes.
 #[derive(Clone, Copy)]

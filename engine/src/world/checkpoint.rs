@@ -141,6 +141,7 @@ impl Checkpointed for World {
             bodies_with_most,
             platform: _,
             workers: _,
+            direct: _,
             island: _,
             disturbed: _,
             index: _,

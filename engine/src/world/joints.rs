@@ -68,9 +68,13 @@ impl World {
         Ok(())
     }
 
-    /// Gives a joint another definition, of any kind, and wakes its bodies.
+    /// Gives a joint another definition, of any kind, and wakes its bodies. The one that it has
+    /// already changes nothing and wakes nothing, here and in the three methods below.
     pub fn set_joint(&mut self, joint: JointHandle, def: &JointDef) -> Result<(), JointError> {
         let old = *self.resolve_joint(joint)?;
+        if *def == old.def {
+            return Ok(());
+        }
         def.validate()?;
         self.make_room_for_joint(def, false)?;
         self.wake_joined(&old);
@@ -165,6 +169,7 @@ impl World {
         let (count, bodies) = (count as usize, self.bodies.slots.all.capacity());
         let joints = &mut self.joints;
         joints.reserve_slots(count, bodies)?;
+        self.direct.reserve(count, bodies, count)?;
         joints.reserve_rows(Family::Hinge, count)?;
         joints.reserve_rows(Family::DrivenHinge, count)?;
         let joined = &mut self.bodies.joined;

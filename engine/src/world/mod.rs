@@ -31,7 +31,7 @@ use crate::broadphase::PairFinder;
 use crate::contacts::Contacts;
 use crate::joints::Joints;
 use crate::settings::{MAX_ITEMS, Settings};
-use crate::solver::Tuning;
+use crate::solver::{Direct, Tuning};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 pub use checkpoint::Checkpoint;
@@ -51,6 +51,7 @@ pub struct World {
     contacts: Contacts,
     /// Boxed, since a microcontroller's stack holds a few copies of a world while one is made.
     joints: Box<Joints>,
+    direct: Box<Direct>,
     finder: PairFinder,
     workers: Workers,
     arranger: arranger::Arranger,
@@ -95,7 +96,8 @@ impl World {
                 tuning.step,
             ),
             contacts: Contacts::new(platform.threads),
-            joints: Box::new(Joints::new(tuning.substep)),
+            joints: Box::new(Joints::new(tuning.substep, tuning.substeps)),
+            direct: Box::default(),
             finder: PairFinder::new(&settings, platform.threads)?,
             workers: Workers::start(platform.threads)?,
             arranger: Default::default(),
@@ -178,6 +180,8 @@ impl World {
         self.bodies.bytes()
             + self.contacts.bytes()
             + self.joints.bytes()
+            + size_of::<Direct>()
+            + self.direct.bytes()
             + self.finder.bytes()
             + self.arranger.bytes()
             + self.index.bytes()

@@ -1,9 +1,9 @@
 //! Lends the world to the solver.
 
 use super::World;
+use crate::base::error::OutOfMemory;
 use crate::base::lanes::MAX_WIDTH;
-use crate::settings::Solver;
-use crate::solver::{Options, Passes, soften_overlaps};
+use crate::solver::{Options, Passes};
 
 /// Without contacts, a speed takes many steps to fall from negligible to denormal.
 const SNAP_PERIOD: u64 = 32;
@@ -25,12 +25,19 @@ impl World {
         self.solver_with(self.solver_options())
     }
 
-    /// Completes the contacts' refresh with what no contact can tell by itself.
-    #[inline]
-    pub(super) fn adjust_contacts(&mut self) {
-        if matches!(self.settings.solver, Solver::Soft { .. }) {
-            soften_overlaps(&self.joints, &self.bodies, &mut self.contacts, &self.tuning);
+    /// Finds the structures of joints, and makes room to solve the largest. Returns whether that took memory.
+    pub(super) fn find_structures(&mut self) -> Result<bool, OutOfMemory> {
+        if self.joints.is_empty() {
+            return Ok(false);
         }
+        self.joints.find_structures(&self.bodies);
+        let (structures, bytes) = (&self.joints.structures, self.direct.bytes());
+        self.direct.reserve(
+            structures.all.len(),
+            self.bodies.slots.all.len(),
+            self.joints.most_solved_together(),
+        )?;
+        Ok(self.direct.bytes() != bytes)
     }
 
     fn solver_with(&mut self, options: Options) -> Passes<'_> {
@@ -38,6 +45,7 @@ impl World {
             &mut self.bodies,
             &mut self.contacts,
             &mut self.joints,
+            &mut self.direct,
             &mut self.workers,
             options,
         )

@@ -46,7 +46,10 @@ impl World {
 
     fn advance<P: Profiler + ?Sized>(&mut self, profiler: &mut P) -> Result<StepReport, StepError> {
         self.check_finite()?;
-        let mut report = StepReport::default();
+        let mut report = StepReport {
+            grew: self.find_structures()?,
+            refused_contacts: 0,
+        };
         self.find_pairs(profiler, &mut report)?;
         self.collide(profiler);
         self.solve(profiler);
@@ -97,7 +100,7 @@ impl World {
         self.contacts
             .reserve_total(old + new, (new + old / 8).saturating_sub(self.delivered))?;
         report.refused_contacts = refused.try_into().unwrap_or(u32::MAX);
-        report.grew = self.growing_pools() != pools;
+        report.grew |= self.growing_pools() != pools;
         Ok(())
     }
 
@@ -119,7 +122,7 @@ impl World {
             self.finder.parted(&self.bodies, &self.contacts.keys);
             self.contacts.plan();
         }
-        self.adjust_contacts();
+
         self.arrange_for_threads();
         self.delivered = self.contacts.events.len();
     }

@@ -28,10 +28,12 @@ pub(super) fn start<V: Lanes>(row: Row<V>, poses: &Source) {
     row.set_vector(field::START_ANCHORS + 2, anchors[1]);
     row.set_vector(field::START_OFFSET, offset);
     set_anchors(row, anchors, offset);
+    row.set_vector(field::EARLIER_IMPULSE, WideVec::zero());
     if row.family == Family::Hinge {
         return;
     }
-    if matches!(row.family, Family::Prismatic | Family::Wheel) {
+    row.set(field::EARLIER_TWIST, V::zero());
+    if row.family.holds_a_line() {
         let axis = row.vector(field::LOCAL_AXIS).turned(turn_a);
         row.set_vector(field::START_AXIS, axis);
         row.set_vector(field::AXIS, axis);
@@ -72,7 +74,7 @@ fn follow<V: Lanes>(row: Row<V>, [a, b]: [Motion<V>; 2]) {
         [start_a.turned(turn_a), start_b.turned(turn_b)],
         offset,
     );
-    if matches!(row.family, Family::Prismatic | Family::Wheel) {
+    if row.family.holds_a_line() {
         row.set_vector(field::AXIS, row.vector(field::START_AXIS).turned(turn_a));
     }
     if matches!(row.family, Family::DrivenHinge | Family::Prismatic) {
@@ -155,28 +157,49 @@ pub(super) fn owed<V: Lanes>(row: Row<V>) -> Wrench<V> {
 /// All that the joint applies in a substep.
 #[inline(always)]
 pub(super) fn whole_impulse<V: Lanes>(row: Row<V>) -> Wrench<V> {
+    let (linear, twist) = impulse_and_twist(row);
+    at_anchors(row, linear, twist)
+}
+
+/// Adds the substep that has ended to those that the step's force is the mean of.
+#[inline(always)]
+pub(super) fn count_substep<V: Lanes>(row: Row<V>) {
+    let (linear, twist) = impulse_and_twist(row);
+    row.set_vector(
+        field::EARLIER_IMPULSE,
+        row.vector(field::EARLIER_IMPULSE) + linear,
+    );
+    if row.family != Family::Hinge {
+        row.set(field::EARLIER_TWIST, row.get(field::EARLIER_TWIST) + twist);
+    }
+}
+
+#[inline(always)]
+fn impulse_and_twist<V: Lanes>(row: Row<V>) -> (WideVec<V>, V) {
     if row.family == Family::Hinge {
-        return at_anchors(row, row.vector(field::POINT_IMPULSE), V::splat(-0.0));
+        return (row.vector(field::POINT_IMPULSE), V::splat(-0.0));
     }
     let driven = row.get(field::SPRING_IMPULSE)
         + row.get(field::MOTOR_IMPULSE)
         + row.get(field::LIMIT_IMPULSE);
     if row.family == Family::DrivenHinge {
-        return at_anchors(row, row.vector(field::POINT_IMPULSE), driven);
+        return (row.vector(field::POINT_IMPULSE), driven);
     }
     let axis = row.vector(field::AXIS);
-    let linear = axis * driven + axis.left() * row.get(field::SIDE_IMPULSE);
-    at_anchors(row, linear, row.get(field::ANGLE_IMPULSE))
+    (
+        axis * driven + axis.left() * row.get(field::SIDE_IMPULSE),
+        row.get(field::ANGLE_IMPULSE),
+    )
 }
 
 /// From each body's centre to where the joint pushes it. A line pushes A where B's anchor is.
 #[inline(always)]
 pub(super) fn levers<V: Lanes>(row: Row<V>) -> [WideVec<V>; 2] {
     let [a, b] = row.both_vectors(field::ANCHORS);
-    if row.family.holds_a_point() {
-        [a, b]
-    } else {
+    if row.family.holds_a_line() {
         [a + row.vector(field::SEPARATION), b]
+    } else {
+        [a, b]
     }
 }
 

@@ -1,11 +1,12 @@
 //! The joints' kernels.
 
 mod frames;
-mod overlaps;
+
 mod row;
 mod solve;
 mod sweep;
 mod vector;
 
-pub(crate) use overlaps::soften_overlaps;
+pub(super) use row::Source;
+
 pub(super) use sweep::{JointPass, run, threads};

@@ -11,7 +11,7 @@ use core::marker::PhantomData;
 
 /// One group of every body.
 #[derive(Clone, Copy)]
-pub(super) struct Source<'a> {
+pub(crate) struct Source<'a> {
     bodies: &'a Bodies,
     group: Group,
     addresses: Addresses,
@@ -23,6 +23,22 @@ impl<'a> Source<'a> {
             bodies,
             group,
             addresses: bodies.moving.table.addresses(group),
+        }
+    }
+
+    /// The three numbers of a motion.
+    pub fn of(&self, place: Place) -> [f32; 3] {
+        let [x, y, angular, _] = self.bodies.group(self.group, place);
+        [x, y, angular]
+    }
+
+    /// # Safety
+    /// The body must be a moving one, which no other thread uses.
+    pub unsafe fn set(&self, place: Place, [x, y, angular]: [f32; 3]) {
+        // SAFETY: the caller's promise is the same.
+        unsafe {
+            self.addresses
+                .store(Group::Velocity, place.row(), [x, y, angular, angular])
         }
     }
 

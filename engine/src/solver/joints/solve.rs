@@ -24,6 +24,16 @@ pub(super) struct Rule {
     pub on_velocities: bool,
 }
 
+impl Rule {
+    /// The speed that takes an error out.
+    #[inline(always)]
+    pub fn bias<V: Lanes>(&self, error: V) -> V {
+        (error * V::splat(self.softness.rate))
+            .lesser(V::splat(self.max_bias))
+            .greater(V::splat(-self.max_bias))
+    }
+}
+
 /// A row under a rule.
 #[derive(Clone, Copy)]
 pub(super) struct Iteration<'a, V> {
@@ -71,7 +81,7 @@ impl<V: Lanes> Iteration<'_, V> {
             self.old_vector(field::POINT_IMPULSE),
         );
         let speed = (b.linear - a.linear) + (lever_b * b.angular - lever_a * a.angular).left();
-        let wrong = speed + WideVec::new(self.bias(error.x), self.bias(error.y));
+        let wrong = speed + WideVec::new(self.rule.bias(error.x), self.rule.bias(error.y));
         let rigid = (wrong + swing_a * lever_a.dot(wrong) + swing_b * lever_b.dot(wrong)) * scale;
         let mut linear = (old - rigid) * gain - old;
 
@@ -99,11 +109,19 @@ impl<V: Lanes> Iteration<'_, V> {
         let (along_a, along_b) = (lever_a.cross(axis), lever_b.cross(axis));
         let mut along_speed = axis.dot(speed) + (b.angular * along_b - a.angular * along_a);
         let free = one + share_a * along_a * along_a + share_b * along_b * along_b;
-        if row.family == Family::Distance {
-            return (axis * self.drive(along_speed, free, free), V::zero());
-        }
+
         let (side_a, side_b) = (lever_a.dot(axis), lever_b.dot(axis));
         let mut side_speed = axis.cross(speed) + (b.angular * side_b - a.angular * side_a);
+
+        // The responses to an impulse across the line, to one along it, and of each to the other.
+        let mut side_response = one + share_a * side_a * side_a + share_b * side_b * side_b;
+        let mut along_response = free;
+        let mut mixed = share_a * side_a * along_a + share_b * side_b * along_b;
+        if row.family == Family::Distance {
+            let along = self.drive(along_speed, free, free);
+            let side = self.sway(side_speed + mixed * along, side_response);
+            return (axis * along + axis.left() * side, V::zero());
+        }
 
         let (spin, inertia) = (b.angular - a.angular, inverse(share_a + share_b));
         let old_angular = self.old(field::ANGLE_IMPULSE);
@@ -117,10 +135,6 @@ impl<V: Lanes> Iteration<'_, V> {
         along_speed = along_speed + along_coupling * angular;
         side_speed = side_speed + side_coupling * angular;
 
-        // The responses to an impulse across the line, to one along it, and of each to the other.
-        let mut side_response = one + share_a * side_a * side_a + share_b * side_b * side_b;
-        let mut along_response = free;
-        let mut mixed = share_a * side_a * along_a + share_b * side_b * along_b;
         if row.family == Family::Prismatic {
             let (share, side, along) = (
                 share_a * share_b * inertia,
@@ -147,6 +161,24 @@ impl<V: Lanes> Iteration<'_, V> {
         self.keep(field::SIDE_IMPULSE, old_side + side);
         self.keep(field::ANGLE_IMPULSE, old_angular + angular);
         (axis * along + axis.left() * side, angular)
+    }
+
+    /// The change of the impulse across a rod. Its tension swings it back into line, and if it is so short
+    /// that it would swing past within a substep, it would shake ever harder. A damper takes that excess.
+    #[inline(always)]
+    fn sway(self, speed: V, response: V) -> V {
+        let (row, one) = (self.row, V::splat(1.0));
+        if !self.rule.on_velocities {
+            return V::zero();
+        }
+        let tension = (row.get(field::SPRING_IMPULSE) + row.get(field::LIMIT_IMPULSE)).magnitude();
+        let swing =
+            coordinate(row).greater(V::splat(field::SHORTEST)) * V::splat(self.rule.closing_rate);
+        let damper = (tension / swing - one / response).greater(V::zero());
+        let old = row.get(field::SIDE_IMPULSE);
+        let new = damper * (response * old - speed) / (one + damper * response);
+        row.set(field::SIDE_IMPULSE, new);
+        new - old
     }
 
     /// The response to an impulse while something is held softly, from those while it is held rigidly
@@ -196,7 +228,7 @@ impl<V: Lanes> Iteration<'_, V> {
         let bias = V::select(
             short,
             room * V::splat(self.rule.closing_rate),
-            self.bias(room),
+            self.rule.bias(room),
         );
         let gain = V::select(short, V::splat(1.0), V::splat(self.rule.softness.gain));
         (gain * (old - mass * (speed + bias))).greater(V::zero())
@@ -213,17 +245,7 @@ impl<V: Lanes> Iteration<'_, V> {
     /// The change of the impulse that holds an error at zero.
     #[inline(always)]
     fn hold(self, old: V, speed: V, error: V, mass: V) -> V {
-        V::splat(self.rule.softness.gain) * (old - mass * (speed + self.bias(error))) - old
-    }
-
-    #[inline(always)]
-    fn bias(self, error: V) -> V {
-        let Rule {
-            softness, max_bias, ..
-        } = *self.rule;
-        (error * V::splat(softness.rate))
-            .lesser(V::splat(max_bias))
-            .greater(V::splat(-max_bias))
+        V::splat(self.rule.softness.gain) * (old - mass * (speed + self.rule.bias(error))) - old
     }
 
     #[inline(always)]

@@ -10,15 +10,11 @@ use crate::base::workers::{Workers, share};
 use crate::bodies::layout::Group;
 use crate::joints::{Class, Family, Joints, Rows, Span, field};
 use crate::solver::kernels::Frame;
-use crate::solver::tuning::{Softness, Tuning};
+use crate::solver::tuning::{JOINT_HERTZ, MAX_JOINT_CORRECTION, Softness, Tuning};
 
-/// How stiff joints are under `Soft`, unless the substeps are too long for that.
-const JOINT_HERTZ: f32 = 60.0;
 const DAMPING_RATIO: f32 = 2.0;
 /// The fastest that it pulls an error in, in metres or radians a second.
 const MAX_PULL_SPEED: f32 = 200.0;
-/// The most that one position iteration of `Impulse` corrects, in metres or radians.
-const MAX_CORRECTION: f32 = 0.2;
 /// The fewest blocks of one colour that are worth a thread.
 const LEAST_SPANS: usize = 96;
 
@@ -47,16 +43,18 @@ impl JointPass {
     fn rule(self, tuning: &Tuning) -> Rule {
         let rigid = |rate| Softness { rate, gain: 1.0 };
         let hertz = JOINT_HERTZ.lesser(0.25 * tuning.substep_hz);
+
         match self {
             Self::Correct => Rule {
                 softness: rigid(1.0),
                 closing_rate: 1.0,
-                max_bias: MAX_CORRECTION,
+                max_bias: MAX_JOINT_CORRECTION,
                 on_velocities: false,
             },
             _ => Rule {
                 softness: match self {
                     Self::Push => Softness::new(hertz, DAMPING_RATIO, tuning.substep),
+
                     _ => rigid(0.0),
                 },
                 closing_rate: tuning.substep_hz,
@@ -178,12 +176,16 @@ impl Sweep<'_> {
         }
         let spring_coordinate = frames::coordinate(row);
         if self.elapsed > 0.0 {
+            if row.family != Family::Hinge {
+                row.set(field::SPRING_COORDINATE, spring_coordinate);
+            }
             frames::follow_and_owe(row, [self.travel(row, 0), self.travel(row, 1)]);
         }
         let mut motions = [row.motion(&self.motions, 0), row.motion(&self.motions, 1)];
         let impulse = if self.pass == JointPass::WarmStart {
             frames::whole_impulse(row)
         } else if self.pass == JointPass::Restart {
+            frames::count_substep(row);
             frames::owed(row)
         } else {
             let iteration = Iteration {

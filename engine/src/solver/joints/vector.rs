@@ -2,6 +2,7 @@
 
 use crate::base::lanes::Lanes;
 use crate::base::wide_math::WideVec;
+use crate::joints::field::SHORTEST;
 use core::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 
 impl<V: Lanes> WideVec<V> {
@@ -25,7 +26,7 @@ impl<V: Lanes> WideVec<V> {
     #[inline(always)]
     pub fn direction(self) -> Self {
         let (length, one) = (self.dot(self).root(), V::splat(1.0));
-        let (long, unit) = (length.above(V::splat(1e-9)), self * (one / length));
+        let (long, unit) = (length.above(V::splat(SHORTEST)), self * (one / length));
         Self::new(
             V::select(long, unit.x, one),
             V::select(long, unit.y, V::zero()),

@@ -7,9 +7,8 @@ use super::{Frame, OverContacts};
 use crate::base::lanes::Lanes;
 use crate::bodies::layout::View;
 use crate::contacts::field::{self, POINTS};
+use crate::solver::tuning::MAX_PUSH_SPEED;
 
-/// The fastest that `Soft` pushes an overlap apart, in m/s.
-const MAX_PUSH_SPEED: f32 = 3.0;
 /// The share of an overlap that one position iteration of `Impulse` removes.
 const CORRECTION_SHARE: f32 = 0.2;
 /// The overlap that it leaves, so that resting contacts do not flicker: as a share of how far the

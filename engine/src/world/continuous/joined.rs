@@ -14,6 +14,8 @@ use crate::world::World;
 /// A neighbour stops at a later one of this many notches of the step, which bounds both the depth of
 /// the walk and how often it can pass one body.
 const NOTCHES: u32 = 32;
+/// A body holds back at most this many times its own mass. A heavier neighbour goes on, and tows it.
+const MOST_HELD: f32 = 8.0;
 /// How far a neighbour may go on, as a share of the contact margin.
 const GIVE: f32 = 0.5;
 
@@ -34,9 +36,15 @@ impl World {
             if !(neighbour.in_island && self.bodies.is_awake(other)) {
                 continue;
             }
-            let (reach, give) = (self.motion(other).reach(), GIVE * self.bodies.margin);
+            let slack = self.joints.all[neighbour.joint as usize].slack(&self.bodies);
+            let (reach, give) = (
+                self.motion(other).reach(),
+                GIVE * self.bodies.margin + slack,
+            );
             if reach > give {
-                let notch = ((fraction + give / reach) * NOTCHES as f32) as u32 + 1;
+                let [own, theirs] = [place, other].map(|place| self.bodies.material(place).mass);
+                let lost = (1.0 - fraction - give / reach) * (MOST_HELD * own / theirs).lesser(1.0);
+                let notch = ((1.0 - lost) * NOTCHES as f32) as u32 + 1;
                 if notch < NOTCHES {
                     self.hold_back(other, notch as f32 / NOTCHES as f32);
                 }

@@ -1,6 +1,6 @@
 //! Continuous collision. After the solver, a fast body that has run into something is put back where
-//! it first touched it. It keeps its velocity and loses the rest of the step, and the next step's
-//! contact answers.
+//! it first touched it. It loses the rest of the step, with the speed that gravity gave it for
+//! that, and the next step's contact answers.
 //!
 //! Other bodies are swept against static shapes, and bullets after them, against all but bullets. So
 //! no sweep reads what another of its round writes, and their order changes no bit.
@@ -56,7 +56,7 @@ impl World {
         let (bullets, farthest) = (tally.bullets, tally.farthest);
         if self.bodies.statics.sensors > 0 || tally.any_sensor {
             self.each_motion(&mut |world, motion| {
-                if motion.may_hit_ground(world) {
+                if !world.bodies.tag(motion.place).is_bullet() && motion.may_hit_ground(world) {
                     crossings.find(world, &motion.mover(0.0), None);
                 }
             });
@@ -80,16 +80,18 @@ impl World {
         report.grew |= self.index.bytes() + self.contacts.keys.capacity() != memory;
     }
 
-    /// Sweeps all but the bullets.
+    /// Sweeps all but the free bullets. A joined one must take its neighbours with it.
     fn stop_at_ground(&mut self) -> Tally {
         let (mut tally, mut any_held) = (Tally::default(), false);
         self.each_motion(&mut |world, motion| {
             let tag = *world.bodies.tag(motion.place);
             if tag.is_bullet() {
-                return tally.bullets += 1;
+                tally.bullets += 1;
+            } else {
+                tally.farthest = tally.farthest.greater(motion.reach());
             }
-            tally.farthest = tally.farthest.greater(motion.reach());
-            if motion.may_hit_ground(world) {
+            if (!tag.is_bullet() || world.joints.has_any(tag.slot)) && motion.may_hit_ground(world)
+            {
                 tally.any_sensor |= tag.sensor;
                 if let Some(impact) = world.first_impact(&motion.mover(0.0), None, None) {
                     world.hold_back(motion.place, impact.fraction);

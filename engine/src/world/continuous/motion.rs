@@ -46,11 +46,11 @@ impl Motion {
         self.reach() > bodies.moving.numbers[number::FAST][self.place.row()]
     }
 
-    /// Whether it is fast and no bullet, and has passed any static shape. Most fast bodies have not.
+    /// Whether it is fast, and has passed any static shape. Most fast bodies have not.
     #[inline(always)]
     pub fn may_hit_ground(&self, world: &World) -> bool {
         let bodies = &world.bodies;
-        self.is_fast(bodies) && !bodies.tag(self.place).is_bullet() && {
+        self.is_fast(bodies) && {
             let back = Vec2::new(self.start[0] - self.end[0], self.start[1] - self.end[1]);
             let bounds = bodies.bounds(self.place);
             let swept = bounds.union(&bounds.shifted(back));

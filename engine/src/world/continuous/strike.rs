@@ -20,11 +20,8 @@ impl World {
         let key = collision::key(bodies.id(own), bodies.id(other));
         let slot = bodies.tag(other.place).slot;
         // What a free body has lost, another has gained already.
-        let is_free = bodies.tag(other.place).kind == BodyKind::Dynamic
-            && (self
-                .joints
-                .next_neighbour(slot, &mut self.joints.first_link(slot)))
-            .is_none();
+        let is_free =
+            bodies.tag(other.place).kind == BodyKind::Dynamic && !self.joints.has_any(slot);
         if is_free || self.contacts.graph.find(key).is_some() {
             return;
         }
@@ -72,15 +69,13 @@ impl World {
             0.0
         };
         let lost = speed_then - speed_now.greater(0.0);
-        let their_response = match lost > 0.0 && their_response > 0.0 {
-            true => their_response * self.bullets_around(other.place, own.place) as f32,
-            false => their_response,
-        };
-        let whole = (1.0 + restitution) * approach / (response + their_response);
-        let impulse = if their_response > 0.0 {
-            whole.lesser(lost / their_response)
+        let impulse = if their_response == 0.0 {
+            (1.0 + restitution) * approach / response
+        } else if lost > 0.0 {
+            let shared = their_response * self.bullets_around(other.place, own.place) as f32;
+            ((1.0 + restitution) * approach / (response + shared)).lesser(lost / shared)
         } else {
-            whole
+            0.0
         };
         if impulse > 0.0 && speed_then > 0.0 {
             let ([x, y, spin, _], own_response) = (

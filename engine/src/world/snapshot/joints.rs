@@ -157,7 +157,38 @@ fn read_joint(world: &mut World, slot: u32, kind: u32, input: &mut Reader) -> Re
     let (joints, bodies) = (&mut world.joints, &mut world.bodies);
     joints.add(bodies, ends, &def, (Some(slot), Some(colour)));
     joints.set_state(slot, state);
+    // Unless the section of forces follows, every substep was like the last.
+    let others = f32::from(world.tuning.substeps - 1);
+    joints.set_earlier(
+        slot,
+        joints
+            .last_impulse(bodies, slot)
+            .map(|impulse| impulse * others),
+    );
     // The solver relies on islands sleeping whole.
     let is_awake = |body| bodies.is_awake(bodies.slots.place(body));
     require(joints.all[slot as usize].class.dynamic != [true; 2] || is_awake(a) == is_awake(b))
+}
+
+/// For each joint, the sums that its force and torque are read from, and its overload.
+pub(super) fn write_forces(world: &World, out: &mut Writer) {
+    for slot in world.joints.living() {
+        out.numbers(&world.joints.earlier(slot));
+        out.words(&[world.joints.all[slot as usize]
+            .overload
+            .cast_unsigned()
+            .into()]);
+    }
+}
+
+pub(super) fn read_forces(world: &mut World, input: &mut Reader) -> Result<()> {
+    for slot in 0..world.joints.slots.all.len() as u32 {
+        if world.joints.is_living(slot) {
+            let mut earlier = [0.0; 3];
+            input.fill(&mut earlier)?;
+            world.joints.set_earlier(slot, earlier);
+            world.joints.all[slot as usize].overload = input.byte()?.cast_signed();
+        }
+    }
+    Ok(())
 }

@@ -25,6 +25,8 @@ const KNOWN: &[&Tag] = &[
     b"SWEP",
     #[cfg(feature = "joints")]
     b"JOIN",
+    #[cfg(feature = "joints")]
+    b"JFRC",
     b"FREE",
     b"CONT",
     b"CACH",
@@ -45,6 +47,7 @@ pub(super) fn write(world: &World, out: &mut Writer) {
     #[cfg(feature = "joints")]
     if super::joints::are_used(world) {
         write_section(world, out, b"JOIN", super::joints::write);
+        write_section(world, out, b"JFRC", super::joints::write_forces);
     }
     write_section(world, out, b"FREE", World::write_free_slots);
     write_section(world, out, b"CONT", World::write_contacts);
@@ -87,6 +90,9 @@ pub(super) fn read(mut input: Reader, platform: Platform) -> Result<Box<World>> 
     #[cfg(feature = "joints")]
     if input.0.starts_with(b"JOIN") {
         read_section(&mut world, input, b"JOIN", super::joints::read)?;
+        if input.0.starts_with(b"JFRC") {
+            read_section(&mut world, input, b"JFRC", super::joints::read_forces)?;
+        }
     }
     read_section(&mut world, input, b"FREE", World::read_free_slots)?;
     read_section(&mut world, input, b"CONT", World::read_contacts)?;

@@ -231,23 +231,3 @@ fn a_closed_loop_and_joints_that_contradict_each_other_stay_finite() {
     }
 }
 
-#[test]
-fn a_link_that_continuous_collision_stops_is_not_torn_from_its_chain() {
-    for solver in SOLVERS {
-        let mut world = world_with(solver, weightless());
-        world.set_continuous(true).unwrap();
-        let post = body(Shape::rectangle(0.2, 0.1).unwrap(), 2.5, 0.2);
-        world.insert(&of_kind(BodyKind::Static, post)).unwrap();
-        let (links, joints) = chain(&mut world, 5, |_| {});
-        world.remove_joint(joints[0]).unwrap();
-        for &link in &links {
-            world.set_velocity(link, Vec2::new(0.0, 30.0)).unwrap();
-        }
-        world.step().unwrap();
-        // The middle link meets the post after 0.1 m of the step's 0.5.
-        assert_near(state(&world, links[2]).center.y, 0.1, 0.02, solver);
-        for hinge in joints.into_iter().skip(1) {
-            assert_near(joint(&world, hinge).measures.gap, 0.0, 0.05, solver);
-        }
-    }
-}

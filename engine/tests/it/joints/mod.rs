@@ -3,6 +3,8 @@
 mod faults;
 mod life;
 mod mechanics;
+mod rigid;
+mod sweeps;
 
 use physlab_engine::{
     BodyDef, Handle, JointDef, JointHandle, JointKind, JointState, Mass, Settings, Shape, Solver,

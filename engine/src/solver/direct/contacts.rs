@@ -1,0 +1,158 @@
+//! The rows of a contact. They say what the contacts' own kernels do.
+#![allow(unsafe_code)]
+
+use super::matrix::TooDense;
+use super::system::{Law, Origin, Row, Weight};
+use super::{Direct, Pass};
+use crate::base::lanes::Lanes;
+use crate::base::math::Vec2;
+use crate::base::memory::NONE;
+use crate::bodies::layout::Group;
+use crate::collision::Kind;
+use crate::contacts::Edge;
+use crate::contacts::field::{self, POINTS, Point};
+use crate::geometry::manifold::ABSENT;
+
+use crate::solver::tuning::{MAX_PUSH_SPEED, Softness, Tuning};
+
+/// A contact is this share of rigid: stiff enough for the whole weight, while in a jam the joints win.
+const FIRM: f32 = 0.125;
+/// An overlap is deep if it is pushed out faster than this, in m/s. Iteration leaves a joined body a share of that speed.
+pub(super) const DEEP_PUSH: f32 = 0.2;
+
+pub(super) fn points_and_softness(kind: Kind, tuning: &Tuning) -> (&'static [Point], Softness) {
+    match kind {
+        Kind::Round => (&POINTS[..1], tuning.pair),
+        Kind::Pair => (&POINTS, tuning.pair),
+        Kind::Anchored => (&POINTS, tuning.anchored),
+        Kind::Sensor => (&[], tuning.pair),
+    }
+}
+
+impl Direct {
+    pub(super) fn add_contact(&mut self, edge: &Edge, pass: &Pass) -> Result<(), TooDense> {
+        let (tuning, is_anchored) = (&pass.frame.tuning, edge.kind == Kind::Anchored);
+        let (pushes, get) = (pass.pushes, |field| pass.contacts.rows.get(edge.row, field));
+        let bodies = self.add_bodies(edge.slots, [!is_anchored, true], pass)?;
+        let normal = Vec2::new(get(field::NORMAL_X), get(field::NORMAL_Y));
+        // Where A is not dynamic, its lever holds the speed of its surface.
+        let rigid = |direction, levers: [f32; 2], field: usize, law, origin| Row {
+            bodies,
+            direction,
+            levers,
+            depths: [0.0; 2],
+            bias: if is_anchored { -levers[0] } else { 0.0 },
+            weight: Weight::Rigid(FIRM, true),
+            push: None,
+            law,
+            impulse: get(field),
+            is_free: get(field) > 0.0,
+            origin,
+        };
+        let travels = [0, 1].map(
+            |side| match pass.frame.bodies.slots.place(edge.slots[side]) {
+                _ if side == 0 && is_anchored => [0.0, 0.0, pass.travelled, 0.0],
+                place => pass.frame.bodies.group(Group::Travel, place),
+            },
+        );
+        let ((points, softness), mut count, mut load) =
+            (points_and_softness(edge.kind, tuning), 0, 0.0);
+        for (index, point) in (0..)
+            .zip(points)
+            .filter(|it| get(it.1.start_separation) < 0.5 * ABSENT)
+        {
+            let levers = match edge.kind {
+                Kind::Round => [0.0; 2],
+                _ => [get(point.lever_a), get(point.lever_b)],
+            };
+            let [a, b] = [0, 1].map(|side| {
+                let [x, y, turn, _] = travels[side];
+                normal.dot(Vec2::new(x, y)) + levers[side] * turn
+            });
+            let separation = get(point.start_separation) + (b - a);
+            let mut row = rigid(
+                normal,
+                levers,
+                point.impulse,
+                Law::Between(0.0, f32::INFINITY),
+                Origin::Point(edge.row, index),
+            );
+            row.bias += separation.greater(0.0) * tuning.substep_hz;
+            let rate = if pushes { softness.rate } else { 0.0 };
+            let push = (rate * separation.lesser(0.0)).greater(-MAX_PUSH_SPEED);
+            self.system.add_row(match pass.only_parts {
+                true => Row {
+                    push: Some((push + DEEP_PUSH).lesser(0.0) * f32::from(tuning.substeps)),
+                    is_free: separation < 0.0,
+                    ..row
+                },
+                false => row.pushing(push),
+            })?;
+            (count, load) = (count + 1, load + row.impulse);
+        }
+
+        let (levers, friction) = (
+            [get(field::TANGENT_LEVER_A), get(field::TANGENT_LEVER_B)],
+            get(field::FRICTION),
+        );
+        let law = Law::Friction(friction, count);
+        let row = rigid(
+            normal.left(),
+            levers,
+            field::TANGENT_IMPULSE,
+            law,
+            Origin::Friction(edge.row),
+        );
+        self.system.add_row(Row {
+            is_free: row.impulse.abs() < friction * load,
+            ..row
+        })
+    }
+
+    /// Leaves a point that has been moved only as much depth as the contacts' push takes gently.
+    ///
+    /// # Safety
+    /// The contact must be in use, and no other task may run.
+    pub(super) unsafe fn hide_depth(&self, row: &Row, at: u32, point: u8, pass: &Pass) {
+        let (point, tuning, rows) = (
+            POINTS[usize::from(point)],
+            &pass.frame.tuning,
+            &pass.contacts.rows,
+        );
+        let softness = if row.bodies[0] == NONE {
+            tuning.anchored
+        } else {
+            tuning.pair
+        };
+        let moved = tuning.substep * self.system.speed(row) as f32;
+        let seen = (rows.get(at, point.separation) + moved).greater(-DEEP_PUSH / softness.rate);
+        // SAFETY: the caller's promise is the same.
+        unsafe {
+            *rows.address(at, point.separation) = seen;
+            *rows.address(at, point.start_separation) = seen - moved;
+        }
+    }
+
+    /// The contacts' push would let a point that bears load give as if it bore one body alone. So it is shown
+    /// a point that is apart and has no mass, until the next pass.
+    ///
+    /// # Safety
+    /// The contact must be in use, and no other task may run.
+    pub(super) unsafe fn store_point(&self, row: &Row, at: u32, point: u8, pass: &Pass) {
+        let (point, is_hidden) = (POINTS[usize::from(point)], pass.pushes && row.impulse > 0.0);
+        // SAFETY: the caller's promise is the same.
+        let set = |field, value| unsafe { *pass.contacts.rows.address(at, field) = value };
+        set(point.impulse, row.impulse);
+        set(
+            point.mass,
+            if is_hidden {
+                0.0
+            } else {
+                self.system.mass(row)
+            },
+        );
+        if is_hidden {
+            set(point.separation, f32::MIN_POSITIVE);
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! The rows of a joint.
+
+use super::matrix::TooDense;
+use super::system::{Law, Origin, Row, Weight};
+use super::{Direct, Pass};
+use crate::base::lanes::Lanes;
+use crate::base::math::Vec2;
+use crate::joints::{Family, Joints, field};
+use crate::solver::tuning::MAX_JOINT_CORRECTION;
+
+const UNBOUNDED: Law = Law::Between(f32::NEG_INFINITY, f32::INFINITY);
+
+impl Direct {
+    pub(super) fn add_joint(
+        &mut self,
+        joints: &Joints,
+        slot: u32,
+        gyration: f32,
+        pass: &Pass,
+    ) -> Result<(), TooDense> {
+        let (joint, (rows, at)) = (&joints.all[slot as usize], joints.row(slot));
+        let (family, dynamic) = (joint.class.family, joint.class.dynamic);
+        let bodies = self.add_bodies(joint.bodies, dynamic, pass)?;
+        let mass = 1.0 / self.response(bodies);
+        let (get, vector) = (|field| rows.get(at, field), |field| rows.vector(at, field));
+        let (separation, mut arms) = (
+            vector(field::SEPARATION),
+            [vector(field::ANCHORS), vector(field::ANCHORS + 2)],
+        );
+        if family.holds_a_line() {
+            arms[0] = arms[0] + separation;
+        }
+
+        // A rigid row along a direction, or without one on the angle.
+        let rigid = |direction: Option<Vec2>, field: usize| {
+            let levers = direction.map_or([1.0; 2], |along| arms.map(|arm| arm.cross(along)));
+            let (square, direction) =
+                direction.map_or((gyration, Vec2::ZERO), |along| (1.0, along));
+            let mut bias = 0.0;
+            for (side, sign) in [(0, -1.0), (1, 1.0)]
+                .into_iter()
+                .filter(|it| !dynamic[it.0])
+            {
+                let (velocity, spin) = pass.velocity(joint.bodies[side]);
+                bias += sign * (direction.dot(velocity) + levers[side] * spin);
+            }
+            Row {
+                bodies,
+                direction,
+                levers,
+                depths: arms.map(|arm| arm.dot(direction)),
+                bias,
+                weight: Weight::Rigid(square, pass.is_last),
+                push: None,
+                law: UNBOUNDED,
+                impulse: get(field) * mass,
+                is_free: true,
+                origin: Origin::Joint(slot, field as u8),
+            }
+        };
+        let biased = |row: Row, bias: f32| Row {
+            bias: row.bias + bias,
+            ..row
+        };
+        let (tuning, pulls) = (&pass.frame.tuning, !(pass.only_parts || pass.is_last));
+        let pull = |error: f32| {
+            if pulls {
+                error
+                    .lesser(MAX_JOINT_CORRECTION)
+                    .greater(-MAX_JOINT_CORRECTION)
+                    * tuning.substep_hz
+            } else {
+                0.0
+            }
+        };
+        let hold = |direction, field, error| rigid(direction, field).pushing(pull(error));
+        let bounded = |row: Row, low, high| Row {
+            law: Law::Between(low, high),
+            is_free: low < row.impulse && row.impulse < high,
+            ..row
+        };
+        // What a unit impulse adds to a row's speed, over the sum of the inverse masses.
+        let response = |row: &Row| {
+            let [a, b] = [0, 1].map(|side| {
+                get(field::ANGULAR_SHARES + side) * row.levers[side] * row.levers[side]
+            });
+            row.direction.dot(row.direction) + a + b
+        };
+
+        let system = &mut self.system;
+        let (axis, coordinate) = if family.holds_a_point() {
+            system.add_row(hold(
+                Some(Vec2::new(1.0, 0.0)),
+                field::POINT_IMPULSE,
+                separation.x,
+            ))?;
+            system.add_row(hold(
+                Some(Vec2::new(0.0, 1.0)),
+                field::POINT_IMPULSE + 1,
+                separation.y,
+            ))?;
+            if family == Family::Hinge {
+                return Ok(());
+            }
+            (None, get(field::ANGLE))
+        } else {
+            let axis = vector(field::AXIS);
+            if family.holds_a_line() {
+                system.add_row(hold(
+                    Some(axis.left()),
+                    field::SIDE_IMPULSE,
+                    axis.cross(separation),
+                ))?;
+            }
+            if family == Family::Prismatic {
+                system.add_row(hold(None, field::ANGLE_IMPULSE, get(field::ANGLE)))?;
+            }
+            (Some(axis), axis.dot(separation))
+        };
+
+        if get(field::MAX_MOTOR_IMPULSE) > 0.0 {
+            let (along, field) = match family {
+                Family::Wheel => (None, field::ANGLE_IMPULSE),
+                _ => (axis, field::MOTOR_IMPULSE),
+            };
+            let (most, motor) = (
+                get(field::MAX_MOTOR_IMPULSE) * mass,
+                biased(rigid(along, field), -get(field::MOTOR_SPEED)),
+            );
+            let weight = Weight::Rigid(along.map_or(gyration, |_| 1.0), true);
+            system.add_row(Row {
+                weight,
+                ..bounded(motor, -most, most)
+            })?;
+        }
+        let (spring, damping) = (
+            rigid(axis, field::SPRING_IMPULSE),
+            get(field::SPRING_DAMPING),
+        );
+        let has_spring = damping > 0.0 && response(&spring) > 0.0;
+        if has_spring {
+            let start = if pass.is_last {
+                get(field::SPRING_COORDINATE)
+            } else {
+                coordinate
+            };
+            let pull = get(field::SPRING_STIFFNESS) * (start - get(field::SPRING_TARGET)) / damping;
+            let weight = Weight::Of(damping * mass / response(&spring));
+            system.add_row(Row {
+                weight,
+                ..biased(spring, pull)
+            })?;
+        }
+
+        let (low, high, limit) = (
+            get(field::LOW),
+            get(field::HIGH),
+            rigid(axis, field::LIMIT_IMPULSE),
+        );
+        let has_limit = high < field::NO_LIMIT;
+        if low == high {
+            system.add_row(limit.pushing(pull(coordinate - low)))?;
+        } else if has_limit {
+            // Only the limit that pushes, or else the nearer one. The other is the iteration's.
+            let is_low = limit.impulse > 0.0
+                || (limit.impulse == 0.0 && coordinate - low < high - coordinate);
+            let (sign, room) = if is_low {
+                (1.0, coordinate - low)
+            } else {
+                (-1.0, high - coordinate)
+            };
+            let limit = biased(limit, sign * room.greater(0.0) * tuning.substep_hz)
+                .pushing(sign * pull(room.lesser(0.0)));
+            let end = sign * f32::INFINITY;
+            let limit = bounded(limit, end.lesser(0.0), end.greater(0.0));
+            system.add_row(Row {
+                is_free: limit.is_free || room <= 0.0,
+                ..limit
+            })?;
+        }
+        if let (Family::Distance, Some(axis), true) = (family, axis, has_spring || has_limit) {
+            let side = rigid(Some(axis.left()), field::SIDE_IMPULSE);
+            let law = Law::Sway(
+                tuning.substep / coordinate.greater(field::SHORTEST),
+                mass / response(&side),
+            );
+            system.add_row(Row {
+                law,
+                weight: Weight::Of(0.0),
+                ..side
+            })?;
+        }
+        Ok(())
+    }
+}

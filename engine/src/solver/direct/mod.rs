@@ -1,0 +1,312 @@
+//! Solves a structure's joints and contacts all at once, where iteration would not hold it.
+//!
+//! It follows the joints' iteration in a pass and solves the same rows anew, so the contacts' iteration,
+//! which comes last, finds them solved. It takes the structures that are stiff or loaded, and under `Soft` also
+//! those that are deep in an overlap: a joint passes a push on, and only an exact solve takes it all back.
+#![allow(unsafe_code)]
+
+mod choice;
+mod contacts;
+mod joints;
+mod matrix;
+mod system;
+
+use super::joints::Source;
+use super::kernels::Frame;
+use crate::base::error::OutOfMemory;
+use crate::base::math::Vec2;
+use crate::base::memory::{Column, NONE, Pool};
+use crate::base::sort;
+use crate::bodies::layout::Group;
+use crate::collision::Kind;
+use crate::contacts::field::TANGENT_IMPULSE;
+use crate::contacts::{Contacts, Links};
+use crate::joints::{Joints, place_of};
+use alloc::vec::Vec;
+pub(super) use choice::Choice;
+use matrix::TooDense;
+use system::{Origin, System};
+
+/// Which of a structure's contacts are solved with it: the first of these that there is room for.
+const CONTACT_KINDS: [&[Kind]; 3] = [
+    &[Kind::Anchored, Kind::Pair, Kind::Round],
+    &[Kind::Anchored],
+    &[],
+];
+
+/// Scratch space.
+#[derive(Default)]
+pub(crate) struct Direct {
+    /// See [`Choice::make`].
+    chosen: Vec<u64>,
+    system: System,
+    /// By slot: a body's index in the system, if the body there has that slot.
+    indices: Column<u32>,
+    keys: Vec<u64>,
+}
+
+/// One pass, as the direct solver sees it.
+#[derive(Clone, Copy)]
+pub(super) struct Pass<'a> {
+    pub frame: &'a Frame<'a>,
+    pub contacts: &'a Contacts,
+
+    /// Whether it is `Soft`'s push, which parts overlaps.
+    pub pushes: bool,
+    /// The seconds for which the bodies have travelled in this step.
+    pub travelled: f32,
+    /// Whether it ends a substep. If not, the bodies travel next.
+    pub is_last: bool,
+    /// Whether it only moves the bodies out of deep overlaps, for the whole step at once.
+    pub only_parts: bool,
+}
+
+impl Direct {
+    /// Makes room for that many structures and slots of bodies, and to solve that many joints together.
+    pub fn reserve(
+        &mut self,
+        structures: usize,
+        slots: usize,
+        joints: usize,
+    ) -> Result<(), OutOfMemory> {
+        self.chosen.reserve_total(structures)?;
+        if slots > self.indices.len() {
+            self.indices
+                .lengthen(crate::base::memory::grown(self.indices.len(), slots))?;
+        }
+        self.keys.reserve_total(most_contacts(joints))?;
+        self.system.reserve(joints)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.chosen.bytes() + self.system.bytes() + self.indices.bytes() + self.keys.bytes()
+    }
+
+    pub(super) fn has_work(&self) -> bool {
+        !self.chosen.is_empty()
+    }
+
+    /// Chooses the structures for this step.
+    pub(super) fn choose(&mut self, joints: &mut Joints, choice: Choice) {
+        choice.make(joints, &mut self.chosen);
+    }
+
+    /// # Safety
+    /// The frame, the contacts and the joints must be those of `choose`, and nothing else may use them
+    /// until this returns.
+    pub(super) unsafe fn run(&mut self, joints: &mut Joints, pass: Pass) {
+        let chosen = core::mem::take(&mut self.chosen);
+        for together in chosen.chunk_by(|a, b| a >> 32 == b >> 32) {
+            // SAFETY: the caller's promise is the same.
+            let mut solves = |joints: &mut Joints, chosen, kinds| unsafe {
+                self.solve(joints, chosen, kinds, pass).is_ok()
+            };
+            if together.len() > 1 && solves(joints, together, CONTACT_KINDS[0]) {
+                continue;
+            }
+            for alone in together.chunks(1) {
+                let index = alone[0] as u32 as usize;
+                if !joints.structures.all[index].has_failed {
+                    joints.structures.all[index].has_failed = !CONTACT_KINDS
+                        .iter()
+                        .any(|kinds| solves(joints, alone, kinds));
+                }
+            }
+        }
+        self.chosen = chosen;
+    }
+
+    /// Changes nothing if it fails.
+    ///
+    /// # Safety
+    /// As for `run`.
+    unsafe fn solve(
+        &mut self,
+        joints: &mut Joints,
+        chosen: &[u64],
+        kinds: &[Kind],
+        mut pass: Pass,
+    ) -> Result<(), TooDense> {
+        pass.only_parts = !chosen
+            .iter()
+            .any(|&key| joints.structures.all[key as u32 as usize].is_exact);
+        if pass.only_parts && pass.travelled > 0.0 {
+            return Ok(());
+        }
+        self.build(joints, chosen, kinds, &pass)?;
+        let time = pass.frame.tuning.substep;
+        if !pass.only_parts {
+            self.system.solve(if pass.is_last { 0.0 } else { time })?;
+            // SAFETY: the caller's promise is the same.
+            unsafe { self.store(joints, &pass) };
+        }
+        if self.system.solve_pushes(time)? {
+            // SAFETY: as above.
+            unsafe { self.store_pushes(&pass) };
+        }
+        Ok(())
+    }
+
+    fn build(
+        &mut self,
+        joints: &Joints,
+        chosen: &[u64],
+        kinds: &[Kind],
+        pass: &Pass,
+    ) -> Result<(), TooDense> {
+        let structures = chosen
+            .iter()
+            .map(|&key| &joints.structures.all[key as u32 as usize]);
+        let count = structures
+            .clone()
+            .map(|structure| structure.len as usize)
+            .sum();
+        if count > joints.most_solved_together() {
+            return Err(TooDense);
+        }
+        self.system.clear(count);
+        for structure in structures {
+            for &slot in joints.structures.joints_of(structure) {
+                self.add_joint(joints, slot, structure.gyration, pass)?;
+            }
+        }
+        self.keys.clear();
+        let graph = &pass.contacts.graph;
+        for body in &self.system.bodies {
+            let mut links = Links::of(pass.frame.bodies, body.slot);
+            while let Some((id, side)) = links.next(graph) {
+                let edge = graph.edge(id);
+                // One between two of its own bodies is taken from B.
+                if kinds.contains(&edge.kind) && (side == 1 || self.find(edge.slots[1]).is_none()) {
+                    if self.keys.len() == most_contacts(count) {
+                        return Err(TooDense);
+                    }
+                    self.keys.push(graph.key(id));
+                }
+            }
+        }
+        sort(&mut self.keys);
+        for index in 0..self.keys.len() {
+            if let Some(id) = graph.find(self.keys[index]) {
+                self.add_contact(graph.edge(id), pass)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn find(&self, slot: u32) -> Option<u32> {
+        let index = self.indices[slot as usize];
+        (self.system.bodies.get(index as usize)?.slot == slot).then_some(index)
+    }
+
+    /// The indices of two bodies, which it adds if they are dynamic and new.
+    fn add_bodies(
+        &mut self,
+        slots: [u32; 2],
+        dynamic: [bool; 2],
+        pass: &Pass,
+    ) -> Result<[u32; 2], TooDense> {
+        let mut indices = [NONE; 2];
+        for side in (0..2).filter(|&side| dynamic[side]) {
+            let slot = slots[side];
+            if self.find(slot).is_none() {
+                let response = pass
+                    .frame
+                    .bodies
+                    .response(place_of(pass.frame.bodies, slot));
+                let (Vec2 { x, y }, spin) = pass.velocity(slot);
+                self.indices[slot as usize] = self.system.add_body(slot, response, [x, y, spin])?;
+            }
+            indices[side] = self.indices[slot as usize];
+        }
+        Ok(indices)
+    }
+
+    /// # Safety
+    /// As for `run`.
+    unsafe fn store(&self, joints: &mut Joints, pass: &Pass) {
+        let bodies = pass.frame.bodies;
+        let [velocities, free] =
+            [Group::Velocity, Group::FREE_VELOCITY].map(|group| Source::new(bodies, group));
+        for (index, body) in self.system.bodies.iter().enumerate() {
+            let (place, mut velocity) = (place_of(bodies, body.slot), self.system.velocity(index));
+            if body.response.inverse_inertia == 0.0 {
+                velocity[2] = velocities.of(place)[2];
+            }
+            // SAFETY: the body is awake, and the caller vouches for the rest.
+            unsafe { velocities.set(place, velocity) };
+            if body.damper > 0.0 {
+                // The damper's impulse is stored nowhere, so the next warm start must not repeat it.
+                let [x, y, spin] = free.of(place);
+                let damped = body.damper * velocity[2] * body.response.inverse_inertia;
+                // SAFETY: as above.
+                unsafe { free.set(place, [x, y, spin - damped]) };
+            }
+        }
+        for row in &self.system.rows {
+            match row.origin {
+                Origin::Joint(slot, field) => {
+                    let (rows, at) = joints.row_mut(slot);
+                    rows.set(at, field.into(), row.impulse * self.response(row.bodies));
+                }
+                // SAFETY: the row is in use, and the caller vouches for the rest.
+                Origin::Point(at, point) => unsafe { self.store_point(row, at, point, pass) },
+                // SAFETY: as above.
+                Origin::Friction(at) => unsafe {
+                    *pass.contacts.rows.address(at, TANGENT_IMPULSE) = row.impulse;
+                },
+            }
+        }
+    }
+
+    /// # Safety
+    /// As for `run`.
+    unsafe fn store_pushes(&self, pass: &Pass) {
+        let (bodies, time) = (pass.frame.bodies, pass.frame.tuning.substep);
+        let travels = Source::new(bodies, Group::Travel);
+        for (index, body) in self.system.bodies.iter().enumerate() {
+            let (place, push) = (place_of(bodies, body.slot), self.system.velocity(index));
+            let travel = travels.of(place);
+            // SAFETY: the body is awake, and the caller vouches for the rest.
+            unsafe {
+                travels.set(
+                    place,
+                    [0, 1, 2].map(|axis| travel[axis] + time * push[axis]),
+                )
+            };
+        }
+        for row in self.system.rows.iter().filter(|_| pass.only_parts) {
+            if let Origin::Point(at, point) = row.origin {
+                // SAFETY: the row is in use, and the caller vouches for the rest.
+                unsafe { self.hide_depth(row, at, point, pass) };
+            }
+        }
+    }
+
+    /// The sum of two bodies' inverse masses, by which a joint's stored impulses are scaled.
+    fn response(&self, bodies: [u32; 2]) -> f32 {
+        let [a, b] = bodies.map(|index| {
+            self.system
+                .bodies
+                .get(index as usize)
+                .map_or(0.0, |it| it.response.inverse_mass)
+        });
+        a + b
+    }
+}
+
+impl Pass<'_> {
+    /// A body's velocity and spin.
+    fn velocity(&self, slot: u32) -> (Vec2, f32) {
+        let bodies = self.frame.bodies;
+        let [x, y, spin, _] = match place_of(bodies, slot) {
+            place if place.is_static() => [0.0; 4],
+            place => bodies.group(Group::Velocity, place),
+        };
+        (Vec2::new(x, y), spin)
+    }
+}
+
+const fn most_contacts(joints: usize) -> usize {
+    3 * joints + 12
+}

@@ -1,0 +1,424 @@
+//! The velocities and impulses that satisfy a set of rows all at once.
+//!
+//! A row is a damper on one relative speed: `impulse = −weight × (speed + bias)`, within bounds. The
+//! rows that are within theirs add to the bodies' masses, which makes a linear system. Which those are
+//! is guessed from the last impulses, and mended until the solution agrees.
+//!
+//! The sums hold weights and masses that differ by more than `f32` can tell apart, so they are `f64`.
+
+use super::matrix::{Matrix, TooDense, Triple, add, dot};
+use crate::base::error::OutOfMemory;
+use crate::base::lanes::Lanes;
+use crate::base::math::Vec2;
+use crate::base::memory::{NONE, Pool};
+use crate::bodies::Response;
+use alloc::vec::Vec;
+
+/// A rigid row weighs this many times as much as all the bodies. More would turn the rounding of two
+/// joints that hold the same thing into forces that show.
+const RIGID: f32 = 64.0;
+/// The most of a push, in m/s or rad/s, that goes into the velocities. That much makes up for the curve
+/// of a path, so that a pendulum keeps its energy. A harder one would throw a load off a taut chain.
+const GENTLE_PUSH: f32 = 0.05;
+/// The inertia of a body that cannot turn.
+const UNTURNING: f64 = 1e60;
+/// Rows may leave their bounds in so many rounds, and after that only reach them, so that the rounds end.
+const OPEN_ROUNDS: usize = 12;
+const MOST_ROUNDS: usize = 24;
+/// A link is damped once its tension would swing it by more than one over the root of this, in radians
+/// of phase in a substep. Shaking begins at 2, and at half of that a load keeps it ringing.
+const SWING_MARGIN: f32 = 4.0;
+/// A speed of less than this, in m/s or rad/s, is not worth another round.
+const TOLERANCE: f32 = 1e-3;
+
+pub(super) struct Body {
+    pub slot: u32,
+    pub response: Response,
+    /// What it would have without the rows and the damper.
+    momentum: Triple,
+    /// How the rows' torque on it changes as it turns, for each radian.
+    stiffness: f32,
+    /// The weight of a damper on its spin. See [`System::damp`].
+    pub damper: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Law {
+    /// The least and the most impulse.
+    Between(f32, f32),
+    /// At most this share of the impulses of so many rows before it.
+    Friction(f32, u8),
+    /// The damper across the rod that is the row before it: a substep over the rod's length, and the
+    /// mass that it meets. See [`System::damp`].
+    Sway(f32, f32),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Weight {
+    /// In kilograms.
+    Of(f32),
+    /// The square of the length that turns a mass into this row's unit, and whether it starts from the
+    /// impulse that it has. If so, a steady load leaves no speed at all, but rows that contradict each
+/// other wind up.
+    Rigid(f32, bool),
+}
+
+/// Where a row's impulse is stored.
+#[derive(Clone, Copy)]
+pub(super) enum Origin {
+    /// The slot and the field.
+    Joint(u32, u8),
+    /// A contact's row, and which of its points.
+    Point(u32, u8),
+    Friction(u32),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Row {
+    /// Indices of A and B; `NONE` for one that is not dynamic, whose speed is in the bias.
+    pub bodies: [u32; 2],
+    /// The impulse acts along this on B, with these moment arms, and the other way on A.
+    pub direction: Vec2,
+    pub levers: [f32; 2],
+    /// How far along the direction it acts from each centre, if that point turns with the body.
+    pub depths: [f32; 2],
+    pub bias: f32,
+    /// The bias that only moves the bodies, if it holds a position.
+    pub push: Option<f32>,
+    pub weight: Weight,
+    pub law: Law,
+    pub impulse: f32,
+    /// Whether the impulse is within its bounds, and so follows from the speed.
+    pub is_free: bool,
+    pub origin: Origin,
+}
+
+impl Row {
+    /// The row, taking out an error of position at this speed.
+    pub fn pushing(self, speed: f32) -> Self {
+        let gentle = speed.lesser(GENTLE_PUSH).greater(-GENTLE_PUSH);
+        Self {
+            bias: self.bias + gentle,
+            push: Some(speed - gentle),
+            ..self
+        }
+    }
+
+    fn parts(&self) -> [Triple; 2] {
+        let [x, y, a, b] = [
+            self.direction.x,
+            self.direction.y,
+            self.levers[0],
+            self.levers[1],
+        ]
+        .map(f64::from);
+        [[-x, -y, -a], [x, y, b]]
+    }
+
+    fn weight(&self) -> f32 {
+        let (Weight::Of(weight) | Weight::Rigid(weight, _)) = self.weight;
+        weight
+    }
+}
+
+#[derive(Default)]
+pub(super) struct System {
+    pub bodies: Vec<Body>,
+    pub rows: Vec<Row>,
+    matrix: Matrix,
+    /// The joints of the structure, which bound its size.
+    joints: usize,
+}
+
+/// The most bodies, rows and blocks. The joints alone have at most one, five and about two each; the
+/// rest is for contacts.
+const fn room(joints: usize) -> [usize; 3] {
+    [joints + joints / 2 + 8, 8 * joints + 24, 3 * joints + 16]
+}
+
+impl System {
+    pub fn reserve(&mut self, joints: usize) -> Result<(), OutOfMemory> {
+        let [bodies, rows, blocks] = room(joints);
+        self.bodies.reserve_total(bodies)?;
+        self.rows.reserve_total(rows)?;
+        self.matrix.reserve(bodies, blocks)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bodies.bytes() + self.rows.bytes() + self.matrix.bytes()
+    }
+
+    pub fn clear(&mut self, joints: usize) {
+        self.bodies.clear();
+        self.rows.clear();
+        self.matrix.clear(0);
+        self.joints = joints;
+    }
+
+    /// Adds a body that is next to an earlier one, and returns its index.
+    pub fn add_body(
+        &mut self,
+        slot: u32,
+        response: Response,
+        velocity: [f32; 3],
+    ) -> Result<u32, TooDense> {
+        if self.bodies.len() == room(self.joints)[0] {
+            return Err(TooDense);
+        }
+        let masses = masses(response);
+        self.bodies.push(Body {
+            slot,
+            response,
+            momentum: core::array::from_fn(|axis| masses[axis] * f64::from(velocity[axis])),
+            stiffness: 0.0,
+            damper: 0.0,
+        });
+        Ok(self.bodies.len() as u32 - 1)
+    }
+
+    /// Adds a row whose impulse is in its bodies' velocities.
+    pub fn add_row(&mut self, row: Row) -> Result<(), TooDense> {
+        if self.rows.len() == room(self.joints)[1] {
+            return Err(TooDense);
+        }
+        for (body, part) in row.bodies.into_iter().zip(row.parts()) {
+            if let Some(body) = self.bodies.get_mut(body as usize) {
+                add(&mut body.momentum, -f64::from(row.impulse), part);
+            }
+        }
+        self.rows.push(row);
+        Ok(())
+    }
+
+    /// `time` is how long the bodies will travel at these velocities before the next solve.
+    pub fn solve(&mut self, time: f32) -> Result<(), TooDense> {
+        let masses = self.bodies.iter().map(|it| 1.0 / it.response.inverse_mass);
+        let rigid = RIGID * masses.sum::<f32>();
+        for row in &mut self.rows {
+            if let Weight::Rigid(square, keeps) = row.weight {
+                let weight = (rigid * square).greater(f32::MIN_POSITIVE).lesser(f32::MAX);
+                row.bias -= if keeps { row.impulse / weight } else { 0.0 };
+                row.weight = Weight::Of(weight);
+            }
+        }
+        self.damp(time);
+        for round in 1..=MOST_ROUNDS {
+            if round == MOST_ROUNDS {
+                self.give_up();
+            }
+            self.solve_linear()?;
+            let is_open = round <= OPEN_ROUNDS;
+            // Friction's bounds mean little while its loads are past theirs.
+            let changed = self.bound(false) || self.bound(true) || self.release(is_open);
+            if !(changed | (is_open && self.damp(time))) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Turns the system into that of its pushes, and solves it. Returns whether there are any. They may use
+    /// the room that the velocities leave, which is all of it if those were not solved.
+    pub fn solve_pushes(&mut self, time: f32) -> Result<bool, TooDense> {
+        if self
+            .rows
+            .iter()
+            .all(|row| row.push.is_none_or(|push| push == 0.0))
+        {
+            return Ok(false);
+        }
+        for index in 0..self.rows.len() {
+            let spare = self.excess(&self.rows[index]) as f32;
+            let row = &mut self.rows[index];
+            row.bias = row.push.unwrap_or(0.0) + if row.is_free { 0.0 } else { spare };
+            row.impulse = 0.0;
+            match (row.push, row.law) {
+                (_, Law::Sway(..)) => row.weight = Weight::Of(0.0),
+                (None, _) => (row.law, row.is_free) = (Law::Between(0.0, 0.0), false),
+                (Some(_), _) => {}
+            }
+        }
+        for body in &mut self.bodies {
+            (body.momentum, body.damper) = ([0.0; 3], 0.0);
+        }
+        self.solve(time).map(|()| true)
+    }
+
+    /// The mass that a row's impulse meets in its two bodies alone.
+    pub fn mass(&self, row: &Row) -> f32 {
+        let [a, b] = [0, 1].map(|side| {
+            self.bodies
+                .get(row.bodies[side] as usize)
+                .map_or(0.0, |Body { response, .. }| {
+                    response.inverse_mass
+                        + response.inverse_inertia * row.levers[side] * row.levers[side]
+                })
+        });
+        1.0 / (a + b)
+    }
+
+    pub fn velocity(&self, body: usize) -> [f32; 3] {
+        self.matrix.solution(body as u32).map(|speed| speed as f32)
+    }
+
+    fn solve_linear(&mut self) -> Result<(), TooDense> {
+        self.matrix.clear(room(self.joints)[2]);
+        for body in &self.bodies {
+            let mut masses = masses(body.response);
+            masses[2] += f64::from(body.damper);
+            self.matrix.push(masses, body.momentum);
+        }
+        for row in &self.rows {
+            let (weight, load) = match row.is_free {
+                true => (
+                    row.weight().into(),
+                    -f64::from(row.weight()) * f64::from(row.bias),
+                ),
+                false => (0.0, row.impulse.into()),
+            };
+            self.matrix.add_row(row.bodies, row.parts(), weight, load)?;
+        }
+        self.matrix.solve()?;
+        for index in 0..self.rows.len() {
+            let row = &self.rows[index];
+            if row.is_free {
+                self.rows[index].impulse = (-f64::from(row.weight()) * self.excess(row)) as f32;
+            }
+        }
+        Ok(())
+    }
+
+    /// How fast B leaves A along a row, in the last solution.
+    pub fn speed(&self, row: &Row) -> f64 {
+        let ([a, b], parts) = (
+            row.bodies.map(|body| self.matrix.solution(body)),
+            row.parts(),
+        );
+        dot(parts[0], a) + dot(parts[1], b)
+    }
+
+    /// By how much that is more than it should be.
+    fn excess(&self, row: &Row) -> f64 {
+        self.speed(row) + f64::from(row.bias)
+    }
+
+    fn bounds(&self, index: usize) -> (f32, f32) {
+        match self.rows[index].law {
+            Law::Between(low, high) => (low, high),
+            Law::Friction(share, points) => {
+                let points = &self.rows[index - usize::from(points)..index];
+                let most = share * points.iter().map(|point| point.impulse).sum::<f32>();
+                (-most, most)
+            }
+            Law::Sway(..) => (f32::NEG_INFINITY, f32::INFINITY),
+        }
+    }
+
+    /// Fixes the impulses that are past their bounds. Returns whether that needs another round.
+    fn bound(&mut self, of_friction: bool) -> bool {
+        let mut changed = false;
+        for index in 0..self.rows.len() {
+            if matches!(self.rows[index].law, Law::Friction(..)) != of_friction {
+                continue;
+            }
+            let ((low, high), row) = (self.bounds(index), self.rows[index]);
+            let bounded = row.impulse.greater(low).lesser(high);
+            // Sliding friction trails its load, and the contact's own pass takes a small rest.
+            if bounded != row.impulse && (row.is_free || self.moves(&row, bounded)) {
+                (self.rows[index].impulse, self.rows[index].is_free) = (bounded, false);
+                changed = true;
+            }
+        }
+        changed
+    }
+
+    /// Whether that other impulse would give either body a speed that matters.
+    fn moves(&self, row: &Row, impulse: f32) -> bool {
+        let bodies = row.bodies.iter().filter(|&&body| body != NONE);
+        let response: f32 = bodies
+            .map(|&body| self.bodies[body as usize].response.inverse_mass)
+            .sum();
+        (impulse - row.impulse).abs() * response > 50.0 * TOLERANCE
+    }
+
+    /// Frees the fixed impulses that the speeds now draw within their bounds. Returns whether any has changed.
+    /// Once that is no longer open, it only drops those that push along with the motion, and so add energy.
+    fn release(&mut self, is_open: bool) -> bool {
+        let mut changed = false;
+        for index in 0..self.rows.len() {
+            let row = self.rows[index];
+            if row.is_free {
+                continue;
+            }
+            let ((low, high), speed) = (self.bounds(index), self.excess(&row) as f32);
+            let wrong = speed + row.impulse / row.weight();
+            let (bound, drives) = match wrong > 0.0 {
+                true => (low, row.impulse > 0.0),
+                false => (high, row.impulse < 0.0),
+            };
+            if wrong.abs() <= TOLERANCE || bound == row.impulse {
+                continue;
+            } else if is_open && (drives || row.impulse == 0.0) {
+                self.rows[index].is_free = true;
+            } else if drives {
+                self.rows[index].impulse = 0.0;
+            } else if is_open && self.moves(&row, bound) {
+                self.rows[index].impulse = bound;
+            } else {
+                continue;
+            }
+            changed = true;
+        }
+        changed
+    }
+
+    /// Leaves all that has bounds to the iterative passes. What remains can only take energy away.
+    fn give_up(&mut self) {
+        for index in 0..self.rows.len() {
+            if self.bounds(index) != (f32::NEG_INFINITY, f32::INFINITY) {
+                (self.rows[index].impulse, self.rows[index].is_free) = (0.0, false);
+            }
+        }
+    }
+
+    /// Tension swings a light link back into line, and the rows see that only in the next substep. If
+    /// it would swing past the line by then, it would shake ever harder. So the part of that geometric
+    /// stiffness that the link's own inertia cannot take is taken implicitly, which is a damper.
+    /// Returns whether a damper has had to grow much.
+    fn damp(&mut self, time: f32) -> bool {
+        let mut grew = false;
+        let mut grow = |damper: &mut f32, needed: f32, mass: f32| {
+            if needed - mass > *damper {
+                grew |= needed > 2.0 * (*damper + mass);
+                *damper = needed - mass;
+            }
+        };
+        for index in 0..self.rows.len() {
+            let row = self.rows[index];
+            for (side, sign) in [-1.0, 1.0].into_iter().enumerate() {
+                if let Some(body) = self.bodies.get_mut(row.bodies[side] as usize) {
+                    body.stiffness += sign * row.depths[side] * row.impulse;
+                }
+            }
+            if let (Law::Sway(rate, mass), mut damper) = (row.law, row.weight()) {
+                grow(&mut damper, rate * self.rows[index - 1].impulse.abs(), mass);
+                self.rows[index].weight = Weight::Of(damper);
+            }
+        }
+        for body in &mut self.bodies {
+            let needed = SWING_MARGIN * time * core::mem::take(&mut body.stiffness).abs();
+            grow(
+                &mut body.damper,
+                needed,
+                1.0 / body.response.inverse_inertia,
+            );
+        }
+        grew
+    }
+}
+
+fn masses(response: Response) -> Triple {
+    let mass = f64::from(1.0 / response.inverse_mass);
+    let inertia = f64::from(1.0 / response.inverse_inertia);
+    [mass, mass, inertia.min(UNTURNING)]
+}
