@@ -315,7 +315,7 @@ typedef struct physlab_joint {
 PHYSLAB_EXPORT physlab_result physlab_insert_joint(physlab_world *world, const physlab_joint *joint, physlab_handle *handle);
 PHYSLAB_EXPORT physlab_result physlab_remove_joint(physlab_world *world, physlab_handle joint);
 PHYSLAB_EXPORT bool physlab_contains_joint(const physlab_world *world, physlab_handle joint);
-/* Gives a living joint this motor, whether or not it had one, and wakes its bodies. */
+/* Gives a living joint this motor, whether or not it had one. A change wakes its bodies. */
 PHYSLAB_EXPORT physlab_result physlab_set_motor(physlab_world *world, physlab_handle joint, float speed, float max);
 /* The size of the force that a living joint put on b in the last step, in newtons. */
 PHYSLAB_EXPORT float physlab_joint_force(const physlab_world *world, physlab_handle joint);

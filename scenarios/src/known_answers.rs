@@ -71,14 +71,18 @@ pub const ALL: &[KnownAnswer] = known_answers! {
         "shapes-have-own-friction" "table-touches-once"];
     "chains": ["capsule-slides-on-chain" "closed-room" "ghost-chain-corner" "ghost-one-way"
         "jump-through" "one-way-end" "one-way-from-the-side" "short-jump" "two-sided-chain"];
-    "continuous": ["bullet-hits-plank" "continuous-gains" "crosses-sensor" "fast-slide-is-free"
-        "flipper-hits-ball" "sensor-bullet" "thin-wall-stops" "tunnels"];
+    "continuous": ["bullet-hits-plank" "continuous-gains" "continuous-holds-back" "crosses-sensor"
+        "fast-slide-is-free" "flipper-hits-ball" "sensor-bullet" "thin-wall-stops" "tunnels"];
     "queries": ["casts" "chain-has-one-side" "ground-check" "overlap-counts-bodies"
         "ray-from-inside" "sees-edits" "starts-inside"];
-    "joints": ["cart-crosses-bridge" "cut-wakes" "hanging-load" "joined-bodies-overlap"
-        "pendulum-period" "rope-is-slack" "slider-on-slope" "weld-turns-as-one" "whirled-chain"];
-    "motors": ["linear-motor" "motor-and-limit" "motor-as-brake" "slanted-hinge-force"];
+    "joints": ["cart-crosses-bridge" "cut-wakes" "force-reads-blow" "hanging-load"
+        "joined-bodies-overlap" "joined-overlap" "pendulum-period" "rope-is-slack" "slider-on-slope"
+        "sliders-on-small-hub" "weld-turns-as-one" "welded-windmill" "whirled-chain"
+        "zero-length-joint"];
+    "motors": ["brake-set-every-step" "linear-motor" "motor-and-limit" "motor-as-brake"
+        "slanted-hinge-force"];
     "springs": ["hinge-finds-target" "spring-frequency" "suspension-sags"];
+    "rigid": ["locked-pole" "welded-beam" "wrecking-ball"];
 };
 
 impl KnownAnswer {

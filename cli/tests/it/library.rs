@@ -308,8 +308,9 @@ fn chipmunk_plays_bodies_joints_and_queries() {
     near(support, 2.0 * 10.0 / 60.0, 0.01);
 }
 
-/// Scenes whose bounds need substeps, which Chipmunk2D does not have.
-const CHIPMUNK_FAILS: &str = "ground-check,ray-from-inside,pendulum-period,slider-on-slope,whirled-chain,cart-crosses-bridge";
+/// Scenes that Chipmunk2D fails. Most need substeps, which it does not have.
+const CHIPMUNK_FAILS: &str = "ground-check,ray-from-inside,pendulum-period,slider-on-slope,whirled-chain,cart-crosses-bridge,\
+    force-reads-blow,joined-overlap,sliders-on-small-hub,welded-windmill,zero-length-joint";
 
 #[test]
 fn fuzz_catches_the_starter_once_it_no_longer_refuses_collisions() {

@@ -30,6 +30,9 @@ fn box2d_meets_the_known_answers() {
         "ray-from-inside",
         "one-way-from-the-side",
         "short-jump",
+        // It reports the force of the last substep, and its welds gain energy on a light hub.
+        "force-reads-blow",
+        "welded-windmill",
     ]);
 }
 
@@ -45,6 +48,8 @@ fn rapier_meets_the_known_answers() {
         "foot-sensor",
         "one-way-from-the-side",
         "short-jump",
+        // It reports the force of the last substep.
+        "force-reads-blow",
     ]);
 }
 

@@ -172,12 +172,12 @@ pub trait Engine {
         false
     }
 
-    /// Gives a revolute, prismatic or wheel joint this motor, and wakes its bodies.
+    /// Gives a revolute, prismatic or wheel joint this motor. A change wakes its bodies.
     fn set_motor(&mut self, _joint: JointHandle, _motor: Motor) -> Result<(), EngineError> {
         Err(EngineError::Unsupported("it cannot change a motor"))
     }
 
-    /// The force of a living joint on its body `b`, in newtons.
+    /// The force of a living joint on its body `b`, in newtons: the mean over the last step.
     fn joint_force(&self, _joint: JointHandle) -> Option<Vec2> {
         None
     }
