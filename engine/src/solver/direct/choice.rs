@@ -1,6 +1,6 @@
 //! Which structures iteration would not hold.
 
-use super::contacts::{DEEP_PUSH, points_and_softness};
+use super::contacts::{DEEP_PUSH, bearing_push, points_and_softness};
 use crate::base::math::Vec2;
 use crate::base::memory::NONE;
 use crate::base::sort;
@@ -9,7 +9,7 @@ use crate::collision::Kind;
 use crate::contacts::field::INVERSE_MASS_A;
 use crate::contacts::{Contacts, Edge, Links};
 use crate::joints::{Family, Joints, MOST_LOAD, Structure, field, place_of};
-use crate::solver::tuning::{JOINT_HERTZ, Softness, Tuning};
+use crate::solver::tuning::{JOINT_HERTZ, Tuning};
 use alloc::vec::Vec;
 use core::f32::consts::TAU;
 
@@ -95,12 +95,11 @@ impl Choice<'_> {
         for body in joints.bodies_of(structure) {
             for (edge, side) in self.edges(body) {
                 is_outweighed |= self.outweighs(joints, structure, edge, 1 - side);
-                let (points, Softness { rate, gain }) = points_and_softness(edge.kind, self.tuning);
+                let (points, softness) = points_and_softness(edge.kind, self.tuning);
                 let get = |field| self.contacts.rows.get(edge.row, field);
                 for point in points.iter().filter(|_| self.pushes) {
-                    is_deep |= -rate * get(point.separation) > DEEP_PUSH;
-                    gives |= get(point.impulse) * (1.0 - gain)
-                        > share * DEEP_PUSH * get(point.mass) * gain;
+                    is_deep |= -softness.rate * get(point.separation) > DEEP_PUSH;
+                    gives |= bearing_push(get, point, softness) > share * DEEP_PUSH;
                 }
             }
         }

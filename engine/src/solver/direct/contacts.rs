@@ -29,6 +29,25 @@ pub(super) fn points_and_softness(kind: Kind, tuning: &Tuning) -> (&'static [Poi
     }
 }
 
+/// The speed of the push with which a soft point bears its load.
+pub(super) fn bearing_push(get: impl Fn(usize) -> f32, point: &Point, softness: Softness) -> f32 {
+    get(point.impulse) * (1.0 - softness.gain) / (get(point.mass) * softness.gain)
+}
+
+fn needed_depth(get: impl Fn(usize) -> f32, point: &Point, softness: Softness) -> f32 {
+    bearing_push(get, point, softness).lesser(DEEP_PUSH) / softness.rate
+}
+
+/// How far to part a point in this step. It leaves no rest that is too shallow to be parted in the next.
+fn way_out(separation: f32, softness: Softness, tuning: &Tuning) -> f32 {
+    let (depth, most) = ((-separation).greater(0.0), MAX_PUSH_SPEED * tuning.step);
+    if (depth - most) * softness.rate > DEEP_PUSH {
+        most
+    } else {
+        depth
+    }
+}
+
 impl Direct {
     pub(super) fn add_contact(&mut self, edge: &Edge, pass: &Pass) -> Result<(), TooDense> {
         let (tuning, is_anchored) = (&pass.frame.tuning, edge.kind == Kind::Anchored);
@@ -79,14 +98,20 @@ impl Direct {
             );
             row.bias += separation.greater(0.0) * tuning.substep_hz;
             let rate = if pushes { softness.rate } else { 0.0 };
-            let push = (rate * separation.lesser(0.0)).greater(-MAX_PUSH_SPEED);
+
             self.system.add_row(match pass.only_parts {
                 true => Row {
-                    push: Some((push + DEEP_PUSH).lesser(0.0) * f32::from(tuning.substeps)),
+                    push: Some(
+                        -way_out(
+                            separation + needed_depth(get, point, softness),
+                            softness,
+                            tuning,
+                        ) * tuning.substep_hz,
+                    ),
                     is_free: separation < 0.0,
                     ..row
                 },
-                false => row.pushing(push),
+                false => row.pushing((rate * separation.lesser(0.0)).greater(-MAX_PUSH_SPEED)),
             })?;
             (count, load) = (count + 1, load + row.impulse);
         }
@@ -109,7 +134,8 @@ impl Direct {
         })
     }
 
-    /// Leaves a point that has been moved only as much depth as the contacts' push takes gently.
+    /// Leaves a point that has been moved only the depth that its load needs, so that the contacts' push
+    /// adds no speed.
     ///
     /// # Safety
     /// The contact must be in use, and no other task may run.
@@ -125,7 +151,11 @@ impl Direct {
             tuning.pair
         };
         let moved = tuning.substep * self.system.speed(row) as f32;
-        let seen = (rows.get(at, point.separation) + moved).greater(-DEEP_PUSH / softness.rate);
+        let seen = (rows.get(at, point.separation) + moved).greater(-needed_depth(
+            |field| rows.get(at, field),
+            &point,
+            softness,
+        ));
         // SAFETY: the caller's promise is the same.
         unsafe {
             *rows.address(at, point.separation) = seen;
@@ -133,13 +163,16 @@ impl Direct {
         }
     }
 
-    /// The contacts' push would let a point that bears load give as if it bore one body alone. So it is shown
+    /// The contacts' push would treat a point that is pushed here as if it bore one body alone. So it is shown
     /// a point that is apart and has no mass, until the next pass.
     ///
     /// # Safety
     /// The contact must be in use, and no other task may run.
     pub(super) unsafe fn store_point(&self, row: &Row, at: u32, point: u8, pass: &Pass) {
-        let (point, is_hidden) = (POINTS[usize::from(point)], pass.pushes && row.impulse > 0.0);
+        let (point, is_hidden) = (
+            POINTS[usize::from(point)],
+            pass.pushes && (row.impulse > 0.0 || row.push.is_some_and(|push| push < 0.0)),
+        );
         // SAFETY: the caller's promise is the same.
         let set = |field, value| unsafe { *pass.contacts.rows.address(at, field) = value };
         set(point.impulse, row.impulse);

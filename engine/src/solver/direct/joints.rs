@@ -5,8 +5,8 @@ use super::system::{Law, Origin, Row, Weight};
 use super::{Direct, Pass};
 use crate::base::lanes::Lanes;
 use crate::base::math::Vec2;
-use crate::joints::{Family, Joints, field};
-use crate::solver::tuning::MAX_JOINT_CORRECTION;
+use crate::bodies::layout::Group;
+use crate::joints::{Family, Joints, field, place_of};
 
 const UNBOUNDED: Law = Law::Between(f32::NEG_INFINITY, f32::INFINITY);
 
@@ -41,8 +41,11 @@ impl Direct {
                 .into_iter()
                 .filter(|it| !dynamic[it.0])
             {
-                let (velocity, spin) = pass.velocity(joint.bodies[side]);
-                bias += sign * (direction.dot(velocity) + levers[side] * spin);
+                let [x, y, spin, _] = match place_of(pass.frame.bodies, joint.bodies[side]) {
+                    place if place.is_static() => [0.0; 4],
+                    place => pass.frame.bodies.group(Group::Velocity, place),
+                };
+                bias += sign * (direction.dot(Vec2::new(x, y)) + levers[side] * spin);
             }
             Row {
                 bodies,
@@ -65,10 +68,7 @@ impl Direct {
         let (tuning, pulls) = (&pass.frame.tuning, !(pass.only_parts || pass.is_last));
         let pull = |error: f32| {
             if pulls {
-                error
-                    .lesser(MAX_JOINT_CORRECTION)
-                    .greater(-MAX_JOINT_CORRECTION)
-                    * tuning.substep_hz
+                error * tuning.substep_hz
             } else {
                 0.0
             }

@@ -1,8 +1,8 @@
 //! Solves a structure's joints and contacts all at once, where iteration would not hold it.
 //!
 //! It follows the joints' iteration in a pass and solves the same rows anew, so the contacts' iteration,
-//! which comes last, finds them solved. It takes the structures that are stiff or loaded, and under `Soft` also
-//! those that are deep in an overlap: a joint passes a push on, and only an exact solve takes it all back.
+//! which comes last, finds them solved. Errors of position are taken out by a second solve, which moves
+//! the bodies and gives them no speed. A structure that is only deep in an overlap gets just that one.
 #![allow(unsafe_code)]
 
 mod choice;
@@ -10,11 +10,12 @@ mod contacts;
 mod joints;
 mod matrix;
 mod system;
+mod turning;
 
 use super::joints::Source;
 use super::kernels::Frame;
 use crate::base::error::OutOfMemory;
-use crate::base::math::Vec2;
+
 use crate::base::memory::{Column, NONE, Pool};
 use crate::base::sort;
 use crate::bodies::layout::Group;
@@ -136,6 +137,7 @@ impl Direct {
         self.build(joints, chosen, kinds, &pass)?;
         let time = pass.frame.tuning.substep;
         if !pass.only_parts {
+            self.system.allow_for_steady_turn(time);
             self.system.solve(if pass.is_last { 0.0 } else { time })?;
             // SAFETY: the caller's promise is the same.
             unsafe { self.store(joints, &pass) };
@@ -210,12 +212,17 @@ impl Direct {
         for side in (0..2).filter(|&side| dynamic[side]) {
             let slot = slots[side];
             if self.find(slot).is_none() {
-                let response = pass
-                    .frame
-                    .bodies
-                    .response(place_of(pass.frame.bodies, slot));
-                let (Vec2 { x, y }, spin) = pass.velocity(slot);
-                self.indices[slot as usize] = self.system.add_body(slot, response, [x, y, spin])?;
+                let (bodies, place) = (pass.frame.bodies, place_of(pass.frame.bodies, slot));
+                let velocities = [Group::FREE_VELOCITY, Group::Velocity].map(|group| {
+                    let [x, y, spin, _] = bodies.group(group, place);
+                    [x, y, spin]
+                });
+                self.indices[slot as usize] = self.system.add_body(
+                    slot,
+                    bodies.response(place),
+                    bodies.pose(place).position,
+                    velocities,
+                )?;
             }
             indices[side] = self.indices[slot as usize];
         }
@@ -238,7 +245,8 @@ impl Direct {
             if body.damper > 0.0 {
                 // The damper's impulse is stored nowhere, so the next warm start must not repeat it.
                 let [x, y, spin] = free.of(place);
-                let damped = body.damper * velocity[2] * body.response.inverse_inertia;
+                let damped =
+                    body.damper * (velocity[2] - body.steady_spin) * body.response.inverse_inertia;
                 // SAFETY: as above.
                 unsafe { free.set(place, [x, y, spin - damped]) };
             }
@@ -292,18 +300,6 @@ impl Direct {
                 .map_or(0.0, |it| it.response.inverse_mass)
         });
         a + b
-    }
-}
-
-impl Pass<'_> {
-    /// A body's velocity and spin.
-    fn velocity(&self, slot: u32) -> (Vec2, f32) {
-        let bodies = self.frame.bodies;
-        let [x, y, spin, _] = match place_of(bodies, slot) {
-            place if place.is_static() => [0.0; 4],
-            place => bodies.group(Group::Velocity, place),
-        };
-        (Vec2::new(x, y), spin)
     }
 }
 

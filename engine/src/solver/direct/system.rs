@@ -12,22 +12,17 @@ use crate::base::lanes::Lanes;
 use crate::base::math::Vec2;
 use crate::base::memory::{NONE, Pool};
 use crate::bodies::Response;
+use crate::solver::tuning::MAX_JOINT_CORRECTION;
 use alloc::vec::Vec;
 
 /// A rigid row weighs this many times as much as all the bodies. More would turn the rounding of two
 /// joints that hold the same thing into forces that show.
 const RIGID: f32 = 64.0;
-/// The most of a push, in m/s or rad/s, that goes into the velocities. That much makes up for the curve
-/// of a path, so that a pendulum keeps its energy. A harder one would throw a load off a taut chain.
-const GENTLE_PUSH: f32 = 0.05;
 /// The inertia of a body that cannot turn.
 const UNTURNING: f64 = 1e60;
 /// Rows may leave their bounds in so many rounds, and after that only reach them, so that the rounds end.
 const OPEN_ROUNDS: usize = 12;
 const MOST_ROUNDS: usize = 24;
-/// A link is damped once its tension would swing it by more than one over the root of this, in radians
-/// of phase in a substep. Shaking begins at 2, and at half of that a load keeps it ringing.
-const SWING_MARGIN: f32 = 4.0;
 /// A speed of less than this, in m/s or rad/s, is not worth another round.
 const TOLERANCE: f32 = 1e-3;
 
@@ -36,10 +31,14 @@ pub(super) struct Body {
     pub response: Response,
     /// What it would have without the rows and the damper.
     momentum: Triple,
+    /// Where its centre was when the step began, and how it moved before this substep's rows.
+    pub center: Vec2,
+    pub before: [f32; 3],
     /// How the rows' torque on it changes as it turns, for each radian.
-    stiffness: f32,
-    /// The weight of a damper on its spin. See [`System::damp`].
+    pub stiffness: f32,
+    /// The weight of a damper on its spin, and the spin that this leaves alone. See [`System::damp`].
     pub damper: f32,
+    pub steady_spin: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -59,7 +58,7 @@ pub(super) enum Weight {
     Of(f32),
     /// The square of the length that turns a mass into this row's unit, and whether it starts from the
     /// impulse that it has. If so, a steady load leaves no speed at all, but rows that contradict each
-/// other wind up.
+    /// other wind up.
     Rigid(f32, bool),
 }
 
@@ -96,15 +95,13 @@ pub(super) struct Row {
 impl Row {
     /// The row, taking out an error of position at this speed.
     pub fn pushing(self, speed: f32) -> Self {
-        let gentle = speed.lesser(GENTLE_PUSH).greater(-GENTLE_PUSH);
         Self {
-            bias: self.bias + gentle,
-            push: Some(speed - gentle),
+            push: Some(speed),
             ..self
         }
     }
 
-    fn parts(&self) -> [Triple; 2] {
+    pub fn parts(&self) -> [Triple; 2] {
         let [x, y, a, b] = [
             self.direction.x,
             self.direction.y,
@@ -115,7 +112,7 @@ impl Row {
         [[-x, -y, -a], [x, y, b]]
     }
 
-    fn weight(&self) -> f32 {
+    pub fn weight(&self) -> f32 {
         let (Weight::Of(weight) | Weight::Rigid(weight, _)) = self.weight;
         weight
     }
@@ -160,7 +157,8 @@ impl System {
         &mut self,
         slot: u32,
         response: Response,
-        velocity: [f32; 3],
+        center: Vec2,
+        [before, velocity]: [[f32; 3]; 2],
     ) -> Result<u32, TooDense> {
         if self.bodies.len() == room(self.joints)[0] {
             return Err(TooDense);
@@ -170,6 +168,9 @@ impl System {
             slot,
             response,
             momentum: core::array::from_fn(|axis| masses[axis] * f64::from(velocity[axis])),
+            center,
+            before,
+            steady_spin: 0.0,
             stiffness: 0.0,
             damper: 0.0,
         });
@@ -220,18 +221,25 @@ impl System {
     /// Turns the system into that of its pushes, and solves it. Returns whether there are any. They may use
     /// the room that the velocities leave, which is all of it if those were not solved.
     pub fn solve_pushes(&mut self, time: f32) -> Result<bool, TooDense> {
-        if self
+        let farthest = self
             .rows
             .iter()
-            .all(|row| row.push.is_none_or(|push| push == 0.0))
-        {
+            .filter_map(|row| row.push)
+            .fold(0.0, |most: f32, push| most.greater(time * push.abs()));
+        if farthest == 0.0 {
             return Ok(false);
         }
+        // All by one share, or joints that contradict each other would drag their bodies away.
+        let share = (MAX_JOINT_CORRECTION / farthest).lesser(1.0);
         for index in 0..self.rows.len() {
             let spare = self.excess(&self.rows[index]) as f32;
             let row = &mut self.rows[index];
-            row.bias = row.push.unwrap_or(0.0) + if row.is_free { 0.0 } else { spare };
+            row.bias = share * row.push.unwrap_or(0.0) + if row.is_free { 0.0 } else { spare };
             row.impulse = 0.0;
+            if let Weight::Rigid(square, _) = &mut row.weight {
+                // No later substep will take the rest, and no force is read from this.
+                *square *= 4.0;
+            }
             match (row.push, row.law) {
                 (_, Law::Sway(..)) => row.weight = Weight::Of(0.0),
                 (None, _) => (row.law, row.is_free) = (Law::Between(0.0, 0.0), false),
@@ -239,7 +247,7 @@ impl System {
             }
         }
         for body in &mut self.bodies {
-            (body.momentum, body.damper) = ([0.0; 3], 0.0);
+            (body.momentum, body.damper, body.steady_spin) = ([0.0; 3], 0.0, 0.0);
         }
         self.solve(time).map(|()| true)
     }
@@ -266,7 +274,9 @@ impl System {
         for body in &self.bodies {
             let mut masses = masses(body.response);
             masses[2] += f64::from(body.damper);
-            self.matrix.push(masses, body.momentum);
+            let mut momentum = body.momentum;
+            momentum[2] += f64::from(body.damper * body.steady_spin);
+            self.matrix.push(masses, momentum);
         }
         for row in &self.rows {
             let (weight, load) = match row.is_free {
@@ -376,44 +386,10 @@ impl System {
     fn give_up(&mut self) {
         for index in 0..self.rows.len() {
             if self.bounds(index) != (f32::NEG_INFINITY, f32::INFINITY) {
-                (self.rows[index].impulse, self.rows[index].is_free) = (0.0, false);
+                let row = &mut self.rows[index];
+                (row.impulse, row.is_free, row.push) = (0.0, false, None);
             }
         }
-    }
-
-    /// Tension swings a light link back into line, and the rows see that only in the next substep. If
-    /// it would swing past the line by then, it would shake ever harder. So the part of that geometric
-    /// stiffness that the link's own inertia cannot take is taken implicitly, which is a damper.
-    /// Returns whether a damper has had to grow much.
-    fn damp(&mut self, time: f32) -> bool {
-        let mut grew = false;
-        let mut grow = |damper: &mut f32, needed: f32, mass: f32| {
-            if needed - mass > *damper {
-                grew |= needed > 2.0 * (*damper + mass);
-                *damper = needed - mass;
-            }
-        };
-        for index in 0..self.rows.len() {
-            let row = self.rows[index];
-            for (side, sign) in [-1.0, 1.0].into_iter().enumerate() {
-                if let Some(body) = self.bodies.get_mut(row.bodies[side] as usize) {
-                    body.stiffness += sign * row.depths[side] * row.impulse;
-                }
-            }
-            if let (Law::Sway(rate, mass), mut damper) = (row.law, row.weight()) {
-                grow(&mut damper, rate * self.rows[index - 1].impulse.abs(), mass);
-                self.rows[index].weight = Weight::Of(damper);
-            }
-        }
-        for body in &mut self.bodies {
-            let needed = SWING_MARGIN * time * core::mem::take(&mut body.stiffness).abs();
-            grow(
-                &mut body.damper,
-                needed,
-                1.0 / body.response.inverse_inertia,
-            );
-        }
-        grew
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use physlab_engine::{BodyKind, Motor, Pose, Rotation, Spring};
+use physlab_engine::{Motor, Pose, Rotation, Spring};
 
 use super::*;
 use crate::support::ledger::touching;
@@ -230,4 +230,3 @@ fn a_closed_loop_and_joints_that_contradict_each_other_stay_finite() {
         }
     }
 }
-

@@ -111,7 +111,17 @@ fn joined_bodies_sleep_and_wake_together() {
                 .set_joint_limits(joints[0], Some((-1.0, 1.0)))
                 .unwrap()
         },
-        &|world| world.set_joint_motor(joints[1], Some(Motor { speed: 0.0, max: 1.0 })).unwrap(),
+        &|world| {
+            world
+                .set_joint_motor(
+                    joints[1],
+                    Some(Motor {
+                        speed: 0.0,
+                        max: 1.0,
+                    }),
+                )
+                .unwrap()
+        },
         &|world| world.remove_joint(joints[1]).unwrap(),
     ];
     for wake in wakers {
@@ -124,19 +134,28 @@ fn joined_bodies_sleep_and_wake_together() {
 
 #[test]
 fn setting_a_joint_to_what_it_is_wakes_nothing() {
-let mut world = World::new(weightless()).unwrap();
-let (limits, motor) = (Some((-1.0, 1.0)), Some(Motor { speed: 0.0, max: 1.0 }));
-let (_, joints) = chain(&mut world, 2, |def| (def.limits, def.motor) = (limits, motor));
-for _ in 0..48 {
-world.set_joint_limits(joints[0], limits).unwrap();
-world.set_joint_motor(joints[0], motor).unwrap();
-world.set_joint_spring(joints[1], None).unwrap();
-world.step().unwrap();
-}
-assert_eq!(world.awake_count(), 0);
+    let mut world = World::new(weightless()).unwrap();
+    let (limits, motor) = (
+        Some((-1.0, 1.0)),
+        Some(Motor {
+            speed: 0.0,
+            max: 1.0,
+        }),
+    );
+    let (_, joints) = chain(&mut world, 2, |def| {
+        (def.limits, def.motor) = (limits, motor)
+    });
+    for _ in 0..48 {
+        world.set_joint_limits(joints[0], limits).unwrap();
+        world.set_joint_motor(joints[0], motor).unwrap();
+        world.set_joint_spring(joints[1], None).unwrap();
+        world.step().unwrap();
+    }
+    assert_eq!(world.awake_count(), 0);
 }
 
-#[test] fn a_new_joint_wakes_sleepers_only_if_it_would_move_them() {
+#[test]
+fn a_new_joint_wakes_sleepers_only_if_it_would_move_them() {
     let mut world = World::new(weightless()).unwrap();
     let [a, b] = [0.0, 3.0].map(|x| world.insert(&ball(x, 0.0)).unwrap());
     run(&mut world, 48);

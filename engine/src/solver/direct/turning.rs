@@ -1,0 +1,122 @@
+//! What rows miss by being straight, while bodies turn within a substep.
+//!
+//! Both remedies here must leave a steady turn alone, or a rotor would run down, and both must take
+//! energy from links that whip about, or a chain that snaps taut would throw its load. So a turn counts
+//! as steady up to the rate at which the structure turns as a whole.
+
+use super::matrix::dot;
+use super::system::{Law, System, Weight};
+use crate::base::lanes::Lanes;
+use crate::base::math::Vec2;
+
+/// A body's path may curve this many times as much as the turn of the whole explains.
+const CURVE_MARGIN: f32 = 2.0;
+/// No turn of more than this in a substep, in radians, is steady.
+const MOST_STEADY_TURN: f32 = 0.4;
+/// A push of up to this, in m/s or rad/s, is not worth a solve of its own.
+const SLIGHT_PUSH: f32 = 0.02;
+/// Tension swings a link through some phase in a substep. It shakes from 2 rad on, and a load keeps it
+/// ringing below that, so it is damped from this on.
+const MOST_PHASE: f32 = 0.5;
+
+impl System {
+    /// Moves into the velocities as much of each push as the curve of a steady turn explains.
+    pub fn allow_for_steady_turn(&mut self, time: f32) {
+        let spin = self
+            .spin_of_the_whole()
+            .lesser(MOST_STEADY_TURN / time)
+            .greater(-MOST_STEADY_TURN / time);
+        let steady =
+            |speed: f32, most: f32| speed.lesser(most.greater(0.0)).greater(most.lesser(0.0));
+        for body in &mut self.bodies {
+            body.steady_spin = steady(body.before[2], spin);
+        }
+        for index in 0..self.rows.len() {
+            let length = match self.rows.get(index + 1).map(|next| next.law) {
+                Some(Law::Sway(rate, _)) => time / rate,
+                _ => 0.0,
+            };
+            let row = &mut self.rows[index];
+            if let Some(push) = &mut row.push {
+                let radius = row.depths[0].abs() + row.depths[1].abs() + length;
+                // A far greater error has another cause, and may never end.
+                let explained = SLIGHT_PUSH + CURVE_MARGIN * 0.5 * time * spin * spin * radius;
+                let kept = steady(
+                    *push,
+                    (2.0 * explained - push.abs()).greater(0.0).copysign(*push),
+                );
+                (row.bias, *push) = (row.bias + kept, *push - kept);
+            } else if let Law::Sway(rate, _) = row.law {
+                let ([a, b], parts) = (
+                    row.bodies.map(|body| {
+                        self.bodies
+                            .get(body as usize)
+                            .map_or([0.0; 3], |body| body.before.map(f64::from))
+                    }),
+                    row.parts(),
+                );
+                let before = (dot(parts[0], a) + dot(parts[1], b)) as f32 + row.bias;
+                row.bias -= steady(before, spin * time / rate);
+            }
+        }
+    }
+
+    /// The spin that best fits the velocities of the centres, whatever their masses.
+    fn spin_of_the_whole(&self) -> f32 {
+        let share = 1.0 / self.bodies.len() as f32;
+        let middle = self
+            .bodies
+            .iter()
+            .fold(Vec2::ZERO, |sum, body| sum + body.center * share);
+        let (first, mut moment, mut spread) = (self.bodies[0].before, 0.0, 0.0);
+        for body in &self.bodies {
+            let arm = body.center - middle;
+            moment += arm.cross(Vec2::new(
+                body.before[0] - first[0],
+                body.before[1] - first[1],
+            ));
+            spread += arm.dot(arm);
+        }
+        if spread > 0.0 {
+            moment / spread
+        } else {
+            first[2]
+        }
+    }
+
+    /// Tension swings a light link back into line, and the rows see that only in the next substep. If
+    /// it would swing past the line by then, it would shake ever harder. So the part of that geometric
+    /// stiffness that the link's own inertia cannot take is taken implicitly, which is a damper.
+    /// Returns whether a damper has had to grow much.
+    pub fn damp(&mut self, time: f32) -> bool {
+        let mut grew = false;
+        let mut grow = |damper: &mut f32, needed: f32, mass: f32| {
+            if needed - mass > *damper {
+                grew |= needed > 2.0 * (*damper + mass);
+                *damper = needed - mass;
+            }
+        };
+        for index in 0..self.rows.len() {
+            let row = self.rows[index];
+            for (side, sign) in [-1.0, 1.0].into_iter().enumerate() {
+                if let Some(body) = self.bodies.get_mut(row.bodies[side] as usize) {
+                    body.stiffness += sign * row.depths[side] * row.impulse;
+                }
+            }
+            if let (Law::Sway(rate, mass), mut damper) = (row.law, row.weight()) {
+                grow(&mut damper, rate * self.rows[index - 1].impulse.abs(), mass);
+                self.rows[index].weight = Weight::Of(damper);
+            }
+        }
+        for body in &mut self.bodies {
+            let needed =
+                time * core::mem::take(&mut body.stiffness).abs() / (MOST_PHASE * MOST_PHASE);
+            grow(
+                &mut body.damper,
+                needed,
+                1.0 / body.response.inverse_inertia,
+            );
+        }
+        grew
+    }
+}
