@@ -111,7 +111,9 @@ impl Direct {
                     is_free: separation < 0.0,
                     ..row
                 },
-                false => row.pushing((rate * separation.lesser(0.0)).greater(-MAX_PUSH_SPEED)),
+                false => row.pushing(
+                    (rate * (separation - separation.greater(0.0))).greater(-MAX_PUSH_SPEED),
+                ),
             })?;
             (count, load) = (count + 1, load + row.impulse);
         }

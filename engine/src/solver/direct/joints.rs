@@ -170,9 +170,13 @@ impl Direct {
                 (-1.0, high - coordinate)
             };
             let limit = biased(limit, sign * room.greater(0.0) * tuning.substep_hz)
-                .pushing(sign * pull(room.lesser(0.0)));
-            let end = sign * f32::INFINITY;
-            let limit = bounded(limit, end.lesser(0.0), end.greater(0.0));
+                .pushing(sign * pull(room - room.greater(0.0)));
+            let (least, most) = if is_low {
+                (0.0, f32::INFINITY)
+            } else {
+                (f32::NEG_INFINITY, 0.0)
+            };
+            let limit = bounded(limit, least, most);
             system.add_row(Row {
                 is_free: limit.is_free || room <= 0.0,
                 ..limit

@@ -26,8 +26,11 @@ impl System {
             .spin_of_the_whole()
             .lesser(MOST_STEADY_TURN / time)
             .greater(-MOST_STEADY_TURN / time);
-        let steady =
-            |speed: f32, most: f32| speed.lesser(most.greater(0.0)).greater(most.lesser(0.0));
+        let steady = |speed: f32, most: f32| {
+            speed
+                .lesser(most.greater(0.0))
+                .greater(most - most.greater(0.0))
+        };
         for body in &mut self.bodies {
             body.steady_spin = steady(body.before[2], spin);
         }
