@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use physlab_scenarios::Diagnostic;
 
-/// A problem, and the file that has it: the level, or one of its tilesets or templates.
+/// A problem, and the file that has it: the level, or a file that it needs.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot import {}: {problem}", path.display())]
 #[non_exhaustive]
@@ -43,9 +43,17 @@ pub enum Problem {
         /// Why it cannot be read.
         cause: io::Error,
     },
+    /// The file of an LDtk level cannot be opened or read.
+    #[error("it needs the level file {}: {cause}; put that file there", path.display())]
+    MissingLevel {
+        /// Where the project says that it is.
+        path: PathBuf,
+        /// Why it cannot be read.
+        cause: io::Error,
+    },
     /// It is neither UTF-8, nor UTF-16 with a byte-order mark.
     #[error(
-        "it is not UTF-8 text; if it is a Tiled map (.tmx) or a R.U.B.E. scene (.json), save it as UTF-8"
+        "it is not UTF-8 text; if it is a Tiled map, an LDtk project or a R.U.B.E. scene, save it as UTF-8"
     )]
     NotText,
     /// It ends too early.
@@ -54,18 +62,16 @@ pub enum Problem {
     /// It breaks its format's rules, in the way that the text says.
     #[error("{0}; open it in its editor and save it again")]
     Malformed(String),
-    /// It is neither of the two formats.
+    /// It is in none of the formats.
     #[error(
-        "it is neither a Tiled map nor a R.U.B.E. scene; give a .tmx file, or the JSON that R.U.B.E. exports or b2dJson writes"
+        "it is neither a Tiled map nor a R.U.B.E. scene nor an LDtk project; give a .tmx, .tmj or .ldtk file, or the JSON that Tiled or R.U.B.E. exports or b2dJson writes"
     )]
     OtherFormat,
-    /// It is a Tiled file in JSON.
-    #[error(
-        "it is in Tiled's JSON format, and only its XML can be read; in Tiled, use File > Save As to make a .tmx map, .tsx tileset or .tx template"
-    )]
-    TiledJson,
+    /// It is one level's file, without the LDtk project that says what its values mean.
+    #[error("it is one level of an LDtk project; give the .ldtk file, with --level {0:?}")]
+    NotAProject(String),
     /// It is a tileset or a template, where a map is needed.
-    #[error("it is a Tiled tileset or template; give the .tmx map that uses it")]
+    #[error("it is a Tiled tileset or template; give the .tmx map, or the JSON one, that uses it")]
     NotAMap,
     /// It is the R.U.B.E. editor's own file, and not an export.
     #[error("it is the R.U.B.E. editor's own file; export the scene as JSON, and give that")]
@@ -75,9 +81,6 @@ pub enum Problem {
         "its tile layers are stored as {0}; in Tiled's Map Properties, set Tile Layer Format to CSV or to Base64 (zlib)"
     )]
     LayerFormat(String),
-    /// Its grid is skewed.
-    #[error("its orientation is oblique; in Tiled's Map Properties, set it to orthogonal")]
-    Oblique,
     /// It has more of something than the importer takes.
     #[error("it is over the limit of {most} {what}; split the level, or leave parts of it out")]
     OverLimit {
@@ -97,6 +100,17 @@ pub enum Problem {
         /// The map's layers.
         known: Vec<String>,
     },
+    /// A level was asked for that the project lacks.
+    #[error("it has no level {name:?}. Its levels are {}", quoted(known))]
+    UnknownLevel {
+        /// The name that was asked for.
+        name: String,
+        /// The project's levels.
+        known: Vec<String>,
+    },
+    /// A level was asked for, of a format that has one to a file.
+    #[error("it is not an LDtk project, and so has only one level; leave out --level")]
+    OneLevel,
     /// What was chosen has no body in it.
     #[error("no body can be made from it; choose layers or a scene with shapes in them")]
     NoBodies,
@@ -114,9 +128,14 @@ pub enum Problem {
 }
 
 fn layers(names: &[String]) -> String {
-    let quoted: Vec<String> = names.iter().map(|name| format!("{name:?}")).collect();
-    match quoted.as_slice() {
+    match names {
         [] => "It has no tile or object layers".to_owned(),
-        _ => format!("Its layers are {}", quoted.join(", ")),
+        _ => format!("Its layers are {}", quoted(names)),
     }
+}
+
+/// `"one", "two"`.
+pub(crate) fn quoted(names: &[impl AsRef<str>]) -> String {
+    let quoted = names.iter().map(|name| format!("{:?}", name.as_ref()));
+    quoted.collect::<Vec<_>>().join(", ")
 }

@@ -19,7 +19,7 @@ pub fn read(path: &Path) -> Result<String, Problem> {
 }
 
 /// The size of a plain file. Anything else is refused, since opening a pipe could wait for ever.
-pub fn size(path: &Path) -> io::Result<usize> {
+fn size(path: &Path) -> io::Result<usize> {
     let metadata = path.metadata()?;
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a file"));

@@ -1,4 +1,4 @@
-//! Turns a Tiled map or a R.U.B.E. scene into a physlab scenario.
+//! Turns a Tiled map, an LDtk level or a R.U.B.E. scene into a physlab scenario.
 //!
 //! ```no_run
 //! use physlab_import::{Options, import};
@@ -15,13 +15,17 @@ mod boxes;
 mod error;
 mod files;
 mod geometry;
+mod ldtk;
 mod level;
 mod limits;
 mod losses;
+mod map;
 mod options;
 mod rube;
 mod shapes;
-mod tmx;
+mod source;
+mod tiled;
+mod tree;
 mod write;
 
 use std::path::Path;
@@ -45,16 +49,10 @@ pub struct Imported {
     pub losses: Vec<Loss>,
 }
 
-/// Reads the file, with the tilesets and templates that it names. Its contents tell its format.
+/// Reads the file, with the tilesets, templates and levels that it names. Its contents tell its format.
 pub fn import(path: &Path, options: &Options) -> Result<Imported, Error> {
     let fail = |problem| Error::new(path, problem);
-    let text = files::read(path).map_err(fail)?;
-    let mut level = match text.trim_start().chars().next() {
-        Some('<') => tmx::read(path, options)?,
-        Some('{' | '[' | '/') => rube::read(&text, options).map_err(fail)?,
-        Some(_) => return Err(fail(Problem::OtherFormat)),
-        None => return Err(fail(Problem::CutOff)),
-    };
+    let mut level = source::read(path, options)?;
     let boxes = boxes::plan(&level);
     if let Some(boxes) = &boxes {
         level.summary.push(format!(

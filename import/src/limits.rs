@@ -11,8 +11,9 @@ const fn limit(most: usize, what: &'static str) -> Limit {
     Limit { most, what }
 }
 
-/// Of a level with its tilesets and templates. A template counts each time that it is used.
+/// Of a level with the files that it needs. A template or a class counts each time that it is used.
 pub const BYTES: Limit = limit(64 << 20, "bytes, with its tilesets and templates");
+pub const ELEMENTS: Limit = limit(1 << 21, "XML elements or JSON objects in one file");
 pub const NESTING: Limit = limit(64, "levels of nesting");
 /// A map may use a template, whose tileset uses a template, and so on, or in a circle.
 pub const OPEN_FILES: Limit = limit(8, "tilesets and templates that use each other in a chain");

@@ -37,6 +37,8 @@ pub enum Shape {
         points: Vec<DVec2>,
         closed: bool,
     },
+    /// A chain from left to right, which is solid only from above.
+    OneWay(Vec<DVec2>),
 }
 
 impl Shape {
@@ -49,21 +51,27 @@ impl Shape {
                 engine::Shape::rectangle(x, y).ok()
             }
             Self::Polygon(points) => engine::Shape::polygon(&all_as_written(points)).ok(),
-            Self::Capsule { .. } | Self::Segment { .. } | Self::Outline(_) | Self::Chain { .. } => {
-                None
-            }
+            Self::Capsule { .. }
+            | Self::Segment { .. }
+            | Self::Outline(_)
+            | Self::Chain { .. }
+            | Self::OneWay(_) => None,
         }
     }
 
     pub fn has_area(&self) -> bool {
-        !matches!(self, Self::Segment { .. } | Self::Chain { .. })
+        !matches!(
+            self,
+            Self::Segment { .. } | Self::Chain { .. } | Self::OneWay(_)
+        )
     }
 
     pub fn point_count(&self) -> usize {
         match self {
-            Self::Polygon(points) | Self::Outline(points) | Self::Chain { points, .. } => {
-                points.len()
-            }
+            Self::Polygon(points)
+            | Self::Outline(points)
+            | Self::Chain { points, .. }
+            | Self::OneWay(points) => points.len(),
             Self::Circle { .. }
             | Self::Box { .. }
             | Self::Capsule { .. }
@@ -84,6 +92,7 @@ impl Shape {
             Self::Segment { ends } => (ends.to_vec(), false),
             Self::Polygon(points) | Self::Outline(points) => (points.clone(), true),
             Self::Chain { points, closed } => (points.clone(), *closed),
+            Self::OneWay(points) => (points.clone(), false),
         }
     }
 }

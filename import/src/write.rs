@@ -171,6 +171,7 @@ fn shape(shape: &Shape) -> String {
             let closed = if *closed { ", closed: true" } else { "" };
             format!("Chain(points: {}{closed}, two_sided: true)", list(points))
         }
+        Shape::OneWay(points) => format!("Chain(points: {})", list(points)),
     }
 }
 

@@ -13,20 +13,23 @@ use crate::base::terminal::{self, Terminal, plain};
 use crate::output::file::refuse_to_replace;
 use crate::runner::Engines;
 
-/// Turn a Tiled map or a R.U.B.E. scene into a scenario
+/// Turn a Tiled map, an LDtk level or a R.U.B.E. scene into a scenario
 #[derive(Debug, Args)]
 #[command(
     after_help = "Example:\n  physlab import cave.tmx --out cave.ron && physlab view cave.ron --open"
 )]
 pub struct ImportArgs {
-    /// A Tiled map (.tmx), or a scene that R.U.B.E. has exported or b2dJson has written (.json)
+    /// A Tiled map (.tmx, .tmj, .json), an LDtk project (.ldtk), or a scene that R.U.B.E. has exported or b2dJson has written (.json)
     file: PathBuf,
     /// The scenario to write [default: the file's name with .ron, in the current folder]
     #[arg(long, value_name = "SCENARIO.ron")]
     out: Option<PathBuf>,
-    /// A layer of the map that is solid; may be repeated [default: what the map marks as solid]
+    /// A layer of the map that is solid; may be repeated [default: told from the map's names and marks]
     #[arg(long, value_name = "NAME")]
     layer: Vec<String>,
+    /// The level of an LDtk project [default: the first]
+    #[arg(long, value_name = "NAME")]
+    level: Option<String>,
     /// The map's scale [default: the width of a tile]
     #[arg(
         long,
@@ -43,6 +46,7 @@ pub struct ImportArgs {
 pub fn run(args: &ImportArgs, _: &Engines, terminal: Terminal) -> Result<Exit, Error> {
     let mut options = Options::default();
     options.layers.clone_from(&args.layer);
+    options.level.clone_from(&args.level);
     options.pixels_per_metre = args.pixels_per_metre;
     let imported = physlab_import::import(&args.file, &options)
         .map_err(|error| Error::Usage(error.to_string()))?;

@@ -3,6 +3,7 @@
 use crate::support::{Desk, has};
 
 pub const CAVE: &str = include_str!("../../../import/tests/fixtures/cave.tmx");
+const TOWER: &str = include_str!("../../../import/tests/fixtures/tower.ldtk");
 
 fn desk() -> Desk {
     let desk = Desk::new();
@@ -59,6 +60,22 @@ fn it_replaces_only_what_it_wrote_itself() {
 }
 
 #[test]
+fn a_level_of_a_project_is_chosen_by_name() {
+    let desk = desk();
+    desk.write("tower.ldtk", TOWER);
+    has(
+        &desk.ok("import tower.ldtk").out,
+        "the level \"Hall\", the first of 2; --level NAME",
+    );
+    has(
+        &desk.ok("import tower.ldtk --level Roof --out roof.ron").out,
+        "the level \"Roof\"\n",
+    );
+    desk.refuses("import tower.ldtk --level Cellar", &["\"Hall\", \"Roof\""]);
+    desk.refuses("import maps/cave.tmx --level Hall", &["leave out --level"]);
+}
+
+#[test]
 fn bad_input_writes_nothing() {
     let desk = desk();
     desk.write("cave.tmj", r#"{"tilewidth": 16}"#);
@@ -84,6 +101,15 @@ fn the_manual_takes_a_map_to_a_report() {
 
     let desk = Desk::new();
     desk.write("cave.tmx", CAVE);
+    desk.write("tower.ldtk", TOWER);
+    desk.write(
+        "cave.tmj",
+        include_str!("../../../import/tests/fixtures/cave.tmj"),
+    );
+    desk.write(
+        "cart.json",
+        include_str!("../../../import/tests/fixtures/cart.json"),
+    );
     let page = read("docs/importing.md");
     let (_, game) = page.split_once("In `game.ron`:\n\n```text\n").unwrap();
     desk.write("game.ron", game.split("```").next().unwrap());

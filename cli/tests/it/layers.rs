@@ -28,7 +28,8 @@ const CRATES: [Crate; 5] = [
     },
     Crate {
         folder: "import",
-        layers: "error limits files geometry losses shapes level boxes write options rube tmx",
+        layers: "error limits files geometry losses shapes level boxes write options tree rube map \
+                 tiled ldtk source",
     },
     Crate {
         folder: "cli",

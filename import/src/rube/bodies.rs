@@ -197,11 +197,16 @@ impl MassData {
 /// Gives the body the mass that Box2D 2 would, and says it only where the shapes do not.
 fn weigh(body: &mut Body, saved: &json::Body, losses: &mut Losses) {
     let computed = MassData::of(&body.parts);
-    let mut wanted = saved.mass.map_or(computed, |mass| MassData {
-        mass: mass.wide(),
+    // b2dJson always sets the saved mass, and reads one that is missing as zero.
+    losses.dropped(
+        usize::from(saved.mass.is_none() && computed.mass > 0.0),
+        "densities of bodies without `massData-mass`, which weigh 1 kg as in b2dJson",
+    );
+    let mut wanted = MassData {
+        mass: saved.mass.unwrap_or_default().wide(),
         center: saved.center.point(),
         inertia: saved.inertia.wide(),
-    });
+    };
     if wanted.mass <= 0.0 {
         wanted.mass = 1.0;
     }

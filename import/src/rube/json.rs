@@ -1,33 +1,8 @@
 //! The JSON of b2dJson. Its writers leave out most values that are zero or false.
 
 use glam::{DVec2, dvec2};
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
-
-use crate::error::Problem;
-
-/// b2dJson writes a comment after each body's type.
-pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Problem> {
-    let json = json_comments::StripComments::new(text.as_bytes());
-    serde_json::from_reader(std::io::BufReader::new(json)).map_err(|error| {
-        // The only error that the comment filter has is an end inside a string or a comment.
-        let stops_short = error.is_syntax() && !text.trim_end().ends_with('}');
-        if error.is_eof() || error.is_io() || stops_short {
-            return Problem::CutOff;
-        }
-        Problem::Malformed(error.to_string())
-    })
-}
-
-/// The keys that tell which program a JSON file is from.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Signature {
-    pub gravity: Option<IgnoredAny>,
-    pub body: Option<IgnoredAny>,
-    pub metaworld: Option<IgnoredAny>,
-    pub tilewidth: Option<IgnoredAny>,
-}
 
 /// A number, or the bits of an `f32` in hexadecimal.
 #[derive(Clone, Copy, Default)]

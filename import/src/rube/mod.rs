@@ -13,13 +13,13 @@ use crate::level::Level;
 use crate::limits::{self, Tally};
 use crate::losses::{CUSTOM_PROPERTIES, counted};
 use crate::options::Options;
+use crate::tree;
 
 pub fn read(text: &str, options: &Options) -> Result<Level, Problem> {
-    check_signature(text)?;
     if !options.layers.is_empty() || options.pixels_per_metre.is_some() {
         return Err(Problem::OptionsOfAMap);
     }
-    let scene: json::Scene = json::parse(text)?;
+    let scene: json::Scene = tree::json::typed(text)?;
     let mut level = Level::default();
     level.settings.gravity = as_written(scene.gravity.point());
     level.settings.sleep = scene.allow_sleep;
@@ -79,26 +79,6 @@ pub fn read(text: &str, options: &Options) -> Result<Level, Problem> {
         .losses
         .dropped(scene.custom_properties.len(), CUSTOM_PROPERTIES);
     Ok(level)
-}
-
-fn check_signature(text: &str) -> Result<(), Problem> {
-    if text.trim_start().starts_with('[') {
-        return Err(Problem::OtherFormat);
-    }
-    match json::parse(text)? {
-        json::Signature {
-            tilewidth: Some(_), ..
-        } => Err(Problem::TiledJson),
-        json::Signature {
-            metaworld: Some(_), ..
-        } => Err(Problem::RubeSource),
-        json::Signature {
-            gravity: None,
-            body: None,
-            ..
-        } => Err(Problem::OtherFormat),
-        _ => Ok(()),
-    }
 }
 
 fn within(what: &str, index: usize, problem: Problem) -> Problem {

@@ -76,8 +76,10 @@ fn only_what_is_plainly_solid_is_taken_unless_layers_are_named() {
         r#"no layer "wall". Its layers are "Colliders", "things", "art""#,
     );
     has(
-        &try_import(&map(&layers[5])).unwrap_err().to_string(),
-        r#"with --layer. Its layers are "walls""#,
+        &try_import(&map(&(tiles("a", 1, &[3]) + &tiles("b", 1, &[3]))))
+            .unwrap_err()
+            .to_string(),
+        r#"with --layer. Its layers are "a", "b""#,
     );
 }
 
@@ -164,7 +166,7 @@ fn names_stay_text() {
 
 #[test]
 fn a_file_gives_the_same_scenario_however_it_is_saved() {
-    for text in [CAVE, CART] {
+    for text in [CAVE, CART, CAVE_JSON, TOWER] {
         let utf16: Vec<u8> = format!("\u{feff}{text}")
             .encode_utf16()
             .flat_map(u16::to_le_bytes)

@@ -2,7 +2,12 @@
 
 mod choosing;
 mod drawing;
+mod ldtk;
+mod one_way;
+mod properties;
 mod refusals;
 mod rube;
 mod rube_joints;
+mod solids;
 mod support;
+mod versions;

@@ -12,8 +12,12 @@ fn refused(text: &str, words: &str) {
 #[test]
 fn other_formats_are_named_with_the_remedy() {
     refused(
-        r#"{"type": "map", "tilewidth": 16, "layers": []}"#,
-        "File > Save As",
+        r#"{"type": "tileset", "tilewidth": 16}"#,
+        "give the .tmx map",
+    );
+    refused(
+        r#"{"identifier": "Top", "layerInstances": []}"#,
+        r#"give the .ldtk file, with --level "Top""#,
     );
     refused(r#"{"metaworld": {}}"#, "export the scene as JSON");
     refused(&format!("<tileset {TILESET}"), "give the .tmx map");
@@ -27,16 +31,12 @@ fn other_formats_are_named_with_the_remedy() {
     }
     let layer = tiles("solid", 1, &[1]);
     refused(
-        &map(&layer.replace("\"csv\"", r#""base64" compression="zstd""#)),
-        "stored as base64 zstd; in Tiled's Map Properties",
+        &map(&layer.replace("\"csv\"", r#""base64" compression="lz4""#)),
+        "stored as base64 lz4; in Tiled's Map Properties",
     );
     refused(
-        &map(&layer.replace(r#"encoding="csv""#, "")),
-        "stored as XML",
-    );
-    refused(
-        &map(&layer).replace("orthogonal", "oblique"),
-        "set it to orthogonal",
+        &map(&layer).replace("orthogonal", "round"),
+        r#"`orientation` is "round""#,
     );
     refused(
         &map(r#"<tileset firstgid="9" source="gone.tsx"/>"#),
@@ -52,7 +52,7 @@ fn other_formats_are_named_with_the_remedy() {
 
 #[test]
 fn a_file_that_is_cut_off_anywhere_is_refused_as_such() {
-    for text in [CAVE.trim_end(), CART.trim_end()] {
+    for text in [CAVE, CART, CAVE_JSON, TOWER].map(str::trim_end) {
         for length in (0..text.len()).step_by(7) {
             let error = try_import(&text[..length]).unwrap_err();
             assert!(
@@ -76,7 +76,7 @@ fn utf16_without_its_mark_is_refused_with_the_remedy() {
 fn a_damaged_file_says_where() {
     refused(
         &CAVE.replace("1,2147483650,", "1,"),
-        "line 22: a layer's tile data is damaged (it should have 96 tiles)",
+        "line 13: a layer's tile data is damaged (it should have 96 tiles)",
     );
     refused(
         &CART.replace("\"bodyB\": 3", "\"bodyB\": 4"),
@@ -126,6 +126,24 @@ fn a_small_file_cannot_ask_for_much() {
         "points in one polygon",
     );
 
+    let deep = format!(r#""layers": [{}"#, r#"{"layers": ["#.repeat(100));
+    over(
+        &CAVE_JSON.replace(r#""layers": ["#, &deep),
+        "64 levels of nesting",
+    );
+    over(
+        &TOWER.replace(r#""levels": ["#, &deep),
+        "64 levels of nesting",
+    );
+    over(
+        &CAVE_JSON.replace(r#""width": 12"#, r#""width": 12000000"#),
+        "cells",
+    );
+    over(
+        &TOWER.replace(r#""__cWid": 8"#, r#""__cWid": 8000000"#),
+        "cells",
+    );
+
     let with_template = |objects: usize, template: &str| {
         let text = collision(&r#"<object template="t.tx"/>"#.repeat(objects));
         let files = [
@@ -141,7 +159,10 @@ fn a_small_file_cannot_ask_for_much() {
         "use each other in a chain",
     );
     has(
-        &with_template(100, &" ".repeat(1 << 20)),
+        &with_template(
+            100,
+            &format!("<template><object/></template>{}", " ".repeat(1 << 20)),
+        ),
         "bytes, with its tilesets and templates",
     );
     assert!(
@@ -174,8 +195,8 @@ fn a_changed_file_is_imported_or_refused() {
         "{",
     ];
     let mut outcomes = [0; 2];
-    for round in 0..600 {
-        let mut text = [CAVE, CART][round % 2].to_owned();
+    for round in 0..1200 {
+        let mut text = [CAVE, CART, CAVE_JSON, TOWER][round % 4].to_owned();
         for _ in 0..random.usize(1..3) {
             let is_number = |c: char| c.is_ascii_digit() || c == '.';
             let from = random.usize(..text.len());

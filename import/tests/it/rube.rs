@@ -9,7 +9,8 @@ use crate::support::*;
 /// A dynamic disc of radius 0.5 and density 1 at (x, y), with `more` added.
 pub fn ball(name: &str, (x, y): (f32, f32), more: Value) -> Value {
     let disc = json!([{ "density": 1, "circle": { "center": 0, "radius": 0.5 } }]);
-    let mut body = json!({ "name": name, "type": 2, "awake": true, "position": { "x": x, "y": y }, "fixture": disc });
+    let mut body = json!({ "name": name, "type": 2, "awake": true, "position": { "x": x, "y": y }, "fixture": disc,
+                           "massData-mass": PI / 4.0, "massData-I": PI / 32.0 });
     (body.as_object_mut().unwrap()).extend(more.as_object().unwrap().clone());
     body
 }
@@ -20,20 +21,15 @@ pub fn scene(bodies: &[Value], joints: &[Value]) -> String {
 }
 
 #[test]
-fn mass_is_the_saved_one_or_the_computed_one_or_a_kilogram() {
+fn mass_is_the_saved_one_or_a_kilogram() {
     let saved =
         json!({ "massData-mass": 3, "massData-center": { "x": 0, "y": 2 }, "massData-I": 17 });
-    let same = json!({ "massData-mass": PI / 4.0, "massData-I": PI / 32.0 });
     let off_centre = json!({ "fixture": [{ "density": 2, "circle": { "center": { "x": 1, "y": 0 }, "radius": 0.5 } },
-                                        { "circle": { "center": 0, "radius": 1 } }] });
-    let weightless = json!({ "fixture": [{ "circle": { "radius": 1 } }] });
-    let kinds = [
-        saved,
-        same,
-        off_centre,
-        weightless,
-        json!({ "fixture": null }),
-    ];
+                                        { "circle": { "center": 0, "radius": 1 } }],
+                             "massData-mass": PI / 2.0, "massData-center": { "x": 1 }, "massData-I": PI * 9.0 / 16.0 });
+    let unsaved = json!({ "massData-mass": null, "massData-I": 0 });
+    let shapeless = json!({ "fixture": null, "massData-mass": null, "massData-I": 0 });
+    let kinds = [saved, json!({}), off_centre, unsaved, shapeless];
     let bodies: Vec<Value> = (0..)
         .zip(kinds)
         .map(|(index, more)| ball("b", (10.0 * index as f32, 0.0), more))
@@ -59,6 +55,10 @@ fn mass_is_the_saved_one_or_the_computed_one_or_a_kilogram() {
         level.scenario.matches("mass:").count(),
         3,
         "a mass that the shapes give is not written"
+    );
+    assert_eq!(
+        losses(&level),
+        ["dropped densities of bodies without `massData-mass`, which weigh 1 kg as in b2dJson: 1"]
     );
 }
 

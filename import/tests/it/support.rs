@@ -5,6 +5,8 @@ use physlab_scenarios::engine::{Pose, QueryFilter, Shape, Vec2, World};
 use physlab_scenarios::{Motion, Overrides, Player, Scenario, ScenarioFile};
 
 pub const CAVE: &str = include_str!("../fixtures/cave.tmx");
+pub const CAVE_JSON: &str = include_str!("../fixtures/cave.tmj");
+pub const TOWER: &str = include_str!("../fixtures/tower.ldtk");
 pub const CART: &str = include_str!("../fixtures/cart.json");
 
 /// Tiles of 10 pixels. The first is full, the second has a block in the right half of its top
@@ -48,6 +50,13 @@ pub fn import_files(files: &[(&str, &[u8])], options: &Options) -> Result<Import
         fs::write(path, contents).unwrap();
     }
     import(&folder.path().join(files[0].0), options)
+}
+
+/// Imports the first of the files, with no options.
+#[track_caller]
+pub fn imported_with(files: &[(&str, &str)]) -> Imported {
+    let files = Vec::from_iter(files.iter().map(|(name, text)| (*name, text.as_bytes())));
+    import_files(&files, &Options::default()).unwrap_or_else(|error| panic!("{error}"))
 }
 
 pub fn try_import(text: &str) -> Result<Imported, Error> {

@@ -1,17 +1,15 @@
 //! Gathers a map's bodies into a level.
 
 use glam::{DAffine2, DVec2, dvec2};
-use physlab_scenarios::engine::{BodyKind, Mass};
+use physlab_scenarios::engine::{BodyDef, BodyKind, Mass};
 
-use super::grid::Grid;
-use super::properties::Traits;
+use super::model::Map;
 use crate::error::Problem;
 use crate::geometry::{self, as_written};
-use crate::level::{Body, Level, Material, Part, group_name};
+use crate::level::{Body, Level, Material, Part};
 use crate::limits::{self, Tally};
 
-pub struct Builder<'a> {
-    pub grid: Grid<'a>,
+pub struct Builder {
     /// From the picture's pixels to metres.
     pub to_world: DAffine2,
     pub level: Level,
@@ -19,37 +17,35 @@ pub struct Builder<'a> {
     points: Tally,
 }
 
-impl<'a> Builder<'a> {
-    pub fn new(grid: Grid<'a>, pixels_per_metre: f64) -> Self {
+impl Builder {
+    pub fn new(map: &Map, pixels_per_metre: f64) -> Self {
         let scale = 1.0 / pixels_per_metre;
         Self {
             to_world: DAffine2::from_scale(dvec2(scale, -scale))
-                * DAffine2::from_translation(dvec2(0.0, -grid.height())),
+                * DAffine2::from_translation(dvec2(0.0, -map.height)),
             level: Level {
-                tile: Some(grid.size.min_element() * scale),
+                tile: Some(map.grid.size.min_element() * scale),
                 ..Level::default()
             },
-            grid,
             tile_shapes: Tally::new(limits::TILE_SHAPES),
             points: Tally::new(limits::POINTS),
         }
     }
 
     /// Adds a body of `parts`, which are placed in the world. Without any it adds nothing.
-    pub fn add(
-        &mut self,
-        name: &str,
-        traits: &Traits,
-        mut parts: Vec<Part>,
-    ) -> Result<(), Problem> {
+    pub fn add(&mut self, name: &str, def: &BodyDef, mut parts: Vec<Part>) -> Result<(), Problem> {
         let Some([low, high]) = geometry::bounds(parts.iter().map(|part| part.position)) else {
             return Ok(());
         };
         let losses = &mut self.level.losses;
         let mut body = Body {
-            name: group_name(if name.is_empty() { "level" } else { name }, losses),
+            def: def.clone(),
             position: (low + high) * 0.5,
-            ..traits.body.clone()
+            ..Body::new(
+                if name.is_empty() { "level" } else { name },
+                def.kind,
+                losses,
+            )
         };
         for part in &mut parts {
             self.points.add(part.shape.point_count())?;

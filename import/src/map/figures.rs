@@ -1,10 +1,13 @@
-//! Turns the shapes of Tiled's objects into parts, wherever a map of the plane has put them.
+//! Turns the shapes of objects into parts, wherever a map of the plane has put them.
 
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use glam::{DAffine2, DVec2, dvec2};
-use tiled::{ObjectData, ObjectShape};
+use physlab_scenarios::engine::BodyKind;
 
+use super::model::{Figure, Object};
+use super::one_way;
+use super::properties::Traits;
 use crate::error::Problem;
 use crate::geometry::{self, rounded};
 use crate::level::{Material, Part};
@@ -18,51 +21,64 @@ const CLOSE: f64 = 1e-4;
 
 /// Collects the parts of one body, placed in the world.
 pub struct Figures<'a> {
-    pub dynamic: bool,
+    dynamic: bool,
     pub parts: Vec<Part>,
     pub losses: &'a mut Losses,
 }
 
 /// Turns an object clockwise about its origin, in the picture's y-down pixels.
-pub fn turn(object: &ObjectData) -> DAffine2 {
-    DAffine2::from_angle(f64::from(object.rotation).to_radians())
+pub fn turn(object: &Object) -> DAffine2 {
+    DAffine2::from_angle(object.rotation.to_radians())
 }
 
-impl Figures<'_> {
+impl<'a> Figures<'a> {
+    pub fn new(traits: &Traits, losses: &'a mut Losses) -> Self {
+        Self {
+            dynamic: traits.body.kind == BodyKind::Dynamic,
+            parts: Vec::new(),
+            losses,
+        }
+    }
+
+    /// Adds what `draw` draws, or only the top of that if it is one-way.
+    pub fn add(
+        &mut self,
+        traits: &Traits,
+        draw: impl FnOnce(&mut Self, Material) -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
+        let before = self.parts.len();
+        draw(self, traits.material)?;
+        if traits.one_way {
+            let drawn = self.parts.split_off(before);
+            self.parts
+                .extend(one_way::tops(drawn, self.dynamic, self.losses));
+        }
+        Ok(())
+    }
+
     /// `place` takes the object's own coordinates, in pixels from its origin, to the world.
     pub fn object(
         &mut self,
-        object: &ObjectData,
+        object: &Object,
         place: DAffine2,
         material: Material,
     ) -> Result<(), Problem> {
-        let size = |width: &f32, height: &f32| dvec2((*width).into(), (*height).into());
-        let pixels =
-            |points: &[(f32, f32)]| points.iter().map(|(x, y)| size(x, y)).collect::<Vec<_>>();
-        match &object.shape {
-            ObjectShape::Rect { width, height } => {
-                self.rectangle(size(width, height), place, material)
-            }
-            ObjectShape::Ellipse { width, height } => {
-                self.ellipse(size(width, height), place, material)
-            }
-            ObjectShape::Capsule { width, height } => {
-                self.capsule(size(width, height), place, material)
-            }
-            ObjectShape::Polygon { points } => {
+        match &object.figure {
+            Figure::Rectangle => self.rectangle(object.size, place, material),
+            Figure::Ellipse => self.ellipse(object.size, place, material),
+            Figure::Capsule => self.capsule(object.size, place, material),
+            Figure::Polygon(points) => {
                 limits::check(points.len(), &limits::SHAPE_POINTS)?;
-                self.polygon(&pixels(points), place, material);
+                self.polygon(points, place, material);
             }
-            ObjectShape::Polyline { points } => {
-                let points: Vec<_> = pixels(points)
-                    .into_iter()
-                    .map(|point| place.transform_vector2(point))
-                    .collect();
+            Figure::Polyline(points) => {
+                let placed = points.iter().map(|point| place.transform_vector2(*point));
+                let points: Vec<_> = placed.collect();
                 let shapes = shapes::line(&points, false, self.dynamic, self.losses);
                 self.put(shapes, place.translation, material);
             }
-            ObjectShape::Point(..) => self.losses.dropped(1, "points"),
-            ObjectShape::Text { .. } => self.losses.dropped(1, "texts"),
+            Figure::Point => self.losses.dropped(1, "points"),
+            Figure::Text => self.losses.dropped(1, "texts"),
         }
         Ok(())
     }

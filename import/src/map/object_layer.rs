@@ -1,0 +1,132 @@
+//! Takes the solid objects of an object layer, each as one body.
+
+use glam::{DAffine2, DVec2};
+
+use super::builder::Builder;
+use super::choice::Take;
+use super::figures::{Figures, turn};
+use super::grid::Grid;
+use super::layers::Entry;
+use super::model::Object;
+use super::names::{Role, role};
+use super::properties::{Mark, Traits};
+use super::tiles;
+use crate::error::Problem;
+use crate::geometry::linear;
+use crate::losses::{Losses, UNKNOWN_TILES, counted};
+
+/// Says what it took, if anything.
+pub fn take(
+    builder: &mut Builder,
+    entry: &Entry,
+    (objects, grid): (&[Object], &Grid),
+    take: Take,
+) -> Result<Option<String>, Problem> {
+    if take == Take::Nothing {
+        return Ok(None);
+    }
+    let marks = |object| traits(entry, object, take, &mut Losses::default()).mark;
+    let is_marked = |object| marks(object).or(is_drawn(object));
+    let shows_tile = |object: &&Object| object.tile.is_some();
+    // Beside tile objects that are marked, the others are decoration.
+    let whole = take == Take::All
+        || take == Take::Unmarked && !objects.iter().filter(shows_tile).any(is_marked);
+    let before = builder.level.bodies.len();
+    let mut left = 0;
+    for object in objects {
+        let mut losses = Losses::default();
+        let traits = traits(entry, object, take, &mut losses);
+        let by_layer = match object.tile {
+            Some(_) => whole || is_drawn(object) && take >= Take::DrawnTiles,
+            None => take >= Take::Figures,
+        };
+        if !traits.mark.or(by_layer) {
+            left += 1;
+            continue;
+        }
+        let origin = entry.setting.offset + grid.objects().transform_point2(object.position);
+        let place = builder.to_world * DAffine2::from_translation(origin) * turn(object);
+        let mut figures = Figures::new(&traits, &mut losses);
+        draw(&mut figures, object, &traits, grid, place)?;
+        let class = object
+            .placed()
+            .map_or("", |placed| placed.tile.tags.class());
+        let names = [&object.name, object.tags.class(), class, &entry.layer.name];
+        let name = names.into_iter().find(|name| !name.is_empty());
+        builder.add(name.unwrap_or_default(), &traits.body, figures.parts)?;
+        builder.level.losses.repeat(&losses, 1);
+    }
+    let taken = builder.level.bodies.len() - before;
+    if taken == 0 {
+        return Ok(None);
+    }
+    let what = format!(
+        "objects of the layer {:?} that are not marked as solid",
+        entry.layer.name
+    );
+    builder.level.losses.dropped(left, what);
+    Ok(Some(counted(taken, "object", "objects")))
+}
+
+fn is_drawn(object: &Object) -> bool {
+    object
+        .placed()
+        .is_some_and(|placed| !placed.tile.shapes.is_empty())
+}
+
+fn traits(entry: &Entry, object: &Object, take: Take, losses: &mut Losses) -> Traits {
+    let mut traits = entry.traits();
+    if let Some(placed) = object.placed() {
+        traits = tiles::traits(placed, &traits, losses);
+        if take < Take::MarkedTiles {
+            traits.mark = Mark::None;
+        }
+    }
+    // A figure cannot be seen in the game, so one that is called a floor is there to be stood on.
+    let class = object.tags.class();
+    let label = if class.is_empty() {
+        &object.name
+    } else {
+        class
+    };
+    match (role(&object.name), role(label)) {
+        (Role::OneWay, _) => drop(traits.classify(&object.name)),
+        _ if object.tile.is_some() => {}
+        (_, Role::Floor | Role::Obstacle | Role::Solid) => traits.note(Mark::Implied),
+        (_, Role::Passable) => traits.note(Mark::Passable),
+        _ => {}
+    }
+    traits.with(&object.tags, losses)
+}
+
+/// `place` takes pixels from the object's position, along its own axes, to the world.
+fn draw(
+    figures: &mut Figures,
+    object: &Object,
+    traits: &Traits,
+    grid: &Grid,
+    place: DAffine2,
+) -> Result<(), Problem> {
+    if object.tile.is_none() {
+        let place = place * linear(grid.objects());
+        return figures.add(traits, |figures, material| {
+            figures.object(object, place, material)
+        });
+    }
+    let Some(placed) = object.placed() else {
+        figures.losses.dropped(1, UNKNOWN_TILES);
+        return Ok(());
+    };
+    let image = tiles::image_size(placed, object.size, figures.losses);
+    let size = DVec2::select(object.size.cmpeq(DVec2::ZERO), image, object.size);
+    let anchor = placed.tileset.alignment.unwrap_or(grid.alignment());
+    let fit = tiles::fit(placed, image, size, grid.is_hexagonal());
+    let place = place * DAffine2::from_translation(-anchor * size) * fit;
+    if is_drawn(object) {
+        return tiles::add_shapes(figures, placed, place, traits);
+    }
+    figures.add(traits, |figures, material| {
+        figures.rectangle(image, place, material);
+        Ok(())
+    })
+}
