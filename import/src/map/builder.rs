@@ -39,7 +39,7 @@ impl Builder {
         };
         let losses = &mut self.level.losses;
         let mut body = Body {
-            def: def.clone(),
+            def: *def,
             position: (low + high) * 0.5,
             ..Body::new(
                 if name.is_empty() { "level" } else { name },

@@ -169,7 +169,10 @@ impl<'a> Survey<'a> {
                 |cell| tiles.has_above(cell) || self.walls.iter().any(|it| it.has_above(cell));
             tiles.cells().iter().all(covered)
         };
-        if entry.setting.role == Role::Floor && (is_carpet(tiles) || is_walled_in()) {
+        // An IntGrid has no need to paint a floor, and often has rock all around a cave.
+        if entry.setting.role == Role::Floor
+            && (is_carpet(tiles) && !tiles.is_int_grid || is_walled_in())
+        {
             return choice(
                 Take::DrawnTiles,
                 "it looks like a floor that is seen from above",

@@ -22,14 +22,17 @@ pub enum Role {
 const ONE_WAY: &str =
     "oneway onesided semisolid jumpthrough jumpthru passthrough dropthrough fallthrough";
 const NEGATIONS: &str = "no non not un without";
-/// These two are of heads, which have lost a last `s`.
+/// These three are of heads, which have lost a last `s`.
 const OBSTACLES: &str = "wall platform obstacle block blocked blocker blocking barrier boundary \
     boundarie ceiling slope ramp ledge brick pipe impassable unwalkable physic static";
 const FLOORS: &str = "ground floor terrain land";
-const PASSABLE: &str = "ladder rope vine climb climbable water liquid lava acid trigger sensor zone \
-    spawn spawner coin pickup collectible collectable checkpoint portal empty air void none";
-const SCENERY: &str = "bg bgd back backdrop behind below above overhead overlay parallax scenery \
-    detail sky cloud shadow shading light lighting camera";
+const PICTURES: &str = "detail sky cloud shadow shading light lighting";
+/// Even a wall is not solid with one of these.
+const TRIGGERS: &str = "trigger sensor spawn spawner kill killing death fake";
+const PASSABLE: &str = "ladder rope vine climb climbable water liquid lava acid zone coin pickup \
+    collectible collectable checkpoint portal empty air void none";
+const SCENERY: &str =
+    "bg bgd back backdrop behind below above overhead overlay parallax scenery camera";
 const FOREGROUND: &str = "foreground fg fgd front";
 /// Words that say nothing of what a layer holds.
 const FILLERS: &str = "layer tile object obj shape map";
@@ -93,6 +96,8 @@ pub fn role(name: &str) -> Role {
     };
     match head(name) {
         _ if has(SCENERY) || words.iter().any(is_art) => Role::Scenery,
+        head if is_in(PICTURES, &head) => Role::Scenery,
+        _ if has(TRIGGERS) => Role::Passable,
         head if is_in(OBSTACLES, &head) => Role::Obstacle,
         head if is_in(FLOORS, &head) => Role::Floor,
         _ if has(PASSABLE) => Role::Passable,

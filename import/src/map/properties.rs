@@ -70,8 +70,7 @@ impl Traits {
         let mut denied = false;
         for (name, value) in properties {
             let before = std::mem::replace(&mut self.mark, Mark::None);
-            let key = plain(name);
-            match self.set(key.strip_prefix("is").unwrap_or(&key), value) {
+            match self.set(name, value) {
                 Some(true) => {}
                 Some(false) => {
                     losses.dropped(
@@ -131,9 +130,10 @@ impl Traits {
         let whole = number.filter(|number| number.fract() == 0.0);
         let bits = whole.map(|number| number as i64 as u32);
         let moves = |moves| if moves { BodyKind::Dynamic } else { body.kind };
-        let valid = match name {
+        let key = plain(name);
+        let valid = match key.strip_prefix("is").unwrap_or(&key) {
             "solid" | "collides" | "collide" | "collidable" | "collision" | "collider"
-            | "blocked" | "obstacle" => {
+            | "collisions" | "hascollision" | "blocked" | "obstacle" | "wall" => {
                 let mark = flag.map(|solid| if solid { Mark::Solid } else { Mark::NotSolid });
                 return Some(put(&mut self.mark, mark) || self.classify(value));
             }

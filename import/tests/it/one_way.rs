@@ -36,7 +36,10 @@ fn however_it_is_marked_or_drawn() {
     for (layer, object) in [
         ("things", format!(r#"{bar} type="OneWayPlatform">"#)),
         ("Collision", format!(r#"{bar} name="one way">"#)),
-        ("Collision", format!("{bar}>{}", flag("one_way", "true"))),
+        (
+            "Collision",
+            format!("{bar}>{}", flag("can_jump_through", "true")),
+        ),
         ("things", format!("{bar}>{}", flag("type", "semi-solid"))),
         ("One-way platforms", format!("{bar}>")),
         (

@@ -35,6 +35,7 @@ fn a_name_is_read_by_its_words() {
         "moving_platforms",
         "GroundLayer",
         "Physics",
+        "Cloud platforms",
     ];
     let others = [
         "NoCollision",
@@ -48,6 +49,7 @@ fn a_name_is_read_by_its_words() {
         "BGWalls",
         "Camera boundaries",
         "Ladders",
+        "killing_floor",
     ];
     let layers: String = solid
         .iter()
