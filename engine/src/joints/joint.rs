@@ -13,7 +13,7 @@ pub(crate) struct Joint {
     pub(super) previous: [u32; 2],
     pub class: Class,
     pub colour: u8,
-    /// For how many more steps its structure is solved exactly; if negative, minus the steps for which it
+    /// For how many more weighings its structure is solved exactly; if negative, minus those at which it
     /// has borne more than iteration can hold.
     pub overload: i8,
 }

@@ -32,10 +32,29 @@ pub(crate) struct Structure {
     pub is_mesh: bool,
     /// Whether that has shown only in trying, which is then not worth trying again.
     pub has_failed: bool,
-    /// During a step: itself or an earlier one that is solved exactly with it, or `NONE`.
+    /// See [`Joint::overload`](super::Joint::overload).
+    pub overload: i8,
+    pub now: Findings,
+}
+
+/// What the current step has found of a structure.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Findings {
+    pub is_awake: bool,
+    /// Of its contacts: whether one is deep, whether one gives under its load, and whether one is with
+    /// something far heavier or lighter.
+    pub is_deep: bool,
+    pub gives: bool,
+    pub is_outweighed: bool,
+    /// Itself or an earlier one that is solved with it, or `NONE`.
     pub leader: u32,
-    /// During a step: whether its velocities are solved exactly, and not only its way out of an overlap.
-    pub is_exact: bool,
+}
+
+impl Structure {
+    /// Whether its velocities are solved exactly, and not only its way out of an overlap.
+    pub fn is_exact(&self) -> bool {
+        self.is_stiff || self.overload > 0
+    }
 }
 
 #[derive(Default)]
@@ -102,21 +121,11 @@ impl Joints {
         self.len().min(4 * self.structures.largest)
     }
 
-    /// A structure's bodies, once for each of their joints.
-    pub fn bodies_of(&self, structure: &Structure) -> impl Iterator<Item = u32> {
-        (self.structures.joints_of(structure).iter())
-            .flat_map(|&slot| self.all[slot as usize].dynamic_bodies())
-    }
-
-    /// See [`Joint::overload`](super::Joint::overload). A structure lasts only until the next edit.
-    pub fn overload(&self, structure: &Structure) -> i8 {
-        (self.structures.joints_of(structure).iter()).fold(i8::MIN, |most, &slot| {
-            most.max(self.all[slot as usize].overload)
-        })
-    }
-
-    pub fn set_overload(&mut self, structure: &Structure, overload: i8) {
-        for &slot in self.structures.joints_of(structure) {
+    /// Its joints keep a copy, since a structure lasts only until the next edit.
+    pub fn set_overload(&mut self, index: usize, overload: i8) {
+        let structure = self.structures.all[index];
+        self.structures.all[index].overload = overload;
+        for &slot in self.structures.joints_of(&structure) {
             self.all[slot as usize].overload = overload;
         }
     }
@@ -138,14 +147,14 @@ impl Joints {
     fn add_structure(&mut self, bodies: &Bodies, seed: u32) {
         let (start, mut survey) = (self.structures.joints.len(), Survey::default());
         self.survey(bodies, seed, &mut survey);
-        let mut next = start;
+        let (mut next, mut overload) = (start, i8::MIN);
         while let Some(&slot) = self.structures.joints.get(next) {
             for body in self.all[slot as usize].dynamic_bodies() {
                 if self.structure_of(body) == NONE {
                     self.survey(bodies, body, &mut survey);
                 }
             }
-            next += 1;
+            (next, overload) = (next + 1, overload.max(self.all[slot as usize].overload));
         }
         let (len, squared_reach) = ((next - start) as u32, survey.reach * survey.reach);
         let load = survey.mass * (survey.response + survey.angular_response * squared_reach);
@@ -161,9 +170,10 @@ impl Joints {
             is_stiff: load > MOST_LOAD || survey.turned > MOST_TURNED,
             mass: survey.mass,
             response: survey.response,
-            leader: NONE,
+
             has_failed: false,
-            is_exact: false,
+            overload,
+            now: Findings::default(),
             is_mesh,
         });
     }

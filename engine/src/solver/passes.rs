@@ -31,6 +31,8 @@ pub(crate) struct Options {
     pub tuning: Tuning,
     pub simd: Simd,
     pub most_extra_iterations: u8,
+    /// The count of steps.
+    pub step: u64,
     pub forces: bool,
     pub snap: bool,
     pub streaming: bool,
@@ -52,6 +54,7 @@ pub(crate) struct Passes<'a> {
     travelled: f32,
     workers: &'a mut Workers,
     solver: Solver,
+    step: u64,
     most_extra_iterations: u8,
 }
 
@@ -91,6 +94,7 @@ impl<'a> Passes<'a> {
             travelled: 0.0,
             workers,
             solver: options.solver,
+            step: options.step,
             most_extra_iterations: options.most_extra_iterations,
         }
     }
@@ -111,6 +115,7 @@ impl Passes<'_> {
                     contacts: self.contacts,
                     tuning: &self.frame.tuning,
                     pushes,
+                    step: self.step,
                 },
             );
         }

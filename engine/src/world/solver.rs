@@ -62,6 +62,7 @@ impl World {
             solver: self.settings.solver,
             tuning: self.tuning,
             simd: self.platform.simd,
+            step: self.steps,
             most_extra_iterations: self.most_extra_iterations,
             forces: self.forces || self.bodies.moving.scaled,
             snap: !self.contacts.schedule.solid().is_empty()

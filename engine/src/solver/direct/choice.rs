@@ -4,11 +4,11 @@ use super::contacts::{DEEP_PUSH, bearing_push, points_and_softness};
 use crate::base::math::Vec2;
 use crate::base::memory::NONE;
 use crate::base::sort;
-use crate::bodies::{Bodies, Place};
+use crate::bodies::Bodies;
 use crate::collision::Kind;
 use crate::contacts::field::INVERSE_MASS_A;
 use crate::contacts::{Contacts, Edge, Links};
-use crate::joints::{Family, Joints, MOST_LOAD, Structure, field, place_of};
+use crate::joints::{Family, Joints, MOST_LOAD, Structure, field};
 use crate::solver::tuning::{JOINT_HERTZ, Tuning};
 use alloc::vec::Vec;
 use core::f32::consts::TAU;
@@ -17,10 +17,12 @@ use core::f32::consts::TAU;
 const MOST_GIVE: (f32, f32) = (0.01, 0.05);
 /// A structure stays overloaded down to this share of that load, since a load that is let go overshoots.
 const RELEASE: f32 = 0.25;
-/// To become overloaded it must have given in this many more steps than not, which a blow does not last for.
-const PATIENCE: i8 = 12;
-/// It then stays overloaded for this many steps at least, in which it can fall asleep.
-const HOLD: i8 = 45;
+/// Loads are weighed once in this many steps.
+const PERIOD: u64 = 4;
+/// To become overloaded it must have given at this many more weighings than not, which a blow does not last for.
+const PATIENCE: i8 = 3;
+/// It then stays overloaded for this many at least, in which it can fall asleep.
+const HOLD: i8 = 12;
 /// What touches a structure comes with speed, and so may weigh less than what hangs from it.
 const MOST_GUEST: f32 = 0.25 * MOST_LOAD;
 
@@ -32,21 +34,30 @@ pub(crate) struct Choice<'a> {
     pub tuning: &'a Tuning,
     /// Whether the solver pushes overlaps apart through the velocities.
     pub pushes: bool,
+    /// The count of steps.
+    pub step: u64,
 }
 
 impl Choice<'_> {
     /// Lists the structures to solve, in order. Those that touch have one leader, which is the high half of their keys.
     pub fn make(self, joints: &mut Joints, chosen: &mut Vec<u64>) {
         chosen.clear();
+        joints
+            .structures
+            .all
+            .iter_mut()
+            .for_each(|it| it.now = Default::default());
+        for slot in self.awake_bodies() {
+            self.look_at_contacts(joints, slot);
+        }
         for index in 0..joints.structures.all.len() {
-            let structure = joints.structures.all[index];
-            let (is_exact, is_deep) = match self.is_solvable(joints, &structure) {
-                true if !structure.is_stiff => self.weigh(joints, &structure),
-                is_solvable => (is_solvable, false),
-            };
-            let is_chosen = is_exact || is_deep;
-            joints.structures.all[index].is_exact = is_exact;
-            joints.structures.all[index].leader = if is_chosen { index as u32 } else { NONE };
+            let now = joints.structures.all[index].now;
+            if now.is_awake && !joints.structures.all[index].is_stiff {
+                self.weigh(joints, index);
+            }
+            let structure = &mut joints.structures.all[index];
+            let is_chosen = now.is_awake && (structure.is_exact() || now.is_deep);
+            structure.now.leader = if is_chosen { index as u32 } else { NONE };
             chosen.extend(is_chosen.then_some(index as u64));
         }
         if chosen.len() > 1 {
@@ -60,8 +71,7 @@ impl Choice<'_> {
 
     /// Gives the chosen structures that touch one leader.
     fn unite(self, joints: &mut Joints) {
-        for row in 0..self.bodies.moving.awake {
-            let slot = self.bodies.tag(Place::moving(row)).slot;
+        for slot in self.awake_bodies() {
             if leader(joints, joints.structure_of(slot)) == NONE {
                 continue;
             }
@@ -72,48 +82,57 @@ impl Choice<'_> {
                 let [own, other] = [slot, edge.slots[1 - side]]
                     .map(|body| leader(joints, joints.structure_of(body)));
                 if other != NONE {
-                    joints.structures.all[own.max(other) as usize].leader = own.min(other);
+                    joints.structures.all[own.max(other) as usize].now.leader = own.min(other);
                 }
             }
         }
     }
 
-    fn is_solvable(self, joints: &Joints, structure: &Structure) -> bool {
-        let is_awake = |body| self.bodies.is_awake(place_of(self.bodies, body));
-        !structure.is_mesh && joints.bodies_of(structure).next().is_some_and(is_awake)
-    }
-
-    /// Notes how a structure bears its load. Returns whether it is overloaded, and whether it is deep in an overlap.
-    fn weigh(self, joints: &mut Joints, structure: &Structure) -> (bool, bool) {
-        let before = joints.overload(structure);
-        let share = if before > 0 { RELEASE } else { 1.0 };
-        let slots = joints.structures.joints_of(structure);
-        let mut gives = slots
+    fn awake_bodies(&self) -> impl Iterator<Item = u32> {
+        self.bodies.moving_columns().tags[..self.bodies.moving.awake]
             .iter()
-            .any(|&slot| joint_gives(joints, slot, share, self.tuning));
-        let (mut is_outweighed, mut is_deep) = (false, false);
-        for body in joints.bodies_of(structure) {
-            for (edge, side) in self.edges(body) {
-                is_outweighed |= self.outweighs(joints, structure, edge, 1 - side);
-                let (points, softness) = points_and_softness(edge.kind, self.tuning);
-                let get = |field| self.contacts.rows.get(edge.row, field);
-                for point in points.iter().filter(|_| self.pushes) {
-                    is_deep |= -softness.rate * get(point.separation) > DEEP_PUSH;
-                    gives |= bearing_push(get, point, softness) > share * DEEP_PUSH;
-                }
+            .map(|tag| tag.slot)
+    }
+
+    /// Adds what an awake body's contacts show to the findings of its structure, unless that is a mesh.
+    fn look_at_contacts(self, joints: &mut Joints, slot: u32) {
+        let index = joints.structure_of(slot) as usize;
+        let Some(structure) = joints.structures.all.get(index).filter(|it| !it.is_mesh) else {
+            return;
+        };
+        let (mut now, most_push) = (structure.now, tolerance(structure) * DEEP_PUSH);
+        now.is_awake = true;
+        for (edge, side) in self.edges(slot) {
+            now.is_outweighed |= self.outweighs(joints, structure, edge, 1 - side);
+            let (points, softness) = points_and_softness(edge.kind, self.tuning);
+            let get = |field| self.contacts.rows.get(edge.row, field);
+            for point in points.iter().filter(|_| self.pushes) {
+                now.is_deep |= -softness.rate * get(point.separation) > DEEP_PUSH;
+                now.gives |= self.step.is_multiple_of(PERIOD)
+                    && bearing_push(get, point, softness) > most_push;
             }
         }
-        let now = match before {
-            _ if is_outweighed => HOLD,
-            ..=0 if !gives => (before + 1).min(0),
-            ..=0 if before > 1 - PATIENCE => before - 1,
-            _ if gives => HOLD,
-            _ => before - 1,
+        joints.structures.all[index].now = now;
+    }
+
+    /// Brings a structure's overload up to date.
+    fn weigh(self, joints: &mut Joints, index: usize) {
+        let structure = &joints.structures.all[index];
+        let gives = || {
+            structure.now.gives
+                || (joints.structures.joints_of(structure).iter())
+                    .any(|&slot| joint_gives(joints, slot, tolerance(structure), self.tuning))
         };
-        if now != before {
-            joints.set_overload(structure, now);
+        let overload = match structure.overload {
+            _ if structure.now.is_outweighed => HOLD,
+            before if !self.step.is_multiple_of(PERIOD) => before,
+            before if !gives() => before - before.signum(),
+            before @ ..=0 if before > 1 - PATIENCE => before - 1,
+            _ => HOLD,
+        };
+        if overload != structure.overload {
+            joints.set_overload(index, overload);
         }
-        (now > 0, is_deep)
     }
 
     /// Whether the lighter of a structure and what is on one side of its contact could not hold the heavier.
@@ -153,13 +172,18 @@ fn leader(joints: &mut Joints, mut index: u32) -> u32 {
     let all = &mut joints.structures.all;
     while let Some(next) = all
         .get(index as usize)
-        .map(|it| it.leader)
+        .map(|it| it.now.leader)
         .filter(|&next| next != index)
     {
-        all[index as usize].leader = all.get(next as usize).map_or(NONE, |it| it.leader);
+        all[index as usize].now.leader = all.get(next as usize).map_or(NONE, |it| it.now.leader);
         index = next;
     }
     index
+}
+
+/// The share of the most load at which a structure counts as giving.
+fn tolerance(structure: &Structure) -> f32 {
+    if structure.overload > 0 { RELEASE } else { 1.0 }
 }
 
 fn joint_gives(joints: &Joints, slot: u32, share: f32, tuning: &Tuning) -> bool {

@@ -130,7 +130,7 @@ impl Direct {
     ) -> Result<(), TooDense> {
         pass.only_parts = !chosen
             .iter()
-            .any(|&key| joints.structures.all[key as u32 as usize].is_exact);
+            .any(|&key| joints.structures.all[key as u32 as usize].is_exact());
         if pass.only_parts && pass.travelled > 0.0 {
             return Ok(());
         }
