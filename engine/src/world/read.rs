@@ -7,11 +7,12 @@ use crate::base::hash::mix;
 use crate::base::lanes::Lanes;
 use crate::base::math::{Pose, Vec2};
 use crate::bodies::layout::Group;
-use crate::bodies::{BodyState, flag, user_value};
+use crate::bodies::{BodyDef, BodyKind, BodyState, Mass, Part, flag, user_value};
 use crate::collision::{self, Kind};
 use crate::contacts::{Links, field};
-use crate::geometry::Shape;
 use crate::geometry::manifold::ABSENT;
+use crate::geometry::{Figure, Shape};
+use alloc::vec::Vec;
 
 /// Where two bodies touch.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -48,6 +49,12 @@ impl Contact {
     pub fn points(&self) -> &[ContactPoint] {
         &self.points[..self.count]
     }
+}
+
+/// The guess, or the float next to it if only that fits: undoing a rounded sum may miss by one.
+fn nearby(guess: f32, fits: impl Fn(f32) -> bool) -> f32 {
+    let near = [guess, guess.next_up(), guess.next_down()];
+    near.into_iter().find(|&it| fits(it)).unwrap_or(guess)
 }
 
 impl World {
@@ -133,6 +140,116 @@ impl World {
             .resolve(handle)
             .filter(|&place| !self.bodies.tag(place).is_compound())
             .map(|place| self.bodies.hull(place).shape)
+    }
+
+    /// The definition of a body like this one as it is now. A compound's goes with its
+    /// [`parts`](Self::parts). The world keeps only what a damping does in a substep, so the
+    /// damping is one that does the same.
+    pub fn body_def(&self, handle: Handle) -> Option<BodyDef> {
+        let (bodies, state) = (&self.bodies, self.body(handle)?);
+        let place = bodies.slots.resolve(handle)?;
+        let (material, response) = (bodies.material(place), bodies.response(place));
+        let (shape, is_dynamic) = (self.shape(handle), state.kind == BodyKind::Dynamic);
+        let damping = |decay| if is_dynamic { self.damping(decay) } else { 0.0 };
+        let is_spread = is_dynamic && shape.is_none();
+        let (rotation, center) = (state.pose.rotation, bodies.center(place));
+        let offset = rotation.apply(center);
+        let per_mass = bodies.inertia_per_mass(place);
+        let (mass, inertia) = (state.mass, state.mass * per_mass);
+        Some(BodyDef {
+            kind: state.kind,
+            shape: shape.unwrap_or(Shape::POINT),
+            position: Vec2::new(
+                nearby(state.pose.position.x, |x| x + offset.x == state.center.x),
+                nearby(state.pose.position.y, |y| y + offset.y == state.center.y),
+            ),
+            rotation,
+            velocity: state.velocity,
+            spin: state.spin,
+            mass: if is_dynamic {
+                Mass::Total(mass)
+            } else {
+                Mass::Density(1.0)
+            },
+            friction: material.friction,
+            restitution: material.restitution,
+            linear_damping: damping(response.linear_decay),
+            angular_damping: damping(response.angular_decay),
+            filter: state.filter,
+            sensor: state.sensor,
+            extra_iterations: material.extra_iterations as u8,
+            user: state.user,
+            fixed_rotation: state.fixed_rotation,
+            gravity_scale: state.gravity_scale,
+            collision_group: state.collision_group,
+            asleep: !state.awake && state.kind != BodyKind::Static,
+            bullet: state.bullet,
+            center: is_spread.then_some(center),
+            inertia: is_spread.then(|| nearby(inertia, |it| mass * (it / mass) == inertia)),
+        })
+    }
+
+    /// One part for each convex piece of a compound, in their order. The world keeps no densities:
+    /// the mass is in the [`body_def`](Self::body_def).
+    pub fn parts(&self, handle: Handle) -> Option<Vec<Part>> {
+        let (bodies, place) = (&self.bodies, self.bodies.slots.resolve(handle)?);
+        let root =
+            (bodies.tag(place).is_compound()).then(|| bodies.pieces.summary(handle.slot).root)?;
+        let (mut pieces, mut nodes) = (Vec::new(), Vec::from([root]));
+        while let Some(node) = nodes.pop() {
+            if let Some(piece) = bodies.pieces.all.get(node as usize) {
+                pieces.push(piece);
+                nodes.extend(piece.children);
+            }
+        }
+        pieces.sort_unstable_by_key(|piece| piece.index);
+        let parts = pieces.into_iter().map(|piece| {
+            let shape = bodies.hulls.get(piece.hull).shape;
+            Part {
+                figure: match piece.one_sided {
+                    true => Figure::Chain {
+                        points: shape.vertices().into(),
+                        closed: false,
+                        two_sided: false,
+                    },
+                    false => Figure::Convex(shape),
+                },
+                pose: piece.pose,
+                density: 1.0,
+                friction: piece.friction,
+                restitution: piece.restitution,
+                filter: piece.filter,
+                sensor: piece.sensor,
+            }
+        });
+        Some(parts.collect())
+    }
+
+    /// The force and the torque that have been applied to a body since the last step.
+    pub fn applied_force(&self, handle: Handle) -> Option<(Vec2, f32)> {
+        let [x, y, torque, _] =
+            (self.bodies).group(Group::Force, self.bodies.slots.resolve(handle)?);
+        Some((Vec2::new(x, y), torque))
+    }
+
+    /// Of the dampings with this decay, one with few decimals, which is likely the one given.
+    fn damping(&self, decay: f32) -> f32 {
+        // Positive floats ascend as their bits do, and the decay falls as they ascend.
+        let (mut low, mut high) = (0, f32::MAX.to_bits());
+        while low < high {
+            let middle = low + (high - low) / 2;
+            match self.tuning.decay(f32::from_bits(middle)) > decay {
+                true => low = middle + 1,
+                false => high = middle,
+            }
+        }
+        let least = f32::from_bits(low);
+        let rounded =
+            [1.0, 1e1, 1e2, 1e3, 1e4].map(|scale| (least * scale + 0.9) as u32 as f32 / scale);
+        (rounded
+            .into_iter()
+            .find(|&it| self.tuning.decay(it) == decay))
+        .unwrap_or(least)
     }
 
     /// The pose to draw: that before the last step at an `alpha` of 0, and the current one at 1.
