@@ -107,11 +107,11 @@ impl<E: Engine> Player<'_, E> {
         let place = || {
             let a = entry.a.map_or(Some(NONE), |a| self.body_of(a))?;
             let b = self.body_of(entry.b).filter(|&b| b != a)?;
-            Some((
-                a,
-                b,
-                (entry.def).localized(self.pose_of(a)?, self.pose_of(b)?, entry.angle),
-            ))
+            let def = match entry.angle {
+                Some(angle) => (entry.def).localized(self.pose_of(a)?, self.pose_of(b)?, angle),
+                None => entry.def,
+            };
+            Some((a, b, def))
         };
         let made = place().ok_or(EngineError::Full).and_then(|(a, b, def)| {
             let first = (a != NONE).then(|| self.roster.handle(a));

@@ -132,10 +132,10 @@ pub(crate) struct JointEntry {
     /// Places in [`Program::ranges`], of one member each.
     pub a: Option<u32>,
     pub b: u32,
-    /// With its anchors and its axis in the world.
+    /// With its anchors and its axis in the world, if there is an `angle`.
     pub def: JointDef,
-    /// What the joint's angle is as it is made.
-    pub angle: f32,
+    /// What the joint's angle is as it is made. Without one, `def` is in the bodies' coordinates.
+    pub angle: Option<f32>,
 }
 
 /// What is made together: the first and the end of a run of entries, and of one of joints.

@@ -276,3 +276,60 @@ fn a_mistake_in_an_included_file_is_shown_there_with_the_way() {
         );
     }
 }
+
+/// A scenario with this `world` that includes files with those.
+fn with_worlds(own: &str, included: &[&str]) -> physlab_scenarios::Scenario {
+    let numbered = || included.iter().enumerate();
+    let includes = String::from_iter(numbered().map(|(n, _)| format!("Include(\"{n}.ron\"),")));
+    let texts = String::from_iter(numbered().map(|(n, text)| format!("\"{n}.ron\": {text:?},")));
+    compile(&format!(
+        "Scenario(steps: 1, world: ({own}), bodies: [{includes}], included: {{ {texts} }})"
+    ))
+}
+
+#[test]
+fn an_included_world_gives_the_defaults_field_by_field() {
+    let moon = "(world: (gravity: (0, -1.6), hz: 120, continuous: false))";
+    let scenario = with_worlds(
+        "hz: 30",
+        &[
+            moon,
+            "(bodies: [])",
+            "(world: (gravity: (0, \"-3.2 / 2\")))",
+        ],
+    );
+    let same = with_worlds("gravity: (0, -1.6), hz: 30, continuous: false", &[]);
+    assert_eq!(scenario.program.encode(), same.program.encode());
+    assert_eq!(scenario.program.settings().gravity.y, -1.6);
+    assert_eq!(scenario.warnings, [""; 0]);
+
+    // The file in the middle has settled its own rate, and passes the gravity on.
+    let middle = format!(
+        r#"(world: (hz: 30), bodies: [Include("moon.ron")], included: {{ "moon.ron": {moon:?} }})"#
+    );
+    let nested = with_worlds("", &[&middle]);
+    assert_eq!(nested.program.encode(), same.program.encode());
+    assert_eq!(nested.warnings, [""; 0]);
+}
+
+#[test]
+fn included_worlds_that_differ_are_warned_of_and_leave_the_default() {
+    let files = [
+        "(world: (hz: 120, sleep: false))",
+        "(world: (hz: 30))",
+        "(world: (hz: 120))",
+    ];
+    let scenario = with_worlds("", &files);
+    let settings = scenario.program.settings();
+    assert_eq!((settings.hz, settings.sleep), (60.0, false));
+    let [warning] = &scenario.warnings[..] else {
+        panic!("{:?}", scenario.warnings)
+    };
+    assert!(
+        ["`hz`", "0.ron", "1.ron"]
+            .iter()
+            .all(|word| warning.contains(word)),
+        "{warning}"
+    );
+    assert_eq!(with_worlds("hz: 50", &files).warnings, [""; 0]);
+}

@@ -223,3 +223,52 @@ fn joints_that_cannot_be() {
         ],
     );
 }
+
+#[test]
+fn a_local_joint_and_a_rotation_follow_their_place() {
+    // The arm points up in the prefab, and so left in the world. Its near end is on the rail.
+    assert_passes(
+        r#"Scenario(steps: 1, world: (gravity: (0, 0)),
+        prefabs: { "arm": [
+            Body(name: "arm", shape: Box(width: 2, height: 0.2), position: (3, 1), rotation: (0, 1)),
+            Prismatic(name: "rail", b: "arm", local: true, at: (1, 0), at_b: (-1, 0), axis: (1, 0), reference: (0, 1)),
+        ] },
+        bodies: [Place(prefab: "arm", position: (10, 0), angle: 1.5707963)],
+        expect: [
+            (of: "arm", measure: X, min: 8.999, max: 9.001),
+            (of: "rail", measure: JointGap, max: 0.001, when: Step(0)),
+            (of: "rail", measure: JointTravel, min: 1.999, max: 2.001, when: Step(0)),
+            (of: "rail", measure: JointAngle, min: -0.001, max: 0.001, when: Step(0)),
+        ])"#,
+    );
+}
+
+#[test]
+fn local_and_placed_ways_of_writing_do_not_mix() {
+    assert_refused(
+        r#"Scenario(steps: 1, bodies: [Body(name: "b", shape: Circle(radius: 1)), @])"#,
+        &[
+            (
+                "Body(shape: Circle(radius: 1), angle: 1, ^rotation: (1, 0))",
+                "not both",
+            ),
+            (
+                "Body(shape: Circle(radius: 1), rotation: ^(1, 1))",
+                "add up to 1",
+            ),
+            (
+                r#"Weld(b: "b", at: (0, 0), ^reference: (1, 0))"#,
+                "needs `local: true`",
+            ),
+            (r#"^Weld(b: "b", local: true, at: (0, 0))"#, "`at_b`"),
+            (
+                r#"^Rope(b: "b", local: true, from: (0, 0), to: (0, 0))"#,
+                "`length`",
+            ),
+            (
+                r#"Revolute(b: "b", local: true, at: (0, 0), at_b: (0, 0), ^angle: 1)"#,
+                "no `angle`",
+            ),
+        ],
+    );
+}

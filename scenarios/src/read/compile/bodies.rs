@@ -21,6 +21,7 @@ const FIELDS: &[&str] = &[
     "shapes",
     "position",
     "angle",
+    "rotation",
     "velocity",
     "spin",
     "density",
@@ -59,7 +60,11 @@ impl<'a> Compiler<'a> {
         };
         let mut body = BodyDef::without_shape();
         let angle = fields.optional("angle", Item::wide_float)?;
-        (body.position, body.rotation) = (placement.origin(), placement.rotation(angle));
+        let exact = shapes::exact_rotation(fields)?;
+        let rotation = |placement: Placement| {
+            exact.map_or_else(|| placement.rotation(angle), |exact| placement.turn(exact))
+        };
+        (body.position, body.rotation) = (placement.origin(), rotation(placement));
         fields.update("position", &mut body.position, |item| placement.point(item))?;
         fields.update("velocity", &mut body.velocity, |item| {
             placement.direction(item)
@@ -88,7 +93,7 @@ impl<'a> Compiler<'a> {
             compound,
             body,
         };
-        Ok((entry, Placement::default().rotation(angle)))
+        Ok((entry, rotation(Placement::default())))
     }
 
     /// Reads `shapes`, or makes one part of `only`, and returns the compound's place.

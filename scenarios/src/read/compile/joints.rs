@@ -5,6 +5,7 @@ use physlab_engine::{JointDef, JointKind, Motor, Spring, Vec2};
 use super::compiler::Compiler;
 use super::names::Kind;
 use super::placement::Placement;
+use super::shapes::cosine_and_sine;
 use crate::adapter::JointType;
 use crate::program::JointEntry;
 use crate::read::text::diagnostic::Checked;
@@ -17,7 +18,7 @@ const WHEEL_SPRING: Spring = Spring {
 };
 
 macro_rules! fields_and {
-    ($($field:literal)*) => { &["name", "a", "b", $($field,)* "collide"] };
+    ($($field:literal)*) => { &["name", "a", "b", $($field,)* "collide", "local", "reference"] };
 }
 
 impl<'a> Compiler<'a> {
@@ -44,7 +45,19 @@ impl<'a> Compiler<'a> {
                 .mistake("this joins a body to itself")
                 .hint(hint));
         }
-        let def = definition(joint, fields, placement)?;
+        let is_local = fields.optional("local", Item::flag)? == Some(true);
+        let (def, angle) = match is_local {
+            true => (local_definition(joint, fields, placement)?, None),
+            false => {
+                if let Some(reference) = fields.get("reference") {
+                    return Err(
+                        reference.mistake_at(reference.node.key, "`reference` needs `local: true`")
+                    );
+                }
+                let angle = fields.optional("angle", Item::float)?.unwrap_or(0.0);
+                (definition(joint, fields, [placement; 2])?, Some(angle))
+            }
+        };
         let group = self.names.define(fields.get("name"), Kind::Joints)?;
         if joint.takes_a_motor() {
             self.motorised.insert(group);
@@ -55,25 +68,50 @@ impl<'a> Compiler<'a> {
             a: a.map(|a| a.range),
             b: b.range,
             def,
-            angle: fields.optional("angle", Item::float)?.unwrap_or(0.0),
+            angle,
         });
         self.joint_sites.push(item.site());
         Ok(())
     }
 }
 
-/// With its anchors and its axis in the world.
-fn definition(joint: JointType, fields: Fields, placement: Placement) -> Checked<JointDef> {
+/// With its anchors and its axis in the bodies' coordinates.
+fn local_definition(joint: JointType, fields: Fields, placement: Placement) -> Checked<JointDef> {
+    if let Some(angle) = fields.get("angle") {
+        let mistake = angle.mistake_at(angle.node.key, "a `local` joint takes no `angle`");
+        return Err(mistake.hint("give `reference: (cosine, sine)`"));
+    }
+    // Points of two different bodies say nothing about each other.
+    match joint {
+        JointType::Distance | JointType::Rope => fields.need("length")?,
+        _ => fields.need("at_b")?,
+    };
+    // The world's coordinates are the prefab's.
+    let of_a = fields.get("a").map_or(placement, |_| Placement::default());
+    let mut def = definition(joint, fields, [of_a, Placement::default()])?;
+    def.reference = of_a.turn(
+        fields
+            .optional("reference", cosine_and_sine)?
+            .unwrap_or_default(),
+    );
+    Ok(def)
+}
+
+/// The placements are those of what is given of `a`, and of `b`.
+fn definition(joint: JointType, fields: Fields, [of_a, of_b]: [Placement; 2]) -> Checked<JointDef> {
     let item = fields.owner;
-    let point = |name| placement.point(fields.need(name)?);
+    let point = |placement: Placement, name| placement.point(fields.need(name)?);
     let (from, to) = match joint {
-        JointType::Distance | JointType::Rope => (point("from")?, point("to")?),
+        JointType::Distance | JointType::Rope => (point(of_a, "from")?, point(of_b, "to")?),
         JointType::Revolute | JointType::Prismatic | JointType::Wheel | JointType::Weld => {
-            let at = point("at")?;
-            (at, fields.get("at_b").map_or(Ok(at), |_| point("at_b"))?)
+            let at = point(of_a, "at")?;
+            (
+                at,
+                fields.get("at_b").map_or(Ok(at), |_| point(of_b, "at_b"))?,
+            )
         }
     };
-    let axis = || match placement.direction(fields.need("axis")?)? {
+    let axis = || match of_a.direction(fields.need("axis")?)? {
         Vec2::ZERO => Err((fields
             .need("axis")?
             .mistake("the axis is zero, and so has no direction"))

@@ -61,7 +61,11 @@ pub fn compile(
     build(&context, overrides, &params).map_err(|mistake| context.diagnostic(mistake))
 }
 
-fn build(context: &Context, overrides: &Overrides, params: &[(String, f64)]) -> Checked<Scenario> {
+fn build<'a>(
+    context: &'a Context<'a>,
+    overrides: &Overrides,
+    params: &[(String, f64)],
+) -> Checked<Scenario> {
     let fields = top_fields(&context.files.all[0].root, context)?;
     let seed = overrides
         .seed
@@ -69,7 +73,7 @@ fn build(context: &Context, overrides: &Overrides, params: &[(String, f64)]) -> 
         .unwrap_or(1);
     context.seed.set(seed);
     let mut compiler = Compiler::new(fields, overrides, seed)?;
-    let given_pools = settings::read(fields, overrides, &mut compiler.program)?;
+    let given_pools = settings::read(context, overrides, &mut compiler)?;
     size::check(
         ["bodies", "actions", "expect"]
             .into_iter()

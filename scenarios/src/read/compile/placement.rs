@@ -51,6 +51,12 @@ impl Placement {
         Ok(narrow(self.turned(item.pair("(x, y)")?)))
     }
 
+    /// The rotation of what is turned so in the prefab.
+    pub fn turn(self, Rotation { cos, sin }: Rotation) -> Rotation {
+        let Vec2 { x: cos, y: sin } = narrow(self.turned([cos.into(), sin.into()]));
+        Rotation { cos, sin }
+    }
+
     /// The rotation of what has this angle in the prefab.
     pub fn rotation(self, angle: Option<f64>) -> Rotation {
         match (angle, self.angle) {

@@ -12,6 +12,7 @@ const PART_FIELDS: &[&str] = &[
     "shape",
     "position",
     "angle",
+    "rotation",
     "rounding",
     "density",
     "friction",
@@ -126,14 +127,36 @@ pub fn material(
     fields.update("sensor", sensor, Item::flag)
 }
 
-/// Reads `position` and `angle`.
+/// Reads `position`, and `angle` or `rotation`.
 pub fn pose(fields: Fields) -> Checked<Pose> {
     Ok(Pose {
         position: fields
             .optional("position", Item::vector)?
             .unwrap_or_default(),
-        rotation: fields.optional("angle", rotation)?.unwrap_or_default(),
+        rotation: match exact_rotation(fields)? {
+            Some(exact) => exact,
+            None => fields.optional("angle", rotation)?.unwrap_or_default(),
+        },
     })
+}
+
+/// Reads `rotation`, which stands in place of `angle`.
+pub fn exact_rotation(fields: Fields) -> Checked<Option<Rotation>> {
+    match (fields.get("angle"), fields.get("rotation")) {
+        (Some(_), Some(item)) => {
+            Err(item.mistake_at(item.node.key, "give `angle` or `rotation`, not both"))
+        }
+        (_, item) => item.map(cosine_and_sine).transpose(),
+    }
+}
+
+/// It keeps every bit, so it is checked as the engine checks it, and not scaled.
+pub fn cosine_and_sine(item: Item) -> Checked<Rotation> {
+    let [cos, sin] = item.pair("(cosine, sine)")?.map(|number| number as f32);
+    match (cos * cos + sin * sin - 1.0).abs() < 1e-3 {
+        true => Ok(Rotation { cos, sin }),
+        false => Err(item.must_be("a cosine and a sine, whose squares add up to 1")),
+    }
 }
 
 pub fn rotation(item: Item) -> Checked<Rotation> {

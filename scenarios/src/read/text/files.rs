@@ -35,6 +35,8 @@ pub struct File {
     /// Whether the text came from `label` on disk, by an `Include`.
     pub from_disk: bool,
     pub root: Node,
+    /// The places in [`Files::all`] of the files that it includes.
+    pub includes: Vec<usize>,
     /// The path from the scenario's own folder, with `/` between its parts.
     name: String,
     span: Span,
@@ -167,6 +169,7 @@ impl Loader {
             label,
             from_disk,
             root,
+            includes: Vec::new(),
             name,
             span: Span::new(start, self.files.text.len()),
         });
@@ -174,6 +177,7 @@ impl Loader {
         for (include, argument, path) in includes {
             let found = self.include(place, argument, &path)?;
             self.files.includes.insert(include, found);
+            self.files.all[place].includes.push(found);
         }
         self.open.pop();
         Ok(place)
