@@ -35,7 +35,7 @@ use physlab_scenarios::{Overrides, ScenarioFile};
 pub use error::{Error, Problem};
 pub use losses::Loss;
 pub use options::Options;
-pub use write::is_unedited;
+pub use write::{is_from, is_unedited, with_source};
 
 /// A scenario, and an account of how it was made.
 #[derive(Clone, Debug)]

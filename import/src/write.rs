@@ -20,8 +20,24 @@ const STEPS: u32 = 600;
 /// In radians a second. Boxes that did not turn would land in neat columns and sleep at once.
 const SPIN: f32 = 2.0;
 
+/// An imported scenario with a second line that names its source, for [`is_from`].
+pub fn with_source(scenario: &str, source: &str) -> String {
+    let (_, rest) = scenario.split_once('\n').unwrap_or_default();
+    let text = format!("{}\n{rest}", source_line(source));
+    format!("{MARK}{}\n{text}", checksum(&text))
+}
+
+/// Whether [`with_source`] has named this source in a file.
+pub fn is_from(bytes: &[u8], source: &str) -> bool {
+    let text = physlab_text::with_line_feeds(&physlab_text::decode(bytes).unwrap_or_default());
+    text.lines().nth(1) == Some(&source_line(source))
+}
+
+fn source_line(source: &str) -> String {
+    format!("// Source: {}", quoted(source))
+}
+
 /// Whether a file is a scenario just as an import wrote it, but for its encoding and line ends.
-/// Replacing such a file loses nobody's work.
 pub fn is_unedited(bytes: &[u8]) -> bool {
     let text = physlab_text::with_line_feeds(&physlab_text::decode(bytes).unwrap_or_default());
     let parts = text

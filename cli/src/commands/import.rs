@@ -1,7 +1,7 @@
 //! `physlab import`.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::{fs, io};
 
 use clap::Args;
 use physlab_import::{Loss, Options};
@@ -38,7 +38,7 @@ pub struct ImportArgs {
         allow_negative_numbers = true
     )]
     pixels_per_metre: Option<f64>,
-    /// Replace a file that has been edited, or that no import wrote
+    /// Replace a file that has been edited, or that was not imported from this one
     #[arg(long)]
     force: bool,
 }
@@ -53,10 +53,13 @@ pub fn run(args: &ImportArgs, _: &Engines, terminal: Terminal) -> Result<Exit, E
 
     let beside = || Path::new(args.file.file_name().unwrap_or_default()).with_extension("ron");
     let out = args.out.clone().unwrap_or_else(beside);
-    let is_foreign = || !args.force && !is_ours(&out);
-    let foreign = || is_foreign().then_some("has been edited, or is not from an import");
+    let mut source = source_from(&out, &args.file)
+        .map_err(|error| Error::Usage(format!("cannot write `{}`: {error}", out.display())))?;
+    source.extend(args.level.iter().map(|level| format!(", level {level}")));
+    let foreign = || objection(&out, &source).filter(|_| !args.force);
     refuse_to_replace(&out, (&args.file, "the file to import"), foreign)?;
-    physlab_reports::write_atomically(&out, imported.scenario.as_bytes())?;
+    let scenario = physlab_import::with_source(&imported.scenario, &source);
+    physlab_reports::write_atomically(&out, scenario.as_bytes())?;
 
     imported.losses.iter().for_each(terminal::warn);
     let shown = out.to_string_lossy();
@@ -75,9 +78,25 @@ pub fn run(args: &ImportArgs, _: &Engines, terminal: Terminal) -> Result<Exit, E
     Ok(Exit::Held)
 }
 
-fn is_ours(path: &Path) -> bool {
+/// The way to the source from the scenario's folder, which stays the same in every checkout.
+fn source_from(out: &Path, file: &Path) -> io::Result<String> {
+    let out = std::path::absolute(out)?;
+    let folder = out.parent().unwrap_or(&out);
+    fs::create_dir_all(folder)?;
+    let file = file.canonicalize()?;
+    let way = pathdiff::diff_paths(&file, folder.canonicalize()?).unwrap_or(file);
+    Ok(way.to_string_lossy().replace(MAIN_SEPARATOR, "/"))
+}
+
+/// Why a file that is there must stay.
+fn objection(path: &Path, source: &str) -> Option<&'static str> {
     let is_small = path
         .metadata()
         .is_ok_and(|it| it.len() <= FILE_BYTES as u64);
-    is_small && fs::read(path).is_ok_and(|bytes| physlab_import::is_unedited(&bytes))
+    let bytes = is_small.then(|| fs::read(path).ok()).flatten();
+    match bytes.filter(|bytes| physlab_import::is_unedited(bytes)) {
+        None => Some("has been edited, or is not from an import"),
+        Some(bytes) if physlab_import::is_from(&bytes, source) => None,
+        Some(_) => Some("was imported from another file or level, or does not say from which"),
+    }
 }

@@ -5,6 +5,10 @@ use crate::support::{Desk, has};
 pub const CAVE: &str = include_str!("../../../import/tests/fixtures/cave.tmx");
 const TOWER: &str = include_str!("../../../import/tests/fixtures/tower.ldtk");
 
+const MOON: &str = r#"{"gravity": {"x": 0, "y": -1.6}, "stepsPerSecond": 30, "body": [
+    {"name": "rock", "type": 2, "awake": true, "position": 0,
+     "fixture": [{"density": 1, "circle": {"center": 0, "radius": 0.5}}]}]}"#;
+
 fn desk() -> Desk {
     let desk = Desk::new();
     desk.write("maps/cave.tmx", CAVE);
@@ -71,8 +75,41 @@ fn a_level_of_a_project_is_chosen_by_name() {
         &desk.ok("import tower.ldtk --level Roof --out roof.ron").out,
         "the level \"Roof\"\n",
     );
+    desk.refuses("import tower.ldtk --level Roof", &["another file or level"]);
     desk.refuses("import tower.ldtk --level Cellar", &["\"Hall\", \"Roof\""]);
     desk.refuses("import maps/cave.tmx --level Hall", &["leave out --level"]);
+}
+
+#[test]
+fn it_replaces_only_what_came_from_the_same_source() {
+    let desk = desk();
+    desk.write("other/cave.tmx", CAVE);
+    desk.write("other/cave.json", MOON);
+    desk.ok("import maps/cave.tmx");
+    let first = desk.read("cave.ron");
+    has(&first, "// Source: \"maps/cave.tmx\"\n");
+    for other in ["other/cave.json", "other/cave.tmx"] {
+        desk.refuses(&format!("import {other}"), &["another file", "--force"]);
+        assert_eq!(desk.read("cave.ron"), first);
+    }
+    desk.write("cave.ron", first.replace('\n', "\r\n"));
+    desk.ok("import other/../maps/cave.tmx --out maps/../cave.ron");
+    assert_eq!(desk.read("cave.ron"), first);
+    desk.ok("import other/cave.json --force");
+    desk.refuses("import maps/cave.tmx", &["another file"]);
+}
+
+#[test]
+fn an_included_level_keeps_its_gravity() {
+    let desk = Desk::new();
+    desk.write("moon.json", MOON);
+    desk.ok("import moon.json");
+    desk.write(
+        "game.ron",
+        r#"Scenario(steps: 15, bodies: [Include("moon.ron")],
+            expect: [(of: "rock", measure: Vy, min: -0.81, max: -0.79)])"#,
+    );
+    desk.ok("run game.ron --layout soa --samples 1");
 }
 
 #[test]
