@@ -40,6 +40,8 @@ pub struct Rapier {
     ground: Option<rp::RigidBodyHandle>,
     /// Held from a checkpoint to its restoring, when steps report nothing.
     saved: Option<SavedState>,
+    /// Until the first step: some body is marked asleep, though its island is not yet.
+    has_unsettled_sleepers: bool,
     events: EventLog,
     crowding: CrowdingCheck,
     /// Its thread count holds only on the thread that made it.
@@ -60,6 +62,8 @@ impl Rapier {
         parameters.max_ccd_substeps = 0;
         world.physics_pipeline.counters.disable();
         threads::configure(&mut world, setup.threads)?;
+        // Its first step sets up the islands, after which those marked asleep by then could not sleep.
+        world.step();
         Ok(Self {
             world,
             setup,
@@ -67,6 +71,7 @@ impl Rapier {
             pending: Pending::default(),
             ground: None,
             saved: None,
+            has_unsettled_sleepers: false,
             events: EventLog::default(),
             crowding: CrowdingCheck::default(),
             not_send: PhantomData,
@@ -104,6 +109,15 @@ impl Rapier {
         } else {
             self.world.step_with_events(&GroupHooks, &());
         }
+        if self.has_unsettled_sleepers && self.saved.is_none() {
+            // Those in one island with an awake body are stepped, and so are awake.
+            for body in self.world.islands.active_bodies() {
+                if self.world.bodies[body].is_sleeping() {
+                    self.world.bodies[body].wake_up(true);
+                }
+            }
+            self.has_unsettled_sleepers = false;
+        }
         self.pending.unindexed.iter_mut().for_each(Vec::clear);
         match self.world.quarantine().bodies().first() {
             Some(&body) => Err(EngineError::NotFinite(body_handle(body))),
@@ -127,8 +141,17 @@ impl Engine for Rapier {
     /// Rapier builds its broad phase in a step, and one of no length moves nothing.
     fn finish_setup(&mut self) -> Result<(), EngineError> {
         let dt = std::mem::replace(&mut self.world.integration_parameters.dt, 0.0);
+        let asleep = self.world.bodies.iter().filter(|(_, it)| it.is_sleeping());
+        let sleepers = Vec::from_iter(asleep.map(|(handle, _)| handle));
         let stepped = self.step_world();
         self.world.integration_parameters.dt = dt;
+        // A first contact wakes a body. The next step puts the islands to sleep that have only these.
+        for body in sleepers {
+            if !self.world.bodies[body].is_sleeping() {
+                self.world.bodies[body].sleep();
+                self.has_unsettled_sleepers = true;
+            }
+        }
         stepped
     }
 

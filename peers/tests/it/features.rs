@@ -182,3 +182,14 @@ fn a_corner_that_is_all_but_straight_is_played_with_its_mass() {
         expect: [(of: "lid", measure: Mass, min: 0.2039, max: 0.2041), (of: "lid", measure: Drift, max: 0.01)]"#,
     );
 }
+
+#[test]
+fn bodies_that_are_made_asleep_in_touch_sleep_on_unless_one_is_awake() {
+    holds(
+        r#"steps: 10, bodies: [FLOOR,
+            Grid(count: 3, columns: 1, spacing: 1, body: (name: "calm", asleep: true, shape: Box(width: 1, height: 1), position: (0, 0.5))),
+            Body(name: "laden", asleep: true, shape: Box(width: 1, height: 1), position: (5, 0.5)),
+            Body(shape: Box(width: 1, height: 1), position: (5, 1.5))],
+        expect: [(of: "calm", measure: Awake, max: 0, when: Always), (of: "laden", measure: Awake, min: 1)]"#,
+    );
+}
