@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use serde_json::json;
 
 use crate::base::error::{Error, Exit};
-use crate::base::terminal::{Terminal, plain};
+use crate::base::terminal::Terminal;
+use crate::output::file::write_new;
 use crate::runner::{Engines, library};
 
 const EXAMPLE: &str = "\
@@ -38,27 +38,5 @@ pub fn run(args: &AdapterArgs, _: &Engines, terminal: Terminal) -> Result<Exit, 
         }
         files.push((file.clone(), library::STARTER));
     }
-    files.retain(|(path, text)| !std::fs::read(path).is_ok_and(|held| held == text.as_bytes()));
-    if let Some((taken, _)) = files
-        .iter()
-        .find(|(path, _)| path.symlink_metadata().is_ok())
-    {
-        return Err(Error::Usage(format!(
-            "`{}` already exists; move it away first",
-            taken.display()
-        )));
-    }
-    for (path, text) in &files {
-        physlab_reports::write_atomically(path, text.as_bytes())?;
-    }
-    let names: Vec<_> = files
-        .iter()
-        .map(|(path, _)| path.to_string_lossy())
-        .collect();
-    let text = || match names.is_empty() {
-        true => "nothing to write: it is all there already\n".to_owned(),
-        false => format!("wrote {}\n", plain(&names.join(" and "))),
-    };
-    terminal.result(text, || json!({ "files": names }))?;
-    Ok(Exit::Held)
+    write_new(files, terminal)
 }

@@ -3,6 +3,7 @@
 mod ab;
 mod adapter;
 mod builtins;
+mod capture;
 mod check;
 mod compare;
 mod conform;
@@ -78,6 +79,7 @@ commands! {
     Show(builtins::ShowArgs) => builtins::show,
     New(new::NewArgs) => new::run,
     Import(import::ImportArgs) => import::run,
+    Capture(capture::CaptureArgs) => capture::run,
     View(view::ViewArgs) => view::run,
     Report(report::ReportArgs) => report::run,
     Compare(compare::CompareArgs) => compare::run,

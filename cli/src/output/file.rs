@@ -1,8 +1,11 @@
-//! The one file that a command makes from another.
+//! Single files that a command writes, outside a run's folder.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::base::error::Error;
+use serde_json::json;
+
+use crate::base::error::{Error, Exit};
+use crate::base::terminal::{Terminal, plain};
 
 /// Refuses an `out` that is no file, is the input, or holds what `foreign` says is somebody's work.
 pub fn refuse_to_replace(
@@ -22,4 +25,31 @@ pub fn refuse_to_replace(
         return Ok(());
     };
     Err(Error::Usage(format!("`{}` {fault}", out.display())))
+}
+
+/// Writes those of the files that are not there already, or none if one would replace another text.
+pub fn write_new(mut files: Vec<(PathBuf, &str)>, terminal: Terminal) -> Result<Exit, Error> {
+    files.retain(|(path, text)| !std::fs::read(path).is_ok_and(|held| held == text.as_bytes()));
+    if let Some((taken, _)) = files
+        .iter()
+        .find(|(path, _)| path.symlink_metadata().is_ok())
+    {
+        return Err(Error::Usage(format!(
+            "`{}` already exists; move it away first",
+            taken.display()
+        )));
+    }
+    for (path, text) in &files {
+        physlab_reports::write_atomically(path, text.as_bytes())?;
+    }
+    let names: Vec<_> = files
+        .iter()
+        .map(|(path, _)| path.to_string_lossy())
+        .collect();
+    let text = || match names.is_empty() {
+        true => "nothing to write: it is all there already\n".to_owned(),
+        false => format!("wrote {}\n", plain(&names.join(" and "))),
+    };
+    terminal.result(text, || json!({ "files": names }))?;
+    Ok(Exit::Held)
 }

@@ -1,6 +1,7 @@
 //! The `physlab` binary, used as a person or a script would use it.
 
 mod axes;
+mod capturing;
 mod commands;
 mod conform;
 #[cfg(target_os = "linux")]

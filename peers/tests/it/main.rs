@@ -1,5 +1,6 @@
 //! Both adapters against scenes with known answers.
 
+mod capture;
 mod features;
 mod meaning;
 mod play;
