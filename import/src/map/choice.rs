@@ -98,7 +98,9 @@ impl<'a> Survey<'a> {
                 entry.setting.role == Role::Solid || entry.setting.traits.mark == Mark::Solid;
             let filled =
                 has_figures(entry) || tiles(entry).is_some_and(|it| !it.cells().is_empty());
-            said && filled && entry.setting.traits.mark.or(true) && !entry.setting.traits.one_way
+            said && filled
+                && entry.setting.traits.mark.is_solid(true, false)
+                && !entry.setting.traits.one_way
         };
         let outlined = entries.iter().filter(|entry| has_figures(entry));
         let walls = entries
@@ -124,7 +126,9 @@ impl<'a> Survey<'a> {
         match (setting.traits.mark, setting.role) {
             _ if setting.asked => choice(whole, "--layer names it"),
             _ if self.asked => choice(Take::Nothing, BY_MARKS),
-            (Mark::NotSolid | Mark::Passable, _) => choice(Take::Nothing, "of its properties"),
+            (Mark::NotSolid | Mark::Passable | Mark::Scenery, _) => {
+                choice(Take::Nothing, "of its properties")
+            }
             (Mark::Solid | Mark::Implied, _) => choice(whole, "of its properties"),
             (_, Role::Solid | Role::OneWay) => choice(whole, "of its name or class"),
             (_, Role::NotSolid) => choice(Take::MarkedObjects, "of its name or class"),

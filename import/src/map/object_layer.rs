@@ -25,25 +25,49 @@ pub fn take(
     if take == Take::Nothing {
         return Ok(None);
     }
-    let marks = |object| traits(entry, object, take, &mut Losses::default()).mark;
-    let is_marked = |object| marks(object).or(is_drawn(object));
+    let marks = |object| traits(entry.traits(), object, take, &mut Losses::default()).mark;
+    let is_marked = |object| marks(object).is_solid(false, is_drawn(object));
     let shows_tile = |object: &&Object| object.tile.is_some();
     // Beside tile objects that are marked, the others are decoration.
     let whole = take == Take::All
         || take == Take::Unmarked && !objects.iter().filter(shows_tile).any(is_marked);
     let before = builder.level.bodies.len();
-    let mut left = 0;
+    let mut left = Losses::default();
+    // Where all is solid anyway, melonJS games give this class to the shapes that are one-way.
+    let has_unclassed = objects.iter().any(|object| object.tags.classes.is_empty());
+    let singles_out = entry.setting.role == Role::Solid && has_unclassed;
     for object in objects {
         let mut losses = Losses::default();
-        let traits = traits(entry, object, take, &mut losses);
-        let by_layer = match object.tile {
-            Some(_) => whole || is_drawn(object) && take >= Take::DrawnTiles,
-            None => take >= Take::Figures,
+        let mut inherited = entry.traits();
+        let is_platform = singles_out && object.tags.class() == "platform";
+        inherited.one_way |= is_platform;
+        let traits = traits(inherited, object, take, &mut losses);
+        let by_layer = if object.tile.is_some() {
+            whole
+        } else {
+            take >= Take::Figures
         };
-        if !traits.mark.or(by_layer) {
-            left += 1;
+        if !traits
+            .mark
+            .is_solid(by_layer, is_drawn(object) && take >= Take::DrawnTiles)
+        {
+            let what = match traits.mark {
+                Mark::Passable | Mark::Scenery => "named as something that is not solid",
+                _ => "not marked as solid",
+            };
+            left.dropped(
+                1,
+                format!(
+                    "objects of the layer {:?} that are {what}",
+                    entry.layer.name
+                ),
+            );
             continue;
         }
+        losses.approximated(
+            usize::from(is_platform && traits.one_way),
+            "collision shapes of the class \"platform\", by one-way ones, unless they say `oneWay: false`",
+        );
         let origin = entry.setting.offset + grid.objects().transform_point2(object.position);
         let place = builder.to_world * DAffine2::from_translation(origin) * turn(object);
         let mut figures = Figures::new(&traits, &mut losses);
@@ -60,11 +84,7 @@ pub fn take(
     if taken == 0 {
         return Ok(None);
     }
-    let what = format!(
-        "objects of the layer {:?} that are not marked as solid",
-        entry.layer.name
-    );
-    builder.level.losses.dropped(left, what);
+    builder.level.losses.repeat(&left, 1);
     Ok(Some(counted(taken, "object", "objects")))
 }
 
@@ -74,8 +94,7 @@ fn is_drawn(object: &Object) -> bool {
         .is_some_and(|placed| !placed.tile.shapes.is_empty())
 }
 
-fn traits(entry: &Entry, object: &Object, take: Take, losses: &mut Losses) -> Traits {
-    let mut traits = entry.traits();
+fn traits(mut traits: Traits, object: &Object, take: Take, losses: &mut Losses) -> Traits {
     if let Some(placed) = object.placed() {
         traits = tiles::traits(placed, &traits, losses);
         if take < Take::MarkedTiles {

@@ -27,14 +27,17 @@ pub enum Mark {
     Implied,
     /// It is a ladder, say.
     Passable,
+    /// It is decoration, which may still have shapes, as a barrel does.
+    Scenery,
     NotSolid,
 }
 
 impl Mark {
-    /// Whether the thing is solid. `otherwise` holds for one that says nothing.
-    pub fn or(self, otherwise: bool) -> bool {
+    /// Whether the thing is solid, given whether its layer and its own shapes would make it so.
+    pub fn is_solid(self, by_layer: bool, by_shapes: bool) -> bool {
         match self {
-            Self::None => otherwise,
+            Self::None => by_layer || by_shapes,
+            Self::Scenery => by_shapes,
             Self::Solid | Self::Implied => true,
             Self::Passable | Self::NotSolid => false,
         }
@@ -102,7 +105,8 @@ impl Traits {
             (Role::Solid, _) => Mark::Solid,
             (Role::OneWay | Role::Obstacle, _) => Mark::Implied,
             (Role::NotSolid, _) => Mark::NotSolid,
-            (Role::Passable | Role::Scenery, _) => Mark::Passable,
+            (Role::Passable, _) => Mark::Passable,
+            (Role::Scenery, _) => Mark::Scenery,
             (Role::Plain | Role::Floor | Role::Foreground, _) => Mark::None,
         };
         self.note(mark);
@@ -112,7 +116,7 @@ impl Traits {
     /// The later mark wins, unless it only hints at what the earlier one states.
     pub fn note(&mut self, mark: Mark) {
         match (self.mark, mark) {
-            (_, Mark::None) | (Mark::Solid, Mark::Implied | Mark::Passable) => {}
+            (_, Mark::None) | (Mark::Solid, Mark::Implied | Mark::Passable | Mark::Scenery) => {}
             _ => self.mark = mark,
         }
     }

@@ -60,10 +60,10 @@ pub fn take(
         if !stamp
             .traits
             .mark
-            .or(whole || stamp.is_drawn() && take >= Take::DrawnTiles)
+            .is_solid(whole, stamp.is_drawn() && take >= Take::DrawnTiles)
         {
             let what = match (stamp.traits.mark, stamp.class()) {
-                (Mark::Passable, class) if !class.is_empty() => {
+                (Mark::Passable | Mark::Scenery, class) if !class.is_empty() => {
                     format!("{class:?}, which is not solid")
                 }
                 _ => "not marked as solid".to_owned(),

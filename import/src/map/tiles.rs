@@ -14,7 +14,7 @@ use crate::losses::Losses;
 pub fn traits(placed: Placed, layer: &Traits, losses: &mut Losses) -> Traits {
     let mut traits = layer.with(&placed.tileset.tags, losses);
     // A tileset's friction is for those of its tiles that are solid.
-    if matches!(traits.mark, Mark::Implied | Mark::Passable) {
+    if matches!(traits.mark, Mark::Implied | Mark::Passable | Mark::Scenery) {
         traits.mark = Mark::None;
     }
     let mut traits = traits.with(&placed.tile.tags, losses);
@@ -104,7 +104,7 @@ pub fn add_shapes(
         let mut traits = tile.clone();
         traits.one_way |= role(&shape.name) == Role::OneWay;
         let traits = traits.with(&shape.tags, figures.losses);
-        if !traits.mark.or(true) {
+        if !traits.mark.is_solid(false, true) {
             figures
                 .losses
                 .dropped(1, "shapes on tiles that are marked as not solid");

@@ -84,10 +84,10 @@ impl Reader {
     /// Its class and its own properties, and apart from those, the defaults of its class.
     fn own_tags(&mut self, element: &Element) -> Result<(Tags, Properties), Problem> {
         let is_typed = matches!(&*element.name, "object" | "tile");
-        let class = element
-            .get("class")
-            .or(element.get("type").filter(|_| is_typed))
-            .unwrap_or_default();
+        let class = match element.text("class") {
+            "" if is_typed => element.text("type"),
+            class => class,
+        };
         let has_type = |property: &Element| property.has("propertytype");
         let needs_project = !class.is_empty() || element.items("properties").iter().any(has_type);
         if needs_project && self.project.is_none() {

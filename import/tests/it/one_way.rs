@@ -87,3 +87,13 @@ fn a_dynamic_one_stays_solid_and_is_counted() {
         ["approximated one-way platforms that are dynamic, by solid ones: 1"]
     );
 }
+
+#[test]
+fn a_collision_shape_that_is_singled_out_as_a_platform_is_one_way() {
+    let platform = r#"<object type="platform" x="20" y="50" width="60" height="10"/>"#;
+    let wall = r#"<object width="10" height="100"/>"#;
+    assert_one_way_at_half_height(&format!(
+        r#"<objectgroup name="collision">{platform}{wall}</objectgroup>"#
+    ));
+    assert_solid(&imported(&collision(platform)), &[(5.0, 4.5)], &[]);
+}

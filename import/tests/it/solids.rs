@@ -159,3 +159,12 @@ fn an_object_goes_by_its_class() {
         &[(2.5, 0.5), (3.5, 0.5)],
     );
 }
+
+#[test]
+fn decoration_is_solid_if_it_has_shapes() {
+    let text = map(&tiles("Ground", 4, &[1, 3, 3, 3])).replace(
+        r#"<tile id="0">"#,
+        r#"<tile id="2" type="decor"/><tile id="0" type="decor">"#,
+    );
+    assert_solid(&imported(&text), &[(0.5, 9.5)], &[(1.5, 9.5)]);
+}
