@@ -117,16 +117,6 @@ impl Buckets {
     }
 }
 
-/// Points a block's empty lanes at the body of its last row. A kernel then needs no mask: it writes
-/// the lanes from last to first, so the real row's result is what stays.
-#[inline(always)]
-pub(crate) fn pad(places: &mut [u32; MAX_WIDTH], len: usize) {
-    if (1..MAX_WIDTH).contains(&len) {
-        let last = places[len - 1];
-        places[len..].fill(last);
-    }
-}
-
 impl Checkpointed for Buckets {
     fn copy(&mut self, tape: &mut Tape) {
         let Self {

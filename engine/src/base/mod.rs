@@ -11,6 +11,7 @@ pub(crate) mod memory;
 pub(crate) mod pair_counts;
 pub(crate) mod prefetch;
 pub(crate) mod profiler;
+pub(crate) mod rows;
 mod sort;
 pub(crate) mod stamps;
 pub(crate) mod tape;

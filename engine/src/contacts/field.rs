@@ -122,3 +122,17 @@ pub const LOAD: usize = 48;
 /// The contact that owns the row.
 pub const CONTACT: usize = 49;
 pub const COUNT: usize = 50;
+
+/// Stands for [`COUNT`].
+#[derive(Clone, Copy)]
+pub struct Count;
+
+impl crate::base::rows::Length for Count {
+    #[inline(always)]
+    fn fields(self) -> usize {
+        COUNT
+    }
+}
+
+/// The fields of one block of rows.
+pub type Block = [crate::base::rows::Words; COUNT];

@@ -5,7 +5,7 @@ pub(crate) mod field;
 mod graph;
 mod plan;
 mod regions;
-mod rows;
+
 mod schedule;
 mod tally;
 mod validate;
@@ -15,7 +15,9 @@ use crate::base::error::OutOfMemory;
 use crate::base::event::{Event, EventKind};
 use crate::base::hash::unmix;
 use crate::base::lanes::Lanes;
+use crate::base::memory::Column;
 use crate::base::memory::Pool;
+use crate::base::rows::{Rows, Words};
 use crate::base::sort;
 use crate::base::tape::{Checkpointed, Tape};
 use crate::bodies::{Bodies, Collider, Place};
@@ -24,16 +26,18 @@ use crate::collision::{Kind, ids_of};
 use alloc::vec::Vec;
 pub(crate) use colour::UNCOLOURED;
 use colour::{OVERFLOW_BUCKET, SENSOR_BUCKET, SLEEPING_BUCKET};
+pub(crate) use field::Block;
 pub(crate) use graph::{Edge, Graph, Links};
 pub(crate) use regions::Regions;
-pub(crate) use rows::Block;
 
 pub(crate) use schedule::Span;
 pub(crate) use tally::Tally;
 
 pub(crate) struct Contacts {
     pub graph: Graph,
-    pub rows: rows::Rows,
+    pub rows: Rows<field::Count>,
+    /// For each block, one bit for each row whose bodies were found to have parted.
+    pub parted: Column<u8>,
     pub schedule: schedule::Schedule,
     /// Those of the last step, then the ends that removals have caused since.
     pub events: Vec<Event>,
@@ -54,7 +58,8 @@ impl Contacts {
         let regions = Regions::for_threads(threads);
         Self {
             graph: Graph::default(),
-            rows: rows::Rows::new(colour::buckets(regions.most() + 1)),
+            rows: Rows::new(field::Count, colour::buckets(regions.most() + 1)),
+            parted: Column::default(),
             schedule: Default::default(),
             events: Vec::new(),
             keys: Vec::new(),
@@ -75,7 +80,7 @@ impl Contacts {
             let capacity =
                 contacts.max(self.capacity + (self.capacity / 2).min(512).max(self.capacity / 8));
             self.graph.grow(capacity)?;
-            self.rows.grow(capacity)?;
+            self.parted.lengthen(self.rows.grow(capacity)?)?;
             self.schedule.spans.reserve_total_exact(capacity)?;
             self.keys.reserve_total_exact(capacity)?;
             if cfg!(feature = "compounds") && self.expects_pieces {
@@ -100,12 +105,12 @@ impl Contacts {
 
     /// Visits the blocks of the coloured contacts of two awake dynamic bodies, with their lengths.
     /// It does not need the schedule, which edits may have outdated.
-    pub fn each_block_of_pairs(&self, visit: &mut impl FnMut(&Block, usize)) {
+    pub fn each_block_of_pairs(&self, visit: &mut impl FnMut(&[Words], usize)) {
         for zone in 0..=self.regions.most() {
             for colour in Kind::Pair.colours() {
                 for kind in [Kind::Round, Kind::Pair] {
-                    for (block, len) in self.rows.blocks_of(colour::bucket(zone, colour, kind)) {
-                        visit(&self.rows.blocks[block as usize], len.into());
+                    for span in self.rows.spans_of(colour::bucket(zone, colour, kind), ()) {
+                        visit(self.rows.block(span.block), span.end.into());
                     }
                 }
             }
@@ -228,11 +233,11 @@ impl Contacts {
     pub fn drop_parted(&mut self, bodies: &mut Bodies) {
         self.keys.clear();
         for span in &self.schedule.spans {
-            let parted = &mut self.rows.parted[span.block as usize];
+            let parted = &mut self.parted[span.block as usize];
             if *parted != 0 {
                 let mut lanes = core::mem::take(parted);
                 while lanes != 0 {
-                    let id = self.rows.blocks[span.block as usize].0[field::CONTACT]
+                    let id = self.rows.block(span.block)[field::CONTACT]
                         [lanes.trailing_zeros() as usize];
                     self.keys.push(self.graph.key(id));
                     lanes &= lanes - 1;
@@ -310,6 +315,7 @@ impl Contacts {
             + self.regions.bytes()
             + self.tally.pairs.bytes()
             + self.rows.bytes()
+            + self.parted.bytes()
             + self.schedule.spans.bytes()
             + self.events.bytes()
             + self.keys.bytes()
@@ -363,7 +369,8 @@ impl Contacts {
     }
 
     fn remove_row(&mut self, row: u32) {
-        if let Some(moved) = self.rows.remove(row) {
+        if self.rows.remove(row) {
+            let moved = self.rows.word(row, field::CONTACT);
             self.graph.edges[moved as usize].row = row;
         }
     }
@@ -406,6 +413,7 @@ impl Checkpointed for Contacts {
             regions,
             tally,
             keys: _,
+            parted: _,
             capacity: _,
             expects_pieces: _,
         } = self;

@@ -3,7 +3,7 @@
 use super::colour::{COLOURS, OVERFLOW_BUCKET, SENSOR_BUCKET, bucket};
 use super::regions::BORDER;
 use super::{Contacts, Kind, Span, field};
-use crate::base::buckets::split;
+
 use crate::base::sort;
 
 impl Contacts {
@@ -25,44 +25,24 @@ impl Contacts {
         self.schedule.overflow_start = self.schedule.spans.len();
         self.plan_overflow();
         self.schedule.sensor_start = self.schedule.spans.len();
-        self.plan_bucket(SENSOR_BUCKET, Kind::Sensor);
+        self.rows
+            .schedule(SENSOR_BUCKET, Kind::Sensor, &mut self.schedule.spans);
         self.rows.changed = false;
     }
 
     fn plan_zone(&mut self, zone: usize) {
         for colour in 0..COLOURS {
             for &kind in Kind::of_colour(colour) {
-                self.plan_bucket(bucket(zone, colour, kind), kind);
+                self.rows
+                    .schedule(bucket(zone, colour, kind), kind, &mut self.schedule.spans);
             }
         }
     }
 
-    /// Oldest first, which is upwards in memory for blocks that were made together.
-    fn plan_bucket(&mut self, bucket: usize, kind: Kind) {
-        let spans = &mut self.schedule.spans;
-        let start = spans.len();
-        for (block, end) in self.rows.blocks_of(bucket) {
-            spans.push(Span {
-                block,
-                kind,
-                first: 0,
-                end,
-            });
-        }
-        spans[start..].reverse();
-    }
-
     fn plan_overflow(&mut self) {
         self.keys.clear();
-        for (block, end) in self.rows.blocks_of(OVERFLOW_BUCKET) {
-            for row in (Span {
-                block,
-                kind: Kind::Pair,
-                first: 0,
-                end,
-            })
-            .rows()
-            {
+        for span in self.rows.spans_of(OVERFLOW_BUCKET, ()) {
+            for row in span.rows() {
                 self.keys
                     .push(self.graph.key(self.rows.word(row, field::CONTACT)));
             }
@@ -70,14 +50,7 @@ impl Contacts {
         sort(&mut self.keys);
         for id in self.keys.iter().filter_map(|&key| self.graph.find(key)) {
             let edge = self.graph.edge(id);
-            let (block, lane) = split(edge.row);
-            let first = lane as u8;
-            self.schedule.spans.push(Span {
-                block: block as u32,
-                kind: edge.kind,
-                first,
-                end: first + 1,
-            });
+            self.schedule.spans.push(Span::single(edge.row, edge.kind));
         }
     }
 }

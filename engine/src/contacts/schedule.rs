@@ -2,25 +2,11 @@
 
 use super::Kind;
 use super::regions::MAX_REGIONS;
-use crate::base::lanes::MAX_WIDTH;
+
 use crate::base::tape::{Checkpointed, Tape};
 use alloc::vec::Vec;
 
-/// Adjacent rows of one block.
-#[derive(Clone, Copy)]
-pub(crate) struct Span {
-    pub block: u32,
-    pub kind: Kind,
-    pub first: u8,
-    pub end: u8,
-}
-
-impl Span {
-    pub fn rows(self) -> core::ops::Range<u32> {
-        let start = self.block * MAX_WIDTH as u32;
-        start + u32::from(self.first)..start + u32::from(self.end)
-    }
-}
+pub(crate) type Span = crate::base::rows::Span<Kind>;
 
 /// The colours of each region, those of the border, the overflow, and the sensors.
 #[derive(Default)]

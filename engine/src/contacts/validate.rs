@@ -16,8 +16,8 @@ impl Contacts {
         }
         let sleeping = self
             .rows
-            .blocks_of(SLEEPING_BUCKET)
-            .map(|(_, len)| usize::from(len));
+            .spans_of(SLEEPING_BUCKET, ())
+            .map(|span| span.rows().len());
         let scheduled = schedule.spans.iter().map(|span| span.rows().len());
         assert_eq!(scheduled.chain(sleeping).sum::<usize>(), self.graph.len);
         for region in 0..regions.count() {
@@ -62,7 +62,7 @@ impl Contacts {
                 }
             }
             assert_eq!(span.first, 0);
-            for places in &self.rows.blocks[span.block as usize].0[field::A..=field::B] {
+            for places in &self.rows.block(span.block)[field::A..=field::B] {
                 let padding = &places[usize::from(span.end) - 1..];
                 assert!(padding.iter().all(|&place| place == padding[0]));
             }

@@ -1,5 +1,6 @@
 //! Cuts the bodies into regions of even work, and puts each contact into its region or on the border.
 
+use super::Span;
 use super::colour::{COLOURS, bucket};
 use super::regions::BORDER;
 use super::{Contacts, Edge, Links, field};
@@ -141,8 +142,11 @@ impl Contacts {
         } else {
             self.regions.rows(zone - 1, usize::MAX)
         };
-        for (block, len) in self.rows.blocks_of(bucket(zone, colour, kind)) {
-            let words = &self.rows.blocks[block as usize].0;
+        for Span {
+            block, end: len, ..
+        } in self.rows.spans_of(bucket(zone, colour, kind), kind)
+        {
+            let words = self.rows.block(block);
             let (firsts, seconds) = (&words[kind.pushed_sides().start], &words[field::B]);
             for lane in 0..usize::from(len) {
                 let (a, b) = (firsts[lane] as usize, seconds[lane] as usize);

@@ -8,7 +8,7 @@ pub(crate) mod field;
 mod graph;
 mod joint;
 mod plan;
-mod rows;
+
 mod schedule;
 mod structure;
 
@@ -23,9 +23,11 @@ pub(crate) use constants::unwrapped;
 pub use definition::{JointDef, JointHandle, JointKind, JointMeasures, JointState, Motor, Spring};
 pub use error::JointError;
 pub(crate) use joint::Joint;
-pub(crate) use rows::Rows;
+
 pub(crate) use schedule::Span;
 pub(crate) use structure::{MOST_LOAD, Structure};
+
+pub(crate) type Rows = crate::base::rows::Rows<usize>;
 
 /// The numbers of [`field::STATE`].
 pub(crate) type State = [f32; field::STATE.len()];
@@ -39,6 +41,9 @@ pub(crate) struct Joints {
     nodes: Paged<joint::Node>,
     /// By [`Family::pool`].
     pub pools: [Rows; 2],
+    /// How many rows each pool has, and has room for.
+    lens: [usize; 2],
+    rooms: [usize; 2],
     pub schedule: schedule::Schedule,
     pub structures: structure::Structures,
     /// Scratch space.
@@ -79,6 +84,8 @@ impl Joints {
             schedule: Default::default(),
             keys: Vec::new(),
             capacity: 0,
+            lens: [0; 2],
+            rooms: [0; 2],
             substep,
             substeps,
             structures: Default::default(),
@@ -86,7 +93,7 @@ impl Joints {
     }
 
     pub fn len(&self) -> usize {
-        self.pools[0].len + self.pools[1].len
+        self.lens[0] + self.lens[1]
     }
 
     #[inline]
@@ -119,8 +126,13 @@ impl Joints {
 
     /// Makes room for that many more rows of a family.
     pub fn reserve_rows(&mut self, family: Family, more: usize) -> Result<(), OutOfMemory> {
-        let rows = &mut self.pools[family.pool()];
-        rows.grow(enough(rows.capacity, rows.len + more))
+        let pool = family.pool();
+        let room = enough(self.rooms[pool], self.lens[pool] + more);
+        if room > self.rooms[pool] {
+            self.pools[pool].grow(room)?;
+            self.rooms[pool] = room;
+        }
+        Ok(())
     }
 
     /// Adds a valid joint for which there is room, in a given vacant slot or the next free one, and
@@ -235,7 +247,7 @@ impl Joints {
         while let Some((slot, _)) = self.next(&mut link) {
             let bucket = self.bucket_for(bodies, slot);
             let (rows, old) = self.row_mut(slot);
-            if rows.buckets.bucket_of(old) != bucket {
+            if rows.bucket_of(old) != bucket {
                 let new = rows.add(bucket);
                 rows.copy(old, new);
                 rows.pad(new);
@@ -353,7 +365,8 @@ impl Joints {
         }
         rows.pad(row);
         self.slots.all[slot as usize].place = Place(row);
-        self.schedule.stale = true;
+
+        self.lens[joint.class.family.pool()] += 1;
         self.write_constants(bodies, slot);
         self.count_turns(bodies, slot);
         if joint.separates() {
@@ -367,16 +380,17 @@ impl Joints {
     fn detach(&mut self, bodies: &mut Bodies, slot: u32) {
         let joint = self.all[slot as usize];
         self.remove_row(joint.class.family, self.slots.place(slot).0);
+        self.lens[joint.class.family.pool()] -= 1;
         if joint.separates() {
             bodies.joined.remove(crate::bodies::ordered(joint.bodies));
         }
     }
 
     fn remove_row(&mut self, family: Family, row: u32) {
-        if let Some(moved) = self.pools[family.pool()].remove(row) {
-            self.slots.all[moved as usize].place = Place(row);
+        let rows = &mut self.pools[family.pool()];
+        if rows.remove(row) {
+            self.slots.all[rows.word(row, field::JOINT) as usize].place = Place(row);
         }
-        self.schedule.stale = true;
     }
 }
 
@@ -387,7 +401,9 @@ impl Checkpointed for Joints {
             all,
             nodes,
             pools,
-            schedule,
+            lens,
+            rooms: _,
+            schedule: _,
             structures,
             substeps: _,
             keys: _,
@@ -398,9 +414,10 @@ impl Checkpointed for Joints {
         tape.list(all);
         nodes.copy_all(tape, &mut drop);
         structures.copy(tape);
-        pools
-            .iter_mut()
-            .for_each(|rows| Checkpointed::copy(rows, tape));
-        schedule.stale |= tape.is_restoring();
+        tape.value(lens);
+        for rows in pools {
+            Checkpointed::copy(rows, tape);
+            rows.changed |= tape.is_restoring();
+        }
     }
 }

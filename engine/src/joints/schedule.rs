@@ -3,21 +3,13 @@
 use super::{COLOURS, Class};
 use alloc::vec::Vec;
 
-/// Adjacent rows of one block.
-#[derive(Clone, Copy)]
-pub(crate) struct Span {
-    pub first: u32,
-    pub len: u8,
-    pub class: Class,
-}
+pub(crate) type Span = crate::base::rows::Span<Class>;
 
 #[derive(Default)]
 pub(crate) struct Schedule {
     pub(super) spans: Vec<Span>,
     /// Where each colour's spans begin, and then those of the overflow.
     pub(super) starts: [u32; COLOURS as usize + 1],
-    /// Whether a row has come, gone or moved since it was made.
-    pub stale: bool,
 }
 
 impl Schedule {

@@ -76,8 +76,8 @@ impl<'a> Passes<'a> {
                 kernels: options.kernels,
                 bodies,
                 graph: &contacts.graph,
-                blocks: contacts.rows.blocks.raw(),
-                parted: contacts.rows.parted.raw(),
+                blocks: contacts.rows.address(0, 0).cast(),
+                parted: contacts.parted.raw(),
 
                 tuning: options.tuning,
                 simd: options.simd,

@@ -183,7 +183,7 @@ impl World {
                 let id = self.contacts.rows.word(row, field::CONTACT);
                 let pair = self.contacts.graph.colliders(&self.bodies, id);
                 if !collision::touching(&self.bodies, Kind::Sensor, pair) {
-                    self.contacts.rows.parted[span.block as usize] |= 1 << lane;
+                    self.contacts.parted[span.block as usize] |= 1 << lane;
                     any = true;
                 }
             }

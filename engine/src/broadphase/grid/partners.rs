@@ -41,7 +41,7 @@ impl Partners {
         let (later, compounds) = (&mut self.later[..awake], bodies.pieces.any());
         later.fill(0);
         contacts.each_block_of_pairs(&mut |block, len| {
-            for (&a, &b) in block.0[field::A].iter().zip(&block.0[field::B]).take(len) {
+            for (&a, &b) in block[field::A].iter().zip(&block[field::B]).take(len) {
                 // A compound may have more to find, whatever contacts it has.
                 if !compounds
                     || !(bodies.tag(Place(a)).is_compound() | bodies.tag(Place(b)).is_compound())

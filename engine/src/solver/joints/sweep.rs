@@ -138,29 +138,29 @@ impl Kernel for Sweep<'_> {
                 && self.fetches
                 && let Some(next) = self.spans.get(index + 1)
             {
-                let words = self.pools[next.class.family.pool()].address(next.first);
-                match next.class.family {
+                let words = self.pools[next.kind.family.pool()].address(next.rows().start, 0);
+                match next.kind.family {
                     Family::Hinge => prefetch::block(words, field::HINGE_COUNT),
                     _ => prefetch::block(words, field::AXIS),
                 }
             }
-            let words = self.pools[span.class.family.pool()].address(span.first);
+            let words = self.pools[span.kind.family.pool()].address(span.rows().start, 0);
             let (mut lane, end) = (
                 0,
                 if MAX_WIDTH == 1 {
                     1
                 } else {
-                    usize::from(span.len)
+                    usize::from(span.end - span.first)
                 },
             );
             while lane < end {
                 // SAFETY: see `run`.
                 let row = |class| unsafe { Row::<V>::new(words.wrapping_add(lane), class) };
-                if V::WIDTH > 1 && span.class == FREE_HINGE {
+                if V::WIDTH > 1 && span.kind == FREE_HINGE {
                     // The same code, compiled without the branches and registers of the others.
                     self.visit(row(FREE_HINGE));
                 } else {
-                    self.visit(row(span.class));
+                    self.visit(row(span.kind));
                 }
                 lane += V::WIDTH;
             }
