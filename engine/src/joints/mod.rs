@@ -10,7 +10,9 @@ mod joint;
 mod plan;
 
 mod schedule;
+mod state;
 mod structure;
+mod survey;
 
 use crate::base::error::OutOfMemory;
 use crate::base::memory::{NONE, Pool};
@@ -25,7 +27,8 @@ pub use error::JointError;
 pub(crate) use joint::Joint;
 
 pub(crate) use schedule::Span;
-pub(crate) use structure::{MOST_LOAD, Structure};
+pub(crate) use structure::Structure;
+pub(crate) use survey::MOST_LOAD;
 
 pub(crate) type Rows = crate::base::rows::Rows<usize>;
 
@@ -254,60 +257,6 @@ impl Joints {
                 self.slots.all[slot as usize].place = Place(new);
                 self.remove_row(self.all[slot as usize].class.family, old);
             }
-        }
-    }
-
-    /// Zeroes every impulse, after a step whose numbers were not all finite.
-    pub fn forget_impulses(&mut self) {
-        for slot in 0..self.slots.all.len() as u32 {
-            if self.is_living(slot) {
-                let [.., angle] = self.state(slot);
-                self.set_earlier(slot, [0.0; 3]);
-                self.set_state(slot, [0.0, 0.0, 0.0, 0.0, 0.0, angle]);
-            }
-        }
-    }
-
-    pub fn state(&self, slot: u32) -> State {
-        self.numbers(slot, &field::STATE)
-    }
-
-    pub fn set_state(&mut self, slot: u32, state: State) {
-        self.set_numbers(slot, &field::STATE, &state);
-    }
-
-    /// The numbers of [`field::EARLIER`].
-    pub fn earlier(&self, slot: u32) -> [f32; 3] {
-        self.numbers(slot, &field::EARLIER)
-    }
-
-    pub fn set_earlier(&mut self, slot: u32, earlier: [f32; 3]) {
-        self.set_numbers(slot, &field::EARLIER, &earlier);
-    }
-
-    /// A plain hinge has only the first two of the fields.
-    fn numbers<const N: usize>(&self, slot: u32, fields: &[usize; N]) -> [f32; N] {
-        let ((rows, row), is_short) = (
-            self.row(slot),
-            self.all[slot as usize].class.family == Family::Hinge,
-        );
-        core::array::from_fn(|index| {
-            if is_short && index >= 2 {
-                0.0
-            } else {
-                rows.get(row, fields[index])
-            }
-        })
-    }
-
-    fn set_numbers(&mut self, slot: u32, fields: &[usize], numbers: &[f32]) {
-        let is_short = self.all[slot as usize].class.family == Family::Hinge;
-        let (rows, row) = self.row_mut(slot);
-        for (&field, &number) in fields
-            .iter()
-            .zip(if is_short { &numbers[..2] } else { numbers })
-        {
-            rows.set(row, field, number);
         }
     }
 

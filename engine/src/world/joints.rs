@@ -9,7 +9,7 @@ use crate::joints::{
     Family, Joint, JointDef, JointError, JointHandle, JointKind, JointState, Motor, Spring,
     place_of,
 };
-use crate::settings::MAX_ITEMS;
+use crate::settings::{Limits, MAX_ITEMS};
 
 /// A joint that is made within this of where it would rest, in metres or radians, wakes no sleeper.
 const AT_REST: f32 = 1e-3;
@@ -162,14 +162,15 @@ impl World {
         Ok(self.resolve_joint(joint)?.def)
     }
 
-    pub(super) fn reserve_fixed_joints(&mut self, count: u32) -> Result<(), OutOfMemory> {
+    pub(super) fn reserve_fixed_joints(&mut self, limits: &Limits) -> Result<(), OutOfMemory> {
+        let count = limits.joints.get();
         if count == 0 {
             return Ok(());
         }
         let (count, bodies) = (count as usize, self.bodies.slots.all.capacity());
         let joints = &mut self.joints;
         joints.reserve_slots(count, bodies)?;
-        self.direct.reserve(count, bodies, count)?;
+        self.direct.fix(limits, bodies)?;
         joints.reserve_rows(Family::Hinge, count)?;
         joints.reserve_rows(Family::DrivenHinge, count)?;
         let joined = &mut self.bodies.joined;

@@ -130,7 +130,7 @@ impl World {
                 .hulls
                 .reserve_total((limits.shapes as usize).min(slots + pieces))?;
             #[cfg(feature = "joints")]
-            world.reserve_fixed_joints(limits.joints.get())?;
+            world.reserve_fixed_joints(&limits)?;
             if world.continuous && world.finder.is_on() {
                 world.prepare_index(index::Set::Awake, 0)?;
             }

@@ -25,19 +25,25 @@ impl World {
         self.solver_with(self.solver_options())
     }
 
-    /// Finds the structures of joints, and makes room to solve the largest. Returns whether that took memory.
-    pub(super) fn find_structures(&mut self) -> Result<bool, OutOfMemory> {
+    /// Finds the structures of joints, and makes room to choose among them.
+    pub(super) fn find_structures(&mut self) -> Result<(), OutOfMemory> {
         if self.joints.is_empty() {
-            return Ok(false);
+            return Ok(());
         }
         self.joints.find_structures(&self.bodies);
-        let (structures, bytes) = (&self.joints.structures, self.direct.bytes());
         self.direct.reserve(
-            structures.all.len(),
+            self.joints.structures.all.len(),
             self.bodies.slots.all.len(),
-            self.joints.most_solved_together(),
-        )?;
-        Ok(self.direct.bytes() != bytes)
+        )
+    }
+
+    /// The memory of the direct solver, which grows as it works.
+    pub(super) fn direct_bytes(&self) -> usize {
+        if self.joints.is_empty() {
+            0
+        } else {
+            self.direct.bytes()
+        }
     }
 
     fn solver_with(&mut self, options: Options) -> Passes<'_> {

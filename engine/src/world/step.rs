@@ -46,16 +46,15 @@ impl World {
 
     fn advance<P: Profiler + ?Sized>(&mut self, profiler: &mut P) -> Result<StepReport, StepError> {
         self.check_finite()?;
-        let mut report = StepReport {
-            grew: self.find_structures()?,
-            refused_contacts: 0,
-        };
+        let (mut report, direct) = (StepReport::default(), self.direct_bytes());
+        self.find_structures()?;
         self.find_pairs(profiler, &mut report)?;
         self.collide(profiler);
         self.solve(profiler);
         self.update_bounds(profiler, &mut report);
         self.count_step();
         self.sleep(profiler);
+        report.grew |= self.direct_bytes() != direct;
         self.check_finite().map(|()| report)
     }
 

@@ -1,6 +1,6 @@
 //! Which structures iteration would not hold.
 
-use super::contacts::{DEEP_PUSH, bearing_push, points_and_softness};
+use super::load::{DEEP_PUSH, bearing_push, bears_on, points_and_softness};
 use crate::base::math::Vec2;
 use crate::base::memory::NONE;
 use crate::base::sort;
@@ -94,10 +94,15 @@ impl Choice<'_> {
             .map(|tag| tag.slot)
     }
 
-    /// Adds what an awake body's contacts show to the findings of its structure, unless that is a mesh.
+    /// Adds what an awake body's contacts show to the findings of its structure, unless that is too wide.
     fn look_at_contacts(self, joints: &mut Joints, slot: u32) {
         let index = joints.structure_of(slot) as usize;
-        let Some(structure) = joints.structures.all.get(index).filter(|it| !it.is_mesh) else {
+        let Some(structure) = joints
+            .structures
+            .all
+            .get(index)
+            .filter(|it| !it.is_too_wide)
+        else {
             return;
         };
         let (mut now, most_push) = (structure.now, tolerance(structure) * DEEP_PUSH);
@@ -106,7 +111,10 @@ impl Choice<'_> {
             now.is_outweighed |= self.outweighs(joints, structure, edge, 1 - side);
             let (points, softness) = points_and_softness(edge.kind, self.tuning);
             let get = |field| self.contacts.rows.get(edge.row, field);
-            for point in points.iter().filter(|_| self.pushes) {
+            for point in points
+                .iter()
+                .filter(|_| self.pushes && bears_on(self.contacts, edge, side))
+            {
                 now.is_deep |= -softness.rate * get(point.separation) > DEEP_PUSH;
                 now.gives |= self.step.is_multiple_of(PERIOD)
                     && bearing_push(get, point, softness) > most_push;

@@ -1,7 +1,8 @@
 //! The rows of a contact. They say what the contacts' own kernels do.
 #![allow(unsafe_code)]
 
-use super::matrix::TooDense;
+use super::load::{DEEP_PUSH, bearing_push, points_and_softness};
+use super::scratch::TooLarge;
 use super::system::{Law, Origin, Row, Weight};
 use super::{Direct, Pass};
 use crate::base::lanes::Lanes;
@@ -17,22 +18,6 @@ use crate::solver::tuning::{MAX_PUSH_SPEED, Softness, Tuning};
 
 /// A contact is this share of rigid: stiff enough for the whole weight, while in a jam the joints win.
 const FIRM: f32 = 0.125;
-/// An overlap is deep if it is pushed out faster than this, in m/s. Iteration leaves a joined body a share of that speed.
-pub(super) const DEEP_PUSH: f32 = 0.2;
-
-pub(super) fn points_and_softness(kind: Kind, tuning: &Tuning) -> (&'static [Point], Softness) {
-    match kind {
-        Kind::Round => (&POINTS[..1], tuning.pair),
-        Kind::Pair => (&POINTS, tuning.pair),
-        Kind::Anchored => (&POINTS, tuning.anchored),
-        Kind::Sensor => (&[], tuning.pair),
-    }
-}
-
-/// The speed of the push with which a soft point bears its load.
-pub(super) fn bearing_push(get: impl Fn(usize) -> f32, point: &Point, softness: Softness) -> f32 {
-    get(point.impulse) * (1.0 - softness.gain) / (get(point.mass) * softness.gain)
-}
 
 fn needed_depth(get: impl Fn(usize) -> f32, point: &Point, softness: Softness) -> f32 {
     bearing_push(get, point, softness).lesser(DEEP_PUSH) / softness.rate
@@ -49,7 +34,7 @@ fn way_out(separation: f32, softness: Softness, tuning: &Tuning) -> f32 {
 }
 
 impl Direct {
-    pub(super) fn add_contact(&mut self, edge: &Edge, pass: &Pass) -> Result<(), TooDense> {
+    pub(super) fn add_contact(&mut self, edge: &Edge, pass: &Pass) -> Result<(), TooLarge> {
         let (tuning, is_anchored) = (&pass.frame.tuning, edge.kind == Kind::Anchored);
         let (pushes, get) = (pass.pushes, |field| pass.contacts.rows.get(edge.row, field));
         let bodies = self.add_bodies(edge.slots, [!is_anchored, true], pass)?;
@@ -61,7 +46,7 @@ impl Direct {
             levers,
             depths: [0.0; 2],
             bias: if is_anchored { -levers[0] } else { 0.0 },
-            weight: Weight::Rigid(FIRM, true),
+            weight: Weight::Rigid(FIRM),
             push: None,
             law,
             impulse: get(field),

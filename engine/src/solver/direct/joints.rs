@@ -1,6 +1,6 @@
 //! The rows of a joint.
 
-use super::matrix::TooDense;
+use super::scratch::TooLarge;
 use super::system::{Law, Origin, Row, Weight};
 use super::{Direct, Pass};
 use crate::base::lanes::Lanes;
@@ -17,7 +17,7 @@ impl Direct {
         slot: u32,
         gyration: f32,
         pass: &Pass,
-    ) -> Result<(), TooDense> {
+    ) -> Result<(), TooLarge> {
         let (joint, (rows, at)) = (&joints.all[slot as usize], joints.row(slot));
         let (family, dynamic) = (joint.class.family, joint.class.dynamic);
         let bodies = self.add_bodies(joint.bodies, dynamic, pass)?;
@@ -53,7 +53,7 @@ impl Direct {
                 levers,
                 depths: arms.map(|arm| arm.dot(direction)),
                 bias,
-                weight: Weight::Rigid(square, pass.is_last),
+                weight: Weight::Rigid(square),
                 push: None,
                 law: UNBOUNDED,
                 impulse: get(field) * mass,
@@ -127,11 +127,8 @@ impl Direct {
                 get(field::MAX_MOTOR_IMPULSE) * mass,
                 biased(rigid(along, field), -get(field::MOTOR_SPEED)),
             );
-            let weight = Weight::Rigid(along.map_or(gyration, |_| 1.0), true);
-            system.add_row(Row {
-                weight,
-                ..bounded(motor, -most, most)
-            })?;
+
+            system.add_row(bounded(motor, -most, most))?;
         }
         let (spring, damping) = (
             rigid(axis, field::SPRING_IMPULSE),

@@ -3,18 +3,15 @@
 //! The last unknown is eliminated first. If they were added breadth first, a tree makes no new block,
 //! and a loop makes one for each body on it.
 
+use super::scratch::{Scratch, TooLarge};
 use crate::base::error::OutOfMemory;
-use crate::base::memory::{NONE, Pool};
-use alloc::vec::Vec;
+use crate::base::memory::NONE;
 
 pub(super) type Triple = [f64; 3];
 type Square = [Triple; 3];
 
 /// The most blocks beside one diagonal block. Elimination costs the square of this.
-const MOST_NEIGHBOURS: usize = 8;
-
-/// The system needs more blocks than it may have.
-pub(super) struct TooDense;
+const MOST_NEIGHBOURS: usize = 32;
 
 #[derive(Clone, Copy)]
 struct Diagonal {
@@ -35,9 +32,8 @@ struct Neighbour {
 
 #[derive(Default)]
 pub(super) struct Matrix {
-    diagonals: Vec<Diagonal>,
-    neighbours: Vec<Neighbour>,
-    most_neighbours: usize,
+    diagonals: Scratch<Diagonal>,
+    neighbours: Scratch<Neighbour>,
 }
 
 pub(super) fn dot(a: Triple, b: Triple) -> f64 {
@@ -58,28 +54,27 @@ fn add_product(sum: &mut Square, factor: f64, rows: Triple, columns: Triple) {
 }
 
 impl Matrix {
-    pub fn reserve(&mut self, unknowns: usize, neighbours: usize) -> Result<(), OutOfMemory> {
-        self.diagonals.reserve_total(unknowns)?;
-        self.neighbours.reserve_total(neighbours)
+    pub fn fix(&mut self, unknowns: usize, neighbours: usize) -> Result<(), OutOfMemory> {
+        self.diagonals.fix(unknowns)?;
+        self.neighbours.fix(neighbours)
     }
 
     pub fn bytes(&self) -> usize {
         self.diagonals.bytes() + self.neighbours.bytes()
     }
 
-    pub fn clear(&mut self, most_neighbours: usize) {
+    pub fn clear(&mut self) {
         self.diagonals.clear();
         self.neighbours.clear();
-        self.most_neighbours = most_neighbours;
     }
 
     /// Adds an unknown, with its diagonal and its right-hand side.
-    pub fn push(&mut self, [a, b, c]: Triple, x: Triple) {
+    pub fn push(&mut self, [a, b, c]: Triple, x: Triple) -> Result<u32, TooLarge> {
         self.diagonals.push(Diagonal {
             block: [[a, 0.0, 0.0], [0.0, b, 0.0], [0.0, 0.0, c]],
             x,
             first_neighbour: NONE,
-        });
+        })
     }
 
     /// Adds `weight × JᵀJ` to the matrix and `load × J` to the right-hand side. J has a part for each
@@ -90,7 +85,7 @@ impl Matrix {
         parts: [Triple; 2],
         weight: f64,
         load: f64,
-    ) -> Result<(), TooDense> {
+    ) -> Result<(), TooLarge> {
         for (unknown, part) in unknowns.into_iter().zip(parts) {
             if let Some(diagonal) = self.diagonals.get_mut(unknown as usize) {
                 if weight > 0.0 {
@@ -109,7 +104,7 @@ impl Matrix {
         Ok(())
     }
 
-    pub fn solve(&mut self) -> Result<(), TooDense> {
+    pub fn solve(&mut self) -> Result<(), TooLarge> {
         for unknown in (0..self.diagonals.len()).rev() {
             self.eliminate(unknown)?;
         }
@@ -140,7 +135,7 @@ impl Matrix {
     }
 
     /// One pivot at a time: an explicit inverse of the block would lose twice as many digits.
-    fn eliminate(&mut self, unknown: usize) -> Result<(), TooDense> {
+    fn eliminate(&mut self, unknown: usize) -> Result<(), TooLarge> {
         let diagonal = &mut self.diagonals[unknown];
         let (own, x, first) = (
             &mut diagonal.block,
@@ -151,8 +146,9 @@ impl Matrix {
             own[pivot][pivot] = 1.0 / own[pivot][pivot];
             for row in pivot + 1..3 {
                 let multiplier = own[pivot][row] * own[pivot][pivot];
-                for column in row..3 {
-                    own[row][column] -= multiplier * own[pivot][column];
+                let above = own[pivot];
+                for (entry, above) in own[row].iter_mut().zip(above).skip(row) {
+                    *entry -= multiplier * above;
                 }
                 own[row][pivot] = multiplier;
                 x[row] -= multiplier * x[pivot];
@@ -188,7 +184,7 @@ impl Matrix {
     }
 
     /// The block between two unknowns, which begins as zeros.
-    fn block(&mut self, later: u32, earlier: u32) -> Result<&mut Square, TooDense> {
+    fn block(&mut self, later: u32, earlier: u32) -> Result<&mut Square, TooLarge> {
         let diagonal = &mut self.diagonals[later as usize];
         if later == earlier {
             return Ok(&mut diagonal.block);
@@ -203,14 +199,15 @@ impl Matrix {
         }
         if index == NONE as usize {
             index = self.neighbours.len();
-            if count == MOST_NEIGHBOURS || index == self.most_neighbours {
-                return Err(TooDense);
+            if count == MOST_NEIGHBOURS {
+                return Err(TooLarge);
             }
             self.neighbours.push(Neighbour {
                 block: Square::default(),
                 earlier,
-                next: core::mem::replace(&mut diagonal.first_neighbour, index as u32),
-            });
+                next: diagonal.first_neighbour,
+            })?;
+            diagonal.first_neighbour = index as u32;
         }
         Ok(&mut self.neighbours[index].block)
     }
@@ -224,9 +221,15 @@ mod tests {
     #[test]
     fn a_ring_is_solved_with_one_more_block_for_each_body() {
         let (mut matrix, count) = (Matrix::default(), 50);
-        matrix.clear(2 * count as usize);
-        matrix.push([1.0; 3], [50.0, 100.0, -150.0]);
-        (1..count).for_each(|_| matrix.push([1.0; 3], [0.0; 3]));
+        assert!(matrix.fix(50, 100).is_ok());
+        for unknown in 0..count {
+            let momentum = if unknown == 0 {
+                [50.0, 100.0, -150.0]
+            } else {
+                [0.0; 3]
+            };
+            assert!(matrix.push([1.0; 3], momentum).is_ok());
+        }
         for unknown in 0..count {
             for part in [[1.0, 2.0, 0.0], [0.0, 1.0, 3.0], [1.0, 0.0, 1.0]] {
                 let (ends, parts) = ([unknown, (unknown + 1) % count], [part.map(|x| -x), part]);

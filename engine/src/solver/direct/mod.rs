@@ -8,32 +8,28 @@
 mod choice;
 mod contacts;
 mod joints;
+mod load;
 mod matrix;
+mod scratch;
 mod system;
 mod turning;
 
 use super::joints::Source;
 use super::kernels::Frame;
 use crate::base::error::OutOfMemory;
+use crate::collision::Kind;
 
-use crate::base::memory::{Column, NONE, Pool};
+use crate::base::memory::{Column, NONE, Pool, grown};
 use crate::base::sort;
 use crate::bodies::layout::Group;
-use crate::collision::Kind;
 use crate::contacts::field::TANGENT_IMPULSE;
 use crate::contacts::{Contacts, Links};
 use crate::joints::{Joints, place_of};
+use crate::settings::Limits;
 use alloc::vec::Vec;
 pub(super) use choice::Choice;
-use matrix::TooDense;
+use scratch::{Scratch, TooLarge};
 use system::{Origin, System};
-
-/// Which of a structure's contacts are solved with it: the first of these that there is room for.
-const CONTACT_KINDS: [&[Kind]; 3] = [
-    &[Kind::Anchored, Kind::Pair, Kind::Round],
-    &[Kind::Anchored],
-    &[],
-];
 
 /// Scratch space.
 #[derive(Default)]
@@ -43,7 +39,7 @@ pub(crate) struct Direct {
     system: System,
     /// By slot: a body's index in the system, if the body there has that slot.
     indices: Column<u32>,
-    keys: Vec<u64>,
+    keys: Scratch<u64>,
 }
 
 /// One pass, as the direct solver sees it.
@@ -63,20 +59,28 @@ pub(super) struct Pass<'a> {
 }
 
 impl Direct {
-    /// Makes room for that many structures and slots of bodies, and to solve that many joints together.
-    pub fn reserve(
-        &mut self,
-        structures: usize,
-        slots: usize,
-        joints: usize,
-    ) -> Result<(), OutOfMemory> {
+    /// Makes room for that many structures and slots of bodies. The rest grows as it is used.
+    pub fn reserve(&mut self, structures: usize, slots: usize) -> Result<(), OutOfMemory> {
         self.chosen.reserve_total(structures)?;
         if slots > self.indices.len() {
-            self.indices
-                .lengthen(crate::base::memory::grown(self.indices.len(), slots))?;
+            self.indices.lengthen(grown(self.indices.len(), slots))?;
         }
-        self.keys.reserve_total(most_contacts(joints))?;
-        self.system.reserve(joints)
+        Ok(())
+    }
+
+    /// Makes all the room that a fixed world will have.
+    pub fn fix(&mut self, limits: &Limits, slots: usize) -> Result<(), OutOfMemory> {
+        let joints = limits.joints.get() as usize;
+        let contacts = (limits.contacts as usize).min(8 * joints + 32);
+        self.reserve(joints, slots)?;
+        self.keys.fix(contacts)?;
+        self.system.fix(
+            (limits.moving as usize)
+                .min(slots)
+                .min(2 * joints + contacts),
+            joints,
+            contacts,
+        )
     }
 
     pub fn bytes(&self) -> usize {
@@ -99,18 +103,18 @@ impl Direct {
         let chosen = core::mem::take(&mut self.chosen);
         for together in chosen.chunk_by(|a, b| a >> 32 == b >> 32) {
             // SAFETY: the caller's promise is the same.
-            let mut solves = |joints: &mut Joints, chosen, kinds| unsafe {
-                self.solve(joints, chosen, kinds, pass).is_ok()
-            };
-            if together.len() > 1 && solves(joints, together, CONTACT_KINDS[0]) {
+            if together.len() > 1 && unsafe { self.solve(joints, together, pass) }.is_ok() {
                 continue;
             }
             for alone in together.chunks(1) {
                 let index = alone[0] as u32 as usize;
-                if !joints.structures.all[index].has_failed {
-                    joints.structures.all[index].has_failed = !CONTACT_KINDS
-                        .iter()
-                        .any(|kinds| solves(joints, alone, kinds));
+                if joints.structures.all[index].has_failed {
+                    continue;
+                }
+                // SAFETY: as above.
+                if unsafe { self.solve(joints, alone, pass) }.is_err() {
+                    // With other contacts it may yet succeed, but not if its joints alone are too dense.
+                    joints.structures.all[index].has_failed = self.keys.is_empty();
                 }
             }
         }
@@ -125,16 +129,16 @@ impl Direct {
         &mut self,
         joints: &mut Joints,
         chosen: &[u64],
-        kinds: &[Kind],
+
         mut pass: Pass,
-    ) -> Result<(), TooDense> {
+    ) -> Result<(), TooLarge> {
         pass.only_parts = !chosen
             .iter()
             .any(|&key| joints.structures.all[key as u32 as usize].is_exact());
         if pass.only_parts && pass.travelled > 0.0 {
             return Ok(());
         }
-        self.build(joints, chosen, kinds, &pass)?;
+        self.build(joints, chosen, &pass)?;
         let time = pass.frame.tuning.substep;
         if !pass.only_parts {
             self.system.allow_for_steady_turn(time);
@@ -149,41 +153,29 @@ impl Direct {
         Ok(())
     }
 
-    fn build(
-        &mut self,
-        joints: &Joints,
-        chosen: &[u64],
-        kinds: &[Kind],
-        pass: &Pass,
-    ) -> Result<(), TooDense> {
-        let structures = chosen
+    fn build(&mut self, joints: &Joints, chosen: &[u64], pass: &Pass) -> Result<(), TooLarge> {
+        self.system.clear();
+        self.keys.clear();
+        for structure in chosen
             .iter()
-            .map(|&key| &joints.structures.all[key as u32 as usize]);
-        let count = structures
-            .clone()
-            .map(|structure| structure.len as usize)
-            .sum();
-        if count > joints.most_solved_together() {
-            return Err(TooDense);
-        }
-        self.system.clear(count);
-        for structure in structures {
+            .map(|&key| &joints.structures.all[key as u32 as usize])
+        {
             for &slot in joints.structures.joints_of(structure) {
                 self.add_joint(joints, slot, structure.gyration, pass)?;
             }
         }
-        self.keys.clear();
         let graph = &pass.contacts.graph;
-        for body in &self.system.bodies {
+        for body in self.system.bodies.iter() {
             let mut links = Links::of(pass.frame.bodies, body.slot);
             while let Some((id, side)) = links.next(graph) {
                 let edge = graph.edge(id);
-                // One between two of its own bodies is taken from B.
-                if kinds.contains(&edge.kind) && (side == 1 || self.find(edge.slots[1]).is_none()) {
-                    if self.keys.len() == most_contacts(count) {
-                        return Err(TooDense);
-                    }
-                    self.keys.push(graph.key(id));
+                let is_taken = match self.find(edge.slots[1 - side]) {
+                    // One between two of its own bodies is taken from B.
+                    Some(_) => side == 1 && edge.kind != Kind::Sensor,
+                    None => load::bears_on(pass.contacts, edge, side),
+                };
+                if is_taken {
+                    self.keys.push(graph.key(id))?;
                 }
             }
         }
@@ -207,7 +199,7 @@ impl Direct {
         slots: [u32; 2],
         dynamic: [bool; 2],
         pass: &Pass,
-    ) -> Result<[u32; 2], TooDense> {
+    ) -> Result<[u32; 2], TooLarge> {
         let mut indices = [NONE; 2];
         for side in (0..2).filter(|&side| dynamic[side]) {
             let slot = slots[side];
@@ -251,7 +243,7 @@ impl Direct {
                 unsafe { free.set(place, [x, y, spin - damped]) };
             }
         }
-        for row in &self.system.rows {
+        for row in self.system.rows.iter() {
             match row.origin {
                 Origin::Joint(slot, field) => {
                     let (rows, at) = joints.row_mut(slot);
@@ -301,8 +293,4 @@ impl Direct {
         });
         a + b
     }
-}
-
-const fn most_contacts(joints: usize) -> usize {
-    3 * joints + 12
 }

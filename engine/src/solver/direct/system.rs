@@ -6,18 +6,21 @@
 //!
 //! The sums hold weights and masses that differ by more than `f32` can tell apart, so they are `f64`.
 
-use super::matrix::{Matrix, TooDense, Triple, add, dot};
+use super::matrix::{Matrix, Triple, add, dot};
+use super::scratch::{Scratch, TooLarge};
 use crate::base::error::OutOfMemory;
 use crate::base::lanes::Lanes;
 use crate::base::math::Vec2;
-use crate::base::memory::{NONE, Pool};
+use crate::base::memory::NONE;
 use crate::bodies::Response;
 use crate::solver::tuning::MAX_JOINT_CORRECTION;
-use alloc::vec::Vec;
 
-/// A rigid row weighs this many times as much as all the bodies. More would turn the rounding of two
-/// joints that hold the same thing into forces that show.
+/// A rigid row weighs this many times as much as all the bodies.
 const RIGID: f32 = 64.0;
+/// Pushes of up to this, in m/s or rad/s, are not worth a solve.
+const SLIGHT_PUSH: f32 = 0.05;
+/// A row holds while its push is at most this.
+pub(super) const HOLDING_PUSH: f32 = 1.0;
 /// The inertia of a body that cannot turn.
 const UNTURNING: f64 = 1e60;
 /// Rows may leave their bounds in so many rounds, and after that only reach them, so that the rounds end.
@@ -56,10 +59,9 @@ pub(super) enum Law {
 pub(super) enum Weight {
     /// In kilograms.
     Of(f32),
-    /// The square of the length that turns a mass into this row's unit, and whether it starts from the
-    /// impulse that it has. If so, a steady load leaves no speed at all, but rows that contradict each
-    /// other wind up.
-    Rigid(f32, bool),
+    /// The square of the length that turns a mass into this row's unit. While it holds, it starts from the
+    /// impulse that it has, so that a steady load leaves no speed. Rows that contradict each other would wind up.
+    Rigid(f32),
 }
 
 /// Where a row's impulse is stored.
@@ -113,43 +115,39 @@ impl Row {
     }
 
     pub fn weight(&self) -> f32 {
-        let (Weight::Of(weight) | Weight::Rigid(weight, _)) = self.weight;
+        let (Weight::Of(weight) | Weight::Rigid(weight)) = self.weight;
         weight
     }
 }
 
 #[derive(Default)]
 pub(super) struct System {
-    pub bodies: Vec<Body>,
-    pub rows: Vec<Row>,
+    pub bodies: Scratch<Body>,
+    pub rows: Scratch<Row>,
     matrix: Matrix,
-    /// The joints of the structure, which bound its size.
-    joints: usize,
-}
-
-/// The most bodies, rows and blocks. The joints alone have at most one, five and about two each; the
-/// rest is for contacts.
-const fn room(joints: usize) -> [usize; 3] {
-    [joints + joints / 2 + 8, 8 * joints + 24, 3 * joints + 16]
 }
 
 impl System {
-    pub fn reserve(&mut self, joints: usize) -> Result<(), OutOfMemory> {
-        let [bodies, rows, blocks] = room(joints);
-        self.bodies.reserve_total(bodies)?;
-        self.rows.reserve_total(rows)?;
-        self.matrix.reserve(bodies, blocks)
+    /// A joint has at most five rows, and a contact three.
+    pub fn fix(
+        &mut self,
+        bodies: usize,
+        joints: usize,
+        contacts: usize,
+    ) -> Result<(), OutOfMemory> {
+        self.bodies.fix(bodies)?;
+        self.rows.fix(5 * joints + 3 * contacts)?;
+        self.matrix.fix(bodies, 2 * joints + contacts)
     }
 
     pub fn bytes(&self) -> usize {
         self.bodies.bytes() + self.rows.bytes() + self.matrix.bytes()
     }
 
-    pub fn clear(&mut self, joints: usize) {
+    pub fn clear(&mut self) {
         self.bodies.clear();
         self.rows.clear();
-        self.matrix.clear(0);
-        self.joints = joints;
+        self.matrix.clear();
     }
 
     /// Adds a body that is next to an earlier one, and returns its index.
@@ -159,10 +157,7 @@ impl System {
         response: Response,
         center: Vec2,
         [before, velocity]: [[f32; 3]; 2],
-    ) -> Result<u32, TooDense> {
-        if self.bodies.len() == room(self.joints)[0] {
-            return Err(TooDense);
-        }
+    ) -> Result<u32, TooLarge> {
         let masses = masses(response);
         self.bodies.push(Body {
             slot,
@@ -173,32 +168,29 @@ impl System {
             steady_spin: 0.0,
             stiffness: 0.0,
             damper: 0.0,
-        });
-        Ok(self.bodies.len() as u32 - 1)
+        })
     }
 
     /// Adds a row whose impulse is in its bodies' velocities.
-    pub fn add_row(&mut self, row: Row) -> Result<(), TooDense> {
-        if self.rows.len() == room(self.joints)[1] {
-            return Err(TooDense);
-        }
+    pub fn add_row(&mut self, row: Row) -> Result<(), TooLarge> {
         for (body, part) in row.bodies.into_iter().zip(row.parts()) {
             if let Some(body) = self.bodies.get_mut(body as usize) {
                 add(&mut body.momentum, -f64::from(row.impulse), part);
             }
         }
-        self.rows.push(row);
-        Ok(())
+        self.rows.push(row).map(drop)
     }
 
     /// `time` is how long the bodies will travel at these velocities before the next solve.
-    pub fn solve(&mut self, time: f32) -> Result<(), TooDense> {
+    pub fn solve(&mut self, time: f32) -> Result<(), TooLarge> {
         let masses = self.bodies.iter().map(|it| 1.0 / it.response.inverse_mass);
         let rigid = RIGID * masses.sum::<f32>();
-        for row in &mut self.rows {
-            if let Weight::Rigid(square, keeps) = row.weight {
+        for row in self.rows.iter_mut() {
+            if let Weight::Rigid(square) = row.weight {
                 let weight = (rigid * square).greater(f32::MIN_POSITIVE).lesser(f32::MAX);
-                row.bias -= if keeps { row.impulse / weight } else { 0.0 };
+                if row.push.is_none_or(|push| push.abs() <= HOLDING_PUSH) {
+                    row.bias -= row.impulse / weight;
+                }
                 row.weight = Weight::Of(weight);
             }
         }
@@ -220,13 +212,13 @@ impl System {
 
     /// Turns the system into that of its pushes, and solves it. Returns whether there are any. They may use
     /// the room that the velocities leave, which is all of it if those were not solved.
-    pub fn solve_pushes(&mut self, time: f32) -> Result<bool, TooDense> {
+    pub fn solve_pushes(&mut self, time: f32) -> Result<bool, TooLarge> {
         let farthest = self
             .rows
             .iter()
             .filter_map(|row| row.push)
             .fold(0.0, |most: f32, push| most.greater(time * push.abs()));
-        if farthest == 0.0 {
+        if farthest <= time * SLIGHT_PUSH {
             return Ok(false);
         }
         // All by one share, or joints that contradict each other would drag their bodies away.
@@ -236,7 +228,7 @@ impl System {
             let row = &mut self.rows[index];
             row.bias = share * row.push.unwrap_or(0.0) + if row.is_free { 0.0 } else { spare };
             row.impulse = 0.0;
-            if let Weight::Rigid(square, _) = &mut row.weight {
+            if let Weight::Rigid(square) = &mut row.weight {
                 // No later substep will take the rest, and no force is read from this.
                 *square *= 4.0;
             }
@@ -246,7 +238,7 @@ impl System {
                 (Some(_), _) => {}
             }
         }
-        for body in &mut self.bodies {
+        for body in self.bodies.iter_mut() {
             (body.momentum, body.damper, body.steady_spin) = ([0.0; 3], 0.0, 0.0);
         }
         self.solve(time).map(|()| true)
@@ -269,16 +261,16 @@ impl System {
         self.matrix.solution(body as u32).map(|speed| speed as f32)
     }
 
-    fn solve_linear(&mut self) -> Result<(), TooDense> {
-        self.matrix.clear(room(self.joints)[2]);
-        for body in &self.bodies {
+    fn solve_linear(&mut self) -> Result<(), TooLarge> {
+        self.matrix.clear();
+        for body in self.bodies.iter() {
             let mut masses = masses(body.response);
             masses[2] += f64::from(body.damper);
             let mut momentum = body.momentum;
             momentum[2] += f64::from(body.damper * body.steady_spin);
-            self.matrix.push(masses, momentum);
+            self.matrix.push(masses, momentum)?;
         }
-        for row in &self.rows {
+        for row in self.rows.iter() {
             let (weight, load) = match row.is_free {
                 true => (
                     row.weight().into(),

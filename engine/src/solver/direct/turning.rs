@@ -5,16 +5,17 @@
 //! as steady up to the rate at which the structure turns as a whole.
 
 use super::matrix::dot;
-use super::system::{Law, System, Weight};
+use super::system::{HOLDING_PUSH, Law, System, Weight};
 use crate::base::lanes::Lanes;
 use crate::base::math::Vec2;
 
 /// A body's path may curve this many times as much as the turn of the whole explains.
 const CURVE_MARGIN: f32 = 2.0;
+/// This share of a push, up to this speed, is always real, so that what hangs still has no speed. More would
+/// turn the rounding of two joints that hold the same thing into forces that show.
+const SLIGHT: (f32, f32) = (1.0 / 16.0, 0.01);
 /// No turn of more than this in a substep, in radians, is steady.
 const MOST_STEADY_TURN: f32 = 0.4;
-/// A push of up to this, in m/s or rad/s, is not worth a solve of its own.
-const SLIGHT_PUSH: f32 = 0.02;
 /// Tension swings a link through some phase in a substep. It shakes from 2 rad on, and a load keeps it
 /// ringing below that, so it is damped from this on.
 const MOST_PHASE: f32 = 0.5;
@@ -31,7 +32,7 @@ impl System {
                 .lesser(most.greater(0.0))
                 .greater(most - most.greater(0.0))
         };
-        for body in &mut self.bodies {
+        for body in self.bodies.iter_mut() {
             body.steady_spin = steady(body.before[2], spin);
         }
         for index in 0..self.rows.len() {
@@ -43,12 +44,18 @@ impl System {
             if let Some(push) = &mut row.push {
                 let radius = row.depths[0].abs() + row.depths[1].abs() + length;
                 // A far greater error has another cause, and may never end.
-                let explained = SLIGHT_PUSH + CURVE_MARGIN * 0.5 * time * spin * spin * radius;
+                let explained = CURVE_MARGIN * 0.5 * time * spin * spin * radius;
                 let kept = steady(
                     *push,
                     (2.0 * explained - push.abs()).greater(0.0).copysign(*push),
                 );
-                (row.bias, *push) = (row.bias + kept, *push - kept);
+                *push -= kept;
+                let slight = if push.abs() <= HOLDING_PUSH {
+                    (SLIGHT.0 * *push).lesser(SLIGHT.1).greater(-SLIGHT.1)
+                } else {
+                    0.0
+                };
+                row.bias += kept + slight;
             } else if let Law::Sway(rate, _) = row.law {
                 let ([a, b], parts) = (
                     row.bodies.map(|body| {
@@ -72,7 +79,7 @@ impl System {
             .iter()
             .fold(Vec2::ZERO, |sum, body| sum + body.center * share);
         let (first, mut moment, mut spread) = (self.bodies[0].before, 0.0, 0.0);
-        for body in &self.bodies {
+        for body in self.bodies.iter() {
             let arm = body.center - middle;
             moment += arm.cross(Vec2::new(
                 body.before[0] - first[0],
@@ -111,7 +118,7 @@ impl System {
                 self.rows[index].weight = Weight::Of(damper);
             }
         }
-        for body in &mut self.bodies {
+        for body in self.bodies.iter_mut() {
             let needed =
                 time * core::mem::take(&mut body.stiffness).abs() / (MOST_PHASE * MOST_PHASE);
             grow(

@@ -9,7 +9,8 @@ fn widest_gap(world: &World) -> f32 {
     world
         .joints()
         .map(|handle| joint(world, handle).measures.gap)
-        .fold(0.0, f32::max)
+        .max_by(f32::total_cmp)
+        .unwrap()
 }
 
 /// A chain of links of 1 kg along the x axis, with a ball at its end.
@@ -65,8 +66,8 @@ fn a_load_of_any_weight_swings_up_again_and_stretches_nothing() {
             );
             assert!(energy(&world) < before + 0.01 * fall, "{kilograms}");
             let center = state(&world, load).center;
-            if center.x < 0.0 {
-                highest = highest.max(center.y);
+            if center.x < 0.0 && center.y > highest {
+                highest = center.y;
             }
         }
         assert!(highest > -0.1 * 8.5, "{kilograms}: {highest}");
@@ -119,6 +120,90 @@ fn a_heavy_body_stands_on_light_feet() {
     run(&mut world, 120);
     assert_near(state(&world, hull).center.y, 1.5, 0.005, "the hull");
     assert_eq!(world.awake_count(), 0);
+}
+
+#[test]
+fn a_light_deck_bears_any_number_of_crates() {
+    for crates in [3u8, 12, 40] {
+        let mut world = World::new(Settings::default()).unwrap();
+        let (_, welds) = chain(&mut world, 4, |def| def.kind = JointKind::Weld);
+        let width = 4.0 / f32::from(crates);
+        for index in (0..crates).map(f32::from) {
+            let shape = Shape::rectangle(0.7 * width, 0.1).unwrap();
+            world
+                .insert(&weighing(20.0, body(shape, width * (index + 0.5), 0.1)))
+                .unwrap();
+        }
+        run(&mut world, 90);
+        assert_eq!(world.awake_count(), 0, "{crates}");
+        assert_near(
+            joint(&world, welds[0]).force.y / (40.0 + 200.0 * f32::from(crates)),
+            1.0,
+            0.02,
+            crates,
+        );
+    }
+}
+
+#[test]
+fn a_long_truss_of_rods_does_not_sag() {
+    let mut world = World::new(Settings::default()).unwrap();
+    let place = |index: usize| Vec2::new(index as f32, (index % 2) as f32 * 1.5);
+    let nodes: Vec<_> = (0..49)
+        .map(|index| {
+            let def = body(Shape::circle(0.1).unwrap(), place(index).x, place(index).y);
+            world
+                .insert(&weighing(if index == 24 { 200.0 } else { 1.0 }, def))
+                .unwrap()
+        })
+        .collect();
+    for (from, to) in (0..49)
+        .flat_map(|from| [(from, from + 1), (from, from + 2)])
+        .filter(|it| it.1 < 49)
+    {
+        let length = (place(to) - place(from)).length();
+        world
+            .insert_joint(
+                Some(nodes[from]),
+                nodes[to],
+                &JointDef::new(JointKind::Distance { length }),
+            )
+            .unwrap();
+    }
+    for end in [0, 48] {
+        join(
+            &mut world,
+            None,
+            nodes[end],
+            place(end),
+            JointDef::new(JointKind::Revolute),
+        );
+    }
+    run(&mut world, 120);
+    assert_near(state(&world, nodes[24]).center.y, 0.0, 0.05, "mid-span");
+    assert_eq!(world.awake_count(), 0);
+}
+
+/// It could bear its weight only under a boundless tension, so it must give a little.
+#[test]
+fn a_bridge_that_is_built_straight_comes_to_rest() {
+    let mut world = World::new(Settings::default()).unwrap();
+    let (planks, _) = chain(&mut world, 40, |_| {});
+    join(
+        &mut world,
+        None,
+        planks[39],
+        Vec2::new(40.0, 0.0),
+        JointDef::new(JointKind::Revolute),
+    );
+    run(&mut world, 900);
+    assert_eq!(world.awake_count(), 0);
+    assert_near(
+        state(&world, planks[20]).center.y,
+        0.0,
+        0.02 * 40.0,
+        "mid-span",
+    );
 }
 
 #[test]
@@ -204,7 +289,8 @@ fn leave_overlap(kind: BodyKind, tail: u8, kilograms: f32) -> (u64, f32) {
         world
             .handles()
             .map(|body| state(&world, body).velocity.length())
-            .fold(0.0, f32::max),
+            .max_by(f32::total_cmp)
+            .unwrap(),
     )
 }
 

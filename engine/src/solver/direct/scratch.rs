@@ -1,0 +1,62 @@
+//! The lists of the direct solver, whose lengths show only while it works.
+
+use crate::base::error::OutOfMemory;
+use crate::base::memory::Pool;
+use alloc::vec::Vec;
+use core::ops::{Deref, DerefMut};
+
+/// A system is too dense to be worth solving, or there is no room for it. Its structures are then only iterated.
+pub(super) struct TooLarge;
+
+pub(super) struct Scratch<T> {
+    items: Vec<T>,
+    /// The most items, in a fixed world.
+    limit: Option<usize>,
+}
+
+impl<T> Default for Scratch<T> {
+    fn default() -> Self {
+        Self {
+            items: Vec::new(),
+            limit: None,
+        }
+    }
+}
+
+impl<T> Scratch<T> {
+    pub fn fix(&mut self, limit: usize) -> Result<(), OutOfMemory> {
+        self.limit = Some(limit);
+        self.items.reserve_total_exact(limit)
+    }
+
+    /// Returns the item's index.
+    pub fn push(&mut self, item: T) -> Result<u32, TooLarge> {
+        let len = self.items.len();
+        if self.limit == Some(len) || self.items.reserve_total(len + 1).is_err() {
+            return Err(TooLarge);
+        }
+        self.items.push(item);
+        Ok(len as u32)
+    }
+
+    pub fn clear(&mut self) {
+        self.items.clear();
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.items.bytes()
+    }
+}
+
+impl<T> Deref for Scratch<T> {
+    type Target = [T];
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
+
+impl<T> DerefMut for Scratch<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+}
