@@ -27,6 +27,7 @@ use choice::{BY_MARKS, Choice, SEARCHES, Take};
 use grid::Orientation;
 use layers::Entry;
 use model::{Content, Map};
+use names::{is_in, words};
 use properties::{Mark, Traits};
 
 pub fn convert(map: &Map, options: &Options) -> Result<Level, Problem> {
@@ -92,6 +93,7 @@ fn build(
     let mut left_out = Vec::new();
     let mut reasons: BTreeMap<(bool, &str), Vec<&str>> = BTreeMap::new();
     for (entry, &Choice { take, why }) in entries.iter().zip(choices) {
+        let before = builder.level.bodies.len();
         let taken = match &entry.layer.content {
             Content::Tiles(tiles) => tile_layer::take(&mut builder, entry, tiles, take)?,
             Content::Objects(objects) => {
@@ -106,6 +108,13 @@ fn build(
                 .summary
                 .push(format!("took from the layer {name:?}: {taken}"));
             builder.level.losses.repeat(&entry.losses, 1);
+            let is_static = |body: &Body| body.def.kind == BodyKind::Static;
+            if is_named_as_moving(entry) && builder.level.bodies[before..].iter().all(is_static) {
+                let what = format!(
+                    "layers that are named as moving ({name:?}), by static bodies; the property `bodyType` changes that"
+                );
+                builder.level.losses.approximated(1, what);
+            }
             let why = if take >= Take::Figures { why } else { BY_MARKS };
             reasons.entry((false, why)).or_default().push(name);
         } else {
@@ -128,4 +137,10 @@ fn build(
     );
     level.losses.dropped(left_out.len(), what);
     Ok(level)
+}
+
+fn is_named_as_moving(entry: &Entry) -> bool {
+    let names = [entry.layer.name.as_str(), entry.layer.tags.class()];
+    (names.into_iter().flat_map(words))
+        .any(|word| is_in("dynamic kinematic moving movable moveable pushable", &word))
 }

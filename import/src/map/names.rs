@@ -22,20 +22,22 @@ pub enum Role {
 const ONE_WAY: &str =
     "oneway onesided semisolid jumpthrough jumpthru passthrough dropthrough fallthrough";
 const NEGATIONS: &str = "no non not un without";
-/// These three are of heads, which have lost a last `s`.
+/// These four are of heads, which have lost a last `s`.
 const OBSTACLES: &str = "wall platform obstacle block blocked blocker blocking barrier boundary \
-    boundarie ceiling slope ramp ledge brick pipe impassable unwalkable physic static";
+    boundarie ceiling ledge brick pipe impassable unwalkable physic static";
+/// The last two are melonJS's.
+pub const SLOPES: &str = "slope ramp lslope rslope";
 const FLOORS: &str = "ground floor terrain land";
 const PICTURES: &str = "detail sky cloud shadow shading light lighting";
 /// Even a wall is not solid with one of these.
 const TRIGGERS: &str = "trigger sensor spawn spawner kill killing death fake";
 const PASSABLE: &str = "ladder rope vine climb climbable water liquid lava acid zone coin pickup \
-    collectible collectable checkpoint portal empty air void none";
+    collectible collectable checkpoint portal spike hazard empty air void none";
 const SCENERY: &str =
     "bg bgd back backdrop behind below above overhead overlay parallax scenery camera";
 const FOREGROUND: &str = "foreground fg fgd front";
 /// Words that say nothing of what a layer holds.
-const FILLERS: &str = "layer tile object obj shape map";
+const FILLERS: &str = "layer level lvl tile object obj shape map left right";
 
 /// In lower case and without separators, so that `bodyType`, `body_type` and `Body Type` agree.
 pub fn plain(name: &str) -> String {
@@ -98,7 +100,7 @@ pub fn role(name: &str) -> Role {
         _ if has(SCENERY) || words.iter().any(is_art) => Role::Scenery,
         head if is_in(PICTURES, &head) => Role::Scenery,
         _ if has(TRIGGERS) => Role::Passable,
-        head if is_in(OBSTACLES, &head) => Role::Obstacle,
+        head if is_in(OBSTACLES, &head) || is_in(SLOPES, &head) => Role::Obstacle,
         head if is_in(FLOORS, &head) => Role::Floor,
         _ if has(PASSABLE) => Role::Passable,
         _ if has(FOREGROUND) => Role::Foreground,
@@ -114,7 +116,7 @@ fn before_solid(word: &str) -> Option<&str> {
     }
     // Unlike those, it is also a part of other words.
     let (before, after) = word.split_once("solid")?;
-    let lists = [NEGATIONS, FILLERS, OBSTACLES, FLOORS, "is s"];
+    let lists = [NEGATIONS, FILLERS, OBSTACLES, SLOPES, FLOORS, "is s"];
     let is_word = |part: &str| part.is_empty() || lists.iter().any(|list| is_in(list, part));
     (is_word(before) && is_word(after)).then_some(before)
 }

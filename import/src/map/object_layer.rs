@@ -9,7 +9,7 @@ use super::grid::Grid;
 use super::layers::Entry;
 use super::model::Object;
 use super::names::{Role, role};
-use super::properties::{Mark, Traits};
+use super::properties::{Mark, Traits, is_platform};
 use super::tiles;
 use crate::error::Problem;
 use crate::geometry::linear;
@@ -34,12 +34,14 @@ pub fn take(
     let before = builder.level.bodies.len();
     let mut left = Losses::default();
     // Where all is solid anyway, melonJS games give this class to the shapes that are one-way.
-    let has_unclassed = objects.iter().any(|object| object.tags.classes.is_empty());
-    let singles_out = entry.setting.role == Role::Solid && has_unclassed;
+    let is_just_solid = |object: &Object| {
+        object.tags.classes.is_empty() || role(object.tags.class()) == Role::Solid
+    };
+    let singles_out = entry.setting.role == Role::Solid && objects.iter().any(is_just_solid);
     for object in objects {
         let mut losses = Losses::default();
         let mut inherited = entry.traits();
-        let is_platform = singles_out && object.tags.class() == "platform";
+        let is_platform = singles_out && is_platform(object.tags.class());
         inherited.one_way |= is_platform;
         let traits = traits(inherited, object, take, &mut losses);
         let by_layer = if object.tile.is_some() {

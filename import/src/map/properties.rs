@@ -3,7 +3,7 @@
 use physlab_scenarios::engine::{BodyDef, BodyKind, Mass};
 
 use super::model::{Properties, Tags};
-use super::names::{Role, plain, role};
+use super::names::{Role, SLOPES, is_in, plain, role, words};
 use crate::level::Material;
 use crate::losses::Losses;
 use crate::tree::finite;
@@ -13,6 +13,9 @@ use crate::tree::finite;
 pub struct Traits {
     pub mark: Mark,
     pub one_way: bool,
+    /// Its class is just `platform`, which is one-way in some games.
+    pub is_platform: bool,
+    pub is_slope: bool,
     pub material: Material,
     pub body: BodyDef,
 }
@@ -49,6 +52,8 @@ impl Default for Traits {
         Self {
             mark: Mark::None,
             one_way: false,
+            is_platform: false,
+            is_slope: false,
             material: Material::default(),
             body: BodyDef {
                 kind: BodyKind::Static,
@@ -97,6 +102,8 @@ impl Traits {
     pub fn classify(&mut self, class: &str) -> bool {
         let role = role(class);
         self.one_way |= role == Role::OneWay;
+        self.is_platform |= is_platform(class);
+        self.is_slope |= words(class).iter().any(|word| is_in(SLOPES, word));
         let mark = match (role, kind(class)) {
             (_, Some(kind)) => {
                 self.body.kind = kind;
@@ -137,9 +144,19 @@ impl Traits {
         let key = plain(name);
         let valid = match key.strip_prefix("is").unwrap_or(&key) {
             "solid" | "collides" | "collide" | "collidable" | "collision" | "collider"
-            | "collisions" | "hascollision" | "blocked" | "obstacle" | "wall" => {
+            | "collisions" | "hascollision" | "cancollide" | "blocked" | "blocking"
+            | "impassable" | "obstacle" | "wall" => {
                 let mark = flag.map(|solid| if solid { Mark::Solid } else { Mark::NotSolid });
                 return Some(put(&mut self.mark, mark) || self.classify(value));
+            }
+            "passable" => {
+                let mark = flag.map(|open| if open { Mark::NotSolid } else { Mark::Solid });
+                return Some(put(&mut self.mark, mark));
+            }
+            // Seen from the side, what is walkable is the ground, so `true` tells nothing.
+            "walkable" => {
+                let mark = flag.map(|open| if open { Mark::None } else { Mark::Solid });
+                return Some(put(&mut self.mark, mark));
             }
             "type" | "kind" | "class" | "collisiontype" | "platform" | "platformtype" => {
                 return self.classify(value).then_some(true);
@@ -178,6 +195,10 @@ impl Traits {
         }
         Some(valid)
     }
+}
+
+pub fn is_platform(class: &str) -> bool {
+    is_in("platform", &plain(class))
 }
 
 fn number(value: &str) -> Option<f64> {

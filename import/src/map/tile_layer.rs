@@ -11,10 +11,10 @@ use super::figures::Figures;
 use super::layers::Entry;
 use super::merge::Merger;
 use super::model::{Gid, Placed, Tiles};
-use super::names::{head, is_in, words};
+use super::names::{Role, head};
 use super::properties::{Mark, Traits};
 use super::tiles;
-use crate::error::Problem;
+use crate::error::{Problem, quoted};
 use crate::geometry::linear;
 use crate::level::Part;
 use crate::losses::{Losses, UNKNOWN_TILES, counted};
@@ -55,6 +55,10 @@ pub fn take(
     let name = &entry.layer.name;
     let mut stamps = stamps(entry, layer);
     let whole = take == Take::All || take == Take::Unmarked && !goes_by_marks(&stamps);
+    if layer.is_int_grid || entry.setting.role == Role::Solid {
+        single_out_platforms(&mut stamps, entry, whole);
+    }
+    let mut values = Vec::new();
     let (mut taken, mut filled, mut losses) = (0, 0, Losses::default());
     for stamp in stamps.values_mut() {
         if !stamp
@@ -81,6 +85,7 @@ pub fn take(
         builder.level.losses.repeat(&stamp.losses, stamp.uses);
         if !stamp.parts.is_empty() {
             taken += stamp.uses;
+            values.extend(Some(stamp.class().to_owned()).filter(|name| !name.is_empty()));
             filled += usize::from(!stamp.is_drawn());
         }
     }
@@ -98,7 +103,33 @@ pub fn take(
             "; {filled} kinds of tile have no shapes drawn on them, so each fills its cell"
         );
     }
+    if layer.is_int_grid && !values.is_empty() {
+        said += &format!(", with the values {}", quoted(&values));
+    }
     Ok(Some(said))
+}
+
+/// Where a layer only says what is solid, a kind of its own for platforms means that they are one-way.
+fn single_out_platforms(stamps: &mut Stamps, entry: &Entry, whole: bool) {
+    let is_other = |stamp: &Stamp| {
+        !stamp.traits.is_platform && stamp.traits.mark.is_solid(whole, stamp.is_drawn())
+    };
+    let has_one_way = stamps.values().any(|stamp| stamp.traits.one_way);
+    if has_one_way || !stamps.values().any(is_other) {
+        return;
+    }
+    let inherited = Traits {
+        one_way: true,
+        ..entry.traits()
+    };
+    for stamp in stamps.values_mut().filter(|stamp| stamp.traits.is_platform) {
+        let traits = |placed| tiles::traits(placed, &inherited, &mut Losses::default());
+        stamp.traits.one_way = stamp.placed.is_some_and(|placed| traits(placed).one_way);
+        stamp.losses.approximated(
+            usize::from(stamp.traits.one_way),
+            "tiles of the kind \"platform\", by one-way ones; another name keeps them solid",
+        );
+    }
 }
 
 fn stamps<'a>(entry: &Entry, layer: &'a Tiles) -> Stamps<'a> {
@@ -162,9 +193,6 @@ fn draw(stamp: &mut Stamp, layer: &Tiles, to_world: DAffine2) -> Result<(), Prob
     };
     let (grid, is_drawn) = (layer.grid, stamp.is_drawn());
     let standing = |size: DVec2| to_world * DAffine2::from_translation(dvec2(0.0, -size.y));
-    let is_slope = words(stamp.class())
-        .iter()
-        .any(|word| is_in("slope ramp", word));
     let mut figures = Figures::new(&stamp.traits, &mut stamp.losses);
     if is_drawn {
         let image = tiles::image_size(placed, DVec2::ZERO, figures.losses);
@@ -177,7 +205,7 @@ fn draw(stamp: &mut Stamp, layer: &Tiles, to_world: DAffine2) -> Result<(), Prob
         tiles::add_shapes(&mut figures, placed, place, &stamp.traits)?;
     } else {
         (figures.losses).approximated(
-            usize::from(is_slope),
+            usize::from(stamp.traits.is_slope),
             "slopes that have no shape, by whole cells",
         );
         figures.add(&stamp.traits, |figures, material| {

@@ -1,6 +1,7 @@
 //! Imports small levels, plays them, and compares the result with what the editor would show.
 
 mod choosing;
+mod conventions;
 mod drawing;
 mod ldtk;
 mod one_way;
