@@ -189,7 +189,9 @@ fn values(layer: &Element, grid: &Grid) -> Result<Vec<Cell>, Problem> {
         }));
         Ok(())
     };
-    if layer.has("intGridCsv") {
+    // The first builds of version 0.8 wrote both lists, with values from -1 in the newer one.
+    let is_early = layer.has("intGrid") && layer.list("intGridCsv").any(|it| it.trim() == "-1");
+    if layer.has("intGridCsv") && !is_early {
         if layer.list("intGridCsv").count() != count {
             return Err(damaged());
         }

@@ -129,3 +129,14 @@ fn a_layer_that_lacks_a_value_is_refused() {
         r#"in "Rooms": its values are damaged (it should have 40"#,
     );
 }
+
+#[test]
+fn an_early_list_of_values_that_marks_empty_cells_with_minus_one_is_read() {
+    let level = imported(
+        r#"{"defs": {"layers": []}, "levels": [{"identifier": "A", "pxWid": 24, "pxHei": 8,
+        "layerInstances": [{"__identifier": "IntGrid", "__type": "IntGrid", "__cWid": 3,
+        "__cHei": 1, "__gridSize": 8, "intGridCsv": [0, -1, 1],
+        "intGrid": [{"coordId": 0, "v": 0}, {"coordId": 2, "v": 1}]}]}]}"#,
+    );
+    assert_solid(&level, &[(0.5, 0.5), (2.5, 0.5)], &[(1.5, 0.5)]);
+}
