@@ -23,7 +23,8 @@ fn physlab_keeps_every_rule_in_random_scenes_of_contacts() {
 fn physlab_finishes_random_scenes_of_joints() {
     let others: Vec<_> = Rule::ALL[1..].iter().map(|rule| rule.name()).collect();
     let line = format!("fuzz joints --scenes 3 --without {}", others.join(","));
-    has(&Desk::new().ok(&line).out, "0/21");
+    let families = FAMILIES.iter().filter(|family| family.has_joints).count();
+    has(&Desk::new().ok(&line).out, &format!("0/{}", 3 * families));
 }
 
 /// Ten steps a second are far too few for anything that falls.

@@ -49,6 +49,8 @@ pub(crate) struct Joints {
     rooms: [usize; 2],
     pub schedule: schedule::Schedule,
     pub structures: structure::Structures,
+    /// Whether a structure may be solved exactly.
+    pub are_exact: bool,
     /// Scratch space.
     keys: Vec<u64>,
     capacity: usize,
@@ -92,6 +94,7 @@ impl Joints {
             substep,
             substeps,
             structures: Default::default(),
+            are_exact: true,
         }
     }
 
@@ -354,6 +357,7 @@ impl Checkpointed for Joints {
             rooms: _,
             schedule: _,
             structures,
+            are_exact,
             substeps: _,
             keys: _,
             capacity: _,
@@ -363,6 +367,7 @@ impl Checkpointed for Joints {
         tape.list(all);
         nodes.copy_all(tape, &mut drop);
         structures.copy(tape);
+        tape.value(are_exact);
         tape.value(lens);
         for rows in pools {
             Checkpointed::copy(rows, tape);

@@ -148,6 +148,19 @@ impl World {
         (self.joints.living()).map(|slot| JointHandle(self.joints.slots.handle(slot)))
     }
 
+    /// Switches the exact solve of joints on or off. It is on in a new world.
+    ///
+    /// Without it a step's cost is steady, which a microcontroller may need. Welded beams then sag, loaded
+    /// chains stretch, and a small hub between large parts can fly apart.
+    pub fn set_exact_joints(&mut self, on: bool) {
+        self.joints.are_exact = on;
+    }
+
+    /// Whether joints are solved exactly where iteration would not hold them.
+    pub fn has_exact_joints(&self) -> bool {
+        self.joints.are_exact
+    }
+
     /// The number of joints.
     pub fn joint_count(&self) -> usize {
         self.joints.len()

@@ -42,6 +42,9 @@ impl Choice<'_> {
     /// Lists the structures to solve, in order. Those that touch have one leader, which is the high half of their keys.
     pub fn make(self, joints: &mut Joints, chosen: &mut Vec<u64>) {
         chosen.clear();
+        if !joints.are_exact {
+            return;
+        }
         joints
             .structures
             .all

@@ -24,7 +24,7 @@ fn room(world: &World) -> u32 {
 }
 
 pub(super) fn are_used(world: &World) -> bool {
-    room(world) > 0 || !world.joints.slots.all.is_empty()
+    room(world) > 0 || !world.joints.are_exact || !world.joints.slots.all.is_empty()
 }
 
 pub(super) fn write(world: &World, out: &mut Writer) {
@@ -170,8 +170,9 @@ fn read_joint(world: &mut World, slot: u32, kind: u32, input: &mut Reader) -> Re
     require(joints.all[slot as usize].class.dynamic != [true; 2] || is_awake(a) == is_awake(b))
 }
 
-/// For each joint, the sums that its force and torque are read from, and its overload.
+/// Whether joints are exact. Then for each, the sums that its force and torque are read from, and its overload.
 pub(super) fn write_forces(world: &World, out: &mut Writer) {
+    out.words(&[world.joints.are_exact.into()]);
     for slot in world.joints.living() {
         out.numbers(&world.joints.earlier(slot));
         out.words(&[world.joints.all[slot as usize]
@@ -182,6 +183,7 @@ pub(super) fn write_forces(world: &World, out: &mut Writer) {
 }
 
 pub(super) fn read_forces(world: &mut World, input: &mut Reader) -> Result<()> {
+    world.joints.are_exact = input.flag()?;
     for slot in 0..world.joints.slots.all.len() as u32 {
         if world.joints.is_living(slot) {
             let mut earlier = [0.0; 3];

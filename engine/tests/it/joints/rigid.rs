@@ -51,6 +51,17 @@ fn each_weld_of_a_level_beam_bears_what_statics_says() {
 }
 
 #[test]
+fn a_world_without_exact_joints_stays_so_through_a_snapshot_and_lets_a_beam_sag() {
+    let mut world = World::new(Settings::default()).unwrap();
+    world.set_exact_joints(false);
+    let mut world = World::load(&world.save(), Platform::default()).unwrap();
+    assert!(!world.has_exact_joints());
+    let (planks, _) = chain(&mut world, 20, |def| def.kind = JointKind::Weld);
+    run(&mut world, 60);
+    assert!(state(&world, planks[19]).center.y < -0.1);
+}
+
+#[test]
 fn a_load_of_any_weight_swings_up_again_and_stretches_nothing() {
     for kilograms in [100.0, 1000.0, 10_000.0] {
         let mut world = World::new(Settings::default()).unwrap();
