@@ -8,8 +8,8 @@ use crate::base::memory::NONE;
 use crate::bodies::Bodies;
 
 /// An iteration moves a load by the mass that a joint meets, and a joint's spring is as stiff as that
-/// mass. Under the weight of this many times as much, it would give by the default contact margin.
-pub(crate) const MOST_LOAD: f32 = 256.0;
+/// mass. Under the weight of this many times as much, it would give by a centimetre.
+pub(crate) const MOST_LOAD: f32 = 128.0;
 
 /// Iteration over three or more limits that meet in one body can feed on its own error, once they pass
 /// on the turning of this many times that body's inertia.

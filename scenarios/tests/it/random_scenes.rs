@@ -55,6 +55,20 @@ fn the_families_use_every_shape_joint_and_kind_of_body() {
     }
 }
 
+/// In each, a body of 1 kg carries hundreds on rods or ropes of a few centimetres. Nothing drives them.
+#[test]
+fn short_ties_between_light_and_heavy_bodies_add_no_energy() {
+    let family = |name| FAMILIES.iter().find(|it| it.name == name).unwrap();
+    let trees = [70013, 80278, 80717].map(|seed| family("trees").scene(seed));
+    let loops = [70030, 70104, 80815].map(|seed| family("loops").scene(seed));
+    for mut scene in trees.into_iter().chain(loops) {
+        scene.rules = vec![Rule::Energy];
+        let program = compile(&scene.text()).program;
+        let outcomes = play_on(&program, World::new(*program.settings()).unwrap()).outcomes;
+        assert!(outcomes[0].passed, "{}: {outcomes:?}", scene.name);
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Fault {
     None,

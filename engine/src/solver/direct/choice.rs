@@ -24,7 +24,7 @@ const PATIENCE: i8 = 3;
 /// It then stays overloaded for this many at least, in which it can fall asleep.
 const HOLD: i8 = 12;
 /// What touches a structure comes with speed, and so may weigh less than what hangs from it.
-const MOST_GUEST: f32 = 0.25 * MOST_LOAD;
+const MOST_GUEST: f32 = 0.5 * MOST_LOAD;
 
 /// What the choice reads. The contacts must have been refreshed.
 #[derive(Clone, Copy)]

@@ -53,6 +53,7 @@ impl Direct {
                 levers,
                 depths: arms.map(|arm| arm.dot(direction)),
                 bias,
+                allowance: 0.0,
                 weight: Weight::Rigid(square),
                 push: None,
                 law: UNBOUNDED,

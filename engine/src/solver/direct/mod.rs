@@ -29,7 +29,7 @@ use crate::settings::Limits;
 use alloc::vec::Vec;
 pub(super) use choice::Choice;
 use scratch::{Scratch, TooLarge};
-use system::{Origin, System};
+use system::{Body, Law, Origin, System};
 
 /// Scratch space.
 #[derive(Default)]
@@ -141,8 +141,16 @@ impl Direct {
         self.build(joints, chosen, &pass)?;
         let time = pass.frame.tuning.substep;
         if !pass.only_parts {
-            self.system.allow_for_steady_turn(time);
-            self.system.solve(if pass.is_last { 0.0 } else { time })?;
+            if pass.is_last {
+                self.system.solve(0.0)?;
+            } else {
+                let angle = self.system.allow_for_steady_turn(time);
+                self.system.solve(time)?;
+                if !self.system.is_steady(angle) {
+                    self.build(joints, chosen, &pass)?;
+                    self.system.solve(time)?;
+                }
+            }
             // SAFETY: the caller's promise is the same.
             unsafe { self.store(joints, &pass) };
         }
@@ -227,6 +235,19 @@ impl Direct {
         let bodies = pass.frame.bodies;
         let [velocities, free] =
             [Group::Velocity, Group::FREE_VELOCITY].map(|group| Source::new(bodies, group));
+        // A damper's impulse is not stored, or iteration would take it back from a light body and leave it
+        // what the other rows had set against it. So the next warm start must not repeat it either.
+        let keep = |body: &Body, impulse: [f32; 3]| {
+            let (place, response) = (place_of(bodies, body.slot), body.response);
+            let ([x, y, spin], linear) = (free.of(place), response.inverse_mass);
+            let kept = [
+                x + linear * impulse[0],
+                y + linear * impulse[1],
+                spin + response.inverse_inertia * impulse[2],
+            ];
+            // SAFETY: the body is awake, and the caller vouches for the rest.
+            unsafe { free.set(place, kept) };
+        };
         for (index, body) in self.system.bodies.iter().enumerate() {
             let (place, mut velocity) = (place_of(bodies, body.slot), self.system.velocity(index));
             if body.response.inverse_inertia == 0.0 {
@@ -235,16 +256,23 @@ impl Direct {
             // SAFETY: the body is awake, and the caller vouches for the rest.
             unsafe { velocities.set(place, velocity) };
             if body.damper > 0.0 {
-                // The damper's impulse is stored nowhere, so the next warm start must not repeat it.
-                let [x, y, spin] = free.of(place);
-                let damped =
-                    body.damper * (velocity[2] - body.steady_spin) * body.response.inverse_inertia;
-                // SAFETY: as above.
-                unsafe { free.set(place, [x, y, spin - damped]) };
+                keep(
+                    body,
+                    [0.0, 0.0, body.damper * (body.steady_spin - velocity[2])],
+                );
             }
         }
         for row in self.system.rows.iter() {
             match row.origin {
+                Origin::Joint(slot, field) if matches!(row.law, Law::Sway(..)) => {
+                    for (body, part) in row.bodies.into_iter().zip(row.parts()) {
+                        if let Some(body) = self.system.bodies.get(body as usize) {
+                            keep(body, part.map(|share| share as f32 * row.impulse));
+                        }
+                    }
+                    let (rows, at) = joints.row_mut(slot);
+                    rows.set(at, field.into(), 0.0);
+                }
                 Origin::Joint(slot, field) => {
                     let (rows, at) = joints.row_mut(slot);
                     rows.set(at, field.into(), row.impulse * self.response(row.bodies));
@@ -263,17 +291,24 @@ impl Direct {
     /// As for `run`.
     unsafe fn store_pushes(&self, pass: &Pass) {
         let (bodies, time) = (pass.frame.bodies, pass.frame.tuning.substep);
-        let travels = Source::new(bodies, Group::Travel);
+        let [travels, velocities, free] = [Group::Travel, Group::Velocity, Group::FREE_VELOCITY]
+            .map(|group| Source::new(bodies, group));
+        let real = match pass.only_parts {
+            true => 0.0,
+            false => (self.system).braking_share(|slot| velocities.of(place_of(bodies, slot))),
+        };
         for (index, body) in self.system.bodies.iter().enumerate() {
             let (place, push) = (place_of(bodies, body.slot), self.system.velocity(index));
-            let travel = travels.of(place);
-            // SAFETY: the body is awake, and the caller vouches for the rest.
-            unsafe {
-                travels.set(
-                    place,
-                    [0, 1, 2].map(|axis| travel[axis] + time * push[axis]),
-                )
-            };
+            // No row stores the real share, so the next warm start must not repeat it.
+            for (to, factor) in [
+                (&travels, time * (1.0 - real)),
+                (&velocities, real),
+                (&free, real),
+            ] {
+                let old = to.of(place);
+                // SAFETY: the body is awake, and the caller vouches for the rest.
+                unsafe { to.set(place, [0, 1, 2].map(|axis| old[axis] + factor * push[axis])) };
+            }
         }
         for row in self.system.rows.iter().filter(|_| pass.only_parts) {
             if let Origin::Point(at, point) = row.origin {

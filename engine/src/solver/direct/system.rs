@@ -33,7 +33,7 @@ pub(super) struct Body {
     pub slot: u32,
     pub response: Response,
     /// What it would have without the rows and the damper.
-    momentum: Triple,
+    pub momentum: Triple,
     /// Where its centre was when the step began, and how it moved before this substep's rows.
     pub center: Vec2,
     pub before: [f32; 3],
@@ -42,6 +42,14 @@ pub(super) struct Body {
     /// The weight of a damper on its spin, and the spin that this leaves alone. See [`System::damp`].
     pub damper: f32,
     pub steady_spin: f32,
+}
+
+impl Body {
+    /// The axes along which it can move, with its mass in each.
+    pub fn masses(&self) -> impl Iterator<Item = (usize, f64)> {
+        let masses = masses(self.response).into_iter().enumerate();
+        masses.filter(|it| it.1 < UNTURNING)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -84,6 +92,8 @@ pub(super) struct Row {
     /// How far along the direction it acts from each centre, if that point turns with the body.
     pub depths: [f32; 2],
     pub bias: f32,
+    /// The part of that which keeps a steady turn going.
+    pub allowance: f32,
     /// The bias that only moves the bodies, if it holds a position.
     pub push: Option<f32>,
     pub weight: Weight,
@@ -207,6 +217,7 @@ impl System {
                 break;
             }
         }
+
         Ok(())
     }
 

@@ -21,8 +21,9 @@ const MOST_STEADY_TURN: f32 = 0.4;
 const MOST_PHASE: f32 = 0.5;
 
 impl System {
-    /// Moves into the velocities as much of each push as the curve of a steady turn explains.
-    pub fn allow_for_steady_turn(&mut self, time: f32) {
+    /// Moves into the velocities as much of each push as the curve of a steady turn explains. Returns the
+    /// angle of that turn in a substep.
+    pub fn allow_for_steady_turn(&mut self, time: f32) -> f32 {
         let spin = self
             .spin_of_the_whole()
             .lesser(MOST_STEADY_TURN / time)
@@ -55,7 +56,7 @@ impl System {
                 } else {
                     0.0
                 };
-                row.bias += kept + slight;
+                (row.allowance, row.bias) = (kept, row.bias + (kept + slight));
             } else if let Law::Sway(rate, _) = row.law {
                 let ([a, b], parts) = (
                     row.bodies.map(|body| {
@@ -66,8 +67,47 @@ impl System {
                     row.parts(),
                 );
                 let before = (dot(parts[0], a) + dot(parts[1], b)) as f32 + row.bias;
-                row.bias -= steady(before, spin * time / rate);
+                row.allowance = -steady(before, spin * time / rate);
+                row.bias += row.allowance;
             }
+        }
+        spin * time
+    }
+
+    /// Whether the solution bears out that the turn by this angle is steady. If so, the allowances only
+    /// bend the velocities onto their chords, which adds a quarter of the angle's square to the energy until
+    /// the bodies have travelled. If not, they would drive the structure as a motor does.
+    pub fn is_steady(&self, angle: f32) -> bool {
+        let work = self.rows.iter().map(|row| -row.allowance * row.impulse);
+        let (mut gain, mut energy) = (f64::from(work.sum::<f32>()), 0.0);
+        for (index, body) in self.bodies.iter().enumerate() {
+            let velocity = self.velocity(index);
+            gain += f64::from(body.damper * (body.steady_spin - velocity[2]) * velocity[2]);
+            for (axis, mass) in body.masses() {
+                let before = body.momentum[axis] / mass;
+                let change = f64::from(velocity[axis]) - before;
+                energy += 0.5 * mass * before * before;
+                gain -= 0.5 * mass * change * change;
+            }
+        }
+        gain <= f64::from(CURVE_MARGIN * 0.25 * angle * angle) * energy
+    }
+
+    /// The share of the solved pushes that takes the most energy from these velocities. A short rope that
+    /// swings about holds its load by pushes alone, and the load would otherwise gather speed in one place.
+    pub fn braking_share(&self, velocity_of: impl Fn(u32) -> [f32; 3]) -> f32 {
+        let (mut against, mut size) = (0.0, 0.0);
+        for (index, body) in self.bodies.iter().enumerate() {
+            let (velocity, push) = (velocity_of(body.slot), self.velocity(index));
+            for (axis, mass) in body.masses() {
+                against -= mass * f64::from(push[axis] * velocity[axis]);
+                size += mass * f64::from(push[axis] * push[axis]);
+            }
+        }
+        if against > 0.0 {
+            (against / size).min(1.0) as f32
+        } else {
+            0.0
         }
     }
 
@@ -99,6 +139,9 @@ impl System {
     /// stiffness that the link's own inertia cannot take is taken implicitly, which is a damper.
     /// Returns whether a damper has had to grow much.
     pub fn damp(&mut self, time: f32) -> bool {
+        if time == 0.0 {
+            return false;
+        }
         let mut grew = false;
         let mut grow = |damper: &mut f32, needed: f32, mass: f32| {
             if needed - mass > *damper {
