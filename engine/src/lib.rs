@@ -66,6 +66,7 @@ mod broadphase;
 mod collision;
 mod contacts;
 mod geometry;
+mod graph;
 mod joints;
 mod settings;
 mod solver;

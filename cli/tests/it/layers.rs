@@ -15,7 +15,7 @@ struct Crate {
 const CRATES: [Crate; 5] = [
     Crate {
         folder: "engine",
-        layers: "base geometry bodies settings collision contacts joints broadphase solver world",
+        layers: "base geometry bodies settings collision graph contacts joints broadphase solver world",
     },
     Crate {
         folder: "scenarios",

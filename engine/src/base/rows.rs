@@ -169,6 +169,14 @@ impl<L: Length> Rows<L> {
         row
     }
 
+    /// Adds a copy of a row to a bucket.
+    pub fn add_copy(&mut self, row: u32, bucket: usize) -> u32 {
+        let new = self.add(bucket);
+        self.copy(row, new);
+        self.pad(new);
+        new
+    }
+
     /// Removes a row. Returns whether another has taken its place.
     pub fn remove(&mut self, row: u32) -> bool {
         let last = self.buckets.pop(self.bucket_of(row));
@@ -178,7 +186,7 @@ impl<L: Length> Rows<L> {
         last != row
     }
 
-    pub fn copy(&mut self, from: u32, to: u32) {
+    fn copy(&mut self, from: u32, to: u32) {
         let ([(from, from_lane), (to, to_lane)], fields) =
             ([split(from), split(to)], self.length.fields());
         let words = &mut self.words[..(from.max(to) + 1) * fields];

@@ -17,8 +17,9 @@ use crate::base::memory::Pool;
 use crate::base::tape::{Checkpointed, Tape};
 use crate::base::workers::{Workers, share};
 use crate::bodies::{Bodies, Place};
-use crate::contacts::{Contacts, Graph, Regions};
+use crate::contacts::{Contacts, Graph};
 use crate::geometry::cast::WideTree;
+use crate::graph::Regions;
 use crate::settings::{BroadPhase, Settings};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -164,7 +165,7 @@ impl PairFinder {
         workers: &mut Workers,
     ) -> Result<usize, StepError> {
         self.review(bodies);
-        let (graph, regions) = (&contacts.graph, &contacts.regions);
+        let (graph, regions) = (&contacts.graph, &contacts.schedule.regions);
         let threads = workers
             .parts(bodies.moving.awake, LEAST_SHARE)
             .max(regions.count());

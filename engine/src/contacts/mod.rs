@@ -1,14 +1,8 @@
 //! The life of a contact. One exists exactly while its two shapes touch.
 
-mod colour;
 pub(crate) mod field;
 mod graph;
-mod plan;
-mod regions;
-
-mod schedule;
 mod tally;
-mod validate;
 mod zones;
 
 use crate::base::error::OutOfMemory;
@@ -23,22 +17,21 @@ use crate::base::tape::{Checkpointed, Tape};
 use crate::bodies::{Bodies, Collider, Place};
 use crate::collision;
 use crate::collision::{Kind, ids_of};
+use crate::graph::colour::{self, UNCOLOURED};
+use crate::graph::{Constraints, IDLE_BUCKET, OVERFLOW_BUCKET, SENSOR_BUCKET, Schedule};
 use alloc::vec::Vec;
-pub(crate) use colour::UNCOLOURED;
-use colour::{OVERFLOW_BUCKET, SENSOR_BUCKET, SLEEPING_BUCKET};
 pub(crate) use field::Block;
 pub(crate) use graph::{Edge, Graph, Links};
-pub(crate) use regions::Regions;
-
-pub(crate) use schedule::Span;
 pub(crate) use tally::Tally;
+
+pub(crate) type Span = crate::base::rows::Span<Kind>;
 
 pub(crate) struct Contacts {
     pub graph: Graph,
     pub rows: Rows<field::Count>,
     /// For each block, one bit for each row whose bodies were found to have parted.
     pub parted: Column<u8>,
-    pub schedule: schedule::Schedule,
+    pub schedule: Schedule<Kind>,
     /// Those of the last step, then the ends that removals have caused since.
     pub events: Vec<Event>,
     /// Scratch space; after `drop_parted`, the pairs that it dropped.
@@ -47,7 +40,6 @@ pub(crate) struct Contacts {
     pub sensors: usize,
     /// How many contacts have restitution.
     pub bouncy: usize,
-    pub regions: Regions,
     pub tally: Tally,
     /// Whether the world may have compounds, whose contacts need more room.
     expects_pieces: bool,
@@ -55,18 +47,20 @@ pub(crate) struct Contacts {
 
 impl Contacts {
     pub fn new(threads: usize) -> Self {
-        let regions = Regions::for_threads(threads);
+        let schedule = Schedule::for_threads(threads);
         Self {
             graph: Graph::default(),
-            rows: Rows::new(field::Count, colour::buckets(regions.most() + 1)),
+            rows: Rows::new(
+                field::Count,
+                Self::bucket(schedule.regions.most() + 1, 0, Kind::Round),
+            ),
             parted: Column::default(),
-            schedule: Default::default(),
+            schedule,
             events: Vec::new(),
             keys: Vec::new(),
             capacity: 0,
             sensors: 0,
             bouncy: 0,
-            regions,
             tally: Tally::default(),
             expects_pieces: false,
         }
@@ -81,7 +75,7 @@ impl Contacts {
                 contacts.max(self.capacity + (self.capacity / 2).min(512).max(self.capacity / 8));
             self.graph.grow(capacity)?;
             self.parted.lengthen(self.rows.grow(capacity)?)?;
-            self.schedule.spans.reserve_total_exact(capacity)?;
+            self.schedule.reserve_total(capacity)?;
             self.keys.reserve_total_exact(capacity)?;
             if cfg!(feature = "compounds") && self.expects_pieces {
                 self.reserve_for_pieces(capacity)?;
@@ -106,10 +100,10 @@ impl Contacts {
     /// Visits the blocks of the coloured contacts of two awake dynamic bodies, with their lengths.
     /// It does not need the schedule, which edits may have outdated.
     pub fn each_block_of_pairs(&self, visit: &mut impl FnMut(&[Words], usize)) {
-        for zone in 0..=self.regions.most() {
+        for zone in 0..=self.schedule.regions.most() {
             for colour in Kind::Pair.colours() {
                 for kind in [Kind::Round, Kind::Pair] {
-                    for span in self.rows.spans_of(colour::bucket(zone, colour, kind), ()) {
+                    for span in self.rows.spans_of(Self::bucket(zone, colour, kind), ()) {
                         visit(self.rows.block(span.block), span.end.into());
                     }
                 }
@@ -131,11 +125,11 @@ impl Contacts {
             let [a, b] = ids_of(unmix(*entry)).map(|id| bodies.collider(id));
             let (kind, pair) = collision::roles(bodies, a, b);
             let places = pair.map(|collider| collider.place);
-            let taken = Self::colours_taken(bodies, kind, places);
-            let colour = kind
-                .colours()
-                .find(|colour| taken & 1 << colour == 0)
-                .unwrap_or(UNCOLOURED);
+            let colour = colour::first_free(
+                bodies,
+                kind.pushed_sides().map(|side| places[side]),
+                kind.colours(),
+            );
             let (id, first) = self.link(bodies, kind, pair, colour);
             if first {
                 self.push_event(bodies, id, [EventKind::TouchBegin, EventKind::SensorBegin]);
@@ -147,12 +141,6 @@ impl Contacts {
         for entry in mixed {
             self.fill_row(bodies, *entry as u32 & ((1 << 28) - 1));
         }
-    }
-
-    pub fn colours_taken(bodies: &Bodies, kind: Kind, places: [Place; 2]) -> u32 {
-        kind.pushed_sides().fold(0, |taken, side| {
-            taken | bodies.moving.colours[places[side].row()]
-        })
     }
 
     /// Adds a contact to the graph, and says whether it is the first of its two bodies. It needs
@@ -210,7 +198,7 @@ impl Contacts {
     pub fn fill_row(&mut self, bodies: &Bodies, id: u32) -> u32 {
         let edge = *self.graph.edge(id);
         let bucket = Self::special_bucket(bodies, &edge)
-            .unwrap_or_else(|| colour::bucket(self.admit(bodies, &edge), edge.colour, edge.kind));
+            .unwrap_or_else(|| Self::bucket(self.admit(bodies, &edge), edge.colour, edge.kind));
         let row = self.rows.add(bucket);
         self.graph.edges[id as usize].row = row;
         self.rows.set_word(row, field::CONTACT, id);
@@ -267,7 +255,7 @@ impl Contacts {
         let place = Place::moving(row);
         let mut links = Links::of(bodies, bodies.tag(place).slot);
         while let Some((id, side)) = links.next(&self.graph) {
-            self.regions.unsorted = true;
+            self.schedule.regions.unsorted = true;
             let row = self.graph.edge(id).row;
             self.rows.set_word(row, field::A + side, place.0);
             self.rows.pad(row);
@@ -289,13 +277,14 @@ impl Contacts {
             let edge = *self.graph.edge(id);
             let bucket = Self::special_bucket(bodies, &edge).unwrap_or_else(|| {
                 let zone = self
+                    .schedule
                     .regions
                     .zone_of(bodies.slots.place(edge.slots[1]).row());
-                colour::bucket(zone, edge.colour, edge.kind)
+                Self::bucket(zone, edge.colour, edge.kind)
             });
-            if (bucket == SLEEPING_BUCKET) != (self.rows.bucket_of(edge.row) == SLEEPING_BUCKET) {
+            if (bucket == IDLE_BUCKET) != (self.rows.bucket_of(edge.row) == IDLE_BUCKET) {
                 self.move_row(id, bucket);
-                self.regions.unsorted = true;
+                self.schedule.regions.unsorted = true;
             }
         }
     }
@@ -312,11 +301,10 @@ impl Contacts {
 
     pub fn bytes(&self) -> usize {
         self.graph.bytes()
-            + self.regions.bytes()
             + self.tally.pairs.bytes()
             + self.rows.bytes()
             + self.parted.bytes()
-            + self.schedule.spans.bytes()
+            + self.schedule.bytes()
             + self.events.bytes()
             + self.keys.bytes()
     }
@@ -326,7 +314,7 @@ impl Contacts {
         let [a, b] = edge.slots.map(|slot| bodies.slots.place(slot));
         match edge.kind {
             Kind::Sensor if bodies.is_awake(a) || bodies.is_awake(b) => Some(SENSOR_BUCKET),
-            _ if !bodies.is_awake(b) => Some(SLEEPING_BUCKET),
+            _ if !bodies.is_awake(b) => Some(IDLE_BUCKET),
             _ => (edge.colour == UNCOLOURED).then_some(OVERFLOW_BUCKET),
         }
     }
@@ -360,14 +348,6 @@ impl Contacts {
         }
     }
 
-    fn move_row(&mut self, id: u32, bucket: usize) {
-        let (old, new) = (self.graph.edge(id).row, self.rows.add(bucket));
-        self.rows.copy(old, new);
-        self.rows.pad(new);
-        self.graph.edges[id as usize].row = new;
-        self.remove_row(old);
-    }
-
     fn remove_row(&mut self, row: u32) {
         if self.rows.remove(row) {
             let moved = self.rows.word(row, field::CONTACT);
@@ -377,12 +357,8 @@ impl Contacts {
 
     fn toggle_colour(&self, bodies: &mut Bodies, id: u32) {
         let edge = self.graph.edge(id);
-        for side in edge
-            .kind
-            .pushed_sides()
-            .filter(|_| edge.colour != UNCOLOURED)
-        {
-            bodies.moving.colours[bodies.slots.place(edge.slots[side]).row()] ^= 1 << edge.colour;
+        for side in edge.kind.pushed_sides() {
+            colour::toggle(bodies, bodies.slots.place(edge.slots[side]), edge.colour);
         }
     }
 
@@ -410,7 +386,6 @@ impl Checkpointed for Contacts {
             events,
             sensors,
             bouncy,
-            regions,
             tally,
             keys: _,
             parted: _,
@@ -423,7 +398,6 @@ impl Checkpointed for Contacts {
         tape.list(events);
         tape.value(sensors);
         tape.value(bouncy);
-        regions.copy(tape);
         tally.copy(tape);
     }
 }

@@ -1,14 +1,9 @@
 //! What the rows of one block have in common.
-//!
-//! No two joints of one colour share a dynamic body, so a colour can be solved in any order, on any
-//! number of lanes and threads. Joints have colours of their own, apart from the contacts'.
 
 use super::{JointDef, JointKind};
 use crate::base::lanes::MAX_WIDTH;
-
-pub(crate) const COLOURS: u8 = 16;
-/// The colour of a joint that found no free one, or that has nothing to move.
-pub(crate) const UNCOLOURED: u8 = COLOURS;
+use crate::graph::FIRST_ZONE_BUCKET;
+use crate::graph::colour::JOINTS;
 
 /// Which arithmetic a joint takes. A weld, a rod and a rope are limits on an angle or a distance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,16 +69,9 @@ pub(crate) struct Class {
     pub dynamic: [bool; 2],
 }
 
-/// For joints whose bodies sleep, or cannot move.
-pub(super) const IDLE_BUCKET: usize = 0;
-pub(super) const OVERFLOW_BUCKET: usize = 1;
-
-/// The buckets of a pool for the first so many families.
-pub(super) const fn buckets(families: usize) -> usize {
-    OVERFLOW_BUCKET + 1 + families * SIDES.len() * COLOURS as usize
-}
-
-pub(super) const ALL_BUCKETS: usize = buckets(Family::ALL.len());
+/// How many buckets a zone has in each pool.
+pub(super) const ZONE_BUCKETS: [usize; 2] = [Family::ALL.len() * FAMILY_BUCKETS, FAMILY_BUCKETS];
+const FAMILY_BUCKETS: usize = SIDES.len() * (JOINTS.end - JOINTS.start) as usize;
 
 impl Class {
     pub fn all() -> impl Iterator<Item = Self> {
@@ -93,14 +81,15 @@ impl Class {
         })
     }
 
-    /// The bucket of an awake joint.
-    pub(super) fn bucket(self, colour: u8) -> usize {
-        match SIDES.iter().position(|&sides| sides == self.dynamic) {
-            None => IDLE_BUCKET,
-            Some(_) if colour == UNCOLOURED => OVERFLOW_BUCKET,
-            Some(sides) => {
-                buckets(self.family as usize) + usize::from(colour) * SIDES.len() + sides
-            }
-        }
+    /// The bucket of a joint that has a colour, and so moves a body.
+    pub(super) fn bucket(self, zone: usize, colour: u8) -> usize {
+        let sides = SIDES
+            .iter()
+            .take_while(|&&sides| sides != self.dynamic)
+            .count();
+        let within = self.family as usize * FAMILY_BUCKETS
+            + usize::from(colour - JOINTS.start) * SIDES.len()
+            + sides;
+        FIRST_ZONE_BUCKET + zone * ZONE_BUCKETS[self.family.pool()] + within
     }
 }

@@ -1,8 +1,10 @@
 //! Which bodies are joined: each body's list of joints, and the colours that they have taken.
 
-use super::{COLOURS, Joints, UNCOLOURED};
+use super::Joints;
 use crate::base::memory::NONE;
 use crate::base::sort;
+use crate::bodies::Bodies;
+use crate::graph::colour::{self, JOINTS, UNCOLOURED};
 
 /// The body at the other end of a joint.
 pub(crate) struct Neighbour {
@@ -85,26 +87,28 @@ impl Joints {
     }
 
     /// Gives a joint the wanted colour if that is free, or without a wish the first that is.
-    pub(super) fn take_colour(&mut self, slot: u32, wanted: Option<u8>) {
+    pub(super) fn take_colour(&mut self, bodies: &mut Bodies, slot: u32, wanted: Option<u8>) {
         let joint = &mut self.all[slot as usize];
-        let colours = joint
-            .dynamic_bodies()
-            .map(|body| self.nodes[body as usize].colours);
-        let taken = colours.reduce(|a, b| a | b).unwrap_or(u16::MAX);
-        let colour = wanted.unwrap_or(taken.trailing_ones() as u8);
-        let is_free = colour < COLOURS && taken & 1 << colour == 0;
-        joint.colour = if is_free { colour } else { UNCOLOURED };
-        self.toggle_colour(slot);
+        let places = joint.dynamic_bodies().map(|body| bodies.slots.place(body));
+        joint.colour = match joint.class.dynamic {
+            [false, false] => UNCOLOURED,
+            _ => colour::first_free(
+                bodies,
+                places,
+                wanted.map_or(JOINTS, |it| colour::only(it, JOINTS)),
+            ),
+        };
+        self.toggle_colour(bodies, slot);
     }
 
-    /// Marks a joint's colour on its bodies, or frees it again.
-    pub(super) fn toggle_colour(&mut self, slot: u32) {
+    /// Marks a joint's colour on its bodies, or frees it again. One that has just become static has none.
+    pub(super) fn toggle_colour(&self, bodies: &mut Bodies, slot: u32) {
         let joint = &self.all[slot as usize];
-        for body in joint
-            .dynamic_bodies()
-            .filter(|_| joint.colour != UNCOLOURED)
-        {
-            self.nodes[body as usize].colours ^= 1 << joint.colour;
+        for body in joint.dynamic_bodies() {
+            let place = bodies.slots.place(body);
+            if !place.is_static() {
+                colour::toggle(bodies, place, joint.colour);
+            }
         }
     }
 

@@ -1,7 +1,8 @@
 //! The record of a joint, and of a body that is joined.
 
-use super::{Class, JointDef, UNCOLOURED};
+use super::{Class, JointDef};
 use crate::base::memory::NONE;
+use crate::graph::colour::UNCOLOURED;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Joint {
@@ -47,8 +48,6 @@ impl Joint {
 #[derive(Clone, Copy)]
 pub(super) struct Node {
     pub(super) first_link: u32,
-    /// One bit for each colour that a joint of a dynamic body has.
-    pub(super) colours: u16,
     /// The index of a dynamic body's structure, or `NONE`.
     pub(super) structure: u32,
 }
@@ -57,7 +56,6 @@ impl Default for Node {
     fn default() -> Self {
         Self {
             first_link: NONE,
-            colours: 0,
             structure: NONE,
         }
     }

@@ -7,29 +7,30 @@ mod error;
 pub(crate) mod field;
 mod graph;
 mod joint;
-mod plan;
-
-mod schedule;
 mod state;
 mod structure;
 mod survey;
+mod zones;
 
 use crate::base::error::OutOfMemory;
 use crate::base::memory::{NONE, Pool};
 use crate::base::stamps::Paged;
 use crate::base::tape::{Checkpointed, Tape};
 use crate::bodies::{Bodies, BodyKind, Place, Slots};
+use crate::graph::colour::UNCOLOURED;
+use crate::graph::{
+    BORDER, Constraints, FIRST_ZONE_BUCKET, IDLE_BUCKET, OVERFLOW_BUCKET, Schedule,
+};
 use alloc::vec::Vec;
-pub(crate) use class::{COLOURS, Class, Family, UNCOLOURED};
+pub(crate) use class::{Class, Family};
 pub(crate) use constants::unwrapped;
 pub use definition::{JointDef, JointHandle, JointKind, JointMeasures, JointState, Motor, Spring};
 pub use error::JointError;
 pub(crate) use joint::Joint;
-
-pub(crate) use schedule::Span;
 pub(crate) use structure::Structure;
 pub(crate) use survey::MOST_LOAD;
 
+pub(crate) type Span = crate::base::rows::Span<Class>;
 pub(crate) type Rows = crate::base::rows::Rows<usize>;
 
 /// The numbers of [`field::STATE`].
@@ -47,7 +48,7 @@ pub(crate) struct Joints {
     /// How many rows each pool has, and has room for.
     lens: [usize; 2],
     rooms: [usize; 2],
-    pub schedule: schedule::Schedule,
+    pub schedule: Schedule<Class>,
     pub structures: structure::Structures,
     /// Whether a structure may be solved exactly.
     pub are_exact: bool,
@@ -77,16 +78,19 @@ fn enough(capacity: usize, needed: usize) -> usize {
 }
 
 impl Joints {
-    pub fn new(substep: f32, substeps: u8) -> Self {
+    pub fn new(substep: f32, substeps: u8, threads: usize) -> Self {
+        let schedule = Schedule::for_threads(threads);
+        let buckets = class::ZONE_BUCKETS
+            .map(|each| FIRST_ZONE_BUCKET + (schedule.regions.most() + 1) * each);
         Self {
             slots: Slots::default(),
             all: Vec::new(),
             nodes: Paged::default(),
             pools: [
-                Rows::new(field::COUNT, class::ALL_BUCKETS),
-                Rows::new(field::HINGE_COUNT, class::buckets(1)),
+                Rows::new(field::COUNT, buckets[0]),
+                Rows::new(field::HINGE_COUNT, buckets[1]),
             ],
-            schedule: Default::default(),
+            schedule,
             keys: Vec::new(),
             capacity: 0,
             lens: [0; 2],
@@ -122,7 +126,7 @@ impl Joints {
         let capacity = enough(self.capacity, joints);
         self.slots.all.reserve_total_exact(capacity)?;
         self.all.reserve_total_exact(capacity)?;
-        self.schedule.spans.reserve_total_exact(capacity)?;
+        self.schedule.reserve_total(capacity)?;
         self.keys.reserve_total_exact(capacity)?;
         self.structures.all.reserve_total_exact(capacity)?;
         self.structures.joints.reserve_total_exact(capacity)?;
@@ -158,14 +162,14 @@ impl Joints {
         self.all[slot as usize] = joint;
         self.link(slot);
         self.structures.stale = true;
-        self.take_colour(slot, colour);
+        self.take_colour(bodies, slot, colour);
         self.attach(bodies, slot);
         slot
     }
 
     pub fn remove(&mut self, bodies: &mut Bodies, slot: u32) {
         self.detach(bodies, slot);
-        self.toggle_colour(slot);
+        self.toggle_colour(bodies, slot);
         self.unlink(slot);
         self.leave_structure(slot);
         self.structures.stale = true;
@@ -221,6 +225,7 @@ impl Joints {
             let (rows, row) = self.row_mut(slot);
             rows.set_word(row, field::PLACES + side, place.0);
             rows.pad(row);
+            self.schedule.regions.unsorted = true;
         }
     }
 
@@ -238,10 +243,10 @@ impl Joints {
         self.list_of(body);
         while let Some(slot) = self.keys.pop().map(|slot| slot as u32) {
             self.detach(bodies, slot);
-            self.toggle_colour(slot);
+            self.toggle_colour(bodies, slot);
             let joint = &mut self.all[slot as usize];
             joint.class = Self::class_of(bodies, joint.bodies, &joint.def);
-            self.take_colour(slot, None);
+            self.take_colour(bodies, slot, None);
             self.structures.stale = true;
             self.attach(bodies, slot);
         }
@@ -252,13 +257,10 @@ impl Joints {
         let mut link = self.first_link(body);
         while let Some((slot, _)) = self.next(&mut link) {
             let bucket = self.bucket_for(bodies, slot);
-            let (rows, old) = self.row_mut(slot);
-            if rows.bucket_of(old) != bucket {
-                let new = rows.add(bucket);
-                rows.copy(old, new);
-                rows.pad(new);
-                self.slots.all[slot as usize].place = Place(new);
-                self.remove_row(self.all[slot as usize].class.family, old);
+            let (rows, row) = self.row(slot);
+            if (rows.bucket_of(row) == IDLE_BUCKET) != (bucket == IDLE_BUCKET) {
+                self.move_row(slot, bucket);
+                self.schedule.regions.unsorted = true;
             }
         }
     }
@@ -267,12 +269,7 @@ impl Joints {
         let records = self.slots.bytes() + self.all.bytes() + self.nodes.bytes();
         let rows = self.pools[0].bytes() + self.pools[1].bytes();
         let structures = self.structures.all.bytes() + self.structures.joints.bytes();
-        size_of::<Self>()
-            + records
-            + rows
-            + structures
-            + self.schedule.spans.bytes()
-            + self.keys.bytes()
+        size_of::<Self>() + records + rows + structures + self.schedule.bytes() + self.keys.bytes()
     }
 
     pub fn row(&self, slot: u32) -> (&Rows, u32) {
@@ -294,15 +291,16 @@ impl Joints {
         }
     }
 
+    /// The next plan finds it a region.
     fn bucket_for(&self, bodies: &Bodies, slot: u32) -> usize {
         let joint = &self.all[slot as usize];
-        if joint
-            .dynamic_bodies()
-            .all(|body| bodies.is_awake(bodies.slots.place(body)))
-        {
-            joint.class.bucket(joint.colour)
+        let is_awake = |body| bodies.is_awake(bodies.slots.place(body));
+        if joint.class.dynamic == [false; 2] || !joint.dynamic_bodies().all(is_awake) {
+            IDLE_BUCKET
+        } else if joint.colour == UNCOLOURED {
+            OVERFLOW_BUCKET
         } else {
-            class::IDLE_BUCKET
+            joint.class.bucket(BORDER, joint.colour)
         }
     }
 
@@ -318,6 +316,7 @@ impl Joints {
         rows.pad(row);
         self.slots.all[slot as usize].place = Place(row);
 
+        self.schedule.regions.unsorted = true;
         self.lens[joint.class.family.pool()] += 1;
         self.write_constants(bodies, slot);
         self.count_turns(bodies, slot);
@@ -355,7 +354,7 @@ impl Checkpointed for Joints {
             pools,
             lens,
             rooms: _,
-            schedule: _,
+            schedule,
             structures,
             are_exact,
             substeps: _,
@@ -367,11 +366,11 @@ impl Checkpointed for Joints {
         tape.list(all);
         nodes.copy_all(tape, &mut drop);
         structures.copy(tape);
+        schedule.copy(tape);
         tape.value(are_exact);
         tape.value(lens);
         for rows in pools {
             Checkpointed::copy(rows, tape);
-            rows.changed |= tape.is_restoring();
         }
     }
 }

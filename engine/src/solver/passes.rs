@@ -48,8 +48,8 @@ pub(crate) struct Passes<'a> {
     contacts: &'a Contacts,
     joints: &'a mut Joints,
     direct: &'a mut Direct,
-    /// How many threads the joints keep busy; 0 until they are planned, and if none is awake.
-    joint_threads: usize,
+    /// Whether a joint is awake; false until the solve begins.
+    has_joints: bool,
     /// The seconds for which the bodies have travelled in the substeps so far.
     travelled: f32,
     workers: &'a mut Workers,
@@ -90,7 +90,7 @@ impl<'a> Passes<'a> {
             contacts,
             joints,
             direct,
-            joint_threads: 0,
+            has_joints: false,
             travelled: 0.0,
             workers,
             solver: options.solver,
@@ -104,9 +104,9 @@ impl Passes<'_> {
     /// Moves the awake bodies through one step. Returns whether one is no longer finite.
     pub fn solve<P: Profiler + ?Sized>(&mut self, profiler: &mut P) -> bool {
         if !self.joints.is_empty() {
-            self.joints.plan(self.frame.bodies);
-            self.joint_threads = joints::threads(self.joints, self.workers);
-            self.frame.snap |= self.joint_threads > 0;
+            assert!(!self.joints.pools.iter().any(|rows| rows.changed));
+            self.has_joints = !self.joints.schedule.spans.is_empty();
+            self.frame.snap |= self.has_joints;
             let pushes = matches!(self.solver, Solver::Soft { .. });
             self.direct.choose(
                 self.joints,
@@ -119,7 +119,7 @@ impl Passes<'_> {
                 },
             );
         }
-        if self.contacts.schedule.solid().is_empty() && self.joint_threads == 0 {
+        if self.contacts.schedule.solid().is_empty() && !self.has_joints {
             profiler.enter(Phase::Integrate);
             return self.bodies(BodyPass::Coast);
         }
@@ -180,7 +180,7 @@ impl Passes<'_> {
         contacts: ContactPass,
         profiler: &mut P,
     ) {
-        let fused = self.contacts.regions.count() > 0 && self.joint_threads == 0;
+        let fused = self.contacts.schedule.regions.count() > 0 && !self.has_joints;
         if !fused {
             profiler.enter(Phase::Integrate);
             self.bodies(bodies);
@@ -234,13 +234,12 @@ impl Passes<'_> {
         let (frame, awake, regions) = (
             &self.frame,
             self.frame.bodies.moving.awake,
-            &self.contacts.regions,
+            &self.contacts.schedule.regions,
         );
         let parts = self
             .workers
             .body_parts(awake, LEAST_BODIES)
-            .max(regions.count())
-            .max(self.joint_threads);
+            .max(regions.count());
         if parts == 1 {
             // SAFETY: the rows are awake, and no other task runs.
             return unsafe { frame.run(Task::Bodies(pass, 0..awake)) };
@@ -271,7 +270,7 @@ impl Passes<'_> {
 
     /// Solves the chosen structures exactly, after the joints' part of a pass.
     fn structures(&mut self, pass: ContactPass) {
-        if !(cfg!(feature = "joints") && self.joint_threads > 0 && self.direct.has_work()) {
+        if !(cfg!(feature = "joints") && self.has_joints && self.direct.has_work()) {
             return;
         }
         let (pushes, is_last) = match pass {
@@ -300,7 +299,7 @@ impl Passes<'_> {
 
     #[inline]
     fn joint_pass(&mut self, pass: JointPass) {
-        if cfg!(feature = "joints") && self.joint_threads > 0 {
+        if cfg!(feature = "joints") && self.has_joints {
             // SAFETY: they have been planned, nothing has changed them since, and no other task runs.
             unsafe { joints::run(self.joints, &self.frame, self.workers, pass) };
         }
@@ -308,23 +307,18 @@ impl Passes<'_> {
 
     /// A pass over the contacts, after one over the bodies if there are regions to fuse them in.
     fn contacts(&mut self, before: Option<BodyPass>, pass: ContactPass) -> bool {
-        let (
-            frame,
-            Contacts {
-                schedule, regions, ..
-            },
-        ) = (&self.frame, self.contacts);
-        let mut found = regions.count() > 0
-            && self.workers.run(regions.count(), &move |region| {
-                let rows = regions.rows(region, frame.bodies.moving.awake);
-                // SAFETY: regions are disjoint, and a region's contacts move only its own bodies.
-                unsafe {
-                    if let Some(before) = before {
-                        frame.run(Task::Bodies(before, rows));
-                    }
-                    frame.run(Task::Blocks(pass, schedule.region(region)))
+        let (frame, schedule) = (&self.frame, &self.contacts.schedule);
+        let regions = &schedule.regions;
+        let mut found = schedule.share(self.workers, before.is_some(), &move |region| {
+            let rows = regions.rows(region, frame.bodies.moving.awake);
+            // SAFETY: regions are disjoint, and a region's contacts move only its own bodies.
+            unsafe {
+                if let Some(before) = before {
+                    frame.run(Task::Bodies(before, rows));
                 }
-            });
+                frame.run(Task::Blocks(pass, schedule.region(region)))
+            }
+        });
         // SAFETY: the rows are the schedule's, and the regions' tasks have ended.
         unsafe {
             if regions.count() > 0 {

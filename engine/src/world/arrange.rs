@@ -5,26 +5,35 @@ use super::World;
 use crate::base::math::Vec2;
 use crate::base::sort;
 use crate::bodies::Place;
+use crate::graph;
 
 /// The steps between two looks at the regions.
 const PERIOD: u64 = 4;
 /// The least and the most steps between two sorts of the table.
 const WAITS: (u64, u64) = (16, 1024);
-/// The table is sorted when the border holds more than one contact in this many for each cut.
+/// The table is sorted when the border holds more than one row in this many for each cut.
 const THIN_BORDER: usize = 8;
 
 impl World {
-    pub(super) fn arrange_for_threads(&mut self) {
-        if self.contacts.regions.most() == 0 || !self.steps.is_multiple_of(PERIOD) {
-            return;
+    /// Brings the joints' schedule up to date, and now and then the threads' regions.
+    pub(super) fn plan(&mut self) {
+        let is_shared = self.contacts.schedule.regions.most() > 0;
+        // The regions of a world without joints are cut for them too.
+        if cfg!(feature = "joints") && (is_shared || !self.joints.is_empty()) {
+            graph::plan(&mut *self.joints);
         }
-        let (schedule, cuts) = (
-            &self.contacts.schedule,
-            self.contacts.regions.count().saturating_sub(1),
-        );
+        if is_shared && self.steps.is_multiple_of(PERIOD) {
+            self.arrange();
+        }
+    }
+
+    fn arrange(&mut self) {
+        let (contacts, joints) = (&self.contacts.schedule, &self.joints.schedule);
+        let cuts = contacts.regions.count().saturating_sub(1);
+        let border = contacts.border().len() + joints.border().len();
         let waited = self.steps.wrapping_sub(self.arranger.sorted_at);
         if cuts > 0
-            && schedule.border().len() * THIN_BORDER > schedule.coloured().len() * cuts
+            && border * THIN_BORDER > (contacts.coloured().len() + joints.coloured().len()) * cuts
             && waited >= self.arranger.wait
         {
             // A border that is thick again at once is not worth chasing.
@@ -38,13 +47,19 @@ impl World {
             self.sort_table();
         }
         if self.steps.is_multiple_of(2 * PERIOD) {
-            self.contacts.regions.unsorted |= self.contacts.regions.untidy;
+            let regions = &mut self.contacts.schedule.regions;
+            regions.unsorted |= regions.untidy;
         }
-        self.contacts.balance(self.bodies.moving.awake);
+        graph::balance(
+            &mut self.contacts,
+            &mut *self.joints,
+            self.bodies.moving.awake,
+        );
         self.contacts.plan();
+        graph::plan(&mut *self.joints);
     }
 
-    /// Orders the awake bodies along the axis on which those with contacts are spread widest.
+    /// Orders the awake bodies along the axis on which those with constraints are spread widest.
     fn sort_table(&mut self) {
         let bodies = &self.bodies;
         let places = (0..bodies.moving.awake).map(Place::moving);

@@ -96,7 +96,11 @@ impl World {
                 tuning.step,
             ),
             contacts: Contacts::new(platform.threads),
-            joints: Box::new(Joints::new(tuning.substep, tuning.substeps)),
+            joints: Box::new(Joints::new(
+                tuning.substep,
+                tuning.substeps,
+                platform.threads,
+            )),
             direct: Box::default(),
             finder: PairFinder::new(&settings, platform.threads)?,
             workers: Workers::start(platform.threads)?,
@@ -210,8 +214,9 @@ impl World {
         let statics = enough(self.bodies.statics.capacity, statics);
         self.finder
             .reserve_total(slots, moving, self.bodies.pieces.capacity())?;
-        if self.contacts.regions.most() > 0 && self.finder.is_on() {
-            self.contacts.regions.reserve_total(moving)?;
+        if self.contacts.schedule.regions.most() > 0 {
+            self.contacts.schedule.regions.reserve_total(moving)?;
+            self.joints.schedule.regions.reserve_total(moving)?;
             self.arranger.reserve_total(moving)?;
         }
         if self.settings.sleep {

@@ -3,6 +3,7 @@
 use super::World;
 use crate::base::error::OutOfMemory;
 use crate::base::lanes::MAX_WIDTH;
+use crate::graph;
 use crate::solver::{Options, Passes};
 
 /// Without contacts, a speed takes many steps to fall from negligible to denormal.
@@ -17,12 +18,20 @@ const CHECK_PERIOD: u64 = 32;
 impl World {
     /// The schedule must be up to date.
     pub(super) fn solver(&mut self) -> Passes<'_> {
-        if cfg!(debug_assertions)
-            && (self.contacts.regions.count() > 0 || self.steps.is_multiple_of(CHECK_PERIOD))
-        {
-            self.contacts.validate_schedule(&self.bodies);
-        }
         self.solver_with(self.solver_options())
+    }
+
+    /// Both schedules must be up to date.
+    pub(super) fn validate_schedules(&self) {
+        if cfg!(debug_assertions)
+            && (self.contacts.schedule.regions.count() > 0
+                || self.steps.is_multiple_of(CHECK_PERIOD))
+        {
+            graph::validate(&self.contacts, &self.bodies);
+            if !self.joints.is_empty() {
+                graph::validate(&*self.joints, &self.bodies);
+            }
+        }
     }
 
     /// Finds the structures of joints, and makes room to choose among them.
@@ -59,7 +68,7 @@ impl World {
 
     /// Nearly enough, for a hint.
     fn awake_rows(&self) -> usize {
-        (self.contacts.schedule.solid().len() + self.joints.schedule.len()) * MAX_WIDTH
+        (self.contacts.schedule.solid().len() + self.joints.schedule.spans.len()) * MAX_WIDTH
     }
 
     fn solver_options(&self) -> Options {
@@ -135,6 +144,6 @@ mod tests {
         let row = world.contacts.schedule.solid()[0].rows().start;
         let wrong = world.contacts.rows.word(row, field::A);
         world.contacts.rows.set_word(row, field::B, wrong);
-        world.contacts.validate_schedule(&world.bodies);
+        crate::graph::validate(&world.contacts, &world.bodies);
     }
 }

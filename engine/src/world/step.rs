@@ -50,6 +50,7 @@ impl World {
         self.find_structures()?;
         self.find_pairs(profiler, &mut report)?;
         self.collide(profiler);
+        self.plan();
         self.solve(profiler);
         self.update_bounds(profiler, &mut report);
         self.count_step();
@@ -121,12 +122,11 @@ impl World {
             self.finder.parted(&self.bodies, &self.contacts.keys);
             self.contacts.plan();
         }
-
-        self.arrange_for_threads();
         self.delivered = self.contacts.events.len();
     }
 
     fn solve<P: Profiler + ?Sized>(&mut self, profiler: &mut P) {
+        self.validate_schedules();
         self.not_finite = self.solver().solve(profiler);
     }
 

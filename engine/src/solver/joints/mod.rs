@@ -9,4 +9,4 @@ mod vector;
 
 pub(super) use row::Source;
 
-pub(super) use sweep::{JointPass, run, threads};
+pub(super) use sweep::{JointPass, run};

@@ -6,7 +6,7 @@ use super::row::{Motion, Row, Source};
 use super::solve::{Iteration, Rule};
 use crate::base::lanes::{Kernel, Lanes, MAX_WIDTH, Simd};
 use crate::base::prefetch;
-use crate::base::workers::{Workers, share};
+use crate::base::workers::Workers;
 use crate::bodies::layout::Group;
 use crate::joints::{Class, Family, Joints, Rows, Span, field};
 use crate::solver::kernels::Frame;
@@ -15,8 +15,6 @@ use crate::solver::tuning::{JOINT_HERTZ, MAX_JOINT_CORRECTION, Softness, Tuning}
 const DAMPING_RATIO: f32 = 2.0;
 /// The fastest that it pulls an error in, in metres or radians a second.
 const MAX_PULL_SPEED: f32 = 200.0;
-/// The fewest blocks of one colour that are worth a thread.
-const LEAST_SPANS: usize = 96;
 
 /// What nets and chains are made of.
 const FREE_HINGE: Class = Class {
@@ -81,14 +79,6 @@ struct Sweep<'a> {
     motions: Source<'a>,
 }
 
-/// How many threads the planned joints keep busy; 0 if none is awake.
-pub(crate) fn threads(joints: &Joints, workers: &Workers) -> usize {
-    let largest = joints.schedule.colours().map(<[_]>::len).max().unwrap_or(0);
-    workers
-        .parts(largest, LEAST_SPANS)
-        .min(joints.schedule.len())
-}
-
 /// # Safety
 /// The schedule must be up to date, the joints must be of the frame's bodies, and nothing else may
 /// use either until this returns.
@@ -112,18 +102,16 @@ pub(crate) unsafe fn run(joints: &Joints, frame: &Frame, workers: &mut Workers, 
         travels,
         motions,
     };
-    for colour in joints.schedule.colours() {
-        let parts = workers.parts(colour.len(), LEAST_SPANS);
-        workers.run(parts, &|part| {
-            let spans = &colour[share(colour.len(), 1, part, parts)];
-            // SAFETY: the joints of one colour share no dynamic body, and a block's empty lanes name
-            // the bodies of its last row.
-            unsafe { frame.simd.run(Sweep { spans, ..sweep }) };
-            false
-        });
-    }
+    // SAFETY: a region's joints move only its own bodies, those of one colour share none, and a block's
+    // empty lanes name the bodies of its last row.
+    let run = |spans| unsafe { frame.simd.run(Sweep { spans, ..sweep }) };
+    joints.schedule.share(workers, false, &|region| {
+        run(joints.schedule.region(region));
+        false
+    });
+    run(joints.schedule.border());
     if !sweep.spans.is_empty() {
-        // SAFETY: these spans are single rows, and the colours' tasks have ended.
+        // SAFETY: these spans are single rows, and the regions' tasks have ended.
         unsafe { Simd::Scalar.run(sweep) };
     }
 }

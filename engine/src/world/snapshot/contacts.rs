@@ -8,7 +8,8 @@ use crate::base::memory::Pool;
 use crate::base::sort;
 use crate::bodies::Collider;
 use crate::collision::{self, Kind, key};
-use crate::contacts::{Contacts, UNCOLOURED, field};
+use crate::contacts::field;
+use crate::graph::colour;
 use crate::world::World;
 use alloc::vec::Vec;
 
@@ -117,12 +118,9 @@ impl World {
         // The solver relies on islands sleeping whole, and threads on the colouring.
         let awake = places.map(|place| bodies.is_awake(place));
         require(kind.pushed_sides().all(|side| awake[side] == awake[1]))?;
-        let (taken, colour) = (
-            Contacts::colours_taken(bodies, kind, places),
-            contact.colour,
-        );
-        let is_free = kind.colours().contains(&colour) && taken & 1 << colour == 0;
-        let colour = if is_free { colour } else { UNCOLOURED };
+        let moved = kind.pushed_sides().map(|side| places[side]);
+        let colour =
+            colour::first_free(bodies, moved, colour::only(contact.colour, kind.colours()));
         let (id, _) = self.contacts.link(&mut self.bodies, kind, pair, colour);
         let row = self.contacts.fill_row(&self.bodies, id);
         if pair == contact.pair {

@@ -6,6 +6,7 @@ use crate::base::error::SnapshotError::{self, Damaged};
 use crate::base::math::{Rotation, Vec2};
 use crate::base::memory::NONE;
 use crate::bodies::Place;
+use crate::graph::colour::JOINTS;
 use crate::joints::{JointDef, JointError, JointKind, Joints, Motor, Spring, State};
 use crate::world::World;
 use alloc::vec::Vec;
@@ -69,7 +70,7 @@ fn write_joint(joints: &Joints, slot: u32, out: &mut Writer) {
         def.collide.into(),
         joint.bodies[0],
         joint.bodies[1],
-        joint.colour.into(),
+        (joint.colour - JOINTS.start).into(),
     ]);
     out.numbers(&joints.state(slot));
 }
@@ -155,7 +156,12 @@ fn read_joint(world: &mut World, slot: u32, kind: u32, input: &mut Reader) -> Re
             _ => Damaged,
         })?;
     let (joints, bodies) = (&mut world.joints, &mut world.bodies);
-    joints.add(bodies, ends, &def, (Some(slot), Some(colour)));
+    joints.add(
+        bodies,
+        ends,
+        &def,
+        (Some(slot), Some(colour.saturating_add(JOINTS.start))),
+    );
     joints.set_state(slot, state);
     // Unless the section of forces follows, every substep was like the last.
     let others = f32::from(world.tuning.substeps - 1);

@@ -1,13 +1,13 @@
-//! How threads share the contacts.
+//! How threads share the constraints.
 //!
-//! Each thread owns a run of the body table, its region, and solves all colours of the contacts
-//! inside it without waiting for anyone. A contact that joins two regions belongs to the border,
-//! and so does one that follows a border contact, in colour, on either of its bodies. The border is
-//! solved afterwards. Every body thus meets its contacts in colour order, as on one thread, and a
-//! pass needs one pair of the threads instead of one for each colour. That matters because a
+//! Each thread owns a run of the body table, its region, and solves all colours of the constraints
+//! inside it without waiting for anyone. One that joins two regions belongs to the border,
+//! and so does one that follows a border constraint, in colour, on either of its bodies. The border is
+//! solved afterwards. Every body thus meets its constraints in colour order, as on one thread, and the
+//! threads meet once for the joints and once for the contacts, instead of once for each colour. That matters because a
 //! cache line can take a quarter of a microsecond to cross between cores.
 
-use super::colour::COLOURS;
+use super::colour::UNCOLOURED;
 use crate::base::error::OutOfMemory;
 use crate::base::memory::{Column, Pool};
 use crate::base::tape::{Checkpointed, Tape};
@@ -16,7 +16,7 @@ use core::ops::Range;
 
 pub(super) const MAX_REGIONS: usize = if cfg!(feature = "std") { 16 } else { 0 };
 /// The zone of the border, which on one thread is everything. Region `i` is zone `i + 1`.
-pub(super) const BORDER: usize = 0;
+pub(crate) const BORDER: usize = 0;
 
 #[derive(Default)]
 pub(crate) struct Regions {
@@ -29,7 +29,7 @@ pub(crate) struct Regions {
     pub(super) border_colours: Column<u8>,
     /// The rows of the bodies that have any.
     pub border_rows: Vec<u32>,
-    /// Whether a contact may be in a region when it must not be.
+    /// Whether a row may be in a region when it must not be.
     pub unsorted: bool,
     /// Whether one may be on the border when it need not be, which only costs time.
     pub untidy: bool,
@@ -86,22 +86,22 @@ impl Regions {
         self.border_colours.bytes() + self.border_rows.bytes()
     }
 
-    pub(super) fn is_on_border(&self, row: usize, colour: u8) -> bool {
-        self.border_colours[row] >= COLOURS - colour
+    pub fn is_on_border(&self, row: usize, colour: u8) -> bool {
+        self.border_colours[row] >= UNCOLOURED - colour
     }
 
     /// Gives a body's colours from this one on to the border. Returns whether that is news.
-    pub(super) fn put_on_border(&mut self, row: usize, colour: u8) -> bool {
+    pub fn put_on_border(&mut self, row: usize, colour: u8) -> bool {
         let before = self.border_colours[row];
         if before == 0 {
             self.border_rows.push(row as u32);
         }
-        self.border_colours[row] = before.max(COLOURS - colour);
-        before < COLOURS - colour
+        self.border_colours[row] = before.max(UNCOLOURED - colour);
+        before < UNCOLOURED - colour
     }
 
-    /// The zone of a contact that pushes the bodies in these rows, which may be one.
-    pub(super) fn zone_for(&self, [a, b]: [usize; 2], colour: u8) -> usize {
+    /// The zone of a constraint that moves the bodies in these rows, which may be one.
+    pub fn zone_for(&self, [a, b]: [usize; 2], colour: u8) -> usize {
         let home = self.zone_of(b);
         if self.is_on_border(a, colour) || self.is_on_border(b, colour) || home != self.zone_of(a) {
             BORDER
