@@ -39,15 +39,8 @@ fn sensitivity(points: &[[f64; 2]]) -> f64 {
     let moves = points
         .windows(2)
         .map(|it| [0, 1].map(|axis| it[1][axis] - it[0][axis]));
-    let mut slopes: Vec<_> = moves
+    let slopes = moves
         .filter(|[across, _]| *across != 0.0)
-        .map(|[across, up]| (up / across, across.abs()))
-        .collect();
-    slopes.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut left = slopes.iter().map(|(_, weight)| weight).sum::<f64>() / 2.0;
-    let middle = slopes.iter().find(|(_, weight)| {
-        left -= weight;
-        left <= 0.0
-    });
-    middle.map_or(1.0, |(slope, _)| slope.clamp(0.0, MOST_SENSITIVE))
+        .map(|[across, up]| (up / across, across.abs()));
+    stats::weighted_median(slopes).map_or(1.0, |slope| slope.clamp(0.0, MOST_SENSITIVE))
 }

@@ -92,6 +92,17 @@ pub fn median(values: &[f64]) -> Option<f64> {
     quantile(values, 0.5)
 }
 
+/// The least value that, with those below it, holds half of the weight. Each pair is a value and its weight.
+pub(crate) fn weighted_median(pairs: impl Iterator<Item = (f64, f64)>) -> Option<f64> {
+    let mut pairs: Vec<_> = pairs.filter(|(value, _)| value.is_finite()).collect();
+    pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let mut left = pairs.iter().map(|(_, weight)| weight).sum::<f64>() / 2.0;
+    pairs.into_iter().find_map(|(value, weight)| {
+        left -= weight;
+        (left <= 0.0).then_some(value)
+    })
+}
+
 /// The confidence that each of so many intervals needs for all to hold 95 times in 100 (Bonferroni).
 pub fn confidence_for(comparisons: usize) -> f64 {
     1.0 - RISK / comparisons.max(1) as f64

@@ -4,6 +4,8 @@
 //! So each step's cost is taken across the samples, and the steps are added up: a pre-emption spoils
 //! one timing of one step, while a step that is dear in every sample counts in full.
 
+use super::weighted_median;
+
 /// How many times its expected cost a step may take before that counts as a stall. A neighbour on
 /// the same core, or a lower clock, stays below this.
 const STALL: f64 = 2.0;
@@ -44,16 +46,8 @@ impl Sample {
     /// by its cost.
     fn pace(&self, typical: &[f64]) -> f64 {
         let timed = self.warm().filter(|(step, _)| typical[*step] > 0.0);
-        let mut paces: Vec<_> = timed
-            .map(|(step, cost)| (cost / typical[step], typical[step]))
-            .collect();
-        paces.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        let mut left = paces.iter().map(|(_, weight)| weight).sum::<f64>() / 2.0;
-        let middle = paces.iter().find(|(_, weight)| {
-            left -= weight;
-            left <= 0.0
-        });
-        middle.map_or(1.0, |(pace, _)| *pace)
+        let paces = timed.map(|(step, cost)| (cost / typical[step], typical[step]));
+        weighted_median(paces).unwrap_or(1.0)
     }
 
     fn steady(&self, typical: &[f64]) -> Steady {
