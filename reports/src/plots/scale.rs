@@ -1,5 +1,6 @@
 //! Axes: their ranges, ticks and units.
 
+use std::iter::zip;
 use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
@@ -39,6 +40,30 @@ impl Measure {
             names: names.map(str::to_owned).collect(),
             ..Self::linear(name, Quantity::Count)
         }
+    }
+
+    /// The names, cut to fit an axis. A start that they all share goes first, since it tells none apart.
+    pub fn short_names(&self) -> Vec<String> {
+        // Of a path, the end tells most.
+        let end = |name: &String| {
+            let end = name.rsplit(['/', '\\']).find(|part| !part.is_empty());
+            words::printable(end.unwrap_or(name)).chars().collect()
+        };
+        let names: Vec<Vec<char>> = self.names.iter().map(end).collect();
+        let unlike = names.windows(2).filter(|pair| pair[0] != pair[1]);
+        let shared = unlike
+            .map(|pair| zip(&pair[0], &pair[1]).take_while(|(a, b)| a == b).count())
+            .min();
+        let short = |name: &Vec<char>| {
+            // The ellipsis takes the place of a letter.
+            let excess = (name.len() + 1).saturating_sub(NAME_LETTERS);
+            let rest: String = match excess.min(shared.unwrap_or(0)) {
+                0 | 1 => name.iter().collect(),
+                cut => ['…'].iter().chain(&name[cut..]).collect(),
+            };
+            words::clip(&rest, NAME_LETTERS)
+        };
+        names.iter().map(short).collect()
     }
 
     pub fn log_if_wide(name: impl Into<String>, quantity: Quantity) -> Self {
@@ -120,12 +145,7 @@ impl Scale {
 
     /// As many of the names as fit side by side, each in the middle of its stretch of the axis.
     fn of_names(measure: &Measure) -> Self {
-        // Of a path, the end tells most.
-        let short = |name: &String| {
-            let end = name.rsplit(['/', '\\']).find(|part| !part.is_empty());
-            words::clip(&words::printable(end.unwrap_or(name)), NAME_LETTERS)
-        };
-        let names: Vec<String> = measure.names.iter().map(short).collect();
+        let names = measure.short_names();
         let stride = names
             .len()
             .div_ceil((ROOM / (widest(&names) + 12)) as usize);
@@ -275,6 +295,24 @@ mod tests {
         let labels = |quantity, most| Scale::fit(&Measure::linear("x", quantity), [most]).labels;
         assert_eq!(labels(Quantity::Bytes, 1023.0 * 1024.0)[5], "1,000");
         assert_eq!(labels(Quantity::Count, 1100.0)[6], "1.2k");
+    }
+
+    #[test]
+    fn long_names_keep_what_tells_them_apart() {
+        let short = |names: [&str; 2]| Measure::named("run", names.into_iter()).short_names();
+        assert_eq!(
+            short(["nightly-2026-12-09", "out/nightly-2026-12-10"]),
+            ["…-2026-12-09", "…-2026-12-10"]
+        );
+        assert_eq!(
+            short(["büild-number-7-of-the-main-branch", "büild-number-8"]),
+            ["…7-of-the-m…", "…ld-number-8"]
+        );
+        assert_eq!(
+            short(["release-1.10", "release-1.9"]),
+            ["release-1.10", "release-1.9"]
+        );
+        assert_eq!(short(["0123456789abcdef"; 2]), ["0123456789a…"; 2]);
     }
 
     #[test]

@@ -114,10 +114,11 @@ fn section(history: &History, series: &history::Series, changes: &[&Change]) -> 
             Measure::named("run", history.labels()),
             Measure::linear(title, quantity),
         );
+        let names = x.short_names();
         let mut chart = Lines::new(format!("{}: {title}", series[0].1.id), x, y, lines);
         let marked = changes.iter().filter(|it| measures.contains(&it.measure));
         let rule = |it: &&Change| Rule {
-            label: words::clip(&it.label, 16),
+            label: names[it.run].clone(),
             at: (it.run + 1) as f64,
         };
         chart.upright_rules = marked.map(rule).collect();

@@ -20,7 +20,9 @@ for (const plot of document.querySelectorAll("figure > svg:has(.readout)")) {
     const [whole, own] = [plot, spot].map((it) => it.getBoundingClientRect());
     const isStrip = own.height > whole.height / 3 && own.width < 0.95 * whole.width;
     box.style.top = `${(isStrip ? own.top : own.bottom) - whole.top}px`;
-    box.classList.toggle("left", own.left + own.width / 2 > whole.left + whole.width / 2 + 1);
+    const middle = own.left + own.width / 2 - whole.left;
+    box.classList.toggle("left", middle > whole.width / 2 + 1);
+    box.style.maxWidth = isStrip ? `min(60%, ${Math.max(middle, whole.width - middle) - 12}px)` : "";
   };
   for (const type of ["pointermove", "pointerdown"]) plot.addEventListener(type, ({ target }) => show(target));
   plot.addEventListener("pointerleave", ({ pointerType }) => pointerType == "touch" || show());

@@ -36,9 +36,7 @@ pub(super) fn over_time(study: &Study) -> Vec<Section> {
         };
     }
     let label = |case| match shown.label(case) {
-        _ if results.len() == 1 && all.len() > 1 => {
-            "every case: they have the same bits".to_owned()
-        }
+        _ if results.len() == 1 && all.len() > 1 => "every case (same bits)".to_owned(),
         // Every layout has this curve.
         _ if stands_for_all(case) && shown.axes.contains(&Axis::Design) => {
             sweep::label(case, &shown.axes).replacen(&sweep::design(case), "physlab", 1)

@@ -91,6 +91,20 @@ fn values_verdicts_and_names_can_be_read() {
     let history = crate::history::broken_by_an_edit();
     browser.open(&draw_history(&history, &history.changes(0.05)), 360);
     assert_eq!(browser.eval(&format!("{clipped}.length")), 0);
+    let covered = browser.eval(
+        "[...document.querySelectorAll('.readout')].map(strip => {
+           strip.dataset.values = 'a long name '.repeat(9);
+           strip.dispatchEvent(new PointerEvent('pointermove', { bubbles: true }));
+           const [own, box] = [strip, strip.ownerSVGElement.nextElementSibling].map(it => it.getBoundingClientRect());
+           return box.left < own.x + own.width / 2 && own.x + own.width / 2 < box.right;
+         })",
+    );
+    let covered: Vec<bool> = serde_json::from_value(covered).unwrap();
+    assert_eq!(
+        covered.iter().max(),
+        Some(&false),
+        "values hide their point"
+    );
     // At any width, each number is on the same line as its unit.
     let lines = browser.eval(
         "const lines = new Set();

@@ -28,17 +28,9 @@ fn each_plot_is_a_file_and_in_both_pages_with_its_unit_and_legend() {
         ("phases", "time of a step (µs)", "collide"),
         ("steps", "time of a step (µs)", "aos"),
         ("samples", "time of a step (µs)", "soa"),
-        ("drift", "drift (mm)", "every case: they have the same bits"),
-        (
-            "penetration",
-            "penetration (mm)",
-            "every case: they have the same bits",
-        ),
-        (
-            "energy",
-            "change in energy (J)",
-            "every case: they have the same bits",
-        ),
+        ("drift", "drift (mm)", "every case (same bits)"),
+        ("penetration", "penetration (mm)", "every case (same bits)"),
+        ("energy", "change in energy (J)", "every case (same bits)"),
         ("memory", "the world's peak memory (KiB)", "soa"),
     ];
     for (name, axis, key) in plots {
