@@ -46,6 +46,8 @@ impl Direct {
             levers,
             depths: [0.0; 2],
             bias: if is_anchored { -levers[0] } else { 0.0 },
+            ground: if is_anchored { -levers[0] } else { 0.0 },
+
             allowance: 0.0,
             weight: Weight::Rigid(FIRM),
             push: None,

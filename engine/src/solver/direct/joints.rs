@@ -53,7 +53,9 @@ impl Direct {
                 levers,
                 depths: arms.map(|arm| arm.dot(direction)),
                 bias,
+                ground: bias,
                 allowance: 0.0,
+
                 weight: Weight::Rigid(square),
                 push: None,
                 law: UNBOUNDED,

@@ -2,7 +2,7 @@
 //!
 //! It follows the joints' iteration in a pass and solves the same rows anew, so the contacts' iteration,
 //! which comes last, finds them solved. Errors of position are taken out by a second solve, which moves
-//! the bodies and gives them no speed. A structure that is only deep in an overlap gets just that one.
+//! the bodies and can only slow them. A structure that is only deep in an overlap gets just that one.
 #![allow(unsafe_code)]
 
 mod choice;

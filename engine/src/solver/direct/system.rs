@@ -92,7 +92,9 @@ pub(super) struct Row {
     /// How far along the direction it acts from each centre, if that point turns with the body.
     pub depths: [f32; 2],
     pub bias: f32,
-    /// The part of that which keeps a steady turn going.
+    /// The part of that which is the speed of a body that is not dynamic.
+    pub ground: f32,
+    /// The part that keeps a steady turn going.
     pub allowance: f32,
     /// The bias that only moves the bodies, if it holds a position.
     pub push: Option<f32>,

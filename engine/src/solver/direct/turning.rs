@@ -76,7 +76,8 @@ impl System {
 
     /// Whether the solution bears out that the turn by this angle is steady. If so, the allowances only
     /// bend the velocities onto their chords, which adds a quarter of the angle's square to the energy until
-    /// the bodies have travelled. If not, they would drive the structure as a motor does.
+    /// the bodies have travelled. If not, they would drive the structure as a motor does, above all
+    /// through the great forces between joints that hold the same thing.
     pub fn is_steady(&self, angle: f32) -> bool {
         let work = self.rows.iter().map(|row| -row.allowance * row.impulse);
         let (mut gain, mut energy) = (f64::from(work.sum::<f32>()), 0.0);
@@ -96,7 +97,12 @@ impl System {
     /// The share of the solved pushes that takes the most energy from these velocities. A short rope that
     /// swings about holds its load by pushes alone, and the load would otherwise gather speed in one place.
     pub fn braking_share(&self, velocity_of: impl Fn(u32) -> [f32; 3]) -> f32 {
-        let (mut against, mut size) = (0.0, 0.0);
+        // With what the pushes do to the ground, a common speed of all counts for nothing.
+        let on_ground = self
+            .rows
+            .iter()
+            .map(|row| f64::from(row.ground) * f64::from(row.impulse));
+        let (mut against, mut size) = (-on_ground.sum::<f64>(), 0.0);
         for (index, body) in self.bodies.iter().enumerate() {
             let (velocity, push) = (velocity_of(body.slot), self.velocity(index));
             for (axis, mass) in body.masses() {

@@ -13,6 +13,19 @@ use crate::solver::kernels::turn;
 /// its warm start would turn the body by more than the second in the next. In radians.
 const WILD_TURN: (f32, f32) = (0.8, 0.1);
 
+/// What a cold start forgets. A plain hinge has only the first four.
+const COLD: [usize; 9] = [
+    field::POINT_IMPULSE,
+    field::POINT_IMPULSE + 1,
+    field::OWED_TORQUES,
+    field::OWED_TORQUES + 1,
+    field::SPRING_IMPULSE,
+    field::MOTOR_IMPULSE,
+    field::LIMIT_IMPULSE,
+    field::OWED_IMPULSE,
+    field::OWED_IMPULSE + 1,
+];
+
 /// Reads the bodies' poses, once a step.
 #[inline(always)]
 pub(super) fn start<V: Lanes>(row: Row<V>, poses: &Source) {
@@ -109,7 +122,12 @@ pub(super) fn follow_and_owe<V: Lanes>(row: Row<V>, travel: [Motion<V>; 2]) {
 /// turning that spoils it, without bound. That happens when joints contradict each other, or when a
 /// joined body is put far away. `turns` are the bodies' in this substep.
 #[inline(always)]
-pub(super) fn start_cold_if_wild<V: Lanes>(row: Row<V>, turns: [V; 2], substep: f32) {
+pub(super) fn start_cold_if_wild<V: Lanes>(
+    row: Row<V>,
+    turns: [V; 2],
+    substep: f32,
+    free: &Source,
+) {
     let (debt, shares) = (owed(row), row.both(field::ANGULAR_SHARES));
     let (most_turn, most_spin) = (V::splat(WILD_TURN.0), V::splat(WILD_TURN.1 / substep));
     let mut wild = (turns[0].magnitude().above(most_turn)
@@ -129,16 +147,41 @@ pub(super) fn start_cold_if_wild<V: Lanes>(row: Row<V>, turns: [V; 2], substep: 
         return;
     }
     let (whole, zero) = (whole_impulse(row), V::zero());
-    macro_rules! cancel {
-        ($($field:expr => $value:expr),*) => { $(row.set($field, V::select(wild, $value, row.get($field)));)* };
+    // What the bodies have been given counts as their own from here on, so `Restart` does not repeat it.
+    let before = [row.motion(free, 0), row.motion(free, 1)];
+    let mut after = before;
+    row.apply(
+        &mut after,
+        Wrench {
+            linear: whole.linear - debt.linear,
+            angular: [
+                whole.angular[0] - debt.angular[0],
+                whole.angular[1] - debt.angular[1],
+            ],
+        },
+    );
+    for side in 0..2 {
+        let (old, new) = (before[side], after[side]);
+        let (x, y) = (
+            V::select(wild, new.linear.x, old.linear.x),
+            V::select(wild, new.linear.y, old.linear.y),
+        );
+        let angular = V::select(wild, new.angular, old.angular);
+        row.set_motion(
+            free,
+            side,
+            Motion {
+                linear: WideVec::new(x, y),
+                angular,
+            },
+        );
     }
-    cancel!(field::POINT_IMPULSE => zero, field::POINT_IMPULSE + 1 => zero);
-    cancel!(field::OWED_TORQUES => debt.angular[0] - whole.angular[0]);
-    cancel!(field::OWED_TORQUES + 1 => debt.angular[1] - whole.angular[1]);
-    if row.family != Family::Hinge {
-        let linear = debt.linear - whole.linear;
-        cancel!(field::SPRING_IMPULSE => zero, field::MOTOR_IMPULSE => zero, field::LIMIT_IMPULSE => zero);
-        cancel!(field::OWED_IMPULSE => linear.x, field::OWED_IMPULSE + 1 => linear.y);
+    for &field in &COLD[..if row.family == Family::Hinge {
+        4
+    } else {
+        COLD.len()
+    }] {
+        row.set(field, V::select(wild, zero, row.get(field)));
     }
 }
 

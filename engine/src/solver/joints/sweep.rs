@@ -75,6 +75,7 @@ struct Sweep<'a> {
     fetches: bool,
     poses: Source<'a>,
     travels: Source<'a>,
+    free: Source<'a>,
     /// The group that the pass changes.
     motions: Source<'a>,
 }
@@ -88,8 +89,9 @@ pub(crate) unsafe fn run(joints: &Joints, frame: &Frame, workers: &mut Workers, 
         JointPass::Correct => (frame.tuning.step, Group::Travel),
         _ => (0.0, Group::Velocity),
     };
-    let [poses, travels, motions] =
-        [Group::Pose, Group::Travel, changed].map(|group| Source::new(frame.bodies, group));
+    let [poses, travels, free, motions] =
+        [Group::Pose, Group::Travel, Group::FREE_VELOCITY, changed]
+            .map(|group| Source::new(frame.bodies, group));
     let sweep = Sweep {
         pools: &joints.pools,
         spans: joints.schedule.overflow(),
@@ -100,6 +102,7 @@ pub(crate) unsafe fn run(joints: &Joints, frame: &Frame, workers: &mut Workers, 
         fetches: frame.fetches,
         poses,
         travels,
+        free,
         motions,
     };
     // SAFETY: a region's joints move only its own bodies, those of one colour share none, and a block's
@@ -195,7 +198,7 @@ impl Sweep<'_> {
                 1.0
             });
             let turns = [motions[0].angular * time, motions[1].angular * time];
-            frames::start_cold_if_wild(row, turns, self.substep);
+            frames::start_cold_if_wild(row, turns, self.substep, &self.free);
         }
         row.set_motion(&self.motions, 0, motions[0]);
         row.set_motion(&self.motions, 1, motions[1]);

@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use physlab_engine::{Motor, Pose, Rotation, Spring};
+use physlab_engine::{BodyKind, Motor, Pose, Rotation, Spring};
 
 use super::*;
 use crate::support::ledger::touching;
@@ -227,6 +227,77 @@ fn a_closed_loop_and_joints_that_contradict_each_other_stay_finite() {
         run(&mut world, 1200);
         for link in links {
             assert!(state(&world, link).center.length() < 10.0, "{solver:?}");
+        }
+    }
+}
+
+/// The hub is so light that iteration spins it by more than a substep can follow, and its joints start cold.
+#[test]
+fn a_fast_rotor_with_hinged_blades_gains_no_energy() {
+    for (blades, spin) in [(4u8, 80.0), (8, 60.0), (24, 60.0)] {
+        let mut world = World::new(weightless()).unwrap();
+        let mut hub = weighing(0.1, body(Shape::circle(0.1).unwrap(), 0.0, 0.0));
+        (hub.spin, hub.filter.mask) = (spin, 0);
+        let axle = world.insert(&hub).unwrap();
+        tether(&mut world, axle, JointDef::new(JointKind::Revolute));
+        for index in 0..blades {
+            let rotation = Rotation::from_angle(2.0 * PI * f32::from(index) / f32::from(blades));
+            let blade = BodyDef {
+                shape: Shape::rectangle(2.0, 0.1).unwrap(),
+                position: rotation.apply(Vec2::new(1.1, 0.0)),
+                rotation,
+                velocity: rotation.apply(Vec2::new(0.0, 1.1 * spin)),
+                ..weighing(2.0, hub)
+            };
+            let (blade, root) = (
+                world.insert(&blade).unwrap(),
+                rotation.apply(Vec2::new(0.1, 0.0)),
+            );
+            join(
+                &mut world,
+                Some(axle),
+                blade,
+                root,
+                JointDef::new(JointKind::Revolute),
+            );
+        }
+        let start = energy(&world);
+        for step in 0..120 {
+            world.step().unwrap();
+            assert!(
+                energy(&world) < 1.01 * start,
+                "{blades} blades, step {step}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_load_on_short_ropes_swings_no_higher_for_being_carried_along() {
+    for speed in [0.0, -10.0, -30.0, 30.0] {
+        let mut world = World::new(Settings::default()).unwrap();
+        let bead = |x, kilograms| {
+            let mut def = moving(
+                speed,
+                0.0,
+                weighing(kilograms, body(Shape::circle(0.02).unwrap(), x, 0.0)),
+            );
+            def.filter.mask = 0;
+            def
+        };
+        let carrier = BodyDef {
+            kind: BodyKind::Kinematic,
+            ..bead(0.0, 1.0)
+        };
+        let beads = [carrier, bead(0.05, 1.0), bead(0.1, 1.0), bead(0.15, 1000.0)]
+            .map(|def| world.insert(&def).unwrap());
+        for ends in beads.windows(2) {
+            let rope = JointDef::new(JointKind::Rope { length: 0.05 });
+            world.insert_joint(Some(ends[0]), ends[1], &rope).unwrap();
+        }
+        for _ in 0..200 {
+            world.step().unwrap();
+            assert!(state(&world, beads[3]).center.y < 0.005, "at {speed} m/s");
         }
     }
 }
