@@ -37,6 +37,8 @@
 //! | `rounded` | [`Shape::capsule`] and [`Shape::rounded`] |
 //! | `compounds` | [`World::insert_compound`] |
 //! | `joints` | [`World::insert_joint`], and the other calls about joints |
+//! | `surfaces` | [`BodyDef::surface_speed`] and [`BodyDef::rolling_resistance`] |
+//! | `impacts` | [`Event::impact`] |
 //! | `continuous` | [`World::set_continuous`] |
 //! | `queries` | Casts and [`World::overlap`] |
 //! | `rollback` | [`World::checkpoint`] and [`World::restore`] |
@@ -48,6 +50,8 @@
         feature = "rounded",
         feature = "compounds",
         feature = "joints",
+        feature = "surfaces",
+        feature = "impacts",
         feature = "continuous",
         feature = "queries",
         feature = "rollback",
@@ -75,7 +79,7 @@ mod world;
 pub use base::error::{
     BodyError, CheckpointError, CompoundError, SetupError, ShapeError, SnapshotError, StepError,
 };
-pub use base::event::{Event, EventKind};
+pub use base::event::{Event, EventKind, Impact};
 pub use base::handle::Handle;
 pub use base::lanes::Simd;
 pub use base::math::{Pose, Rotation, Vec2};
@@ -86,7 +90,8 @@ pub use bodies::{
 };
 pub use geometry::{Figure, Geometry, Shape};
 pub use joints::{
-    JointDef, JointError, JointHandle, JointKind, JointMeasures, JointState, Motor, Spring,
+    BrokenJoint, JointDef, JointError, JointHandle, JointKind, JointMeasures, JointState, Motor,
+    Spring,
 };
 pub use settings::{BroadPhase, Capacity, JointCapacity, Limits, Settings, Solver};
 pub use solver::Layout;

@@ -119,6 +119,15 @@ pub struct Settings {
     pub contact_margin: f32,
     /// There is no restitution below this approach speed; 1 m/s by default.
     pub bounce_threshold: f32,
+    /// How stiff contacts are under `Soft`, in Hz; 30 by default, and twice that against a body that is not
+    /// dynamic. No more than an eighth of the substeps' rate takes effect.
+    pub contact_hz: f32,
+    /// Their damping ratio; 10 by default.
+    pub contact_damping: f32,
+    /// The fastest that `Soft` pushes an overlap apart; 3 m/s by default.
+    pub push_speed: f32,
+    /// A dynamic body counts as still while all of it is slower than about this; 0.05 m/s by default.
+    pub sleep_speed: f32,
     /// `Grow` by default.
     pub capacity: Capacity,
 }
@@ -133,6 +142,10 @@ impl Default for Settings {
             sleep: true,
             contact_margin: 0.02,
             bounce_threshold: 1.0,
+            contact_hz: 30.0,
+            contact_damping: 10.0,
+            push_speed: 3.0,
+            sleep_speed: 0.05,
             capacity: Capacity::Grow,
         }
     }
@@ -153,6 +166,13 @@ impl Settings {
         require(passes > 0, "solver")?;
         require(amount(self.contact_margin), "contact_margin")?;
         require(amount(self.bounce_threshold), "bounce_threshold")?;
+        require((1e-3..=f32::MAX).contains(&self.contact_hz), "contact_hz")?;
+        require(
+            (0.0..=1e6).contains(&self.contact_damping),
+            "contact_damping",
+        )?;
+        require(amount(self.push_speed), "push_speed")?;
+        require(amount(self.sleep_speed), "sleep_speed")?;
         let indexable = |limits: Limits| {
             limits
                 .bodies

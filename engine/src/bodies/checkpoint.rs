@@ -26,6 +26,7 @@ impl Checkpointed for Bodies {
             moving,
             pieces,
             groups,
+            treads,
             joined,
             columns,
             statics: _,
@@ -38,6 +39,9 @@ impl Checkpointed for Bodies {
         moving.copy(tape);
         columns.copy(tape, moving.len);
         groups.copy_all(tape, &mut drop);
+        if cfg!(feature = "surfaces") {
+            treads.copy_all(tape, &mut drop);
+        }
         joined.copy(tape);
     }
 }

@@ -1,7 +1,7 @@
 //! One convex shape in the world: a plain body, or a piece of a compound.
 
 use super::layout::Group;
-use super::{Bodies, BodyKind, Filter, Place, SeamCell, StoredPiece, flag};
+use super::{Bodies, BodyKind, Filter, Place, SeamCell, StoredPiece, Tread, flag};
 use crate::base::math::{Aabb, Pose, Vec2};
 use crate::base::memory::NONE;
 use crate::geometry::Hull;
@@ -160,6 +160,16 @@ impl Bodies {
         (material.friction, material.restitution)
     }
 
+    #[inline]
+    pub fn tread_of(&self, collider: Collider) -> Tread {
+        match self.piece(collider) {
+            Some(piece) => piece.tread,
+            None => (self.treads.get(self.tag(collider.place).slot as usize))
+                .copied()
+                .unwrap_or_default(),
+        }
+    }
+
     /// In the body's coordinates.
     pub fn local_pose(&self, collider: Collider) -> Pose {
         self.piece(collider)
@@ -261,7 +271,7 @@ impl Bodies {
             true => self.collision_group(a.place) > 0,
             false => self.filter_of(a).meets(self.filter_of(b)),
         };
-        is_allowed & (senses | (solid & pushes))
+        is_allowed & ((of_a.flags | of_b.flags) & flag::DISABLED == 0) & (senses | (solid & pushes))
             && !(of_a.flags & of_b.flags & flag::JOINED != 0
                 && self.joined.contains(super::ordered([of_a.slot, of_b.slot])))
     }
@@ -272,6 +282,8 @@ impl Bodies {
 
     /// Whether it can be left out of the broad phase.
     pub fn meets_nothing(&self, collider: Collider) -> bool {
-        self.filter_of(collider).meets_nothing() && self.collision_group(collider.place) <= 0
+        !self.tag(collider.place).is_enabled()
+            || (self.filter_of(collider).meets_nothing()
+                && self.collision_group(collider.place) <= 0)
     }
 }

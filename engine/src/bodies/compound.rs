@@ -1,6 +1,6 @@
 //! The description of a body of several shapes.
 
-use super::{BodyDef, BodyKind, Filter, check_amounts, check_pose, inverse_mass};
+use super::{BodyDef, BodyKind, Filter, Tread, check_amounts, check_pose, inverse_mass};
 use crate::base::error::{BodyError, CompoundError, ShapeError};
 use crate::base::math::{Aabb, Pose, Vec2};
 use crate::base::sort;
@@ -20,6 +20,10 @@ pub struct Part {
     pub friction: f32,
     /// 0 by default.
     pub restitution: f32,
+    /// As in a [`BodyDef`].
+    pub surface_speed: f32,
+    /// Likewise.
+    pub rolling_resistance: f32,
     /// Which shapes it meets: all, by default.
     pub filter: Filter,
     /// A sensor reports overlaps and pushes nothing. It has mass like any other part.
@@ -42,9 +46,15 @@ impl Part {
             density: 1.0,
             friction,
             restitution,
+            surface_speed: 0.0,
+            rolling_resistance: 0.0,
             filter,
             sensor,
         }
+    }
+
+    pub(crate) fn tread(&self) -> Result<Tread, BodyError> {
+        Tread::new(self.surface_speed, self.rolling_resistance)
     }
 }
 
@@ -145,6 +155,7 @@ impl Compound {
         let dynamic = def.kind == BodyKind::Dynamic;
         for part in &self.parts {
             check_amounts(&[part.density, part.friction, part.restitution])?;
+            part.tread()?;
             if dynamic && matches!(part.figure, Figure::Chain { .. }) {
                 return Err(BodyError::OutOfRange);
             }

@@ -83,6 +83,12 @@ pub struct BodyDef {
     pub friction: f32,
     /// 0 by default. A pair uses the larger one.
     pub restitution: f32,
+    /// The surface runs clockwise around the shape at this speed, so a floor carries things to the right.
+    /// A pair uses the sum.
+    pub surface_speed: f32,
+    /// Against rolling, a contact gives a torque of at most this × the larger radius × its normal force.
+    /// A pair uses the larger one. The radius is that of a circle, a capsule or round corners.
+    pub rolling_resistance: f32,
     /// A substep of length `h` divides the velocity by `1 + h × linear_damping`.
     pub linear_damping: f32,
     /// The same for the spin.
@@ -104,6 +110,8 @@ pub struct BodyDef {
     pub collision_group: i32,
     /// Whether it is made asleep, and so at rest. A world without sleep ignores it.
     pub asleep: bool,
+    /// If not, it keeps its handle, joints and state, but does not move, touch or get found.
+    pub enabled: bool,
     /// Whether continuous collision also keeps it from passing through moving bodies.
     pub bullet: bool,
     /// For a compound only: the centre of mass in the body's coordinates, in place of its shapes'.
@@ -125,6 +133,8 @@ impl BodyDef {
             mass: Mass::Density(1.0),
             friction: 0.6,
             restitution: 0.0,
+            surface_speed: 0.0,
+            rolling_resistance: 0.0,
             linear_damping: 0.0,
             angular_damping: 0.0,
             filter: Filter::default(),
@@ -135,6 +145,7 @@ impl BodyDef {
             gravity_scale: 1.0,
             collision_group: 0,
             asleep: false,
+            enabled: true,
             bullet: false,
             center: None,
             inertia: None,
@@ -142,7 +153,7 @@ impl BodyDef {
     }
 
     /// The same for [`World::insert_compound`](crate::World::insert_compound), which takes the
-    /// shapes, with their friction, restitution, filters and sensors, from the compound.
+    /// shapes, with their materials, filters and sensors, from the compound.
     pub fn without_shape() -> Self {
         Self::new(Shape::POINT)
     }
@@ -181,7 +192,12 @@ impl BodyDef {
             center.x,
             center.y,
         ])?;
-        check_amounts(&amounts)
+        check_amounts(&amounts)?;
+        self.tread().map(drop)
+    }
+
+    pub(crate) fn tread(&self) -> Result<Tread, BodyError> {
+        Tread::new(self.surface_speed, self.rolling_resistance)
     }
 
     pub(crate) fn pose(&self) -> Pose {
@@ -228,6 +244,32 @@ pub struct BodyState {
     pub collision_group: i32,
     /// Whether it is a bullet.
     pub bullet: bool,
+    /// Whether it takes part in the world.
+    pub enabled: bool,
+}
+
+/// A shape's surface speed and rolling resistance. A build without them stores nothing.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Tread([f32; 2 * cfg!(feature = "surfaces") as usize]);
+
+impl Tread {
+    pub fn new(speed: f32, resistance: f32) -> Result<Self, BodyError> {
+        check_finite(&[speed]).and(check_amounts(&[resistance]))?;
+        let tread = Self(core::array::from_fn(|index| {
+            [speed, resistance][index] + 0.0
+        }));
+        (tread.numbers() == [speed, resistance])
+            .then_some(tread)
+            .ok_or(BodyError::OutOfRange)
+    }
+
+    pub fn numbers(self) -> [f32; 2] {
+        [0, 1].map(|index| self.0.get(index).copied().unwrap_or(0.0))
+    }
+
+    pub fn is_plain(self) -> bool {
+        self == Self::default()
+    }
 }
 
 pub(crate) fn check_finite(values: &[f32]) -> Result<(), BodyError> {

@@ -34,9 +34,10 @@ use alloc::boxed::Box;
 pub(crate) use bounds::{bounds_of, reach_of};
 pub(crate) use collider::{Collider, Side, is_piece};
 pub(crate) use columns::Columns;
+pub(crate) use compound::Spread;
 pub use compound::{Compound, MassProperties, Part, Piece};
 pub use definition::{BodyDef, BodyKind, BodyState, Filter, Mass};
-pub(crate) use definition::{check_amounts, check_finite, check_pose, inverse_mass};
+pub(crate) use definition::{Tread, check_amounts, check_finite, check_pose, inverse_mass};
 pub(crate) use moving::{GravityScale, number};
 pub(crate) use numbers::{Material, Response, user_numbers, user_value};
 pub(crate) use piece_tree::FEW_PIECES;
@@ -61,6 +62,8 @@ pub(crate) struct Bodies {
     pub pieces: Pieces,
     /// The collision groups, by slot. Empty until a body has one, unless the world is fixed.
     pub groups: Paged<i32>,
+    /// Those of the bodies of one shape, likewise.
+    pub treads: Paged<Tread>,
     /// Of the moving table.
     columns: Columns,
     /// The pairs of slots that a joint keeps from meeting, as [`ordered`] gives them.
@@ -79,6 +82,7 @@ impl Bodies {
             statics: Default::default(),
             pieces: Default::default(),
             groups: Default::default(),
+            treads: Default::default(),
             columns: Default::default(),
             joined: Default::default(),
             margin,
@@ -333,6 +337,7 @@ impl Bodies {
             + self.hulls.bytes()
             + self.pieces.bytes()
             + self.groups.bytes()
+            + self.treads.bytes()
             + self.columns.bytes()
     }
 }

@@ -4,7 +4,7 @@
 //! takes the lowest free index, which follows from the pieces in use and from no history.
 
 use super::compound::Spread;
-use super::{Filter, SeamCell};
+use super::{Filter, SeamCell, Tread};
 use crate::base::error::OutOfMemory;
 use crate::base::math::{Aabb, Pose};
 use crate::base::memory::{NONE, Pool};
@@ -25,6 +25,7 @@ pub(crate) struct StoredPiece {
     pub filter: Filter,
     pub friction: f32,
     pub restitution: f32,
+    pub tread: Tread,
     pub sensor: bool,
     pub one_sided: bool,
     /// Its leaf in the static tree, or `NONE`.

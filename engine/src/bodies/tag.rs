@@ -11,6 +11,8 @@ pub(crate) mod flag {
     pub const FIXED_ROTATION: u8 = 8;
     /// It has a collision group.
     pub const GROUPED: u8 = 16;
+    /// If it is not static, it lies among the sleepers, and nothing wakes it.
+    pub const DISABLED: u8 = 64;
     /// A joint keeps it from meeting some body, or once did.
     pub const JOINED: u8 = 32;
 }
@@ -39,6 +41,10 @@ impl Tag {
     #[inline(always)]
     pub fn is_compound(&self) -> bool {
         cfg!(feature = "compounds") && self.has(flag::COMPOUND)
+    }
+
+    pub fn is_enabled(&self) -> bool {
+        !self.has(flag::DISABLED)
     }
 
     pub fn is_bullet(&self) -> bool {

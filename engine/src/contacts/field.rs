@@ -121,7 +121,20 @@ pub const REBOUND_GAIN: usize = 47;
 pub const LOAD: usize = 48;
 /// The contact that owns the row.
 pub const CONTACT: usize = 49;
-pub const COUNT: usize = 50;
+
+/// The sum of the two surface speeds.
+pub const SURFACE_SPEED: usize = 50;
+/// The most angular impulse against rolling, for each unit of impulse along the normal.
+pub const ROLLING: usize = 51;
+pub const ROLLING_IMPULSE: usize = 52;
+/// The spin of a body A that is not dynamic.
+pub const ANCHOR_SPIN: usize = 53;
+
+pub const COUNT: usize = if cfg!(feature = "surfaces") {
+    54
+} else {
+    SURFACE_SPEED
+};
 
 /// Stands for [`COUNT`].
 #[derive(Clone, Copy)]

@@ -9,12 +9,13 @@ use crate::base::error::OutOfMemory;
 use crate::base::event::{Event, EventKind};
 use crate::base::hash::unmix;
 use crate::base::lanes::Lanes;
+use crate::base::math::Vec2;
 use crate::base::memory::Column;
 use crate::base::memory::Pool;
 use crate::base::rows::{Rows, Words};
 use crate::base::sort;
 use crate::base::tape::{Checkpointed, Tape};
-use crate::bodies::{Bodies, Collider, Place};
+use crate::bodies::{Bodies, Collider, Place, Tread};
 use crate::collision;
 use crate::collision::{Kind, ids_of};
 use crate::graph::colour::{self, UNCOLOURED};
@@ -25,6 +26,9 @@ pub(crate) use graph::{Edge, Graph, Links};
 pub(crate) use tally::Tally;
 
 pub(crate) type Span = crate::base::rows::Span<Kind>;
+
+/// Friction has a grip while it is below this share of its limit.
+const GRIP: f32 = 0.99;
 
 pub(crate) struct Contacts {
     pub graph: Graph,
@@ -40,6 +44,8 @@ pub(crate) struct Contacts {
     pub sensors: usize,
     /// How many contacts have restitution.
     pub bouncy: usize,
+    /// How many have a surface speed or rolling resistance.
+    treaded: usize,
     pub tally: Tally,
     /// Whether the world may have compounds, whose contacts need more room.
     expects_pieces: bool,
@@ -61,6 +67,7 @@ impl Contacts {
             capacity: 0,
             sensors: 0,
             bouncy: 0,
+            treaded: 0,
             tally: Tally::default(),
             expects_pieces: false,
         }
@@ -166,10 +173,8 @@ impl Contacts {
 
     /// Mixes the materials of a contact's shapes into its row, where there was no restitution.
     fn copy_surfaces(&mut self, bodies: &Bodies, id: u32) {
-        let [a, b] = self
-            .graph
-            .colliders(bodies, id)
-            .map(|collider| bodies.surface_of(collider));
+        let shapes = self.graph.colliders(bodies, id);
+        let [a, b] = shapes.map(|collider| bodies.surface_of(collider));
         let ((friction_a, restitution_a), (friction_b, restitution_b)) = (a, b);
         let (row, restitution) = (
             self.graph.edge(id).row,
@@ -182,14 +187,55 @@ impl Contacts {
         );
         self.rows.set(row, field::RESTITUTION, restitution);
         self.bouncy += usize::from(restitution > 0.0);
+        let treads = shapes.map(|collider| bodies.tread_of(collider));
+        if !(treads[0].is_plain() && treads[1].is_plain()) {
+            let [[speed_a, of_a], [speed_b, of_b]] = treads.map(Tread::numbers);
+            let [a, b] = shapes.map(|shape| bodies.hull_of(shape).shape.any_radius());
+            self.rows.set(row, field::SURFACE_SPEED, speed_a + speed_b);
+            self.rows.set(
+                row,
+                field::ROLLING,
+                (of_a.greater(of_b) * a.greater(b)).lesser(f32::MAX),
+            );
+            self.treaded += usize::from(self.has_tread(row));
+        }
+    }
+
+    /// Undoes that, for a row that is to go or to be mixed anew.
+    fn forget_surfaces(&mut self, row: u32) {
+        self.bouncy -= usize::from(self.rows.get(row, field::RESTITUTION) > 0.0);
+        if self.has_treads() && self.has_tread(row) {
+            self.treaded -= 1;
+            for field in field::SURFACE_SPEED..field::COUNT {
+                self.rows.set(row, field, 0.0);
+            }
+        }
+    }
+
+    /// Whether any contact has a surface speed or rolling resistance.
+    #[inline]
+    pub fn has_treads(&self) -> bool {
+        cfg!(feature = "surfaces") && self.treaded > 0
+    }
+
+    fn has_tread(&self, row: u32) -> bool {
+        self.rows.vector(row, field::SURFACE_SPEED) != Vec2::ZERO
+    }
+
+    /// Whether a running surface is moving a contact's bodies, however slowly, and so keeps them awake.
+    pub fn is_carrying(&self, row: u32) -> bool {
+        let get = |field| self.rows.get(row, field);
+        self.has_treads() && get(field::SURFACE_SPEED) != 0.0 && {
+            let load = get(field::POINTS[0].total) + get(field::POINTS[1].total);
+            get(field::TANGENT_TOTAL).abs() < GRIP * get(field::FRICTION) * load
+        }
     }
 
     /// Tells a body's rows that its material has changed.
     pub fn update_material(&mut self, bodies: &Bodies, slot: u32) {
         let mut links = Links::of(bodies, slot);
         while let Some((id, _)) = links.next(&self.graph) {
-            self.bouncy -=
-                usize::from(self.rows.get(self.graph.edge(id).row, field::RESTITUTION) > 0.0);
+            self.forget_surfaces(self.graph.edge(id).row);
             self.copy_surfaces(bodies, id);
         }
     }
@@ -295,6 +341,7 @@ impl Contacts {
             field::IMPULSES
                 .into_iter()
                 .chain([field::LOAD])
+                .chain(cfg!(feature = "surfaces").then_some(field::ROLLING_IMPULSE))
                 .for_each(|field| self.rows.set(edge.row, field, 0.0));
         }
     }
@@ -342,7 +389,7 @@ impl Contacts {
             }
             self.toggle_colour(bodies, id);
             self.sensors -= usize::from(kind == Kind::Sensor);
-            self.bouncy -= usize::from(self.rows.get(row, field::RESTITUTION) > 0.0);
+            self.forget_surfaces(row);
             self.remove_row(row);
             self.graph.remove(bodies, id);
         }
@@ -364,16 +411,15 @@ impl Contacts {
 
     fn push_event(&mut self, bodies: &Bodies, id: u32, [touch, sensor]: [EventKind; 2]) {
         let edge = self.graph.edge(id);
-        let [a, b] = edge.slots.map(|slot| bodies.slots.handle(slot));
-        self.events.push(Event {
-            kind: if edge.kind == Kind::Sensor {
-                sensor
-            } else {
-                touch
-            },
-            a,
-            b,
-        });
+        let kind = if edge.kind == Kind::Sensor {
+            sensor
+        } else {
+            touch
+        };
+        self.events.push(Event::new(
+            kind,
+            edge.slots.map(|slot| bodies.slots.handle(slot)),
+        ));
     }
 }
 
@@ -386,6 +432,7 @@ impl Checkpointed for Contacts {
             events,
             sensors,
             bouncy,
+            treaded,
             tally,
             keys: _,
             parted: _,
@@ -398,6 +445,7 @@ impl Checkpointed for Contacts {
         tape.list(events);
         tape.value(sensors);
         tape.value(bouncy);
+        tape.value(treaded);
         tally.copy(tape);
     }
 }

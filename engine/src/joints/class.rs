@@ -16,15 +16,18 @@ pub(crate) enum Family {
     Wheel,
     /// Limits or a spring on a distance.
     Distance,
+    /// A spring on a point, with a limit on its force.
+    Target,
 }
 
 impl Family {
-    const ALL: [Self; 5] = [
+    const ALL: [Self; 6] = [
         Self::Hinge,
         Self::DrivenHinge,
         Self::Prismatic,
         Self::Wheel,
         Self::Distance,
+        Self::Target,
     ];
 
     pub fn of(def: &JointDef) -> Self {
@@ -35,6 +38,8 @@ impl Family {
             JointKind::Distance { length: 0.0 } | JointKind::Rope { length: 0.0 } if plain => {
                 Self::Hinge
             }
+            JointKind::Apart => Self::Hinge,
+            JointKind::Target { .. } => Self::Target,
             JointKind::Revolute | JointKind::Weld => Self::DrivenHinge,
             JointKind::Prismatic { .. } => Self::Prismatic,
             JointKind::Wheel { .. } => Self::Wheel,
@@ -44,7 +49,7 @@ impl Family {
 
     #[inline(always)]
     pub fn holds_a_point(self) -> bool {
-        matches!(self, Self::Hinge | Self::DrivenHinge)
+        matches!(self, Self::Hinge | Self::DrivenHinge | Self::Target)
     }
 
     #[inline(always)]
@@ -60,12 +65,13 @@ impl Family {
     }
 }
 
-/// Which of a joint's two bodies are dynamic, if any is.
+/// Which of its two bodies a joint moves, if any.
 const SIDES: [[bool; 2]; 3] = [[true, true], [false, true], [true, false]];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Class {
     pub family: Family,
+    /// Neither counts as dynamic if the joint holds nothing, or if one is disabled.
     pub dynamic: [bool; 2],
 }
 

@@ -36,6 +36,7 @@ impl Joint {
                 - (b.apply(self.def.anchor_b) - a.apply(self.def.anchor_a)).length())
             .greater(0.0),
             JointKind::Distance { .. } if self.def.spring.is_some() => f32::INFINITY,
+            JointKind::Target { .. } => f32::INFINITY,
             _ => 0.0,
         }
     }
@@ -57,6 +58,7 @@ impl Joint {
     fn limits_and_spring(&self) -> ((f32, f32), Option<Spring>) {
         let (none, spring) = ((-NO_LIMIT, NO_LIMIT), self.def.spring);
         match (self.def.kind, spring) {
+            (JointKind::Target { .. } | JointKind::Apart, _) => (none, spring),
             (JointKind::Weld, _) => ((0.0, 0.0), None),
             (JointKind::Rope { length }, _) => ((-NO_LIMIT, length), None),
             (JointKind::Distance { length }, None) => ((length, length), None),
@@ -117,6 +119,9 @@ impl Joints {
                 turn * (2.0 * damping.lesser(STIFFEST) + turn),
             );
         }
+        if let JointKind::Target { max } = joint.def.kind {
+            rows.set(row, field::MAX_MOTOR_IMPULSE, max * substep * total);
+        }
         if let Some(Motor { speed, max }) = joint.def.motor {
             rows.set(row, field::MOTOR_SPEED, speed);
             rows.set(row, field::MAX_MOTOR_IMPULSE, max * substep * total);
@@ -164,7 +169,7 @@ impl Joints {
             (joint.poses(bodies), self.state(slot));
         let driven = spring + motor + limit;
         let axis = match joint.class.family {
-            Family::Hinge | Family::DrivenHinge => return [first, second, driven],
+            Family::Hinge | Family::DrivenHinge | Family::Target => return [first, second, driven],
             Family::Prismatic | Family::Wheel => a.rotation.apply(joint.def.axis()),
             Family::Distance => (b.apply(joint.def.anchor_b) - a.apply(joint.def.anchor_a))
                 .direction()

@@ -50,6 +50,14 @@ pub enum JointKind {
     },
     /// Both bodies as one.
     Weld,
+    /// Nothing, but its spring pulls `b`'s anchor towards `a`'s from any side, as a hand that drags it would.
+    /// The spring's own target is not used.
+    Target {
+        /// The most force, in newtons.
+        max: f32,
+    },
+    /// Nothing. It only keeps its two bodies from colliding.
+    Apart,
 }
 
 /// Pulls a joint's angle or travel towards a target.
@@ -92,6 +100,10 @@ pub struct JointDef {
     pub motor: Option<Motor>,
     /// Whether the two bodies may still meet each other; by default they do not.
     pub collide: bool,
+    /// The joint is removed after a step in which its mean force was more than this. Infinite by default.
+    pub break_force: f32,
+    /// The same for its torque.
+    pub break_torque: f32,
 }
 
 /// How a joint lies.
@@ -127,8 +139,25 @@ pub struct JointState {
     pub torque: f32,
 }
 
+/// A joint that a step has removed, since its load was more than it could bear.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BrokenJoint {
+    /// The handle that it had.
+    pub joint: JointHandle,
+    /// One body, unless `b` was joined to the world.
+    pub a: Option<Handle>,
+    /// The other.
+    pub b: Handle,
+    /// As in its last [`JointState`].
+    pub force: Vec2,
+    /// Likewise.
+    pub torque: f32,
+}
+
 impl JointDef {
-    /// A joint between the two bodies' origins, with no limits, spring or motor.
+    /// A joint between the two bodies' origins, with no limits, spring or motor. Only a `Target` has a
+    /// spring, of 5 Hz with a damping ratio of 0.7.
     pub fn new(kind: JointKind) -> Self {
         Self {
             kind,
@@ -136,9 +165,15 @@ impl JointDef {
             anchor_b: Vec2::ZERO,
             reference: Rotation::IDENTITY,
             limits: None,
-            spring: None,
+            spring: matches!(kind, JointKind::Target { .. }).then_some(Spring {
+                hz: 5.0,
+                damping: 0.7,
+                target: 0.0,
+            }),
             motor: None,
             collide: false,
+            break_force: f32::INFINITY,
+            break_torque: f32::INFINITY,
         }
     }
 
@@ -161,8 +196,10 @@ impl JointDef {
         let require = |holds: bool, error| holds.then_some(()).ok_or(error);
         let (axis, length) = match self.kind {
             JointKind::Prismatic { axis } | JointKind::Wheel { axis } => (axis, 0.0),
-            JointKind::Distance { length } | JointKind::Rope { length } => (self.axis(), length),
-            JointKind::Revolute | JointKind::Weld => (self.axis(), 0.0),
+            JointKind::Distance { length }
+            | JointKind::Rope { length }
+            | JointKind::Target { max: length } => (self.axis(), length),
+            JointKind::Revolute | JointKind::Weld | JointKind::Apart => (self.axis(), 0.0),
         };
         let (low, high) = self.limits.unwrap_or_default();
         let [hz, damping, target] = self
@@ -175,10 +212,17 @@ impl JointDef {
             && [self.anchor_a, self.anchor_b, axis, turn]
                 .into_iter()
                 .all(Vec2::is_finite);
-        require(finite, JointError::NotFinite)?;
+        let strengths = [self.break_force, self.break_torque];
+        require(
+            finite && !strengths.iter().any(|it| it.is_nan()),
+            JointError::NotFinite,
+        )?;
         let unit = (turn.dot(turn) - 1.0).abs() < 1e-3;
         require(
-            unit && amounts.iter().all(|&amount| amount >= 0.0),
+            unit && amounts
+                .iter()
+                .chain(&strengths)
+                .all(|&amount| amount >= 0.0),
             JointError::OutOfRange,
         )?;
         require(axis != Vec2::ZERO, JointError::ZeroAxis)?;
@@ -186,6 +230,8 @@ impl JointDef {
         let passive = self.limits.is_none() && self.motor.is_none();
         let supported = match self.kind {
             JointKind::Distance { .. } => passive,
+            JointKind::Target { .. } => passive && self.spring.is_some(),
+            JointKind::Apart => passive && self.spring.is_none() && !self.collide,
             JointKind::Rope { .. } | JointKind::Weld => passive && self.spring.is_none(),
             JointKind::Revolute | JointKind::Prismatic { .. } | JointKind::Wheel { .. } => true,
         };
@@ -206,6 +252,7 @@ impl JointDef {
                 let beyond = (low - travel).greater(travel - high).greater(0.0);
                 (Vec2::new(axis.cross(apart), beyond).length(), travel)
             }
+            JointKind::Target { .. } | JointKind::Apart => (0.0, distance),
             JointKind::Distance { .. } if self.spring.is_some() => (0.0, distance),
             JointKind::Distance { length } => ((distance - length).abs(), distance),
             JointKind::Rope { length } => ((distance - length).greater(0.0), distance),
@@ -219,12 +266,20 @@ impl JointDef {
         }
     }
 
+    pub(crate) fn can_break(&self) -> bool {
+        self.break_force.is_finite() || self.break_torque.is_finite()
+    }
+
     /// Whether it allows one angle only.
     pub(crate) fn locks_angle(&self) -> bool {
         match self.kind {
             JointKind::Weld | JointKind::Prismatic { .. } => true,
             JointKind::Revolute => self.limits.is_some_and(|(low, high)| low == high),
-            JointKind::Wheel { .. } | JointKind::Distance { .. } | JointKind::Rope { .. } => false,
+            JointKind::Wheel { .. }
+            | JointKind::Distance { .. }
+            | JointKind::Rope { .. }
+            | JointKind::Target { .. }
+            | JointKind::Apart => false,
         }
     }
 

@@ -21,10 +21,10 @@ pub enum JointError {
     ZeroAxis,
     /// The lower limit is above the upper one.
     LimitOrder,
-    /// A length, frequency, damping ratio or motor's most force is negative, or the reference is
+    /// A length, frequency, damping ratio or most force is negative, or the reference is
     /// not of unit length.
     OutOfRange,
-    /// It has limits, a spring or a motor that its kind does not take.
+    /// It has limits, a spring or a motor that its kind does not take, or is a `Target` without a spring.
     Unsupported,
     /// The allocator refused.
     OutOfMemory,

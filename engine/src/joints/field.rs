@@ -67,7 +67,7 @@ pub const OWED_IMPULSE: usize = 49;
 
 /// As `EARLIER_IMPULSE`, for what turns B beside it.
 pub const EARLIER_TWIST: usize = 51;
-/// The angle or the travel when the substep began.
+/// The angle or the travel when the substep began; for a target, the separation.
 pub const SPRING_COORDINATE: usize = 52;
 
 pub const COUNT: usize = 54;

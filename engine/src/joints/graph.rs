@@ -17,10 +17,11 @@ pub(crate) struct Neighbour {
 }
 
 impl Joints {
-    /// Walks a body's joints. `link` starts as its first.
+    /// Walks those of a body's joints that move something. `link` starts as its first.
     #[inline]
     pub fn next_neighbour(&self, body: u32, link: &mut u32) -> Option<Neighbour> {
-        let (slot, side) = self.next(link)?;
+        let moves = |&(slot, _): &(u32, usize)| self.all[slot as usize].class.dynamic != [false; 2];
+        let (slot, side) = core::iter::from_fn(|| self.next(link)).find(moves)?;
         let joint = &self.all[slot as usize];
         let other = joint.bodies[1 - side];
         Some(Neighbour {
@@ -33,7 +34,10 @@ impl Joints {
     }
 
     pub fn has_any(&self, body: u32) -> bool {
-        cfg!(feature = "joints") && self.first_link(body) != NONE
+        cfg!(feature = "joints")
+            && self
+                .next_neighbour(body, &mut self.first_link(body))
+                .is_some()
     }
 
     pub fn first_link(&self, body: u32) -> u32 {

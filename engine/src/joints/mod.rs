@@ -24,7 +24,9 @@ use crate::graph::{
 use alloc::vec::Vec;
 pub(crate) use class::{Class, Family};
 pub(crate) use constants::unwrapped;
-pub use definition::{JointDef, JointHandle, JointKind, JointMeasures, JointState, Motor, Spring};
+pub use definition::{
+    BrokenJoint, JointDef, JointHandle, JointKind, JointMeasures, JointState, Motor, Spring,
+};
 pub use error::JointError;
 pub(crate) use joint::Joint;
 pub(crate) use structure::Structure;
@@ -52,6 +54,9 @@ pub(crate) struct Joints {
     pub structures: structure::Structures,
     /// Whether a structure may be solved exactly.
     pub are_exact: bool,
+    /// How many can break, and those that did in the last step, with room for all.
+    pub breakable: usize,
+    pub broken: Vec<BrokenJoint>,
     /// Scratch space.
     keys: Vec<u64>,
     capacity: usize,
@@ -99,6 +104,8 @@ impl Joints {
             substeps,
             structures: Default::default(),
             are_exact: true,
+            breakable: 0,
+            broken: Vec::new(),
         }
     }
 
@@ -191,9 +198,11 @@ impl Joints {
     pub fn redefine(&mut self, bodies: &mut Bodies, slot: u32, def: &JointDef) {
         let (old, mut state) = (self.all[slot as usize].def, self.state(slot));
         let (earlier, was_rod) = (self.earlier(slot), Family::of(&old) == Family::Distance);
+        let moves_a = self.all[slot as usize].class.dynamic[0];
         let shape = |def: &JointDef| {
             (
-                def.anchor_a,
+                core::mem::discriminant(&def.kind),
+                moves_a.then_some(def.anchor_a),
                 def.anchor_b,
                 def.locks_angle(),
                 def.kind == JointKind::Revolute && def.limits.is_some(),
@@ -201,8 +210,8 @@ impl Joints {
         };
         self.structures.stale |= shape(def) != shape(&old);
         self.detach(bodies, slot);
-        let joint = &mut self.all[slot as usize];
-        (joint.def, joint.class.family) = (*def, Family::of(def));
+        self.all[slot as usize].def = *def;
+        self.classify(bodies, slot);
         self.attach(bodies, slot);
         if core::mem::discriminant(&old.kind) == core::mem::discriminant(&def.kind)
             && was_rod == (Family::of(def) == Family::Distance)
@@ -238,15 +247,12 @@ impl Joints {
         }
     }
 
-    /// Colours a body's joints anew, after it has become dynamic or ceased to be.
+    /// Colours a body's joints anew, after it has changed its kind or been enabled or disabled.
     pub fn update_kind(&mut self, bodies: &mut Bodies, body: u32) {
         self.list_of(body);
         while let Some(slot) = self.keys.pop().map(|slot| slot as u32) {
             self.detach(bodies, slot);
-            self.toggle_colour(bodies, slot);
-            let joint = &mut self.all[slot as usize];
-            joint.class = Self::class_of(bodies, joint.bodies, &joint.def);
-            self.take_colour(bodies, slot, None);
+            self.classify(bodies, slot);
             self.structures.stale = true;
             self.attach(bodies, slot);
         }
@@ -269,7 +275,13 @@ impl Joints {
         let records = self.slots.bytes() + self.all.bytes() + self.nodes.bytes();
         let rows = self.pools[0].bytes() + self.pools[1].bytes();
         let structures = self.structures.all.bytes() + self.structures.joints.bytes();
-        size_of::<Self>() + records + rows + structures + self.schedule.bytes() + self.keys.bytes()
+        size_of::<Self>()
+            + records
+            + rows
+            + structures
+            + self.schedule.bytes()
+            + self.keys.bytes()
+            + self.broken.bytes()
     }
 
     pub fn row(&self, slot: u32) -> (&Rows, u32) {
@@ -282,12 +294,25 @@ impl Joints {
         (&mut self.pools[pool], self.slots.place(slot).0)
     }
 
+    /// Brings the class and the colour of a joint that has no row up to date.
+    fn classify(&mut self, bodies: &mut Bodies, slot: u32) {
+        let joint = &self.all[slot as usize];
+        let class = Self::class_of(bodies, joint.bodies, &joint.def);
+        if class.dynamic != joint.class.dynamic {
+            self.toggle_colour(bodies, slot);
+            self.all[slot as usize].class = class;
+            self.take_colour(bodies, slot, None);
+        }
+        self.all[slot as usize].class = class;
+    }
+
     fn class_of(bodies: &Bodies, ends: [u32; 2], def: &JointDef) -> Class {
-        let is_dynamic =
-            |body| body != NONE && bodies.tag(bodies.slots.place(body)).kind == BodyKind::Dynamic;
+        let tags = ends.map(|body| (body != NONE).then(|| bodies.tag(bodies.slots.place(body))));
+        let holds =
+            def.kind != JointKind::Apart && tags.iter().flatten().all(|tag| tag.is_enabled());
         Class {
             family: Family::of(def),
-            dynamic: ends.map(is_dynamic),
+            dynamic: tags.map(|tag| holds && tag.is_some_and(|tag| tag.kind == BodyKind::Dynamic)),
         }
     }
 
@@ -318,6 +343,7 @@ impl Joints {
 
         self.schedule.regions.unsorted = true;
         self.lens[joint.class.family.pool()] += 1;
+        self.breakable += usize::from(joint.def.can_break());
         self.write_constants(bodies, slot);
         self.count_turns(bodies, slot);
         if joint.separates() {
@@ -332,6 +358,7 @@ impl Joints {
         let joint = self.all[slot as usize];
         self.remove_row(joint.class.family, self.slots.place(slot).0);
         self.lens[joint.class.family.pool()] -= 1;
+        self.breakable -= usize::from(joint.def.can_break());
         if joint.separates() {
             bodies.joined.remove(crate::bodies::ordered(joint.bodies));
         }
@@ -357,6 +384,8 @@ impl Checkpointed for Joints {
             schedule,
             structures,
             are_exact,
+            breakable,
+            broken,
             substeps: _,
             keys: _,
             capacity: _,
@@ -368,6 +397,8 @@ impl Checkpointed for Joints {
         structures.copy(tape);
         schedule.copy(tape);
         tape.value(are_exact);
+        tape.value(breakable);
+        tape.list(broken);
         tape.value(lens);
         for rows in pools {
             Checkpointed::copy(rows, tape);

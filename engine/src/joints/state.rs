@@ -1,6 +1,8 @@
-//! The numbers of a row that outlive a step.
+//! The numbers of a row that outlive a step, and the joints that they break.
 
-use super::{Family, Joints, State, field};
+use super::{BrokenJoint, Family, JointHandle, JointState, Joints, State, field};
+use crate::base::sort;
+use crate::bodies::Bodies;
 
 impl Joints {
     /// Zeroes every impulse, after a step whose numbers were not all finite.
@@ -10,6 +12,42 @@ impl Joints {
                 let [.., angle] = self.state(slot);
                 self.set_earlier(slot, [0.0; 3]);
                 self.set_state(slot, [0.0, 0.0, 0.0, 0.0, 0.0, angle]);
+            }
+        }
+    }
+
+    /// Lists the awake joints whose load in this step was more than they can bear.
+    pub fn list_broken(&mut self, bodies: &Bodies) {
+        self.keys.clear();
+        for span in &self.schedule.spans {
+            let slots = span
+                .rows()
+                .map(|row| self.pools[span.kind.family.pool()].word(row, field::JOINT));
+            self.keys.extend(
+                slots
+                    .filter(|&slot| self.all[slot as usize].def.can_break())
+                    .map(u64::from),
+            );
+        }
+        sort(&mut self.keys);
+        for &slot in &self.keys {
+            let JointState {
+                a,
+                b,
+                def,
+                force,
+                torque,
+                ..
+            } = self.describe(bodies, slot as u32);
+            if force.length() > def.break_force || torque.abs() > def.break_torque {
+                let joint = JointHandle(self.slots.handle(slot as u32));
+                self.broken.push(BrokenJoint {
+                    joint,
+                    a,
+                    b,
+                    force,
+                    torque,
+                });
             }
         }
     }

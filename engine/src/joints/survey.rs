@@ -123,6 +123,8 @@ impl Joints {
     /// Takes a body into the newest structure, with those of its joints that are not in it yet.
     fn survey(&mut self, bodies: &Bodies, body: u32, survey: &mut Survey) {
         self.list_of(body);
+        self.keys
+            .retain(|&slot| self.all[slot as usize].class.dynamic != [false; 2]);
         let own = bodies.response(place_of(bodies, body));
         let (passes_on, mut response) = (self.keys.len() > 1, 0.0);
         let (mut greatest, mut turned) = (0.0, 0.0);

@@ -86,6 +86,7 @@ impl<'a> Passes<'a> {
                 streaming: options.streaming,
                 fetches: options.fetches,
                 bouncy: contacts.bouncy > 0,
+                treads: contacts.has_treads(),
             },
             contacts,
             joints,

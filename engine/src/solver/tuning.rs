@@ -5,17 +5,10 @@ use crate::base::math::Vec2;
 use crate::settings::{Settings, Solver};
 use core::f32::consts::TAU;
 
-/// How stiff contacts are, unless the substeps are too long for that. Twice as stiff against a
-/// body that cannot yield.
-const CONTACT_HERTZ: f32 = 30.0;
-const DAMPING_RATIO: f32 = 10.0;
 /// How stiff joints are under `Soft`, unless the substeps are too long for that.
 pub(super) const JOINT_HERTZ: f32 = 60.0;
 /// The most that one change of positions corrects a joint by, in metres or radians.
 pub(super) const MAX_JOINT_CORRECTION: f32 = 0.2;
-
-/// The fastest that `Soft` pushes an overlap apart, in m/s.
-pub(super) const MAX_PUSH_SPEED: f32 = 3.0;
 
 /// A spring and damper, in the form that one implicit substep takes.
 #[derive(Clone, Copy)]
@@ -53,6 +46,8 @@ pub(crate) struct Tuning {
     /// How far its kept levers may be out, in slacks. A solver that lets stacks bend more needs more.
     pub lever_error: f32,
     pub bounce_threshold: f32,
+    pub push_speed: f32,
+    pub sleep_speed: f32,
     pub sleep: bool,
 }
 
@@ -69,8 +64,8 @@ impl Tuning {
         };
         let substep_hz = settings.hz * f32::from(substeps);
         let substep = 1.0 / substep_hz;
-        let hertz = CONTACT_HERTZ.lesser(0.125 * substep_hz);
-        let pair = Softness::new(hertz, DAMPING_RATIO, substep);
+        let hertz = settings.contact_hz.lesser(0.125 * substep_hz);
+        let pair = Softness::new(hertz, settings.contact_damping, substep);
         // That makes it as stiff as a contact with the ground. The gain acts once a step, and would
         // overshoot if it undid more than half of a tilt in that time.
         let (rocking, lever_error) = match settings.solver {
@@ -88,8 +83,10 @@ impl Tuning {
             pair,
             rocking,
             lever_error,
-            anchored: Softness::new(2.0 * hertz, DAMPING_RATIO, substep),
+            anchored: Softness::new(2.0 * hertz, settings.contact_damping, substep),
             bounce_threshold: settings.bounce_threshold,
+            push_speed: settings.push_speed,
+            sleep_speed: settings.sleep_speed,
             sleep: settings.sleep,
         }
     }

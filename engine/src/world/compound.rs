@@ -7,13 +7,15 @@ use crate::base::handle::Handle;
 use crate::base::lanes::Lanes;
 use crate::base::math::{Aabb, Vec2};
 use crate::base::memory::{NONE, grown};
-use crate::bodies::{Bodies, BodyDef, BodyKind, Compound, Filter, StoredPiece, Summary, flag};
+use crate::bodies::{
+    Bodies, BodyDef, BodyKind, Compound, Filter, Spread, StoredPiece, Summary, flag,
+};
 use crate::geometry::Extent;
 use crate::settings::MAX_ITEMS;
 
 impl World {
-    /// Adds a body with a copy of a compound's shapes. The parts have their own friction,
-    /// restitution, filters and sensors, so those of `def` are not used, nor is its shape.
+    /// Adds a body with a copy of a compound's shapes. The parts have their own
+    /// materials, filters and sensors, so those of `def` are not used, nor is its shape.
     pub fn insert_compound(
         &mut self,
         def: &BodyDef,
@@ -33,6 +35,13 @@ impl World {
         self.acquire_hulls(compound)?;
         let place = self.add_row(def, form, center, None);
         let slot = self.bodies.tag(place).slot;
+        self.store_compound(compound, spread, slot);
+        self.bodies.refit(place, center);
+        Ok(self.introduce(place, def.asleep))
+    }
+
+    /// Gives a body the pieces of a compound, whose hulls have been acquired.
+    pub(super) fn store_compound(&mut self, compound: &Compound, spread: Spread, slot: u32) {
         let root = self.store_pieces(compound, compound.order(), slot);
         self.bodies.pieces.summaries[slot as usize] = Summary {
             spread,
@@ -40,8 +49,6 @@ impl World {
             ..Summary::default()
         };
         self.summarize(slot);
-        self.bodies.refit(place, center);
-        Ok(self.introduce(place, def.asleep))
     }
 
     /// Makes room for that many pieces in all, of which so many may be static.
@@ -93,7 +100,7 @@ impl World {
     }
 
     /// Acquires the hull of every piece, or of none.
-    fn acquire_hulls(&mut self, compound: &Compound) -> Result<(), BodyError> {
+    pub(super) fn acquire_hulls(&mut self, compound: &Compound) -> Result<(), BodyError> {
         let pieces = compound.pieces();
         for (done, piece) in pieces.iter().enumerate() {
             if let Err(error) = self.acquire_hull(&piece.shape) {
@@ -128,6 +135,7 @@ impl World {
             filter: part.filter,
             friction: part.friction,
             restitution: part.restitution,
+            tread: part.tread().unwrap_or_default(),
             sensor: part.sensor,
             one_sided: piece.one_sided,
             children: [lower, upper].map(|half| self.store_pieces(compound, half, slot)),

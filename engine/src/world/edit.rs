@@ -6,8 +6,8 @@ use crate::base::handle::Handle;
 use crate::base::math::{Pose, Vec2};
 use crate::bodies::layout::Group;
 use crate::bodies::{
-    BodyKind, Filter, Material, Place, Response, check_amounts, check_finite, check_pose, flag,
-    inverse_mass, user_numbers,
+    BodyKind, Filter, GravityScale, Material, Place, Response, Tread, check_amounts, check_finite,
+    check_pose, flag, inverse_mass, user_numbers,
 };
 use crate::solver::Tuning;
 
@@ -144,6 +144,48 @@ impl World {
         Ok(())
     }
 
+    /// Sets [`surface_speed`](crate::BodyDef::surface_speed) and
+    /// [`rolling_resistance`](crate::BodyDef::rolling_resistance) in the same way.
+    pub fn set_surface(
+        &mut self,
+        handle: Handle,
+        speed: f32,
+        rolling_resistance: f32,
+    ) -> Result<(), BodyError> {
+        let (place, tread) = (
+            self.resolve(handle)?,
+            Tread::new(speed, rolling_resistance)?,
+        );
+        let bodies = &self.bodies;
+        if bodies.each_shape(place, &mut |shape| bodies.tread_of(shape) == tread) {
+            return Ok(());
+        }
+        if bodies.tag(place).is_compound() {
+            self.bodies
+                .each_piece(handle.slot, &mut |bodies, collider| {
+                    bodies.pieces.all[collider.piece as usize].tread = tread;
+                });
+        } else {
+            self.make_room_for_tread(tread)?;
+            self.bodies.treads[handle.slot as usize] = tread;
+        }
+        self.wake_around(handle.slot, true);
+        self.contacts.update_material(&self.bodies, handle.slot);
+        Ok(())
+    }
+
+    /// Sets the share of gravity that a body feels, and wakes it if that is another. A static body ignores it.
+    pub fn set_gravity_scale(&mut self, handle: Handle, scale: f32) -> Result<(), BodyError> {
+        let place = self.resolve(handle)?;
+        check_finite(&[scale])?;
+        if !place.is_static() && scale != self.bodies.gravity_scale(place) {
+            self.make_room_for_scales()?;
+            self.bodies.moving.gravity_scales[place.row()] = GravityScale(scale);
+            self.wake(handle.slot);
+        }
+        Ok(())
+    }
+
     /// Sets a dynamic body's linear and angular damping. Other kinds ignore them.
     pub fn set_damping(
         &mut self,
@@ -202,14 +244,16 @@ impl World {
     }
 
     /// Adds a force at a dynamic body's centre, and a torque, for the next step only. Other kinds
-    /// ignore them.
+    /// ignore them, and so does a disabled body.
     pub fn apply_force(
         &mut self,
         handle: Handle,
         force: Vec2,
         torque: f32,
     ) -> Result<(), BodyError> {
-        if let Some(place) = self.dynamic(handle, &[force.x, force.y, torque])? {
+        if let Some(place) = self.dynamic(handle, &[force.x, force.y, torque])?
+            && self.bodies.tag(place).is_enabled()
+        {
             self.accumulate(handle.slot, place, Group::Force, [force.x, force.y, torque])?;
             self.forces = true;
         }

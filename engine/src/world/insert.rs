@@ -1,14 +1,14 @@
 //! Adding and removing bodies.
 
 use super::World;
-use crate::base::error::BodyError;
+use crate::base::error::{BodyError, OutOfMemory};
 use crate::base::handle::Handle;
 use crate::base::math::{Pose, Vec2};
 use crate::base::memory::NONE;
 use crate::bodies::layout::Record;
 use crate::bodies::{
-    BodyDef, BodyKind, GravityScale, Material, Place, Response, Static, Tag, check_finite, flag,
-    inverse_mass, number, user_numbers,
+    BodyDef, BodyKind, GravityScale, Material, Place, Response, Static, Tag, Tread, check_finite,
+    flag, inverse_mass, number, user_numbers,
 };
 use crate::geometry::Shape;
 
@@ -25,6 +25,12 @@ pub(super) struct Form {
 }
 
 impl Form {
+    /// That of a body of one shape.
+    pub fn of_shape(def: &BodyDef) -> Result<Self, BodyError> {
+        let round = def.shape.radius().map_or(0, |_| flag::ROUND);
+        Self::new(def, round, def.shape.area(), def.shape.inertia_per_mass())
+    }
+
     /// Without a hull yet. `area` is what a density is multiplied by.
     pub fn new(
         def: &BodyDef,
@@ -72,15 +78,19 @@ impl World {
         self.resolve(handle)?;
         let place = self.leave(handle.slot);
         self.joints.remove_of(&mut self.bodies, handle.slot);
-        let tag = *self.bodies.tag(place);
-        if tag.is_compound() {
-            self.bodies.release_pieces(handle.slot);
-        } else {
-            self.bodies.hulls.release(tag.hull);
-        }
+        self.release_shapes(place);
         self.bodies.slots.vacate(handle.slot);
         self.vacate_row(place);
         Ok(())
+    }
+
+    pub(super) fn release_shapes(&mut self, place: Place) {
+        let tag = *self.bodies.tag(place);
+        if tag.is_compound() {
+            self.bodies.release_pieces(tag.slot);
+        } else {
+            self.bodies.hulls.release(tag.hull);
+        }
     }
 
     pub(super) fn vacate_row(&mut self, place: Place) {
@@ -134,12 +144,7 @@ impl World {
         center: Pose,
         slot: Option<u32>,
     ) -> Result<Place, BodyError> {
-        let round = if def.shape.radius().is_some() {
-            flag::ROUND
-        } else {
-            0
-        };
-        let mut form = Form::new(def, round, def.shape.area(), def.shape.inertia_per_mass())?;
+        let mut form = Form::of_shape(def)?;
         self.make_room(def, slot.is_none())?;
         form.hull = self.acquire_hull(&def.shape)?;
         let place = self.add_row(def, form, center, slot);
@@ -173,13 +178,24 @@ impl World {
         if def.collision_group != 0 {
             bodies.groups.lengthen(bodies.slots.all.capacity())?;
         }
+        self.make_room_for_tread(def.tread()?)?;
         if def.gravity_scale != 1.0 && !is_static {
-            bodies
-                .moving
-                .gravity_scales
-                .lengthen(bodies.moving.capacity)?;
-            bodies.moving.scaled = true;
+            self.make_room_for_scales()?;
         }
+        Ok(())
+    }
+
+    pub(super) fn make_room_for_tread(&mut self, tread: Tread) -> Result<(), OutOfMemory> {
+        match tread.is_plain() {
+            true => Ok(()),
+            false => (self.bodies.treads).lengthen(self.bodies.slots.all.capacity()),
+        }
+    }
+
+    pub(super) fn make_room_for_scales(&mut self) -> Result<(), OutOfMemory> {
+        let moving = &mut self.bodies.moving;
+        moving.gravity_scales.lengthen(moving.capacity)?;
+        moving.scaled = true;
         Ok(())
     }
 
@@ -205,6 +221,7 @@ impl World {
         let slot = self.bodies.slots.occupy(slot, place);
         let traits = [
             (def.bullet, flag::BULLET),
+            (!def.enabled, flag::DISABLED),
             (def.fixed_rotation, flag::FIXED_ROTATION),
             (def.collision_group != 0, flag::GROUPED),
         ];
@@ -222,6 +239,9 @@ impl World {
         };
         if def.collision_group != 0 {
             self.bodies.groups[slot as usize] = def.collision_group;
+        }
+        if let Some(tread) = self.bodies.treads.get_mut(slot as usize) {
+            *tread = def.tread().unwrap_or_default();
         }
         self.bodies.set_filter(place, def.filter);
         place
@@ -279,8 +299,9 @@ impl World {
 
     /// The last step of adding a body.
     pub(super) fn introduce(&mut self, mut place: Place, asleep: bool) -> Handle {
-        let slot = self.bodies.tag(place).slot;
-        if asleep && self.settings.sleep && !place.is_static() {
+        let tag = *self.bodies.tag(place);
+        let slot = tag.slot;
+        if ((asleep && self.settings.sleep) || !tag.is_enabled()) && self.bodies.is_awake(place) {
             place = Place::moving(self.move_to_sleepers(slot));
         }
         self.enter(place);

@@ -3,11 +3,12 @@
 use super::World;
 use crate::base::error::OutOfMemory;
 use crate::base::handle::Handle;
-use crate::base::memory::NONE;
+use crate::base::math::Vec2;
+use crate::base::memory::{NONE, Pool};
 use crate::bodies::Place;
 use crate::joints::{
-    Family, Joint, JointDef, JointError, JointHandle, JointKind, JointState, Motor, Spring,
-    place_of,
+    BrokenJoint, Family, Joint, JointDef, JointError, JointHandle, JointKind, JointState, Motor,
+    Spring, place_of,
 };
 use crate::settings::{Limits, MAX_ITEMS};
 
@@ -69,7 +70,7 @@ impl World {
     }
 
     /// Gives a joint another definition, of any kind, and wakes its bodies. The one that it has
-    /// already changes nothing and wakes nothing, here and in the three methods below.
+    /// already changes nothing and wakes nothing, here and in the four methods below.
     pub fn set_joint(&mut self, joint: JointHandle, def: &JointDef) -> Result<(), JointError> {
         let old = *self.resolve_joint(joint)?;
         if *def == old.def {
@@ -132,6 +133,39 @@ impl World {
         )
     }
 
+    /// Moves the anchor on `a`, which for a [`JointKind::Target`] is the point that it pulls towards.
+    pub fn set_joint_target(
+        &mut self,
+        joint: JointHandle,
+        anchor_a: Vec2,
+    ) -> Result<(), JointError> {
+        self.set_joint(
+            joint,
+            &JointDef {
+                anchor_a,
+                ..self.joint_def(joint)?
+            },
+        )
+    }
+
+    /// The joints that broke in the last step, in handle order.
+    pub fn broken_joints(&self) -> &[BrokenJoint] {
+        &self.joints.broken
+    }
+
+    /// Removes the joints that have borne more in this step than they can.
+    pub(super) fn break_joints(&mut self) {
+        self.joints.broken.clear();
+        if self.joints.breakable == 0 || self.not_finite {
+            return;
+        }
+        self.joints.list_broken(&self.bodies);
+        for index in 0..self.joints.broken.len() {
+            // Each is there, and is listed once.
+            let _ = self.remove_joint(self.joints.broken[index].joint);
+        }
+    }
+
     /// A joint's state, unless it has been removed.
     pub fn joint(&self, joint: JointHandle) -> Option<JointState> {
         self.contains_joint(joint)
@@ -183,6 +217,7 @@ impl World {
         let (count, bodies) = (count as usize, self.bodies.slots.all.capacity());
         let joints = &mut self.joints;
         joints.reserve_slots(count, bodies)?;
+        joints.broken.reserve_total(count)?;
         self.direct.fix(limits, bodies)?;
         joints.reserve_rows(Family::Hinge, count)?;
         joints.reserve_rows(Family::DrivenHinge, count)?;
@@ -207,6 +242,9 @@ impl World {
             let joints = &mut self.joints;
             joints.reserve_slots(slots, bodies)?;
             joints.reserve_rows(Family::of(def), 1)?;
+            if def.can_break() {
+                joints.broken.reserve_total(joints.breakable + 1)?;
+            }
             let joined = &mut self.bodies.joined;
             joined.reserve_total(joined.len() + 1)?;
         }
@@ -223,6 +261,8 @@ impl World {
         let ([a, b], def) = (joint.poses(&self.bodies), &joint.def);
         let measures = def.measure(a, b);
         let (coordinate, turned) = match def.kind {
+            JointKind::Apart => return false,
+            JointKind::Target { .. } => return measures.travel > AT_REST,
             JointKind::Revolute => (measures.angle, 0.0),
             JointKind::Weld | JointKind::Prismatic { .. } => (measures.travel, measures.angle),
             JointKind::Distance { length } => (measures.travel - length, 0.0),

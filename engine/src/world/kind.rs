@@ -6,7 +6,7 @@ use crate::base::error::BodyError;
 use crate::base::handle::Handle;
 use crate::base::math::Pose;
 use crate::bodies::layout::Group;
-use crate::bodies::{BodyDef, BodyKind, Mass, Material, Place, Response, flag};
+use crate::bodies::{BodyDef, BodyKind, Collider, Mass, Material, Place, Response, flag};
 use crate::geometry::Shape;
 
 impl World {
@@ -79,17 +79,22 @@ impl World {
         }
         self.bodies.refit(place, center);
         self.joints.update_kind(&mut self.bodies, tag.slot);
-        self.enter(place);
+        self.introduce(place, false);
         Ok(())
     }
 
     /// What would make the body as it is now, apart from its shapes, mass and damping.
-    fn definition(&self, handle: Handle, place: Place) -> Result<BodyDef, BodyError> {
+    pub(super) fn definition(&self, handle: Handle, place: Place) -> Result<BodyDef, BodyError> {
         let (state, material) = (
             self.body(handle).ok_or(BodyError::Stale)?,
             self.bodies.material(place),
         );
+        let [surface_speed, rolling_resistance] =
+            self.bodies.tread_of(Collider::whole(place)).numbers();
         Ok(BodyDef {
+            surface_speed,
+            rolling_resistance,
+            enabled: state.enabled,
             position: state.pose.position,
             rotation: state.pose.rotation,
             velocity: state.velocity,

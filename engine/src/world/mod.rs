@@ -1,5 +1,6 @@
 //! The world: its making, its size and its pools.
 
+mod activity;
 mod arrange;
 mod arranger;
 mod checkpoint;
@@ -8,6 +9,8 @@ mod compound;
 #[cfg(feature = "continuous")]
 mod continuous;
 mod edit;
+#[cfg(feature = "impacts")]
+mod impacts;
 mod index;
 mod insert;
 #[cfg(feature = "joints")]
@@ -16,6 +19,7 @@ mod kind;
 mod platform;
 mod query;
 mod read;
+mod reshape;
 mod sleep;
 #[cfg(feature = "snapshots")]
 mod snapshot;
@@ -128,6 +132,9 @@ impl World {
             }
             world.reserve_total(slots, moving, statics)?;
             world.bodies.groups.lengthen(slots)?;
+            if cfg!(feature = "surfaces") {
+                world.bodies.treads.lengthen(slots)?;
+            }
             world.bodies.moving.gravity_scales.lengthen(moving)?;
             world
                 .bodies

@@ -122,6 +122,7 @@ impl World {
             gravity_scale: bodies.gravity_scale(place),
             collision_group: bodies.collision_group(place),
             bullet: tag.is_bullet(),
+            enabled: tag.is_enabled(),
             awake: bodies.is_awake(place),
             sensor: tag.sensor,
             filter: bodies.filter(place),
@@ -148,7 +149,7 @@ impl World {
     pub fn body_def(&self, handle: Handle) -> Option<BodyDef> {
         let (bodies, state) = (&self.bodies, self.body(handle)?);
         let place = bodies.slots.resolve(handle)?;
-        let (material, response) = (bodies.material(place), bodies.response(place));
+        let response = bodies.response(place);
         let (shape, is_dynamic) = (self.shape(handle), state.kind == BodyKind::Dynamic);
         let damping = |decay| if is_dynamic { self.damping(decay) } else { 0.0 };
         let is_spread = is_dynamic && shape.is_none();
@@ -157,35 +158,22 @@ impl World {
         let per_mass = bodies.inertia_per_mass(place);
         let (mass, inertia) = (state.mass, state.mass * per_mass);
         Some(BodyDef {
-            kind: state.kind,
             shape: shape.unwrap_or(Shape::POINT),
             position: Vec2::new(
                 nearby(state.pose.position.x, |x| x + offset.x == state.center.x),
                 nearby(state.pose.position.y, |y| y + offset.y == state.center.y),
             ),
-            rotation,
-            velocity: state.velocity,
-            spin: state.spin,
             mass: if is_dynamic {
                 Mass::Total(mass)
             } else {
                 Mass::Density(1.0)
             },
-            friction: material.friction,
-            restitution: material.restitution,
             linear_damping: damping(response.linear_decay),
             angular_damping: damping(response.angular_decay),
-            filter: state.filter,
-            sensor: state.sensor,
-            extra_iterations: material.extra_iterations as u8,
-            user: state.user,
-            fixed_rotation: state.fixed_rotation,
-            gravity_scale: state.gravity_scale,
-            collision_group: state.collision_group,
-            asleep: !state.awake && state.kind != BodyKind::Static,
-            bullet: state.bullet,
+            asleep: !state.awake && state.enabled && state.kind != BodyKind::Static,
             center: is_spread.then_some(center),
             inertia: is_spread.then(|| nearby(inertia, |it| mass * (it / mass) == inertia)),
+            ..self.definition(handle, place).ok()?
         })
     }
 
@@ -205,6 +193,7 @@ impl World {
         pieces.sort_unstable_by_key(|piece| piece.index);
         let parts = pieces.into_iter().map(|piece| {
             let shape = bodies.hulls.get(piece.hull).shape;
+            let [surface_speed, rolling_resistance] = piece.tread.numbers();
             Part {
                 figure: match piece.one_sided {
                     true => Figure::Chain {
@@ -218,11 +207,19 @@ impl World {
                 density: 1.0,
                 friction: piece.friction,
                 restitution: piece.restitution,
+                surface_speed,
+                rolling_resistance,
                 filter: piece.filter,
                 sensor: piece.sensor,
             }
         });
         Some(parts.collect())
+    }
+
+    /// The [`Platform::payload`](crate::Platform) bytes of a moving body.
+    pub fn payload(&self, handle: Handle) -> Option<&[u8]> {
+        let place = self.bodies.slots.resolve(handle)?;
+        (!place.is_static()).then(|| self.bodies.moving.table.read_payload(place.row()))
     }
 
     /// The force and the torque that have been applied to a body since the last step.
@@ -261,7 +258,7 @@ impl World {
     }
 
     /// The events of the last step, in an order that is the same on every platform: the ends that
-    /// removals and filters caused before it, then its begins, then its ends.
+    /// edits caused before it, then its begins, then its ends.
     pub fn events(&self) -> &[Event] {
         &self.contacts.events[..self.delivered]
     }

@@ -20,7 +20,7 @@ impl World {
         let place = self.bodies.slots.place(slot);
         if self.bodies.is_awake(place) {
             self.bodies.moving.numbers[number::STILL][place.row()] = 0.0;
-        } else if !place.is_static() {
+        } else if !place.is_static() && self.bodies.tag(place).is_enabled() {
             self.wake_island(slot);
         }
     }
@@ -73,9 +73,7 @@ impl World {
     }
 
     fn wake_body(&mut self, slot: u32) {
-        let row = self.bodies.moving.awake;
-        self.exchange(slot, row);
-        self.bodies.moving.awake += 1;
+        let row = self.move_to_awake(slot);
         self.bodies.moving.numbers[number::STILL][row] = 0.0;
         self.island.push(slot);
     }
@@ -90,19 +88,46 @@ impl World {
         for place in (0..awake).map(Place::moving) {
             if self.may_sleep(place) && !self.bodies.tag(place).visited {
                 searched = true;
-                self.collect_island(place);
+                let start = self.island.len();
+                if self.collect_island::<false>(place) {
+                    self.island.truncate(start);
+                }
             }
         }
         if searched {
             (0..awake).for_each(|row| self.bodies.tag_mut(Place::moving(row)).visited = false);
         }
+        self.stop_islands();
+    }
+
+    /// Does so with one island, however it moves.
+    pub(super) fn put_to_sleep(&mut self, seed: Place) {
+        self.island.clear();
+        let is_restless = self.collect_island::<true>(seed);
+        for &slot in &self.island {
+            self.bodies.tag_mut(self.bodies.slots.place(slot)).visited = false;
+        }
+        if !is_restless {
+            self.stop_islands();
+        }
+    }
+
+    fn stop_islands(&mut self) {
         for index in 0..self.island.len() {
             let row = self.move_to_sleepers(self.island[index]);
             let table = &mut self.bodies.moving.table;
             table.set(Group::Velocity, row, [0.0; 4]);
+            table.set(Group::Force, row, [0.0; 4]);
             table.set(Group::Previous, row, table.pose(row));
         }
         self.update_island_sleep_state();
+    }
+
+    /// Moves a sleeper among the awake bodies, and returns its row.
+    pub(super) fn move_to_awake(&mut self, slot: u32) -> usize {
+        self.exchange(slot, self.bodies.moving.awake);
+        self.bodies.moving.awake += 1;
+        self.bodies.moving.awake - 1
     }
 
     /// Moves an awake body among the sleepers, and returns its row.
@@ -116,40 +141,46 @@ impl World {
         self.bodies.moving.numbers[number::STILL][place.row()] >= TIME_TO_SLEEP
     }
 
-    /// Adds a drowsy body's island to `self.island`, unless anything in or against it is restless.
-    fn collect_island(&mut self, seed: Place) {
-        let start = self.island.len();
+    /// Adds a body's island to `self.island`, and returns whether anything in or against it is restless.
+    /// If `FORCED`, only a kinematic body that moves is.
+    fn collect_island<const FORCED: bool>(&mut self, seed: Place) -> bool {
+        let (mut next, mut restless) = (self.island.len(), false);
         self.visit(seed);
-        let (mut next, mut restless) = (start, false);
         while let Some(&slot) = self.island.get(next) {
             let mut links = Links::of(&self.bodies, slot);
             while let Some((id, side)) = links.next(&self.contacts.graph) {
                 let edge = self.contacts.graph.edge(id);
                 if edge.kind.pushed_sides().contains(&side) {
-                    restless |= self.reach(edge.slots[1 - side]);
+                    restless |= !FORCED && self.contacts.is_carrying(edge.row);
+                    restless |= self.reach::<FORCED>(edge.slots[1 - side]);
                 }
             }
             let mut link = self.joints.first_link(slot);
             while let Some(other) = self.joints.next_neighbour(slot, &mut link) {
                 if self.bodies.tag(seed).kind == BodyKind::Dynamic {
-                    restless |= other.driven | self.reach(other.slot);
+                    restless |= (other.driven && !FORCED) | self.reach::<FORCED>(other.slot);
                 }
             }
             next += 1;
         }
-        if restless {
-            self.island.truncate(start);
-        }
+        restless
     }
 
     /// Takes a neighbour into the island if it belongs there. Returns whether it is restless.
     #[inline(always)]
-    fn reach(&mut self, slot: u32) -> bool {
+    fn reach<const FORCED: bool>(&mut self, slot: u32) -> bool {
         let place = self.bodies.slots.place(slot);
         if !self.bodies.is_awake(place) {
             return false;
         }
-        let (tag, drowsy) = (self.bodies.tag(place), self.may_sleep(place));
+        let tag = self.bodies.tag(place);
+        let drowsy = match FORCED {
+            true => {
+                tag.kind == BodyKind::Dynamic
+                    || self.bodies.group(Group::Velocity, place)[..3] == [0.0; 3]
+            }
+            false => self.may_sleep(place),
+        };
         if drowsy && tag.kind == BodyKind::Dynamic && !tag.visited {
             self.visit(place);
         }

@@ -53,6 +53,8 @@ impl World {
         self.plan();
         self.solve(profiler);
         self.update_bounds(profiler, &mut report);
+        #[cfg(feature = "joints")]
+        self.break_joints();
         self.count_step();
         self.sleep(profiler);
         report.grew |= self.direct_bytes() != direct;
@@ -111,13 +113,17 @@ impl World {
         }
         profiler.enter(Phase::Collide);
         self.contacts.events.drain(..self.delivered);
+        let first_begin = self.contacts.events.len();
         if !self.finder.pairs().is_empty() {
             self.wake_the_touched();
             self.contacts
                 .begin(&mut self.bodies, self.finder.take_pairs());
         }
         self.contacts.plan();
-        if self.solver().prepare() | self.check_sensors() {
+        let any_parted = self.solver().prepare() | self.check_sensors();
+        #[cfg(feature = "impacts")]
+        self.describe_impacts(first_begin);
+        if any_parted {
             self.contacts.drop_parted(&mut self.bodies);
             self.finder.parted(&self.bodies, &self.contacts.keys);
             self.contacts.plan();

@@ -15,7 +15,7 @@ pub(super) struct Target {
     /// In the world.
     pub pose: Pose,
     hull: u32,
-    /// 0 if its mask is.
+    /// 0 if its mask is, or if the body is disabled.
     layer: u32,
     sensor: bool,
     one_sided: bool,
@@ -29,7 +29,11 @@ impl Target {
             body: bodies.slots.handle(tag.slot),
             pose: bodies.shape_pose(collider),
             hull: bodies.piece(collider).map_or(tag.hull, |piece| piece.hull),
-            layer: if filter.mask == 0 { 0 } else { filter.layer },
+            layer: if filter.mask == 0 || !tag.is_enabled() {
+                0
+            } else {
+                filter.layer
+            },
             sensor: bodies.is_sensor(collider),
             one_sided: bodies.is_one_sided(collider),
         }

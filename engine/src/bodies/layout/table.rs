@@ -68,6 +68,11 @@ impl dyn Table {
         }
     }
 
+    pub fn read_payload(&self, row: usize) -> &[u8] {
+        // SAFETY: the row has been checked, and its bytes are initialised.
+        unsafe { &*self.payload_address(row) }
+    }
+
     pub fn payload(&mut self, row: usize) -> &mut [u8] {
         // SAFETY: the row has been checked, its bytes are initialised, and the borrow is unique.
         unsafe { &mut *self.payload_address(row) }

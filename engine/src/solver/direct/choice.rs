@@ -203,6 +203,7 @@ fn joint_gives(joints: &Joints, slot: u32, share: f32, tuning: &Tuning) -> bool 
         rows.get(row, field)
     });
     let (linear, twist) = match joints.all[slot as usize].class.family {
+        Family::Target => return false,
         Family::Hinge => (first, 0.0),
         Family::DrivenHinge => (first, get(field::LIMIT_IMPULSE)),
         Family::Prismatic => (Vec2::new(first.x, get(field::LIMIT_IMPULSE)), first.y),

@@ -14,7 +14,7 @@ use crate::contacts::Edge;
 use crate::contacts::field::{self, POINTS, Point};
 use crate::geometry::manifold::ABSENT;
 
-use crate::solver::tuning::{MAX_PUSH_SPEED, Softness, Tuning};
+use crate::solver::tuning::{Softness, Tuning};
 
 /// A contact is this share of rigid: stiff enough for the whole weight, while in a jam the joints win.
 const FIRM: f32 = 0.125;
@@ -25,7 +25,7 @@ fn needed_depth(get: impl Fn(usize) -> f32, point: &Point, softness: Softness) -
 
 /// How far to part a point in this step. It leaves no rest that is too shallow to be parted in the next.
 fn way_out(separation: f32, softness: Softness, tuning: &Tuning) -> f32 {
-    let (depth, most) = ((-separation).greater(0.0), MAX_PUSH_SPEED * tuning.step);
+    let (depth, most) = ((-separation).greater(0.0), tuning.push_speed * tuning.step);
     if (depth - most) * softness.rate > DEEP_PUSH {
         most
     } else {
@@ -100,28 +100,62 @@ impl Direct {
                     ..row
                 },
                 false => row.pushing(
-                    (rate * (separation - separation.greater(0.0))).greater(-MAX_PUSH_SPEED),
+                    (rate * (separation - separation.greater(0.0))).greater(-tuning.push_speed),
                 ),
             })?;
             (count, load) = (count + 1, load + row.impulse);
         }
 
-        let (levers, friction) = (
-            [get(field::TANGENT_LEVER_A), get(field::TANGENT_LEVER_B)],
-            get(field::FRICTION),
-        );
-        let law = Law::Friction(friction, count);
-        let row = rigid(
+        let mut add_friction = |direction, levers, share: f32, field: usize, back, speed: f32| {
+            let origin = Origin::Friction(edge.row, field as u8);
+            let row = rigid(
+                direction,
+                levers,
+                field,
+                Law::Friction(share, count, back),
+                origin,
+            );
+            self.system.add_row(Row {
+                bias: row.bias + speed,
+                is_free: row.impulse.abs() < share * load,
+                ..row
+            })
+        };
+        let tread = |field| {
+            if pass.frame.has_treads() {
+                get(field)
+            } else {
+                0.0
+            }
+        };
+        let levers = [get(field::TANGENT_LEVER_A), get(field::TANGENT_LEVER_B)];
+        add_friction(
             normal.left(),
             levers,
+            get(field::FRICTION),
             field::TANGENT_IMPULSE,
-            law,
-            Origin::Friction(edge.row),
-        );
-        self.system.add_row(Row {
-            is_free: row.impulse.abs() < friction * load,
-            ..row
-        })
+            count,
+            tread(field::SURFACE_SPEED),
+        )?;
+        if tread(field::ROLLING) > 0.0 {
+            let levers = [
+                if is_anchored {
+                    get(field::ANCHOR_SPIN)
+                } else {
+                    1.0
+                },
+                1.0,
+            ];
+            add_friction(
+                Vec2::ZERO,
+                levers,
+                get(field::ROLLING),
+                field::ROLLING_IMPULSE,
+                count + 1,
+                0.0,
+            )?;
+        }
+        Ok(())
     }
 
     /// Leaves a point that has been moved only the depth that its load needs, so that the contacts' push

@@ -21,6 +21,10 @@ impl Direct {
         let (joint, (rows, at)) = (&joints.all[slot as usize], joints.row(slot));
         let (family, dynamic) = (joint.class.family, joint.class.dynamic);
         let bodies = self.add_bodies(joint.bodies, dynamic, pass)?;
+        if family == Family::Target {
+            // It is soft, so iteration holds it, and what it pulls with is in the velocities.
+            return Ok(());
+        }
         let mass = 1.0 / self.response(bodies);
         let (get, vector) = (|field| rows.get(at, field), |field| rows.vector(at, field));
         let (separation, mut arms) = (

@@ -22,7 +22,6 @@ use crate::collision::Kind;
 use crate::base::memory::{Column, NONE, Pool, grown};
 use crate::base::sort;
 use crate::bodies::layout::Group;
-use crate::contacts::field::TANGENT_IMPULSE;
 use crate::contacts::{Contacts, Links};
 use crate::joints::{Joints, place_of};
 use crate::settings::Limits;
@@ -280,8 +279,8 @@ impl Direct {
                 // SAFETY: the row is in use, and the caller vouches for the rest.
                 Origin::Point(at, point) => unsafe { self.store_point(row, at, point, pass) },
                 // SAFETY: as above.
-                Origin::Friction(at) => unsafe {
-                    *pass.contacts.rows.address(at, TANGENT_IMPULSE) = row.impulse;
+                Origin::Friction(at, field) => unsafe {
+                    *pass.contacts.rows.address(at, field.into()) = row.impulse;
                 },
             }
         }

@@ -56,8 +56,8 @@ impl Body {
 pub(super) enum Law {
     /// The least and the most impulse.
     Between(f32, f32),
-    /// At most this share of the impulses of so many rows before it.
-    Friction(f32, u8),
+    /// At most this share of the impulses of so many rows, which lie so many before it.
+    Friction(f32, u8, u8),
     /// The damper across the rod that is the row before it: a substep over the rod's length, and the
     /// mass that it meets. See [`System::damp`].
     Sway(f32, f32),
@@ -79,7 +79,8 @@ pub(super) enum Origin {
     Joint(u32, u8),
     /// A contact's row, and which of its points.
     Point(u32, u8),
-    Friction(u32),
+    /// A contact's row, and the field.
+    Friction(u32, u8),
 }
 
 #[derive(Clone, Copy)]
@@ -140,7 +141,7 @@ pub(super) struct System {
 }
 
 impl System {
-    /// A joint has at most five rows, and a contact three.
+    /// A joint has at most five rows, and a contact four.
     pub fn fix(
         &mut self,
         bodies: usize,
@@ -148,7 +149,7 @@ impl System {
         contacts: usize,
     ) -> Result<(), OutOfMemory> {
         self.bodies.fix(bodies)?;
-        self.rows.fix(5 * joints + 3 * contacts)?;
+        self.rows.fix(5 * joints + 4 * contacts)?;
         self.matrix.fix(bodies, 2 * joints + contacts)
     }
 
@@ -320,8 +321,8 @@ impl System {
     fn bounds(&self, index: usize) -> (f32, f32) {
         match self.rows[index].law {
             Law::Between(low, high) => (low, high),
-            Law::Friction(share, points) => {
-                let points = &self.rows[index - usize::from(points)..index];
+            Law::Friction(share, points, back) => {
+                let points = &self.rows[index - usize::from(back)..][..points.into()];
                 let most = share * points.iter().map(|point| point.impulse).sum::<f32>();
                 (-most, most)
             }

@@ -225,7 +225,7 @@ fn impulse_and_twist<V: Lanes>(row: Row<V>) -> (WideVec<V>, V) {
     let driven = row.get(field::SPRING_IMPULSE)
         + row.get(field::MOTOR_IMPULSE)
         + row.get(field::LIMIT_IMPULSE);
-    if row.family == Family::DrivenHinge {
+    if row.family.holds_a_point() {
         return (row.vector(field::POINT_IMPULSE), driven);
     }
     let axis = row.vector(field::AXIS);

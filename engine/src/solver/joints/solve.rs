@@ -81,9 +81,28 @@ impl<V: Lanes> Iteration<'_, V> {
             self.old_vector(field::POINT_IMPULSE),
         );
         let speed = (b.linear - a.linear) + (lever_b * b.angular - lever_a * a.angular).left();
-        let wrong = speed + WideVec::new(self.rule.bias(error.x), self.rule.bias(error.y));
+        let (mut gain, mut bias) = (
+            gain,
+            WideVec::new(self.rule.bias(error.x), self.rule.bias(error.y)),
+        );
+        if row.family == Family::Target {
+            let damping = if self.rule.on_velocities {
+                row.get(field::SPRING_DAMPING)
+            } else {
+                V::zero()
+            };
+            gain = damping / (one + damping);
+            bias = row.vector(field::SPRING_COORDINATE)
+                * (row.get(field::SPRING_STIFFNESS) * inverse(damping));
+        }
+        let wrong = speed + bias;
         let rigid = (wrong + swing_a * lever_a.dot(wrong) + swing_b * lever_b.dot(wrong)) * scale;
         let mut linear = (old - rigid) * gain - old;
+        if row.family == Family::Target {
+            let (whole, most) = (old + linear, row.get(field::MAX_MOTOR_IMPULSE));
+            let size = whole.dot(whole).root();
+            linear = whole * V::select(size.above(most), most / size, one) - old;
+        }
 
         let mut angular = V::splat(-0.0);
         if row.family == Family::DrivenHinge {

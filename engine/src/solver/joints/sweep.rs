@@ -166,8 +166,11 @@ impl Sweep<'_> {
             frames::start(row, &self.poses);
         }
         let spring_coordinate = frames::coordinate(row);
+        if row.family == Family::Target {
+            row.set_vector(field::SPRING_COORDINATE, row.vector(field::SEPARATION));
+        }
         if self.elapsed > 0.0 {
-            if row.family != Family::Hinge {
+            if !matches!(row.family, Family::Hinge | Family::Target) {
                 row.set(field::SPRING_COORDINATE, spring_coordinate);
             }
             frames::follow_and_owe(row, [self.travel(row, 0), self.travel(row, 1)]);

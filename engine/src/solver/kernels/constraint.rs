@@ -230,6 +230,24 @@ impl<V: Lanes, L: View, const KIND: u8> Motion<V, L, KIND> {
         }
     }
 
+    /// The same over the running surfaces, which friction works against.
+    #[inline(always)]
+    pub fn slipping(&self, has_treads: bool) -> V {
+        match has_treads {
+            true => self.sliding() + self.row.get(field::SURFACE_SPEED),
+            false => self.sliding(),
+        }
+    }
+
+    /// Turns B, and A the other way, by an angular impulse.
+    #[inline(always)]
+    pub fn roll(&mut self, impulse: V) {
+        if !Self::ANCHORED {
+            self.a[2] = self.a[2] - self.row.get(field::INVERSE_INERTIA_A) * impulse;
+        }
+        self.b[2] = self.b[2] + self.row.get(field::INVERSE_INERTIA_B) * impulse;
+    }
+
     /// Writes the bodies back.
     #[inline(always)]
     pub fn finish(self) {

@@ -31,12 +31,20 @@ pub(crate) struct Frame<'a> {
     pub fetches: bool,
     /// Whether any contact has restitution.
     pub bouncy: bool,
+    /// See [`Self::has_treads`].
+    pub treads: bool,
 }
 
 // SAFETY: the pointers are written only by `run`, whose callers keep threads apart.
 unsafe impl Sync for Frame<'_> {}
 
 impl Frame<'_> {
+    /// Whether any contact has a surface speed or rolling resistance.
+    #[inline(always)]
+    pub fn has_treads(&self) -> bool {
+        cfg!(feature = "surfaces") && self.treads
+    }
+
     /// # Safety
     /// As for [`run`](super::run).
     pub unsafe fn run(&self, task: Task) -> bool {

@@ -9,8 +9,6 @@ use core::f32::consts::{FRAC_1_PI, PI};
 
 /// Speeds below this become zero, so that damping does not end in denormals.
 const NEGLIGIBLE_SPEED: f32 = 1e-12;
-/// A dynamic body whose every point is slower than about this, in m/s, is still.
-const STILL_SPEED: f32 = 0.05;
 
 /// Up to this angle, in radians, two terms of the series give the sine to the last bit of 1.
 const SMALL_TURN: f32 = 0.08;
@@ -192,7 +190,11 @@ unsafe fn finish<V: Lanes, L: View>(
                 squared_speed(travel, radius) * V::splat(0.25 * frame.tuning.hz * frame.tuning.hz);
             let [inverse_mass, ..] = view.load::<V>(Group::Mass, first);
             let dynamic = inverse_mass.above(zero);
-            let limit = V::select(dynamic, V::splat(STILL_SPEED * STILL_SPEED), zero);
+            let limit = V::select(
+                dynamic,
+                V::splat(frame.tuning.sleep_speed * frame.tuning.sleep_speed),
+                zero,
+            );
             let still = squared_speed(velocity, radius)
                 .greater(pushed)
                 .at_most(limit);

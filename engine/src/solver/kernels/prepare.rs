@@ -15,7 +15,7 @@ const LOAD_GROWTH: (f32, f32) = (2.0, 1.0);
 pub(super) struct Prepare;
 
 impl OverContacts for Prepare {
-    const FIELDS: usize = field::COUNT;
+    const FIELDS: usize = field::SURFACE_SPEED;
 
     #[inline(always)]
     fn apply<V: Lanes, L: View, const KIND: u8>(
@@ -30,7 +30,7 @@ impl OverContacts for Prepare {
         } else {
             manifolds(row, frame, used)
         };
-        limit_warm_start(row);
+        limit_warm_start(row, frame);
         if frame.bouncy {
             let (motion, restitution) = (Motion::velocity(row), row.get(field::RESTITUTION));
             each_point!(|_, point| {
@@ -49,7 +49,7 @@ impl OverContacts for Prepare {
 /// A load lasts, and a blow does not: started again in the next step, it would throw apart a stack that
 /// has just landed. So the impulse that a step starts from grows only gradually.
 #[inline(always)]
-fn limit_warm_start<V: Lanes, L: View, const KIND: u8>(row: Row<V, L, KIND>) {
+fn limit_warm_start<V: Lanes, L: View, const KIND: u8>(row: Row<V, L, KIND>, frame: &Frame) {
     let mut load = V::splat(-0.0);
     each_point!(|_, point| {
         load = load + row.get(point.impulse);
@@ -67,6 +67,12 @@ fn limit_warm_start<V: Lanes, L: View, const KIND: u8>(row: Row<V, L, KIND>) {
         each_point!(|_, point| {
             row.set(point.impulse, share * row.get(point.impulse));
         });
+        if frame.has_treads() {
+            row.set(
+                field::ROLLING_IMPULSE,
+                share * row.get(field::ROLLING_IMPULSE),
+            );
+        }
     }
 }
 
@@ -160,6 +166,9 @@ fn manifolds<V: Lanes, L: View, const KIND: u8>(
         stiffen_rocking(row, frame);
     }
     jacobian.store(row, anchor_velocity);
+    if anchored && frame.has_treads() {
+        row.set(field::ANCHOR_SPIN, anchor_velocity[2]);
+    }
     if stale != 0 {
         let heights = [placed[0].height, placed[1].height];
         let reach = x * local_x + y * local_y;

@@ -7,7 +7,6 @@ use super::{Frame, OverContacts};
 use crate::base::lanes::Lanes;
 use crate::bodies::layout::View;
 use crate::contacts::field::{self, POINTS};
-use crate::solver::tuning::MAX_PUSH_SPEED;
 
 /// The share of an overlap that one position iteration of `Impulse` removes.
 const CORRECTION_SHARE: f32 = 0.2;
@@ -46,6 +45,9 @@ pass!(WarmStart, |_, row, frame| {
     each_point!(|_, point| {
         motion.push(point, row.get(point.impulse));
     });
+    if frame.has_treads() {
+        motion.roll(row.get(field::ROLLING_IMPULSE));
+    }
     motion.finish_with_friction(row.get(field::TANGENT_IMPULSE));
 });
 
@@ -102,6 +104,31 @@ fn rock<V: Lanes, L: View, const KIND: u8>(
     motion.push(second, shift);
 }
 
+#[inline(always)]
+fn resist_rolling<V: Lanes, L: View, const KIND: u8>(
+    row: Row<V, L, KIND>,
+    motion: &mut Motion<V, L, KIND>,
+    load: V,
+) {
+    let ([mut spin_a, spin_b], zero) = (motion.spins(), V::zero());
+    if Row::<V, L, KIND>::ANCHORED {
+        spin_a = row.get(field::ANCHOR_SPIN);
+    }
+    let response = row.get(field::INVERSE_INERTIA_A) + row.get(field::INVERSE_INERTIA_B);
+    let (old, limit) = (
+        row.get(field::ROLLING_IMPULSE),
+        row.get(field::ROLLING) * load,
+    );
+    let wanted = V::select(
+        response.above(zero),
+        old - (spin_b - spin_a) / response,
+        zero,
+    );
+    let new = wanted.lesser(limit).greater(zero - limit);
+    row.set(field::ROLLING_IMPULSE, new);
+    motion.roll(new - old);
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Push;
 
@@ -118,7 +145,7 @@ pass!(Push, |_, row, frame| {
         let apart = separation.above(V::zero());
         let rate = V::select(apart, V::splat(tuning.substep_hz), V::splat(softness.rate));
         let gain = V::select(apart, V::splat(1.0), V::splat(softness.gain));
-        let bias = (rate * separation).greater(V::splat(-MAX_PUSH_SPEED));
+        let bias = (rate * separation).greater(V::splat(-tuning.push_speed));
         let mass = gain * row.get(point.mass);
         let new = ((gain * old - mass * bias) - mass * motion.parting(point)).greater(V::zero());
         row.set(point.impulse, new);
@@ -159,11 +186,14 @@ pass!(Relax<MAY_ROCK>, |pass, row, frame| {
     if MAY_ROCK && !Row::<V, L, KIND>::ROUND && pass.elapsed == 0.0 {
         rock(row, frame, &mut motion);
     }
+    if frame.has_treads() {
+        resist_rolling(row, &mut motion, load);
+    }
     let (old, limit) = (
         row.get(field::TANGENT_IMPULSE),
         row.get(field::FRICTION) * load,
     );
-    let new = (old - row.get(field::TANGENT_MASS) * motion.sliding())
+    let new = (old - row.get(field::TANGENT_MASS) * motion.slipping(frame.has_treads()))
         .lesser(limit)
         .greater(V::zero() - limit);
     row.set(field::TANGENT_IMPULSE, new);
@@ -223,7 +253,7 @@ pass!(Bounce, |pass, row, frame| {
         } else {
             zero
         };
-    let friction = (zero - row.get(field::TANGENT_MASS) * motion.sliding())
+    let friction = (zero - row.get(field::TANGENT_MASS) * motion.slipping(frame.has_treads()))
         .lesser(limit)
         .greater(zero - limit);
     row.set(

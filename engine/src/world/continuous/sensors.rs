@@ -85,9 +85,9 @@ impl Crossings {
         };
         if fits {
             for &pair in &self.pairs {
-                let [a, b] = [pair >> 32, pair].map(|slot| world.bodies.slots.handle(slot as u32));
+                let bodies = [pair >> 32, pair].map(|slot| world.bodies.slots.handle(slot as u32));
                 for kind in [EventKind::SensorBegin, EventKind::SensorEnd] {
-                    contacts.events.push(Event { kind, a, b });
+                    contacts.events.push(Event::new(kind, bodies));
                 }
             }
             world.delivered = contacts.events.len();

@@ -68,7 +68,8 @@ impl World {
                 out.numbers(&bodies.group(group, place)[..count]);
             }
             out.numbers(&[bodies.moving.numbers[number::STILL][place.row()]]);
-            out.words(&[bodies.is_awake(place).into()]);
+            // A disabled one is taken out again by a later section.
+            out.words(&[(bodies.is_awake(place) || !bodies.tag(place).is_enabled()).into()]);
         }
     }
 

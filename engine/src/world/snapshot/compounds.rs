@@ -23,11 +23,10 @@ fn places(world: &World) -> impl Iterator<Item = Place> {
     places.filter(|&place| place != Place::NOWHERE && world.bodies.tag(place).is_compound())
 }
 
-pub(super) fn are_used(world: &World) -> bool {
-    places(world).next().is_some()
-}
-
 pub(super) fn write(world: &World, out: &mut Writer) {
+    if places(world).next().is_none() {
+        return;
+    }
     let (bodies, pieces) = (&world.bodies, &world.bodies.pieces);
     let last = (0..pieces.capacity() as u32).rfind(|&piece| pieces.is_used(piece));
     let count = last.map_or(0, |last| last + 1);

@@ -2,7 +2,7 @@
 
 use super::words::{Reader, Result, Writer, require};
 use crate::base::error::SnapshotError::Damaged;
-use crate::base::event::{Event, EventKind};
+use crate::base::event::{Event, EventKind, Impact};
 use crate::base::handle::Handle;
 use crate::base::memory::Pool;
 use crate::base::sort;
@@ -159,6 +159,67 @@ impl World {
         Ok(())
     }
 
+    #[cfg(feature = "surfaces")]
+    pub(super) fn write_rolling(&self, out: &mut Writer) {
+        if !self.contacts.has_treads() {
+            return;
+        }
+        for id in self.contacts_by_key() {
+            out.numbers(&[self
+                .contacts
+                .rows
+                .get(self.contacts.graph.edge(id).row, field::ROLLING_IMPULSE)]);
+        }
+    }
+
+    #[cfg(feature = "surfaces")]
+    pub(super) fn read_rolling(&mut self, input: &mut Reader) -> Result<()> {
+        for edge in self.contacts.graph.in_use() {
+            self.contacts
+                .rows
+                .set(edge.row, field::ROLLING_IMPULSE, input.number()?);
+        }
+        Ok(())
+    }
+
+    /// That of each event that has one. A build without them writes none, and passes over them.
+    pub(super) fn write_impacts(&self, out: &mut Writer) {
+        #[cfg(feature = "impacts")]
+        for event in self
+            .contacts
+            .events
+            .iter()
+            .filter(|it| it.kind == EventKind::TouchBegin)
+        {
+            let Impact {
+                point,
+                normal,
+                speed,
+            } = event.impact;
+            out.numbers(&[point.x, point.y, normal.x, normal.y, speed]);
+        }
+    }
+
+    pub(super) fn read_impacts(&mut self, input: &mut Reader) -> Result<()> {
+        for event in self
+            .contacts
+            .events
+            .iter_mut()
+            .filter(|it| it.kind == EventKind::TouchBegin)
+        {
+            let impact = Impact {
+                point: input.vector()?,
+                normal: input.vector()?,
+                speed: input.number()?,
+            };
+            #[cfg(feature = "impacts")]
+            {
+                event.impact = impact;
+            }
+        }
+        Ok(())
+    }
+
     /// Both formats store events in this way.
     pub(super) fn write_events(&self, out: &mut Writer) {
         out.words(&[self.contacts.events.len() as u32, self.delivered as u32]);
@@ -175,11 +236,8 @@ impl World {
         require(self.delivered <= count && (count == 0 || self.finder.is_on()))?;
         self.contacts.events.reserve_total(count)?;
         for _ in 0..count {
-            self.contacts.events.push(Event {
-                kind: input.choice(&EVENT_KINDS)?,
-                a: Handle::from_bits(input.long()?),
-                b: Handle::from_bits(input.long()?),
-            });
+            let (kind, bodies) = (input.choice(&EVENT_KINDS)?, [input.long()?, input.long()?]);
+            (self.contacts.events).push(Event::new(kind, bodies.map(Handle::from_bits)));
         }
         Ok(())
     }

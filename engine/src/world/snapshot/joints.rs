@@ -3,11 +3,14 @@
 use super::words::{Reader, Result, Writer, require};
 use crate::base::error::OutOfMemory;
 use crate::base::error::SnapshotError::{self, Damaged};
+use crate::base::handle::Handle;
 use crate::base::math::{Rotation, Vec2};
-use crate::base::memory::NONE;
+use crate::base::memory::{NONE, Pool};
 use crate::bodies::Place;
 use crate::graph::colour::JOINTS;
-use crate::joints::{JointDef, JointError, JointKind, Joints, Motor, Spring, State};
+use crate::joints::{
+    BrokenJoint, JointDef, JointError, JointHandle, JointKind, Joints, Motor, Spring, State,
+};
 use crate::world::World;
 use alloc::vec::Vec;
 
@@ -19,16 +22,21 @@ const WHEEL: u32 = 3;
 const DISTANCE: u32 = 4;
 const ROPE: u32 = 5;
 const WELD: u32 = 6;
+const TARGET: u32 = 7;
+const APART: u32 = 8;
 
 fn room(world: &World) -> u32 {
     (world.settings.limits()).map_or(0, |limits| limits.joints.get())
 }
 
-pub(super) fn are_used(world: &World) -> bool {
+fn are_used(world: &World) -> bool {
     room(world) > 0 || !world.joints.are_exact || !world.joints.slots.all.is_empty()
 }
 
 pub(super) fn write(world: &World, out: &mut Writer) {
+    if !are_used(world) {
+        return;
+    }
     let joints = &world.joints;
     out.words(&[room(world), joints.slots.all.len() as u32]);
     for (slot, entry) in (0..).zip(joints.slots.all.iter()) {
@@ -54,6 +62,8 @@ fn write_joint(joints: &Joints, slot: u32, out: &mut Writer) {
         JointKind::Distance { length } => (DISTANCE, Vec2::new(length, 0.0)),
         JointKind::Rope { length } => (ROPE, Vec2::new(length, 0.0)),
         JointKind::Weld => (WELD, Vec2::ZERO),
+        JointKind::Target { max } => (TARGET, Vec2::new(max, 0.0)),
+        JointKind::Apart => (APART, Vec2::ZERO),
     };
     out.words(&[kind]);
     for vector in [size, def.anchor_a, def.anchor_b, def.reference.axis()] {
@@ -120,6 +130,8 @@ fn read_definition(kind: u32, input: &mut Reader) -> Result<JointDef> {
             DISTANCE => JointKind::Distance { length: size.x },
             ROPE => JointKind::Rope { length: size.x },
             WELD => JointKind::Weld,
+            TARGET => JointKind::Target { max: size.x },
+            APART => JointKind::Apart,
             _ => return Err(Damaged),
         },
         anchor_a: input.vector()?,
@@ -133,6 +145,8 @@ fn read_definition(kind: u32, input: &mut Reader) -> Result<JointDef> {
         }),
         motor: read_optional(input, 2)?.map(|[speed, max, ..]| Motor { speed, max }),
         collide: input.flag()?,
+        break_force: f32::INFINITY,
+        break_torque: f32::INFINITY,
     };
     require(def.validate().is_ok()).map(|()| def)
 }
@@ -178,6 +192,9 @@ fn read_joint(world: &mut World, slot: u32, kind: u32, input: &mut Reader) -> Re
 
 /// Whether joints are exact. Then for each, the sums that its force and torque are read from, and its overload.
 pub(super) fn write_forces(world: &World, out: &mut Writer) {
+    if !are_used(world) {
+        return;
+    }
     out.words(&[world.joints.are_exact.into()]);
     for slot in world.joints.living() {
         out.numbers(&world.joints.earlier(slot));
@@ -197,6 +214,51 @@ pub(super) fn read_forces(world: &mut World, input: &mut Reader) -> Result<()> {
             world.joints.set_earlier(slot, earlier);
             world.joints.all[slot as usize].overload = input.byte()?.cast_signed();
         }
+    }
+    Ok(())
+}
+
+/// What breaks each joint, and then those that have just broken.
+pub(super) fn write_strengths(world: &World, out: &mut Writer) {
+    if world.joints.breakable == 0 && world.joints.broken.is_empty() {
+        return;
+    }
+    for slot in world.joints.living() {
+        let def = &world.joints.all[slot as usize].def;
+        out.numbers(&[def.break_force, def.break_torque]);
+    }
+    for broken in &world.joints.broken {
+        out.long(broken.joint.to_bits());
+        out.words(&[broken.a.is_some().into()]);
+        out.long(broken.a.map_or(0, Handle::to_bits));
+        out.long(broken.b.to_bits());
+        out.numbers(&[broken.force.x, broken.force.y, broken.torque]);
+    }
+}
+
+pub(super) fn read_strengths(world: &mut World, input: &mut Reader) -> Result<()> {
+    let joints = &mut world.joints;
+    for slot in 0..joints.slots.all.len() {
+        if joints.is_living(slot as u32) {
+            let def = &mut joints.all[slot].def;
+            (def.break_force, def.break_torque) = (input.number()?, input.number()?);
+            require(def.validate().is_ok())?;
+            joints.breakable += usize::from(def.can_break());
+        }
+    }
+    joints.broken.reserve_total(joints.slots.all.len())?;
+    while !input.is_empty() {
+        require(joints.broken.len() < joints.slots.all.len())?;
+        let (joint, has_a) = (JointHandle::from_bits(input.long()?), input.flag()?);
+        let [a, b] = [input.long()?, input.long()?].map(Handle::from_bits);
+        let (a, force, torque) = (has_a.then_some(a), input.vector()?, input.number()?);
+        joints.broken.push(BrokenJoint {
+            joint,
+            a,
+            b,
+            force,
+            torque,
+        });
     }
     Ok(())
 }

@@ -14,6 +14,7 @@ mod contacts;
 mod joints;
 mod settings;
 mod shapes;
+mod traits;
 mod v1;
 mod v2;
 mod words;

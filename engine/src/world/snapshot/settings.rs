@@ -73,7 +73,18 @@ pub(super) fn read(input: &mut Reader) -> Result<Settings> {
         contact_margin,
         bounce_threshold,
         capacity,
+        ..Settings::default()
     })
+}
+
+/// The settings that format 2 gained.
+pub(super) fn later(settings: &Settings) -> [f32; 4] {
+    [
+        settings.contact_hz,
+        settings.contact_damping,
+        settings.push_speed,
+        settings.sleep_speed,
+    ]
 }
 
 /// Reads what follows the settings, and makes a world without bodies.
