@@ -51,8 +51,8 @@ pub mod limits;
 mod read;
 
 pub use adapter::{
-    Change, Engine, EngineError, EventMerger, Feature, Features, JointType, Motion, Touch,
-    TouchPoint, chain_links,
+    CastHit, Change, Edit, Engine, EngineError, EventMerger, Feature, Features, JointType, Motion,
+    Touch, TouchPoint, Walk, chain_links,
 };
 pub use observe::checks::{Member, Outcome};
 pub use observe::measures::Measures;

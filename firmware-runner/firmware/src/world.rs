@@ -6,7 +6,9 @@ use physlab_engine::{
     BodyDef, Compound, EventKind, Handle, JointDef, JointHandle, Motor, Platform, Pose, Profiler,
     QueryFilter, Settings, Shape, Vec2, World,
 };
-use physlab_scenarios::{Change, Checkpoint, Engine, EngineError, Feature, Motion, Touch};
+use physlab_scenarios::{
+    CastHit, Change, Checkpoint, Edit, Engine, EngineError, Feature, Motion, Touch, Walk,
+};
 
 /// A world on the heap, since each move of one would take 2 KiB of stack.
 ///
@@ -64,5 +66,12 @@ impl Engine for BoxedWorld {
         fn joint_force(&[self], joint: JointHandle) -> Option<Vec2>;
         fn checkpoint(&mut [self], into: &mut Checkpoint) -> Result<(), EngineError>;
         fn restore(&mut [self], from: &Checkpoint) -> Result<(), EngineError>;
+        fn edit(&mut [self], body: Handle, edit: Edit) -> Result<(), EngineError>;
+        fn walk(&mut [self], body: Handle, walk: Walk) -> Result<(), EngineError>;
+        fn cast_in_detail(&[self], from: Vec2, to: Vec2, radius: f32, filter: QueryFilter, all: bool) -> Option<CastHit>;
+        fn impacts(&[self], visit: &mut dyn FnMut(Handle, Handle, f32));
+        fn aim(&mut [self], joint: JointHandle, target: Vec2) -> Result<(), EngineError>;
+        fn broken_joints(&[self], visit: &mut dyn FnMut(JointHandle));
+        fn disable_exact_joints(&mut [self]);
     }
 }

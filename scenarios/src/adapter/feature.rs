@@ -76,6 +76,32 @@ features! {
     WeldJoints in "joints": "weld joints",
     /// `Rollback`.
     Rollback in "rollback": "rollback",
+    /// A `surface_speed` other than 0.
+    SurfaceSpeed in "surfaces": "surface speed",
+    /// A `rolling_resistance` other than 0.
+    RollingResistance in "surfaces": "rolling resistance",
+    /// `enabled`, of a body or in a `Set`.
+    DisabledBodies in "edits": "disabled bodies",
+    /// A `Set` of `shape` or `shapes`.
+    ShapeEdits in "edits": "changing a body's shape",
+    /// A `Set` of `kind`.
+    KindEdits in "edits": "changing a body's kind",
+    /// A `Set` of `awake`, `gravity_scale`, or a property of the surface.
+    PropertyEdits in "edits": "changing a body's material, gravity scale or sleep",
+    /// `break_force` and `break_torque`.
+    BreakableJoints in "joints": "joints that break",
+    /// `Target` and `Aim`.
+    TargetJoints in "joints": "target joints",
+    /// `Apart`.
+    ApartJoints in "joints": "joints that only keep bodies from colliding",
+    /// `Walk`.
+    Walking in "walking": "walking",
+    /// A `Cast` with `all`, and the measures `HitNormalX` and `HitNormalY`.
+    CastDetails in "queries": "the normals of casts, or all their hits",
+    /// The measure `ImpactSpeed`.
+    Impacts in "impacts": "impact speeds",
+    /// A `contact_hz`, `contact_damping`, `push_speed` or `sleep_speed` other than the default.
+    Tuning: "tuning contacts and sleep",
 }
 
 /// A set of [`Feature`]s.

@@ -49,13 +49,15 @@ joint_types! {
     Distance: DistanceJoints,
     Rope: RopeJoints,
     Weld: WeldJoints,
+    Target: TargetJoints,
+    Apart: ApartJoints,
 }
 
 impl JointType {
     pub(crate) fn takes_a_motor(self) -> bool {
         match self {
             Self::Revolute | Self::Prismatic | Self::Wheel => true,
-            Self::Distance | Self::Rope | Self::Weld => false,
+            Self::Distance | Self::Rope | Self::Weld | Self::Target | Self::Apart => false,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What the player asks of a physics engine.
 
 mod chain;
+mod edit;
 mod feature;
 mod joint_type;
 mod merge;
@@ -15,6 +16,7 @@ use physlab_engine::{
 };
 
 pub use chain::chain_links;
+pub use edit::Edit;
 pub use feature::{Feature, Features};
 pub use joint_type::JointType;
 pub use merge::EventMerger;
@@ -192,6 +194,68 @@ pub trait Engine {
     fn restore(&mut self, _from: &Checkpoint) -> Result<(), EngineError> {
         Err(EngineError::Unsupported(Feature::Rollback.reason()))
     }
+
+    /// Changes what a living body is.
+    fn edit(&mut self, _body: Handle, edit: Edit) -> Result<(), EngineError> {
+        Err(EngineError::Unsupported(edit.feature().reason()))
+    }
+
+    /// Moves a kinematic body by one step's worth of the velocity, sliding along solids.
+    fn walk(&mut self, _body: Handle, _walk: Walk) -> Result<(), EngineError> {
+        Err(EngineError::Unsupported(Feature::Walking.reason()))
+    }
+
+    /// As [`cast`](Self::cast), with more about what it hits. Only with `all` need it look past the
+    /// nearest body.
+    fn cast_in_detail(
+        &self,
+        _from: Vec2,
+        _to: Vec2,
+        _radius: f32,
+        _filter: QueryFilter,
+        _all: bool,
+    ) -> Option<CastHit> {
+        None
+    }
+
+    /// Visits the pairs of bodies that began to touch in the last step, with how fast they were
+    /// closing.
+    fn impacts(&self, _visit: &mut dyn FnMut(Handle, Handle, f32)) {}
+
+    /// Moves the target of a [`JointKind::Target`](physlab_engine::JointKind::Target), whose `a` is
+    /// the world. A change wakes its body.
+    fn aim(&mut self, _joint: JointHandle, _target: Vec2) -> Result<(), EngineError> {
+        Err(EngineError::Unsupported(Feature::TargetJoints.reason()))
+    }
+
+    /// Visits the joints that the last step removed, since their load was more than they can bear.
+    fn broken_joints(&self, _visit: &mut dyn FnMut(JointHandle)) {}
+
+    /// Leaves joints to iteration, before any body is inserted. An engine that has no exact solve
+    /// of them need do nothing.
+    fn disable_exact_joints(&mut self) {}
+}
+
+/// One step of a walking body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Walk {
+    /// In m/s.
+    pub velocity: Vec2,
+    /// The steepest slope that it climbs and stands still on, in radians.
+    pub max_slope: f32,
+    /// The highest ledge that it steps up, in metres.
+    pub step_height: f32,
+}
+
+/// What a cast has hit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CastHit {
+    /// The share of the way at which it first hits.
+    pub fraction: f32,
+    /// A unit vector out of the surface there.
+    pub normal: Vec2,
+    /// How many bodies are on its whole way, or 1 if not all were asked for.
+    pub bodies: u32,
 }
 
 /// A change to one body.
@@ -320,6 +384,7 @@ wire_structs! {
     Motion { pose, center, velocity, spin, mass, inertia, awake }
     Touch { a, b, normal, friction_impulse, points }
     TouchPoint { position, separation, impulse }
+    Walk { velocity, max_slope, step_height }
 }
 
 wire_enums! {

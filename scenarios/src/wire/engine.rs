@@ -14,17 +14,23 @@ wire_structs! {
     BodyDef {
         kind, shape, position, rotation, velocity, spin, mass, friction, restitution,
         linear_damping, angular_damping, filter, sensor, extra_iterations, user, fixed_rotation,
-        gravity_scale, collision_group, asleep, bullet, center, inertia
+        gravity_scale, collision_group, asleep, bullet, center, inertia, surface_speed,
+        rolling_resistance, enabled
     }
     Filter { layer, mask }
-    JointDef { kind, anchor_a, anchor_b, reference, limits, spring, motor, collide }
+    JointDef {
+        kind, anchor_a, anchor_b, reference, limits, spring, motor, collide, break_force, break_torque
+    }
     Limits { bodies, contacts, moving, statics, shapes, joints, pieces ..Limits::new(0) }
     Motor { speed, max }
-    Part { figure, pose, density, friction, restitution, filter, sensor }
+    Part {
+        figure, pose, density, friction, restitution, filter, sensor, surface_speed, rolling_resistance
+    }
     Pose { position, rotation }
     Rotation { cos, sin }
     Settings {
-        gravity, hz, solver, broadphase, sleep, contact_margin, bounce_threshold, capacity
+        gravity, hz, solver, broadphase, sleep, contact_margin, bounce_threshold, capacity,
+        contact_hz, contact_damping, push_speed, sleep_speed
         ..Settings::default()
     }
     Spring { hz, damping, target }
@@ -44,6 +50,8 @@ wire_enums! {
         Distance { length },
         Rope { length },
         Weld,
+        Target { max },
+        Apart,
     }
     Mass { Density(density), Total(mass) }
     Solver { Soft { substeps }, Impulse { velocity_iterations, position_iterations } }

@@ -24,6 +24,9 @@ pub fn used(program: &Program) -> Features {
             gravity_scale,
             collision_group,
             asleep,
+            surface_speed,
+            rolling_resistance,
+            enabled,
             // It means nothing to an engine without continuous collision.
             bullet: _,
             // Every engine has these.
@@ -52,12 +55,17 @@ pub fn used(program: &Program) -> Features {
         note(Feature::GravityScale, gravity_scale != 1.0);
         note(Feature::CollisionGroups, collision_group != 0);
         note(Feature::StartAsleep, asleep);
+        note(Feature::SurfaceSpeed, surface_speed != 0.0);
+        note(Feature::RollingResistance, rolling_resistance != 0.0);
+        note(Feature::DisabledBodies, !enabled);
     }
     for part in program
         .compounds
         .iter()
         .flat_map(|compound| compound.parts())
     {
+        note(Feature::SurfaceSpeed, part.surface_speed != 0.0);
+        note(Feature::RollingResistance, part.rolling_resistance != 0.0);
         match &part.figure {
             Figure::Convex(shape) => note(Feature::RoundedShapes, is_rounded(shape)),
             figure => note(Feature::Chains, matches!(figure, Figure::Chain { .. })),
@@ -65,6 +73,8 @@ pub fn used(program: &Program) -> Features {
     }
     for joint in program.joints.iter() {
         note(JointType::of(joint.def.kind).feature(), true);
+        let strengths = [joint.def.break_force, joint.def.break_torque];
+        note(Feature::BreakableJoints, strengths != [f32::INFINITY; 2]);
     }
     for query in program.queries.iter() {
         match &query.probe {

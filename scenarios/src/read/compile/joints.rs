@@ -18,7 +18,7 @@ const WHEEL_SPRING: Spring = Spring {
 };
 
 macro_rules! fields_and {
-    ($($field:literal)*) => { &["name", "a", "b", $($field,)* "collide", "local", "reference"] };
+    ($($field:literal)*) => { &["name", "a", "b", $($field,)* "collide", "local", "reference", "break_force", "break_torque"] };
 }
 
 impl<'a> Compiler<'a> {
@@ -34,7 +34,12 @@ impl<'a> Compiler<'a> {
             JointType::Distance => fields_and!("from" "to" "length" "spring"),
             JointType::Rope => fields_and!("from" "to" "length"),
             JointType::Weld => fields_and!("at" "at_b"),
+            JointType::Target => &["name", "b", "at", "spring", "max", "break_force"],
+            JointType::Apart => &["name", "a", "b"],
         })?;
+        if joint == JointType::Apart {
+            fields.need("a")?;
+        }
         let in_opening = self.opening_bodies.is_some();
         let a = fields.optional("a", |a| self.names.joint_body(a, in_opening))?;
         let b = self.names.joint_body(fields.need("b")?, in_opening)?;
@@ -103,7 +108,12 @@ fn definition(joint: JointType, fields: Fields, [of_a, of_b]: [Placement; 2]) ->
     let point = |placement: Placement, name| placement.point(fields.need(name)?);
     let (from, to) = match joint {
         JointType::Distance | JointType::Rope => (point(of_a, "from")?, point(of_b, "to")?),
-        JointType::Revolute | JointType::Prismatic | JointType::Wheel | JointType::Weld => {
+        JointType::Apart => (Vec2::ZERO, Vec2::ZERO),
+        JointType::Revolute
+        | JointType::Prismatic
+        | JointType::Wheel
+        | JointType::Weld
+        | JointType::Target => {
             let at = point(of_a, "at")?;
             (
                 at,
@@ -130,14 +140,22 @@ fn definition(joint: JointType, fields: Fields, [of_a, of_b]: [Placement; 2]) ->
         JointType::Distance => JointKind::Distance { length: length()? },
         JointType::Rope => JointKind::Rope { length: length()? },
         JointType::Weld => JointKind::Weld,
+        JointType::Target => JointKind::Target {
+            max: fields.need("max")?.not_negative()?,
+        },
+        JointType::Apart => JointKind::Apart,
     });
     (def.anchor_a, def.anchor_b) = (from, to);
-    let default_spring = (joint == JointType::Wheel).then_some(WHEEL_SPRING);
+    let default_spring = (joint == JointType::Wheel)
+        .then_some(WHEEL_SPRING)
+        .or(def.spring);
     def.spring =
         (fields.optional("spring", |item| spring(item, default_spring))?).or(default_spring);
     def.limits = fields.optional("limits", limits)?;
     def.motor = fields.optional("motor", motor)?;
     fields.update("collide", &mut def.collide, Item::flag)?;
+    fields.update("break_force", &mut def.break_force, Item::not_negative)?;
+    fields.update("break_torque", &mut def.break_torque, Item::not_negative)?;
     def.validate()
         .map_err(|error| item.mistake_in_whole(format!("invalid joint: {error}")))?;
     Ok(def)
