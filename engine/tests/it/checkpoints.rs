@@ -2,10 +2,10 @@
 
 use physlab_engine::{
     BodyKind, Checkpoint, CheckpointError, Compound, Figure, Handle, JointDef, JointKind, Layout,
-    Part, Platform, QueryFilter, Settings, Shape, Vec2, World,
+    Part, Platform, Settings, Shape, Vec2, World,
 };
 
-use crate::support::digest::{Digest, assert_same_run, step_and_digest};
+use crate::support::digest::{Digest, assert_same_run, digest_the_rest, step_and_digest};
 use crate::support::heap::{allocations, alone};
 use crate::support::playground::{Playground, ample, assorted};
 use crate::support::property::{check, seeds};
@@ -31,16 +31,8 @@ fn frame(playground: &mut Playground, joins: bool) -> u64 {
     if let Some(payload) = world.payload_mut(a) {
         payload.fill(random.bits() as u8);
     }
-    let mut digest = Digest(step_and_digest(world));
-    for handle in world.handles().collect::<Vec<_>>() {
-        digest.word(state(world, handle).user);
-        let payload = world.payload_mut(handle).unwrap_or_default();
-        payload.iter().for_each(|&byte| digest.word(byte.into()));
-    }
-    world.expect_queries(1000);
-    let hit = world.cast_ray(random.point(7.0), random.point(7.0), QueryFilter::default());
-    digest.word(hit.map_or(0, |hit| hit.fraction.to_bits().into()));
-    digest.0
+    let digest = Digest(step_and_digest(world));
+    digest_the_rest(world, random, digest)
 }
 
 fn playground(settings: Settings, mut platform: Platform, seed: u64) -> Playground {

@@ -1,11 +1,12 @@
 //! A world that is saved and restored at random, against one that only replays what is left of its past.
 
 use physlab_engine::{
-    BodyKind, Checkpoint, Handle, JointDef, JointKind, Mass, Motor, Platform, QueryFilter,
-    Settings, Spring, World,
+    BodyKind, Checkpoint, Handle, JointDef, JointKind, Mass, Motor, Platform, Settings, Spring,
+    World,
 };
 
-use crate::support::digest::{Digest, assert_same_run, digest_with_events};
+use crate::support::digest::{Digest, assert_same_run, digest_the_rest, digest_with_events};
+use crate::support::game::edit_as_a_game;
 use crate::support::playground::{Playground, ample, assorted};
 use crate::support::property::{check, seeds};
 use crate::support::random::Random;
@@ -99,20 +100,13 @@ fn call(playground: &mut Playground, seed: u64) -> u64 {
             playground.pieces.clear();
             (0..BODIES).for_each(|_| playground.add());
         }
-        17..28 => playground.edit(),
+        17..24 => playground.edit(),
+        24..30 => edit_as_a_game(world, random, [body, other]),
         _ => run(world, 1),
     }
     let (world, random) = (&mut playground.world, &mut playground.random);
     digest.word(digest_with_events(world));
-    for handle in world.handles().collect::<Vec<_>>() {
-        digest.word(state(world, handle).user);
-        let payload = world.payload_mut(handle).unwrap_or_default();
-        payload.iter().for_each(|&byte| digest.word(byte.into()));
-    }
-    world.expect_queries(1000);
-    let hit = world.cast_ray(random.point(7.0), random.point(7.0), QueryFilter::default());
-    digest.word(hit.map_or(0, |hit| hit.fraction.to_bits().into()));
-    digest.0
+    digest_the_rest(world, random, digest)
 }
 
 #[test]

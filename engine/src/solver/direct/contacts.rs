@@ -154,6 +154,7 @@ impl Direct {
                 count + 1,
                 0.0,
             )?;
+            self.system.guess_rolling(get(field::ROLLING) * load);
         }
         Ok(())
     }

@@ -194,6 +194,23 @@ impl System {
         self.rows.push(row).map(drop)
     }
 
+    /// Starts the newest row at its bound if its bodies roll. Otherwise the first round would lock a wheel
+    /// that friction also holds, and the rounds would not find their way back.
+    pub fn guess_rolling(&mut self, most: f32) {
+        let Some(row) = self.rows.last_mut() else {
+            return;
+        };
+        let [a, b] = row.bodies.map(|body| {
+            self.bodies
+                .get(body as usize)
+                .map_or(0.0, |it| it.before[2])
+        });
+        let spin = b - a + row.ground;
+        if spin.abs() > SLIGHT_PUSH {
+            (row.impulse, row.is_free) = (most.greater(f32::MIN_POSITIVE).copysign(-spin), false);
+        }
+    }
+
     /// `time` is how long the bodies will travel at these velocities before the next solve.
     pub fn solve(&mut self, time: f32) -> Result<(), TooLarge> {
         let masses = self.bodies.iter().map(|it| 1.0 / it.response.inverse_mass);

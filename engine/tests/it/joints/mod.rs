@@ -1,6 +1,7 @@
 //! Joints, against answers that mechanics gives.
 
 mod faults;
+mod game;
 mod life;
 mod mechanics;
 mod rigid;

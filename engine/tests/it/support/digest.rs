@@ -1,6 +1,8 @@
 //! One number for all that can be read from a world, so that two worlds compare bit for bit.
 
-use physlab_engine::{Pose, World};
+use physlab_engine::{Impact, Pose, QueryFilter, World};
+
+use super::random::Random;
 
 /// FNV-1a over words.
 pub struct Digest(pub u64);
@@ -78,8 +80,32 @@ pub fn digest_with_events(world: &World) -> u64 {
         all.word(event.kind as u64);
         all.word(event.a.to_bits());
         all.word(event.b.to_bits());
+        let Impact {
+            point,
+            normal,
+            speed,
+            ..
+        } = event.impact;
+        all.floats(&[point.x, point.y, normal.x, normal.y, speed]);
+    }
+    for broken in world.broken_joints() {
+        all.word(broken.joint.to_bits());
+        all.floats(&[broken.force.x, broken.force.y, broken.torque]);
     }
     all.0
+}
+
+/// Adds the user values and the payloads, and what a ray finds.
+pub fn digest_the_rest(world: &mut World, random: &mut Random, mut digest: Digest) -> u64 {
+    for handle in world.handles() {
+        digest.word(world.body(handle).unwrap().user);
+        let payload = world.payload(handle).unwrap_or_default();
+        payload.iter().for_each(|&byte| digest.word(byte.into()));
+    }
+    world.expect_queries(1000);
+    let hit = world.cast_ray(random.point(7.0), random.point(7.0), QueryFilter::default());
+    digest.word(hit.map_or(0, |hit| hit.fraction.to_bits().into()));
+    digest.0
 }
 
 #[track_caller]

@@ -3,6 +3,7 @@
 pub mod calls;
 pub mod digest;
 pub mod distance;
+pub mod game;
 pub mod handle_model;
 pub mod heap;
 pub mod ledger;
