@@ -154,14 +154,14 @@ pass!(Push, |_, row, frame| {
     motion.finish();
 });
 
-/// Without `MAY_ROCK` it serves only `Soft`, which is a tenth faster for the registers that this frees.
+/// Without `GENERAL` it serves only `Soft` on plain surfaces, which is a tenth faster for the registers that this frees.
 #[derive(Clone, Copy)]
-pub(super) struct Relax<const MAY_ROCK: bool> {
+pub(super) struct Relax<const GENERAL: bool> {
     pub elapsed: f32,
     pub first: bool,
 }
 
-pass!(Relax<MAY_ROCK>, |pass, row, frame| {
+pass!(Relax<GENERAL>, |pass, row, frame| {
     if pass.elapsed > 0.0 {
         let travel = Motion::travel(row, pass.elapsed);
         each_point!(|_, point| {
@@ -183,17 +183,18 @@ pass!(Relax<MAY_ROCK>, |pass, row, frame| {
         motion.push(point, new - old);
         load = load + new;
     });
-    if MAY_ROCK && !Row::<V, L, KIND>::ROUND && pass.elapsed == 0.0 {
+    if GENERAL && !Row::<V, L, KIND>::ROUND && pass.elapsed == 0.0 {
         rock(row, frame, &mut motion);
     }
-    if frame.has_treads() {
+    let has_treads = GENERAL && frame.has_treads();
+    if has_treads {
         resist_rolling(row, &mut motion, load);
     }
     let (old, limit) = (
         row.get(field::TANGENT_IMPULSE),
         row.get(field::FRICTION) * load,
     );
-    let new = (old - row.get(field::TANGENT_MASS) * motion.slipping(frame.has_treads()))
+    let new = (old - row.get(field::TANGENT_MASS) * motion.slipping(has_treads))
         .lesser(limit)
         .greater(V::zero() - limit);
     row.set(field::TANGENT_IMPULSE, new);
