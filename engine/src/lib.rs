@@ -40,7 +40,7 @@
 //! | `surfaces` | [`BodyDef::surface_speed`] and [`BodyDef::rolling_resistance`] |
 //! | `impacts` | [`Event::impact`] |
 //! | `continuous` | [`World::set_continuous`] |
-//! | `queries` | Casts and [`World::overlap`] |
+//! | `queries` | Casts, overlaps, distances, [`World::walk`] and [`World::draw`] |
 //! | `rollback` | [`World::checkpoint`] and [`World::restore`] |
 //! | `snapshots` | [`World::save`] and [`World::load`] |
 #![no_std]
@@ -96,3 +96,5 @@ pub use joints::{
 pub use settings::{BroadPhase, Capacity, JointCapacity, Limits, Settings, Solver};
 pub use solver::Layout;
 pub use world::{Checkpoint, Contact, ContactPoint, Hit, Platform, QueryFilter, StepReport, World};
+#[cfg(feature = "queries")]
+pub use world::{Drawn, Footing, Separation, Surface, Walker};

@@ -265,13 +265,20 @@ impl Bodies {
         let senses = (sensor_a | sensor_b) & !(a.place.is_static() & b.place.is_static());
         let solid =
             (!sensor_a || self.is_whole_compound(a)) && (!sensor_b || self.is_whole_compound(b));
+        self.are_allowed(a, b) & (senses | (solid & pushes))
+    }
+
+    /// Whether filters, groups and joints let two shapes meet, whatever their kinds.
+    #[inline(always)]
+    pub fn are_allowed(&self, a: Collider, b: Collider) -> bool {
+        let (of_a, of_b) = (self.tag(a.place), self.tag(b.place));
         let is_of_one_group = of_a.flags & of_b.flags & flag::GROUPED != 0
             && self.collision_group(a.place) == self.collision_group(b.place);
         let is_allowed = match is_of_one_group {
             true => self.collision_group(a.place) > 0,
             false => self.filter_of(a).meets(self.filter_of(b)),
         };
-        is_allowed & ((of_a.flags | of_b.flags) & flag::DISABLED == 0) & (senses | (solid & pushes))
+        is_allowed & ((of_a.flags | of_b.flags) & flag::DISABLED == 0)
             && !(of_a.flags & of_b.flags & flag::JOINED != 0
                 && self.joined.contains(super::ordered([of_a.slot, of_b.slot])))
     }

@@ -8,6 +8,8 @@ mod checkpoint;
 mod compound;
 #[cfg(feature = "continuous")]
 mod continuous;
+#[cfg(feature = "queries")]
+mod draw;
 mod edit;
 #[cfg(feature = "impacts")]
 mod impacts;
@@ -26,6 +28,8 @@ mod snapshot;
 mod solver;
 mod step;
 mod target;
+#[cfg(feature = "queries")]
+mod walk;
 
 use crate::base::error::{BodyError, OutOfMemory, SetupError};
 use crate::base::memory::{Pool, grown};
@@ -43,6 +47,12 @@ pub use platform::Platform;
 pub use query::{Hit, QueryFilter};
 pub use read::{Contact, ContactPoint};
 pub use step::StepReport;
+#[cfg(feature = "queries")]
+pub use {
+    draw::Drawn,
+    query::Separation,
+    walk::{Footing, Surface, Walker},
+};
 
 /// Bodies, the contacts between them, and the means to advance them.
 ///
@@ -72,6 +82,8 @@ pub struct World {
     delivered: usize,
     /// Whether a force has been applied since the last step.
     forces: bool,
+    /// Whether any body has ever walked.
+    has_walkers: bool,
     /// Whether the last step left a body that is not finite.
     not_finite: bool,
     /// The most extra iterations that any body has, and how many have them unless that is 0.
@@ -118,6 +130,7 @@ impl World {
             steps: 0,
             delivered: 0,
             forces: false,
+            has_walkers: false,
             not_finite: false,
             most_extra_iterations: 0,
             bodies_with_most: 0,

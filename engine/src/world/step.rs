@@ -57,6 +57,10 @@ impl World {
         self.break_joints();
         self.count_step();
         self.sleep(profiler);
+        #[cfg(feature = "queries")]
+        if self.has_walkers {
+            self.stop_walkers();
+        }
         report.grew |= self.direct_bytes() != direct;
         self.check_finite().map(|()| report)
     }

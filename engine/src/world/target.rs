@@ -43,6 +43,10 @@ impl Target {
         bodies.hulls.get(self.hull)
     }
 
+    pub fn is_piece(&self) -> bool {
+        self.collider != Collider::whole(self.collider.place)
+    }
+
     pub fn is_seen(&self, by: &QueryFilter) -> bool {
         self.layer & by.mask != 0 && (by.sensors || !self.sensor) && by.exclude != Some(self.body)
     }

@@ -3,6 +3,10 @@
 #[cfg(feature = "queries")]
 mod cast;
 #[cfg(feature = "queries")]
+mod distance;
+#[cfg(feature = "queries")]
+mod lowest;
+#[cfg(feature = "queries")]
 mod overlap;
 mod trees;
 mod types;
@@ -10,8 +14,12 @@ mod types;
 use super::World;
 use super::index::Set;
 use super::target::Target;
+use crate::base::handle::Handle;
 use crate::base::math::{Aabb, Vec2};
+use crate::bodies::{Collider, Place};
 use crate::geometry::cast::{Names, Sweep};
+#[cfg(feature = "queries")]
+pub use distance::Separation;
 pub use types::{Hit, QueryFilter};
 
 impl World {
@@ -24,14 +32,55 @@ impl World {
         filter: &QueryFilter,
         mut visit: impl FnMut(&Target, f32) -> f32,
     ) {
-        let (bodies, sweep) = (&self.bodies, &Sweep::new(start, travel));
         let mut limit = 1.0;
-        let mut offer = |target: &Target, enters| {
+        self.traverse(start, travel, filter.exclude, |target, enters| {
             if target.is_seen(filter) {
                 limit = visit(target, enters);
             }
             limit
+        });
+    }
+
+    /// The same for the shapes that pass a test, but only one of each body.
+    fn each_body(
+        &self,
+        start: &Aabb,
+        travel: Vec2,
+        filter: &QueryFilter,
+        test: impl Fn(&Target) -> bool,
+        mut visit: impl FnMut(&Target, f32),
+    ) {
+        let (bodies, area) = (&self.bodies, start.union(&start.shifted(travel)));
+        // Of a compound's pieces, the first that its own tree finds speaks for all.
+        let mut speaker = Collider::whole(Place::NOWHERE);
+        let mut speaks = |own: Collider| {
+            if speaker.place != own.place {
+                bodies.colliders_in(Collider::whole(own.place), &area, &mut |collider| {
+                    let target = Target::new(bodies, collider);
+                    let is_first = target.is_seen(filter) && test(&target);
+                    speaker = if is_first { collider } else { speaker };
+                    !is_first
+                });
+            }
+            speaker == own
         };
+        self.each_target(start, travel, filter, |target, enters| {
+            if test(target) && (!target.is_piece() || speaks(target.collider)) {
+                visit(target, enters);
+            }
+            1.0
+        });
+    }
+
+    /// The one traversal: `each_target` without a filter. It may pass over the body `needless`.
+    pub(super) fn traverse(
+        &self,
+        start: &Aabb,
+        travel: Vec2,
+        needless: Option<Handle>,
+        mut offer: impl FnMut(&Target, f32) -> f32,
+    ) {
+        let (bodies, sweep) = (&self.bodies, &Sweep::new(start, travel));
         // The static shapes come first, since a wall most often cuts a cast short.
         let indexed = self.static_targets().map(|(tree, targets)| {
             let visit = &mut |item, enters| offer(&targets[item as usize], enters);
@@ -40,10 +89,7 @@ impl World {
         let area = start.union(&start.shifted(travel));
         let mut limit = indexed.unwrap_or(1.0);
         let visit = &mut |id, enters| {
-            if filter
-                .exclude
-                .is_none_or(|body| body.slot != id || !self.contains(body))
-            {
+            if needless.is_none_or(|body| body.slot != id || !self.contains(body)) {
                 bodies.colliders_in(bodies.collider(id), &area, &mut |collider| {
                     limit = offer(&Target::new(bodies, collider), enters);
                     true
