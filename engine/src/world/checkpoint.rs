@@ -139,6 +139,7 @@ impl Checkpointed for World {
             not_finite,
             most_extra_iterations,
             bodies_with_most,
+            has_walkers: _,
             platform: _,
             workers: _,
             direct: _,

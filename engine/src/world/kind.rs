@@ -72,6 +72,7 @@ impl World {
         } else {
             self.rewrite_row(place, &def, form, center);
         }
+        self.bodies.tag_mut(place).flags &= !flag::WALKING;
         if tag.is_compound() {
             self.bodies.each_piece(tag.slot, &mut |bodies, collider| {
                 bodies.pieces.seams[collider.piece as usize].forget()

@@ -5,7 +5,7 @@
 
 use super::World;
 use crate::bodies::layout::Group;
-use crate::bodies::{BodyKind, Place, number};
+use crate::bodies::{BodyKind, Place, flag, number};
 use crate::collision::Kind;
 use crate::contacts::Links;
 
@@ -115,6 +115,9 @@ impl World {
     fn stop_islands(&mut self) {
         for index in 0..self.island.len() {
             let row = self.move_to_sleepers(self.island[index]);
+            if cfg!(feature = "queries") && self.has_walkers {
+                self.bodies.tag_mut(Place::moving(row)).flags &= !flag::WALKING;
+            }
             let table = &mut self.bodies.moving.table;
             table.set(Group::Velocity, row, [0.0; 4]);
             table.set(Group::Force, row, [0.0; 4]);

@@ -11,7 +11,7 @@ mod wide_tree;
 use super::Hull;
 use crate::base::lanes::Lanes;
 use crate::base::math::{Pose, Vec2};
-pub(crate) use distance::Convex;
+pub(crate) use distance::{Convex, Gap};
 pub(crate) use path::{Arrival, Goal, Path};
 pub(crate) use sweep::{Sweep, Visit};
 pub(crate) use wide_tree::{Names, WideTree};

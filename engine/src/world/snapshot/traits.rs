@@ -3,33 +3,46 @@
 use super::bodies::refusal;
 use super::words::{Reader, Result, Writer, require};
 use crate::base::error::SnapshotError::Damaged;
-use crate::bodies::{Place, Tread, flag};
+use crate::bodies::{BodyKind, Place, Tread, flag};
 use crate::world::World;
 
-/// The slots of the disabled bodies.
-pub(super) fn write_disabled(world: &World, out: &mut Writer) {
-    for handle in world.handles() {
-        if !world
-            .bodies
-            .tag(world.bodies.slots.place(handle.slot))
-            .is_enabled()
-        {
-            out.words(&[handle.slot]);
-        }
+/// The slots of the bodies that have a flag.
+fn write_flagged(world: &World, out: &mut Writer, flag: u8) {
+    let has = |slot: &u32| world.bodies.tag(world.bodies.slots.place(*slot)).has(flag);
+    for slot in world.handles().map(|handle| handle.slot).filter(has) {
+        out.words(&[slot]);
     }
+}
+
+fn read_body(world: &World, input: &mut Reader) -> Result<(u32, Place)> {
+    let slot = input.word()?;
+    let place = (world.bodies.slots.all.get(slot as usize))
+        .ok_or(Damaged)?
+        .place;
+    require(place != Place::NOWHERE).map(|()| (slot, place))
+}
+
+pub(super) fn write_walking(world: &World, out: &mut Writer) {
+    write_flagged(world, out, flag::WALKING);
+}
+
+pub(super) fn read_walking(world: &mut World, input: &mut Reader) -> Result<()> {
+    while !input.is_empty() {
+        let (_, place) = read_body(world, input)?;
+        require(world.bodies.tag(place).kind == BodyKind::Kinematic)?;
+        world.bodies.tag_mut(place).flags |= flag::WALKING;
+        world.has_walkers = true;
+    }
+    Ok(())
+}
+
+pub(super) fn write_disabled(world: &World, out: &mut Writer) {
+    write_flagged(world, out, flag::DISABLED);
 }
 
 pub(super) fn read_disabled(world: &mut World, input: &mut Reader) -> Result<()> {
     while !input.is_empty() {
-        let slot = input.word()?;
-        let place = world
-            .bodies
-            .slots
-            .all
-            .get(slot as usize)
-            .ok_or(Damaged)?
-            .place;
-        require(place != Place::NOWHERE)?;
+        let (slot, place) = read_body(world, input)?;
         world.finder.remove(&mut world.bodies, place);
         world.bodies.tag_mut(place).flags |= flag::DISABLED;
         if world.bodies.is_awake(place) {

@@ -26,6 +26,8 @@ const SECTIONS: &[(&Tag, Write, Read)] = &[
     (b"CMPD", super::compounds::write, super::compounds::read),
     #[cfg(feature = "surfaces")]
     (b"SURF", traits::write_treads, traits::read_treads),
+    #[cfg(feature = "queries")]
+    (b"WALK", traits::write_walking, traits::read_walking),
     (b"DSBL", traits::write_disabled, traits::read_disabled),
     #[cfg(feature = "continuous")]
     (b"SWEP", write_continuous, read_continuous),
