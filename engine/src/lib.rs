@@ -29,7 +29,7 @@
 //!
 //! The crate needs `alloc`, but a world with [`Capacity::Fixed`] allocates only when it is made.
 //!
-//! Every Cargo feature is on by default. Firmware turns them off and names those that it uses:
+//! Every Cargo feature but `mint` is on by default. Firmware turns them off and names those that it uses:
 //!
 //! | Feature | Gives |
 //! |---|---|
@@ -43,6 +43,7 @@
 //! | `queries` | Casts, overlaps, distances, [`World::walk`] and [`World::draw`] |
 //! | `rollback` | [`World::checkpoint`] and [`World::restore`] |
 //! | `snapshots` | [`World::save`] and [`World::load`] |
+//! | `mint` | `From` both ways between [`Vec2`] and the `mint` crate's `Vector2` and `Point2` |
 #![no_std]
 // A part that is off leaves behind what only it used, for the linker to drop.
 #![cfg_attr(

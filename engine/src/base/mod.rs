@@ -8,6 +8,8 @@ pub(crate) mod hash;
 pub(crate) mod lanes;
 pub(crate) mod math;
 pub(crate) mod memory;
+#[cfg(feature = "mint")]
+mod mint;
 pub(crate) mod pair_counts;
 pub(crate) mod prefetch;
 pub(crate) mod profiler;

@@ -3,7 +3,11 @@
 use core::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
 
 /// The most lanes that a back end of this target has, and so the rows in a block of contacts.
-pub(crate) const MAX_WIDTH: usize = if cfg!(any(target_arch = "x86_64", target_arch = "aarch64")) {
+pub(crate) const MAX_WIDTH: usize = if cfg!(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    all(target_arch = "wasm32", target_feature = "simd128")
+)) {
     8
 } else {
     1

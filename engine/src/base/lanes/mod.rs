@@ -5,12 +5,13 @@
 #![allow(unsafe_code)]
 
 /// Implements the arithmetic operators of a vector type through one intrinsic each.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[allow(unused_macros, reason = "a target may have no vectors")]
 macro_rules! operators {
     ($vector:ident: $($operator:ident $method:ident $intrinsic:ident),*) => {$(
         impl core::ops::$operator for $vector {
             type Output = Self;
             #[inline(always)]
+            #[allow(unused_unsafe, reason = "WebAssembly's intrinsics are safe")]
             fn $method(self, other: Self) -> Self {
                 // SAFETY: the type is used only where the CPU has its instructions.
                 Self(unsafe { $intrinsic(self.0, other.0) })
@@ -26,6 +27,8 @@ mod avx2;
 mod neon;
 mod scalar;
 mod simd;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
 #[cfg(target_arch = "x86_64")]
 mod sse2;
 

@@ -14,11 +14,19 @@ pub enum Simd {
     Avx2,
     /// Four lanes, on any AArch64 CPU.
     Neon,
+    /// Four lanes, in WebAssembly that is built with `-C target-feature=+simd128`.
+    Simd128,
 }
 
 impl Simd {
     /// Every width, whether this CPU has it or not.
-    pub const ALL: [Self; 4] = [Self::Scalar, Self::Sse2, Self::Avx2, Self::Neon];
+    pub const ALL: [Self; 5] = [
+        Self::Scalar,
+        Self::Sse2,
+        Self::Avx2,
+        Self::Neon,
+        Self::Simd128,
+    ];
 
     /// The widest that this CPU has.
     pub fn best() -> Self {
@@ -38,6 +46,7 @@ impl Simd {
             #[cfg(not(all(target_arch = "x86_64", feature = "std")))]
             Self::Avx2 => cfg!(all(target_arch = "x86_64", target_feature = "avx2")),
             Self::Neon => cfg!(all(target_arch = "aarch64", target_feature = "neon")),
+            Self::Simd128 => cfg!(all(target_arch = "wasm32", target_feature = "simd128")),
         }
     }
 
@@ -48,6 +57,7 @@ impl Simd {
             Self::Sse2 => "sse2",
             Self::Avx2 => "avx2",
             Self::Neon => "neon",
+            Self::Simd128 => "simd128",
         }
     }
 
@@ -64,6 +74,8 @@ impl Simd {
                 Self::Sse2 => run_baseline::<super::sse2::Sse2, K>(kernel),
                 #[cfg(target_arch = "aarch64")]
                 Self::Neon => run_baseline::<super::neon::Neon, K>(kernel),
+                #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+                Self::Simd128 => run_baseline::<super::simd128::Simd128, K>(kernel),
                 _ => run_baseline::<f32, K>(kernel),
             }
         }
