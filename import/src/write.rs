@@ -213,6 +213,7 @@ fn body(body: &Body) -> String {
         collision_group,
         asleep,
         bullet,
+        enabled,
         // The body and its parts have these.
         position: _,
         rotation: _,
@@ -222,6 +223,8 @@ fn body(body: &Body) -> String {
         filter: _,
         sensor: _,
         // No level has these.
+        surface_speed: _,
+        rolling_resistance: _,
         extra_iterations: _,
         user: _,
     } = body.def;
@@ -258,6 +261,7 @@ fn body(body: &Body) -> String {
         .unless("fixed_rotation", fixed_rotation, false)
         .unless("collision_group", collision_group, 0)
         .unless("asleep", asleep, false)
+        .unless("enabled", enabled, true)
         .unless("bullet", bullet, false);
     if alone.is_none() {
         let line = |part: &Part| {
@@ -309,6 +313,8 @@ fn joint(joint: &Joint, bodies: &[String]) -> String {
         motor,
         collide,
         reference: _,
+        break_force: _,
+        break_torque: _,
     } = joint.def;
     let [at, at_b] = [anchor_a, anchor_b].map(vector);
     let apart = (anchor_b - anchor_a).length() > 1e-4;
@@ -318,6 +324,7 @@ fn joint(joint: &Joint, bodies: &[String]) -> String {
         .put("a", &bodies[joint.bodies[0]])
         .put("b", &bodies[joint.bodies[1]]);
     match kind {
+        JointKind::Target { .. } | JointKind::Apart => unreachable!("no level has a {kind:?}"),
         JointKind::Distance { length } | JointKind::Rope { length } => {
             fields.put("from", at).put("to", at_b).put("length", length)
         }
@@ -335,6 +342,7 @@ fn joint(joint: &Joint, bodies: &[String]) -> String {
         JointKind::Wheel { axis } => ("Wheel", fields.put("axis", vector(axis))),
         JointKind::Distance { .. } => ("Distance", &mut fields),
         JointKind::Rope { .. } => ("Rope", &mut fields),
+        JointKind::Target { .. } | JointKind::Apart => unreachable!("no level has a {kind:?}"),
         JointKind::Weld => ("Weld", &mut fields),
     };
     let limits = limits.map(|(low, high)| format!("({low}, {high})"));

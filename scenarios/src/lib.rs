@@ -59,6 +59,8 @@ pub use observe::measures::Measures;
 pub use observe::observer::{Depth, EventRecord, Observer, StepRecord};
 pub use physlab_engine as engine;
 pub use physlab_engine::Checkpoint;
+pub use play::edits::Makeup;
+pub use play::joint_table::BreakRecord;
 pub use play::joints::JointRecord;
 pub use play::player::{BodyRecord, PlayError, Player, Refusals};
 pub use play::queries::CastRecord;

@@ -12,6 +12,7 @@ pub struct Optional<T, const N: usize>([T; N]);
 
 pub type IfActions<T> = Optional<T, { cfg!(feature = "actions") as usize }>;
 pub type IfCompounds<T> = Optional<T, { cfg!(feature = "compounds") as usize }>;
+pub type IfEdits<T> = Optional<T, { cfg!(feature = "edits") as usize }>;
 pub type IfJoints<T> = Optional<T, { cfg!(feature = "joints") as usize }>;
 pub type IfQueries<T> = Optional<T, { cfg!(feature = "queries") as usize }>;
 pub type IfRollback<T> = Optional<T, { cfg!(feature = "rollback") as usize }>;

@@ -110,31 +110,31 @@ impl World {
     }
 
     /// Sets friction and restitution, for every part of a compound alike. They count at once in
-    /// the contacts that the body has, and what it touches wakes.
+    /// the contacts that the body has, and what it touches wakes. `None` leaves one as it is.
     pub fn set_material(
         &mut self,
         handle: Handle,
-        friction: f32,
-        restitution: f32,
+        friction: impl Into<Option<f32>>,
+        restitution: impl Into<Option<f32>>,
     ) -> Result<(), BodyError> {
         self.resolve(handle)?;
-        check_amounts(&[friction, restitution])?;
+        let given = [friction.into(), restitution.into()];
+        let over = |a, b| (given[0].unwrap_or(a), given[1].unwrap_or(b));
+        check_amounts(&given.map(Option::unwrap_or_default))?;
         self.wake_around(handle.slot, true);
         let (place, bodies) = (self.resolve(handle)?, &mut self.bodies);
         if bodies.tag(place).is_compound() {
             bodies.each_piece(handle.slot, &mut |bodies, collider| {
                 let piece = &mut bodies.pieces.all[collider.piece as usize];
-                (piece.friction, piece.restitution) = (friction, restitution);
+                (piece.friction, piece.restitution) = over(piece.friction, piece.restitution);
             });
         } else if place.is_static() {
             let body = &mut bodies.statics.rows[place.row()];
-            (body.friction, body.restitution) = (friction, restitution);
+            (body.friction, body.restitution) = over(body.friction, body.restitution);
         } else {
-            let material = Material {
-                friction,
-                restitution,
-                ..bodies.material(place)
-            };
+            let mut material = bodies.material(place);
+            (material.friction, material.restitution) =
+                over(material.friction, material.restitution);
             bodies
                 .moving
                 .table
@@ -149,23 +149,32 @@ impl World {
     pub fn set_surface(
         &mut self,
         handle: Handle,
-        speed: f32,
-        rolling_resistance: f32,
+        speed: impl Into<Option<f32>>,
+        rolling_resistance: impl Into<Option<f32>>,
     ) -> Result<(), BodyError> {
-        let (place, tread) = (
+        let (place, given) = (
             self.resolve(handle)?,
-            Tread::new(speed, rolling_resistance)?,
+            [speed.into(), rolling_resistance.into()],
         );
+        Tread::new(given[0].unwrap_or(0.0), given[1].unwrap_or(0.0))?;
+        let over = |old: Tread| {
+            let [speed, resistance] = old.numbers();
+            Tread::new(given[0].unwrap_or(speed), given[1].unwrap_or(resistance)).unwrap_or(old)
+        };
         let bodies = &self.bodies;
-        if bodies.each_shape(place, &mut |shape| bodies.tread_of(shape) == tread) {
+        if bodies.each_shape(place, &mut |shape| {
+            bodies.tread_of(shape) == over(bodies.tread_of(shape))
+        }) {
             return Ok(());
         }
         if bodies.tag(place).is_compound() {
             self.bodies
                 .each_piece(handle.slot, &mut |bodies, collider| {
-                    bodies.pieces.all[collider.piece as usize].tread = tread;
+                    bodies.pieces.all[collider.piece as usize].tread =
+                        over(bodies.tread_of(collider));
                 });
         } else {
+            let tread = over(self.bodies.tread_of(crate::bodies::Collider::whole(place)));
             self.make_room_for_tread(tread)?;
             self.bodies.treads[handle.slot as usize] = tread;
         }

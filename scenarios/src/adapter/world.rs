@@ -7,6 +7,8 @@ use physlab_engine::{
     StepError, Vec2, World,
 };
 
+#[allow(unused_imports, reason = "likewise")]
+use crate::adapter::{CastHit, Edit, Walk};
 use crate::adapter::{Change, Engine, EngineError, Feature, Features, Motion, Touch, TouchPoint};
 
 impl From<BodyError> for EngineError {
@@ -225,16 +227,8 @@ impl Engine for World {
     #[inline]
     #[cfg(feature = "queries")]
     fn cast(&self, from: Vec2, to: Vec2, radius: f32, filter: QueryFilter) -> Option<f32> {
-        let start = Pose {
-            position: from,
-            ..Pose::default()
-        };
-        // A circle too small to be a shape is a ray.
-        let hit = match Shape::circle(radius) {
-            Ok(circle) => self.cast_shape(&circle, start, to, filter),
-            Err(_) => self.cast_ray(from, to, filter),
-        };
-        hit.map(|hit| hit.fraction)
+        self.cast_in_detail(from, to, radius, filter, false)
+            .map(|hit| hit.fraction)
     }
 
     #[inline]
@@ -281,5 +275,111 @@ impl Engine for World {
     #[cfg(feature = "rollback")]
     fn restore(&mut self, from: &Checkpoint) -> Result<(), EngineError> {
         Ok(World::restore(self, from)?)
+    }
+
+    #[cfg(feature = "edits")]
+    fn edit(&mut self, body: Handle, edit: Edit) -> Result<(), EngineError> {
+        let done = match edit {
+            Edit::Shape(shape) => self.set_shape(body, shape),
+            #[cfg(feature = "compounds")]
+            Edit::Shapes(shapes) => self.set_compound(body, shapes),
+            #[cfg(not(feature = "compounds"))]
+            Edit::Shapes(_) => Err(BodyError::OutOfRange),
+            Edit::Kind(def) => (self.set_kind(body, def.kind, def.mass))
+                .and_then(|()| self.set_damping(body, def.linear_damping, def.angular_damping))
+                .and_then(|()| self.set_gravity_scale(body, def.gravity_scale)),
+            Edit::Enabled(enabled) => self.set_enabled(body, enabled),
+            Edit::Awake(awake) => self.set_awake(body, awake),
+            Edit::GravityScale(scale) => self.set_gravity_scale(body, scale),
+            Edit::Friction(friction) => self.set_material(body, friction, None),
+            Edit::Restitution(restitution) => self.set_material(body, None, restitution),
+            Edit::SurfaceSpeed(speed) => self.set_surface(body, speed, None),
+            Edit::RollingResistance(resistance) => self.set_surface(body, None, resistance),
+        };
+        done.map_err(|error| match (error, edit) {
+            (
+                BodyError::NoMass | BodyError::OutOfRange,
+                Edit::Shape(_) | Edit::Shapes(_) | Edit::Kind(_),
+            ) => EngineError::Rejected(
+                "a `Set` would leave a dynamic body with a chain, or with no mass",
+            ),
+            _ => error.into(),
+        })
+    }
+
+    #[cfg(feature = "walking")]
+    fn walk(&mut self, body: Handle, walk: Walk) -> Result<(), EngineError> {
+        let Walk {
+            velocity,
+            max_slope,
+            step_height,
+        } = walk;
+        let walker = physlab_engine::Walker {
+            max_slope,
+            step_height,
+            ..Default::default()
+        };
+        World::walk(self, body, velocity, &walker)?;
+        Ok(())
+    }
+
+    #[inline]
+    #[cfg(feature = "queries")]
+    fn cast_in_detail(
+        &self,
+        from: Vec2,
+        to: Vec2,
+        radius: f32,
+        filter: QueryFilter,
+        all: bool,
+    ) -> Option<CastHit> {
+        let start = Pose {
+            position: from,
+            ..Pose::default()
+        };
+        let mut nearest = [None];
+        // A circle too small to be a shape is a ray.
+        let bodies = match (Shape::circle(radius), all) {
+            (Ok(circle), true) => self.cast_shape_all(&circle, start, to, filter, &mut nearest),
+            (Err(_), true) => self.cast_ray_all(from, to, filter, &mut nearest),
+            (circle, false) => {
+                nearest[0] = match circle {
+                    Ok(circle) => self.cast_shape(&circle, start, to, filter),
+                    Err(_) => self.cast_ray(from, to, filter),
+                };
+                1
+            }
+        };
+        nearest[0].map(|hit| CastHit {
+            fraction: hit.fraction,
+            normal: hit.normal,
+            bodies: bodies as u32,
+        })
+    }
+
+    #[cfg(feature = "impacts")]
+    fn impacts(&self, visit: &mut dyn FnMut(Handle, Handle, f32)) {
+        for event in World::events(self) {
+            if event.kind == EventKind::TouchBegin {
+                visit(event.a, event.b, event.impact.speed);
+            }
+        }
+    }
+
+    #[cfg(feature = "joints")]
+    fn aim(&mut self, joint: JointHandle, target: Vec2) -> Result<(), EngineError> {
+        Ok(self.set_joint_target(joint, target)?)
+    }
+
+    #[cfg(feature = "joints")]
+    fn broken_joints(&self, visit: &mut dyn FnMut(JointHandle)) {
+        World::broken_joints(self)
+            .iter()
+            .for_each(|broken| visit(broken.joint));
+    }
+
+    #[cfg(feature = "joints")]
+    fn disable_exact_joints(&mut self) {
+        self.set_exact_joints(false);
     }
 }

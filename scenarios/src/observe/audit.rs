@@ -9,7 +9,7 @@ use super::overlaps::{Deepest, Overlaps};
 use crate::adapter::{Change, Engine};
 use crate::play::player::{BodyRecord, Player};
 use crate::play::roster::Label;
-use crate::program::{Action, Measure, Program};
+use crate::program::{Action, Measure, Program, StoredEdit};
 
 /// What `OverlapTime` counts as an overlap, in metres: one that a player sees.
 const VISIBLE_OVERLAP: f32 = 0.03;
@@ -50,8 +50,8 @@ impl Totals {
     fn of(program: &Program, bodies: &[BodyRecord]) -> Self {
         let mut totals = Self::default();
         for body in bodies {
-            if body.definition.kind == BodyKind::Dynamic {
-                let gravity = program.settings.gravity * body.definition.gravity_scale;
+            if body.makeup.kind == BodyKind::Dynamic {
+                let gravity = program.settings.gravity * body.gravity_scale;
                 let (motion, mass) = (&body.motion, f64::from(body.motion.mass));
                 let per_mass =
                     0.5 * motion.velocity.dot(motion.velocity) - gravity.dot(motion.center);
@@ -71,34 +71,61 @@ impl Totals {
 impl Audit {
     /// Takes in the opening scene, or the step just done.
     pub fn follow<E: Engine>(&mut self, player: &Player<E>) {
-        let is_refiltered = self.follow_filters(player);
+        let is_edited = self.follow_actions(player);
         let bodies: Vec<_> = player.bodies().collect();
         let gap = player.joint_gap().unwrap_or(0.0);
         let exempt = player.pairs_kept_apart().collect();
-        let is_changed = is_refiltered || exempt != self.exempt;
+        let is_changed = is_edited || exempt != self.exempt;
         self.exempt = exempt;
         self.enter(player.program, &bodies, is_changed, gap);
         let is_visible = player.steps_done() > 0 && self.deepest.0 > VISIBLE_OVERLAP;
         self.overlapping_steps += u32::from(is_visible);
     }
 
-    /// No engine is asked for a body's filter, so the actions that set one are followed here.
-    fn follow_filters<E: Engine>(&mut self, player: &Player<E>) -> bool {
+    /// No engine is asked for a body's filter, so the actions that bear on what meets are followed here.
+    /// Returns whether any has run.
+    fn follow_actions<E: Engine>(&mut self, player: &Player<E>) -> bool {
         let Some(step) = player.steps_done().checked_sub(1) else {
             return false;
         };
-        let mut is_changed = false;
-        for timed in player.program.actions.iter() {
-            if let Action::Change { on, change, .. } = timed.action
-                && let Change::Filter { layer, mask } = change
-                && (timed.from..timed.until).contains(&step)
+        let (program, mut is_changed) = (player.program, false);
+        let due = program.actions.iter().filter(|timed| {
+            (timed.from..timed.until).contains(&step)
                 && (step - timed.from).is_multiple_of(timed.period)
-            {
-                for slot in player.roster.slots(on) {
-                    let label = player.roster.member(slot).label;
-                    let filter = self.overlaps.refiltered.entry(label).or_default();
-                    *filter = [layer.or(filter[0]), mask.or(filter[1])];
-                    is_changed = true;
+        });
+        for timed in due {
+            let (Action::Change {
+                on,
+                change: Change::Filter { .. },
+                ..
+            }
+            | Action::Edit { on, .. }
+            | Action::Walk { on, .. }) = timed.action
+            else {
+                continue;
+            };
+            is_changed = true;
+            for slot in player.roster.slots(on) {
+                let label = player.roster.member(slot).label;
+                let role = self.overlaps.roles.entry(label).or_default();
+                match timed.action {
+                    Action::Change {
+                        change: Change::Filter { layer, mask },
+                        ..
+                    } => {
+                        role.refilter = [layer.or(role.refilter[0]), mask.or(role.refilter[1])];
+                    }
+                    Action::Edit { edit, .. } => {
+                        role.filter = Some(player.traits(slot).filter);
+                        // The parts of a compound bring their own filters.
+                        if let StoredEdit::Shapes(entry) = program.edits[edit as usize]
+                            && role.shapes.replace(entry) != Some(entry)
+                            && program.compound(entry).is_some()
+                        {
+                            role.refilter = [None; 2];
+                        }
+                    }
+                    _ => role.walks = true,
                 }
             }
         }

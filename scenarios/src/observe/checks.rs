@@ -113,9 +113,7 @@ impl Verdict<'_> {
         let measured = match (self.check.of, measure.scope()) {
             (Subject::Bodies(of), Scope::Body) => self.each_body(player, of),
             (Subject::Joints(of), Scope::Joint) => self.each_joint(player, of),
-            (Subject::Query(name), _) if measure == Measure::HitDistance => {
-                self.each_cast(player, name)
-            }
+            (Subject::Query(name), _) => self.each_cast(player, name),
             _ if measure == Measure::Penetration => {
                 if self.record(Some(player.engine.penetration()), None) {
                     self.outcome.member = deepest_pair(player);
@@ -155,10 +153,14 @@ impl Verdict<'_> {
         Some(())
     }
 
-    /// The shortest and the longest cast stand for all, since one of them is nearest to failing.
+    /// The least and the greatest value stand for all, since one of them is nearest to failing.
     fn each_cast<E: Engine>(&mut self, player: &Player<E>, name: u32) -> Option<()> {
-        for reach in player.queries.get()?.tally(name).extremes? {
-            self.record(Some(reach.distance), reach.from.map(Member::Body));
+        let tally = player.queries.get()?.tally(name);
+        let which = Measure::OF_CASTS
+            .iter()
+            .position(|&it| it == self.check.measure)?;
+        for reading in tally.extremes[which]? {
+            self.record(Some(reading.value), reading.from.map(Member::Body));
         }
         Some(())
     }

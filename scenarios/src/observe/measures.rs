@@ -93,11 +93,11 @@ pub(crate) fn measure<E: Engine>(player: &Player<E>, opening_energy: Sum) -> (Me
         let motion = &body.motion;
         hash.add(motion);
         measures.awake += u32::from(motion.awake);
-        if body.definition.kind == BodyKind::Dynamic {
+        if body.makeup.kind == BodyKind::Dynamic {
             let origin = &player.roster.member(slot_of(body.handle)).origin;
             measures.drift = worse(measures.drift, drift(origin, motion));
             measures.fall_error = worse(measures.fall_error, fall_error(player, origin, motion));
-            let potential = -gravity.dot(motion.center) * body.definition.gravity_scale;
+            let potential = -gravity.dot(motion.center) * body.gravity_scale;
             let per_mass = 0.5 * motion.velocity.dot(motion.velocity) + potential;
             energy.add(motion.mass * per_mass + 0.5 * motion.inertia * motion.spin * motion.spin);
         }

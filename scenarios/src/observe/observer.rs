@@ -170,6 +170,17 @@ impl Observer {
                 sink(EventRecord { step, kind, a, b });
             }
         });
+        #[cfg(feature = "impacts")]
+        if player
+            .program
+            .features
+            .contains(crate::adapter::Feature::Impacts)
+        {
+            player.engine.impacts(&mut |a, b, speed| {
+                self.tallies
+                    .add_impact(player, speed, [a, b].map(|body| player.label(body)));
+            });
+        }
     }
 
     /// One for each of the program's checks, in file order.

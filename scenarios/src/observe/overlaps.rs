@@ -16,15 +16,24 @@ const PARTED: f32 = 0.1;
 /// A body that was at most this far behind a chain came from its front: the depth of a resting contact.
 const RESTING_DEPTH: f32 = 0.01;
 
-/// A new layer and a new mask for all of a body's shapes.
-pub(super) type Refilter = [Option<u32>; 2];
+/// What actions have done to a body that bears on what it should meet.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Role {
+    /// A new layer and a new mask for all its shapes.
+    pub refilter: [Option<u32>; 2],
+    /// Of its one shape, before that.
+    pub filter: Option<Filter>,
+    /// The entry whose shapes it was given last.
+    pub shapes: Option<u32>,
+    pub walks: bool,
+}
 
 /// The overlap in metres, and its two bodies.
 pub(super) type Deepest = (f32, Option<[Label; 2]>);
 
 #[derive(Default)]
 pub(super) struct Overlaps {
-    pub refiltered: BTreeMap<Label, Refilter>,
+    pub roles: BTreeMap<Label, Role>,
     /// The bodies as they were a step ago.
     before: BTreeMap<Label, Solid>,
     /// For a chain's body, its part, and a body that meets it: whether that came from the front.
@@ -37,6 +46,8 @@ struct Solid {
     label: Label,
     pose: Pose,
     is_dynamic: bool,
+    /// Whether it should keep out of bodies of every kind, as a dynamic one and a walker do.
+    yields: bool,
     group: i32,
     bounds: Bounds,
     pieces: Vec<Piece>,
@@ -58,7 +69,8 @@ struct Link {
 }
 
 impl Solid {
-    fn of(body: &BodyRecord, [layer, mask]: Refilter) -> Option<Self> {
+    fn of(body: &BodyRecord, role: Role) -> Option<Self> {
+        let ([layer, mask], kind) = (role.refilter, body.makeup.kind);
         let (definition, pose) = (body.definition, body.motion.pose);
         let piece = |shape, on_body, filter: Filter, link| Piece {
             convex: Convex::new(shape, on_body, pose),
@@ -81,15 +93,16 @@ impl Solid {
                     pieces.push(piece(&own.shape, own.pose, part.filter, link));
                 }
             }
-        } else if !definition.sensor {
-            let shape = &definition.shape;
-            pieces.push(piece(shape, Pose::default(), definition.filter, None));
+        } else if !body.makeup.sensor {
+            let filter = role.filter.unwrap_or(definition.filter);
+            pieces.push(piece(body.shape, Pose::default(), filter, None));
         }
         let bounds = pieces.iter().map(|piece| piece.convex.bounds);
         Some(Self {
             label: body.label,
             pose,
-            is_dynamic: definition.kind == BodyKind::Dynamic,
+            is_dynamic: kind == BodyKind::Dynamic,
+            yields: kind == BodyKind::Dynamic || (kind == BodyKind::Kinematic && role.walks),
             group: definition.collision_group,
             bounds: bounds.reduce(Bounds::union)?,
             pieces,
@@ -106,8 +119,9 @@ struct Near {
 impl Overlaps {
     /// Call it once for each step. The pairs in `exempt`, the lesser label first, never meet.
     pub fn deepest(&mut self, bodies: &[BodyRecord], exempt: &BTreeSet<[Label; 2]>) -> Deepest {
-        let refilter = |label| self.refiltered.get(&label).copied().unwrap_or_default();
-        let solids = bodies.iter().map(|it| Solid::of(it, refilter(it.label)));
+        let role = |label| self.roles.get(&label).copied().unwrap_or_default();
+        let enabled = bodies.iter().filter(|it| it.makeup.enabled);
+        let solids = enabled.map(|it| Solid::of(it, role(it.label)));
         let mut solids: Vec<_> = solids.flatten().collect();
         solids.sort_by(|a, b| a.bounds.min.x.total_cmp(&b.bounds.min.x));
         let (mut deepest, mut from_front) = ((0.0, None), BTreeMap::new());
@@ -115,12 +129,16 @@ impl Overlaps {
             let in_reach = |b: &&Solid| b.bounds.min.x - PARTED <= a.bounds.max.x;
             for b in solids[index + 1..].iter().take_while(in_reach) {
                 let labels = [a.label.min(b.label), a.label.max(b.label)];
-                if (a.is_dynamic || b.is_dynamic)
+                if (a.yields || b.yields)
                     && a.bounds.is_within(PARTED, &b.bounds)
                     && !exempt.contains(&labels)
                 {
                     // Only a body that is not dynamic can have chains.
-                    let (ground, body) = if a.is_dynamic { (b, a) } else { (a, b) };
+                    let (ground, body) = if a.is_dynamic || !b.yields {
+                        (b, a)
+                    } else {
+                        (a, b)
+                    };
                     let depth = self.depth(ground, body, &mut from_front);
                     if depth > deepest.0 {
                         deepest = (depth, Some(labels));

@@ -4,11 +4,12 @@ use alloc::boxed::Box;
 use core::cmp::Reverse;
 use core::hint::black_box;
 
-use physlab_engine::{BodyDef, Handle, Rotation, Vec2};
+use physlab_engine::{BodyDef, BodyKind, Handle, Rotation, Vec2};
 
+use super::edits::{self, Makeup};
 use super::player::Player;
 use super::roster::Origin;
-use crate::adapter::{Engine, EngineError};
+use crate::adapter::{Engine, EngineError, Walk};
 use crate::program::{Action, Batch, Entry, Pick, Target};
 
 impl<E: Engine> Player<'_, E> {
@@ -67,8 +68,50 @@ impl<E: Engine> Player<'_, E> {
             Action::Motor { on, speed, max } => return self.set_motors(on, speed, max),
             Action::Query(query) => return Ok(self.query(query)),
             Action::Rollback { ahead } => self.roll_back(ahead)?,
+            Action::Edit { on, edit, counted } => return self.edit(on, edit, counted),
+            Action::Walk { on, walk } => return self.walk(on, walk),
+            Action::Aim { on, to } => return self.aim(on, to),
         }
         Ok(true)
+    }
+
+    /// An edit for which a fixed pool has no room is refused, and leaves its body as it was.
+    fn edit(&mut self, on: Target, edit: u32, counted: bool) -> Result<bool, EngineError> {
+        let Some(edited) = self.edited.get_mut() else {
+            return Ok(false);
+        };
+        let (edit, mut fits) = (self.program.edits[edit as usize], true);
+        for slot in self.roster.slots(on) {
+            match edits::apply(
+                self.program,
+                &mut self.engine,
+                edited,
+                &self.roster,
+                slot,
+                edit,
+            ) {
+                Err(EngineError::Full) => fits = false,
+                done => done?,
+            }
+        }
+        Ok(fits && (!counted || self.roster.first(on).is_some()))
+    }
+
+    fn walk(&mut self, on: Target, walk: Walk) -> Result<bool, EngineError> {
+        if !cfg!(feature = "walking") {
+            return Ok(false);
+        }
+        for slot in self.roster.slots(on) {
+            if let Makeup {
+                kind: BodyKind::Kinematic,
+                enabled: true,
+                ..
+            } = self.traits(slot).makeup
+            {
+                self.engine.walk(self.roster.handle(slot), walk)?;
+            }
+        }
+        Ok(self.roster.first(on).is_some())
     }
 
     fn query(&mut self, query: u32) -> bool {

@@ -5,9 +5,23 @@ use alloc::vec::Vec;
 use physlab_engine::{Handle, JointDef, JointHandle};
 
 use super::room::{cover, heap_bytes, with_room};
-use super::roster::{NONE, Origin, Roster, slot_of};
-use crate::adapter::EngineError;
+use super::roster::{Label, NONE, Origin, Roster, slot_of};
+use crate::adapter::{Engine, EngineError, Feature};
 use crate::program::Program;
+use crate::wire::wire_structs;
+
+/// A joint that has broken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BreakRecord {
+    /// The step that broke it, from 1.
+    pub step: u32,
+    /// What the scenario called it.
+    pub joint: Label,
+    /// Its second body.
+    pub b: Label,
+}
+
+wire_structs! { BreakRecord { step, joint, b } }
 
 pub(crate) struct Joints<'p> {
     /// It knows a joint by a body's handle of the same bits.
@@ -18,6 +32,8 @@ pub(crate) struct Joints<'p> {
     first_ends: Vec<u32>,
     /// By group: how many bodies were refused since one was last made.
     pub refused_bodies: Vec<u32>,
+    /// Those of the latest step.
+    pub(super) broken: Vec<BreakRecord>,
 }
 
 #[derive(Clone, Copy)]
@@ -44,11 +60,13 @@ impl<'p> Joints<'p> {
     pub fn new(program: &'p Program) -> Result<Self, EngineError> {
         let mut refused_bodies = with_room(program.group_peaks.len())?;
         refused_bodies.resize(program.group_peaks.len(), 0);
+        let can_break = program.features.contains(Feature::BreakableJoints);
         Ok(Self {
             roster: Roster::new(program, true)?,
             joints: with_room(program.peak_joints as usize)?,
             first_ends: with_room(program.peak_bodies as usize)?,
             refused_bodies,
+            broken: with_room(usize::from(can_break) * program.peak_joints as usize)?,
         })
     }
 
@@ -105,6 +123,22 @@ impl<'p> Joints<'p> {
         }
     }
 
+    /// Forgets the joints that the engine's last step has broken.
+    #[inline(never)]
+    pub fn forget_broken(&mut self, engine: &impl Engine, bodies: &Roster, step: u32) {
+        self.broken.clear();
+        engine.broken_joints(&mut |joint| {
+            let handle = Handle::from_bits(joint.to_bits());
+            if let Some(joint) = self.roster.label(handle) {
+                let b = bodies
+                    .member(self.joints[slot_of(handle) as usize].ends[1].body)
+                    .label;
+                self.broken.push(BreakRecord { step, joint, b });
+                self.forget(slot_of(handle));
+            }
+        });
+    }
+
     pub fn on_body_asked(&mut self, group: u32, was_made: bool) {
         let refused = &mut self.refused_bodies[group as usize];
         *refused = if was_made {
@@ -130,5 +164,6 @@ impl<'p> Joints<'p> {
             + heap_bytes(&self.joints)
             + heap_bytes(&self.first_ends)
             + heap_bytes(&self.refused_bodies)
+            + heap_bytes(&self.broken)
     }
 }

@@ -2,7 +2,7 @@
 
 use physlab_engine::{Handle, Motor, Pose, Vec2};
 
-use super::joint_table::{Joint, Joints, joint_handle};
+use super::joint_table::{BreakRecord, Joint, Joints, joint_handle};
 use super::player::Player;
 use super::roster::{Label, NONE, slot_of};
 use crate::adapter::{Engine, EngineError, JointType};
@@ -47,18 +47,28 @@ impl<E: Engine> Player<'_, E> {
         self.joints.get().map_or(0, |joints| joints.roster.living())
     }
 
+    /// The joints that broke in the latest step.
+    pub fn broken_joints(&self) -> &[BreakRecord] {
+        self.joints.get().map_or(&[], |joints| &joints.broken)
+    }
+
     pub(crate) fn joint(&self, slot: u32) -> Option<JointRecord> {
         let table = self.joints.get()?;
         let Joint { def, ends: [a, b] } = &table.joints[slot as usize];
         let measures = def.measure(self.pose_of(a.body)?, self.pose_of(b.body)?);
         let force = (self.engine).joint_force(joint_handle(table.roster.handle(slot)));
+        let holds = |body| body == NONE || self.traits(body).makeup.enabled;
         Some(JointRecord {
             label: table.roster.member(slot).label,
             kind: JointType::of(def.kind),
             a: (a.body != NONE).then(|| self.roster.member(a.body).label),
             b: self.roster.member(b.body).label,
             anchors: measures.anchors,
-            gap: measures.gap,
+            gap: if holds(a.body) && holds(b.body) {
+                measures.gap
+            } else {
+                0.0
+            },
             angle: measures.angle,
             travel: measures.travel,
             force: force.map_or(f32::NAN, Vec2::length),
@@ -155,6 +165,17 @@ impl<E: Engine> Player<'_, E> {
             engine.remove_joint(joint_handle(table.roster.handle(slot)))?;
             table.forget(slot);
             Ok(())
+        })
+    }
+
+    pub(super) fn aim(&mut self, on: Target, to: Vec2) -> Result<bool, EngineError> {
+        self.for_joints(on, |engine, table, slot| {
+            let def = &mut table.joints[slot as usize].def;
+            if JointType::of(def.kind) != JointType::Target {
+                return Ok(());
+            }
+            def.anchor_a = to;
+            engine.aim(joint_handle(table.roster.handle(slot)), to)
         })
     }
 

@@ -2,6 +2,7 @@
 
 mod actions;
 mod directory;
+pub mod edits;
 pub mod hash;
 pub mod joint_table;
 pub mod joints;

@@ -5,16 +5,17 @@ use alloc::collections::BinaryHeap;
 use core::cmp::Reverse;
 use core::fmt;
 
-use physlab_engine::{BodyDef, BodyKind, Checkpoint, Compound, Handle, Profiler};
+use physlab_engine::{BodyDef, BodyKind, Checkpoint, Compound, Handle, Profiler, Shape};
 
+use super::edits::{Edited, Makeup, Traits};
 use super::hash::StateHash;
 use super::joint_table::Joints;
 use super::queries::{CastRecord, Queries};
 use super::removed::Removed;
-use super::room::with_room;
+use super::room::{heap_bytes, with_room};
 use super::roster::{Label, Roster, slot_of};
 use crate::adapter::{Engine, EngineError, Feature, Features, Motion, Touch};
-use crate::optional::{IfActions, IfJoints, IfQueries, IfRollback};
+use crate::optional::{IfActions, IfEdits, IfJoints, IfQueries, IfRollback};
 use crate::program::Program;
 use crate::random::Random;
 use crate::wire::wire_structs;
@@ -36,6 +37,7 @@ pub struct Player<'p, E> {
     pub(super) refusals: Refusals,
     pub(crate) joints: IfJoints<Option<Box<Joints<'p>>>>,
     pub(crate) queries: IfQueries<Option<Box<Queries>>>,
+    pub(super) edited: IfEdits<Option<Edited>>,
     pub(super) checkpoint: IfRollback<Option<Box<Checkpoint>>>,
     steps_done: u32,
 }
@@ -63,11 +65,17 @@ pub struct BodyRecord<'p> {
     pub handle: Handle,
     /// Its state now.
     pub motion: Motion,
-    /// The entry that it was made from: its shape and kind, but not its own position.
+    /// The entry that it was made from: not its own position, nor what actions have changed.
     pub definition: &'p BodyDef,
     /// That entry's place among [`Program::definitions`].
     pub entry: u32,
-    /// Its shapes, if they are not just the definition's `shape`.
+    /// Its kind now, whether it is enabled, and whose shapes it has.
+    pub makeup: Makeup,
+    /// Its gravity scale now.
+    pub gravity_scale: f32,
+    /// Its one shape now, unless it has a `compound`.
+    pub shape: &'p Shape,
+    /// Its shapes now, if they are not just `shape`.
     pub compound: Option<&'p Compound>,
 }
 
@@ -126,6 +134,9 @@ impl<'p, E: Engine> Player<'p, E> {
                 false => engine.disable_continuous(),
             }
         }
+        if cfg!(feature = "joints") && program.inexact_joints {
+            engine.disable_exact_joints();
+        }
         let (mut moving, mut statics) = (0u32, 0u32);
         for entry in program.opening_entries() {
             let total = match entry.body.kind {
@@ -146,12 +157,18 @@ impl<'p, E: Engine> Player<'p, E> {
             refusals: Refusals::default(),
             joints: Default::default(),
             queries: Default::default(),
+            edited: Default::default(),
             checkpoint: Default::default(),
             steps_done: 0,
         };
         player.schedule.make(|| schedule(program))?;
         if !program.joints.is_empty() {
             player.joints.make(|| Joints::new(program).map(Box::new))?;
+        }
+        if !program.edits.is_empty() {
+            player
+                .edited
+                .make(|| with_room(program.peak_bodies as usize))?;
         }
         player.spawn(program.opening)?;
         if !program.queries.is_empty() {
@@ -173,6 +190,11 @@ impl<'p, E: Engine> Player<'p, E> {
         let refused = (self.engine.step(profiler)).map_err(|cause| self.failure(cause))?;
         self.refusals.contacts = self.refusals.contacts.saturating_add(refused);
         self.steps_done += 1;
+        if let Some(joints) = self.joints.get_mut()
+            && self.program.features.contains(Feature::BreakableJoints)
+        {
+            joints.forget_broken(&self.engine, &self.roster, self.steps_done);
+        }
         Ok(())
     }
 
@@ -224,6 +246,7 @@ impl<'p, E: Engine> Player<'p, E> {
             + self.removed.get().map_or(0, Removed::memory)
             + self.joints.get().map_or(0, |joints| joints.memory())
             + self.queries.get().map_or(0, |queries| queries.memory())
+            + self.edited.get().map_or(0, heap_bytes)
             + self.checkpoint.get().map_or(0, |saved| saved.memory())
             + self.schedule.get().map_or(0, Schedule::capacity) * size_of::<(u32, u32)>()
     }
@@ -239,15 +262,33 @@ impl<'p, E: Engine> Player<'p, E> {
     pub fn bodies(&self) -> impl Iterator<Item = BodyRecord<'p>> {
         self.roster.handles().filter_map(|handle| {
             let member = self.roster.member(slot_of(handle));
+            let Traits {
+                makeup,
+                gravity_scale,
+                ..
+            } = self.traits(slot_of(handle));
             Some(BodyRecord {
                 label: member.label,
                 handle,
                 motion: self.engine.body(handle)?,
                 definition: &self.program.entries[member.origin.entry as usize].body,
                 entry: member.origin.entry,
-                compound: self.program.compound(member.origin.entry),
+                makeup,
+                gravity_scale,
+                shape: &self.program.entries[makeup.shapes as usize].body.shape,
+                compound: self.program.compound(makeup.shapes),
             })
         })
+    }
+
+    #[inline]
+    pub(crate) fn traits(&self, slot: u32) -> Traits {
+        Traits::of(
+            self.program,
+            self.edited.get(),
+            slot,
+            self.roster.member(slot),
+        )
     }
 
     /// Visits the touching pairs of shapes, in no set order.

@@ -6,8 +6,8 @@ use physlab_engine::{Handle, Pose, QueryFilter, Vec2};
 
 use super::room::{heap_bytes, with_room};
 use super::roster::{Label, Roster};
-use crate::adapter::{Engine, EngineError};
-use crate::program::{Probe, Program, Query};
+use crate::adapter::{CastHit, Engine, EngineError, Feature};
+use crate::program::{Measure, Probe, Program, Query};
 
 /// One cast.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -31,20 +31,23 @@ pub(crate) struct Queries {
     /// Those made when `casts_step` steps were done; `None` unless the run is observed.
     casts: Option<Vec<CastRecord>>,
     casts_step: u32,
+    /// Whether the program wants more of a cast than how far it got.
+    in_detail: bool,
 }
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Tally {
     pub hits: u32,
-    /// The shortest and the longest of the casts that were made when `step` steps were done.
-    pub extremes: Option<[Reach; 2]>,
+    /// For each of [`Measure::OF_CASTS`]: the least and the greatest value among the casts that were
+    /// made when `step` steps were done.
+    pub extremes: [Option<[Reading; 2]>; Measure::OF_CASTS.len()],
     step: u32,
 }
 
-/// How far a cast got.
+/// One measure of one cast.
 #[derive(Clone, Copy)]
-pub(crate) struct Reach {
-    pub distance: f32,
+pub(crate) struct Reading {
+    pub value: f32,
     pub from: Option<Label>,
 }
 
@@ -56,6 +59,7 @@ impl Queries {
             tallies,
             casts: None,
             casts_step: 0,
+            in_detail: program.features.contains(Feature::CastDetails),
         })
     }
 
@@ -110,23 +114,39 @@ impl Queries {
         let motion = filter.exclude.and_then(|handle| engine.body(handle));
         let origin = motion.map_or(Vec2::ZERO, |motion| motion.pose.position);
         let hits = match &query.probe {
-            &Probe::Cast { from, to, radius } => {
+            &Probe::Cast {
+                from,
+                to,
+                radius,
+                all,
+            } => {
                 let (start, end) = (origin + from, origin + to);
                 // Far from the origin a short cast may round to no length.
-                let fraction = (start != end).then(|| engine.cast(start, end, radius, filter));
+                let hit = match self.in_detail {
+                    _ if start == end => None,
+                    true => engine.cast_in_detail(start, end, radius, filter, all),
+                    false => engine
+                        .cast(start, end, radius, filter)
+                        .map(|fraction| CastHit {
+                            fraction,
+                            normal: Vec2::ZERO,
+                            bodies: 1,
+                        }),
+                };
                 let cast = CastRecord {
                     query: query.name,
                     from: start,
                     to: end,
                     radius,
-                    fraction: fraction.flatten(),
+                    fraction: hit.map(|hit| hit.fraction),
                 };
-                let reach = Reach {
-                    distance: (to - from).length() * cast.fraction.unwrap_or(1.0),
-                    from: body.map(|(_, label)| label),
-                };
-                self.keep(cast, reach, step);
-                cast.fraction.is_some().into()
+                let values = [
+                    Some((to - from).length() * cast.fraction.unwrap_or(1.0)),
+                    hit.map(|hit| hit.normal.x),
+                    hit.map(|hit| hit.normal.y),
+                ];
+                self.keep(cast, values, body.map(|(_, label)| label), step);
+                hit.map_or(0, |hit| hit.bodies)
             }
             Probe::Overlap { shape, pose } => {
                 let position = origin + pose.position;
@@ -137,17 +157,20 @@ impl Queries {
         tally.hits = tally.hits.saturating_add(hits);
     }
 
-    fn keep(&mut self, cast: CastRecord, reach: Reach, step: u32) {
+    fn keep(&mut self, cast: CastRecord, values: [Option<f32>; 3], from: Option<Label>, step: u32) {
         let tally = &mut self.tallies[cast.query as usize];
-        match &mut tally.extremes {
-            Some([shortest, longest]) if tally.step == step => {
-                if reach.distance < shortest.distance || reach.distance.is_nan() {
-                    *shortest = reach;
-                } else if reach.distance > longest.distance {
-                    *longest = reach;
-                }
+        if core::mem::replace(&mut tally.step, step) != step {
+            tally.extremes = Default::default();
+        }
+        for (extremes, value) in tally.extremes.iter_mut().zip(values) {
+            let Some(value) = value else { continue };
+            let reading = Reading { value, from };
+            let [least, greatest] = extremes.get_or_insert([reading; 2]);
+            if value < least.value || value.is_nan() {
+                *least = reading;
+            } else if value > greatest.value {
+                *greatest = reading;
             }
-            _ => (tally.extremes, tally.step) = (Some([reach; 2]), step),
         }
         if let Some(casts) = &mut self.casts {
             if core::mem::replace(&mut self.casts_step, step) != step {

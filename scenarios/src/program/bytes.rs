@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::{
     Action, Batch, Check, Entry, JointEntry, MemberRange, Pattern, Pick, Probe, Program, Query,
-    Subject, Target, Timed,
+    StoredEdit, Subject, Target, Timed,
 };
 use crate::random::mix;
 use crate::wire::{DecodeError, Wire, wire_enums, wire_structs};
@@ -17,9 +17,9 @@ wire_structs! {
     MemberRange { group, of_joints, from, to }
     Pattern { first, stride, cells, columns, spacing, jitter, rows, pitch, turn }
     Program {
-        steps, seed, settings, features, continuous, peak_bodies, peak_joints, peak_casts,
-        group_peaks, named_members, ranges, compounds, entries, joints, opening, query_names,
-        queries, actions, checks
+        steps, seed, settings, features, continuous, inexact_joints, peak_bodies, peak_joints,
+        peak_casts, group_peaks, named_members, ranges, compounds, entries, joints, opening,
+        query_names, queries, edits, actions, checks
     }
     Query { name, on, mask, probe }
     Timed { from, period, until, action }
@@ -37,9 +37,23 @@ wire_enums! {
         Motor { on, speed, max },
         Query(query),
         Rollback { ahead },
+        Edit { on, edit, counted },
+        Walk { on, walk },
+        Aim { on, to },
     }
     Pick { Random, Oldest }
-    Probe { Cast { from, to, radius }, Overlap { shape, pose } }
+    Probe { Cast { from, to, radius, all }, Overlap { shape, pose } }
+    StoredEdit {
+        Shapes(entry),
+        Kind(kind, mass),
+        Enabled(on),
+        Awake(on),
+        GravityScale(scale),
+        Friction(friction),
+        Restitution(restitution),
+        SurfaceSpeed(speed),
+        RollingResistance(resistance),
+    }
     Subject { World, Bodies(target), Joints(target), Query(name) }
     Target { Group(group), Member(named), Range(range) }
 }
@@ -82,6 +96,9 @@ impl Program {
             && self.entries.iter().all(|entry| self.is_sound_entry(entry))
             && self.joints.iter().all(|joint| self.is_sound_joint(joint))
             && self.queries.iter().all(|query| self.is_sound_query(query))
+            && self.edits.iter().all(
+                |&edit| !matches!(edit, StoredEdit::Shapes(entry) if !has(&self.entries, entry)),
+            )
             && self.actions.iter().all(|timed| self.is_sound_action(timed))
             && self.checks.iter().all(|check| self.has_subject(check.of))
             && self.has_batch(self.opening)
@@ -112,7 +129,10 @@ impl Program {
             | Action::RemoveJoints(on)
             | Action::Churn { on, .. }
             | Action::Change { on, .. }
+            | Action::Walk { on, .. }
+            | Action::Aim { on, .. }
             | Action::Motor { on, .. } => self.has_target(on),
+            Action::Edit { on, edit, .. } => has(&self.edits, edit) && self.has_target(on),
             Action::Query(query) => has(&self.queries, query),
             Action::ReadPoses | Action::Reload | Action::Rollback { .. } => true,
         };

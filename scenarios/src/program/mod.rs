@@ -4,10 +4,12 @@ mod bytes;
 
 use alloc::vec::Vec;
 
-use physlab_engine::{BodyDef, Compound, JointDef, Pose, Rotation, Settings, Shape, Vec2};
+use physlab_engine::{
+    BodyDef, BodyKind, Compound, JointDef, Pose, Rotation, Settings, Shape, Vec2,
+};
 
-use crate::adapter::{Change, Feature, Features};
-use crate::optional::{IfActions, IfCompounds, IfJoints, IfQueries};
+use crate::adapter::{Change, Feature, Features, Walk};
+use crate::optional::{IfActions, IfCompounds, IfEdits, IfJoints, IfQueries};
 use crate::wire::wire_enums;
 
 /// A scenario, ready to play. It carries generators, not bodies, so a million-body grid is as
@@ -19,6 +21,7 @@ pub struct Program {
     pub(crate) settings: Settings,
     pub(crate) features: Features,
     pub(crate) continuous: bool,
+    pub(crate) inexact_joints: bool,
     pub(crate) peak_bodies: u32,
     pub(crate) peak_joints: u32,
     /// The most casts that one step can have.
@@ -29,12 +32,13 @@ pub struct Program {
     pub(crate) named_members: Vec<(u32, u32)>,
     pub(crate) ranges: IfActions<Vec<MemberRange>>,
     pub(crate) compounds: IfCompounds<Vec<Compound>>,
-    /// Those of the opening scene, then those that the actions spawn.
+    /// Those of the opening scene, then those that the actions spawn, then the shapes that they set.
     pub(crate) entries: Vec<Entry>,
     pub(crate) joints: IfJoints<Vec<JointEntry>>,
     pub(crate) opening: Batch,
     pub(crate) query_names: u32,
     pub(crate) queries: IfQueries<Vec<Query>>,
+    pub(crate) edits: IfEdits<Vec<StoredEdit>>,
     pub(crate) actions: IfActions<Vec<Timed>>,
     pub(crate) checks: Vec<Check>,
 }
@@ -80,7 +84,8 @@ impl Program {
         self.checks.len()
     }
 
-    /// Every kind of body that a run can make. Only their positions vary.
+    /// Every kind of body that a run can make. Only their positions vary. After them, one
+    /// stands for the shapes of each `Set` that has some.
     pub fn definitions(&self) -> impl Iterator<Item = &BodyDef> {
         self.entries.iter().map(|entry| &entry.body)
     }
@@ -167,8 +172,16 @@ pub(crate) struct Query {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Probe {
-    Cast { from: Vec2, to: Vec2, radius: f32 },
-    Overlap { shape: Shape, pose: Pose },
+    Cast {
+        from: Vec2,
+        to: Vec2,
+        radius: f32,
+        all: bool,
+    },
+    Overlap {
+        shape: Shape,
+        pose: Pose,
+    },
 }
 
 /// Where an entry's bodies go: a grid of cells with a pyramid in each. A plain grid has pyramids
@@ -233,6 +246,36 @@ pub(crate) enum Action {
     Rollback {
         ahead: u32,
     },
+    /// As `Change`, with a place in [`Program::edits`].
+    Edit {
+        on: Target,
+        edit: u32,
+        counted: bool,
+    },
+    Walk {
+        on: Target,
+        walk: Walk,
+    },
+    Aim {
+        on: Target,
+        to: Vec2,
+    },
+}
+
+/// What becomes an [`Edit`](crate::Edit) once its body is known.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum StoredEdit {
+    /// Those of this entry, which makes no body.
+    Shapes(u32),
+    /// With a mass in place of the body's own.
+    Kind(BodyKind, Option<f32>),
+    Enabled(bool),
+    Awake(bool),
+    GravityScale(f32),
+    Friction(f32),
+    Restitution(f32),
+    SurfaceSpeed(f32),
+    RollingResistance(f32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -294,11 +337,16 @@ macro_rules! measures {
 
 measures! {
     Body: X Y Angle Vx Vy Spin Speed Mass Drift FallError;
-    Group: Awake Alive TouchBegins TouchEnds SensorBegins SensorEnds;
+    Group: Awake Alive TouchBegins TouchEnds SensorBegins SensorEnds ImpactSpeed;
     World: Bodies Contacts Penetration EnergyGain Refused StaleHits Joints;
     Joint: JointGap JointAngle JointTravel JointForce;
-    Query: Hits HitDistance;
+    Query: Hits HitDistance HitNormalX HitNormalY;
     World: Overlap OverlapTime EnergyRise MomentumChange;
+}
+
+impl Measure {
+    /// Those that each cast has a value of.
+    pub const OF_CASTS: [Self; 3] = [Self::HitDistance, Self::HitNormalX, Self::HitNormalY];
 }
 
 /// What a measure is of.

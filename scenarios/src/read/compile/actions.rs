@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use physlab_engine::{BodyKind, Vec2};
 
 use super::compiler::Compiler;
+use super::edits::Groups;
 use super::names::Kind;
 use super::shapes;
 use crate::adapter::Change;
 use crate::limits::{BODIES_MADE, STEPS};
-use crate::program::{Action, Pick, Timed};
+use crate::program::{Action, Pick, StoredEdit, Target, Timed};
 use crate::read::text::diagnostic::{Checked, Mistake};
 use crate::read::text::values::{Fields, Item};
 
@@ -26,9 +27,29 @@ const NAMES: &[&str] = &[
     "Cast",
     "Overlap",
     "Rollback",
+    "Walk",
+    "Aim",
 ];
 const SET_FIELDS: &[&str] = &[
-    "on", "position", "angle", "velocity", "spin", "mass", "layer", "mask",
+    "on",
+    "position",
+    "angle",
+    "velocity",
+    "spin",
+    "mass",
+    "layer",
+    "mask",
+    "shape",
+    "shapes",
+    "rounding",
+    "kind",
+    "enabled",
+    "awake",
+    "gravity_scale",
+    "friction",
+    "restitution",
+    "surface_speed",
+    "rolling_resistance",
 ];
 
 /// By group: the least and the most inertia that its dynamic bodies have for each kilogram. A mass
@@ -46,12 +67,13 @@ impl<'a> Compiler<'a> {
             }
             schedule.push((timed, action));
         }
-        let mut extremes = None;
+        let (mut extremes, mut groups) = (None, None);
         let mut cut = 0;
         for (timed, item) in schedule {
             let actions = match timed.action {
                 Action::Spawn(_) => vec![timed.action],
-                _ => (self.action(item, &mut extremes)).map_err(|m| m.within(item.scope))?,
+                _ => (self.action(item, &mut extremes, &mut groups))
+                    .map_err(|m| m.within(item.scope))?,
             };
             if timed.from < timed.until {
                 cut += usize::from((self.program.steps..self.file_steps).contains(&timed.from));
@@ -62,7 +84,7 @@ impl<'a> Compiler<'a> {
             }
         }
         self.warn_of_cut(cut, "action");
-        Ok(())
+        groups.map_or(Ok(()), Groups::check_demands)
     }
 
     fn inertia_extremes(&self) -> Extremes {
@@ -120,7 +142,12 @@ impl<'a> Compiler<'a> {
         Ok((timed, fields.need("action")?))
     }
 
-    fn action(&mut self, item: Item<'a>, extremes: &mut Option<Extremes>) -> Checked<Vec<Action>> {
+    fn action(
+        &mut self,
+        item: Item<'a>,
+        extremes: &mut Option<Extremes>,
+        groups: &mut Option<Groups>,
+    ) -> Checked<Vec<Action>> {
         Ok(vec![match item.name() {
             "Remove" => match self.names.target(item.inner("Remove(\"name\")")?, true)? {
                 (Kind::Bodies, target) => Action::Remove(target),
@@ -143,20 +170,25 @@ impl<'a> Compiler<'a> {
                 let fields = item.fields(&["on", "force", "torque"])?;
                 let push = push(fields, "force", "torque")?;
                 let change = push.map(|(force, torque)| Change::Force { force, torque });
-                return self.changes(item, fields, &[change]);
+                self.pushing(fields, change)?
             }
             "Impulse" => {
                 let fields = item.fields(&["on", "impulse", "angular"])?;
                 let push = push(fields, "impulse", "angular")?;
                 let change = push.map(|(impulse, angular)| Change::Impulse { impulse, angular });
-                return self.changes(item, fields, &[change]);
+                self.pushing(fields, change)?
             }
             "Set" => {
                 let fields = item.fields(SET_FIELDS)?;
-                let actions = self.changes(item, fields, &settings(fields)?)?;
-                if let (Some(mass), Some(&Action::Change { on, .. })) =
-                    (fields.get("mass"), actions.first())
-                {
+                let on = self
+                    .names
+                    .target_of(fields.need("on")?, Kind::Bodies, "Set")?;
+                let actions = self.set(
+                    fields,
+                    on,
+                    groups.get_or_insert_with(|| Groups::of(&self.program)),
+                )?;
+                if let Some(mass) = fields.get("mass") {
                     let extremes = extremes.get_or_insert_with(|| self.inertia_extremes());
                     if let Some(&inertias) = extremes.get(&self.names.group_of(on)) {
                         check_mass(mass, inertias)?;
@@ -164,6 +196,11 @@ impl<'a> Compiler<'a> {
                 }
                 return Ok(actions);
             }
+            "Walk" => self.walk(
+                item,
+                groups.get_or_insert_with(|| Groups::of(&self.program)),
+            )?,
+            "Aim" => self.aim(item)?,
             "Motor" => self.motor(item)?,
             "Cast" => self.cast(item)?,
             "Overlap" => self.overlap(item)?,
@@ -173,6 +210,51 @@ impl<'a> Compiler<'a> {
             "ReadPoses" => item.fields(&[]).map(|_| Action::ReadPoses)?,
             _ => item.fields(&[]).map(|_| Action::Reload)?,
         }])
+    }
+
+    /// What a body is comes before how it moves, and `awake` last, since the rest would wake it.
+    fn set(&mut self, fields: Fields<'a>, on: Target, groups: &mut Groups) -> Checked<Vec<Action>> {
+        let edits = self.edits(fields, self.names.group_of(on), groups)?;
+        let awake = fields.optional("awake", Item::flag)?.map(StoredEdit::Awake);
+        let mut actions = Vec::new();
+        let mut add_edit = |actions: &mut Vec<Action>, edit| {
+            self.program.edits.push(edit);
+            let (edit, counted) = (self.program.edits.len() as u32 - 1, actions.is_empty());
+            actions.push(Action::Edit { on, edit, counted });
+        };
+        edits
+            .into_iter()
+            .for_each(|edit| add_edit(&mut actions, edit));
+        for change in settings(fields)?.into_iter().flatten() {
+            let counted = actions.is_empty();
+            actions.push(Action::Change {
+                on,
+                change,
+                counted,
+            });
+        }
+        awake
+            .into_iter()
+            .for_each(|edit| add_edit(&mut actions, edit));
+        match actions.is_empty() {
+            true => Err(changes_nothing(fields.owner)),
+            false => Ok(actions),
+        }
+    }
+
+    fn aim(&mut self, item: Item<'a>) -> Checked<Action> {
+        let fields = item.fields(&["on", "to"])?;
+        let name = fields.need("on")?;
+        let on = self.names.target_of(name, Kind::Joints, "Aim")?;
+        if !self.aimable.contains(&self.names.group_of(on)) {
+            return Err(name
+                .mistake("these joints cannot be aimed")
+                .hint("only a `Target` can"));
+        }
+        Ok(Action::Aim {
+            on,
+            to: fields.need("to")?.vector()?,
+        })
     }
 
     fn motor(&mut self, item: Item<'a>) -> Checked<Action> {
@@ -190,24 +272,14 @@ impl<'a> Compiler<'a> {
         Ok(Action::Motor { on, speed, max })
     }
 
-    fn changes(
-        &mut self,
-        item: Item,
-        fields: Fields<'a>,
-        changes: &[Option<Change>],
-    ) -> Checked<Vec<Action>> {
-        let on = self
-            .names
-            .target_of(fields.need("on")?, Kind::Bodies, item.name())?;
-        if changes.iter().all(Option::is_none) {
-            return Err(changes_nothing(item));
-        }
-        let action = |(place, &change)| Action::Change {
-            on,
-            change,
-            counted: place == 0,
-        };
-        Ok(changes.iter().flatten().enumerate().map(action).collect())
+    fn pushing(&mut self, fields: Fields<'a>, change: Option<Change>) -> Checked<Action> {
+        Ok(Action::Change {
+            on: self
+                .names
+                .target_of(fields.need("on")?, Kind::Bodies, fields.owner.name())?,
+            change: change.ok_or_else(|| changes_nothing(fields.owner))?,
+            counted: true,
+        })
     }
 }
 

@@ -31,6 +31,8 @@ const FIELDS: &[&str] = &[
     "rounding",
     "friction",
     "restitution",
+    "surface_speed",
+    "rolling_resistance",
     "linear_damping",
     "angular_damping",
     "layer",
@@ -40,6 +42,7 @@ const FIELDS: &[&str] = &[
     "fixed_rotation",
     "gravity_scale",
     "asleep",
+    "enabled",
     "bullet",
     "extra_iterations",
 ];
@@ -48,16 +51,7 @@ impl<'a> Compiler<'a> {
     /// Also returns how the body is turned in its prefab.
     pub fn body(&mut self, item: Item<'a>, placement: Placement) -> Checked<(Entry, Rotation)> {
         let fields = item.record("Body", FIELDS)?;
-        let figure = match (fields.get("shape"), fields.get("shapes")) {
-            (Some(_), Some(shapes)) => {
-                return Err(item.mistake_at(
-                    shapes.node.key,
-                    "a body takes `shape` or `shapes`, not both",
-                ));
-            }
-            (None, Some(_)) => None,
-            _ => Some(shapes::figure(fields, 0.0)?),
-        };
+        let figure = shapes::only_figure(fields)?;
         let mut body = BodyDef::without_shape();
         let angle = fields.optional("angle", Item::wide_float)?;
         let exact = shapes::exact_rotation(fields)?;
@@ -103,27 +97,11 @@ impl<'a> Compiler<'a> {
         only: Option<Figure>,
         body: &mut BodyDef,
     ) -> Checked<u32> {
-        let mut default = Part::new(Figure::Outline(Vec::new()));
-        (default.friction, default.restitution) = (body.friction, body.restitution);
-        (default.filter, default.sensor) = (body.filter, body.sensor);
+        let mut default = shapes::material_of(body);
         if let Mass::Density(density) = &mut body.mass {
             default.density = std::mem::replace(density, 1.0);
         }
-        let (parts, items): (Vec<_>, Vec<_>) = match only {
-            Some(figure) => {
-                default.figure = figure;
-                (vec![default], vec![fields.need("shape")?])
-            }
-            None => {
-                let rounding = fields
-                    .optional("rounding", Item::not_negative)?
-                    .unwrap_or(0.0);
-                let items = fields.list("shapes")?.into_iter();
-                items
-                    .map(|item| shapes::part(item, &default, rounding))
-                    .collect::<Checked<_>>()?
-            }
-        };
+        let (parts, items) = shapes::parts(fields, only, default)?;
         let chain = parts
             .iter()
             .position(|part| matches!(part.figure, Figure::Chain { .. }));
@@ -131,16 +109,8 @@ impl<'a> Compiler<'a> {
             let mistake = items[chain].mistake_in_whole("a chain cannot be on a dynamic body");
             return Err(mistake.hint("make the body `kind: Static`, or use an `Outline`"));
         }
-        let compounds = &mut self.program.compounds;
-        let place = match self.compound_places.entry(parts.to_bytes()) {
-            hash_map::Entry::Occupied(known) => *known.get(),
-            hash_map::Entry::Vacant(new) => {
-                let compound = Compound::new(parts);
-                compounds.push(compound.map_err(|e| shapes::mistake(items[e.part], e.error))?);
-                *new.insert(compounds.len() as u32 - 1)
-            }
-        };
-        match compounds[place as usize].mass(body) {
+        let place = self.compound_of(parts, &items)?;
+        match self.program.compounds[place as usize].mass(body) {
             Ok(_) => Ok(place),
             Err(BodyError::NoMass) => Err((fields.owner)
                 .mistake_in_whole("the shapes of this dynamic body give it no mass or no inertia")
@@ -148,21 +118,30 @@ impl<'a> Compiler<'a> {
             Err(error) => Err(fields.owner.mistake_in_whole(invalid(error))),
         }
     }
+
+    /// The place of the compound of these parts.
+    pub fn compound_of(&mut self, parts: Vec<Part>, items: &[Item]) -> Checked<u32> {
+        let compounds = &mut self.program.compounds;
+        Ok(match self.compound_places.entry(parts.to_bytes()) {
+            hash_map::Entry::Occupied(known) => *known.get(),
+            hash_map::Entry::Vacant(new) => {
+                let compound = Compound::new(parts);
+                compounds.push(compound.map_err(|e| shapes::mistake(items[e.part], e.error))?);
+                *new.insert(compounds.len() as u32 - 1)
+            }
+        })
+    }
 }
 
 /// Reads what neither the body's shapes nor a `Place` bear on.
 fn properties(fields: Fields, body: &mut BodyDef) -> Checked<()> {
-    fields.update("kind", &mut body.kind, |item| {
-        let kinds = [BodyKind::Static, BodyKind::Kinematic, BodyKind::Dynamic];
-        item.keyword("kind", &["Static", "Kinematic", "Dynamic"], &kinds)
-    })?;
+    fields.update("kind", &mut body.kind, kind)?;
     fields.update("spin", &mut body.spin, Item::float)?;
-    shapes::material(
-        fields,
-        [&mut body.friction, &mut body.restitution],
-        &mut body.filter,
-        &mut body.sensor,
-    )?;
+    let mut own = shapes::material_of(body);
+    shapes::material(fields, &mut own)?;
+    (body.friction, body.restitution) = (own.friction, own.restitution);
+    (body.surface_speed, body.rolling_resistance) = (own.surface_speed, own.rolling_resistance);
+    (body.filter, body.sensor) = (own.filter, own.sensor);
     fields.update(
         "linear_damping",
         &mut body.linear_damping,
@@ -177,11 +156,17 @@ fn properties(fields: Fields, body: &mut BodyDef) -> Checked<()> {
     fields.update("fixed_rotation", &mut body.fixed_rotation, Item::flag)?;
     fields.update("gravity_scale", &mut body.gravity_scale, Item::float)?;
     fields.update("asleep", &mut body.asleep, Item::flag)?;
+    fields.update("enabled", &mut body.enabled, Item::flag)?;
     fields.update("bullet", &mut body.bullet, Item::flag)?;
     fields.update("extra_iterations", &mut body.extra_iterations, |item| {
         item.byte(0)
     })?;
     mass(fields, body)
+}
+
+pub fn kind(item: Item) -> Checked<BodyKind> {
+    let kinds = [BodyKind::Static, BodyKind::Kinematic, BodyKind::Dynamic];
+    item.keyword("kind", &["Static", "Kinematic", "Dynamic"], &kinds)
 }
 
 /// Reads `density`, `mass`, `center` and `inertia`, which mean nothing unless the body is dynamic.
@@ -199,6 +184,10 @@ fn mass(fields: Fields, body: &mut BodyDef) -> Checked<()> {
     let center = fields.optional("center", Item::vector)?;
     let inertia = fields.optional("inertia", Item::not_negative)?;
     if body.kind != BodyKind::Dynamic {
+        // It is kept for a `Set` that makes the body dynamic.
+        body.mass = amount
+            .filter(|amount| amount.is_normal())
+            .map_or(body.mass, wrap);
         return Ok(());
     }
     body.mass = amount.map_or(body.mass, wrap);

@@ -27,6 +27,8 @@ pub struct Compiler<'a> {
     pub compound_places: HashMap<Vec<u8>, u32>,
     /// The groups that have a joint which can take a motor.
     pub motorised: HashSet<u32>,
+    /// Those that have a `Target`.
+    pub aimable: HashSet<u32>,
     /// While the opening scene is read: how many bodies it has so far.
     pub opening_bodies: Option<u64>,
 }
@@ -60,6 +62,7 @@ impl<'a> Compiler<'a> {
             action_sites: Vec::new(),
             compound_places: HashMap::new(),
             motorised: HashSet::new(),
+            aimable: HashSet::new(),
             opening_bodies: None,
         })
     }

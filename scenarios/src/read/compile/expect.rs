@@ -81,9 +81,10 @@ impl<'a> Compiler<'a> {
             (Some(of), Scope::World) => Err(of
                 .mistake(format!("`{name}` is a measure of the whole world"))
                 .hint("remove `of`")),
-            (Some(of), Scope::Query) => {
-                (self.query_names.find(of, measure == Measure::HitDistance)).map(Subject::Query)
-            }
+            (Some(of), Scope::Query) => (self
+                .query_names
+                .find(of, Measure::OF_CASTS.contains(&measure).then_some(name)))
+            .map(Subject::Query),
             (Some(of), scope) => match self.names.target(of, applies)? {
                 (Kind::Bodies, _) if scope == Scope::Joint => {
                     Err(wrong_kind(of, Kind::Joints, name))

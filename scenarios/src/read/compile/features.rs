@@ -1,9 +1,9 @@
 //! Finds the features that a program uses.
 
-use physlab_engine::{BodyDef, Figure, Shape};
+use physlab_engine::{BodyDef, Figure, Settings, Shape};
 
 use crate::adapter::{Feature, Features, JointType};
-use crate::program::{Action, Probe, Program};
+use crate::program::{Action, Measure, Probe, Program, StoredEdit};
 
 /// Those that its settings have put in it already, and those of all that it holds.
 pub fn used(program: &Program) -> Features {
@@ -78,7 +78,10 @@ pub fn used(program: &Program) -> Features {
     }
     for query in program.queries.iter() {
         match &query.probe {
-            Probe::Cast { .. } => note(Feature::Casts, true),
+            &Probe::Cast { all, .. } => {
+                note(Feature::Casts, true);
+                note(Feature::CastDetails, all);
+            }
             Probe::Overlap { shape, .. } => {
                 note(Feature::Overlaps, true);
                 note(Feature::RoundedShapes, is_rounded(shape));
@@ -90,6 +93,46 @@ pub fn used(program: &Program) -> Features {
             Feature::Rollback,
             matches!(timed.action, Action::Rollback { .. }),
         );
+        note(
+            Feature::Walking,
+            matches!(timed.action, Action::Walk { .. }),
+        );
     }
+    for &edit in program.edits.iter() {
+        let (feature, of_value) = match edit {
+            StoredEdit::Shapes(_) => (Feature::ShapeEdits, None),
+            StoredEdit::Kind(..) => (Feature::KindEdits, None),
+            StoredEdit::Enabled(_) => (Feature::DisabledBodies, None),
+            StoredEdit::Awake(_) | StoredEdit::Friction(_) | StoredEdit::Restitution(_) => {
+                (Feature::PropertyEdits, None)
+            }
+            StoredEdit::GravityScale(_) => (Feature::PropertyEdits, Some(Feature::GravityScale)),
+            StoredEdit::SurfaceSpeed(_) => (Feature::PropertyEdits, Some(Feature::SurfaceSpeed)),
+            StoredEdit::RollingResistance(_) => {
+                (Feature::PropertyEdits, Some(Feature::RollingResistance))
+            }
+        };
+        note(feature, true);
+        note(of_value.unwrap_or(feature), true);
+    }
+    for check in &program.checks {
+        note(Feature::Impacts, check.measure == Measure::ImpactSpeed);
+        note(
+            Feature::CastDetails,
+            matches!(check.measure, Measure::HitNormalX | Measure::HitNormalY),
+        );
+    }
+    let tuning = |it: Settings| {
+        [
+            it.contact_hz,
+            it.contact_damping,
+            it.push_speed,
+            it.sleep_speed,
+        ]
+    };
+    note(
+        Feature::Tuning,
+        tuning(program.settings) != tuning(Settings::default()),
+    );
     features
 }

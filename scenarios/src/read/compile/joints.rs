@@ -66,6 +66,8 @@ impl<'a> Compiler<'a> {
         let group = self.names.define(fields.get("name"), Kind::Joints)?;
         if joint.takes_a_motor() {
             self.motorised.insert(group);
+        } else if joint == JointType::Target {
+            self.aimable.insert(group);
         }
         self.program.joints.push(JointEntry {
             group,
@@ -151,6 +153,9 @@ fn definition(joint: JointType, fields: Fields, [of_a, of_b]: [Placement; 2]) ->
         .or(def.spring);
     def.spring =
         (fields.optional("spring", |item| spring(item, default_spring))?).or(default_spring);
+    if let Some(target) = fields.get("spring").filter(|_| joint == JointType::Target) {
+        target.record("Spring", &["hz", "damping"])?;
+    }
     def.limits = fields.optional("limits", limits)?;
     def.motor = fields.optional("motor", motor)?;
     fields.update("collide", &mut def.collide, Item::flag)?;

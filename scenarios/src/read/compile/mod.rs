@@ -4,6 +4,7 @@ mod actions;
 mod bodies;
 mod census;
 mod compiler;
+mod edits;
 mod entries;
 mod expect;
 mod features;
@@ -123,6 +124,9 @@ impl Compiler<'_> {
             | Action::RemoveJoints(on)
             | Action::Churn { on, .. }
             | Action::Change { on, .. }
+            | Action::Edit { on, .. }
+            | Action::Walk { on, .. }
+            | Action::Aim { on, .. }
             | Action::Motor { on, .. } => Some(on),
             _ => None,
         });

@@ -353,12 +353,14 @@ impl<'a> QueryNames<'a> {
         *number
     }
 
-    /// The number of the name that a check's `of` gives.
-    pub fn find(&self, item: Item, needs_cast: bool) -> Checked<u32> {
+    /// The number of the name that a check's `of` gives. `of_casts` is its measure, if only casts have that.
+    pub fn find(&self, item: Item, of_casts: Option<&str>) -> Checked<u32> {
         let name = item.text()?;
         match self.numbers.get(name) {
-            Some((_, false)) if needs_cast => Err(item
-                .mistake("`HitDistance` needs a `Cast`, and this names an `Overlap`")
+            Some((_, false)) if let Some(measure) = of_casts => Err(item
+                .mistake(format!(
+                    "`{measure}` needs a `Cast`, and this names an `Overlap`"
+                ))
                 .hint("use `Hits`")),
             Some(&(number, _)) => Ok(number),
             None => Err(

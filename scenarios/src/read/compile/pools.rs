@@ -8,7 +8,7 @@ use super::census::{Census, Made, Maker, total};
 use super::compiler::Compiler;
 use super::settings::GivenPools;
 use crate::limits::{BODIES, BODIES_MADE, JOINTS, PIECES};
-use crate::program::{Action, Probe, Program, Query, Target};
+use crate::program::{Action, Probe, Program, Query, StoredEdit, Target};
 use crate::read::text::diagnostic::Checked;
 use crate::read::text::values::{Site, grouped};
 use crate::wire::Wire;
@@ -20,7 +20,11 @@ impl Compiler<'_> {
         let joints = at_most(total(census.joint_peaks.iter().copied()), given.joints);
         let of_joints = |maker: &Maker| u64::from(maker.made == Made::Joints);
         let joints = within(census, joints, JOINTS, "joints alive at once", of_joints)?;
-        let pieces = at_most(census.peak_pieces(bodies), given.pieces);
+        let (rekinded, new_pieces) = self.room_for_edits(census);
+        let pieces = at_most(
+            census.peak_pieces(bodies).saturating_add(new_pieces),
+            given.pieces,
+        );
         let of_pieces = |maker: &Maker| u64::from(maker.pieces);
         let pieces = within(
             census,
@@ -39,9 +43,47 @@ impl Compiler<'_> {
         self.program.peak_casts = self.peak_casts();
         if let Capacity::Fixed(pool) = self.program.settings.capacity {
             self.program.settings.capacity =
-                Capacity::Fixed(trimmed(&self.program, census, pool, pieces));
+                Capacity::Fixed(trimmed(&self.program, census, pool, pieces, rekinded));
         }
         Ok(())
+    }
+
+    /// Upper bounds on the bodies that have changed their kind, and on the pieces that were set, at once.
+    fn room_for_edits(&self, census: &Census) -> (u64, u64) {
+        // By group, for kinds and for pieces: what all its edits come to, and the most for one body.
+        let mut needs = HashMap::<_, [(u64, u64); 2]>::new();
+        for timed in self.program.actions.iter() {
+            let Action::Edit { on, edit, .. } = timed.action else {
+                continue;
+            };
+            let pieces = |entry| {
+                self.program
+                    .compound(entry)
+                    .map_or(0, |it| it.pieces().len().max(1))
+            };
+            let (which, each) = match self.program.edits[edit as usize] {
+                StoredEdit::Kind(..) => (0, 1),
+                StoredEdit::Shapes(entry) => (1, pieces(entry) as u64),
+                _ => continue,
+            };
+            let (sum, most) = &mut needs.entry(self.names.group_of(on)).or_default()[which];
+            let members = if matches!(on, Target::Member(_)) {
+                1
+            } else {
+                u64::MAX
+            };
+            (*sum, *most) = (
+                sum.saturating_add(each.saturating_mul(members)),
+                each.max(*most),
+            );
+        }
+        let room = |which: usize| {
+            total(needs.iter().map(|(&group, need)| {
+                let (sum, most) = need[which];
+                sum.min(most.saturating_mul(census.body_peaks[group as usize]))
+            }))
+        };
+        (room(0), room(1))
     }
 
     /// An upper bound on the bodies that live at once, if the run is within their limits.
@@ -133,8 +175,19 @@ fn within(
 }
 
 /// Lowers the parts of a fixed pool to what the run can use, so that none is dead memory.
-fn trimmed(program: &Program, census: &Census, mut pool: Limits, pieces: u32) -> Limits {
-    let most = |made| census.peak_of(made).min(pool.bodies.into()) as u32;
+fn trimmed(
+    program: &Program,
+    census: &Census,
+    mut pool: Limits,
+    pieces: u32,
+    rekinded: u64,
+) -> Limits {
+    let most = |made| {
+        census
+            .peak_of(made)
+            .saturating_add(rekinded)
+            .min(pool.bodies.into()) as u32
+    };
     (pool.moving, pool.statics) = (most(Made::Moving), most(Made::Statics));
     pool.pieces = pieces;
     if !program.joints.is_empty() {
@@ -150,6 +203,12 @@ fn trimmed(program: &Program, census: &Census, mut pool: Limits, pieces: u32) ->
         .flat_map(|compound| compound.pieces());
     let shapes = (plain.map(|entry| &entry.body.shape)).chain(cut.map(|piece| &piece.shape));
     let distinct = shapes.map(Shape::to_bytes).collect::<HashSet<_>>().len();
-    pool.shapes = (distinct as u32).min(pool.bodies + pieces);
+    // A body takes its new shapes before it gives up the old.
+    let in_passing = program.edits.iter().map(|&edit| match edit {
+        StoredEdit::Shapes(entry) => program.compound(entry).map_or(1, |it| it.pieces().len()),
+        _ => 0,
+    });
+    pool.shapes =
+        (distinct as u32).min(pool.bodies + pieces + in_passing.max().unwrap_or(0) as u32);
     pool
 }

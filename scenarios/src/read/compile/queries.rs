@@ -11,7 +11,7 @@ use crate::read::text::values::{Fields, Item};
 
 impl<'a> Compiler<'a> {
     pub fn cast(&mut self, item: Item<'a>) -> Checked<Action> {
-        let fields = item.fields(&["name", "from", "to", "radius", "on", "mask"])?;
+        let fields = item.fields(&["name", "from", "to", "radius", "all", "on", "mask"])?;
         let (from, to) = (fields.need("from")?.vector()?, fields.need("to")?.vector()?);
         let radius = fields
             .optional("radius", Item::not_negative)?
@@ -22,7 +22,16 @@ impl<'a> Compiler<'a> {
         } else if !((to - from).length() + radius * radius).is_finite() {
             return Err(item.mistake_in_whole("the cast is too large for a 32-bit float"));
         }
-        self.query(fields, Probe::Cast { from, to, radius })
+        let all = fields.optional("all", Item::flag)? == Some(true);
+        self.query(
+            fields,
+            Probe::Cast {
+                from,
+                to,
+                radius,
+                all,
+            },
+        )
     }
 
     pub fn overlap(&mut self, item: Item<'a>) -> Checked<Action> {

@@ -23,6 +23,11 @@ const FIELDS: &[&str] = &[
     "sleep",
     "contact_margin",
     "bounce_threshold",
+    "contact_hz",
+    "contact_damping",
+    "push_speed",
+    "sleep_speed",
+    "exact_joints",
     "continuous",
     "capacity",
 ];
@@ -39,6 +44,7 @@ pub struct GivenPools {
 struct World {
     settings: Settings,
     continuous: Option<bool>,
+    inexact_joints: bool,
     pools: GivenPools,
 }
 
@@ -71,6 +77,7 @@ pub fn read<'a>(
     if world.continuous == Some(true) {
         program.features = program.features.with(Feature::Continuous);
     }
+    program.inexact_joints = world.inexact_joints;
     program.settings = world.settings;
     program.settings.solver = overrides.solver.unwrap_or(world.settings.solver);
     program.settings.broadphase = overrides.broadphase.unwrap_or(world.settings.broadphase);
@@ -129,6 +136,11 @@ impl World {
             "sleep" => settings.sleep = field.flag()?,
             "contact_margin" => settings.contact_margin = field.not_negative()?,
             "bounce_threshold" => settings.bounce_threshold = field.not_negative()?,
+            "contact_hz" => settings.contact_hz = field.positive()?,
+            "contact_damping" => settings.contact_damping = field.not_negative()?,
+            "push_speed" => settings.push_speed = field.not_negative()?,
+            "sleep_speed" => settings.sleep_speed = field.not_negative()?,
+            "exact_joints" => self.inexact_joints = !field.flag()?,
             "continuous" => self.continuous = Some(field.flag()?),
             "capacity" => settings.capacity = capacity(field, &mut self.pools)?,
             other => unreachable!("`{other}` is not among the fields"),

@@ -1,6 +1,6 @@
 //! Reads shapes, and the parts of a compound body.
 
-use physlab_engine::{Figure, Filter, Part, Pose, Rotation, Shape, ShapeError, Vec2};
+use physlab_engine::{BodyDef, Figure, Part, Pose, Rotation, Shape, ShapeError, Vec2};
 
 use crate::read::text::diagnostic::{Checked, Mistake};
 use crate::read::text::values::{Fields, Item};
@@ -17,6 +17,8 @@ const PART_FIELDS: &[&str] = &[
     "density",
     "friction",
     "restitution",
+    "surface_speed",
+    "rolling_resistance",
     "layer",
     "mask",
     "sensor",
@@ -94,7 +96,7 @@ fn points(list: Item) -> Checked<Vec<Vec2>> {
 }
 
 /// Reads an item of `shapes`. `body` has the body's own material, which is the default.
-pub fn part<'a>(item: Item<'a>, body: &Part, rounding: f32) -> Checked<(Part, Item<'a>)> {
+fn part<'a>(item: Item<'a>, body: &Part, rounding: f32) -> Checked<(Part, Item<'a>)> {
     if NAMES.contains(&item.name()) {
         let mistake =
             item.mistake_in_whole("an item of `shapes` is a shape with its place and material");
@@ -104,27 +106,61 @@ pub fn part<'a>(item: Item<'a>, body: &Part, rounding: f32) -> Checked<(Part, It
     let mut part = body.clone();
     (part.figure, part.pose) = (figure(fields, rounding)?, pose(fields)?);
     fields.update("density", &mut part.density, Item::not_negative)?;
-    material(
-        fields,
-        [&mut part.friction, &mut part.restitution],
-        &mut part.filter,
-        &mut part.sensor,
-    )?;
+    material(fields, &mut part)?;
     Ok((part, fields.need("shape")?))
 }
 
 /// Reads the fields that a body and a part of one have in common.
-pub fn material(
-    fields: Fields,
-    [friction, restitution]: [&mut f32; 2],
-    filter: &mut Filter,
-    sensor: &mut bool,
-) -> Checked<()> {
-    fields.update("friction", friction, Item::not_negative)?;
-    fields.update("restitution", restitution, Item::not_negative)?;
-    fields.update("layer", &mut filter.layer, Item::bits)?;
-    fields.update("mask", &mut filter.mask, Item::bits)?;
-    fields.update("sensor", sensor, Item::flag)
+pub fn material(fields: Fields, part: &mut Part) -> Checked<()> {
+    fields.update("friction", &mut part.friction, Item::not_negative)?;
+    fields.update("restitution", &mut part.restitution, Item::not_negative)?;
+    fields.update("surface_speed", &mut part.surface_speed, Item::float)?;
+    fields.update(
+        "rolling_resistance",
+        &mut part.rolling_resistance,
+        Item::not_negative,
+    )?;
+    fields.update("layer", &mut part.filter.layer, Item::bits)?;
+    fields.update("mask", &mut part.filter.mask, Item::bits)?;
+    fields.update("sensor", &mut part.sensor, Item::flag)
+}
+
+/// A part of no figure yet, with the material of a body.
+pub fn material_of(body: &BodyDef) -> Part {
+    let mut part = Part::new(Figure::Outline(Vec::new()));
+    (part.friction, part.restitution) = (body.friction, body.restitution);
+    (part.surface_speed, part.rolling_resistance) = (body.surface_speed, body.rolling_resistance);
+    (part.filter, part.sensor) = (body.filter, body.sensor);
+    part
+}
+
+/// Reads `shape`, or gives `None` if there are `shapes` in its place.
+pub fn only_figure(fields: Fields) -> Checked<Option<Figure>> {
+    match (fields.get("shape"), fields.get("shapes")) {
+        (Some(_), Some(shapes)) => Err(fields.owner.mistake_at(
+            shapes.node.key,
+            "a body takes `shape` or `shapes`, not both",
+        )),
+        (None, Some(_)) => Ok(None),
+        _ => figure(fields, 0.0).map(Some),
+    }
+}
+
+/// Reads `shapes`, or makes one part of `only`. Each part comes with the item of its shape.
+pub fn parts<'a>(
+    fields: Fields<'a>,
+    only: Option<Figure>,
+    mut default: Part,
+) -> Checked<(Vec<Part>, Vec<Item<'a>>)> {
+    if let Some(figure) = only {
+        default.figure = figure;
+        return Ok((vec![default], vec![fields.need("shape")?]));
+    }
+    let rounding = fields
+        .optional("rounding", Item::not_negative)?
+        .unwrap_or(0.0);
+    let items = fields.list("shapes")?.into_iter();
+    items.map(|item| part(item, &default, rounding)).collect()
 }
 
 /// Reads `position`, and `angle` or `rotation`.
