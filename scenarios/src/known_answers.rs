@@ -60,7 +60,7 @@ pub const ALL: &[KnownAnswer] = known_answers! {
         "positive-group"];
     "sensors": ["asleep-in-sensor" "foot-sensor" "kinematic-visitor" "passes-through"
         "visitor-removed"];
-    "events": ["each-pair-reports" "lift-off" "removal-ends-touch"];
+    "events": ["each-pair-reports" "impact-speed" "lift-off" "removal-ends-touch" "slanted-impact"];
     "sleep": ["kinematic-wakes" "made-asleep" "rest-sleeps" "sleep-off" "support-removed"];
     "handles": ["one-slot-reused" "removed-is-gone" "removed-twice"];
     "pools": ["pool-full"];
@@ -73,16 +73,22 @@ pub const ALL: &[KnownAnswer] = known_answers! {
         "jump-through" "one-way-end" "one-way-from-the-side" "short-jump" "two-sided-chain"];
     "continuous": ["bullet-hits-plank" "continuous-gains" "continuous-holds-back" "crosses-sensor"
         "fast-slide-is-free" "flipper-hits-ball" "sensor-bullet" "thin-wall-stops" "tunnels"];
-    "queries": ["casts" "chain-has-one-side" "ground-check" "overlap-counts-bodies"
-        "ray-from-inside" "sees-edits" "starts-inside"];
-    "joints": ["cart-crosses-bridge" "cut-wakes" "force-reads-blow" "hanging-load"
-        "joined-bodies-overlap" "joined-overlap" "pendulum-period" "rope-is-slack" "slider-on-slope"
-        "sliders-on-small-hub" "weld-turns-as-one" "welded-windmill" "whirled-chain"
-        "zero-length-joint"];
+    "queries": ["cast-all" "casts" "chain-has-one-side" "ground-check" "hit-normal"
+        "overlap-counts-bodies" "ray-from-inside" "sees-edits" "starts-inside"];
+    "joints": ["cart-crosses-bridge" "cut-wakes" "drag-is-capped" "force-reads-blow" "hanging-load"
+        "joined-bodies-overlap" "joined-overlap" "joint-breaks" "kept-apart" "pendulum-period"
+        "rope-is-slack" "slider-on-slope" "sliders-on-small-hub" "target-sags" "weld-snaps"
+        "weld-turns-as-one" "welded-windmill" "whirled-chain" "zero-length-joint"];
     "motors": ["brake-set-every-step" "linear-motor" "motor-and-limit" "motor-as-brake"
         "slanted-hinge-force"];
     "springs": ["hinge-finds-target" "spring-frequency" "suspension-sags"];
     "rigid": ["locked-pole" "welded-beam" "wrecking-ball"];
+    "surfaces": ["belt-starts" "conveyor" "rolling-brake" "rolling-stops" "tread-on-belt"];
+    "edits": ["crouch" "frozen-and-freed" "gravity-reversed" "ice-gets-sanded" "ledge-breaks-off"
+        "made-bouncy" "put-to-sleep" "shape-keeps-density" "shape-keeps-joint" "trapdoor"
+        "waits-disabled"];
+    "walking": ["climbs-slope" "kerb-too-high" "refuses-slope" "stands-on-slope" "walk-over-kerb"];
+    "tuning": ["damped-overlap" "sleeps-sooner" "slow-push" "soft-floor"];
 };
 
 impl KnownAnswer {

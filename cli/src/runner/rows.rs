@@ -4,8 +4,8 @@ use physlab_engine::{EventKind, SetupError};
 use physlab_reports::words::counted;
 use physlab_reports::{BodyRow, CheckRow, ContactRow, EventRow, Hash, JointRow, StepRow};
 use physlab_scenarios::{
-    CheckStatus, EngineError, EventRecord, JointRecord, Label, Member, Motion, Outcome, PlayError,
-    Refusals, Scenario, StepRecord, Touch,
+    BreakRecord, CheckStatus, EngineError, EventRecord, JointRecord, Label, Member, Motion,
+    Outcome, PlayError, Refusals, Scenario, StepRecord, Touch,
 };
 
 use super::Notes;
@@ -68,6 +68,13 @@ pub fn event(scenario: &Scenario, event: &EventRecord) -> EventRow {
     .to_owned();
     row.a = scenario.describe(event.a);
     row.b = scenario.describe(event.b);
+    row
+}
+
+pub fn broken(scenario: &Scenario, broken: &BreakRecord) -> EventRow {
+    let mut row = EventRow::default();
+    (row.step, row.event) = (broken.step.into(), "joint_break".to_owned());
+    (row.a, row.b) = (scenario.describe(broken.joint), scenario.describe(broken.b));
     row
 }
 

@@ -84,6 +84,9 @@ impl Run<'_> {
                 let record = observer.observe(&mut self.player, Depth::Full, &mut |event| {
                     mailbox::send(&Reply::Event(event));
                 });
+                for &joint in self.player.broken_joints() {
+                    mailbox::send(&Reply::Broken(joint));
+                }
                 mailbox::send(&Reply::Step {
                     record,
                     bodies: self.player.body_count(),
@@ -113,7 +116,7 @@ impl Run<'_> {
             mailbox::send(&Reply::Body(Body {
                 label,
                 handle,
-                definition: body.entry,
+                makeup: body.makeup,
                 motion,
             }));
         }

@@ -6,8 +6,8 @@ use physlab_engine::{EventKind, Handle, Pose, Rotation, Vec2};
 use physlab_firmware::protocol::{Body, Counter, Failure, Hello, Reply, Request, Task, Totals};
 use physlab_scenarios::wire::Wire;
 use physlab_scenarios::{
-    DecodeError, EngineError, EventRecord, Features, Label, Measures, Member, Motion, Outcome,
-    PlayError, StepRecord, Touch, TouchPoint,
+    BreakRecord, DecodeError, EngineError, EventRecord, Features, Label, Makeup, Measures, Member,
+    Motion, Outcome, PlayError, StepRecord, Touch, TouchPoint,
 };
 
 fn bytes_of(message: &impl Wire) -> Vec<u8> {
@@ -80,11 +80,21 @@ fn replies() -> Vec<Reply> {
             a,
             b,
         }),
+        Reply::Broken(BreakRecord {
+            step: 4,
+            joint: a,
+            b,
+        }),
         Reply::Frame(0),
         Reply::Body(Body {
             label: a,
             handle,
-            definition: 2,
+            makeup: Makeup {
+                shapes: 2,
+                kind: physlab_engine::BodyKind::Kinematic,
+                enabled: false,
+                sensor: true,
+            },
             motion,
         }),
         Reply::Contact { a, b, touch },

@@ -21,7 +21,7 @@ pub fn convert(
     filters: &Filters,
     points: &mut Tally,
     losses: &mut Losses,
-) -> Result<Option<Body>, Problem> {
+) -> Result<Body, Problem> {
     let kind = match saved.kind.0 {
         0 => BodyKind::Static,
         1 => BodyKind::Kinematic,
@@ -32,10 +32,6 @@ pub fn convert(
             )));
         }
     };
-    if saved.active == Some(false) {
-        losses.dropped(1, "inactive bodies");
-        return Ok(None);
-    }
     let name = if saved.name.is_empty() {
         "body"
     } else {
@@ -43,6 +39,7 @@ pub fn convert(
     };
     let mut body = Body::new(name, kind, losses);
     body.position = saved.position.point();
+    body.def.enabled = saved.active != Some(false);
     body.angle = saved.angle.wide();
     let fixtures = saved.fixture.as_deref().unwrap_or_default();
     for fixture in fixtures {
@@ -71,7 +68,7 @@ pub fn convert(
         );
         weigh(&mut body, saved, losses);
     }
-    Ok(Some(body))
+    Ok(body)
 }
 
 fn parts(

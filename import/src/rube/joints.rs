@@ -17,10 +17,8 @@ const WIDEST_LIMIT: f64 = 0.99 * PI - 1e-4;
 /// In radians.
 const SAME_ANGLE: f64 = 0.01;
 
-/// `places` says where each of the file's bodies is in `bodies`.
 pub fn convert(
     saved: &json::Joint,
-    places: &[Option<usize>],
     bodies: &[Body],
     losses: &mut Losses,
 ) -> Result<Option<Joint>, Problem> {
@@ -28,19 +26,15 @@ pub fn convert(
         let missing = || {
             format!(
                 "joins body {index}, but the scene has {} bodies",
-                places.len()
+                bodies.len()
             )
         };
         usize::try_from(index)
             .ok()
-            .and_then(|index| places.get(index))
-            .copied()
+            .filter(|&index| index < bodies.len())
             .ok_or_else(|| Problem::Malformed(missing()))
     };
-    let (Some(a), Some(b)) = (place(saved.body_a)?, place(saved.body_b)?) else {
-        losses.dropped(1, "joints of inactive bodies");
-        return Ok(None);
-    };
+    let (a, b) = (place(saved.body_a)?, place(saved.body_b)?);
     if a == b {
         losses.dropped(1, "joints from a body to itself");
         return Ok(None);

@@ -28,8 +28,6 @@ pub fn read(text: &str, options: &Options) -> Result<Level, Problem> {
         level.settings.hz = scene.steps_per_second.0;
     }
 
-    // Where each of the file's bodies is in the level, unless it was dropped.
-    let mut places = Vec::new();
     let filters = filters::Filters::new(scene.body.as_deref().unwrap_or_default());
     let mut points = Tally::new(limits::POINTS);
     for (index, body) in scene.body.iter().flatten().enumerate() {
@@ -41,15 +39,14 @@ pub fn read(text: &str, options: &Options) -> Result<Level, Problem> {
             &mut level.losses,
         )
         .map_err(|problem| within("body", index, problem))?;
-        places.push(body.is_some().then_some(level.bodies.len()));
-        level.bodies.extend(body);
+        level.bodies.push(body);
     }
     if level.bodies.is_empty() {
         return Err(Problem::NoBodies);
     }
     let body_names: HashSet<&str> = level.bodies.iter().map(|body| body.name.as_str()).collect();
     for (index, joint) in scene.joint.iter().flatten().enumerate() {
-        let joint = joints::convert(joint, &places, &level.bodies, &mut level.losses)
+        let joint = joints::convert(joint, &level.bodies, &mut level.losses)
             .map_err(|problem| within("joint", index, problem))?;
         if let Some(mut joint) = joint {
             // Joints and bodies cannot share a group.

@@ -94,11 +94,7 @@ fn what_a_scenario_lacks_is_counted_and_the_rest_still_joins_the_right_bodies() 
             joint("revolute", 1),
         ],
     ));
-    let expected = [
-        "dropped inactive bodies: 1",
-        "dropped joints of inactive bodies: 1",
-        r#"dropped joints of the type "motor", which scenarios lack: 2"#,
-    ];
+    let expected = [r#"dropped joints of the type "motor", which scenarios lack: 2"#];
     assert_eq!(losses(&level), expected);
     // As if it were included after another body of the same name.
     let other = r#"bodies: [Body(name: "b", shape: Circle(radius: 1), position: (-9, 0)),"#;
@@ -107,7 +103,9 @@ fn what_a_scenario_lacks_is_counted_and_the_rest_still_joins_the_right_bodies() 
         "b",
         60,
     );
-    for (body, y) in found.iter().zip([-5.0, 0.0, 0.0, -5.0]) {
+    // The second is inactive, and so stays in the air.
+    assert_eq!(found.len(), 5);
+    for (body, y) in found.iter().zip([-5.0, 0.0, 0.0, 0.0, -5.0]) {
         near(body.pose.position.y, y, 0.03);
     }
 }

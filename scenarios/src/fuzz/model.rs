@@ -78,6 +78,8 @@ pub(super) enum Edit {
     Remove(u32),
     /// The tick, the action's name, and its fields but for `on`.
     Change(u32, &'static str, String),
+    /// From one tick up to another, with these fields.
+    Walk(u32, u32, String),
 }
 
 /// What follows for one body from how the scene is arranged.
@@ -87,6 +89,12 @@ pub(super) enum Claim {
     EndsAbove(f64),
     EndsBelow(f64),
     CrossesSensor,
+    /// Its x ends within these bounds.
+    WalksTo(f64, f64),
+    /// The speed of its hardest impact.
+    Strikes(f64),
+    /// The cast of this lane hits two bodies, the first where the normal has this x.
+    Sees(u32, f64),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -156,6 +164,10 @@ impl Body {
         }
     }
 
+    pub fn walks(&self) -> bool {
+        self.edits.iter().any(|edit| matches!(edit, Edit::Walk(..)))
+    }
+
     pub fn reach(&self) -> f64 {
         let reaches = self
             .parts
@@ -176,7 +188,12 @@ impl Scene {
 
     /// A scene that may still be moving at its end.
     pub(super) fn undamped(room: Room, seconds: u32) -> Self {
-        let unsettled = [Rule::Momentum, Rule::FinalOverlap, Rule::Sleeps];
+        let unsettled = [
+            Rule::KeepsOut,
+            Rule::Momentum,
+            Rule::FinalOverlap,
+            Rule::Sleeps,
+        ];
         let rules = Rule::ALL.iter().filter(|rule| !unsettled.contains(rule));
         Self {
             name: String::new(),

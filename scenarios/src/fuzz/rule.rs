@@ -29,6 +29,7 @@ rules! {
     Finishes "finishes" "The engine plays the scene to its end, and every number stays finite.",
     Contained "contained" "Nothing leaves the room.",
     DeepOverlap "deep-overlap" "No overlap passes 30 cm.",
+    KeepsOut "keeps-out" "A walker never enters a solid by more than 1 cm.",
     JointGap "joint-gap" "No joint opens by 10 cm.",
     Energy "energy" "Energy never rises by more than 3% of what the scene loses.",
     Momentum "momentum" "On level ice, the centre of mass keeps its speed along the ground to 5 cm/s.",
@@ -38,6 +39,8 @@ rules! {
     Lands "lands" "A body that comes down squarely on a platform stays on it.",
     Falls "falls" "A body that nothing holds up comes down.",
     Senses "senses" "A sensor reports each body that passes through it.",
+    Arrives "arrives" "A walker gets to the wall if its way is free, or has steps and slopes within its limits.",
+    Reports "reports" "An impact has the speed of the fall, and a cast finds each body on its way and the normal of the first.",
     Sleeps "sleeps" "A damped scene sleeps within 15 s.",
 }
 
@@ -46,7 +49,13 @@ impl Rule {
     pub(super) fn needs_arrangement(self) -> bool {
         matches!(
             self,
-            Self::Stands | Self::Lands | Self::Falls | Self::Senses
+            Self::Stands
+                | Self::Lands
+                | Self::Falls
+                | Self::Senses
+                | Self::KeepsOut
+                | Self::Arrives
+                | Self::Reports
         )
     }
 
@@ -54,12 +63,18 @@ impl Rule {
     pub(super) fn needs_time(self) -> bool {
         matches!(
             self,
-            Self::FinalOverlap | Self::Lands | Self::Falls | Self::Senses | Self::Sleeps
+            Self::FinalOverlap
+                | Self::Lands
+                | Self::Falls
+                | Self::Senses
+                | Self::Sleeps
+                | Self::Arrives
+                | Self::Reports
         )
     }
 
     /// Whether it holds only between walls.
     pub(super) fn needs_walls(self) -> bool {
-        matches!(self, Self::Contained | Self::Sleeps)
+        matches!(self, Self::Contained | Self::Sleeps | Self::Reports)
     }
 }

@@ -68,10 +68,14 @@ impl Scene {
 
     /// Whether it is a valid scenario whose bodies start apart and in the room, and one of them stays.
     pub fn is_sound(&self) -> bool {
-        let dynamic = || self.bodies.iter().filter(|it| it.kind == BodyKind::Dynamic);
+        let free = || {
+            self.bodies
+                .iter()
+                .filter(|it| it.kind == BodyKind::Dynamic || it.walks())
+        };
         let is_removal = |edit: &Edit| matches!(edit, Edit::Remove(_));
-        dynamic().any(|body| body.born == 0 && !body.edits.iter().any(is_removal))
-            && dynamic().all(|body| self.room.contains(body.at))
+        free().any(|body| body.born == 0 && !body.edits.iter().any(is_removal))
+            && free().all(|body| self.room.contains(body.at))
             && self.starts_apart() == Some(true)
     }
 

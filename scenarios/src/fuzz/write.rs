@@ -22,7 +22,7 @@ fn points(all: &[Point]) -> String {
     format!("[{}]", all.join(", "))
 }
 
-fn shape(form: &Form) -> String {
+pub(super) fn shape(form: &Form) -> String {
     let rectangle = |w, h| format!("shape: Box(width: {}, height: {})", number(w), number(h));
     match form {
         Form::Circle(radius) => format!("shape: Circle(radius: {})", number(*radius)),
@@ -152,9 +152,14 @@ fn room_bodies(room: &Room) -> Vec<Body> {
 fn group(body: &Body) -> &'static str {
     match body.kind {
         BodyKind::Dynamic => "body",
+        BodyKind::Kinematic if body.walks() => "body",
         BodyKind::Kinematic => "mover",
         BodyKind::Static => "fixture",
     }
+}
+
+fn between(measure: &str, low: f64, high: f64) -> String {
+    format!("{measure}, min: {}, max: {}", number(low), number(high))
 }
 
 fn list(name: &str, items: &[String]) -> String {
@@ -242,14 +247,28 @@ impl Scene {
     }
 
     fn actions(&self) -> Vec<String> {
+        let once = |tick, action| {
+            (
+                tick,
+                format!("At(step: {}, action: {action})", self.step_at(tick)),
+            )
+        };
         let action = |on: &str, edit: &Edit| match edit {
-            Edit::Remove(tick) => (*tick, format!("Remove({on})")),
-            Edit::Change(tick, name, fields) => (*tick, format!("{name}(on: {on}, {fields})")),
+            Edit::Remove(tick) => once(*tick, format!("Remove({on})")),
+            Edit::Change(tick, name, fields) => once(*tick, format!("{name}(on: {on}, {fields})")),
+            Edit::Walk(tick, end, fields) => {
+                let [from, until] = [*tick, *end].map(|tick| self.step_at(tick));
+                let walk = format!("Walk(on: {on}, {fields})");
+                (
+                    *tick,
+                    format!("Every(steps: 1, from: {from}, until: {until}, action: {walk})"),
+                )
+            }
         };
         let mut actions = Vec::new();
         for (index, body) in self.bodies.iter().enumerate() {
             let spawn = || format!("Spawn({})", entry(group(body), body, self.damping));
-            actions.extend((body.born > 0).then(|| (body.born, spawn())));
+            actions.extend((body.born > 0).then(|| once(body.born, spawn())));
             actions.extend(body.edits.iter().map(|it| action(&self.member(index), it)));
         }
         for (index, joint) in self.joints.iter().enumerate() {
@@ -258,8 +277,7 @@ impl Scene {
         }
         actions.retain(|&(tick, _)| self.step_at(tick) < self.steps());
         actions.sort_by_key(|&(tick, _)| tick);
-        let timed = |(tick, action)| format!("At(step: {}, action: {action})", self.step_at(tick));
-        actions.into_iter().map(timed).collect()
+        actions.into_iter().map(|(_, action)| action).collect()
     }
 
     /// `docs/fuzzing.md` gives the reason for each bound.
@@ -284,6 +302,7 @@ impl Scene {
                 Rule::JointGap,
                 "of: \"joint\", measure: JointGap, max: 0.1, when: Always",
             ),
+            (Rule::KeepsOut, "measure: Overlap, max: 0.01, when: Always"),
             (Rule::Energy, "measure: EnergyRise, max: 0.03"),
             (
                 Rule::Momentum,
@@ -297,6 +316,7 @@ impl Scene {
             (Rule::Sleeps, "of: \"body\", measure: Awake, max: 0"),
         ];
         checks.extend(general.map(|(rule, check)| (rule, check.to_owned())));
+        let mut of_casts = Vec::new();
         for (index, body) in self.bodies.iter().enumerate() {
             let mut claim = |rule, check: &str| {
                 checks.push((
@@ -314,6 +334,27 @@ impl Scene {
                     }
                     Claim::EndsAbove(y) => claim(Rule::Lands, &format!("Y, min: {}", number(y))),
                     Claim::EndsBelow(y) => claim(Rule::Falls, &format!("Y, max: {}", number(y))),
+                    Claim::WalksTo(low, high) => claim(Rule::Arrives, &between("X", low, high)),
+                    // An engine may see the impact a step or two early or late.
+                    Claim::Strikes(speed) => {
+                        let slack = 20.0 / f64::from(self.hz);
+                        claim(
+                            Rule::Reports,
+                            &between("ImpactSpeed", speed - slack, speed + slack),
+                        );
+                    }
+                    Claim::Sees(lane, x) => {
+                        let both = [
+                            between("Hits", 2.0, 2.0),
+                            between("HitNormalX", x - 0.01, x + 0.01),
+                        ];
+                        of_casts.extend(both.map(|check| {
+                            (
+                                Rule::Reports,
+                                format!("of: \"ray{lane}\", measure: {check}"),
+                            )
+                        }));
+                    }
                     Claim::CrossesSensor => {
                         claim(Rule::Senses, "SensorBegins, min: 1");
                         claim(Rule::Senses, "SensorEnds, min: 1");
@@ -321,7 +362,10 @@ impl Scene {
                 }
             }
         }
-        let has_subject = |rule: Rule| rule != Rule::JointGap || !self.joints.is_empty();
+        checks.extend(of_casts);
+        // A measure of each joint fails once there is none.
+        let has_lasting_joint = self.joints.iter().any(|it| !it.fields.contains("break_"));
+        let has_subject = |rule: Rule| rule != Rule::JointGap || has_lasting_joint;
         checks.retain(|&(rule, _)| self.rules.contains(&rule) && has_subject(rule));
         checks.sort_by_key(|&(rule, _)| rule);
         let bracketed = |(rule, check)| (rule, format!("({check})"));

@@ -82,6 +82,51 @@ fn a_scenario_needs_just_the_features_that_it_uses() {
         ),
         (joined("Rope(from: (0, 1), to: (0, 0)"), &[RopeJoints]),
         (joined("Weld(at: (0, 0)"), &[WeldJoints]),
+        (ball(", surface_speed: 1"), &[SurfaceSpeed]),
+        (
+            shaped("shapes: [(shape: Circle(radius: 1), rolling_resistance: 1)]"),
+            &[CompoundBodies, RollingResistance],
+        ),
+        (ball(", enabled: false"), &[DisabledBodies]),
+        (doing("Set(on: \"b\", enabled: false)"), &[DisabledBodies]),
+        (
+            doing("Set(on: \"b\", shape: Box(width: 1, height: 1), rounding: 0.1)"),
+            &[RoundedShapes, ShapeEdits],
+        ),
+        (doing("Set(on: \"b\", kind: Static)"), &[KindEdits]),
+        (
+            doing("Set(on: \"b\", friction: 1, awake: true)"),
+            &[PropertyEdits],
+        ),
+        (
+            doing("Set(on: \"b\", surface_speed: 1)"),
+            &[SurfaceSpeed, PropertyEdits],
+        ),
+        (
+            joined("Weld(at: (0, 0), break_torque: 1"),
+            &[WeldJoints, BreakableJoints],
+        ),
+        (joined("Target(at: (0, 0), max: 1"), &[TargetJoints]),
+        (
+            ball("), Body(name: \"b\", shape: Circle(radius: 1)), Apart(a: \"b[0]\", b: \"b\""),
+            &[ApartJoints],
+        ),
+        (
+            doing("Walk(on: \"b\", velocity: (1, 0))").replace("shape", "kind: Kinematic, shape"),
+            &[Walking],
+        ),
+        (
+            doing("Cast(from: (0, 0), to: (1, 0), all: true)"),
+            &[Casts, CastDetails],
+        ),
+        (
+            ball("") + ", expect: [(of: \"b\", measure: ImpactSpeed, max: 1)]",
+            &[Impacts],
+        ),
+        (
+            ball("") + ", world: (push_speed: 1, exact_joints: false)",
+            &[Tuning],
+        ),
     ] {
         let program = compile(&format!("Scenario(steps: 1, {rest})")).program;
         assert_eq!(

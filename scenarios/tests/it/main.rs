@@ -2,6 +2,7 @@
 
 mod agreement;
 mod audit;
+mod edits;
 mod encodings;
 mod expansion;
 mod expressions;

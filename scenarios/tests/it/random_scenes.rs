@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use physlab_scenarios::engine::{
-    BodyDef, BodyKind, Compound, EventKind, Filter, Handle, JointDef, JointHandle, Profiler, Vec2,
-    World,
+    BodyDef, BodyKind, Compound, EventKind, Filter, Handle, JointDef, JointHandle, Profiler,
+    QueryFilter, Vec2, World,
 };
 use physlab_scenarios::fuzz::{FAMILIES, Rule, Scene};
-use physlab_scenarios::{Change, Engine, EngineError, Feature, Motion, Touch};
+use physlab_scenarios::{CastHit, Change, Engine, EngineError, Feature, Motion, Touch, Walk};
 
 use crate::support::{compile, play_on};
 
@@ -45,7 +45,8 @@ fn the_families_use_every_shape_joint_and_kind_of_body() {
     let text: String = scenes(20).map(|scene| scene.text()).collect();
     let words = "Circle( Box( Segment( Capsule( Polygon( Outline( Chain( rounding: shapes: two_sided: \
         Revolute( Prismatic( Wheel( Distance( Rope( Weld( Kinematic sensor: bullet: \
-        Spawn( Remove( Set( Impulse( Motor(";
+        Spawn( Remove( Set( Impulse( Motor( Target( Aim( Apart( Walk( Cast( break_force: break_torque: \
+        surface_speed: rolling_resistance: enabled: awake: contact_hz:";
     for word in words.split(' ') {
         assert!(text.contains(word), "{word}");
     }
@@ -84,6 +85,9 @@ enum Fault {
     KeepsRemovedBodies,
     DropsEvents,
     NeverSleeps,
+    WalksThroughWalls,
+    TakesNoSteps,
+    MissesImpacts,
 }
 
 /// A fault that breaks the rule, and a family that shows it.
@@ -101,6 +105,9 @@ fn planted(rule: Rule) -> (Fault, &'static str) {
         Rule::Falls => (Fault::KeepsRemovedBodies, "sleepers"),
         Rule::Senses => (Fault::DropsEvents, "sensors"),
         Rule::Sleeps => (Fault::NeverSleeps, "crates"),
+        Rule::KeepsOut => (Fault::WalksThroughWalls, "roamers"),
+        Rule::Arrives => (Fault::TakesNoSteps, "walkers"),
+        Rule::Reports => (Fault::MissesImpacts, "probes"),
     }
 }
 
@@ -193,6 +200,32 @@ impl Engine for Faulty {
 
     /// It admits to none, and the rules must see its overlaps all the same.
     fn contacts(&self, _: &mut dyn FnMut(&Touch)) {}
+
+    fn walk(&mut self, body: Handle, mut walk: Walk) -> Result<(), EngineError> {
+        match self.fault {
+            Fault::WalksThroughWalls => return self.change(body, Change::Velocity(walk.velocity)),
+            Fault::TakesNoSteps => walk.step_height = 0.0,
+            _ => {}
+        }
+        Engine::walk(&mut self.world, body, walk)
+    }
+
+    fn cast_in_detail(
+        &self,
+        from: Vec2,
+        to: Vec2,
+        radius: f32,
+        filter: QueryFilter,
+        all: bool,
+    ) -> Option<CastHit> {
+        self.world.cast_in_detail(from, to, radius, filter, all)
+    }
+
+    fn impacts(&self, visit: &mut dyn FnMut(Handle, Handle, f32)) {
+        if self.fault != Fault::MissesImpacts {
+            self.world.impacts(visit);
+        }
+    }
 
     fn supports(&self, _: Feature) -> bool {
         true

@@ -55,6 +55,7 @@ impl<'a> Transcript<'a> {
                 self.most_bodies = self.most_bodies.max(bodies);
             }
             Reply::Event(event) => self.events.push(rows::event(&self.case.scenario, &event)),
+            Reply::Broken(joint) => self.events.push(rows::broken(&self.case.scenario, &joint)),
             Reply::Frame(step) => {
                 self.record_frame();
                 self.frame = Some((step, Vec::new()));
@@ -98,7 +99,7 @@ impl<'a> Transcript<'a> {
             return;
         };
         replay::record_frame(recorder, &self.case.scenario, *step, &[], || {
-            (bodies.iter()).map(|body| (body.label, body.handle, body.motion, body.definition))
+            (bodies.iter()).map(|body| (body.label, body.handle, body.motion, body.makeup))
         });
     }
 }

@@ -119,6 +119,13 @@ impl<E: Engine> Pass<'_, E> {
                         lost_events += 1;
                     }
                 });
+            for joint in self.player.broken_joints() {
+                if record.events.len() < most_events {
+                    record.events.push(rows::broken(scenario, joint));
+                } else {
+                    lost_events += 1;
+                }
+            }
             if is_due(row_stride) {
                 let mut row = rows::step(&seen);
                 let gap = measured.then(|| self.player.joint_gap());

@@ -7,7 +7,7 @@ use physlab_engine::{BodyDef, BodyKind, Compound, Figure, Handle, Pose, Shape, V
 use physlab_reports::replay::{
     BodyState, Cast, JointState, Look, Outline, Part, Recorder, Replay, Role,
 };
-use physlab_scenarios::{Engine, Label, Member, Motion, Player, Scenario, When};
+use physlab_scenarios::{Engine, Label, Makeup, Member, Motion, Player, Scenario, When};
 
 pub fn recorder(scenario: &Scenario) -> Recorder {
     let program = &scenario.program;
@@ -68,7 +68,7 @@ impl HostRecorder {
             return;
         }
         let bodies =
-            || (player.bodies()).map(|body| (body.label, body.handle, body.motion, body.entry));
+            || (player.bodies()).map(|body| (body.label, body.handle, body.motion, body.makeup));
         if !record_frame(recorder, scenario, step, &self.culprits, bodies) {
             return;
         }
@@ -108,7 +108,7 @@ fn culprits(blamed: &[Option<Member>]) -> Vec<Label> {
 }
 
 /// Records the bodies as they are after `step`, and returns whether the frame was taken. `bodies`
-/// gives the living ones in handle order, each with its entry in the program.
+/// gives the living ones in handle order, each with what it is now.
 pub fn record_frame<I>(
     recorder: &mut Recorder,
     scenario: &Scenario,
@@ -117,17 +117,17 @@ pub fn record_frame<I>(
     bodies: impl Fn() -> I,
 ) -> bool
 where
-    I: Iterator<Item = (Label, Handle, Motion, u32)>,
+    I: Iterator<Item = (Label, Handle, Motion, Makeup)>,
 {
     let program = &scenario.program;
     let entries: Vec<(&BodyDef, Option<&Compound>)> = ((0..).zip(program.definitions()))
         .map(|(entry, definition)| (definition, program.compound(entry)))
         .collect();
-    let states = bodies().filter_map(|(label, handle, motion, entry)| {
-        let (definition, compound) = entries.get(entry as usize)?;
+    let states = bodies().filter_map(|(label, handle, motion, makeup)| {
+        let (_, compound) = entries.get(makeup.shapes as usize)?;
         Some(BodyState {
             id: handle.to_bits(),
-            role: role(definition, *compound),
+            role: role(makeup, *compound),
             x: motion.pose.position.x,
             y: motion.pose.position.y,
             angle: motion.pose.rotation.angle(),
@@ -141,7 +141,8 @@ where
     // Only a frame with a new body needs this. Handle order is the order of the ids.
     let origins = LazyCell::new(|| {
         Vec::from_iter(
-            bodies().map(|(label, handle, _, entry)| (handle.to_bits(), label.group, entry)),
+            bodies()
+                .map(|(label, handle, _, makeup)| (handle.to_bits(), label.group, makeup.shapes)),
         )
     });
     recorder.frame(step.into(), states, |id| {
@@ -158,10 +159,10 @@ fn pair(vector: Vec2) -> [f32; 2] {
     [vector.x, vector.y]
 }
 
-fn role(definition: &BodyDef, compound: Option<&Compound>) -> Role {
-    match definition.kind {
+fn role(makeup: Makeup, compound: Option<&Compound>) -> Role {
+    match makeup.kind {
         // The parts of a compound say for themselves which are sensors.
-        _ if definition.sensor && compound.is_none() => Role::Sensor,
+        _ if makeup.sensor && compound.is_none() => Role::Sensor,
         BodyKind::Static => Role::Static,
         BodyKind::Kinematic => Role::Kinematic,
         BodyKind::Dynamic => Role::Dynamic,

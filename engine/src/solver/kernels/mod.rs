@@ -107,7 +107,9 @@ unsafe fn over_contacts<L: View>(
                 frame,
                 spans,
             }),
-            ContactPass::Relax { elapsed, first } if MAX_WIDTH > 1 && elapsed > 0.0 && !frame.has_treads() => {
+            ContactPass::Relax { elapsed, first }
+                if MAX_WIDTH > 1 && elapsed > 0.0 && !frame.has_treads() =>
+            {
                 simd.run(ContactLoop {
                     pass: solve::Relax::<false> { elapsed, first },
                     view,

@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 use physlab_engine::{Handle, Phase};
 use physlab_scenarios::wire::{wire_enums, wire_structs};
 use physlab_scenarios::{
-    EventRecord, Features, JointRecord, Label, Motion, Outcome, PlayError, Refusals, StepRecord,
-    Touch,
+    BreakRecord, EventRecord, Features, JointRecord, Label, Makeup, Motion, Outcome, PlayError,
+    Refusals, StepRecord, Touch,
 };
 
 /// The firmware's first message after a reset.
@@ -98,6 +98,8 @@ pub enum Reply {
     },
     /// An event of a named body.
     Event(EventRecord),
+    /// A joint that the step has broken.
+    Broken(BreakRecord),
     /// The start of the list of the bodies that live after this many steps.
     Frame(u32),
     /// A body of the last frame.
@@ -130,8 +132,8 @@ pub struct Body {
     pub label: Label,
     /// What the engine calls it.
     pub handle: Handle,
-    /// Its place among the program's definitions.
-    pub definition: u32,
+    /// What it is now.
+    pub makeup: Makeup,
     /// Its state.
     pub motion: Motion,
 }
@@ -178,7 +180,7 @@ pub enum Failure {
 }
 
 wire_structs! {
-    Body { label, handle, definition, motion }
+    Body { label, handle, makeup, motion }
     Hello { sources, heap_bytes, counter, features, actions, snapshots }
     Totals { world_bytes, heap_bytes, stack_bytes, step_allocations, lacks_continuous }
 }
@@ -197,6 +199,7 @@ wire_enums! {
         Cost(ticks),
         Step { record, bodies, phases, joint_gap },
         Event(event),
+        Broken(joint),
         Frame(step),
         Body(body),
         Joint(joint),

@@ -9,7 +9,7 @@ use crate::fuzz::room::{Ground, Room};
 use crate::fuzz::rule::Rule;
 
 /// Half of the scenes come to rest. The others have no damping, which would hide a gain of energy.
-fn either(dice: &mut Dice, room: Room) -> Scene {
+pub fn either(dice: &mut Dice, room: Room) -> Scene {
     match dice.one_in(2) {
         true => Scene::damped(room),
         false => Scene::undamped(room, 6),

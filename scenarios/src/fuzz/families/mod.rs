@@ -2,11 +2,13 @@
 
 mod arranged;
 mod driven;
+mod gadgets;
 mod joined;
 mod laden;
 mod linkages;
 mod loose;
 mod props;
+mod walking;
 
 use super::dice::Dice;
 use super::model::Scene;
@@ -70,6 +72,13 @@ families! {
     "sensors" arranged::sensors, "Bodies fall through a sensor.",
     "lifts" driven::lifts, "A kinematic platform or paddle moves bodies about.",
     "edits" driven::edits, "Bodies are spawned, removed, moved, kicked and made heavier in mid-run.",
+    "belts" gadgets::belts, "Conveyor belts carry bodies, and are reversed.",
+    "rollers" gadgets::rollers, "Round bodies roll against resistance.",
+    "tunings" gadgets::tunings, "Bodies are thrown into a world with other stiffness, damping, push and sleep speeds.",
+    "shifters" gadgets::shifters, "Bodies change their shape, kind and material, and are switched off and on.",
+    "probes" gadgets::probes, "Bodies cast rays through tilted planks, and fall onto a slab.",
+    "walkers" walking::walkers, "A walker crosses steps and slopes that are within its limits.",
+    "roamers" walking::roamers, "A walker runs, jumps and presses into the corners of any level.",
     ;
     true:
     "ragdolls" joined::ragdolls, "A ragdoll is thrown onto uneven ground.",
@@ -84,5 +93,7 @@ families! {
     "wrecks" linkages::wrecks, "A random tree or closed linkage falls onto the ground and loose bodies.",
     "cranes" laden::cranes, "A heavy load swings or drops on a light chain, rope or welded beam.",
     "trucks" laden::trucks, "A heavy chassis rides on light wheels, or a heavy body lands on a light bridge.",
+    "snaps" gadgets::snaps, "Rods and welds break under a load.",
+    "drags" gadgets::drags, "A target drags a body through others, one of which it does not meet.",
     ;
 }
