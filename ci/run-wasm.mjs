@@ -4,6 +4,7 @@
 //   run-wasm.mjs scalar|wide MODULE CASES  plays the cases in a module built without SIMD128, or with it
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { runInNewContext } from "node:vm";
 
 const [mode, path, folder] = process.argv.slice(2);
 const module = new WebAssembly.Module(readFileSync(path));
@@ -15,8 +16,11 @@ function digest(call, bytes, wide, soa) {
   const at = wasm.input(bytes.length);
   new Uint8Array(wasm.memory.buffer).set(bytes, at);
   try {
-    return String(BigInt.asUintN(64, wasm[call](wide, soa)));
+    // Wrong arithmetic can keep a loop from ending. A case takes well under a second.
+    const run = () => wasm[call](wide, soa);
+    return String(BigInt.asUintN(64, runInNewContext("run()", { run }, { timeout: 60_000 })));
   } catch (trap) {
+    if (trap.code === "ERR_SCRIPT_EXECUTION_TIMEOUT") throw trap;
     return trap.stack;
   }
 }
