@@ -101,7 +101,7 @@ features! {
     /// The measure `ImpactSpeed`.
     Impacts in "impacts": "impact speeds",
     /// A `contact_hz`, `contact_damping`, `push_speed` or `sleep_speed` other than the default.
-    Tuning: "tuning contacts and sleep",
+    Tuning in "tuning": "tuning contacts and sleep",
 }
 
 /// A set of [`Feature`]s.

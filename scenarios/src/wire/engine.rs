@@ -10,13 +10,47 @@ use physlab_engine::{
 
 use super::format::{DecodeError, Reader, Sink, Wire, put_list, wire_as, wire_enums, wire_structs};
 
-wire_structs! {
+/// As `wire_structs`, with fields that cross only if one differs from its default. A build without
+/// the features that need them has no code to read them.
+macro_rules! wire_with_rare {
+    ($($name:ident { $($field:ident),* } $($rare:ident),* if $built:meta, from $default:expr;)*) => {$(
+        impl Wire for $name {
+            fn put(&self, sink: &mut Sink) {
+                $(self.$field.put(sink);)*
+                let has_rare = ($(self.$rare,)*) != ($($default.$rare,)*);
+                has_rare.put(sink);
+                if has_rare {
+                    $(self.$rare.put(sink);)*
+                }
+            }
+
+            fn take(reader: &mut Reader) -> Self {
+                let mut value = $default;
+                $(value.$field = Wire::take(reader);)*
+                if reader.below(1 + cfg!($built) as usize) == 1 && cfg!($built) {
+                    $(value.$rare = Wire::take(reader);)*
+                }
+                value
+            }
+        }
+    )*};
+}
+
+wire_with_rare! {
+    Settings { gravity, hz, solver, broadphase, sleep, contact_margin, bounce_threshold, capacity }
+    contact_hz, contact_damping, push_speed, sleep_speed
+    if feature = "tuning", from Settings::default();
+
     BodyDef {
         kind, shape, position, rotation, velocity, spin, mass, friction, restitution,
         linear_damping, angular_damping, filter, sensor, extra_iterations, user, fixed_rotation,
-        gravity_scale, collision_group, asleep, bullet, center, inertia, surface_speed,
-        rolling_resistance, enabled
+        gravity_scale, collision_group, asleep, bullet, center, inertia
     }
+    surface_speed, rolling_resistance, enabled
+    if any(feature = "surfaces", feature = "edits"), from BodyDef::without_shape();
+}
+
+wire_structs! {
     Filter { layer, mask }
     JointDef {
         kind, anchor_a, anchor_b, reference, limits, spring, motor, collide, break_force, break_torque
@@ -28,11 +62,6 @@ wire_structs! {
     }
     Pose { position, rotation }
     Rotation { cos, sin }
-    Settings {
-        gravity, hz, solver, broadphase, sleep, contact_margin, bounce_threshold, capacity,
-        contact_hz, contact_damping, push_speed, sleep_speed
-        ..Settings::default()
-    }
     Spring { hz, damping, target }
     Vec2 { x, y }
 }

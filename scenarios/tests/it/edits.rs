@@ -130,11 +130,12 @@ fn what_a_set_does_not_name_stays() {
         r#"Scenario(steps: 60, world: (gravity: (0, 0)), bodies: [
             Body(kind: Static, shape: Box(width: 2, height: 50), position: (3, 0)),
             Body(name: "bouncy", velocity: (4, 0), shapes: [(shape: Circle(radius: 0.5), restitution: 1)]),
+            Body(name: "ghost", velocity: (4, 0), position: (9, 5), shape: Circle(radius: 0.5)),
             Body(name: "ghost", velocity: (4, 0), position: (0, 5), mask: 2, shape: Circle(radius: 0.5)),
             Body(name: "damped", velocity: (0, 1), position: (0, 10), linear_damping: 1, shape: Circle(radius: 0.5)),
         ], actions: [
             At(step: 0, action: Set(on: "bouncy", friction: 0)),
-            At(step: 0, action: Set(on: "ghost", shape: Outline([(0, 0), (1, 0), (0, 1)]))),
+            At(step: 0, action: Set(on: "ghost[1]", shape: Outline([(0, 0), (1, 0), (0, 1)]))),
             At(step: 0, action: Set(on: "damped", kind: Kinematic)),
             At(step: 0, action: Set(on: "damped", kind: Dynamic)),
         ], expect: [

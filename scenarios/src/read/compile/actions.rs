@@ -214,7 +214,7 @@ impl<'a> Compiler<'a> {
 
     /// What a body is comes before how it moves, and `awake` last, since the rest would wake it.
     fn set(&mut self, fields: Fields<'a>, on: Target, groups: &mut Groups) -> Checked<Vec<Action>> {
-        let edits = self.edits(fields, self.names.group_of(on), groups)?;
+        let edits = self.edits(fields, on, groups)?;
         let awake = fields.optional("awake", Item::flag)?.map(StoredEdit::Awake);
         let mut actions = Vec::new();
         let mut add_edit = |actions: &mut Vec<Action>, edit| {

@@ -10,7 +10,7 @@ use super::entries::SINGLE;
 use super::names::Kind;
 use super::{bodies, shapes};
 use crate::adapter::Walk;
-use crate::program::{Action, Entry, Pattern, Program, StoredEdit};
+use crate::program::{Action, Entry, Pattern, Program, StoredEdit, Target};
 use crate::read::text::diagnostic::{Checked, Mistake};
 use crate::read::text::values::{Fields, Item};
 use crate::wire::Wire;
@@ -32,6 +32,8 @@ pub struct Groups {
     abilities: HashSet<(u32, Ability)>,
     /// By group: the distinct materials that its bodies are written with.
     materials: HashMap<u32, Vec<Part>>,
+    /// By group: each entry of the opening scene, after how many members it has by the end of that one.
+    opening: HashMap<u32, Vec<(u32, u32)>>,
     /// What actions need of their groups, which a later line may yet give them.
     demands: HashMap<(u32, Ability), (usize, Mistake)>,
 }
@@ -47,6 +49,11 @@ impl Groups {
             if entry.group != 0 {
                 groups.add_kind(entry.group, entry.body.kind);
                 groups.add_shapes(entry.group, &entry.body, program.compound(place));
+                if place < program.opening.entries[1] {
+                    let entries = groups.opening.entry(entry.group).or_default();
+                    let before = entries.last().map_or(0, |&(end, _)| end);
+                    entries.push((before.saturating_add(entry.pattern.count()), place));
+                }
                 let material = shapes::material_of(&entry.body);
                 if seen.insert((entry.group, material.to_bytes())) {
                     groups
@@ -58,6 +65,16 @@ impl Groups {
             }
         }
         groups
+    }
+
+    /// The entry of the opening scene that makes this member.
+    fn entry_of(&self, group: u32, index: u32) -> Option<u32> {
+        let entries = self.opening.get(&group)?;
+        Some(
+            entries
+                .get(entries.partition_point(|&(end, _)| end <= index))?
+                .1,
+        )
     }
 
     fn add(&mut self, group: u32, ability: Ability, has_it: bool) {
@@ -113,10 +130,11 @@ impl<'a> Compiler<'a> {
     pub fn edits(
         &mut self,
         fields: Fields<'a>,
-        group: u32,
+        on: Target,
         groups: &mut Groups,
     ) -> Checked<Vec<StoredEdit>> {
-        let shapes = self.new_shapes(fields, group, groups)?;
+        let group = self.names.group_of(on);
+        let shapes = self.new_shapes(fields, on, groups)?;
         let kind = fields.optional("kind", bodies::kind)?;
         let mass = fields.optional("mass", Item::positive)?;
         if let Some(kind) = kind {
@@ -166,9 +184,10 @@ impl<'a> Compiler<'a> {
     fn new_shapes(
         &mut self,
         fields: Fields<'a>,
-        group: u32,
+        on: Target,
         groups: &mut Groups,
     ) -> Checked<Option<u32>> {
+        let group = self.names.group_of(on);
         let Some(item) = fields.get("shape").or(fields.get("shapes")) else {
             return fields.get("rounding").map_or(Ok(None), |rounding| {
                 Err(rounding
@@ -189,7 +208,15 @@ impl<'a> Compiler<'a> {
                     shapes::material(fields, &mut default)?;
                     shapes::parts(fields, figure.clone(), default)
                 };
-                let mut materials = groups.materials.get(&group).into_iter().flatten().cloned();
+                let own = (self
+                    .names
+                    .index_of(on)
+                    .and_then(|index| groups.entry_of(group, index)))
+                .map(|entry| shapes::material_of(&self.program.entries[entry as usize].body));
+                let of_group = groups.materials.get(&group).filter(|_| own.is_none());
+                let mut materials = own
+                    .into_iter()
+                    .chain(of_group.into_iter().flatten().cloned());
                 let (parts, items) = read(materials.next().unwrap_or(shapes::material_of(&body)))?;
                 for other in materials {
                     if read(other)?.0.to_bytes() != parts.to_bytes() {

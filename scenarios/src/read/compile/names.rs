@@ -231,6 +231,14 @@ impl<'a> Names<'a> {
         Mistake::unknown(site.span, "body name", name, &known).within(site.scope)
     }
 
+    /// The index of the one member that a target names from the start of its group, if it does.
+    pub fn index_of(&self, target: Target) -> Option<u32> {
+        match target {
+            Target::Member(mention) => Some(self.members[mention as usize].1),
+            Target::Group(_) | Target::Range(_) => None,
+        }
+    }
+
     pub fn group_of(&self, target: Target) -> u32 {
         match target {
             Target::Group(group) => group,
