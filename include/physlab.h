@@ -87,7 +87,20 @@ enum {
     PHYSLAB_DISTANCE_JOINTS = 1 << 14,
     PHYSLAB_ROPE_JOINTS = 1 << 15,
     PHYSLAB_WELD_JOINTS = 1 << 16,
-    PHYSLAB_ROLLBACK = 1 << 17         /* Needs physlab_checkpoint and physlab_restore. */
+    PHYSLAB_ROLLBACK = 1 << 17,        /* Needs physlab_checkpoint and physlab_restore. */
+    PHYSLAB_SURFACE_SPEED = 1 << 18,
+    PHYSLAB_ROLLING_RESISTANCE = 1 << 19,
+    PHYSLAB_DISABLED_BODIES = 1 << 20,  /* `disabled`, and PHYSLAB_SET_ENABLED. */
+    PHYSLAB_SHAPE_EDITS = 1 << 21,      /* PHYSLAB_SET_SHAPE and PHYSLAB_SET_SHAPES. */
+    PHYSLAB_KIND_EDITS = 1 << 22,       /* PHYSLAB_SET_KIND. */
+    PHYSLAB_PROPERTY_EDITS = 1 << 23,   /* The changes from PHYSLAB_SET_AWAKE to PHYSLAB_SET_ROLLING_RESISTANCE. */
+    PHYSLAB_BREAKABLE_JOINTS = 1 << 24, /* Needs physlab_broken_joints. */
+    PHYSLAB_TARGET_JOINTS = 1 << 25,    /* Needs physlab_aim. */
+    PHYSLAB_APART_JOINTS = 1 << 26,
+    PHYSLAB_WALKING = 1 << 27,          /* Needs physlab_walk. */
+    PHYSLAB_CAST_DETAILS = 1 << 28,     /* Needs physlab_cast_in_detail. */
+    PHYSLAB_IMPACTS = 1 << 29,          /* Needs physlab_impacts. */
+    PHYSLAB_TUNING = 1 << 30            /* The settings from `contact_hz` to `sleep_speed`. Without it they are 30, 10, 3 and 0.05. */
 };
 
 /* It comes zeroed. The strings must last while the library is loaded. */
@@ -121,6 +134,10 @@ typedef struct physlab_settings {
     bool sleep;
     bool continuous;              /* Never true without PHYSLAB_CONTINUOUS. */
     bool observed;                /* False in timed runs: collect no events then, but move the same. */
+    float contact_hz;             /* How stiff contacts are; twice that against a body that is not dynamic. */
+    float contact_damping;        /* Their damping ratio. */
+    float push_speed;             /* The fastest that an overlap is pushed apart. */
+    float sleep_speed;            /* A slower body counts as still. */
 } physlab_settings;
 
 /* Makes an empty world. This is not timed. */
@@ -147,6 +164,8 @@ typedef struct physlab_shape {
     bool in_chain;                    /* A link of a chain, whose joins should catch nothing. */
     bool one_sided;                   /* It is solid only from the left of points[0] -> points[1]. */
     physlab_vec2 before, after;       /* The chain's neighbouring points; at an open end, the end itself. */
+    float surface_speed;              /* The surface runs clockwise around the shape. A pair uses the sum. */
+    float rolling_resistance;         /* The most torque is this * the larger radius * the normal force. A pair uses the larger. */
 } physlab_shape;
 
 enum { PHYSLAB_STATIC = 0, PHYSLAB_KINEMATIC = 1, PHYSLAB_DYNAMIC = 2 };
@@ -168,6 +187,7 @@ typedef struct physlab_body {
     bool fixed_rotation;
     bool asleep;
     bool bullet;                 /* With `continuous`, it also passes through no moving body. */
+    bool disabled;               /* It keeps its joints and its state, but does not move, touch or get found. */
 } physlab_body;
 
 typedef struct physlab_motion {
@@ -189,7 +209,18 @@ enum {
     PHYSLAB_SET_SPIN = 4,      /* `scalar`. */
     PHYSLAB_SET_MASS = 5,      /* `scalar`. The inertia scales with it. */
     PHYSLAB_SET_LAYER = 6,     /* `bits`, for every shape. */
-    PHYSLAB_SET_MASK = 7       /* `bits`, for every shape. */
+    PHYSLAB_SET_MASK = 7,      /* `bits`, for every shape. */
+    /* The rest need a feature bit. The body keeps its handle and its joints, and what it touches wakes. */
+    PHYSLAB_SET_ENABLED = 8,             /* `bits` is 1 or 0. */
+    PHYSLAB_SET_AWAKE = 9,               /* `bits` is 1, or 0 to stop it and put it to sleep with all that it touches. */
+    PHYSLAB_SET_GRAVITY_SCALE = 10,      /* `scalar`. */
+    PHYSLAB_SET_FRICTION = 11,           /* These four: `scalar`, for every shape, and at once in its contacts. */
+    PHYSLAB_SET_RESTITUTION = 12,
+    PHYSLAB_SET_SURFACE_SPEED = 13,
+    PHYSLAB_SET_ROLLING_RESISTANCE = 14,
+    PHYSLAB_SET_SHAPES = 15,             /* The shapes, mass, center and inertia of `body`. Its origin moves on as it did. */
+    PHYSLAB_SET_SHAPE = 16,              /* The same with one shape, which takes its material, filter and `sensor` from the old first. */
+    PHYSLAB_SET_KIND = 17                /* The kind, mass, center, inertia, dampings and gravity scale of `body`. */
 };
 
 typedef struct physlab_change {
@@ -198,6 +229,7 @@ typedef struct physlab_change {
     physlab_rotation rotation;
     float scalar;
     uint32_t bits;
+    const physlab_body *body;
 } physlab_change;
 
 PHYSLAB_EXPORT physlab_result physlab_insert(physlab_world *world, const physlab_body *body, physlab_handle *handle);
@@ -249,6 +281,11 @@ PHYSLAB_EXPORT physlab_result physlab_reload(physlab_world *world);
 PHYSLAB_EXPORT physlab_result physlab_checkpoint(physlab_world *world);
 PHYSLAB_EXPORT physlab_result physlab_restore(physlab_world *world);
 
+typedef void physlab_impact_visitor(void *context, physlab_handle a, physlab_handle b, float speed);
+
+/* Visits the pairs of shapes that began to touch in the last step, with how fast they were closing. It is not timed. */
+PHYSLAB_EXPORT void physlab_impacts(const physlab_world *world, physlab_impact_visitor *visit, void *context);
+
 /* ---- Phases ---- */
 
 enum {
@@ -286,6 +323,24 @@ PHYSLAB_EXPORT float physlab_cast(const physlab_world *world, physlab_vec2 from,
 PHYSLAB_EXPORT void physlab_overlap(const physlab_world *world, const physlab_shape *shape, const physlab_query *query,
                                     physlab_body_visitor *visit, void *context);
 
+typedef void physlab_hit_visitor(void *context, physlab_handle body, float fraction, physlab_vec2 normal);
+
+/* Casts as physlab_cast does, and visits the hits in any order, each with the unit normal out of its
+ * shape. Without `all`, the nearest is enough. */
+PHYSLAB_EXPORT void physlab_cast_in_detail(const physlab_world *world, physlab_vec2 from, physlab_vec2 to, float radius,
+                                           const physlab_query *query, bool all, physlab_hit_visitor *visit, void *context);
+
+/* ---- Walking ---- */
+
+typedef struct physlab_stride {
+    physlab_vec2 velocity;
+    float max_slope;   /* The steepest that it climbs, and stands still on. */
+    float step_height; /* The highest ledge that it steps up. */
+} physlab_stride;
+
+/* Moves a living kinematic body by one step's worth of the velocity, sliding along solids. */
+PHYSLAB_EXPORT physlab_result physlab_walk(physlab_world *world, physlab_handle body, const physlab_stride *stride);
+
 /* ---- Joints ---- */
 
 enum {
@@ -294,7 +349,9 @@ enum {
     PHYSLAB_WHEEL = 2,     /* Limits and spring act on the travel, and the motor on the angle. */
     PHYSLAB_DISTANCE = 3,  /* Keeps `length`; with a spring, rests at `length + spring_target`. */
     PHYSLAB_ROPE = 4,      /* Keeps at most `length`. */
-    PHYSLAB_WELD = 5
+    PHYSLAB_WELD = 5,
+    PHYSLAB_TARGET = 6,    /* Its spring pulls b's anchor towards a's from any side, with at most `max_force`. */
+    PHYSLAB_APART = 7      /* Holds nothing, and keeps its bodies from meeting. */
 };
 
 typedef struct physlab_joint {
@@ -309,6 +366,8 @@ typedef struct physlab_joint {
     float motor_speed, motor_max;    /* The most force or torque. */
     bool has_limits, has_spring, has_motor;
     bool collide;                    /* Whether a and b still meet. */
+    float max_force;
+    float break_force, break_torque; /* Remove it after a step whose mean is more. Infinite if it never breaks. */
 } physlab_joint;
 
 /* A joint between two bodies that cannot move is counted, and does nothing. */
@@ -319,6 +378,13 @@ PHYSLAB_EXPORT bool physlab_contains_joint(const physlab_world *world, physlab_h
 PHYSLAB_EXPORT physlab_result physlab_set_motor(physlab_world *world, physlab_handle joint, float speed, float max);
 /* The size of the force that a living joint put on b in the last step, in newtons. */
 PHYSLAB_EXPORT float physlab_joint_force(const physlab_world *world, physlab_handle joint);
+/* Moves the anchor on a of a living PHYSLAB_TARGET. A change wakes b. */
+PHYSLAB_EXPORT physlab_result physlab_aim(physlab_world *world, physlab_handle joint, physlab_vec2 target);
+
+typedef void physlab_joint_visitor(void *context, physlab_handle joint);
+
+/* Visits the joints that broke in the last step. */
+PHYSLAB_EXPORT void physlab_broken_joints(const physlab_world *world, physlab_joint_visitor *visit, void *context);
 
 #ifdef __cplusplus
 }

@@ -67,10 +67,10 @@ static inline void plc_motion(PlcWriter *w, b2BodyId body) {
     b2Vec2 velocity = b2Body_GetLinearVelocity(body);
     if (!plc_same(velocity, b2Vec2_zero)) plc_vector(w, ", velocity: ", velocity);
     plc_unless(w, ", spin: ", b2Body_GetAngularVelocity(body), 0.0f);
-    if (!b2Body_IsAwake(body)) plc_put(w, ", asleep: true");
+    if (b2Body_IsEnabled(body) && !b2Body_IsAwake(body)) plc_put(w, ", asleep: true");
     plc_lose(w, "bodies' own rules for sleep, left out",
              w->sleeps && (!b2Body_IsSleepEnabled(body) ||
-                           b2Body_GetSleepThreshold(body) != b2DefaultBodyDef().sleepThreshold));
+                           b2Body_GetSleepThreshold(body) != w->sleep_speed));
 }
 
 /* A scenario has one group for a whole body. */
@@ -103,6 +103,7 @@ static inline void plc_body(PlcWriter *w, const PlcBody *found) {
     plc_put(w, kind == b2_staticBody ? "\", kind: Static" : kind == b2_kinematicBody ? "\", kind: Kinematic" : "\"");
     if (!plc_same(position, b2Vec2_zero)) plc_vector(w, ", position: ", position);
     if (rotation.c != 1.0f || rotation.s != 0.0f) plc_pair(w, ", rotation: ", rotation.c, rotation.s);
+    if (!b2Body_IsEnabled(body)) plc_put(w, ", enabled: false");
     if (kind != b2_staticBody) plc_motion(w, body);
     if (kind == b2_dynamicBody) is_plain = plc_dynamics(w, body, is_plain ? shapes : NULL);
     plc_group(w, shapes, count);

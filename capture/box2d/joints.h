@@ -36,14 +36,26 @@ static inline PlcJoint plc_read_joint(const PlcWriter *w, b2JointId id) {
     return joint;
 }
 
-static inline void plc_open_joint(PlcWriter *w, const char *kind, const PlcJoint *joint) {
+static inline void plc_open_pair(PlcWriter *w, const char *kind, const PlcJoint *joint) {
     plc_put(w, "        ");
     plc_put(w, kind);
     plc_put(w, "(a: \"");
     plc_member(w, joint->a);
     plc_put(w, "\", b: \"");
     plc_member(w, joint->b);
-    plc_put(w, b2Joint_GetCollideConnected(joint->id) ? "\", collide: true, local: true" : "\", local: true");
+    plc_put(w, "\"");
+}
+
+static inline void plc_open_joint(PlcWriter *w, const char *kind, const PlcJoint *joint) {
+    plc_open_pair(w, kind, joint);
+    plc_put(w, b2Joint_GetCollideConnected(joint->id) ? ", collide: true, local: true" : ", local: true");
+#ifdef PLC_BOX2D_3_2
+    float force = b2Joint_GetForceThreshold(joint->id), torque = b2Joint_GetTorqueThreshold(joint->id);
+    if (force < FLT_MAX) plc_number(w, ", break_force: ", force / w->unit);
+    if (torque < FLT_MAX) plc_number(w, ", break_torque: ", torque / w->unit / w->unit);
+    /* Box2D only reports them. What happens then is the game's own code. */
+    plc_lose(w, "joints' thresholds for events, as the loads that break them", force < FLT_MAX || torque < FLT_MAX);
+#endif
 }
 
 static inline void plc_open_at(PlcWriter *w, const char *kind, const PlcJoint *joint, bool has_axis) {
@@ -146,6 +158,29 @@ static inline int plc_distance(PlcWriter *w, const PlcJoint *joint) {
     return has_spring + is_limited;
 }
 
+/* Writes a joint that drags a point towards a target. Returns false if it is not such. */
+static inline bool plc_target(PlcWriter *w, PlcJoint joint) {
+    b2JointId id = joint.id;
+#ifdef PLC_BOX2D_3_2
+    if (b2Joint_GetType(id) != b2_motorJoint) return false;
+    float hertz = b2MotorJoint_GetLinearHertz(id), damping = b2MotorJoint_GetLinearDampingRatio(id);
+    float most = b2MotorJoint_GetMaxSpringForce(id);
+    if (hertz <= 0.0f || most <= 0.0f) return false;
+    plc_lose(w, "motor joints' velocities and torques, left out",
+             b2MotorJoint_GetMaxVelocityForce(id) > 0.0f || b2MotorJoint_GetMaxVelocityTorque(id) > 0.0f ||
+                 b2MotorJoint_GetMaxSpringTorque(id) > 0.0f);
+#else
+    if (b2Joint_GetType(id) != b2_mouseJoint) return false;
+    float hertz = b2MouseJoint_GetSpringHertz(id), damping = b2MouseJoint_GetSpringDampingRatio(id);
+    float most = b2MouseJoint_GetMaxForce(id);
+    joint.anchor_a = b2Body_GetLocalPoint(joint.a->id, b2MouseJoint_GetTarget(id));
+#endif
+    plc_open_at(w, "Target", &joint, false);
+    plc_spring(w, hertz, damping, 0.0f);
+    plc_number(w, ", max: ", most / w->unit);
+    return true;
+}
+
 /* Returns how many of a scenario's joints it makes. */
 static inline int plc_joint(PlcWriter *w, b2JointId id) {
     PlcJoint joint = plc_read_joint(w, id);
@@ -166,11 +201,13 @@ static inline int plc_joint(PlcWriter *w, b2JointId id) {
     } else if (type == b2_weldJoint) {
         plc_open_at(w, "Weld", &joint, false);
         plc_lose(w, "soft welds, as rigid", b2WeldJoint_GetLinearHertz(id) > 0.0f || b2WeldJoint_GetAngularHertz(id) > 0.0f);
-    } else {
+    } else if (type == b2_filterJoint && !b2Joint_GetCollideConnected(id)) {
+        plc_open_pair(w, "Apart", &joint);
+    } else if (!plc_target(w, joint)) {
         /* A spring of 0 Hz holds nothing, and still keeps its bodies from meeting. */
         plc_open_line(w, "Distance", &joint, w->unit);
         plc_spring(w, 0.0f, 0.0f, 0.0f);
-        plc_lose(w, "motor and mouse joints, as joints that hold nothing", type != b2_filterJoint);
+        plc_lose(w, "motor joints without a linear spring, as joints that hold nothing", type != b2_filterJoint);
     }
     plc_put(w, "),\n");
     return count;

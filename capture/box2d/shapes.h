@@ -22,8 +22,8 @@ static inline void plc_material(PlcWriter *w, b2ShapeId shape) {
     if (layer != 1) plc_bits(w, ", layer: ", layer);
     if (mask != UINT32_MAX) plc_bits(w, ", mask: ", mask);
     if (b2Shape_IsSensor(shape)) plc_put(w, ", sensor: true");
-    plc_lose(w, "shapes' rolling resistance, left out", material.rollingResistance != 0.0f);
-    plc_lose(w, "shapes' tangent speed, left out", material.tangentSpeed != 0.0f);
+    plc_unless(w, ", surface_speed: ", material.tangentSpeed / w->unit, 0.0f);
+    plc_unless(w, ", rolling_resistance: ", material.rollingResistance, 0.0f);
     plc_lose(w, "shapes' pre-solve callbacks, left out", b2Shape_ArePreSolveEventsEnabled(shape));
 }
 
@@ -74,10 +74,11 @@ static inline void plc_shape(PlcWriter *w, b2ShapeId shape) {
 
 static inline bool plc_follows(b2ShapeId link, b2ShapeId next) {
     b2Filter a = b2Shape_GetFilter(link), b = b2Shape_GetFilter(next);
+    b2SurfaceMaterial own = b2Shape_GetSurfaceMaterial(link), other = b2Shape_GetSurfaceMaterial(next);
     return plc_is_link(next) &&
            plc_same(b2Shape_GetChainSegment(link).segment.point2, b2Shape_GetChainSegment(next).segment.point1) &&
-           b2Shape_GetFriction(link) == b2Shape_GetFriction(next) &&
-           b2Shape_GetRestitution(link) == b2Shape_GetRestitution(next) && a.categoryBits == b.categoryBits &&
+           own.friction == other.friction && own.restitution == other.restitution && own.tangentSpeed == other.tangentSpeed &&
+           own.rollingResistance == other.rollingResistance && a.categoryBits == b.categoryBits &&
            a.maskBits == b.maskBits;
 }
 

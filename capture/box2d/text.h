@@ -26,6 +26,8 @@ typedef struct PlcWriter {
     bool out_of_memory;
     /* How many of the game's units make a metre. */
     float unit;
+    /* The least speed at which any body counts as still. */
+    float sleep_speed;
     /* The categories that any shape has. */
     uint64_t categories;
     bool sleeps;

@@ -3,7 +3,7 @@
 
 static inline void plc_add_body(PlcWriter *w, b2BodyId id) {
     PlcBody body = {id, 0, NULL, 0, 0};
-    if (b2Body_IsValid(id) && b2Body_IsEnabled(id)) plc_append(w, &w->bodies, &body, 1, sizeof body);
+    if (b2Body_IsValid(id)) plc_append(w, &w->bodies, &body, 1, sizeof body);
 }
 
 static inline bool plc_found(b2ShapeId shape, void *writer) {
@@ -86,6 +86,13 @@ static inline void plc_settings(PlcWriter *w, b2WorldId world, float time_step, 
     plc_whole(w, ", solver: Soft(substeps: ", substeps);
     plc_put(w, w->sleeps ? ")" : "), sleep: false");
     plc_unless(w, ", bounce_threshold: ", b2World_GetRestitutionThreshold(world) / w->unit, 1.0f);
+    /* A scenario has one speed for sleep, and each body of Box2D has its own. */
+    w->sleep_speed = FLT_MAX;
+    for (size_t i = 0; i < w->bodies.count; i++) {
+        b2BodyId body = ((PlcBody *)w->bodies.items)[i].id;
+        if (b2Body_GetType(body) != b2_staticBody) w->sleep_speed = fminf(w->sleep_speed, b2Body_GetSleepThreshold(body));
+    }
+    if (w->sleep_speed < FLT_MAX) plc_unless(w, ", sleep_speed: ", w->sleep_speed / w->unit, 0.05f);
     plc_put(w, b2World_IsContinuousEnabled(world) ? "),\n" : ", continuous: false),\n");
     plc_lose(w, "units of length, turned into metres", w->unit != 1.0f);
     plc_lose(w, "the world's own speed limit, or its doing without warm starts, left out",
@@ -107,7 +114,7 @@ static inline void plc_scenario(PlcWriter *w, b2WorldId world, float time_step, 
     }
     plc_put(w, "    ],\n)\n");
     capture->bodies = (int)w->bodies.count;
-    plc_lose(w, "bodies that are disabled, or meet nothing and were not found, left out", counters.bodyCount - capture->bodies);
+    plc_lose(w, "bodies that were not found, being disabled or meeting nothing, left out", counters.bodyCount - capture->bodies);
     plc_lose(w, "joints of a body that is left out, left out", joints_left);
     plc_lose(w, "contacts, whose impulses start anew", counters.contactCount);
     plc_lose(w, "bytes past the 16 MiB that physlab reads", (int)w->text.count - (16 << 20));

@@ -18,7 +18,15 @@ fn line(figure: &Figure) -> Option<(&[Vec2], bool)> {
 
 /// Makes one chain of each run of like segments that follow on. The pieces and their order stay.
 pub fn join(parts: Vec<Part>) -> Vec<Part> {
-    let rest = |it: &Part| (it.pose, it.friction, it.restitution, it.filter, it.sensor);
+    let rest = |it: &Part| {
+        let material = [
+            it.friction,
+            it.restitution,
+            it.surface_speed,
+            it.rolling_resistance,
+        ];
+        (it.pose, material, it.filter, it.sensor)
+    };
     let follows = |first: &Part, second: &Part| {
         let lines = line(&first.figure).zip(line(&second.figure));
         rest(first) == rest(second)

@@ -119,6 +119,8 @@ impl Fields {
             .maybe("rounding", rounding)
             .unless("friction", part.friction, usual.friction)
             .unless("restitution", part.restitution, usual.restitution)
+            .unless("surface_speed", part.surface_speed, 0.0)
+            .unless("rolling_resistance", part.rolling_resistance, 0.0)
             .unless("layer", bits(part.filter.layer), bits(usual.filter.layer))
             .unless("mask", bits(part.filter.mask), bits(usual.filter.mask))
             .unless("sensor", part.sensor, false)
@@ -161,6 +163,14 @@ fn world(settings: &Settings, continuous: bool) -> String {
             settings.bounce_threshold,
             usual.bounce_threshold,
         )
+        .unless("contact_hz", settings.contact_hz, usual.contact_hz)
+        .unless(
+            "contact_damping",
+            settings.contact_damping,
+            usual.contact_damping,
+        )
+        .unless("push_speed", settings.push_speed, usual.push_speed)
+        .unless("sleep_speed", settings.sleep_speed, usual.sleep_speed)
         .unless("continuous", continuous, true)
         .maybe("capacity", capacity)
         .of("")
@@ -214,6 +224,9 @@ fn body(body: &Body) -> String {
         mass,
         friction,
         restitution,
+        surface_speed,
+        rolling_resistance,
+        enabled,
         linear_damping,
         angular_damping,
         filter,
@@ -246,6 +259,7 @@ fn body(body: &Body) -> String {
         .unless("angular_damping", angular_damping, 0.0)
         .unless("collision_group", collision_group, 0)
         .unless("asleep", asleep, false)
+        .unless("enabled", enabled, true)
         .unless("bullet", bullet, false)
         .unless("extra_iterations", extra_iterations, 0);
     let fields = match &body.parts {
@@ -259,6 +273,8 @@ fn body(body: &Body) -> String {
         None => fields.part(&Part {
             friction,
             restitution,
+            surface_speed,
+            rolling_resistance,
             filter,
             sensor,
             ..Part::new(Figure::Convex(shape))
@@ -277,13 +293,18 @@ fn joint(a: Option<&String>, b: &str, def: &JointDef) -> String {
         mut spring,
         motor,
         collide,
+        break_force,
+        break_torque,
     } = *def;
-    let fields = (Fields::default().maybe("a", a.map(String::as_str)))
-        .put("b", b)
-        .put("local", true);
+    let fields = (Fields::default().maybe("a", a.map(String::as_str))).put("b", b);
+    if kind == JointKind::Apart {
+        return fields.of("Apart");
+    }
+    let fields = fields.put("local", true);
     let at = |fields: Fields| fields.put("at", anchor_a).put("at_b", anchor_b);
     let fields = match kind {
-        JointKind::Revolute | JointKind::Weld => at(fields),
+        JointKind::Revolute | JointKind::Weld | JointKind::Apart => at(fields),
+        JointKind::Target { max } => at(fields).put("max", max),
         JointKind::Prismatic { axis } | JointKind::Wheel { axis } => at(fields).put("axis", axis),
         JointKind::Distance { length } | JointKind::Rope { length } => fields
             .put("from", anchor_a)
@@ -317,6 +338,8 @@ fn joint(a: Option<&String>, b: &str, def: &JointDef) -> String {
         .maybe("spring", spring)
         .maybe("motor", motor)
         .unless("collide", collide, false)
+        .unless("break_force", break_force, f32::INFINITY)
+        .unless("break_torque", break_torque, f32::INFINITY)
         .of(JointType::of(kind).name())
 }
 

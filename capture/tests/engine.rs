@@ -77,6 +77,7 @@ fn game(settings: Settings, seed: u8) -> World {
         (def.fixed_rotation, def.bullet, def.sensor, def.asleep) =
             (index == 1, index == 3, index == 10, index == 11);
         (def.collision_group, def.extra_iterations) = (-i32::from(index / 2 == 2), index % 3);
+        (def.surface_speed, def.rolling_resistance, def.enabled) = (odd(), 0.1 * odd(), index != 8);
         def.filter = Filter {
             layer: 1 | 1 << (2 * index + 1),
             mask: !(1 << (index % 2)) | 1,
@@ -99,6 +100,7 @@ fn game(settings: Settings, seed: u8) -> World {
             };
             (parts[1].density, parts[1].friction, parts[1].sensor) =
                 (3.0 * odd(), odd(), index == 13);
+            (parts[1].surface_speed, parts[1].rolling_resistance) = (odd(), odd());
             def.mass = Mass::Density(odd());
             world
                 .insert_compound(&def, &Compound::new(parts).unwrap())
@@ -116,6 +118,8 @@ fn game(settings: Settings, seed: u8) -> World {
         JointKind::Rope { length: 1.9 },
         JointKind::Weld,
         JointKind::Wheel { axis },
+        JointKind::Target { max: 9.0 * odd() },
+        JointKind::Apart,
     ];
     for (index, kind) in kinds.into_iter().enumerate() {
         let (a, b) = ((index > 0).then(|| bodies[index + 1]), bodies[index + 2]);
@@ -125,7 +129,7 @@ fn game(settings: Settings, seed: u8) -> World {
             pose(b).position - at(0.4, 0.0),
             pose(b).position - at(0.4, 0.0),
         );
-        def.spring = (index < 4).then(|| Spring {
+        def.spring = (index < 4 || index == 7).then(|| Spring {
             hz: 2.0 * odd(),
             damping: odd(),
             target: 0.1,
@@ -136,6 +140,9 @@ fn game(settings: Settings, seed: u8) -> World {
             max: odd(),
         });
         def.collide = index == 4;
+        if index == 5 {
+            (def.break_force, def.break_torque) = (9.0 * odd(), 9.0 * odd());
+        }
         let def = def.localized(a.map_or(Pose::default(), pose), pose(b), 0.0);
         world.insert_joint(a, b, &def).unwrap();
     }
@@ -156,6 +163,9 @@ fn captured_before_the_first_step_it_plays_the_same_bits() {
                 position_iterations: 2,
             };
             (settings.contact_margin, settings.bounce_threshold) = (0.03, 0.4);
+        } else {
+            (settings.contact_hz, settings.contact_damping) = (25.0, 7.0);
+            (settings.push_speed, settings.sleep_speed) = (2.0, 0.1);
         }
         if seed % 3 == 1 {
             let mut limits = Limits::new(20);

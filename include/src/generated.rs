@@ -49,6 +49,19 @@ pub const DISTANCE_JOINTS: _bindgen_ty_2 = 16384;
 pub const ROPE_JOINTS: _bindgen_ty_2 = 32768;
 pub const WELD_JOINTS: _bindgen_ty_2 = 65536;
 pub const ROLLBACK: _bindgen_ty_2 = 131072;
+pub const SURFACE_SPEED: _bindgen_ty_2 = 262144;
+pub const ROLLING_RESISTANCE: _bindgen_ty_2 = 524288;
+pub const DISABLED_BODIES: _bindgen_ty_2 = 1048576;
+pub const SHAPE_EDITS: _bindgen_ty_2 = 2097152;
+pub const KIND_EDITS: _bindgen_ty_2 = 4194304;
+pub const PROPERTY_EDITS: _bindgen_ty_2 = 8388608;
+pub const BREAKABLE_JOINTS: _bindgen_ty_2 = 16777216;
+pub const TARGET_JOINTS: _bindgen_ty_2 = 33554432;
+pub const APART_JOINTS: _bindgen_ty_2 = 67108864;
+pub const WALKING: _bindgen_ty_2 = 134217728;
+pub const CAST_DETAILS: _bindgen_ty_2 = 268435456;
+pub const IMPACTS: _bindgen_ty_2 = 536870912;
+pub const TUNING: _bindgen_ty_2 = 1073741824;
 pub type _bindgen_ty_2 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone, Default)]
@@ -78,6 +91,10 @@ pub struct Settings {
     pub sleep: bool,
     pub continuous: bool,
     pub observed: bool,
+    pub contact_hz: f32,
+    pub contact_damping: f32,
+    pub push_speed: f32,
+    pub sleep_speed: f32,
 }
 pub const CIRCLE: _bindgen_ty_4 = 0;
 pub const SEGMENT: _bindgen_ty_4 = 1;
@@ -100,6 +117,8 @@ pub struct Shape {
     pub one_sided: bool,
     pub before: Vec2,
     pub after: Vec2,
+    pub surface_speed: f32,
+    pub rolling_resistance: f32,
 }
 pub const STATIC: _bindgen_ty_5 = 0;
 pub const KINEMATIC: _bindgen_ty_5 = 1;
@@ -124,6 +143,7 @@ pub struct Body {
     pub fixed_rotation: bool,
     pub asleep: bool,
     pub bullet: bool,
+    pub disabled: bool,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone, Default)]
@@ -145,6 +165,16 @@ pub const SET_SPIN: _bindgen_ty_6 = 4;
 pub const SET_MASS: _bindgen_ty_6 = 5;
 pub const SET_LAYER: _bindgen_ty_6 = 6;
 pub const SET_MASK: _bindgen_ty_6 = 7;
+pub const SET_ENABLED: _bindgen_ty_6 = 8;
+pub const SET_AWAKE: _bindgen_ty_6 = 9;
+pub const SET_GRAVITY_SCALE: _bindgen_ty_6 = 10;
+pub const SET_FRICTION: _bindgen_ty_6 = 11;
+pub const SET_RESTITUTION: _bindgen_ty_6 = 12;
+pub const SET_SURFACE_SPEED: _bindgen_ty_6 = 13;
+pub const SET_ROLLING_RESISTANCE: _bindgen_ty_6 = 14;
+pub const SET_SHAPES: _bindgen_ty_6 = 15;
+pub const SET_SHAPE: _bindgen_ty_6 = 16;
+pub const SET_KIND: _bindgen_ty_6 = 17;
 pub type _bindgen_ty_6 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone, Default)]
@@ -154,6 +184,7 @@ pub struct Change {
     pub rotation: Rotation,
     pub scalar: f32,
     pub bits: u32,
+    pub body: *const Body,
 }
 pub const TOUCH_BEGIN: _bindgen_ty_7 = 0;
 pub const TOUCH_END: _bindgen_ty_7 = 1;
@@ -183,6 +214,9 @@ pub struct ContactBindgenTy1 {
 pub type ContactVisitor = ::std::option::Option<
     unsafe extern "C" fn(context: *mut ::std::os::raw::c_void, contact: *const Contact),
 >;
+pub type ImpactVisitor = ::std::option::Option<
+    unsafe extern "C" fn(context: *mut ::std::os::raw::c_void, a: Handle, b: Handle, speed: f32),
+>;
 pub const PHASE_BOUNDS: _bindgen_ty_8 = 0;
 pub const PHASE_PAIRS: _bindgen_ty_8 = 1;
 pub const PHASE_COLLIDE: _bindgen_ty_8 = 2;
@@ -201,12 +235,29 @@ pub struct Query {
 }
 pub type BodyVisitor =
     ::std::option::Option<unsafe extern "C" fn(context: *mut ::std::os::raw::c_void, body: Handle)>;
+pub type HitVisitor = ::std::option::Option<
+    unsafe extern "C" fn(
+        context: *mut ::std::os::raw::c_void,
+        body: Handle,
+        fraction: f32,
+        normal: Vec2,
+    ),
+>;
+#[repr(C)]
+#[derive(Debug, Copy, Clone, Default)]
+pub struct Stride {
+    pub velocity: Vec2,
+    pub max_slope: f32,
+    pub step_height: f32,
+}
 pub const REVOLUTE: _bindgen_ty_9 = 0;
 pub const PRISMATIC: _bindgen_ty_9 = 1;
 pub const WHEEL: _bindgen_ty_9 = 2;
 pub const DISTANCE: _bindgen_ty_9 = 3;
 pub const ROPE: _bindgen_ty_9 = 4;
 pub const WELD: _bindgen_ty_9 = 5;
+pub const TARGET: _bindgen_ty_9 = 6;
+pub const APART: _bindgen_ty_9 = 7;
 pub type _bindgen_ty_9 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone, Default)]
@@ -230,7 +281,13 @@ pub struct Joint {
     pub has_spring: bool,
     pub has_motor: bool,
     pub collide: bool,
+    pub max_force: f32,
+    pub break_force: f32,
+    pub break_torque: f32,
 }
+pub type JointVisitor = ::std::option::Option<
+    unsafe extern "C" fn(context: *mut ::std::os::raw::c_void, joint: Handle),
+>;
 pub const NO_BODY: _bindgen_ty_10 = 18446744073709551615;
 pub type _bindgen_ty_10 = u64;
 function_types! {
@@ -259,6 +316,11 @@ function_types! {
     pub fn physlab_reload(world: *mut World) -> Result;
     pub fn physlab_checkpoint(world: *mut World) -> Result;
     pub fn physlab_restore(world: *mut World) -> Result;
+    pub fn physlab_impacts(
+        world: *const World,
+        visit: ImpactVisitor,
+        context: *mut ::std::os::raw::c_void,
+    );
     pub fn physlab_step_in_phases(
         world: *mut World,
         enter: PhaseVisitor,
@@ -278,6 +340,17 @@ function_types! {
         visit: BodyVisitor,
         context: *mut ::std::os::raw::c_void,
     );
+    pub fn physlab_cast_in_detail(
+        world: *const World,
+        from: Vec2,
+        to: Vec2,
+        radius: f32,
+        query: *const Query,
+        all: bool,
+        visit: HitVisitor,
+        context: *mut ::std::os::raw::c_void,
+    );
+    pub fn physlab_walk(world: *mut World, body: Handle, stride: *const Stride) -> Result;
     pub fn physlab_insert_joint(
         world: *mut World,
         joint: *const Joint,
@@ -287,4 +360,10 @@ function_types! {
     pub fn physlab_contains_joint(world: *const World, joint: Handle) -> bool;
     pub fn physlab_set_motor(world: *mut World, joint: Handle, speed: f32, max: f32) -> Result;
     pub fn physlab_joint_force(world: *const World, joint: Handle) -> f32;
+    pub fn physlab_aim(world: *mut World, joint: Handle, target: Vec2) -> Result;
+    pub fn physlab_broken_joints(
+        world: *const World,
+        visit: JointVisitor,
+        context: *mut ::std::os::raw::c_void,
+    );
 }

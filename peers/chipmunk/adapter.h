@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     uint32_t kind;
     physlab_handle a, b;
+    float speed; /* At which they were closing, if they begin to touch. */
 } Event;
 
 struct physlab_world {
@@ -52,7 +53,7 @@ enum { TWO_SIDED, ONE_SIDED };
 
 /* A new shape with its geometry only. `body` may be null. */
 cpShape *make_shape(cpBody *body, const physlab_shape *def);
-/* Turns on the callbacks that give events, bounces and one-sided links. */
+/* Turns on the callbacks that give events, bounces, running surfaces and one-sided links. */
 void use_callbacks(physlab_world *world);
 void remove_joints_of(physlab_world *world, cpBody *body);
 void free_joints(physlab_world *world);

@@ -22,7 +22,9 @@ static void add_shape(physlab_world *world, cpBody *body, const physlab_shape *d
     cpShapeSetSensor(shape, def->sensor);
     cpShapeSetFilter(shape, cpShapeFilterNew((uint32_t)group, def->layer, def->mask));
     cpShapeSetCollisionType(shape, def->one_sided ? ONE_SIDED : TWO_SIDED);
-    if (def->one_sided || def->restitution > 0) use_callbacks(world);
+    /* Chipmunk's surface velocity is fixed in the world, so a callback turns it along each contact. */
+    cpShapeSetSurfaceVelocity(shape, cpv(def->surface_speed, 0));
+    if (def->one_sided || def->restitution > 0 || def->surface_speed != 0) use_callbacks(world);
     cpSpaceAddShape(world->space, shape);
 }
 

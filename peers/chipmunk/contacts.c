@@ -2,7 +2,18 @@
 
 #include "adapter.h"
 
-static void add_event(physlab_world *world, uint32_t kind, const cpShape *a, const cpShape *b) {
+static cpFloat closing_speed(const cpArbiter *arbiter) {
+    CP_ARBITER_GET_BODIES(arbiter, a, b);
+    cpFloat fastest = 0;
+    for (int i = 0; i < cpArbiterGetCount(arbiter); i++) {
+        cpVect point = cpArbiterGetPointA(arbiter, i);
+        cpVect relative = cpvsub(cpBodyGetVelocityAtWorldPoint(a, point), cpBodyGetVelocityAtWorldPoint(b, point));
+        fastest = cpfmax(fastest, cpvdot(relative, cpArbiterGetNormal(arbiter)));
+    }
+    return fastest;
+}
+
+static void add_event(physlab_world *world, uint32_t kind, const cpShape *a, const cpShape *b, cpFloat speed) {
     if (world->event_count == world->event_capacity) {
         size_t capacity = 2 * world->event_capacity + 64;
         Event *events = realloc(world->events, capacity * sizeof *events);
@@ -13,17 +24,17 @@ static void add_event(physlab_world *world, uint32_t kind, const cpShape *a, con
         world->events = events;
         world->event_capacity = capacity;
     }
-    world->events[world->event_count++] = (Event){kind, handle_of(a), handle_of(b)};
+    world->events[world->event_count++] = (Event){kind, handle_of(a), handle_of(b), (float)speed};
 }
 
 static void report(physlab_world *world, cpArbiter *arbiter, uint32_t touch, uint32_t sensor) {
     CP_ARBITER_GET_SHAPES(arbiter, a, b);
     cpBody *body_a = cpShapeGetBody(a), *body_b = cpShapeGetBody(b);
-    if (cpShapeGetSensor(a)) add_event(world, sensor, a, b);
-    if (cpShapeGetSensor(b)) add_event(world, sensor, b, a);
+    if (cpShapeGetSensor(a)) add_event(world, sensor, a, b, 0);
+    if (cpShapeGetSensor(b)) add_event(world, sensor, b, a, 0);
     /* Chipmunk also tells of a kinematic body in a wall. */
     bool pushes = !cpShapeGetSensor(a) && !cpShapeGetSensor(b) && (is_dynamic(body_a) || is_dynamic(body_b));
-    if (pushes) add_event(world, touch, a, b);
+    if (pushes) add_event(world, touch, a, b, touch == PHYSLAB_TOUCH_BEGIN ? closing_speed(arbiter) : 0);
 }
 
 static cpBool begin(cpArbiter *arbiter, cpSpace *space, cpDataPointer data) {
@@ -50,16 +61,11 @@ static cpBool pre_solve(cpArbiter *arbiter, cpSpace *space, cpDataPointer data) 
     (void)space;
     const physlab_world *world = data;
     CP_ARBITER_GET_SHAPES(arbiter, a, b);
+    cpFloat running = cpShapeGetSurfaceVelocity(a).x + cpShapeGetSurfaceVelocity(b).x;
+    cpArbiterSetSurfaceVelocity(arbiter, cpvmult(cpvperp(cpArbiterGetNormal(arbiter)), running));
     cpFloat restitution = cpfmax(cpShapeGetElasticity(a), cpShapeGetElasticity(b));
     if (restitution == 0) return cpTrue;
-    cpFloat approach = 0;
-    for (int i = 0; i < cpArbiterGetCount(arbiter); i++) {
-        cpVect point = cpArbiterGetPointA(arbiter, i);
-        cpVect relative = cpvsub(cpBodyGetVelocityAtWorldPoint(cpShapeGetBody(a), point),
-                                 cpBodyGetVelocityAtWorldPoint(cpShapeGetBody(b), point));
-        approach = cpfmax(approach, cpvdot(relative, cpArbiterGetNormal(arbiter)));
-    }
-    cpArbiterSetRestitution(arbiter, approach > world->settings.bounce_threshold ? restitution : 0);
+    cpArbiterSetRestitution(arbiter, closing_speed(arbiter) > world->settings.bounce_threshold ? restitution : 0);
     return cpTrue;
 }
 
@@ -74,6 +80,13 @@ void use_callbacks(physlab_world *world) {
 void physlab_events(const physlab_world *world, physlab_event_visitor *visit, void *context) {
     for (size_t i = 0; i < world->last_step_events; i++) {
         visit(context, world->events[i].kind, world->events[i].a, world->events[i].b);
+    }
+}
+
+void physlab_impacts(const physlab_world *world, physlab_impact_visitor *visit, void *context) {
+    for (size_t i = 0; i < world->last_step_events; i++) {
+        const Event *event = &world->events[i];
+        if (event->kind == PHYSLAB_TOUCH_BEGIN) visit(context, event->a, event->b, event->speed);
     }
 }
 

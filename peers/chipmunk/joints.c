@@ -72,6 +72,9 @@ static void add_linear_parts(physlab_world *world, Joint *joint) {
             add_part(world, joint, POINT, cpPivotJointNew2(a, b, anchor_a, anchor_b));
         }
         break;
+    case PHYSLAB_APART:
+        add_part(world, joint, POINT, cpSlideJointNew(a, b, anchor_a, anchor_b, 0, INFINITY));
+        break;
     case PHYSLAB_ROPE:
         add_part(world, joint, POINT, cpSlideJointNew(a, b, anchor_a, anchor_b, 0, def->length));
         break;

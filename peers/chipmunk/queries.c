@@ -13,7 +13,9 @@ static bool sees(const physlab_query *query, const cpShape *shape) {
 typedef struct {
     const physlab_query *query;
     cpVect from, to;
-    cpFloat radius, nearest;
+    cpFloat radius;
+    physlab_hit_visitor *visit;
+    void *context;
 } Cast;
 
 /* A cast that starts inside a shape hits it at 0. */
@@ -21,22 +23,23 @@ static bool counts(const Cast *cast, const cpShape *shape, cpFloat fraction) {
     return fraction > 0 && sees(cast->query, shape) && is_solid_towards(shape, cpvsub(cast->from, cast->to));
 }
 
-static void keep_nearest(cpShape *shape, cpVect point, cpVect normal, cpFloat fraction, void *data) {
-    (void)point, (void)normal;
-    Cast *cast = data;
-    if (fraction < cast->nearest && counts(cast, shape, fraction)) cast->nearest = fraction;
+static void visit_hit(cpShape *shape, cpVect point, cpVect normal, cpFloat fraction, void *data) {
+    (void)point;
+    const Cast *cast = data;
+    if (counts(cast, shape, fraction)) cast->visit(cast->context, handle_of(shape), (float)fraction, from_cp(normal));
 }
 
 static void cast_at_shape(cpShape *shape, void *data) {
     const Cast *cast = data;
     cpSegmentQueryInfo hit;
     if (cpShapeSegmentQuery(shape, cast->from, cast->to, cast->radius, &hit)) {
-        keep_nearest(shape, hit.point, hit.normal, hit.alpha, data);
+        visit_hit(shape, hit.point, hit.normal, hit.alpha, data);
     }
 }
 
-float physlab_cast(const physlab_world *world, physlab_vec2 from, physlab_vec2 to, float radius, const physlab_query *query) {
-    Cast cast = {query, to_cp(from), to_cp(to), radius, INFINITY};
+void physlab_cast_in_detail(const physlab_world *world, physlab_vec2 from, physlab_vec2 to, float radius,
+                            const physlab_query *query, bool all, physlab_hit_visitor *visit, void *context) {
+    Cast cast = {query, to_cp(from), to_cp(to), radius, visit, context};
     if (radius > 0) {
         /* Its segment query walks the tree with a thin ray, and would miss what a circle grazes. */
         cpBB swept = cpBBMerge(cpBBNewForCircle(cast.from, radius), cpBBNewForCircle(cast.to, radius));
@@ -44,13 +47,27 @@ float physlab_cast(const physlab_world *world, physlab_vec2 from, physlab_vec2 t
     } else {
         /* The query for the first hit stops early, but cannot be told what to pass over. */
         cpSegmentQueryInfo hit;
-        if (query->exclude == PHYSLAB_NO_BODY) {
-            if (!cpSpaceSegmentQueryFirst(world->space, cast.from, cast.to, 0, filter_of(query), &hit)) return -1;
-            if (counts(&cast, hit.shape, hit.alpha)) return (float)hit.alpha;
+        if (!all && query->exclude == PHYSLAB_NO_BODY) {
+            if (!cpSpaceSegmentQueryFirst(world->space, cast.from, cast.to, 0, filter_of(query), &hit)) return;
+            if (counts(&cast, hit.shape, hit.alpha)) {
+                visit_hit((cpShape *)hit.shape, hit.point, hit.normal, hit.alpha, &cast);
+                return;
+            }
         }
-        cpSpaceSegmentQuery(world->space, cast.from, cast.to, 0, filter_of(query), keep_nearest, &cast);
+        cpSpaceSegmentQuery(world->space, cast.from, cast.to, 0, filter_of(query), visit_hit, &cast);
     }
-    return isinf(cast.nearest) ? -1 : (float)cast.nearest;
+}
+
+static void keep_nearest(void *context, physlab_handle body, float fraction, physlab_vec2 normal) {
+    (void)body, (void)normal;
+    float *nearest = context;
+    if (*nearest < 0 || fraction < *nearest) *nearest = fraction;
+}
+
+float physlab_cast(const physlab_world *world, physlab_vec2 from, physlab_vec2 to, float radius, const physlab_query *query) {
+    float nearest = -1;
+    physlab_cast_in_detail(world, from, to, radius, query, false, keep_nearest, &nearest);
+    return nearest;
 }
 
 typedef struct {

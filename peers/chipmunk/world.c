@@ -38,7 +38,8 @@ void physlab_describe(physlab_engine *engine) {
                        PHYSLAB_FIXED_ROTATION | PHYSLAB_GRAVITY_SCALE | PHYSLAB_COLLISION_GROUPS |
                        PHYSLAB_START_ASLEEP | PHYSLAB_CASTS | PHYSLAB_OVERLAPS | PHYSLAB_REVOLUTE_JOINTS |
                        PHYSLAB_PRISMATIC_JOINTS | PHYSLAB_WHEEL_JOINTS | PHYSLAB_DISTANCE_JOINTS |
-                       PHYSLAB_ROPE_JOINTS | PHYSLAB_WELD_JOINTS;
+                       PHYSLAB_ROPE_JOINTS | PHYSLAB_WELD_JOINTS | PHYSLAB_APART_JOINTS |
+                       PHYSLAB_SURFACE_SPEED | PHYSLAB_CAST_DETAILS | PHYSLAB_IMPACTS;
 }
 
 physlab_result physlab_create(const physlab_settings *settings, physlab_world **made) {

@@ -9,6 +9,8 @@ pub(crate) fn joint_frames(joint: &JointDef) -> [Pose; 2] {
         JointKind::Revolute
         | JointKind::Distance { length: _ }
         | JointKind::Rope { length: _ }
+        | JointKind::Target { max: _ }
+        | JointKind::Apart
         | JointKind::Weld => Vec2::new(1.0, 0.0),
     };
     let Rotation { cos, sin } = joint.reference;

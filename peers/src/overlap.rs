@@ -27,6 +27,15 @@ impl ConvexShape {
         shape
     }
 
+    pub fn area(&self) -> f32 {
+        let points = &self.points[..self.count];
+        let edges = points.iter().zip(points.iter().cycle().skip(1));
+        let share = |(&from, &to): (&Vec2, &Vec2)| {
+            0.5 * (from - points[0]).cross(to - from) + self.radius * (to - from).length()
+        };
+        edges.map(share).sum::<f32>() + std::f32::consts::PI * self.radius * self.radius
+    }
+
     /// The shortest move that parts the two, or 0 if they are apart.
     pub fn overlap(&self, other: &Self) -> f32 {
         let axes = self.axes(other).chain(other.axes(self));

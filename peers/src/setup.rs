@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 
 use physlab_scenarios::engine::{
-    BodyDef, BroadPhase, Compound, Figure, Filter, Handle, JointHandle, Part, Piece, Settings,
-    Solver, Vec2,
+    BodyDef, BroadPhase, Compound, Figure, Filter, Handle, JointHandle, Mass, Part, Piece,
+    Settings, Solver, Vec2,
 };
 use physlab_scenarios::{EngineError, Feature};
 
@@ -36,15 +36,16 @@ impl Setup {
         self.settings.broadphase != BroadPhase::Off
     }
 
-    /// What both adapters play.
+    /// What an adapter plays, unless its peer lacks it.
     pub(crate) fn supports(&self, feature: Feature) -> bool {
         use Feature::*;
         match feature {
-            Casts | Overlaps => self.collides(),
+            Casts | Overlaps | CastDetails | Walking | ShapeEdits | KindEdits => self.collides(),
             RoundedShapes | CompoundBodies | Chains | MassProperties | FixedRotation
             | GravityScale | CollisionGroups | StartAsleep | Continuous | RevoluteJoints
             | PrismaticJoints | WheelJoints | DistanceJoints | RopeJoints | WeldJoints
-            | Rollback => true,
+            | Rollback | SurfaceSpeed | RollingResistance | DisabledBodies | PropertyEdits
+            | BreakableJoints | TargetJoints | ApartJoints | Impacts | Tuning => true,
         }
     }
 }
@@ -73,6 +74,8 @@ pub(crate) fn joint_slot_and_generation(joint: JointHandle) -> (u32, u32) {
 pub(crate) struct Surface {
     pub friction: f32,
     pub restitution: f32,
+    pub speed: f32,
+    pub rolling_resistance: f32,
     pub filter: Filter,
     pub sensor: bool,
 }
@@ -82,6 +85,8 @@ impl Surface {
         Self {
             friction: body.friction,
             restitution: body.restitution,
+            speed: body.surface_speed,
+            rolling_resistance: body.rolling_resistance,
             filter: body.filter,
             sensor: body.sensor,
         }
@@ -91,11 +96,49 @@ impl Surface {
         Self {
             friction: part.friction,
             restitution: part.restitution,
+            speed: part.surface_speed,
+            rolling_resistance: part.rolling_resistance,
             filter: part.filter,
             sensor: part.sensor,
         }
     }
 }
+
+/// The mass of a body that keeps its density as its area goes from `old` to `new`.
+pub(crate) fn grown(mass: f32, old: f32, new: f32) -> Mass {
+    Mass::Total(if old > 0.0 && new > 0.0 {
+        mass * new / old
+    } else {
+        mass
+    })
+}
+
+pub(crate) fn area_of(compound: &Compound) -> f32 {
+    compound
+        .pieces()
+        .iter()
+        .map(|piece| piece.shape.area())
+        .sum()
+}
+
+/// A walk gives its body a velocity for one step, so that it pushes what is in its way.
+#[derive(Clone, Default)]
+pub(crate) struct Walkers {
+    pub next: Vec<(Handle, Vec2)>,
+    last: Vec<(Handle, Vec2)>,
+}
+
+impl Walkers {
+    /// The velocities to set before a step, in order.
+    pub fn take_turn(&mut self) -> Vec<(Handle, Vec2)> {
+        let stopped = std::mem::replace(&mut self.last, std::mem::take(&mut self.next));
+        let stopped = stopped.into_iter().map(|(body, _)| (body, Vec2::ZERO));
+        stopped.chain(self.last.iter().copied()).collect()
+    }
+}
+
+pub(crate) const NO_AREA: EngineError =
+    EngineError::Unsupported("it cannot make a body without area dynamic");
 
 /// The compound's convex pieces with their parts, but for the links of chains.
 pub(crate) fn convex_pieces(compound: &Compound) -> impl Iterator<Item = (&Piece, &Part)> {

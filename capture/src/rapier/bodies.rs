@@ -18,11 +18,28 @@ pub fn can_sleep(body: &rp::RigidBody) -> bool {
     body.activation().normalized_linear_threshold >= 0.0
 }
 
+/// Rapier tells that from one that is off by itself only in that it cannot be switched on.
+fn is_off_with_its_body(collider: &rp::Collider) -> bool {
+    !collider.is_enabled() && {
+        let mut copy = collider.clone();
+        copy.set_enabled(true);
+        !copy.is_enabled()
+    }
+}
+
 /// As the next step will find it. A body's own mass is not added in until then.
 pub fn mass(body: &rp::RigidBody, colliders: &rp::ColliderSet, units: Units) -> MassProperties {
     let mut body = body.clone();
     body.recompute_mass_properties_from_colliders(colliders);
-    let own = body.mass_properties().local_mprops;
+    let mut own = body.mass_properties().local_mprops;
+    for collider in body.colliders().iter().filter_map(|&it| colliders.get(it)) {
+        if let Some(pose) = collider
+            .position_wrt_parent()
+            .filter(|_| is_off_with_its_body(collider))
+        {
+            own += collider.mass_properties().transform_by(pose);
+        }
+    }
     MassProperties {
         mass: own.mass(),
         center: units.vector(own.local_com),
@@ -59,10 +76,8 @@ impl Reader<'_> {
 
     pub fn body(&mut self, body: &rp::RigidBody) -> Option<Body> {
         self.losses
-            .add("disabled bodies, left out", !body.is_enabled());
-        self.losses
             .add("parts of soft bodies, left out", body.soft_body().is_some());
-        if !body.is_enabled() || body.soft_body().is_some() {
+        if body.soft_body().is_some() {
             return None;
         }
         let def = self.definition(body);
@@ -99,6 +114,7 @@ impl Reader<'_> {
             kind: BodyKind::Static,
             position,
             rotation,
+            enabled: body.is_enabled(),
             ..BodyDef::without_shape()
         };
         if body.is_fixed() {
@@ -142,7 +158,9 @@ impl Reader<'_> {
                 it.time_until_sleep,
             ]
         };
-        let has_own_sleep = sleep(body.activation()) != sleep(&rp::RigidBodyActivation::active());
+        let mut usual = rp::RigidBodyActivation::active();
+        usual.normalized_linear_threshold = self.settings.sleep_speed;
+        let has_own_sleep = sleep(body.activation()) != sleep(&usual);
         let extra = body.additional_solver_iterations() + body.additional_pgs_iterations();
         for (what, applies) in [
             (
@@ -186,7 +204,7 @@ impl Reader<'_> {
         is_dynamic: bool,
         list: &mut Vec<Part>,
     ) {
-        if !collider.is_enabled() {
+        if !collider.is_enabled() && !is_off_with_its_body(collider) {
             return self.losses.add("disabled colliders, left out", true);
         }
         let (groups, solver) = (collider.collision_groups(), collider.solver_groups());

@@ -27,7 +27,7 @@ pub fn joint(
     units: Units,
     losses: &mut Losses,
 ) -> Option<JointDef> {
-    if !data.is_enabled() {
+    if data.enabled == rp::JointEnabled::Disabled {
         losses.add("disabled joints, left out", true);
         return None;
     }
@@ -70,7 +70,8 @@ pub fn joint(
             );
             losses.add(
                 "springs' most force or target velocity, left out",
-                it.max_force < f32::MAX || it.target_vel != 0.0,
+                (it.max_force < f32::MAX && !matches!(kind, JointKind::Target { .. }))
+                    || it.target_vel != 0.0,
             );
             let yields = match (is_of_forces, is_linear) {
                 (false, _) => 1.0,
@@ -115,6 +116,17 @@ pub fn joint(
                 def.motor = motor;
                 limits.is_some() || spring.is_some()
             }
+            (JointKind::Target { max }, _) => {
+                def.kind = JointKind::Target {
+                    max: units.length(max).min(f32::MAX),
+                };
+                def.spring = spring;
+                losses.add(
+                    "targets' most force on each axis, as the most in all",
+                    max < f32::MAX,
+                );
+                false
+            }
             (JointKind::Distance { .. }, _) => {
                 along_a_line(&mut def, limits, spring) || motor.is_some()
             }
@@ -140,6 +152,28 @@ pub fn joint(
 fn kind(data: &rp::GenericJoint) -> Option<(JointKind, Axes)> {
     let axis = rotation(data.local_frame1.rotation).apply(Vec2::new(1.0, 0.0));
     let (locked, acting) = (data.locked_axes, data.limit_axes | data.motor_axes);
+    let pull = |it: rp::JointMotor| {
+        (
+            it.stiffness,
+            it.damping,
+            it.max_force,
+            it.target_pos,
+            it.target_vel,
+            it.model,
+        )
+    };
+    let [x, y, _] = data.motors;
+    if (locked | data.coupled_axes | data.limit_axes).is_empty()
+        && acting == Axes::LIN_AXES
+        && pull(x) == pull(y)
+        && x.stiffness > 0.0
+        && x.target_pos == 0.0
+    {
+        return Some((JointKind::Target { max: x.max_force }, Axes::LIN_X));
+    }
+    if (locked | acting).is_empty() && !data.contacts_enabled {
+        return Some((JointKind::Apart, Axes::empty()));
+    }
     let is_a_line =
         acting.is_empty() || (data.coupled_axes == Axes::LIN_AXES && !acting.contains(Axes::ANG_X));
     let kinds = [

@@ -126,16 +126,23 @@ fn settings(world: &RapierWorld, units: Units, losses: &mut Losses) -> Settings 
     let mut moving = (world.bodies.iter().filter(|(_, body)| !body.is_fixed())).peekable();
     settings.sleep = moving.peek().is_none() || moving.any(|(_, body)| bodies::can_sleep(body));
 
+    let speeds = world
+        .bodies
+        .iter()
+        .filter(|(_, body)| !body.is_fixed() && bodies::can_sleep(body));
+    let speeds = speeds.map(|(_, body)| body.activation().normalized_linear_threshold);
+    settings.sleep_speed = speeds.reduce(f32::min).unwrap_or(settings.sleep_speed);
+    settings.contact_hz = parameters.contact_softness.natural_frequency;
+    settings.contact_damping = parameters.contact_softness.damping_ratio;
+    settings.push_speed = parameters.normalized_max_corrective_velocity;
+
     let tuning = |it: &rp::IntegrationParameters| {
         let (soft, firm) = (it.contact_softness, it.static_contact_softness);
         [
-            soft.natural_frequency,
-            soft.damping_ratio,
-            firm.natural_frequency,
-            firm.damping_ratio,
+            firm.natural_frequency / soft.natural_frequency,
+            firm.damping_ratio - soft.damping_ratio,
             it.warmstart_coefficient,
             it.normalized_allowed_linear_error,
-            it.normalized_max_corrective_velocity,
             it.normalized_max_linear_velocity,
             it.normalized_contact_recycle_distance,
             it.num_internal_pgs_iterations as f32,

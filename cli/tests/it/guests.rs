@@ -237,6 +237,18 @@ fn a_library_built_with_the_released_header_plays_without_phases() {
     desk.ok(&format!("run {THREE} --samples 1 --out o"));
     assert_eq!(desk.column("o/summary.csv", "status"), ["ok"; 3]);
     assert!(!desk.rows("o/steps.csv")[0].contains_key("solve"));
+
+    desk.write(
+        "belt.ron",
+        "Scenario(steps: 1, bodies: [Body(shape: Circle(radius: 1), surface_speed: 1)])",
+    );
+    desk.command("run belt.ron --engine ./libguest.so --samples 1 --out p")
+        .output()
+        .unwrap();
+    assert_eq!(
+        desk.column("p/summary.csv", "note"),
+        ["it does not support surface speed"]
+    );
 }
 
 const PHASES: &str = "

@@ -278,6 +278,87 @@ fn the_optional_functions_are_called_in_their_turn() {
 }
 
 #[test]
+fn surfaces_edits_walks_casts_impacts_and_targets_reach_a_library() {
+    let desk = Desk::new();
+    let edits = [
+        (
+            "= PHYSLAB_GRAVITY_SCALE",
+            "= (0x7fffffff & ~PHYSLAB_ROLLBACK & ~PHYSLAB_OVERLAPS)",
+        ),
+        ("physlab_insert(", "plain_insert("),
+        ("physlab_apply(", "plain_apply("),
+        ("physlab_events(", "plain_events("),
+    ];
+    build(&desk, "echo", &edits, include_str!("echo.c"));
+    // A body's fields, what is done to it, and where the library then puts it.
+    let rows = [
+        ("", "", [27.0, 1.5]),
+        (
+            "enabled: false, surface_speed: 3, rolling_resistance: 0.5",
+            "",
+            [3.0, 0.5],
+        ),
+        ("enabled: false", "Set(ON, enabled: true)", [8.0, 1.0]),
+        ("", "Set(ON, awake: true)", [9.0, 1.0]),
+        ("", "Set(ON, gravity_scale: 2)", [10.0, 2.0]),
+        ("", "Set(ON, friction: 3)", [11.0, 3.0]),
+        ("", "Set(ON, restitution: 0.5)", [12.0, 0.5]),
+        ("", "Set(ON, surface_speed: 4)", [13.0, 4.0]),
+        ("", "Set(ON, rolling_resistance: 5)", [14.0, 5.0]),
+        // A box of 1 by 2 m has an inertia of 5/12 for each kilogram, and a square one of 1/6.
+        (
+            "mass: 6",
+            "Set(ON, shapes: [(shape: Box(width: 1, height: 2), position: (3, 0))])",
+            [1512.0, 8.0],
+        ),
+        (
+            "mass: 6",
+            "Set(ON, shape: Box(width: 1, height: 2))",
+            [1612.0, 5.0],
+        ),
+        (
+            "kind: Static, density: 6",
+            "Set(ON, kind: Dynamic)",
+            [1706.0, 1.0],
+        ),
+        (
+            "kind: Kinematic",
+            "Walk(ON, velocity: (1, 2), max_slope: 0.5, step_height: 4)",
+            [3.0, 4.5],
+        ),
+        ("", r#"Aim(on: "hand", to: (4, 5))"#, [9.0, 630.0]),
+    ];
+    let [mut bodies, mut actions, mut checks] = [(); 3].map(|()| String::new());
+    for (row, (fields, action, place)) in rows.into_iter().enumerate() {
+        bodies += &format!(r#"Body(name: "b{row}", shape: Box(width: 1, height: 1), {fields}),"#);
+        if !action.is_empty() {
+            let action = action.replace("ON", &format!(r#"on: "b{row}""#));
+            actions += &format!("At(step: 0, action: {action}),");
+        }
+        for (measure, value) in ["X", "Y"].into_iter().zip(place) {
+            let [min, max] = [value - 0.001, value + 0.001];
+            checks += &format!(r#"(of: "b{row}", measure: {measure}, min: {min}, max: {max}),"#);
+        }
+    }
+    let scenario = format!(
+        r#"Scenario(
+            steps: 1,
+            world: (gravity: (0, 0), contact_hz: 20, contact_damping: 7, push_speed: 1, sleep_speed: 0.5),
+            bodies: [{bodies} Target(name: "hand", b: "b13", at: (0, 0), max: 20, break_force: 10)],
+            actions: [{actions} At(step: 0, action: Cast(name: "ray", from: (0, 0), to: (8, 0), all: true))],
+            expect: [{checks}
+                (of: "hand", measure: Alive, max: 0), (of: "b0", measure: ImpactSpeed, min: 7, max: 7),
+                (of: "ray", measure: Hits, min: 2, max: 2), (of: "ray", measure: HitDistance, min: 2, max: 2),
+                (of: "ray", measure: HitNormalY, min: 0.79, max: 0.81),
+            ],
+        )"#
+    );
+    desk.write("echo.ron", scenario);
+    desk.ok("run echo.ron --engine ./libecho.so --samples 1 --out o");
+    assert_eq!(desk.column("o/summary.csv", "status"), ["ok"]);
+}
+
+#[test]
 #[ignore = "needs libchipmunk-dev: run ci/test"]
 fn chipmunk_plays_bodies_joints_and_queries() {
     let desk = Desk::new();

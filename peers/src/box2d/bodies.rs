@@ -9,6 +9,17 @@ use super::runtime::OwnedWorld;
 use super::shapes::B2Geometry;
 use crate::setup::{Setup, Surface, convex_pieces};
 
+/// In a material's id: the shape is a part, whose density is only its share of the body's.
+pub(super) const PART: u64 = 1;
+
+pub(super) fn body_type(kind: BodyKind) -> b2BodyType {
+    match kind {
+        BodyKind::Static => b2BodyType_b2_staticBody,
+        BodyKind::Kinematic => b2BodyType_b2_kinematicBody,
+        BodyKind::Dynamic => b2BodyType_b2_dynamicBody,
+    }
+}
+
 fn body_def(body: &BodyDef, setup: &Setup, has_shapes: bool) -> b2BodyDef {
     let BodyDef {
         kind,
@@ -22,10 +33,13 @@ fn body_def(body: &BodyDef, setup: &Setup, has_shapes: bool) -> b2BodyDef {
         gravity_scale,
         asleep,
         bullet,
+        enabled,
         // These are in the shapes.
         shape: _,
         friction: _,
         restitution: _,
+        surface_speed: _,
+        rolling_resistance: _,
         filter: _,
         sensor: _,
         collision_group: _,
@@ -39,11 +53,7 @@ fn body_def(body: &BodyDef, setup: &Setup, has_shapes: bool) -> b2BodyDef {
     } = *body;
     // SAFETY: it takes nothing and returns a plain value.
     let mut def = unsafe { b2DefaultBodyDef() };
-    def.type_ = match kind {
-        BodyKind::Static => b2BodyType_b2_staticBody,
-        BodyKind::Kinematic => b2BodyType_b2_kinematicBody,
-        BodyKind::Dynamic => b2BodyType_b2_dynamicBody,
-    };
+    def.type_ = body_type(kind);
     (def.position, def.rotation) = (b2_vec(position), b2_rot(rotation));
     (def.linearVelocity, def.angularVelocity) = (b2_vec(velocity), spin);
     if kind == BodyKind::Dynamic {
@@ -54,6 +64,7 @@ fn body_def(body: &BodyDef, setup: &Setup, has_shapes: bool) -> b2BodyDef {
     }
     (def.gravityScale, def.isBullet) = (gravity_scale, bullet);
     def.isAwake = !(asleep && setup.settings.sleep);
+    (def.isEnabled, def.sleepThreshold) = (enabled, setup.settings.sleep_speed);
     def.allowFastRotation = true;
     // Box2D judges a spin by how far the shapes reach, so without one it would take it for rest.
     def.enableSleep = has_shapes || spin == 0.0;
@@ -108,7 +119,7 @@ impl BodyFactory<'_> {
         Ok(body)
     }
 
-    fn attach_parts(
+    pub fn attach_parts(
         &self,
         body: Body,
         def: &BodyDef,
@@ -119,6 +130,7 @@ impl BodyFactory<'_> {
             // Otherwise each shape would have all those before it weighed again.
             shape.updateBodyMass = false;
             shape.density = part.density;
+            shape.material.userMaterialId = PART;
             shape
         };
         for (piece, part) in convex_pieces(compound) {
@@ -150,10 +162,12 @@ impl BodyFactory<'_> {
         Body(unsafe { b2CreateBody(self.world.id(), &body_def(def, self.setup, has_shapes)) })
     }
 
-    fn shape_def(&self, body: &BodyDef, surface: Surface) -> b2ShapeDef {
+    pub fn shape_def(&self, body: &BodyDef, surface: Surface) -> b2ShapeDef {
         // SAFETY: it takes nothing and returns a plain value.
         let mut def = unsafe { b2DefaultShapeDef() };
         (def.material.friction, def.material.restitution) = (surface.friction, surface.restitution);
+        def.material.tangentSpeed = surface.speed;
+        def.material.rollingResistance = surface.rolling_resistance;
         def.filter.categoryBits = surface.filter.layer.into();
         def.filter.maskBits = surface.filter.mask.into();
         def.filter.groupIndex = body.collision_group;
@@ -173,7 +187,7 @@ pub(super) struct Body(pub b2BodyId);
 
 impl Body {
     /// `mass` is given where Box2D has not found it from the shape and its density.
-    fn finish(self, def: &BodyDef, mass: Option<MassProperties>) {
+    pub fn finish(self, def: &BodyDef, mass: Option<MassProperties>) {
         // SAFETY: the body lives.
         unsafe {
             if let Some(data) = mass.filter(|_| def.kind == BodyKind::Dynamic) {
@@ -196,7 +210,15 @@ impl Body {
         }
     }
 
-    fn each_shape(self, mut visit: impl FnMut(b2ShapeId)) {
+    /// The oldest first.
+    pub fn shapes(self) -> Vec<b2ShapeId> {
+        let mut shapes = Vec::new();
+        self.each_shape(|shape| shapes.push(shape));
+        shapes.reverse();
+        shapes
+    }
+
+    pub fn each_shape(self, mut visit: impl FnMut(b2ShapeId)) {
         let mut one = [b2ShapeId {
             index1: 0,
             world0: 0,

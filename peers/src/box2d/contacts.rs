@@ -93,6 +93,14 @@ pub(super) fn collect_events(world: &OwnedWorld, events: &mut Events) {
         for event in array(touches.beginEvents, touches.beginCount) {
             let bodies = [event.shapeIdA, event.shapeIdB].map(owner);
             events.begin(touch_pair(event.contactId), bodies);
+            if b2Contact_IsValid(event.contactId) {
+                let manifold = b2Contact_GetData(event.contactId).manifold;
+                for point in &manifold.points[..manifold.pointCount as usize] {
+                    events
+                        .merged
+                        .add_impact(bodies[0], bodies[1], -point.normalVelocity);
+                }
+            }
         }
         for event in array(sensors.beginEvents, sensors.beginCount) {
             let (sensor, visitor) = (event.sensorShapeId, event.visitorShapeId);
@@ -135,7 +143,7 @@ pub(super) fn end_removed_pairs(world: &OwnedWorld, events: &mut Events) {
 /// # Safety
 ///
 /// `first` points to `count` values that outlive the result. It may be null if there are none.
-unsafe fn array<'a, T>(first: *const T, count: i32) -> &'a [T] {
+pub(super) unsafe fn array<'a, T>(first: *const T, count: i32) -> &'a [T] {
     if count == 0 {
         return &[];
     }

@@ -7,6 +7,7 @@ use physlab_scenarios::EngineError;
 use physlab_scenarios::engine::{JointDef, JointHandle, JointKind, Motor, Rotation, Spring, Vec2};
 
 use super::bodies::Body;
+use super::contacts::array;
 use super::convert::{b2_rot, b2_transform, b2_vec, vec2};
 use super::runtime::OwnedWorld;
 use crate::frames::joint_frames;
@@ -31,6 +32,8 @@ impl Joint {
             spring,
             motor,
             collide,
+            break_force,
+            break_torque,
             // These are in the frames.
             anchor_a: _,
             anchor_b: _,
@@ -43,6 +46,9 @@ impl Joint {
             localFrameA: b2_transform(frame_a),
             localFrameB: b2_transform(frame_b),
             collideConnected: collide,
+            // Box2D also reports a load that only equals its threshold.
+            forceThreshold: break_force.next_up().min(f32::MAX),
+            torqueThreshold: break_torque.next_up().min(f32::MAX),
             ..default
         };
         let (low, high) = limits.unwrap_or_default();
@@ -99,6 +105,18 @@ impl Joint {
                         (def.minLength, def.maxLength) = (0.0, length);
                     }
                     b2CreateDistanceJoint(world.id(), &def)
+                }
+                JointKind::Target { max } => {
+                    let mut def = b2DefaultMotorJointDef();
+                    def.base = base(def.base);
+                    (def.linearHertz, def.linearDampingRatio) = (hz, damping);
+                    def.maxSpringForce = max;
+                    b2CreateMotorJoint(world.id(), &def)
+                }
+                JointKind::Apart => {
+                    let mut def = b2DefaultFilterJointDef();
+                    def.base = base(def.base);
+                    b2CreateFilterJoint(world.id(), &def)
                 }
                 JointKind::Weld => {
                     let mut def = b2DefaultWeldJointDef();
@@ -183,10 +201,50 @@ impl Joint {
         Ok(())
     }
 
+    pub fn aim(self, target: Vec2) {
+        // SAFETY: the joint lives.
+        unsafe {
+            let frame = b2Joint_GetLocalFrameA(self.0);
+            if vec2(frame.p) != target {
+                b2Joint_SetLocalFrameA(
+                    self.0,
+                    b2Transform {
+                        p: b2_vec(target),
+                        ..frame
+                    },
+                );
+                b2Joint_WakeBodies(self.0);
+            }
+        }
+    }
+
+    /// Removes those that Box2D has found past a threshold in some substep of the last step.
+    pub fn break_overloaded(world: &mut OwnedWorld) -> Vec<JointHandle> {
+        // SAFETY: the array holds its count of events until the world changes.
+        let joints = unsafe {
+            let events = b2World_GetJointEvents(world.id());
+            Vec::from_iter(
+                array(events.jointEvents, events.count)
+                    .iter()
+                    .map(|it| Self(it.jointId)),
+            )
+        };
+        joints.iter().for_each(|joint| joint.destroy());
+        joints.into_iter().map(Self::handle).collect()
+    }
+
     /// That of the last substep. Box2D keeps no sum over the step.
     pub fn force(self) -> Vec2 {
-        // SAFETY: the joint lives.
-        vec2(unsafe { b2Joint_GetConstraintForce(self.0) })
+        // SAFETY: the joint lives, and so do its bodies.
+        unsafe {
+            let holds = b2Body_IsEnabled(b2Joint_GetBodyA(self.0))
+                && b2Body_IsEnabled(b2Joint_GetBodyB(self.0));
+            if holds {
+                vec2(b2Joint_GetConstraintForce(self.0))
+            } else {
+                Vec2::ZERO
+            }
+        }
     }
 }
 

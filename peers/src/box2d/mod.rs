@@ -4,26 +4,33 @@
 mod bodies;
 mod contacts;
 mod convert;
+mod edits;
 mod joints;
+mod mover;
 mod queries;
 mod runtime;
 mod shapes;
 
+use std::collections::HashMap;
+
 use boxdd_sys::ffi::*;
 use physlab_scenarios::engine::{
-    BodyDef, Compound, EventKind, Handle, JointDef, JointHandle, Motor, Pose, Profiler,
+    BodyDef, BodyKind, Compound, EventKind, Handle, JointDef, JointHandle, Motor, Pose, Profiler,
     QueryFilter, Shape, Vec2,
 };
-use physlab_scenarios::{Change, Checkpoint, Engine, EngineError, Feature, Motion, Touch};
+use physlab_scenarios::{
+    CastHit, Change, Checkpoint, Edit, Engine, EngineError, Feature, Motion, Touch, Walk,
+};
 
 use self::bodies::{Body, BodyFactory};
 use self::convert::{b2_vec, body_handle, pose};
 use self::joints::Joint;
+use self::queries::Sweep;
 use self::runtime::OwnedWorld;
 use crate::build_flags::BuildFlags;
 use crate::crowding::CrowdingCheck;
 use crate::events::Events;
-use crate::setup::{STALE, Setup, slot_and_generation};
+use crate::setup::{STALE, Setup, Walkers, slot_and_generation};
 
 /// Box2D's speculative distance, which is a constant.
 const CONTACT_MARGIN: f32 = 0.02;
@@ -45,6 +52,12 @@ pub struct Box2d {
     /// The last snapshot. Its memory is used again.
     image: Vec<u8>,
     stage: Stage,
+    /// The velocity and the spin of each disabled body, which Box2D forgets.
+    parked: HashMap<Handle, (Vec2, f32)>,
+    /// Box2D reads no material for a contact that it reuses, so the next step must reuse none.
+    has_new_material: bool,
+    broken: Vec<JointHandle>,
+    walkers: Walkers,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -79,6 +92,10 @@ impl Box2d {
             ground: None,
             image: Vec::new(),
             stage: Stage::Empty,
+            parked: HashMap::new(),
+            has_new_material: false,
+            broken: Vec::new(),
+            walkers: Walkers::default(),
         })
     }
 
@@ -121,6 +138,9 @@ impl Box2d {
 
     fn inserted(&mut self, body: Body, def: &BodyDef, shape: Option<&Shape>) -> Handle {
         let handle = body_handle(body.0);
+        if !def.enabled && def.kind != BodyKind::Static {
+            self.parked.insert(handle, (def.velocity, def.spin));
+        }
         if self.setup.observed {
             self.record_body(handle, Some(body));
             if let Some(shape) = shape.filter(|_| self.setup.collides()) {
@@ -134,6 +154,24 @@ impl Box2d {
         // SAFETY: the world lives, and the default body is static and at the origin.
         let make = || Body(unsafe { b2CreateBody(self.world.id(), &b2DefaultBodyDef()) });
         *self.ground.get_or_insert_with(make)
+    }
+
+    fn set_enabled(&mut self, body: Body, enabled: bool) {
+        let (handle, motion) = (body_handle(body.0), body.motion());
+        // SAFETY: the body lives.
+        unsafe {
+            if !enabled {
+                self.parked
+                    .entry(handle)
+                    .or_insert((motion.velocity, motion.spin));
+                return b2Body_Disable(body.0);
+            }
+            b2Body_Enable(body.0);
+        }
+        if let Some((velocity, spin)) = self.parked.remove(&handle) {
+            body.change(Change::Velocity(velocity));
+            body.change(Change::Spin(spin));
+        }
     }
 
     fn load_image(&mut self) -> Result<(), EngineError> {
@@ -167,6 +205,9 @@ fn world_def(setup: &Setup) -> b2WorldDef {
     def.gravity = b2_vec(setup.settings.gravity);
     def.restitutionThreshold = setup.settings.bounce_threshold;
     def.enableSleep = setup.settings.sleep;
+    def.contactHertz = setup.settings.contact_hz;
+    def.contactDampingRatio = setup.settings.contact_damping;
+    def.contactSpeed = setup.settings.push_speed;
     def.enableContinuous = false;
     def.maximumLinearSpeed = NO_SPEED_CAP;
     def.workerCount = setup.threads as i32;
@@ -227,6 +268,9 @@ impl Engine for Box2d {
         let Body(id) = self.resolve(handle).ok_or(STALE)?;
         // SAFETY: the body lives, and leaves the list at once.
         unsafe { b2DestroyBody(id) };
+        if !self.parked.is_empty() {
+            self.parked.remove(&handle);
+        }
         if self.setup.observed {
             self.record_body(handle, None);
         }
@@ -241,7 +285,47 @@ impl Engine for Box2d {
         if self.setup.observed {
             self.crowding.changed(change);
         }
-        self.resolve(handle).ok_or(STALE)?.change(change);
+        match (self.parked.get_mut(&handle), change) {
+            (Some(parked), Change::Velocity(velocity)) => parked.0 = velocity,
+            (Some(parked), Change::Spin(spin)) => parked.1 = spin,
+            _ => self.resolve(handle).ok_or(STALE)?.change(change),
+        }
+        Ok(())
+    }
+
+    fn edit(&mut self, handle: Handle, edit: Edit) -> Result<(), EngineError> {
+        let body = self.resolve(handle).ok_or(STALE)?;
+        let mut set = |field, value| self.has_new_material |= body.set_material(field, value);
+        match edit {
+            Edit::Friction(value) => set(|it| &mut it.friction, value),
+            Edit::Restitution(value) => set(|it| &mut it.restitution, value),
+            Edit::SurfaceSpeed(value) => set(|it| &mut it.tangentSpeed, value),
+            Edit::RollingResistance(value) => set(|it| &mut it.rollingResistance, value),
+            Edit::Shape(shape) => self.factory().set_shape(body, shape)?,
+            Edit::Shapes(compound) => self.factory().set_shapes(body, compound)?,
+            Edit::Kind(def) => body.set_kind(def)?,
+            Edit::Enabled(enabled) => self.set_enabled(body, enabled),
+            // SAFETY: the body lives.
+            Edit::Awake(awake) => unsafe {
+                b2Body_SetAwake(body.0, awake || !self.setup.settings.sleep)
+            },
+            // SAFETY: the body lives.
+            Edit::GravityScale(scale) => unsafe {
+                if b2Body_GetGravityScale(body.0) != scale {
+                    b2Body_SetGravityScale(body.0, scale);
+                    b2Body_SetAwake(body.0, true);
+                }
+            },
+        }
+        Ok(())
+    }
+
+    fn walk(&mut self, handle: Handle, walk: Walk) -> Result<(), EngineError> {
+        let (body, hz) = (self.resolve(handle).ok_or(STALE)?, self.setup.settings.hz);
+        let end = mover::walk(&self.world, body, walk, 1.0 / hz)?;
+        self.walkers
+            .next
+            .push((handle, (end - body.motion().pose.position) * hz));
         Ok(())
     }
 
@@ -249,16 +333,25 @@ impl Engine for Box2d {
         if self.setup.observed {
             self.crowding.check()?;
         }
+        if self.stage != Stage::Ahead {
+            for (body, velocity) in self.walkers.take_turn() {
+                self.resolve(body)
+                    .inspect(|body| body.change(Change::Velocity(velocity)));
+            }
+        }
         // SAFETY: the world lives.
         unsafe {
-            b2World_Step(
+            let (id, reuse) = (
                 self.world.id(),
-                1.0 / self.setup.settings.hz,
-                self.substeps.into(),
-            )
-        };
+                b2World_GetContactRecycleDistance(self.world.id()),
+            );
+            b2World_SetContactRecycleDistance(id, if self.has_new_material { 0.0 } else { reuse });
+            b2World_Step(id, 1.0 / self.setup.settings.hz, self.substeps.into());
+            b2World_SetContactRecycleDistance(id, reuse);
+        }
+        let broken = Joint::break_overloaded(&mut self.world);
         if self.stage != Stage::Ahead {
-            self.stage = Stage::Running;
+            (self.stage, self.broken, self.has_new_material) = (Stage::Running, broken, false);
             if self.setup.observed {
                 contacts::collect_events(&self.world, &mut self.events);
             }
@@ -267,7 +360,11 @@ impl Engine for Box2d {
     }
 
     fn body(&self, handle: Handle) -> Option<Motion> {
-        self.resolve(handle).map(Body::motion)
+        let mut motion = self.resolve(handle)?.motion();
+        if let Some(&parked) = self.parked.get(&handle) {
+            (motion.velocity, motion.spin) = parked;
+        }
+        Some(motion)
     }
 
     fn render_pose(&self, handle: Handle) -> Option<Pose> {
@@ -295,7 +392,24 @@ impl Engine for Box2d {
     }
 
     fn cast(&self, from: Vec2, to: Vec2, radius: f32, filter: QueryFilter) -> Option<f32> {
-        queries::cast(&self.world, from, to, radius, filter)
+        self.cast_in_detail(from, to, radius, filter, false)
+            .map(|hit| hit.fraction)
+    }
+
+    fn cast_in_detail(
+        &self,
+        from: Vec2,
+        to: Vec2,
+        radius: f32,
+        filter: QueryFilter,
+        all: bool,
+    ) -> Option<CastHit> {
+        let cast = if all { queries::all } else { queries::nearest };
+        cast(&self.world, Sweep::circle(from, to - from, radius), filter)
+    }
+
+    fn impacts(&self, visit: &mut dyn FnMut(Handle, Handle, f32)) {
+        self.events.merged.visit_impacts(visit);
     }
 
     fn overlap(&self, shape: &Shape, pose: Pose, filter: QueryFilter) -> usize {
@@ -330,6 +444,16 @@ impl Engine for Box2d {
         Joint::resolve(&self.world, joint)
             .ok_or(STALE)?
             .set_motor(motor)
+    }
+
+    fn aim(&mut self, joint: JointHandle, target: Vec2) -> Result<(), EngineError> {
+        Joint::resolve(&self.world, joint)
+            .map(|joint| joint.aim(target))
+            .ok_or(STALE)
+    }
+
+    fn broken_joints(&self, visit: &mut dyn FnMut(JointHandle)) {
+        self.broken.iter().copied().for_each(visit);
     }
 
     fn joint_force(&self, joint: JointHandle) -> Option<Vec2> {

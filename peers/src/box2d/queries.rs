@@ -3,22 +3,23 @@
 use std::ffi::c_void;
 
 use boxdd_sys::ffi::*;
+use physlab_scenarios::CastHit;
 use physlab_scenarios::engine::{Handle, Pose, QueryFilter, Shape, Vec2};
 
-use super::convert::{b2_vec, body_handle};
+use super::convert::{b2_vec, body_handle, vec2};
 use super::runtime::OwnedWorld;
 use super::shapes::point_array;
 use crate::setup::count_distinct;
 
-fn b2_filter(filter: QueryFilter) -> b2QueryFilter {
+pub(super) fn b2_filter(filter: QueryFilter, layer: u64) -> b2QueryFilter {
     b2QueryFilter {
-        categoryBits: u64::MAX,
+        categoryBits: layer,
         maskBits: filter.mask.into(),
     }
 }
 
 /// The body of a living shape, unless the query does not see it.
-fn seen(shape: b2ShapeId, filter: QueryFilter) -> Option<Handle> {
+pub(super) fn seen(shape: b2ShapeId, filter: QueryFilter) -> Option<Handle> {
     let QueryFilter {
         exclude,
         sensors,
@@ -40,53 +41,101 @@ fn proxy(points: impl Iterator<Item = Vec2>, radius: f32) -> b2ShapeProxy {
     }
 }
 
-pub(super) fn cast(
-    world: &OwnedWorld,
-    from: Vec2,
-    to: Vec2,
-    radius: f32,
-    filter: QueryFilter,
-) -> Option<f32> {
-    type Nearest = (QueryFilter, Option<f32>);
+/// The hull of `points`, grown by `radius`, that moves by `way`.
+#[derive(Clone, Copy)]
+pub(super) struct Sweep<'a> {
+    pub from: Vec2,
+    pub way: Vec2,
+    pub points: &'a [Vec2],
+    pub radius: f32,
+    /// It meets only shapes that have one of these in their mask.
+    pub layer: u64,
+}
 
-    /// Returns how far the cast must still look, or -1 to pass over the shape.
-    unsafe extern "C" fn keep(
+impl Sweep<'_> {
+    pub fn circle(from: Vec2, way: Vec2, radius: f32) -> Self {
+        Self {
+            from,
+            way,
+            points: &[Vec2::ZERO],
+            radius,
+            layer: u64::MAX,
+        }
+    }
+}
+
+/// `visit` takes a body, a fraction and a normal, and returns how far the cast must still look.
+fn cast<F: FnMut(Handle, f32, Vec2) -> f32>(
+    world: &OwnedWorld,
+    sweep: Sweep,
+    filter: QueryFilter,
+    visit: F,
+) {
+    unsafe extern "C" fn pass_on<F: FnMut(Handle, f32, Vec2) -> f32>(
         shape: b2ShapeId,
         _: b2Pos,
-        _: b2Vec2,
+        normal: b2Vec2,
         fraction: f32,
         context: *mut c_void,
     ) -> f32 {
-        // SAFETY: `cast` passes its own `Nearest`, and does not use it meanwhile.
-        let (filter, nearest) = unsafe { &mut *context.cast::<Nearest>() };
-        // A cast that starts in a shape hits it at 0.
-        if fraction == 0.0 || seen(shape, *filter).is_none() {
-            return -1.0;
-        }
-        *nearest.insert(fraction)
+        // SAFETY: `cast` passes its own pair, and does not use it meanwhile.
+        let (filter, visit) = unsafe { &mut *context.cast::<(QueryFilter, F)>() };
+        // A cast that starts in a shape hits it at 0, and -1 passes over it.
+        let body = seen(shape, *filter).filter(|_| fraction != 0.0);
+        body.map_or(-1.0, |body| visit(body, fraction, vec2(normal)))
     }
 
-    let mut nearest: Nearest = (filter, None);
-    let context = (&raw mut nearest).cast();
-    let (origin, translation, filter) = (b2_vec(from), b2_vec(to - from), b2_filter(filter));
-    // SAFETY: the world lives, and `keep` gets the context that it expects.
+    let mut pair = (filter, visit);
+    let (context, filter) = ((&raw mut pair).cast(), b2_filter(filter, sweep.layer));
+    let (origin, way) = (b2_vec(sweep.from), b2_vec(sweep.way));
+    // SAFETY: the world lives, and `pass_on` gets the context that it expects.
     unsafe {
-        if radius == 0.0 {
-            b2World_CastRay(world.id(), origin, translation, filter, Some(keep), context);
+        if sweep.radius == 0.0 {
+            b2World_CastRay(world.id(), origin, way, filter, Some(pass_on::<F>), context);
         } else {
-            let circle = proxy([Vec2::ZERO].into_iter(), radius);
+            let shape = proxy(sweep.points.iter().copied(), sweep.radius);
             b2World_CastShape(
                 world.id(),
                 origin,
-                &circle,
-                translation,
+                &shape,
+                way,
                 filter,
-                Some(keep),
+                Some(pass_on::<F>),
                 context,
             );
         }
     }
-    nearest.1
+}
+
+pub(super) fn nearest(world: &OwnedWorld, sweep: Sweep, filter: QueryFilter) -> Option<CastHit> {
+    let mut nearest = None;
+    cast(world, sweep, filter, |_, fraction, normal| {
+        nearest = Some(CastHit {
+            fraction,
+            normal,
+            bodies: 1,
+        });
+        fraction
+    });
+    nearest
+}
+
+pub(super) fn all(world: &OwnedWorld, sweep: Sweep, filter: QueryFilter) -> Option<CastHit> {
+    let mut nearest: Option<(f32, Vec2)> = None;
+    let bodies = count_distinct(|bodies| {
+        cast(world, sweep, filter, |body, fraction, normal| {
+            bodies.push(body);
+            nearest = nearest
+                .filter(|it| it.0 <= fraction)
+                .or(Some((fraction, normal)));
+            1.0
+        })
+    }) as u32;
+    nearest.map(|(fraction, normal)| CastHit {
+        fraction,
+        normal,
+        bodies,
+    })
 }
 
 pub(super) fn overlap(world: &OwnedWorld, shape: &Shape, pose: Pose, filter: QueryFilter) -> usize {
@@ -118,7 +167,7 @@ pub(super) fn overlap(world: &OwnedWorld, shape: &Shape, pose: Pose, filter: Que
                 world.id(),
                 origin,
                 &proxy,
-                b2_filter(filter),
+                b2_filter(filter, u64::MAX),
                 Some(keep),
                 context,
             )

@@ -9,7 +9,7 @@ use crate::overlap::ConvexShape;
 use crate::setup::half_extents;
 
 /// Box2D's linear slop, in metres.
-const SLOP: f32 = 0.005;
+pub(super) const SLOP: f32 = 0.005;
 
 const TOO_FINE: EngineError =
     EngineError::Unsupported("it cannot make a segment or polygon with detail under 5 mm");

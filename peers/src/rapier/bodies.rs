@@ -1,5 +1,7 @@
 //! Makes Rapier's bodies and colliders.
 
+use std::collections::HashMap;
+
 use physlab_scenarios::EngineError;
 use physlab_scenarios::engine::{
     BodyDef, BodyKind, Compound, Figure, Geometry, Mass, MassProperties, Piece, Settings, Shape,
@@ -13,7 +15,7 @@ use super::filter::{Encoding, ShapeFilter};
 use crate::setup::{Setup, Surface, half_extents};
 
 /// In a body's `user_data`: its mass is its own, and its colliders have none.
-const OWNS_MASS: u128 = 1;
+pub(super) const OWNS_MASS: u128 = 1;
 
 /// How many distinct shapes are remembered for sharing.
 const SHARED_SHAPES: usize = 16;
@@ -24,6 +26,8 @@ pub(super) struct BodyFactory {
     /// Bodies of one shape share it, which saves Rapier an allocation for each.
     shapes: Vec<(Shape, rp::SharedShape)>,
     pub encoding: Encoding,
+    /// Of the parts for which it is not 1. Their colliders have none.
+    pub densities: HashMap<rp::ColliderHandle, f32>,
 }
 
 impl BodyFactory {
@@ -33,6 +37,7 @@ impl BodyFactory {
             substeps,
             shapes: Vec::new(),
             encoding: Encoding::Layers,
+            densities: HashMap::new(),
         }
     }
 
@@ -69,9 +74,19 @@ impl BodyFactory {
         self.encoding
             .admit(def.collision_group, &mut world.colliders);
         let body = self.insert_bare(world, def, compound.mass(def)?);
-        if !self.setup.collides() {
-            return Ok(body);
+        if self.setup.collides() {
+            self.attach_parts(world, body, def, compound)?;
         }
+        Ok(body)
+    }
+
+    pub fn attach_parts(
+        &mut self,
+        world: &mut rp::PhysicsWorld,
+        body: rp::RigidBodyHandle,
+        def: &BodyDef,
+        compound: &Compound,
+    ) -> Result<(), EngineError> {
         for pieces in compound.pieces().chunk_by(|a, b| a.part == b.part) {
             let part = &compound.parts()[pieces[0].part];
             let shape = match (&part.figure, pieces) {
@@ -87,9 +102,12 @@ impl BodyFactory {
                 _ => outline(pieces, def.kind)?,
             };
             let collider = self.collider(shape, def, Surface::of_part(part))?;
-            world.insert_collider(collider.position(rp_pose(part.pose)), Some(body));
+            let collider = world.insert_collider(collider.position(rp_pose(part.pose)), Some(body));
+            if part.density != 1.0 {
+                self.densities.insert(collider, part.density);
+            }
         }
-        Ok(body)
+        Ok(())
     }
 
     /// A body that has its mass, and no collider yet.
@@ -125,9 +143,13 @@ impl BodyFactory {
             shape: _,
             friction: _,
             restitution: _,
+            surface_speed: _,
+            rolling_resistance: _,
             filter: _,
             sensor: _,
             collision_group: _,
+            // It is switched off once it has its mass.
+            enabled: _,
             // These are in the mass properties.
             mass: _,
             center: _,
@@ -163,23 +185,17 @@ impl BodyFactory {
     }
 
     /// It has no mass, without which a kinematic body turns about its origin.
-    fn collider(
+    pub fn collider(
         &self,
         shape: rp::SharedShape,
         body: &BodyDef,
         surface: Surface,
     ) -> Result<rp::ColliderBuilder, EngineError> {
-        // Rapier bounces a new contact at any speed. The default is let through as near enough.
-        let threshold = self.setup.settings.bounce_threshold;
-        if surface.restitution > 0.0
-            && threshold != 0.0
-            && threshold != Settings::default().bounce_threshold
-        {
-            return Err(EngineError::Unsupported("it has no bounce threshold"));
-        }
+        self.admit_restitution(surface.restitution)?;
         let filter = ShapeFilter {
             filter: surface.filter,
             group: body.collision_group,
+            speed: surface.speed,
         };
         let (groups, hooks) = filter.encode(self.encoding);
         let mut builder = rp::ColliderBuilder::new(shape)
@@ -202,8 +218,17 @@ impl BodyFactory {
         Ok(builder)
     }
 
+    /// Rapier bounces a new contact at any speed. The default threshold is let through as near enough.
+    pub fn admit_restitution(&self, restitution: f32) -> Result<(), EngineError> {
+        let threshold = self.setup.settings.bounce_threshold;
+        let fits =
+            restitution == 0.0 || [0.0, Settings::default().bounce_threshold].contains(&threshold);
+        fits.then_some(())
+            .ok_or(EngineError::Unsupported("it has no bounce threshold"))
+    }
+
     /// Rapier damps once a step. This is the coefficient that equals `damping` in every substep.
-    fn damping(&self, damping: f32) -> f32 {
+    pub fn damping(&self, damping: f32) -> f32 {
         if damping == 0.0 {
             return 0.0;
         }
@@ -212,7 +237,7 @@ impl BodyFactory {
         (((in_a_substep.powi(self.substeps.into()) - 1.0) * hz) as f32).min(f32::MAX)
     }
 
-    fn shape(&mut self, shape: &Shape) -> Result<rp::SharedShape, EngineError> {
+    pub fn shape(&mut self, shape: &Shape) -> Result<rp::SharedShape, EngineError> {
         if let Some((_, shared)) = self.shapes.iter().rfind(|(known, _)| known == shape) {
             return Ok(shared.clone());
         }
@@ -283,7 +308,7 @@ fn polyline(points: &[Vec2], closed: bool, two_sided: bool) -> rp::SharedShape {
     ))
 }
 
-fn mass_properties(own: MassProperties) -> rp::MassProperties {
+pub(super) fn mass_properties(own: MassProperties) -> rp::MassProperties {
     rp::MassProperties::new(vector(own.center), own.mass, own.inertia)
 }
 

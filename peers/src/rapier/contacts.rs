@@ -86,6 +86,40 @@ fn convex_shape(collider: &rp::Collider, part: u32) -> ConvexShape {
     }
 }
 
+/// Rapier reports no such speed, but tells of a new contact before it has solved it.
+fn closing_speed(
+    bodies: &rp::RigidBodySet,
+    colliders: &rp::ColliderSet,
+    pair: &rp::ContactPair,
+) -> f32 {
+    let [a, b] = [pair.collider1, pair.collider2].map(|collider| &colliders[collider]);
+    let of = |manifold: &rp::ContactManifold| {
+        let point = manifold
+            .points
+            .iter()
+            .min_by(|a, b| a.dist.total_cmp(&b.dist))?;
+        let point =
+            *a.position() * manifold.subshape_pos1().copied().unwrap_or_default() * point.local_p1;
+        let [a, b] = [a.parent()?, b.parent()?].map(|body| bodies[body].velocity_at_point(point));
+        Some((a - b).dot(manifold.data.normal))
+    };
+    let manifolds = pair
+        .solver_manifolds()
+        .iter()
+        .filter(|it| !it.data.solver_contacts.is_empty());
+    manifolds.filter_map(of).fold(0.0, f32::max)
+}
+
+pub(super) fn area(collider: &rp::Collider) -> f32 {
+    let pieces = collider
+        .shape()
+        .as_compound()
+        .map_or(1, |it| it.shapes().len());
+    (0..pieces as u32)
+        .map(|piece| convex_shape(collider, piece).area())
+        .sum()
+}
+
 /// Collects the events of a step, from any of its threads.
 #[derive(Default)]
 pub(super) struct EventLog(Mutex<Events>);
@@ -99,23 +133,23 @@ impl EventLog {
 impl rp::EventHandler for EventLog {
     fn handle_collision_event(
         &self,
-        _: &rp::RigidBodySet,
+        bodies: &rp::RigidBodySet,
         colliders: &rp::ColliderSet,
         event: rp::CollisionEvent,
-        _: Option<&rp::ContactPair>,
+        contact: Option<&rp::ContactPair>,
     ) {
         let mut events = self.lock();
         let (first, second) = (event.collider1(), event.collider2());
         if !event.sensor() {
             let [a, b] = [first, second].map(collider_key);
             let pair = ShapePair::Touch(a.min(b), a.max(b));
-            return match event.started() {
-                true => events.begin(
-                    pair,
-                    [first, second].map(|collider| owner(&colliders[collider])),
-                ),
-                false => events.end(pair),
-            };
+            if !event.started() {
+                return events.end(pair);
+            }
+            let [a, b] = [first, second].map(|collider| owner(&colliders[collider]));
+            events.begin(pair, [a, b]);
+            let speed = contact.map_or(0.0, |contact| closing_speed(bodies, colliders, contact));
+            return events.merged.add_impact(a, b, speed);
         }
         // Rapier does not say which is the sensor, and both may be.
         for (sensor, visitor) in [(first, second), (second, first)] {

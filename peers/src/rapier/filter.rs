@@ -4,26 +4,29 @@
 use physlab_scenarios::engine::Filter;
 use rapier2d::prelude as rp;
 
-/// What a collider meets. It is kept in the collider's `user_data`.
+/// What a collider meets, and how fast its surface runs. It is kept in the collider's `user_data`.
 #[derive(Clone, Copy)]
 pub(super) struct ShapeFilter {
     pub filter: Filter,
     pub group: i32,
+    pub speed: f32,
 }
 
 impl ShapeFilter {
     pub fn of(collider: &rp::Collider) -> Self {
-        let [layer, mask, group] = [0, 32, 64].map(|shift| (collider.user_data >> shift) as u32);
+        let [layer, mask, group, speed] =
+            [0, 32, 64, 96].map(|shift| (collider.user_data >> shift) as u32);
         Self {
             filter: Filter { layer, mask },
             group: group as i32,
+            speed: f32::from_bits(speed),
         }
     }
 
     pub fn to_user_data(self) -> u128 {
         let [layer, mask, group] =
             [self.filter.layer, self.filter.mask, self.group as u32].map(u128::from);
-        layer | mask << 32 | group << 64
+        layer | mask << 32 | group << 64 | u128::from(self.speed.to_bits()) << 96
     }
 
     /// The groups never part a pair that should meet. Where they cannot part all others, the hook does.
@@ -40,12 +43,13 @@ impl ShapeFilter {
             }
             _ => None,
         };
-        let hooks = match bits {
+        let mut hooks = match bits {
             Some(_) => rp::ActiveHooks::empty(),
             None => {
                 rp::ActiveHooks::FILTER_CONTACT_PAIRS | rp::ActiveHooks::FILTER_INTERSECTION_PAIR
             }
         };
+        hooks.set(rp::ActiveHooks::MODIFY_SOLVER_CONTACTS, self.speed != 0.0);
         let [layer, mask] = bits
             .unwrap_or([u32::MAX; 2])
             .map(rp::Group::from_bits_retain);
@@ -62,13 +66,17 @@ impl ShapeFilter {
         let mut own = Self::of(collider);
         own.filter.layer = layer.unwrap_or(own.filter.layer);
         own.filter.mask = mask.unwrap_or(own.filter.mask);
-        collider.user_data = own.to_user_data();
-        let (groups, hooks) = own.encode(encoding);
+        own.put(collider, encoding);
+    }
+
+    pub fn put(self, collider: &mut rp::Collider, encoding: Encoding) {
+        collider.user_data = self.to_user_data();
+        let (groups, hooks) = self.encode(encoding);
         collider.set_collision_groups(groups);
         collider.set_active_hooks(hooks);
     }
 
-    fn meets(self, other: Self) -> bool {
+    pub fn meets(self, other: Self) -> bool {
         if self.group == other.group && self.group != 0 {
             return self.group > 0;
         }
@@ -97,12 +105,23 @@ impl Encoding {
     }
 }
 
-pub(super) struct GroupHooks;
+pub(super) struct Hooks;
 
-impl rp::PhysicsHooks for GroupHooks {
+impl rp::PhysicsHooks for Hooks {
     fn filter_contact_pair(&self, context: &rp::PairFilterContext) -> Option<rp::SolverFlags> {
         self.filter_intersection_pair(context)
             .then(rp::SolverFlags::default)
+    }
+
+    fn modify_solver_contacts(&self, context: &mut rp::ContactModificationContext) {
+        let [a, b] = [context.collider1, context.collider2]
+            .map(|collider| ShapeFilter::of(&context.colliders[collider]).speed);
+        if let Some(manifold) = context.rigid_mut() {
+            let velocity = manifold.normal.perp() * -(a + b);
+            for contact in manifold.solver_contacts.iter_mut() {
+                contact.tangent_velocity = velocity;
+            }
+        }
     }
 
     fn filter_intersection_pair(&self, context: &rp::PairFilterContext) -> bool {
@@ -123,7 +142,13 @@ mod tests {
             .iter()
             .flat_map(|&layer| bits.map(|mask| Filter { layer, mask }));
         let all: Vec<_> = filters
-            .flat_map(|filter| [0, 1, -1, -2, -7, -8].map(|group| ShapeFilter { filter, group }))
+            .flat_map(|filter| {
+                [0, 1, -1, -2, -7, -8].map(|group| ShapeFilter {
+                    filter,
+                    group,
+                    speed: 0.0,
+                })
+            })
             .collect();
         for encoding in [Encoding::Layers, Encoding::Packed] {
             for (a, b) in all.iter().flat_map(|&a| all.iter().map(move |&b| (a, b))) {

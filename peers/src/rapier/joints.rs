@@ -9,7 +9,7 @@ use physlab_scenarios::engine::{JointDef, JointHandle, JointKind, Motor, Spring,
 use rapier2d::glamx::Vec4;
 use rapier2d::prelude::{self as rp, JointAxesMask as Axes, JointAxis};
 
-use super::convert::{rp_pose, vec2};
+use super::convert::{rp_pose, vec2, vector};
 use crate::frames::joint_frames;
 use crate::setup::{joint_handle, joint_slot_and_generation};
 
@@ -24,8 +24,9 @@ pub(super) fn rp_handle(joint: JointHandle) -> rp::ImpulseJointHandle {
 fn add(
     world: &mut rp::PhysicsWorld,
     [a, b]: [rp::RigidBodyHandle; 2],
-    joint: rp::GenericJoint,
+    mut joint: rp::GenericJoint,
 ) -> JointHandle {
+    joint.set_enabled(world.bodies[a].is_enabled() && world.bodies[b].is_enabled());
     // Bodies that were made asleep stay so.
     let wakes = [a, b]
         .iter()
@@ -52,6 +53,9 @@ pub(super) fn insert(
         mut spring,
         motor,
         collide,
+        // Rapier breaks no joint.
+        break_force: _,
+        break_torque: _,
         // These are in the frames.
         anchor_a: _,
         anchor_b: _,
@@ -62,6 +66,7 @@ pub(super) fn insert(
         JointKind::Prismatic { axis: _ } => (Axes::LOCKED_PRISMATIC_AXES, false, JointAxis::LinX),
         JointKind::Wheel { axis: _ } => (Axes::LOCKED_PIN_SLOT_AXES, false, JointAxis::LinX),
         JointKind::Weld => (Axes::LOCKED_FIXED_AXES, false, JointAxis::AngX),
+        JointKind::Target { max: _ } | JointKind::Apart => (Axes::empty(), false, JointAxis::LinX),
         JointKind::Rope { length } => {
             limits = Some((0.0, length));
             (Axes::empty(), true, JointAxis::LinX)
@@ -93,6 +98,12 @@ pub(super) fn insert(
         // Its default model is of accelerations, so the mass drops out as it does from a frequency.
         let omega = TAU * hz;
         joint.set_motor_position(axis, target, omega * omega, 2.0 * damping * omega);
+        if let JointKind::Target { max } = kind {
+            joint.set_motor_position(JointAxis::LinY, 0.0, omega * omega, 2.0 * damping * omega);
+            joint
+                .set_motor_max_force(axis, max)
+                .set_motor_max_force(JointAxis::LinY, max);
+        }
     }
     let handle = add(world, bodies, joint);
     if let Some(motor) = motor {
@@ -158,29 +169,68 @@ fn put_motor(
     Some(())
 }
 
+pub(super) fn aim(world: &mut rp::PhysicsWorld, joint: JointHandle, target: Vec2) -> Option<()> {
+    let joints = &mut world.impulse_joints;
+    if vec2(joints.get(rp_handle(joint))?.data.local_anchor1()) != target {
+        joints
+            .get_mut(rp_handle(joint), true)?
+            .data
+            .set_local_anchor1(vector(target));
+    }
+    Some(())
+}
+
+/// Rapier bounds the force on each axis apart, so a target's x axis is turned to where it pulls.
+pub(super) fn turn_target(world: &mut rp::PhysicsWorld, handle: JointHandle) -> Option<()> {
+    let joint = world.impulse_joints.get(rp_handle(handle))?;
+    let (body, data) = (&world.bodies[joint.body2()], &joint.data);
+    let (point, spring) = (*body.position() * data.local_anchor2(), data.motors[0]);
+    let pull = (data.local_anchor1() - point) * spring.stiffness
+        - body.velocity_at_point(point) * spring.damping;
+    if let Some(axis) = pull.try_normalize().filter(|_| !body.is_sleeping()) {
+        let frame = &mut world
+            .impulse_joints
+            .get_mut(rp_handle(handle), false)?
+            .data
+            .local_frame1;
+        frame.rotation = rp::Rotation::from_cos_sin_unchecked(axis.x, axis.y);
+    }
+    Some(())
+}
+
 fn substep_rate(world: &rp::PhysicsWorld) -> f32 {
     let parameters = &world.integration_parameters;
     parameters.num_solver_iterations as f32 / parameters.dt
 }
 
-/// That of the last substep. Rapier keeps no sum over the step.
-pub(super) fn force(world: &rp::PhysicsWorld, handle: JointHandle) -> Option<Vec2> {
+/// The force and the torque of the last substep. Rapier keeps no sum over the step.
+pub(super) fn load(world: &rp::PhysicsWorld, handle: JointHandle) -> Option<(Vec2, f32)> {
     let joint = world.impulse_joints.get(rp_handle(handle))?;
     let data = &joint.data;
     let second = second_of(data).and_then(|second| world.impulse_joints.get(rp_handle(second)));
-    let driven =
-        data.motors[0].impulse + second.map_or(0.0, |second| second.data.motors[0].impulse);
+    let driven = |axis: usize| {
+        data.motors[axis].impulse + second.map_or(0.0, |second| second.data.motors[axis].impulse)
+    };
     let bodies = [joint.body1(), joint.body2()].map(|body| &world.bodies[body]);
     let frame_a = *bodies[0].position() * data.local_frame1;
     let frame_b = *bodies[1].position() * data.local_frame2;
-    let on_a = if data.coupled_axes.is_empty() {
+    let (on_a, torque) = if !data.is_enabled() {
+        (rp::Vector::ZERO, 0.0)
+    } else if data.coupled_axes.is_empty() {
         let axes = [rp::Vector::X, rp::Vector::Y].map(|axis| frame_a.rotation * axis);
-        axes[0] * driven + held(joint, bodies, axes, frame_b.translation)
+        let (force, torque) = held(joint, bodies, axes, frame_b.translation);
+        (
+            axes[0] * driven(0) + axes[1] * driven(1) + force,
+            driven(2) + torque,
+        )
     } else {
         let along = (frame_b.translation - frame_a.translation).normalize_or_zero();
-        along * (driven + data.limits[0].impulse)
+        (along * (driven(0) + data.limits[0].impulse), 0.0)
     };
-    Some(vec2(on_a) * -substep_rate(world))
+    Some((
+        vec2(on_a) * -substep_rate(world),
+        torque * -substep_rate(world),
+    ))
 }
 
 /// The impulse of a joint's locks and limits. Rapier makes each of their rows orthogonal to the
@@ -190,7 +240,7 @@ fn held(
     bodies: [&rp::RigidBody; 2],
     axes: [rp::Vector; 2],
     anchor: rp::Vector,
-) -> rp::Vector {
+) -> (rp::Vector, f32) {
     // A row is a force's x and y, and its torque on each body.
     let [a, b] = bodies.map(|body| body.mass_properties());
     let inverse_mass = a.effective_inv_mass + b.effective_inv_mass;
@@ -223,8 +273,7 @@ fn held(
             *row -= lock * (row.dot(weights * lock) / norm);
         }
     }
-    let impulses = rows
-        .iter()
-        .map(|(row, impulse)| rp::Vector::new(row.x, row.y) * *impulse);
-    impulses.sum()
+    let sum: Vec4 = rows.iter().map(|(row, impulse)| *row * *impulse).sum();
+    let force = rp::Vector::new(sum.x, sum.y);
+    (force, sum.w - (anchor - b.world_com).perp_dot(force))
 }

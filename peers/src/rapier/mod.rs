@@ -3,6 +3,7 @@
 mod bodies;
 mod contacts;
 mod convert;
+mod edits;
 mod filter;
 mod joints;
 mod queries;
@@ -12,16 +13,19 @@ mod threads;
 use std::marker::PhantomData;
 
 use physlab_scenarios::engine::{
-    BodyDef, Compound, EventKind, Handle, JointDef, JointHandle, Motor, Pose, Profiler,
-    QueryFilter, Shape, Vec2,
+    BodyDef, Compound, EventKind, Handle, JointDef, JointHandle, JointKind, Motor, Pose, Profiler,
+    QueryFilter, Settings, Shape, Vec2,
 };
-use physlab_scenarios::{Change, Checkpoint, Engine, EngineError, Feature, Motion, Touch};
+use physlab_scenarios::{
+    CastHit, Change, Checkpoint, Edit, Engine, EngineError, Feature, Motion, Touch, Walk,
+};
 use rapier2d::prelude as rp;
 
 use self::bodies::{BodyFactory, set_mass};
 use self::contacts::EventLog;
 use self::convert::{body_handle, pose, rp_handle, rp_rotation, vec2, vector};
-use self::filter::{GroupHooks, ShapeFilter};
+use self::edits::Editor;
+use self::filter::{Hooks, ShapeFilter};
 use self::state::{Pending, SavedState};
 use crate::build_flags::BuildFlags;
 use crate::crowding::CrowdingCheck;
@@ -60,6 +64,10 @@ impl Rapier {
         parameters.normalized_prediction_distance = setup.settings.contact_margin;
         parameters.normalized_max_linear_velocity = f32::MAX;
         parameters.max_ccd_substeps = 0;
+        let (hz, damping) = (setup.settings.contact_hz, setup.settings.contact_damping);
+        parameters.contact_softness = rp::SpringCoefficients::new(hz, damping);
+        parameters.static_contact_softness = rp::SpringCoefficients::new(2.0 * hz, damping);
+        parameters.normalized_max_corrective_velocity = setup.settings.push_speed;
         world.physics_pipeline.counters.disable();
         threads::configure(&mut world, setup.threads)?;
         // Its first step sets up the islands, after which those marked asleep by then could not sleep.
@@ -95,7 +103,44 @@ impl Rapier {
         if let Some(unindexed) = &mut self.pending.unindexed {
             unindexed.push(body);
         }
+        let Settings {
+            sleep, sleep_speed, ..
+        } = self.setup.settings;
+        if sleep && sleep_speed != Settings::default().sleep_speed {
+            self.world.bodies[body]
+                .activation_mut()
+                .normalized_linear_threshold = sleep_speed;
+        }
+        if !def.enabled {
+            self.editor(body).set_enabled(false);
+        }
         body_handle(body)
+    }
+
+    fn editor(&mut self, body: rp::RigidBodyHandle) -> Editor<'_> {
+        Editor {
+            world: &mut self.world,
+            factory: &mut self.factory,
+            body,
+        }
+    }
+
+    fn break_joints(&mut self) {
+        let Pending {
+            breakable, broken, ..
+        } = &mut self.pending;
+        broken.clear();
+        breakable.retain(|&(joint, most_force, most_torque)| {
+            let Some((force, torque)) = joints::load(&self.world, joint) else {
+                return false;
+            };
+            let breaks = force.length() > most_force || torque.abs() > most_torque;
+            broken.extend(breaks.then_some(joint));
+            !breaks
+        });
+        for &joint in &*broken {
+            joints::remove(&mut self.world, joint);
+        }
     }
 
     fn is_reporting(&self) -> bool {
@@ -105,9 +150,9 @@ impl Rapier {
     fn step_world(&mut self) -> Result<(), EngineError> {
         if self.is_reporting() {
             self.crowding.check()?;
-            self.world.step_with_events(&GroupHooks, &self.events);
+            self.world.step_with_events(&Hooks, &self.events);
         } else {
-            self.world.step_with_events(&GroupHooks, &());
+            self.world.step_with_events(&Hooks, &());
         }
         if self.has_unsettled_sleepers && self.saved.is_none() {
             // Those in one island with an awake body are stepped, and so are awake.
@@ -128,7 +173,7 @@ impl Rapier {
 
 impl Engine for Rapier {
     fn supports(&self, feature: Feature) -> bool {
-        self.setup.supports(feature)
+        feature != Feature::RollingResistance && self.setup.supports(feature)
     }
 
     /// Rapier then sweeps every fast body against fixed ones. A body's own flag makes it a bullet.
@@ -181,10 +226,13 @@ impl Engine for Rapier {
     }
 
     fn remove(&mut self, handle: Handle) -> Result<(), EngineError> {
-        self.world
-            .remove_body(rp_handle(handle))
-            .map(drop)
-            .ok_or(STALE)
+        let body = self.world.remove_body(rp_handle(handle)).ok_or(STALE)?;
+        if !self.factory.densities.is_empty() {
+            for collider in body.colliders() {
+                self.factory.densities.remove(collider);
+            }
+        }
+        Ok(())
     }
 
     fn contains(&self, handle: Handle) -> bool {
@@ -238,8 +286,45 @@ impl Engine for Rapier {
         Ok(())
     }
 
+    fn edit(&mut self, handle: Handle, edit: Edit) -> Result<(), EngineError> {
+        let body = self
+            .contains(handle)
+            .then_some(rp_handle(handle))
+            .ok_or(STALE)?;
+        self.pending.has_new_material |= self.editor(body).edit(edit)?;
+        self.pending
+            .unindexed
+            .iter_mut()
+            .for_each(|it| it.push(body));
+        Ok(())
+    }
+
+    fn walk(&mut self, handle: Handle, walk: Walk) -> Result<(), EngineError> {
+        let body = self
+            .contains(handle)
+            .then_some(rp_handle(handle))
+            .ok_or(STALE)?;
+        self.expect_queries(1);
+        let way = queries::walk(&self.world, body, walk)?;
+        self.pending
+            .walkers
+            .next
+            .push((handle, way * self.setup.settings.hz));
+        Ok(())
+    }
+
     fn step(&mut self, _: Option<&mut dyn Profiler>) -> Result<u32, EngineError> {
+        for (body, velocity) in self.pending.walkers.take_turn() {
+            if let Some(body) = self.world.bodies.get_mut(rp_handle(body)) {
+                body.set_linvel(vector(velocity), true);
+            }
+        }
+        (self.pending.targets)
+            .retain(|&joint| joints::turn_target(&mut self.world, joint).is_some());
+        self.world.integration_parameters.contact_recycling =
+            !std::mem::take(&mut self.pending.has_new_material);
         self.step_world()?;
+        self.break_joints();
         if self.is_reporting() {
             self.events.lock().merged.finish_step();
         }
@@ -266,7 +351,7 @@ impl Engine for Rapier {
                 true => 0.0,
                 false => if_dynamic(properties.principal_inertia()),
             },
-            awake: !body.is_fixed() && !body.is_sleeping(),
+            awake: body.is_enabled() && !body.is_fixed() && !body.is_sleeping(),
         })
     }
 
@@ -300,7 +385,23 @@ impl Engine for Rapier {
     }
 
     fn cast(&self, from: Vec2, to: Vec2, radius: f32, filter: QueryFilter) -> Option<f32> {
-        queries::cast(&self.world, from, to, radius, filter)
+        self.cast_in_detail(from, to, radius, filter, false)
+            .map(|hit| hit.fraction)
+    }
+
+    fn cast_in_detail(
+        &self,
+        from: Vec2,
+        to: Vec2,
+        radius: f32,
+        filter: QueryFilter,
+        all: bool,
+    ) -> Option<CastHit> {
+        queries::cast(&self.world, from, to, radius, filter, all)
+    }
+
+    fn impacts(&self, visit: &mut dyn FnMut(Handle, Handle, f32)) {
+        self.events.lock().merged.visit_impacts(visit);
     }
 
     fn overlap(&self, shape: &Shape, pose: Pose, filter: QueryFilter) -> usize {
@@ -318,7 +419,16 @@ impl Engine for Rapier {
             None => *(self.ground)
                 .get_or_insert_with(|| self.world.insert_body(rp::RigidBodyBuilder::fixed())),
         };
-        Ok(joints::insert(&mut self.world, [a, rp_handle(b)], def))
+        let joint = joints::insert(&mut self.world, [a, rp_handle(b)], def);
+        if def.break_force.is_finite() || def.break_torque.is_finite() {
+            self.pending
+                .breakable
+                .push((joint, def.break_force, def.break_torque));
+        }
+        if matches!(def.kind, JointKind::Target { .. }) {
+            self.pending.targets.push(joint);
+        }
+        Ok(joint)
     }
 
     fn remove_joint(&mut self, joint: JointHandle) -> Result<(), EngineError> {
@@ -334,7 +444,15 @@ impl Engine for Rapier {
     }
 
     fn joint_force(&self, joint: JointHandle) -> Option<Vec2> {
-        joints::force(&self.world, joint)
+        joints::load(&self.world, joint).map(|(force, _)| force)
+    }
+
+    fn aim(&mut self, joint: JointHandle, target: Vec2) -> Result<(), EngineError> {
+        joints::aim(&mut self.world, joint, target).ok_or(STALE)
+    }
+
+    fn broken_joints(&self, visit: &mut dyn FnMut(JointHandle)) {
+        self.pending.broken.iter().copied().for_each(visit);
     }
 
     fn checkpoint(&mut self, _: &mut Checkpoint) -> Result<(), EngineError> {

@@ -1,13 +1,15 @@
-//! Casts and overlaps in Rapier.
+//! Casts, overlaps and walks in Rapier.
 
 use physlab_scenarios::engine::{Pose, QueryFilter, Shape, Vec2};
+use physlab_scenarios::{CastHit, EngineError, Walk};
+use rapier2d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::parry::query::{ShapeCastOptions, cast_shapes};
 use rapier2d::parry::shape::PolylineFlags;
 use rapier2d::prelude as rp;
 
 use super::bodies::shared_shape;
-use super::convert::{owner, rp_pose, vector};
+use super::convert::{owner, rp_pose, vec2, vector};
 use super::filter::ShapeFilter;
 use crate::setup::{count_distinct, half_extents};
 
@@ -19,7 +21,7 @@ pub(super) fn index(world: &mut rp::PhysicsWorld, bodies: &mut Vec<rp::RigidBody
     (world.bodies).propagate_modified_body_positions_to_colliders(&mut world.colliders);
     let parameters = &world.integration_parameters;
     for body in bodies.drain(..).filter_map(|body| world.bodies.get(body)) {
-        for &collider in body.colliders() {
+        for &collider in body.colliders().iter().filter(|_| body.is_enabled()) {
             let bounds =
                 world.colliders[collider].compute_broad_phase_aabb(parameters, &world.bodies);
             world.broad_phase.set_aabb(parameters, collider, bounds);
@@ -34,10 +36,18 @@ fn sees(filter: QueryFilter, collider: &rp::Collider) -> bool {
         sensors,
     } = filter;
     let own = ShapeFilter::of(collider).filter;
-    own.layer & mask != 0
+    collider.is_enabled()
+        && own.layer & mask != 0
         && own.mask != 0
         && (sensors || !collider.is_sensor())
         && exclude.is_none_or(|body| body != owner(collider))
+}
+
+/// A fraction of the way, and the normal there.
+type Hit = (f32, rp::Vector);
+
+fn nearer(a: Hit, b: Hit) -> Hit {
+    if b.0 < a.0 { b } else { a }
 }
 
 /// A ray, or with a radius a circle, that moves by its direction.
@@ -51,25 +61,30 @@ impl Cast {
         rp::Pose::from_translation(self.ray.origin)
     }
 
-    /// Rapier's own search: the collider, the fraction, and the segment if it is a polyline's.
+    /// Rapier's own search: the collider, the hit, and the segment if it is a polyline's.
     fn first_hit(
         &self,
         queries: &rp::QueryPipeline,
-    ) -> Option<(rp::ColliderHandle, f32, Option<u32>)> {
+    ) -> Option<(rp::ColliderHandle, Hit, Option<u32>)> {
         if self.ball.radius == 0.0 {
             let (collider, hit) = queries.cast_ray_and_get_normal(&self.ray, 1.0, true)?;
-            return Some((collider, hit.time_of_impact, Some(hit.subshape)));
+            return Some((
+                collider,
+                (hit.time_of_impact, hit.normal),
+                Some(hit.subshape),
+            ));
         }
         let options = ShapeCastOptions::with_max_time_of_impact(1.0);
         let (collider, hit) =
             queries.cast_shape(&self.start(), self.ray.dir, &self.ball, options)?;
-        Some((collider, hit.time_of_impact, None))
+        Some((collider, (hit.time_of_impact, -hit.normal2), None))
     }
 
     /// Where it hits one convex shape that it does not start in.
-    fn hit(&self, shape: &dyn rp::Shape, pose: &rp::Pose) -> Option<f32> {
-        let fraction = if self.ball.radius == 0.0 {
-            shape.cast_ray(pose, &self.ray, 1.0, true)?
+    fn hit(&self, shape: &dyn rp::Shape, pose: &rp::Pose) -> Option<Hit> {
+        let hit = if self.ball.radius == 0.0 {
+            let hit = shape.cast_ray_and_get_normal(pose, &self.ray, 1.0, true)?;
+            (hit.time_of_impact, hit.normal)
         } else {
             let options = ShapeCastOptions::with_max_time_of_impact(1.0);
             let hit = cast_shapes(
@@ -81,9 +96,9 @@ impl Cast {
                 shape,
                 options,
             );
-            hit.ok()??.time_of_impact
+            hit.ok()?.map(|hit| (hit.time_of_impact, -hit.normal1))?
         };
-        (fraction > 0.0).then_some(fraction)
+        (hit.0 > 0.0).then_some(hit)
     }
 
     /// Rapier's casts hit both sides of an oriented polyline.
@@ -97,7 +112,7 @@ impl Cast {
         rp::Aabb::from_points([self.ray.origin, self.ray.point_at(1.0)]).loosened(self.ball.radius)
     }
 
-    fn hit_collider(&self, collider: &rp::Collider) -> Option<f32> {
+    fn hit_collider(&self, collider: &rp::Collider) -> Option<Hit> {
         let pose = collider.position();
         let Some(polyline) = collider.shape().as_polyline() else {
             return self.hit(collider.shape(), pose);
@@ -107,7 +122,7 @@ impl Cast {
         links
             .filter(|&link| self.faces(polyline, link, pose))
             .filter_map(|link| self.hit(&polyline.segment(link), pose))
-            .reduce(f32::min)
+            .reduce(nearer)
     }
 }
 
@@ -117,24 +132,92 @@ pub(super) fn cast(
     to: Vec2,
     radius: f32,
     filter: QueryFilter,
-) -> Option<f32> {
+    all: bool,
+) -> Option<CastHit> {
     let predicate = |_, collider: &rp::Collider| sees(filter, collider);
     let queries = world.query_pipeline_with_filter(rp::QueryFilter::new().predicate(&predicate));
     let cast = Cast {
         ray: rp::Ray::new(vector(from), vector(to - from)),
         ball: rp::Ball::new(radius),
     };
-    let (collider, fraction, link) = cast.first_hit(&queries)?;
-    let collider = &world.colliders[collider];
-    let is_solid =
-        |polyline| link.is_some_and(|link| cast.faces(polyline, link, collider.position()));
-    if fraction > 0.0 && collider.shape().as_polyline().is_none_or(is_solid) {
-        return Some(fraction);
+    let found = |(fraction, normal): Hit, bodies| CastHit {
+        fraction,
+        normal: vec2(normal),
+        bodies,
+    };
+    if !all {
+        let (collider, hit, link) = cast.first_hit(&queries)?;
+        let collider = &world.colliders[collider];
+        let is_solid =
+            |polyline| link.is_some_and(|link| cast.faces(polyline, link, collider.position()));
+        if hit.0 > 0.0 && collider.shape().as_polyline().is_none_or(is_solid) {
+            return Some(found(hit, 1));
+        }
     }
-    // Rapier cannot be told to pass over that hit, so every shape along the way is tried.
-    let near = queries.intersect_aabb_conservative(cast.bounds());
-    near.filter_map(|(_, collider)| cast.hit_collider(collider))
-        .reduce(f32::min)
+    // Rapier cannot be told to pass over a hit, so every shape along the way is tried.
+    let mut nearest = None;
+    let bodies = count_distinct(|bodies| {
+        let mut try_one = |collider: &rp::Collider| {
+            if let Some(hit) = cast.hit_collider(collider) {
+                bodies.push(owner(collider));
+                nearest = Some(nearest.map_or(hit, |other| nearer(other, hit)));
+            }
+        };
+        if radius == 0.0 {
+            queries
+                .intersect_ray(cast.ray, 1.0, true)
+                .for_each(|(_, it, _)| try_one(it));
+        } else {
+            queries
+                .intersect_aabb_conservative(cast.bounds())
+                .for_each(|(_, it)| try_one(it));
+        }
+    });
+    Some(found(nearest?, if all { bodies as u32 } else { 1 }))
+}
+
+/// How far Rapier's character controller lets the body go in one step.
+pub(super) fn walk(
+    world: &rp::PhysicsWorld,
+    body: rp::RigidBodyHandle,
+    walk: Walk,
+) -> Result<Vec2, EngineError> {
+    /// The gap that it keeps, in metres: what the others allow as overlap. It needs one.
+    const GAP: f32 = 0.005;
+    let colliders = world.bodies[body]
+        .colliders()
+        .iter()
+        .map(|&it| &world.colliders[it]);
+    let &[own] = &Vec::from_iter(colliders.filter(|it| !it.is_sensor()))[..] else {
+        return Err(EngineError::Unsupported(
+            "its character controller moves one shape",
+        ));
+    };
+    let controller = KinematicCharacterController {
+        offset: CharacterLength::Absolute(GAP),
+        autostep: (walk.step_height > 0.0).then_some(CharacterAutostep {
+            max_height: CharacterLength::Absolute(walk.step_height),
+            ..Default::default()
+        }),
+        max_slope_climb_angle: walk.max_slope,
+        min_slope_slide_angle: walk.max_slope,
+        snap_to_ground: None,
+        ..Default::default()
+    };
+    let is_solid = |_, it: &rp::Collider| {
+        it.is_enabled()
+            && !it.is_sensor()
+            && it.parent() != Some(body)
+            && ShapeFilter::of(own).meets(ShapeFilter::of(it))
+    };
+    let queries = world.query_pipeline_with_filter(rp::QueryFilter::new().predicate(&is_solid));
+    let dt = world.integration_parameters.dt;
+    let way = vector(walk.velocity * dt);
+    Ok(vec2(
+        controller
+            .move_shape(dt, &queries, own.shape(), own.position(), way, drop)
+            .translation,
+    ))
 }
 
 pub(super) fn overlap(

@@ -1,14 +1,24 @@
 //! A checkpoint of a Rapier world: a clone of every part that outlives a step.
 
+use physlab_scenarios::engine::JointHandle;
 use rapier2d::prelude as rp;
 
-/// What the adapter still has to do for some bodies.
+use crate::setup::Walkers;
+
+/// What the adapter still has to do for some bodies and joints.
 #[derive(Clone, Default)]
 pub(super) struct Pending {
     /// The bodies with a force on them, which Rapier would go on applying in later steps.
     pub pushed: Vec<rp::RigidBodyHandle>,
     /// In a world with queries: the bodies that were made or moved since its tree last saw them.
     pub unindexed: Option<Vec<rp::RigidBodyHandle>>,
+    /// The joints that can break, each with the most force and torque that it bears.
+    pub breakable: Vec<(JointHandle, f32, f32)>,
+    pub broken: Vec<JointHandle>,
+    pub walkers: Walkers,
+    pub targets: Vec<JointHandle>,
+    /// Rapier reads no material for a contact that it reuses, so the next step must reuse none.
+    pub has_new_material: bool,
 }
 
 pub(super) struct SavedState {

@@ -5,7 +5,7 @@ use physlab_scenarios::{Overrides, known_answers};
 
 use crate::play::{Peer, holds, play, scenario, setup};
 
-const FEATURES: &str = "motion mass filters sensors events sleep snapshots shapes compounds chains continuous queries joints motors springs";
+const FEATURES: &str = "motion mass filters sensors events sleep snapshots shapes compounds chains continuous queries joints motors springs surfaces edits walking tuning";
 
 fn passes_all_but<P: Peer>(beyond_it: &[&str]) {
     for feature in FEATURES.split(' ') {

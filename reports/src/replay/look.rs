@@ -1,4 +1,4 @@
-//! What a body looks like, which does not change while it lives.
+//! What a body looks like.
 
 use std::borrow::Cow;
 
@@ -17,6 +17,8 @@ pub enum Role {
     Dynamic,
     /// Pushes nothing, whatever its kind.
     Sensor,
+    /// Takes no part, whatever its kind.
+    Disabled,
 }
 
 /// A body's shape in its own coordinates, in metres.
@@ -46,6 +48,9 @@ pub struct Part {
     /// Whether it pushes nothing.
     #[serde(skip_serializing_if = "is_default")]
     pub sensor: bool,
+    /// How fast its surface runs clockwise, in metres a second.
+    #[serde(skip_serializing_if = "is_default")]
+    pub speed: f32,
 }
 
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -97,6 +102,7 @@ impl Outline {
                 part.radius.to_bits(),
                 part.line.into(),
                 part.sensor.into(),
+                part.speed.to_bits(),
             ]);
             bits.extend(
                 part.points
@@ -118,7 +124,7 @@ pub(crate) fn turned(points: &[[f32; 2]], angle: f64) -> impl Iterator<Item = [f
     })
 }
 
-/// What does not change about a body.
+/// What changes only with a body's [form](super::BodyState::form).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Look {
     /// The name of its group; empty if it has none.

@@ -38,7 +38,9 @@ pub struct Recorder {
     pinned: BTreeSet<u64>,
     /// A body is kept while its lot is at most the limit of its class.
     limits: [u64; 3],
+    /// Each id as it was last seen, and as it was with each role and form.
     body_of_id: HashMap<u64, u32>,
+    body_of_guise: HashMap<(u64, Role, u64), u32>,
     lots: Vec<Lot>,
     appearance_of_key: HashMap<(String, Role, Vec<u32>), u32>,
     joint_groups: IndexSet<JointGroup>,
@@ -61,6 +63,7 @@ impl Recorder {
             pinned: BTreeSet::new(),
             limits: [u64::MAX; 3],
             body_of_id: HashMap::new(),
+            body_of_guise: HashMap::new(),
             lots: Vec::new(),
             appearance_of_key: HashMap::new(),
             joint_groups: IndexSet::new(),
@@ -97,7 +100,7 @@ impl Recorder {
     }
 
     /// Records the world as it is after `step` steps; a step that was not asked for is pinned.
-    /// `look` is called once for each body that is kept. A body whose pose is not finite is not.
+    /// `look` is called once for each role and form of a body that is kept. A body whose pose is not finite is not.
     /// Returns whether it took the frame, to which [`contacts`](Self::contacts) and
     /// [`joints`](Self::joints) can then add.
     pub fn frame(
@@ -163,6 +166,7 @@ impl Recorder {
             kind,
             bodies,
             anchors,
+            broken,
         } in joints
         {
             let bodies = bodies.map(|id| self.shown(id?));
@@ -174,6 +178,7 @@ impl Recorder {
                     member,
                     bodies,
                     anchors,
+                    broken,
                 });
             }
         }
@@ -250,24 +255,28 @@ impl Recorder {
 
     /// Adds the body to the recording if it is new.
     fn index_of(&mut self, state: &BodyState, look: &mut impl FnMut(u64) -> Look) -> u32 {
-        let BodyState { id, role, .. } = *state;
-        let body = *self.body_of_id.entry(id).or_insert_with(|| {
-            let Look { name, outline } = look(id);
-            let appearances = &mut self.recording.appearances;
-            let key = (name.clone(), role, outline.bits());
-            let appearance = *self.appearance_of_key.entry(key).or_insert_with(|| {
-                appearances.push(Appearance {
-                    name,
-                    role,
-                    outline,
+        let BodyState { id, role, form, .. } = *state;
+        let body = *self
+            .body_of_guise
+            .entry((id, role, form))
+            .or_insert_with(|| {
+                let Look { name, outline } = look(id);
+                let appearances = &mut self.recording.appearances;
+                let key = (name.clone(), role, outline.bits());
+                let appearance = *self.appearance_of_key.entry(key).or_insert_with(|| {
+                    appearances.push(Appearance {
+                        name,
+                        role,
+                        outline,
+                    });
+                    appearances.len() as u32 - 1
                 });
-                appearances.len() as u32 - 1
+                self.recording.bodies.push(appearance);
+                self.recording.members.push(state.member);
+                self.lots.push(Lot::of(state));
+                self.lots.len() as u32 - 1
             });
-            self.recording.bodies.push(appearance);
-            self.recording.members.push(state.member);
-            self.lots.push(Lot::of(state));
-            self.lots.len() as u32 - 1
-        });
+        self.body_of_id.insert(id, body);
         if state.essential {
             self.lots[body as usize].number = 0;
         }

@@ -12,7 +12,8 @@ pub(crate) struct Recording {
     pub hz: f32,
     pub quantum: f64,
     pub appearances: Vec<Appearance>,
-    /// For each body that ever appears, its index in `appearances`.
+    /// For each body that ever appears, its index in `appearances`. One that changes its shape or its
+    /// role is here once for each.
     pub bodies: Vec<u32>,
     /// For each body, its number in its group. Empty, and the velocities 0, if they are not known.
     pub members: Vec<u32>,

@@ -10,6 +10,7 @@ use super::table::{LARGEST, Numbers, Row};
 const ANGLE_UNIT: f64 = TAU / 16384.0;
 /// In radians a second.
 const SPIN_UNIT: f64 = 1.0 / 256.0;
+const NORMAL_UNIT: f64 = 1.0 / 128.0;
 /// Format 2 had a row for each of up to so many points of a pair, so the keys of pairs are this far apart.
 const PAIR_POINTS: u64 = 16;
 /// Keeps the key of a contact below [`LARGEST`].
@@ -126,6 +127,7 @@ pub(crate) struct Joint {
     /// None is the world, or a body that the replay leaves out.
     pub bodies: [Option<u32>; 2],
     pub anchors: [[f32; 2]; 2],
+    pub broken: bool,
 }
 
 impl Packed for Joint {
@@ -137,10 +139,10 @@ impl Packed for Joint {
         let key = u64::from(self.member) * units.joint_groups as u64 + u64::from(self.group);
         // The second anchor is nearly always where the first is.
         let [dx, dy] = [bx - ax, by - ay].map(|quanta| quanta.clamp(-LARGEST, LARGEST));
-        (key, [ax, ay, dx, dy, a, b, 0, 0])
+        (key, [ax, ay, dx, dy, a, b, self.broken.into(), 0])
     }
 
-    fn unpack(key: u64, [x, y, dx, dy, a, b, ..]: Numbers, units: &Units) -> Option<Self> {
+    fn unpack(key: u64, [x, y, dx, dy, a, b, broken, _]: Numbers, units: &Units) -> Option<Self> {
         let body = |number: i64| match number {
             0 => Some(None),
             _ => units.body(number.checked_sub(1)?).map(Some),
@@ -150,6 +152,7 @@ impl Packed for Joint {
             member: key.checked_div(groups)?.try_into().ok()?,
             group: (key % groups) as u32,
             bodies: [body(a)?, body(b)?],
+            broken: broken != 0,
             anchors: [
                 units.metres(x, y),
                 units.metres(x.checked_add(dx)?, y.checked_add(dy)?),
@@ -171,21 +174,24 @@ pub struct Cast {
     pub radius: f32,
     /// Whether something stopped it.
     pub hit: bool,
+    /// Of the surface that it hit; zeros if that is not known.
+    pub normal: [f32; 2],
 }
 
 impl Packed for Cast {
     fn pack(&self, units: &Units) -> Row {
         let ([x, y], [end_x, end_y]) = (units.quanta(self.from), units.quanta(self.to));
         let radius = whole(self.radius.into(), units.quantum);
+        let [nx, ny] = self.normal.map(|part| whole(part.into(), NORMAL_UNIT));
         (
             self.number.into(),
-            [x, y, end_x, end_y, self.hit.into(), radius, 0, 0],
+            [x, y, end_x, end_y, self.hit.into(), radius, nx, ny],
         )
     }
 
     fn unpack(
         key: u64,
-        [x, y, end_x, end_y, hit, radius, ..]: Numbers,
+        [x, y, end_x, end_y, hit, radius, nx, ny]: Numbers,
         units: &Units,
     ) -> Option<Self> {
         Some(Self {
@@ -194,6 +200,7 @@ impl Packed for Cast {
             to: units.metres(end_x, end_y),
             radius: units.metres(radius, 0)[0],
             hit: hit != 0,
+            normal: [nx, ny].map(|part| (part as f64 * NORMAL_UNIT) as f32),
         })
     }
 }

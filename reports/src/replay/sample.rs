@@ -27,7 +27,7 @@ impl Lot {
     pub fn of(body: &BodyState) -> Self {
         let class = match (body.role, body.awake) {
             (Role::Dynamic, _) => Class::Dynamic,
-            (Role::Static, _) | (Role::Sensor, false) => Class::Fixed,
+            (Role::Static | Role::Disabled, _) | (Role::Sensor, false) => Class::Fixed,
             _ => Class::Other,
         };
         let mix = |number: u64| (number ^ (number >> 32)).wrapping_mul(0x9E37_79B9_7F4A_7C15);

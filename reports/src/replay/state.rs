@@ -9,6 +9,8 @@ pub struct BodyState {
     pub id: u64,
     /// How to draw it.
     pub role: Role,
+    /// Tells apart the outlines that it has in its life.
+    pub form: u64,
     /// The shape's origin, in metres.
     pub x: f32,
     /// The shape's origin, in metres.
@@ -40,4 +42,6 @@ pub struct JointState<'a> {
     pub bodies: [Option<u64>; 2],
     /// Its point on each, in the world.
     pub anchors: [[f32; 2]; 2],
+    /// Whether it has broken, where its anchors say.
+    pub broken: bool,
 }

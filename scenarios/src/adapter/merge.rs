@@ -14,6 +14,7 @@ pub struct EventMerger {
     meeting: BTreeMap<Pair, u32>,
     pending: BTreeMap<Pair, Tally>,
     last_step: Vec<(EventKind, Handle, Handle)>,
+    impacts: Vec<(Handle, Handle, f32)>,
 }
 
 /// Whether the first body is a sensor, and the two bodies.
@@ -23,6 +24,7 @@ type Pair = (bool, Handle, Handle);
 struct Tally {
     begins: u32,
     ends: u32,
+    speed: f32,
 }
 
 impl EventMerger {
@@ -39,10 +41,28 @@ impl EventMerger {
         }
     }
 
+    /// Takes the speed at which two shapes were closing as they began to touch, after that event.
+    pub fn add_impact(&mut self, a: Handle, b: Handle, speed: f32) {
+        if let Some(tally) = self.pending.get_mut(&(false, a.min(b), a.max(b)))
+            && speed > tally.speed
+        {
+            tally.speed = speed;
+        }
+    }
+
     /// Makes what was added since the last call the events that [`visit`](Self::visit) gives.
     pub fn finish_step(&mut self) {
         self.last_step.clear();
-        for (pair, Tally { begins, ends }) in core::mem::take(&mut self.pending) {
+        self.impacts.clear();
+        for (
+            pair,
+            Tally {
+                begins,
+                ends,
+                speed,
+            },
+        ) in core::mem::take(&mut self.pending)
+        {
             let (is_sensor, a, b) = pair;
             let (begin, end) = match is_sensor {
                 true => (EventKind::SensorBegin, EventKind::SensorEnd),
@@ -51,11 +71,19 @@ impl EventMerger {
             let before = self.meeting.remove(&pair).unwrap_or(0);
             if before == 0 && begins > 0 {
                 self.last_step.push((begin, a, b));
+                self.impacts.extend((!is_sensor).then_some((a, b, speed)));
             }
             match (before + begins).saturating_sub(ends) {
                 0 => self.last_step.push((end, a, b)),
                 after => drop(self.meeting.insert(pair, after)),
             }
+        }
+    }
+
+    /// Visits the last step's impacts, as [`Engine::impacts`](super::Engine::impacts) does.
+    pub fn visit_impacts(&self, visit: &mut dyn FnMut(Handle, Handle, f32)) {
+        for &(a, b, speed) in &self.impacts {
+            visit(a, b, speed);
         }
     }
 

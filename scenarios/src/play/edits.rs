@@ -11,7 +11,7 @@ use crate::program::{Program, StoredEdit};
 use crate::wire::wire_structs;
 
 /// What a picture of a body needs besides its motion. Actions can change all of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Makeup {
     /// The place among [`Program::definitions`] of the one whose shapes it has.
     pub shapes: u32,
@@ -21,9 +21,11 @@ pub struct Makeup {
     pub enabled: bool,
     /// Whether its one shape is a sensor. The parts of a compound say for themselves.
     pub sensor: bool,
+    /// That of all its shapes, unless they are a compound's and have their own.
+    pub surface_speed: Option<f32>,
 }
 
-wire_structs! { Makeup { shapes, kind, enabled, sensor } }
+wire_structs! { Makeup { shapes, kind, enabled, sensor, surface_speed } }
 
 /// A body as the edits so far have left it.
 #[derive(Clone, Copy)]
@@ -55,6 +57,10 @@ impl Traits {
                         kind: body.kind,
                         enabled: body.enabled,
                         sensor: body.sensor,
+                        surface_speed: program
+                            .compound(member.origin.entry)
+                            .is_none()
+                            .then_some(body.surface_speed),
                     },
                     gravity_scale: body.gravity_scale,
                     filter: body.filter,
@@ -67,7 +73,11 @@ impl Traits {
         let old = self.makeup.shapes;
         if let Some(first) = program.compound(old).and_then(|it| it.parts().first()) {
             (self.filter, self.makeup.sensor) = (first.filter, first.sensor);
+            self.makeup.surface_speed.get_or_insert(first.surface_speed);
         }
+        self.makeup
+            .surface_speed
+            .take_if(|_| program.compound(entry).is_some());
         let ([area, weight], [new_area, new_weight]) = (bulk(program, old), bulk(program, entry));
         if weight > 0.0 && new_weight > 0.0 {
             self.mass = match self.mass {
@@ -140,7 +150,10 @@ pub(super) fn apply(
         StoredEdit::Awake(awake) => Edit::Awake(awake),
         StoredEdit::Friction(friction) => Edit::Friction(friction),
         StoredEdit::Restitution(restitution) => Edit::Restitution(restitution),
-        StoredEdit::SurfaceSpeed(speed) => Edit::SurfaceSpeed(speed),
+        StoredEdit::SurfaceSpeed(speed) => {
+            traits.makeup.surface_speed = Some(speed);
+            Edit::SurfaceSpeed(speed)
+        }
         StoredEdit::RollingResistance(resistance) => Edit::RollingResistance(resistance),
     };
     engine.edit(handle, edit)?;

@@ -23,6 +23,8 @@ pub struct CastRecord {
     pub radius: f32,
     /// The share of the way at which it hit, if it did.
     pub fraction: Option<f32>,
+    /// Out of what it hit. It is zero after a miss, and on an engine that gives none.
+    pub normal: Vec2,
 }
 
 pub(crate) struct Queries {
@@ -122,7 +124,8 @@ impl Queries {
             } => {
                 let (start, end) = (origin + from, origin + to);
                 // Far from the origin a short cast may round to no length.
-                let hit = match self.in_detail {
+                let is_drawn = self.casts.is_some() && engine.supports(Feature::CastDetails);
+                let hit = match self.in_detail || is_drawn {
                     _ if start == end => None,
                     true => engine.cast_in_detail(start, end, radius, filter, all),
                     false => engine
@@ -139,6 +142,7 @@ impl Queries {
                     to: end,
                     radius,
                     fraction: hit.map(|hit| hit.fraction),
+                    normal: hit.map_or(Vec2::ZERO, |hit| hit.normal),
                 };
                 let values = [
                     Some((to - from).length() * cast.fraction.unwrap_or(1.0)),

@@ -7,7 +7,9 @@ use physlab_engine::{BodyDef, BodyKind, Compound, Figure, Handle, Pose, Shape, V
 use physlab_reports::replay::{
     BodyState, Cast, JointState, Look, Outline, Part, Recorder, Replay, Role,
 };
-use physlab_scenarios::{Engine, Label, Makeup, Member, Motion, Player, Scenario, When};
+use physlab_scenarios::{
+    Engine, Feature, JointRecord, Label, Makeup, Member, Motion, Player, Scenario, When,
+};
 
 pub fn recorder(scenario: &Scenario) -> Recorder {
     let program = &scenario.program;
@@ -20,11 +22,21 @@ pub fn recorder(scenario: &Scenario) -> Recorder {
     recorder
 }
 
+/// A joint, with the ids of its bodies.
+type Drawn = (JointRecord, [Option<u64>; 2]);
+
+/// A replay marks the latest so many joints that have broken.
+const MOST_BROKEN: usize = 1_000;
+
 /// Records a run on the host, where contacts, joints, casts and checks can be seen too.
 pub struct HostRecorder {
     recorder: Recorder,
     /// The bodies that thinning must spare.
     culprits: Vec<Label>,
+    /// The joints of the latest frame, in a scenario where they can break.
+    whole: HashMap<Label, Drawn>,
+    /// Each stays where it was last seen.
+    broken: Vec<Drawn>,
 }
 
 impl HostRecorder {
@@ -37,6 +49,8 @@ impl HostRecorder {
                 recorder
             },
             culprits: Vec::new(),
+            whole: HashMap::new(),
+            broken: Vec::new(),
         }
     }
 
@@ -60,8 +74,14 @@ impl HostRecorder {
             to: pair(made.from + (made.to - made.from) * made.fraction.unwrap_or(1.0)),
             radius: made.radius,
             hit: made.fraction.is_some(),
+            normal: pair(made.normal),
             ..Cast::default()
         }));
+        let broken = player.broken_joints().iter();
+        self.broken
+            .extend(broken.filter_map(|record| self.whole.remove(&record.joint)));
+        self.broken
+            .drain(..self.broken.len().saturating_sub(MOST_BROKEN));
         if let Some(blamed) = blamed {
             self.culprits = culprits(blamed);
         } else if !(measured && recorder.wants(step.into())) {
@@ -86,13 +106,27 @@ impl HostRecorder {
                     .map(|body| (body.label, body.handle.to_bits())),
             )
         });
-        recorder.joints(player.joints().map(|made| {
-            let mut joint = JointState::default();
-            (joint.name, joint.member) = (scenario.group_name(made.label.group), made.label.index);
-            (joint.kind, joint.anchors) = (made.kind.name(), made.anchors.map(pair));
-            joint.bodies = [made.a, Some(made.b)].map(|label| ids.get(&label?).copied());
-            joint
-        }));
+        let ends =
+            |made: &JointRecord| [made.a, Some(made.b)].map(|label| ids.get(&label?).copied());
+        let whole = Vec::from_iter(player.joints().map(|made| (made, ends(&made))));
+        let all = whole.iter().map(|it| (it, false));
+        recorder.joints(all.chain(self.broken.iter().map(|it| (it, true))).map(
+            |(&(made, bodies), broken)| JointState {
+                name: scenario.group_name(made.label.group),
+                member: made.label.index,
+                kind: made.kind.name(),
+                bodies,
+                anchors: made.anchors.map(pair),
+                broken,
+            },
+        ));
+        if scenario
+            .program
+            .features()
+            .contains(Feature::BreakableJoints)
+        {
+            self.whole = whole.into_iter().map(|it| (it.0.label, it)).collect();
+        }
     }
 }
 
@@ -128,6 +162,8 @@ where
         Some(BodyState {
             id: handle.to_bits(),
             role: role(makeup, *compound),
+            form: u64::from(makeup.shapes) << 32
+                | u64::from(makeup.surface_speed.map_or(u32::MAX, f32::to_bits)),
             x: motion.pose.position.x,
             y: motion.pose.position.y,
             angle: motion.pose.rotation.angle(),
@@ -141,16 +177,18 @@ where
     // Only a frame with a new body needs this. Handle order is the order of the ids.
     let origins = LazyCell::new(|| {
         Vec::from_iter(
-            bodies()
-                .map(|(label, handle, _, makeup)| (handle.to_bits(), label.group, makeup.shapes)),
+            bodies().map(|(label, handle, _, makeup)| (handle.to_bits(), label.group, makeup)),
         )
     });
     recorder.frame(step.into(), states, |id| {
-        let (_, group, entry) = origins[origins.partition_point(|(known, ..)| *known < id)];
-        let (definition, compound) = entries[entry as usize];
+        let (_, group, makeup) = origins[origins.partition_point(|(known, ..)| *known < id)];
+        let (definition, compound) = entries[makeup.shapes as usize];
         Look {
             name: scenario.group_name(group).to_owned(),
-            outline: compound.map_or_else(|| plain_outline(&definition.shape), compound_outline),
+            outline: match compound {
+                Some(compound) => compound_outline(compound, makeup.surface_speed),
+                None => plain_outline(&definition.shape, makeup.surface_speed.unwrap_or(0.0)),
+            },
         }
     })
 }
@@ -161,6 +199,7 @@ fn pair(vector: Vec2) -> [f32; 2] {
 
 fn role(makeup: Makeup, compound: Option<&Compound>) -> Role {
     match makeup.kind {
+        _ if !makeup.enabled => Role::Disabled,
         // The parts of a compound say for themselves which are sensors.
         _ if makeup.sensor && compound.is_none() => Role::Sensor,
         BodyKind::Static => Role::Static,
@@ -169,8 +208,9 @@ fn role(makeup: Makeup, compound: Option<&Compound>) -> Role {
     }
 }
 
-fn plain_outline(shape: &Shape) -> Outline {
+fn plain_outline(shape: &Shape, speed: f32) -> Outline {
     match (shape.radius(), convex_part(shape, Pose::default())) {
+        (_, part) if speed != 0.0 => Outline::Parts(vec![Part { speed, ..part }]),
         (Some(radius), _) => Outline::Circle(radius),
         (None, part) if part.radius == 0.0 => Outline::Points(part.points),
         (None, part) => Outline::Parts(vec![part]),
@@ -178,7 +218,7 @@ fn plain_outline(shape: &Shape) -> Outline {
 }
 
 /// Outlines and chains are drawn whole, and not as the pieces that the engine cuts them into.
-fn compound_outline(compound: &Compound) -> Outline {
+fn compound_outline(compound: &Compound, speed: Option<f32>) -> Outline {
     let parts = compound.parts().iter().map(|made| {
         let mut part = match &made.figure {
             Figure::Convex(shape) => convex_part(shape, made.pose),
@@ -192,7 +232,7 @@ fn compound_outline(compound: &Compound) -> Outline {
                 part
             }
         };
-        part.sensor = made.sensor;
+        (part.sensor, part.speed) = (made.sensor, speed.unwrap_or(made.surface_speed));
         part
     });
     Outline::Parts(parts.collect())

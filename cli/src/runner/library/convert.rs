@@ -17,7 +17,7 @@ pub fn turn(Rotation { cos, sin }: Rotation) -> abi::Rotation {
     abi::Rotation { cos, sin }
 }
 
-fn vec2(abi::Vec2 { x, y }: abi::Vec2) -> Vec2 {
+pub fn vec2(abi::Vec2 { x, y }: abi::Vec2) -> Vec2 {
     Vec2::new(x, y)
 }
 
@@ -42,6 +42,19 @@ pub fn feature(feature: Feature) -> u64 {
         Feature::RopeJoints => abi::ROPE_JOINTS,
         Feature::WeldJoints => abi::WELD_JOINTS,
         Feature::Rollback => abi::ROLLBACK,
+        Feature::SurfaceSpeed => abi::SURFACE_SPEED,
+        Feature::RollingResistance => abi::ROLLING_RESISTANCE,
+        Feature::DisabledBodies => abi::DISABLED_BODIES,
+        Feature::ShapeEdits => abi::SHAPE_EDITS,
+        Feature::KindEdits => abi::KIND_EDITS,
+        Feature::PropertyEdits => abi::PROPERTY_EDITS,
+        Feature::BreakableJoints => abi::BREAKABLE_JOINTS,
+        Feature::TargetJoints => abi::TARGET_JOINTS,
+        Feature::ApartJoints => abi::APART_JOINTS,
+        Feature::Walking => abi::WALKING,
+        Feature::CastDetails => abi::CAST_DETAILS,
+        Feature::Impacts => abi::IMPACTS,
+        Feature::Tuning => abi::TUNING,
     })
 }
 
@@ -85,6 +98,10 @@ pub fn settings(setup: &Setup, features: Features) -> abi::Settings {
         continuous: features.contains(Feature::Continuous)
             && (setup.program.wanted_features()).contains(Feature::Continuous),
         observed: setup.observed,
+        contact_hz: settings.contact_hz,
+        contact_damping: settings.contact_damping,
+        push_speed: settings.push_speed,
+        sleep_speed: settings.sleep_speed,
     }
 }
 
@@ -116,6 +133,8 @@ pub fn shape(body: &BodyDef) -> abi::Shape {
     abi::Shape {
         friction: body.friction,
         restitution: body.restitution,
+        surface_speed: body.surface_speed,
+        rolling_resistance: body.rolling_resistance,
         layer: body.filter.layer,
         mask: body.filter.mask,
         sensor: body.sensor,
@@ -128,6 +147,8 @@ pub fn shapes(compound: &Compound, shapes: &mut Vec<abi::Shape>) {
     let of_part = |part: &Part, geometry| abi::Shape {
         friction: part.friction,
         restitution: part.restitution,
+        surface_speed: part.surface_speed,
+        rolling_resistance: part.rolling_resistance,
         layer: part.filter.layer,
         mask: part.filter.mask,
         sensor: part.sensor,
@@ -191,10 +212,13 @@ pub fn body(
         collision_group,
         asleep,
         bullet,
+        enabled,
         // These are in the shapes.
         shape: _,
         friction: _,
         restitution: _,
+        surface_speed: _,
+        rolling_resistance: _,
         filter: _,
         sensor: _,
         // These are in the mass properties.
@@ -234,6 +258,7 @@ pub fn body(
         fixed_rotation,
         asleep,
         bullet,
+        disabled: !enabled,
     })
 }
 
@@ -247,8 +272,11 @@ pub fn joint(a: Option<Handle>, b: Handle, joint: &JointDef) -> abi::Joint {
         spring,
         motor,
         collide,
+        break_force,
+        break_torque,
     } = *joint;
     let x_axis = Vec2::new(1.0, 0.0);
+    let mut max_force = 0.0;
     let (kind, axis, length) = match kind {
         JointKind::Revolute => (abi::REVOLUTE, x_axis, 0.0),
         JointKind::Prismatic { axis } => (abi::PRISMATIC, axis, 0.0),
@@ -256,6 +284,11 @@ pub fn joint(a: Option<Handle>, b: Handle, joint: &JointDef) -> abi::Joint {
         JointKind::Distance { length } => (abi::DISTANCE, x_axis, length),
         JointKind::Rope { length } => (abi::ROPE, x_axis, length),
         JointKind::Weld => (abi::WELD, x_axis, 0.0),
+        JointKind::Target { max } => {
+            max_force = max;
+            (abi::TARGET, x_axis, 0.0)
+        }
+        JointKind::Apart => (abi::APART, x_axis, 0.0),
     };
     let (low, high) = limits.unwrap_or_default();
     abi::Joint {
@@ -278,6 +311,9 @@ pub fn joint(a: Option<Handle>, b: Handle, joint: &JointDef) -> abi::Joint {
         has_spring: spring.is_some(),
         has_motor: motor.is_some(),
         collide,
+        max_force,
+        break_force,
+        break_torque,
     }
 }
 

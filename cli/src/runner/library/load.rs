@@ -31,6 +31,11 @@ pub struct Library {
     pub(super) rollback: Option<symbols::Rollback>,
     pub(super) casts: Option<symbols::Casts>,
     pub(super) overlaps: Option<symbols::Overlaps>,
+    pub(super) cast_details: Option<symbols::CastDetails>,
+    pub(super) impacts: Option<symbols::Impacts>,
+    pub(super) walking: Option<symbols::Walking>,
+    pub(super) targets: Option<symbols::Targets>,
+    pub(super) breaking: Option<symbols::Breaking>,
     pub(super) joints: Option<symbols::Joints>,
 }
 
@@ -93,6 +98,31 @@ impl Library {
                     features,
                     only(Feature::Overlaps),
                     symbols::Overlaps::find(file),
+                )?,
+                cast_details: needed(
+                    features,
+                    only(Feature::CastDetails),
+                    symbols::CastDetails::find(file),
+                )?,
+                impacts: needed(
+                    features,
+                    only(Feature::Impacts),
+                    symbols::Impacts::find(file),
+                )?,
+                walking: needed(
+                    features,
+                    only(Feature::Walking),
+                    symbols::Walking::find(file),
+                )?,
+                targets: needed(
+                    features,
+                    only(Feature::TargetJoints),
+                    symbols::Targets::find(file),
+                )?,
+                breaking: needed(
+                    features,
+                    only(Feature::BreakableJoints),
+                    symbols::Breaking::find(file),
                 )?,
                 joints: needed(features, Features::JOINTS, symbols::Joints::find(file))?,
             })

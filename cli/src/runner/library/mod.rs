@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 mod convert;
+mod edits;
 mod handles;
 mod load;
 mod phases;

@@ -86,6 +86,11 @@ functions! {
         restore: physlab_restore,
     }
     Casts { cast: physlab_cast, }
+    CastDetails { cast_in_detail: physlab_cast_in_detail, }
+    Impacts { impacts: physlab_impacts, }
+    Walking { walk: physlab_walk, }
+    Targets { aim: physlab_aim, }
+    Breaking { broken_joints: physlab_broken_joints, }
     Overlaps { overlap: physlab_overlap, }
     Joints {
         insert_joint: physlab_insert_joint,

@@ -12,10 +12,12 @@ use physlab_engine::{
     QueryFilter, Shape, Vec2,
 };
 use physlab_scenarios::{
-    Change, Checkpoint, Engine, EngineError, EventMerger, Feature, Motion, Touch,
+    CastHit, Change, Checkpoint, Edit, Engine, EngineError, EventMerger, Feature, Motion, Touch,
+    Walk,
 };
 
-use super::convert::{self, turn, vector};
+use super::convert::{self, turn, vec2, vector};
+use super::edits::{self, Form, Forms};
 use super::handles::{Living, SlotLimit};
 use super::load::{Library, text};
 use super::{phases, symbols};
@@ -33,6 +35,8 @@ pub struct LibraryWorld {
     observed: Option<Observed>,
     /// Between a checkpoint and its restoring, when steps report nothing.
     is_ahead: bool,
+    /// Only in a scenario that changes shapes or kinds.
+    forms: Option<Forms>,
     /// Memory that is used again, for a compound's shapes and for what an overlap finds.
     shapes: Vec<abi::Shape>,
     found: RefCell<Vec<u64>>,
@@ -61,6 +65,12 @@ fn claimed<T>(functions: &Option<T>) -> &T {
     functions.as_ref().expect("the library supports this")
 }
 
+fn count_distinct(bodies: &mut Vec<u64>) -> usize {
+    bodies.sort_unstable();
+    bodies.dedup();
+    bodies.len()
+}
+
 impl LibraryWorld {
     pub fn create(library: &'static Library, setup: &Setup) -> Result<Self, EngineError> {
         let mut raw = std::ptr::null_mut();
@@ -74,18 +84,29 @@ impl LibraryWorld {
             joint_slots: SlotLimit::default(),
             observed: setup.observed.then(Observed::default),
             is_ahead: false,
+            forms: [Feature::ShapeEdits, Feature::KindEdits]
+                .into_iter()
+                .any(|it| setup.program.features().contains(it))
+                .then(Forms::new),
             shapes: Vec::new(),
             found: RefCell::default(),
         })
     }
 
-    fn insert_body(&mut self, body: &abi::Body) -> Result<Handle, EngineError> {
+    fn insert_body(
+        &mut self,
+        body: &abi::Body,
+        form: impl FnOnce() -> Form,
+    ) -> Result<Handle, EngineError> {
         // A large opening scene is no hang.
         whereabouts::note_work();
         let mut handle = 0;
         // SAFETY: as the module says.
         check(unsafe { self.library.core.insert.enter()(self.raw, body, &mut handle) })?;
         let handle = Handle::from_bits(self.body_slots.admit(handle)?);
+        if let Some(forms) = &mut self.forms {
+            forms.insert(handle, form());
+        }
         if let Some(observed) = &mut self.observed {
             observed.bodies.insert(handle)?;
             self.body(handle).ok_or(UNREADABLE)?;
@@ -100,6 +121,12 @@ impl LibraryWorld {
             unsafe { &mut *context.cast::<Vec<(u32, u64, u64)>>() }.push((kind, a, b));
         }
 
+        unsafe extern "C" fn keep_impact(context: *mut c_void, a: u64, b: u64, speed: f32) {
+            // SAFETY: the context is the merger, which nothing else uses meanwhile.
+            let events = unsafe { &mut *context.cast::<EventMerger>() };
+            events.add_impact(Handle::from_bits(a), Handle::from_bits(b), speed);
+        }
+
         let mut events: Vec<(u32, u64, u64)> = Vec::new();
         // SAFETY: as the module says.
         unsafe { self.library.core.events.enter()(self.raw, Some(keep), (&raw mut events).cast()) };
@@ -111,6 +138,16 @@ impl LibraryWorld {
                 "`physlab_events` gave an unknown kind of event or an unknown body",
             );
             observed.events.add(kind.ok_or(fault)?, a, b);
+        }
+        if let Some(own) = &self.library.impacts {
+            // SAFETY: as the module says.
+            unsafe {
+                own.impacts.enter()(
+                    self.raw,
+                    Some(keep_impact),
+                    (&raw mut observed.events).cast(),
+                )
+            };
         }
         observed.events.finish_step();
         let mut all_live = true;
@@ -178,7 +215,9 @@ impl Engine for LibraryWorld {
 
     fn insert(&mut self, body: &BodyDef) -> Result<Handle, EngineError> {
         let shapes = [convert::shape(body)];
-        self.insert_body(&convert::body(body, None, &shapes)?)
+        self.insert_body(&convert::body(body, None, &shapes)?, || {
+            Form::of(&body.shape)
+        })
     }
 
     fn insert_compound(
@@ -187,10 +226,15 @@ impl Engine for LibraryWorld {
         compound: &Compound,
     ) -> Result<Handle, EngineError> {
         convert::shapes(compound, &mut self.shapes);
-        self.insert_body(&convert::body(body, Some(compound), &self.shapes)?)
+        self.insert_body(&convert::body(body, Some(compound), &self.shapes)?, || {
+            Form::of_compound(compound)
+        })
     }
 
     fn remove(&mut self, body: Handle) -> Result<(), EngineError> {
+        if let Some(forms) = &mut self.forms {
+            forms.remove(&body);
+        }
         if let Some(observed) = &mut self.observed {
             observed.bodies.remove(body);
         }
@@ -240,6 +284,27 @@ impl Engine for LibraryWorld {
                 mask.map_or(Ok(()), |bits| set(abi::SET_MASK, bits))
             }
         }
+    }
+
+    fn edit(&mut self, body: Handle, edit: Edit) -> Result<(), EngineError> {
+        let mass = self.body(body).ok_or(UNREADABLE)?.mass;
+        let form = self.forms.as_mut().and_then(|forms| forms.get_mut(&body));
+        edits::translate(edit, form, mass, |change| {
+            // SAFETY: as the module says.
+            check(unsafe { self.library.core.apply.enter()(self.raw, body.to_bits(), change) })
+        })
+    }
+
+    fn walk(&mut self, body: Handle, walk: Walk) -> Result<(), EngineError> {
+        let stride = abi::Stride {
+            velocity: vector(walk.velocity),
+            max_slope: walk.max_slope,
+            step_height: walk.step_height,
+        };
+        // SAFETY: as the module says.
+        check(unsafe {
+            claimed(&self.library.walking).walk.enter()(self.raw, body.to_bits(), &stride)
+        })
     }
 
     fn step(&mut self, profiler: Option<&mut dyn Profiler>) -> Result<u32, EngineError> {
@@ -293,6 +358,62 @@ impl Engine for LibraryWorld {
         (fraction >= 0.0).then_some(fraction)
     }
 
+    fn cast_in_detail(
+        &self,
+        from: Vec2,
+        to: Vec2,
+        radius: f32,
+        filter: QueryFilter,
+        all: bool,
+    ) -> Option<CastHit> {
+        type Hits<'a> = (&'a mut Vec<u64>, Option<(f32, Vec2)>);
+
+        unsafe extern "C" fn keep(
+            context: *mut c_void,
+            body: u64,
+            fraction: f32,
+            normal: abi::Vec2,
+        ) {
+            // SAFETY: the context is `hits`, which nothing else uses meanwhile.
+            let (bodies, nearest) = unsafe { &mut *context.cast::<Hits>() };
+            bodies.push(body);
+            *nearest = nearest
+                .filter(|it| it.0 <= fraction)
+                .or(Some((fraction, vec2(normal))));
+        }
+
+        let cast = claimed(&self.library.cast_details).cast_in_detail;
+        let mut hits: Hits = (&mut self.found.borrow_mut(), None);
+        hits.0.clear();
+        let (query, context) = (convert::query(filter), (&raw mut hits).cast());
+        // SAFETY: as the module says.
+        unsafe {
+            cast.enter()(
+                self.raw,
+                vector(from),
+                vector(to),
+                radius,
+                &query,
+                all,
+                Some(keep),
+                context,
+            )
+        };
+        let (found, (fraction, normal)) = (hits.0, hits.1?);
+        let bodies = if all { count_distinct(found) as u32 } else { 1 };
+        Some(CastHit {
+            fraction,
+            normal,
+            bodies,
+        })
+    }
+
+    fn impacts(&self, visit: &mut dyn FnMut(Handle, Handle, f32)) {
+        if let Some(observed) = &self.observed {
+            observed.events.visit_impacts(visit);
+        }
+    }
+
     fn overlap(&self, shape: &Shape, pose: Pose, filter: QueryFilter) -> usize {
         unsafe extern "C" fn keep(context: *mut c_void, body: u64) {
             // SAFETY: the context is `found`, which nothing else uses meanwhile.
@@ -306,9 +427,7 @@ impl Engine for LibraryWorld {
         let context = (&raw mut *found).cast();
         // SAFETY: as the module says.
         unsafe { overlap.enter()(self.raw, &shape, &query, Some(keep), context) };
-        found.sort_unstable();
-        found.dedup();
-        found.len()
+        count_distinct(found)
     }
 
     fn insert_joint(
@@ -339,6 +458,26 @@ impl Engine for LibraryWorld {
         let set_motor = claimed(&self.library.joints).set_motor;
         // SAFETY: as the module says.
         check(unsafe { set_motor.enter()(self.raw, joint.to_bits(), motor.speed, motor.max) })
+    }
+
+    fn aim(&mut self, joint: JointHandle, target: Vec2) -> Result<(), EngineError> {
+        // SAFETY: as the module says.
+        check(unsafe {
+            claimed(&self.library.targets).aim.enter()(self.raw, joint.to_bits(), vector(target))
+        })
+    }
+
+    fn broken_joints(&self, mut visit: &mut dyn FnMut(JointHandle)) {
+        unsafe extern "C" fn pass_on(context: *mut c_void, joint: u64) {
+            // SAFETY: the context is `visit`, which nothing else uses meanwhile.
+            let visit = unsafe { &mut *context.cast::<&mut dyn FnMut(JointHandle)>() };
+            visit(JointHandle::from_bits(joint));
+        }
+
+        if let Some(own) = &self.library.breaking {
+            // SAFETY: as the module says.
+            unsafe { own.broken_joints.enter()(self.raw, Some(pass_on), (&raw mut visit).cast()) }
+        }
     }
 
     /// The header asks only for the size, which is all that the lab reads.

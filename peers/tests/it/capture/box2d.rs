@@ -136,11 +136,11 @@ fn names_stay_text_and_what_is_lost_is_told() {
     let losses = [
         "names that are not UTF-8, with U+FFFD for each stray byte: 1",
         "dynamic bodies without mass, as kinematic: 1",
-        "shapes' tangent speed, left out: 1",
         "locks on rotation, as an endless inertia: 1",
         "soft welds, as rigid: 2",
-        "motor and mouse joints, as joints that hold nothing: 1",
-        "bodies that are disabled, or meet nothing and were not found, left out: 1",
+        "motor joints without a linear spring, as joints that hold nothing: 1",
+        "joints' thresholds for events, as the loads that break them: 1",
+        "bodies that were not found, being disabled or meeting nothing, left out: 1",
     ];
     assert_eq!(Vec::from_iter(game.report.lines()), losses);
     let listed = game
@@ -153,6 +153,15 @@ fn names_stay_text_and_what_is_lost_is_told() {
         game.scenario
             .contains("position: (-7, 3), fixed_rotation: true")
     );
+
+    for carried in [
+        "surface_speed: 1, rolling_resistance: 0.25",
+        "enabled: false",
+        "break_force: 50",
+        "spring: (hz: 4, damping: 0.5), max: 30",
+    ] {
+        assert!(game.scenario.contains(carried), "{carried}");
+    }
 
     let scenario = read(&game.scenario);
     let player = Player::new(&scenario.program, Box2d::new(setup(&scenario)).unwrap()).unwrap();
@@ -170,7 +179,10 @@ fn names_stay_text_and_what_is_lost_is_told() {
     let ends = player
         .joints()
         .map(|joint| [name(joint.a.unwrap()), name(joint.b)]);
-    assert_eq!(Vec::from_iter(ends), Vec::from_iter(names.windows(2)));
+    assert_eq!(
+        Vec::from_iter(ends.take(7)),
+        Vec::from_iter(names.windows(2))
+    );
 }
 
 #[test]

@@ -215,6 +215,7 @@ static void oddities(b2BodyId anchor) {
     b2MotorJointDef motor = b2DefaultMotorJointDef();
     b2ShapeDef belt = material(0, 0.6f, 0);
     belt.material.tangentSpeed = 1.0f;
+    belt.material.rollingResistance = 0.25f;
     b2BodyId weightless = box(placed(b2_dynamicBody, -5, 3), belt);
 #ifdef PLC_BOX2D_3_2
     motor.base.bodyIdA = anchor, motor.base.bodyIdB = weightless;
@@ -229,6 +230,12 @@ static void oddities(b2BodyId anchor) {
     upright.fixedRotation = true;
 #endif
     box(upright, material(1, 0.6f, 0));
+#ifdef PLC_BOX2D_3_2
+    motor.base.bodyIdB = plank(-11, 3), motor.base.forceThreshold = 50;
+    motor.linearHertz = 4, motor.linearDampingRatio = 0.5f, motor.maxSpringForce = 30;
+    b2CreateMotorJoint(world, &motor);
+    b2Body_Disable(motor.base.bodyIdB);
+#endif
     b2Body_Disable(plank(-9, 3));
     count--;
 }

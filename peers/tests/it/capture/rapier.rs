@@ -318,6 +318,22 @@ fn what_is_lost_is_told() {
     world
         .multibody_joints
         .insert(odd, ring, RevoluteJointBuilder::new(), true);
+    let mut free = GenericJoint::new(JointAxesMask::empty());
+    world
+        .impulse_joints
+        .insert(odd, ring, *free.set_contacts_enabled(false), true);
+    for axis in [JointAxis::LinX, JointAxis::LinY] {
+        free.set_motor_position(axis, 0.0, 100.0, 10.0);
+    }
+    world.impulse_joints.insert(odd, ring, free, true);
+    world
+        .integration_parameters
+        .contact_softness
+        .natural_frequency = 20.0;
+    world
+        .integration_parameters
+        .static_contact_softness
+        .natural_frequency = 40.0;
     let capture = from_rapier(&*world, |body| (body == odd).then(|| "\"odd\"".into())).unwrap();
     assert_eq!(
         losses(&capture),
@@ -325,10 +341,8 @@ fn what_is_lost_is_told() {
             "colliders' rules for a pair's friction, as the geometric mean: 1",
             "dominance groups, left out: 1",
             "contact skins, left out: 1",
-            "disabled bodies, left out: 1",
             "half-spaces, as boxes 2 km wide: 1",
             "multibody joints, as ordinary ones: 1",
-            "joints of a body that is left out, left out: 1",
             "joints that lock other axes than a scenario's do, left out: 1",
         ]
     );
@@ -337,6 +351,9 @@ fn what_is_lost_is_told() {
         [1, 2, 3].map(|group| scenario.group_name(group)),
         ["static", "\"odd\"", "dynamic"]
     );
+    for carried in ["enabled: false", "contact_hz: 20", "Target(", "Apart("] {
+        assert!(capture.scenario.contains(carried), "{carried}");
+    }
     assert!(capture.scenario.contains("Outline("));
     let ground = scenario.program.definitions().last().unwrap();
     assert!(ground.shape.vertices().iter().all(|corner| corner.y <= 0.0));

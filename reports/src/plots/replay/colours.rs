@@ -12,6 +12,7 @@ pub const FAILED: &str = "#C4283C";
 pub const SENSOR: &str = "#E3C84B";
 const STATIC: &str = "#8C959F";
 const KINEMATIC: &str = "#424A53";
+const DISABLED: &str = "#C5CBD3";
 /// None of them is near the red of a failure.
 const GROUPS: [&str; 6] = [
     "#7A70B8", "#6F9E9A", "#B3A755", "#A9799F", "#5B8FC4", "#8FAE6B",
@@ -46,6 +47,7 @@ impl Palette {
             Role::Static => STATIC,
             Role::Kinematic => KINEMATIC,
             Role::Sensor => SENSOR,
+            Role::Disabled => DISABLED,
             Role::Dynamic => {
                 let (place, _) = self.groups.insert_full(appearance.name.clone());
                 GROUPS[place % GROUPS.len()]
@@ -70,6 +72,7 @@ impl Palette {
             (Role::Static, STATIC, "static"),
             (Role::Kinematic, KINEMATIC, "kinematic"),
             (Role::Sensor, SENSOR, "sensor"),
+            (Role::Disabled, DISABLED, "disabled"),
         ];
         let roles = roles
             .into_iter()

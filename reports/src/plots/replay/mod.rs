@@ -152,6 +152,7 @@ impl Player {
             (has(Role::Static), "Static bodies are grey."),
             (has(Role::Kinematic), "Kinematic bodies are dark."),
             (has(Role::Sensor), "Sensors are yellow."),
+            (has(Role::Disabled), "Disabled bodies are faint."),
             (sleeps, "Sleepers are pale."),
         ];
         looks

@@ -32,12 +32,13 @@ pub fn are_comparable(ours: &Recording, theirs: &Recording) -> bool {
 
 /// The two must be [comparable](are_comparable).
 pub fn find(ours: &Recording, theirs: &Recording) -> Option<Parting> {
-    let twins: HashMap<_, u32> = (0..theirs.bodies.len() as u32)
-        .map(|body| (identity(theirs, body), body))
-        .collect();
-    let twins: Vec<Option<u32>> = (0..ours.bodies.len() as u32)
-        .map(|body| twins.get(&identity(ours, body)).copied())
-        .collect();
+    // A body that changes its shape or its role has several numbers.
+    let mut twins: HashMap<_, Vec<u32>> = HashMap::new();
+    for body in 0..theirs.bodies.len() as u32 {
+        twins.entry(identity(theirs, body)).or_default().push(body);
+    }
+    let twins =
+        Vec::from_iter((0..ours.bodies.len() as u32).map(|body| twins.get(&identity(ours, body))));
     let sides: Vec<[f64; 2]> = (ours.appearances.iter())
         .map(|appearance| {
             let [low, high] = appearance.outline.bounds(0.0);
@@ -47,9 +48,13 @@ pub fn find(ours: &Recording, theirs: &Recording) -> Option<Parting> {
     let least = LEAST * ours.quantum.max(theirs.quantum);
     // How far a body is from its twin, in metres and as a multiple of what counts.
     let apart = |pose: &Pose, other: &Frame| {
-        let twin = twins[pose.body as usize]?;
-        let place = other.moving.binary_search_by_key(&twin, |pose| pose.body);
-        let twin = &other.moving[place.ok()?];
+        let place = |twin| {
+            other
+                .moving
+                .binary_search_by_key(twin, |pose| pose.body)
+                .ok()
+        };
+        let twin = &other.moving[twins[pose.body as usize]?.iter().find_map(place)?];
         let [width, height] = sides[ours.bodies[pose.body as usize] as usize];
         let turn = ((pose.angle - twin.angle + PI).rem_euclid(TAU) - PI).abs();
         let shift = (pose.x - twin.x).hypot(pose.y - twin.y);

@@ -71,11 +71,11 @@ impl Player {
 
 /// Where the body is that the pane marks. Of a pair, the smaller shows where they meet.
 fn culprit(player: &Player, pane: &Pane) -> Option<Region> {
-    let failure = player
-        .marked(pane)
-        .filter(|failure| failure.bodies.len() <= FEW)?;
+    let failure = player.marked(pane)?;
     let poses = pane.recording.frame_at(player.start)?.poses();
-    let marked = poses.filter(|pose| failure.bodies.contains(&pose.body));
+    let blamed: HashSet<&u32> = failure.bodies.iter().collect();
+    let marked = Vec::from_iter(poses.filter(|pose| blamed.contains(&pose.body)));
+    let marked = Some(marked).filter(|it| it.len() <= FEW)?.into_iter();
     let extents = marked.map(|pose| camera::extent(&pane.recording, pose));
     extents.min_by(|a, b| camera::size(*a).total_cmp(&camera::size(*b)))
 }
@@ -160,7 +160,7 @@ fn paths(player: &Player, pane: &Pane, frame: &Frame, lens: &Lens) -> String {
                 };
             let (mut style, path) = trace(part, pose, colour, size, lens);
             let sleeps = !pose.awake && appearance.role == Role::Dynamic && !is_marked;
-            if part.sensor || appearance.role == Role::Sensor || sleeps {
+            if part.sensor || matches!(appearance.role, Role::Sensor | Role::Disabled) || sleeps {
                 style += " opacity=\".5\"";
             }
             *paths.entry((depth, style)).or_default() += &path;
@@ -170,7 +170,7 @@ fn paths(player: &Player, pane: &Pane, frame: &Frame, lens: &Lens) -> String {
         let [from, to] = ends.map(|end| lens.place(end.map(f64::from)));
         *paths.entry((Depth::Overlay, style)).or_default() += &format!("M{from} {to}");
     };
-    for joint in &frame.joints {
+    for joint in frame.joints.iter().filter(|joint| !joint.broken) {
         let is_marked =
             failure.is_some_and(|failure| failure.joint == Some([joint.group, joint.member]));
         line(

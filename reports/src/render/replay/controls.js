@@ -69,7 +69,7 @@ class Controls {
     return [
       (has("contacts") || (sleeps && panes.some(({ track }) => track.frames.at(-1).contacts))) && layer("contacts", "Contacts", "Mark where bodies touch", CONTACT),
       has("joints") && layer("joints", "Joints", "Draw the joints", INK),
-      has("casts") && layer("casts", "Casts", "Draw the casts, with a dot where one hit", CAST),
+      has("casts") && layer("casts", "Casts", "Draw the casts, with a dot and the normal where one hit", CAST),
       sleeps && layer("sleep", "Sleep", "Draw sleeping bodies pale"),
       layer("start", "First pose", "Outline where the bodies started"),
     ].filter(Boolean);

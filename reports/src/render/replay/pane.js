@@ -4,6 +4,7 @@ const PAPER = "#f6f8fa";
 const FAILED = "#c4283c";
 const SENSOR = "#e3c84b";
 const CONTACT = "#e8730c";
+const BROKEN = "#8a3ffc";
 const CAST = "#0b57b0";
 // A failure of this many bodies or fewer is ringed, and kept in the picture.
 const FEW = 2;
@@ -34,7 +35,7 @@ class Pane {
 
   canMove({ body, awake }) {
     const { role } = this.track.appearance(body);
-    return role === "sensor" ? awake : role !== "static";
+    return role === "sensor" ? awake : !isScenery(role);
   }
 
   figure({ body }) {
@@ -99,7 +100,8 @@ class Pane {
 
   // Circles around the few things that are blamed. Of a pair, the smaller shows where they meet.
   culprits() {
-    const bodies = this.culprit.size > FEW ? [] : this.world.poses.filter(({ body }) => this.culprit.has(body));
+    const blamed = this.world.poses.filter(({ body }) => this.culprit.has(body));
+    const bodies = blamed.length > FEW ? [] : blamed;
     const smallest = bodies.map((pose) => this.circle(pose)).sort((a, b) => a[1] - b[1]).slice(0, 1);
     return [...smallest, ...this.world.joints.filter((joint) => this.isBlamedJoint(joint)).map(({ anchors }) => [anchors[1], 0])];
   }
@@ -195,7 +197,7 @@ class Pane {
     const { reach } = this.figure(pose);
     const [radius, isMarked] = [reach * camera.zoom, this.isMarked(pose)];
     const colour = isMarked ? FAILED : this.colours[this.track.replay.bodies[pose.body]];
-    const { solid, sensors, lines, spokes, thickness, isOneShape } = this.figure(pose);
+    const { solid, sensors, lines, spokes, belts, thickness, isOneShape } = this.figure(pose);
     this.enter(pose);
     pen.globalAlpha = showsSleep && !pose.awake && !isMarked && this.isDynamic(pose) ? 0.45 : 1;
     pen.fillStyle = colour;
@@ -203,6 +205,13 @@ class Pane {
       // Too small for its shape to show, or a body that has none.
       const side = (reach ? 1.6 : 4) / camera.zoom;
       return pen.fillRect(-side / 2, -side / 2, side, side);
+    }
+    if (this.track.appearance(pose.body).role === "disabled") {
+      pen.setLineDash([4 / camera.zoom, 4 / camera.zoom]);
+      this.outline(pose, 1, 0.6);
+      pen.setLineDash([]);
+      pen.globalAlpha = 0.25;
+      return solid && pen.fill(solid);
     }
     // A pale edge parts a body from its neighbours, but would wipe out a thin one, and cut up one of several shapes.
     const pixels = thickness * camera.zoom;
@@ -216,6 +225,28 @@ class Pane {
     if (lines) pen.stroke(lines);
     Object.assign(pen, { fillStyle: isMarked ? FAILED : SENSOR, globalAlpha: 0.45 });
     if (sensors) pen.fill(sensors);
+    if (radius > 8) for (const belt of belts) this.belt(belt, reach);
+  }
+
+  // Arrowheads that move with a running surface. The pen is in the body's coordinates.
+  belt({ points, speed }, reach) {
+    const { pen, camera: { zoom } } = this;
+    const gap = 2 ** Math.ceil(Math.log2(Math.max(24 / zoom, reach / 200)));
+    const size = (3.5 * Math.sign(speed)) / zoom;
+    let along = ((((speed * this.world.step) / this.track.replay.hz) % gap) + gap) % gap;
+    Object.assign(pen, { strokeStyle: INK, lineWidth: 1.5 / zoom, globalAlpha: 1 }).beginPath();
+    for (const { ax, ay, bx, by } of edgesOf({ points })) {
+      const length = Math.hypot(bx - ax, by - ay);
+      const [dx, dy] = [(bx - ax) / length, (by - ay) / length];
+      for (; along < length; along += gap) {
+        const [x, y] = [ax + along * dx, ay + along * dy];
+        pen.moveTo(x - size * (dx + dy), y - size * (dy - dx));
+        pen.lineTo(x, y);
+        pen.lineTo(x - size * (dx - dy), y - size * (dy + dx));
+      }
+      along -= length;
+    }
+    pen.stroke();
   }
 
   outline(pose, pixels, globalAlpha) {
@@ -249,25 +280,36 @@ class Pane {
   }
 
   // Each is a dot on either body, and a line between them. A marked one is drawn even if the rest are not.
+  // A target has a ring, and a cross stays where a joint has broken.
   joints(all) {
     const radius = this.world.joints.length > 500 ? 1 : 2;
     for (const joint of this.world.joints) {
       const isMarked = this.hasFailed && this.isBlamedJoint(joint);
       if (!all && !isMarked) continue;
+      this.pen.setLineDash(["Target", "Apart"].includes(joint.kind) ? [4, 4] : []);
       this.line(joint.anchors, isMarked ? 3 : 1, isMarked ? FAILED : INK);
+      this.pen.setLineDash([]);
+      if (joint.kind === "Target") this.ring(joint.anchors[0], 0, INK);
       this.dots(joint.anchors, isMarked ? 4 : radius, isMarked ? FAILED : INK);
+    }
+    const arm = 5 / this.camera.zoom;
+    for (const { anchors: [, [x, y]] } of all ? this.world.broken : []) {
+      for (const rise of [arm, -arm]) this.line([[x - arm, y - rise], [x + arm, y + rise]], 2, BROKEN);
     }
   }
 
   casts() {
     const { pen, camera } = this;
-    for (const { from, to, radius, hit } of this.world.casts) {
+    for (const { from, to, radius, hit, normal } of this.world.casts) {
       pen.globalAlpha = hit ? 1 : 0.4;
       this.line([from, to], 1, CAST);
       pen.beginPath();
       pen.arc(...camera.toPixels(to), Math.max(radius, 0) * camera.zoom, 0, TURN);
       pen.stroke();
       if (hit) this.dots([to], 2.5, CAST);
+      // A circle touches a radius away from where its centre stops.
+      const along = (metres) => to.map((at, axis) => at + normal[axis] * (metres - radius));
+      if (hit) this.line([along(0), along(16 / camera.zoom)], 2.5, CAST);
     }
     pen.globalAlpha = 1;
   }

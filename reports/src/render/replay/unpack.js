@@ -6,6 +6,7 @@ const DIGITS = new Uint8Array(128);
 const TURN = 2 * Math.PI;
 const ANGLE_UNIT = TURN / 16384;
 const SPIN_UNIT = 1 / 256;
+const NORMAL_UNIT = 1 / 128;
 const PAIR_POINTS = 16;
 
 // Rows in order of key, in one array: each is its key and then `width` numbers.
@@ -66,7 +67,7 @@ class Table {
 class Track {
   constructor(replay) {
     this.replay = replay;
-    const latest = { poses: new Table(7), fixed: new Table(7), contacts: new Table(0), joints: new Table(6), casts: new Table(6) };
+    const latest = { poses: new Table(7), fixed: new Table(7), contacts: new Table(0), joints: new Table(7), casts: new Table(8) };
     this.frames = replay.frames.map((frame) => {
       for (const name in latest) latest[name] = latest[name].changed(frame[name]);
       return { ...frame, ...latest, contacts: frame.contacts === undefined ? null : latest.contacts };
@@ -133,9 +134,12 @@ class Track {
     const joint = (row, later) => {
       const [[x, y], [dx, dy]] = [point(row, later, 1), point(row, later, 3)];
       const [group, member] = [row[0] % groups.length, Math.floor(row[0] / groups.length)];
-      return { ...groups[group], group, member, bodies: [row[5] - 1, row[6] - 1], anchors: [[x, y], [x + dx, y + dy]] };
+      return { ...groups[group], group, member, bodies: [row[5] - 1, row[6] - 1], anchors: [[x, y], [x + dx, y + dy]], isBroken: !!row[7] };
     };
-    const cast = (row, later) => ({ from: point(row, later, 1), to: point(row, later, 3), hit: !!row[5], radius: row[6] * quantum });
+    const cast = (row, later) => ({
+      from: point(row, later, 1), to: point(row, later, 3), hit: !!row[5], radius: row[6] * quantum, normal: point(row, row, 7, NORMAL_UNIT),
+    });
+    const joints = frame.joints.pairs(next.joints, joint);
     if (this.fixed?.table !== frame.fixed) this.fixed = { table: frame.fixed, poses: frame.fixed.pairs(frame.fixed, pose) };
     return {
       step,
@@ -144,7 +148,8 @@ class Track {
       isEstimate: share > 0,
       poses: this.fixed.poses.concat(frame.poses.pairs(next.poses, pose)),
       contacts: frame.contacts || (step === 0 && next.contacts) ? contacts : null,
-      joints: frame.joints.pairs(next.joints, joint),
+      joints: joints.filter(({ isBroken }) => !isBroken),
+      broken: joints.filter(({ isBroken }) => isBroken),
       casts: frame.casts.pairs(next.casts, cast),
     };
   }

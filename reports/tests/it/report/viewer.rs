@@ -1,7 +1,7 @@
 //! What the viewer shows of contacts, of engines that part and of time, and how it is reached.
 
 use physlab_reports::Run;
-use physlab_reports::replay::{BodyState, Outline, Role};
+use physlab_reports::replay::{BodyState, Cast, JointState, Look, Outline, Part, Recorder, Role};
 use serde_json::{Value, json};
 
 use super::chromium::Chromium;
@@ -19,6 +19,7 @@ fn the_viewer_shows_what_happened_and_can_be_worked_by_any_hand() {
         contacts_are_where_the_drawn_shapes_touch,
         sensors_and_sleepers_are_among_what_a_body_touches,
         stored_replays_open,
+        a_body_is_followed_through_its_changes,
         the_slider_marks_where_engines_part,
         panes_of_different_rates_show_the_same_time,
         the_keys_alone_do_everything,
@@ -81,6 +82,72 @@ fn sensors_and_sleepers_are_among_what_a_body_touches(browser: &mut Chromium) {
     // From the left corner of `low` to the right one of `beside`.
     let dots = find(browser, 0, CONTACT).unwrap();
     near(dots.offset * SPAN, (-0.5 + 1.55) / 2.0, 0.03);
+}
+
+fn a_body_is_followed_through_its_changes(browser: &mut Chromium) {
+    const BROKEN: [u8; 3] = [0x8a, 0x3f, 0xfc];
+    // A ball of 1 m hangs from a joint, which breaks as it grows to 2 m and runs. Then it is disabled.
+    let mut recorder = Recorder::new(2, 60.0);
+    for (step, role) in (0..).zip([Role::Dynamic, Role::Dynamic, Role::Disabled]) {
+        let form = u64::from(step > 0);
+        let part = Part {
+            points: vec![[0.0; 2]],
+            radius: 0.5 + 0.5 * form as f32,
+            speed: 3.0 * form as f32,
+            ..Part::default()
+        };
+        let look = |id| match id {
+            FLOOR => floor().1,
+            _ => Look {
+                name: "ball".into(),
+                outline: Outline::Parts(vec![part.clone()]),
+            },
+        };
+        recorder.casts(
+            [Cast {
+                from: [5.0, 0.2],
+                to: [5.0, 0.0],
+                hit: true,
+                normal: [1.0, 0.0],
+                ..Cast::default()
+            }]
+            .into_iter(),
+        );
+        recorder.frame(
+            step,
+            [
+                BodyState {
+                    role,
+                    form,
+                    ..ball(0, 0.0, 1.0)
+                },
+                floor().0,
+            ],
+            look,
+        );
+        recorder.joints([JointState {
+            name: "pin",
+            kind: "Revolute",
+            bodies: [None, Some(0)],
+            anchors: [[-3.0, 1.0]; 2],
+            broken: step > 0,
+            member: 0,
+        }]);
+    }
+    let mut case = case("grow", "soa", 1000.0);
+    case.replay = Some(recorder.finish());
+    browser.open(&view(vec![("", case)]).draw(), DESKTOP);
+    press(browser, "n", 1);
+    let small = the_cart(browser).width;
+    assert!(find(browser, 0, BROKEN).is_none());
+    near(find(browser, 0, CAST).unwrap().width, 19.0, 3.0);
+    browser.click(".on");
+    near(the_cart(browser).width / small, 2.0, 0.15);
+    near(find(browser, 0, BROKEN).unwrap().offset * SPAN, -3.0, 0.05);
+    assert_says(&text(browser, ".facts"), "surface 3.00 m/s\nbroken pin[0]");
+    browser.click(".on");
+    assert!(find(browser, 0, CART).is_none());
+    assert_says(&text(browser, ".facts"), "ball[0] disabled");
 }
 
 fn stored_replays_open(browser: &mut Chromium) {

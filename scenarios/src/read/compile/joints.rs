@@ -34,7 +34,7 @@ impl<'a> Compiler<'a> {
             JointType::Distance => fields_and!("from" "to" "length" "spring"),
             JointType::Rope => fields_and!("from" "to" "length"),
             JointType::Weld => fields_and!("at" "at_b"),
-            JointType::Target => &["name", "b", "at", "spring", "max", "break_force"],
+            JointType::Target => fields_and!("at" "at_b" "spring" "max"),
             JointType::Apart => &["name", "a", "b"],
         })?;
         if joint == JointType::Apart {
