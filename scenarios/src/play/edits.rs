@@ -25,6 +25,19 @@ pub struct Makeup {
     pub surface_speed: Option<f32>,
 }
 
+impl Makeup {
+    /// Of a body as its entry makes it.
+    pub(super) fn of(entry: u32, body: &BodyDef) -> Self {
+        Self {
+            shapes: entry,
+            kind: body.kind,
+            enabled: body.enabled,
+            sensor: body.sensor,
+            surface_speed: None,
+        }
+    }
+}
+
 wire_structs! { Makeup { shapes, kind, enabled, sensor, surface_speed } }
 
 /// A body as the edits so far have left it.
@@ -44,7 +57,7 @@ pub(crate) struct Traits {
 pub(crate) type Edited = Vec<Option<Traits>>;
 
 impl Traits {
-    #[inline]
+    #[inline(always)]
     pub fn of(program: &Program, edited: Option<&Edited>, slot: u32, member: &Member) -> Self {
         let own = edited.and_then(|edited| *edited.get(slot as usize)?);
         own.filter(|own| own.owner == member.label)
@@ -52,16 +65,7 @@ impl Traits {
                 let body = &program.entries[member.origin.entry as usize].body;
                 Self {
                     owner: member.label,
-                    makeup: Makeup {
-                        shapes: member.origin.entry,
-                        kind: body.kind,
-                        enabled: body.enabled,
-                        sensor: body.sensor,
-                        surface_speed: program
-                            .compound(member.origin.entry)
-                            .is_none()
-                            .then_some(body.surface_speed),
-                    },
+                    makeup: Makeup::of(member.origin.entry, body),
                     gravity_scale: body.gravity_scale,
                     filter: body.filter,
                     mass: body.mass,

@@ -21,7 +21,7 @@ pub struct BreakRecord {
     pub b: Label,
 }
 
-wire_structs! { BreakRecord { step, joint, b } }
+wire_structs! { BreakRecord in "joints" { step, joint, b } }
 
 pub(crate) struct Joints<'p> {
     /// It knows a joint by a body's handle of the same bits.

@@ -33,7 +33,7 @@ pub struct JointRecord {
     pub force: f32,
 }
 
-wire_structs! { JointRecord { label, kind, a, b, anchors, gap, angle, travel, force } }
+wire_structs! { JointRecord in "joints" { label, kind, a, b, anchors, gap, angle, travel, force } }
 
 impl<E: Engine> Player<'_, E> {
     /// The living joints, in handle order.

@@ -262,26 +262,28 @@ impl<'p, E: Engine> Player<'p, E> {
     pub fn bodies(&self) -> impl Iterator<Item = BodyRecord<'p>> {
         self.roster.handles().filter_map(|handle| {
             let member = self.roster.member(slot_of(handle));
-            let Traits {
-                makeup,
-                gravity_scale,
-                ..
-            } = self.traits(slot_of(handle));
+            let definition = &self.program.entries[member.origin.entry as usize].body;
+            let edited = self.edited.get().map(|_| self.traits(slot_of(handle)));
+            let makeup = edited.map_or(Makeup::of(member.origin.entry, definition), |it| it.makeup);
             Some(BodyRecord {
                 label: member.label,
                 handle,
                 motion: self.engine.body(handle)?,
-                definition: &self.program.entries[member.origin.entry as usize].body,
+                definition,
                 entry: member.origin.entry,
                 makeup,
-                gravity_scale,
-                shape: &self.program.entries[makeup.shapes as usize].body.shape,
+                gravity_scale: edited.map_or(definition.gravity_scale, |it| it.gravity_scale),
+                shape: &edited
+                    .map_or(definition, |_| {
+                        &self.program.entries[makeup.shapes as usize].body
+                    })
+                    .shape,
                 compound: self.program.compound(makeup.shapes),
             })
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn traits(&self, slot: u32) -> Traits {
         Traits::of(
             self.program,

@@ -95,13 +95,16 @@ impl Reader<'_> {
 
 /// Implements [`Wire`] for structs. A field that is left out does not compile, unless the struct is
 /// `#[non_exhaustive]` and so names a value to start from, after `..`.
+/// A build has no code to write a struct that is `in` a feature that it lacks, since it makes none.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! wire_structs {
-    ($($name:ident { $($field:ident),* $(..$start:expr)? })*) => {$(
+    ($($name:ident $(in $part:literal)? { $($field:ident),* $(..$start:expr)? })*) => {$(
         impl $crate::wire::Wire for $name {
             fn put(&self, sink: &mut $crate::wire::Sink) {
-                $($crate::wire::Wire::put(&self.$field, sink);)*
+                if true $(&& cfg!(feature = $part))? {
+                    $($crate::wire::Wire::put(&self.$field, sink);)*
+                }
             }
 
             fn take(reader: &mut $crate::wire::Reader) -> Self {

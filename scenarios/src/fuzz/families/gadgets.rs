@@ -82,13 +82,20 @@ pub fn shifters(dice: &mut Dice) -> Scene {
     scene.room.height = 12.0;
     scene.throw(dice, convex, (3, 6), (0.6, 1.2));
     for tick in (1..=dice.count(4, 6)).map(|second| 60 * second) {
+        let target = dice.count(1, scene.bodies.len() as u32) as usize - 1;
+        let Body { parts, edits, .. } = &mut scene.bodies[target];
         let aloft = format!(
             "position: {}, velocity: (0, 0)",
             point((dice.within(4.0), 9.5))
         );
         let (change, undo) = match dice.count(0, 7) {
-            0 => (shape(&Form::Circle(0.15)), None),
-            1 | 2 => {
+            0..=2
+                if edits.is_empty()
+                    && let Form::Box(width, height) = parts[0].0 =>
+            {
+                (shape(&Form::Box(0.8 * width, 0.6 * height)), None)
+            }
+            0..=2 => {
                 let (make, size) = (dice.pick(&[convex, concave]), dice.between(0.6, 1.2));
                 (format!("{}, {aloft}", shapes(&make(dice, size))), None)
             }
@@ -113,8 +120,6 @@ pub fn shifters(dice: &mut Dice) -> Scene {
                 )
             }
         };
-        let target = dice.count(1, scene.bodies.len() as u32) as usize - 1;
-        let edits = &mut scene.bodies[target].edits;
         edits.push(Edit::Change(tick, "Set", change));
         edits.extend(undo.map(|undo| Edit::Change(tick + 30, "Set", undo)));
     }
