@@ -206,7 +206,7 @@ impl Contacts {
         self.bouncy -= usize::from(self.rows.get(row, field::RESTITUTION) > 0.0);
         if self.has_treads() && self.has_tread(row) {
             self.treaded -= 1;
-            for field in field::SURFACE_SPEED..field::COUNT {
+            for field in (0..field::COUNT).skip(field::SURFACE_SPEED) {
                 self.rows.set(row, field, 0.0);
             }
         }

@@ -94,6 +94,7 @@ fn replies() -> Vec<Reply> {
                 kind: physlab_engine::BodyKind::Kinematic,
                 enabled: false,
                 sensor: true,
+                surface_speed: Some(2.0),
             },
             motion,
         }),

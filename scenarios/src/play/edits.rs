@@ -27,13 +27,16 @@ pub struct Makeup {
 
 impl Makeup {
     /// Of a body as its entry makes it.
-    pub(super) fn of(entry: u32, body: &BodyDef) -> Self {
+    pub(super) fn of(program: &Program, entry: u32, body: &BodyDef) -> Self {
         Self {
             shapes: entry,
             kind: body.kind,
             enabled: body.enabled,
             sensor: body.sensor,
-            surface_speed: None,
+            surface_speed: program
+                .compound(entry)
+                .is_none()
+                .then_some(body.surface_speed),
         }
     }
 }
@@ -65,7 +68,7 @@ impl Traits {
                 let body = &program.entries[member.origin.entry as usize].body;
                 Self {
                     owner: member.label,
-                    makeup: Makeup::of(member.origin.entry, body),
+                    makeup: Makeup::of(program, member.origin.entry, body),
                     gravity_scale: body.gravity_scale,
                     filter: body.filter,
                     mass: body.mass,

@@ -264,7 +264,10 @@ impl<'p, E: Engine> Player<'p, E> {
             let member = self.roster.member(slot_of(handle));
             let definition = &self.program.entries[member.origin.entry as usize].body;
             let edited = self.edited.get().map(|_| self.traits(slot_of(handle)));
-            let makeup = edited.map_or(Makeup::of(member.origin.entry, definition), |it| it.makeup);
+            let makeup = edited.map_or(
+                Makeup::of(self.program, member.origin.entry, definition),
+                |it| it.makeup,
+            );
             Some(BodyRecord {
                 label: member.label,
                 handle,
