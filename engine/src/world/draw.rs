@@ -55,8 +55,8 @@ pub enum Drawn<'a> {
 }
 
 impl World {
-    /// Visits what lies in the box between two corners: the shapes whose bounds overlap it, by handle,
-    /// then the joints, then the points of contact. It sees every body that is enabled, whatever its
+    /// Visits what lies in the box between two corners: the shapes that overlap it or nearly do, by
+    /// handle, then the joints, then the points of contact. It sees every body that is enabled, whatever its
     /// filter, looks at the bounds of each, and allocates nothing.
     ///
     /// `alpha` is that of [`interpolated_pose`](Self::interpolated_pose): 1 for the world as it is.

@@ -141,6 +141,98 @@ impl Query {
         hit.is_some()
     }
 
+    /// All hits are what the nearest would be, were each body alone; and any hit is one of those.
+    fn check_all(&self, playground: &Playground) {
+        let (
+            world,
+            Self {
+                from, to, filter, ..
+            },
+        ) = (&playground.world, *self);
+        let all = |found: &mut [Option<Hit>]| match &self.shape {
+            Some(shape) => world.cast_shape_all(shape, from, to, filter, found),
+            None => world.cast_ray_all(from.position, to, filter, found),
+        };
+        let any = match &self.shape {
+            Some(shape) => world.cast_shape_any(shape, from, to, filter),
+            None => world.cast_ray_any(from.position, to, filter),
+        };
+        let (mut found, mut few) = ([None; 64], [None; 2]);
+        let count = all(&mut found);
+        assert_eq!((all(&mut few), &few[..]), (count, &found[..2]));
+        assert_eq!((any, found[0]), (count > 0, self.cast(world)));
+        let hits: Vec<Hit> = found.into_iter().flatten().collect();
+        assert!(hits.len() == count && hits.is_sorted_by_key(|hit| (hit.fraction, hit.body)));
+        let margin = 20.0 * CLOSE / (to - from.position).length();
+        let visible = self.visible(playground);
+        let is_in =
+            |piece: &Known| Placed::new(&piece.shape, piece.pose).distance(&self.at(0.0)) < 0.0;
+        for (handle, index, piece) in &visible {
+            let (target, mut own) = (
+                Placed::new(&piece.shape, piece.pose),
+                hits.iter().filter(|hit| hit.body == *handle),
+            );
+            let hit = own.next();
+            assert!(own.next().is_none());
+            if let Some(hit) = hit.filter(|hit| hit.piece == *index) {
+                assert_near(
+                    target.distance(&self.at(hit.fraction)),
+                    0.0,
+                    CLOSE,
+                    (self, hit),
+                );
+            }
+            if !self.is_behind(piece)
+                && !visible
+                    .iter()
+                    .any(|(body, _, piece)| body == handle && is_in(piece))
+            {
+                let clear_until = hit.map_or(1.0, |hit| hit.fraction) - margin;
+                assert!(
+                    !self.meets_before(&target, clear_until),
+                    "{self:?} passed {handle:?}"
+                );
+            }
+        }
+        assert!(hits.iter().all(|hit| {
+            visible
+                .iter()
+                .any(|it| (it.0, it.1) == (hit.body, hit.piece))
+        }));
+    }
+
+    fn check_distances(&self, playground: &Playground) {
+        let (world, own, mut least) = (&playground.world, self.at(0.0), f32::INFINITY);
+        let mut lowest = None;
+        for (handle, _, piece) in self.visible(playground) {
+            let target = Placed::new(&piece.shape, piece.pose);
+            let distance = target.distance(&own);
+            least = if distance < least { distance } else { least };
+            lowest = lowest.or((distance <= 0.0).then_some(handle));
+            let Some(shape) = self.shape else { continue };
+            let found = shape.distance(self.from, &piece.shape, piece.pose).unwrap();
+            assert_near(found.distance, distance, CLOSE, self);
+            assert_near(
+                own.gap_along(&target, found.normal),
+                distance,
+                10.0 * CLOSE,
+                self,
+            );
+            assert_eq!(found.points.is_some(), found.distance >= 0.0);
+            for (point, on) in found.points.into_iter().flatten().zip([&own, &target]) {
+                assert_near(on.distance(&Placed::point(point)), 0.0, 10.0 * CLOSE, self);
+            }
+        }
+        let Some(shape) = self.shape else {
+            return assert_eq!(world.body_at(self.from.position, self.filter), lowest);
+        };
+        for within in [0.3, f32::INFINITY] {
+            let found = world.nearest_body(&shape, self.from, within, self.filter);
+            assert_eq!(found.is_some(), least < within);
+            assert!(found.is_none_or(|(_, found)| (found.distance - least).abs() < CLOSE));
+        }
+    }
+
     fn check_overlap(&self, playground: &Playground) {
         let (visible, own) = (self.visible(playground).into_iter(), self.at(0.0));
         let mut expected: Vec<_> = visible
@@ -174,6 +266,8 @@ fn queries_see_every_edit_and_find_what_brute_force_finds() {
                 }
                 let query = Query::random(&mut playground);
                 hits += usize::from(query.check_cast(&playground));
+                query.check_all(&playground);
+                query.check_distances(&playground);
                 if query.shape.is_some() {
                     query.check_overlap(&playground);
                 }

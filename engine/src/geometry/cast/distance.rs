@@ -78,6 +78,12 @@ impl Convex {
         self.vertices().iter().fold(0.0, farther).root()
     }
 
+    /// How far its lowest point is above the line through `point` with that normal.
+    pub fn height_over(&self, point: Vec2, normal: Vec2) -> f32 {
+        let lower = |least: f32, &vertex: &Vec2| least.lesser(normal.dot(vertex - point));
+        self.vertices().iter().fold(f32::INFINITY, lower) - self.radius
+    }
+
     /// Touching counts.
     pub fn overlaps(&self, other: &Self) -> bool {
         let radii = self.radius + other.radius;

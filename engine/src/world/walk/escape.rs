@@ -29,8 +29,10 @@ impl Solids<'_> {
             let is_buried = around.is_some_and(|touch| touch.distance <= 0.0);
             // It goes through a platform only if it must, and through the level only if it is sealed in.
             let walls = [Some(UNYIELDING), Some(STATIC), None];
+            let mut strict = *self;
+            strict.is_strict = true;
             (walls.into_iter().skip(if is_buried { 2 } else { 0 }))
-                .find_map(|walls| self.search(from, &|to| is_open(walls, to)))
+                .find_map(|walls| strict.search(from, &|to| is_open(walls, to)))
         };
         let (to, gap) = pushed.or_else(search).unwrap_or((from.0, self.skin));
         // In a passage that it only just fits, it still must not catch on the seams.

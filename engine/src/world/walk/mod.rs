@@ -95,7 +95,8 @@ impl World {
             )?;
         }
         // One that stands still lets what it touches sleep.
-        if got != Vec2::ZERO || self.bodies.group(Group::Velocity, self.resolve(body)?) != [0.0; 4]
+        if got != Vec2::ZERO
+            || self.bodies.group(Group::Velocity, self.resolve(body)?)[..3] != [0.0; 3]
         {
             self.set_velocity(body, got)?;
             self.set_spin(body, 0.0)?;

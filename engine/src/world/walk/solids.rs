@@ -47,6 +47,7 @@ pub(super) struct Touch {
 /// A solid, and one of the walker's shapes with its origin at zero.
 struct Pair<'a> {
     target: &'a Target,
+    probe: Probe,
     solid: Convex,
     own: Convex,
 }
@@ -74,6 +75,8 @@ pub(super) struct Solids<'a> {
     /// How deep behind a one-sided chain it is still held.
     pub held_depth: f32,
     pub drops: bool,
+    /// Whether a one-sided segment that it was not behind counts from every side.
+    pub is_strict: bool,
     /// From 0 before the step to 1 after it.
     pub time: f32,
     /// How far a solid nearby moves in the step, at most.
@@ -132,6 +135,7 @@ impl<'a> Solids<'a> {
             clearance: 0.5 * skin,
             held_depth: one_sided::skin(hull),
             drops: false,
+            is_strict: false,
             time: 0.0,
             stray: 0.0,
         }
@@ -224,6 +228,32 @@ impl<'a> Solids<'a> {
         )
     }
 
+    /// Visits the probe's shapes that meet a solid.
+    fn each_own(&self, probe: Probe, solid: Collider, visit: &mut dyn FnMut(Collider, Convex)) {
+        let (bodies, turned) = (
+            &self.world.bodies,
+            Pose {
+                position: Vec2::ZERO,
+                ..self.origin
+            },
+        );
+        bodies.each_shape(self.first.place, &mut |shape| {
+            if !bodies.is_sensor(shape) && bodies.are_allowed(shape, solid) {
+                visit(
+                    shape,
+                    match probe {
+                        Probe::Body => Convex::new(
+                            bodies.hull_of(shape),
+                            turned.carry(bodies.local_pose(shape)),
+                        ),
+                        Probe::Point => Convex::circle(Vec2::ZERO, 0.0),
+                    },
+                );
+            }
+            true
+        });
+    }
+
     /// Of the pairs that a probe may make on its way, the one for which `test` gives the least distance.
     fn least(
         &self,
@@ -242,10 +272,7 @@ impl<'a> Solids<'a> {
         let start = bounds
             .padded(2.0 * self.skin + self.stray)
             .shifted(self.origin.position + at);
-        let turned = Pose {
-            position: Vec2::ZERO,
-            ..self.origin
-        };
+
         self.world
             .traverse(&start, travel, Some(self.body), |target, _| {
                 let collider = target.collider;
@@ -253,23 +280,17 @@ impl<'a> Solids<'a> {
                     return 1.0;
                 }
                 let solid = Convex::new(target.hull(bodies), self.pose(target, self.time));
-                bodies.each_shape(self.first.place, &mut |shape| {
-                    let own = match probe {
-                        _ if bodies.is_sensor(shape) || !bodies.are_allowed(shape, collider) => {
-                            return true;
-                        }
-                        Probe::Body => Convex::new(
-                            bodies.hull_of(shape),
-                            turned.carry(bodies.local_pose(shape)),
-                        ),
-                        Probe::Point => Convex::circle(Vec2::ZERO, 0.0),
-                    };
+                self.each_own(probe, collider, &mut |shape, own| {
                     if let Some(Gap {
                         distance,
                         normal,
                         point,
-                    }) = test(&Pair { target, solid, own })
-                    {
+                    }) = test(&Pair {
+                        target,
+                        probe,
+                        solid,
+                        own,
+                    }) {
                         let order = (
                             distance,
                             target.body,
@@ -287,7 +308,6 @@ impl<'a> Solids<'a> {
                             ));
                         }
                     }
-                    true
                 });
                 1.0
             });
@@ -312,7 +332,10 @@ impl<'a> Solids<'a> {
     pub fn cast(&self, probe: Probe, kinds: Kinds, at: Vec2, travel: Vec2) -> Option<Touch> {
         self.least(probe, kinds, at, travel, &|pair| {
             let mut own = pair.own.shifted(at);
-            own.radius += self.clearance;
+            own.radius += match probe {
+                Probe::Body => self.clearance,
+                Probe::Point => 0.5 * self.skin,
+            };
             let mut gap = pair.solid.gap(&own);
             if gap.distance > 0.0 {
                 let cast::Impact {
@@ -340,36 +363,55 @@ impl<'a> Solids<'a> {
 
     /// Whether a solid counts. A one-sided segment holds what has come from its front, on its face or
     /// where its chain turns outwards. A free end can be stood on, but is never in the way.
-    fn holds(&self, Pair { target, own, .. }: &Pair, gap: &Gap, (from, time): (Vec2, f32)) -> bool {
+    fn holds(
+        &self,
+        &Pair { target, probe, .. }: &Pair,
+        gap: &Gap,
+        (from, time): (Vec2, f32),
+    ) -> bool {
         let bodies = &self.world.bodies;
         if !bodies.is_one_sided(target.collider) {
             return true;
         }
         let (front, normal) = (self.front(target, self.time), gap.normal);
-        let before =
-            Convex::new(target.hull(bodies), self.pose(target, time)).gap(&own.shifted(from));
-        let was_behind = before.distance < -self.held_depth
-            || (before.distance < 0.0 && before.normal.dot(front) <= 0.0);
-        if was_behind || normal.dot(front) <= 0.0 || (self.drops && self.is_level(front)) {
+        let (hull, then) = (target.hull(bodies), self.pose(target, time));
+        let (segment, start) = (Convex::new(hull, then), then.apply(hull.core()[0]) - from);
+        let (mut was_behind, mut was_clear) = (false, true);
+        self.each_own(probe, target.collider, &mut |_, own| {
+            let before = segment.gap(&own.shifted(from));
+            let depth = if before.normal.dot(front) > 0.0 {
+                self.held_depth
+            } else {
+                0.0
+            };
+            was_behind |= before.distance < -depth;
+            was_clear &= own.height_over(start, self.front(target, time)) >= -self.held_depth;
+        });
+        if was_behind || (self.drops && self.is_level(front)) {
             return false;
+        } else if self.is_strict || normal.dot(front) > PARALLEL {
+            return true;
         }
-        let turns_there = |next: &Pair| {
-            let gap = next.solid.gap(&next.own.shifted(gap.point));
-            let is_joined = bodies.is_one_sided(next.target.collider) && gap.distance < self.skin;
-            is_joined.then_some(gap).filter(|_| {
-                let other = self.front(next.target, self.time);
-                front.cross(normal) * normal.cross(other) >= 0.0 && normal.dot(front + other) > 0.0
+        let (pose, ends) = (self.pose(target, self.time), hull.core());
+        let end =
+            pose.apply(ends[usize::from(pose.rotation.apply(ends[1] - ends[0]).dot(normal) > 0.0)]);
+        // Of the segments that go on from there, one that turns past the normal comes first.
+        let goes_on = |next: &Pair| {
+            let (other, joint) = (next.target, next.solid.gap(&next.own.shifted(end)));
+            let is_other = other.collider != target.collider && bodies.is_one_sided(other.collider);
+            (is_other && joint.distance < self.skin).then(|| {
+                let other = self.front(other, self.time);
+                let turns = front.cross(normal) * normal.cross(other) >= 0.0
+                    && normal.dot(front + other) > 0.0;
+                Gap {
+                    distance: f32::from(!turns),
+                    ..joint
+                }
             })
         };
-        normal.dot(front) > PARALLEL
-            || (self.is_level(normal) && self.is_level(front))
-            || (self.least(
-                Probe::Point,
-                UNYIELDING,
-                gap.point,
-                Vec2::ZERO,
-                &turns_there,
-            ))
-            .is_some()
+        match self.least(Probe::Point, UNYIELDING, end, Vec2::ZERO, &goes_on) {
+            Some(next) => was_clear || next.distance == 0.0,
+            None => self.is_level(normal) && self.is_level(front),
+        }
     }
 }

@@ -6,7 +6,7 @@ use crate::base::math::Vec2;
 use crate::bodies::BodyKind;
 
 /// How often one move may be turned aside. What is left after that is lost.
-const MOST_SLIDES: usize = 12;
+const MOST_SLIDES: u8 = 12;
 /// Into how many parts the step is cut, at most, while platforms move.
 const MOST_PARTS: f32 = 32.0;
 /// In skins: a cast looks this much farther than it goes, so that a slow walker stops where a fast one does.
@@ -38,25 +38,34 @@ impl<'a> Stride<'a> {
             ceiling: None,
             pushed: None,
         };
-        stride.leave_solids();
+        stride.leave_solids(travel);
         let travel = stride.ride(travel);
         stride.go(travel);
+        // The tremor of a loose body underfoot must not keep both awake.
+        if stride.at.length() < 0.1 * solids.slack() {
+            stride.at = Vec2::ZERO;
+        }
         stride
     }
 
-    fn leave_solids(&mut self) {
+    fn leave_solids(&mut self, travel: Vec2) {
         (self.at, self.crushed) = self.solids.free(self.at, (self.at, 0.0));
         if self.at.length() > LOOK_AHEAD * self.solids.skin {
             self.leap = self.at;
         }
-        // A loose body that has stopped short is given room, but presses the walker into nothing.
-        let is_loose = |kind| kind == BodyKind::Dynamic;
+        // A loose body that has stopped short is given room, or the walker would squeeze it. One that only
+        // leans on a walker who stands still does not move it.
+        let (Solids { skin, up, .. }, is_loose) = (self.solids, |kind| kind == BodyKind::Dynamic);
         if let Some(touch) = self
             .solids
             .nearest(Probe::Body, is_loose, self.at, (self.at, 0.0))
-            && touch.distance < -self.solids.skin
         {
-            self.at = self.advance(self.at, touch.normal * -touch.distance).0;
+            let presses = travel.dot(touch.normal) < 0.0 || travel.dot(up) > 0.0;
+            if touch.distance < if presses { 0.0 } else { -skin } {
+                self.at = self
+                    .advance(self.at, touch.normal * (skin - touch.distance))
+                    .0;
+            }
         }
     }
 
@@ -70,14 +79,14 @@ impl<'a> Stride<'a> {
             world,
             ..
         } = self.solids;
-        self.ground = self.land(self.at, skin).map(|(_, ground)| ground);
+        self.ground = self.underfoot();
         self.solids.drops = walker.drop_through;
         if walker.drop_through
             && self
                 .ground
                 .is_some_and(|it| world.bodies.is_one_sided(it.collider))
         {
-            let least = self.solids.held_depth + 2.0 * skin;
+            let least = 2.0 * (self.solids.held_depth + skin);
             (self.ground, travel) = (None, travel - up * (travel.dot(up) + least).greater(0.0));
         }
         let mut carry = Vec2::ZERO;
@@ -95,7 +104,6 @@ impl<'a> Stride<'a> {
         } else {
             0
         };
-        let start = self.at;
         for part in 1..=parts {
             let from = (self.at, self.solids.time);
             self.solids.time = f32::from(part) / f32::from(parts);
@@ -108,9 +116,6 @@ impl<'a> Stride<'a> {
             self.at = to;
         }
         self.solids.time = 1.0;
-        if let Some(ground) = &mut self.ground {
-            ground.point = ground.point + self.at - start;
-        }
         travel
     }
 
@@ -181,16 +186,21 @@ impl<'a> Stride<'a> {
     /// The place on the ground below, if that is within reach.
     fn land(&self, at: Vec2, reach: f32) -> Option<(Vec2, Touch)> {
         let (to, touch) = self.advance(at, self.solids.up * -reach);
-        Some((to, self.as_ground(to, touch?)?))
+        Some((to, self.as_ground(touch?)?))
+    }
+
+    /// What it stands on. The cast is long, since it only grazes an edge beside a round foot.
+    fn underfoot(&self) -> Option<Touch> {
+        let (to, ground) = self.land(self.at, 0.25 * self.solids.thickness)?;
+        ((to - self.at).length() <= self.solids.skin).then_some(ground)
     }
 
     /// Ground is level. So is the edge of a kerb under a round foot, by the surface just beyond it.
-    fn as_ground(&self, at: Vec2, touch: Touch) -> Option<Touch> {
+    fn as_ground(&self, touch: Touch) -> Option<Touch> {
         let (solids, normal) = (&self.solids, touch.normal);
-        let height = (touch.point - at).dot(solids.up) - solids.feet;
         if solids.is_level(normal) {
             return Some(touch);
-        } else if normal.dot(solids.up) <= 0.0 || height > solids.walker.step_height {
+        } else if normal.dot(solids.up) <= 0.0 {
             return None;
         }
         let (uphill, _) = (solids.up - normal * normal.dot(solids.up)).direction()?;
@@ -215,18 +225,22 @@ impl<'a> Stride<'a> {
     /// Moves along whatever is in the way, until it lands or would turn back.
     fn slide(&mut self, travel: Vec2) {
         let mut rest = travel;
-        for _ in 0..MOST_SLIDES {
+        for round in 0..MOST_SLIDES {
             let (to, touch) = self.advance(self.at, rest);
             (rest, self.at) = (rest - (to - self.at), to);
             let Some(touch) = touch else { return };
             if travel.dot(self.solids.up) < 0.0
-                && let Some(ground) = self.as_ground(to, touch)
+                && let Some(ground) = self.as_ground(touch)
             {
                 self.ground = Some(ground);
                 return;
             }
             self.note(touch);
-            rest = rest - touch.normal * rest.dot(touch.normal);
+            rest = veer(
+                rest - touch.normal * rest.dot(touch.normal),
+                touch.normal,
+                round,
+            );
             if rest.dot(travel) <= 0.0 || rest.length() < self.solids.slack() {
                 return;
             }
@@ -239,7 +253,7 @@ impl<'a> Stride<'a> {
         let Some((ahead, _)) = travel.direction() else {
             return;
         };
-        for _ in 0..MOST_SLIDES {
+        for round in 0..MOST_SLIDES {
             let (to, touch) = self.advance(self.at, rest);
             let left = (rest - (to - self.at)).dot(ahead);
             self.at = to;
@@ -247,14 +261,14 @@ impl<'a> Stride<'a> {
             let normal = touch.normal;
             rest = ahead * left;
             if self.solids.is_level(normal) {
-                rest = rest - up * (rest.dot(normal) / up.dot(normal));
+                rest = veer(rest - up * (rest.dot(normal) / up.dot(normal)), up, round);
                 self.ground = self.ground.and(Some(touch));
             } else if let Some((to, ground)) = self.step_up(&touch, ahead, left) {
                 rest = ahead * (left - (to - self.at).dot(ahead));
                 (self.at, self.ground) = (to, Some(ground));
             } else {
                 self.note(touch);
-                rest = rest - normal * rest.dot(normal);
+                rest = veer(rest - normal * rest.dot(normal), normal, round);
                 if normal.dot(up) >= 0.0 {
                     return;
                 }
@@ -275,20 +289,27 @@ impl<'a> Stride<'a> {
             walker,
             ..
         } = self.solids;
-        let floor = (self.ground?.point.dot(up)).greater(self.at.dot(up) + feet - skin);
-        let (lifted, _) = self.advance(
-            self.at,
-            up * (floor + walker.step_height + skin - feet - self.at.dot(up)),
-        );
+        // A kerb's height counts from where the ground, going on as it does, would meet it.
+        let level_at_kerb = |ground: &Touch| {
+            let tilt = ground.normal.dot(ahead) / ground.normal.dot(up);
+            ground.point.dot(up) - (kerb.point - ground.point).dot(ahead) * tilt
+        };
+        let sole = self.ground.map(|_| self.at.dot(up) + feet - skin)?;
+        let floor = self
+            .underfoot()
+            .map_or(sole, |ground| level_at_kerb(&ground).greater(sole));
+        let (lifted, _) = self.advance(self.at, up * (floor - sole + walker.step_height));
         // Far enough for a foothold however slow it is, and no farther than onto the edge.
         let onto = (kerb.point - self.at - heart).dot(ahead);
         let (over, _) = self.advance(lifted, ahead * left.lesser(onto).greater(2.0 * skin));
         let (to, ground) = self.land(over, (lifted - self.at).dot(up) + skin)?;
-        // The ground may rise on from the edge.
-        let rise = (kerb.point - ground.point).dot(ahead) * ground.normal.dot(ahead)
-            / ground.normal.dot(up);
-        let height = ground.point.dot(up) - rise - floor;
+        let height = level_at_kerb(&ground) - floor;
         ((to - self.at).dot(ahead) > skin && height <= walker.step_height + 0.5 * skin)
             .then_some((to, ground))
     }
+}
+
+/// Turns a slide a little more outwards in each round, or rounding could have it graze one corner for ever.
+fn veer(travel: Vec2, outwards: Vec2, round: u8) -> Vec2 {
+    travel + outwards * (1e-3 * f32::from(round) * travel.length())
 }
