@@ -319,6 +319,10 @@ fn joint(a: Option<&String>, b: &str, def: &JointDef) -> String {
             target: 0.0,
         });
     }
+    if let (JointKind::Target { .. }, Some(spring)) = (kind, &mut spring) {
+        // It is not used, and a scenario refuses it.
+        spring.target = 0.0;
+    }
     let spring = spring.map(
         |Spring {
              hz,

@@ -169,7 +169,7 @@ fn captured_before_the_first_step_it_plays_the_same_bits() {
         }
         if seed % 3 == 1 {
             let mut limits = Limits::new(20);
-            (limits.joints, limits.pieces) = (JointCapacity::new(8), 40);
+            (limits.joints, limits.pieces) = (JointCapacity::new(9), 40);
             settings.capacity = Capacity::Fixed(limits);
         }
         let mut world = game(settings, seed);

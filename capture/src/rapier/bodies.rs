@@ -159,7 +159,9 @@ impl Reader<'_> {
             ]
         };
         let mut usual = rp::RigidBodyActivation::active();
-        usual.normalized_linear_threshold = self.settings.sleep_speed;
+        if self.settings.sleep_speed != Settings::default().sleep_speed {
+            usual.normalized_linear_threshold = 0.5 * self.settings.sleep_speed;
+        }
         let has_own_sleep = sleep(body.activation()) != sleep(&usual);
         let extra = body.additional_solver_iterations() + body.additional_pgs_iterations();
         for (what, applies) in [

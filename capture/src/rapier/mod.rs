@@ -131,7 +131,10 @@ fn settings(world: &RapierWorld, units: Units, losses: &mut Losses) -> Settings 
         .iter()
         .filter(|(_, body)| !body.is_fixed() && bodies::can_sleep(body));
     let speeds = speeds.map(|(_, body)| body.activation().normalized_linear_threshold);
-    settings.sleep_speed = speeds.reduce(f32::min).unwrap_or(settings.sleep_speed);
+    let usual = rp::RigidBodyActivation::default_normalized_linear_threshold();
+    // Rapier holds half of a body's speed against it.
+    let own = speeds.reduce(f32::min).filter(|least| *least != usual);
+    settings.sleep_speed = own.map_or(settings.sleep_speed, |least| 2.0 * least);
     settings.contact_hz = parameters.contact_softness.natural_frequency;
     settings.contact_damping = parameters.contact_softness.damping_ratio;
     settings.push_speed = parameters.normalized_max_corrective_velocity;

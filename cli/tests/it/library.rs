@@ -374,8 +374,15 @@ fn chipmunk_plays_bodies_joints_and_queries() {
     statuses.retain(|name, status| {
         status != "ok" && !CHIPMUNK_FAILS.split(',').any(|known| known == name)
     });
-    let lacking =
-        ["linear-motor", "positive-group"].map(|name| (name.to_owned(), "unsupported".to_owned()));
+    let lacking = [
+        "linear-motor",
+        "positive-group",
+        "drag-is-capped",
+        "target-sags",
+        "joint-breaks",
+        "weld-snaps",
+    ]
+    .map(|name| (name.to_owned(), "unsupported".to_owned()));
     assert_eq!(statuses, lacking.into());
 
     desk.ok(&format!(

@@ -46,9 +46,8 @@ impl Joint {
             localFrameA: b2_transform(frame_a),
             localFrameB: b2_transform(frame_b),
             collideConnected: collide,
-            // Box2D also reports a load that only equals its threshold.
-            forceThreshold: break_force.next_up().min(f32::MAX),
-            torqueThreshold: break_torque.next_up().min(f32::MAX),
+            forceThreshold: break_force.min(f32::MAX),
+            torqueThreshold: break_torque.min(f32::MAX),
             ..default
         };
         let (low, high) = limits.unwrap_or_default();
@@ -218,7 +217,16 @@ impl Joint {
         }
     }
 
-    /// Removes those that Box2D has found past a threshold in some substep of the last step.
+    fn is_overloaded(&self) -> bool {
+        // SAFETY: the joint lives.
+        unsafe {
+            self.force().length() > b2Joint_GetForceThreshold(self.0)
+                || b2Joint_GetConstraintTorque(self.0).abs() > b2Joint_GetTorqueThreshold(self.0)
+        }
+    }
+
+    /// Box2D names those that passed a threshold in any substep, also while it corrected their error.
+    /// Those whose reported load is past it are removed.
     pub fn break_overloaded(world: &mut OwnedWorld) -> Vec<JointHandle> {
         // SAFETY: the array holds its count of events until the world changes.
         let joints = unsafe {
@@ -226,7 +234,8 @@ impl Joint {
             Vec::from_iter(
                 array(events.jointEvents, events.count)
                     .iter()
-                    .map(|it| Self(it.jointId)),
+                    .map(|it| Self(it.jointId))
+                    .filter(Self::is_overloaded),
             )
         };
         joints.iter().for_each(|joint| joint.destroy());

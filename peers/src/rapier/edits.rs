@@ -46,7 +46,11 @@ impl Editor<'_> {
                 self.put_to_sleep()
             }
             Edit::Enabled(_) | Edit::Awake(false) | Edit::RollingResistance(0.0) => {}
-            Edit::GravityScale(scale) => body.set_gravity_scale(scale, true),
+            Edit::GravityScale(scale) if scale == body.gravity_scale() => {}
+            Edit::GravityScale(scale) => {
+                body.set_gravity_scale(scale, true);
+                body.wake_up(true);
+            }
             Edit::Friction(value) => {
                 return Ok(self.set(value, rp::Collider::friction, rp::Collider::set_friction));
             }

@@ -181,6 +181,7 @@ pub(super) fn aim(world: &mut rp::PhysicsWorld, joint: JointHandle, target: Vec2
 }
 
 /// Rapier bounds the force on each axis apart, so a target's x axis is turned to where it pulls.
+/// While that takes all the force, the y axis gets none.
 pub(super) fn turn_target(world: &mut rp::PhysicsWorld, handle: JointHandle) -> Option<()> {
     let joint = world.impulse_joints.get(rp_handle(handle))?;
     let (body, data) = (&world.bodies[joint.body2()], &joint.data);
@@ -188,12 +189,10 @@ pub(super) fn turn_target(world: &mut rp::PhysicsWorld, handle: JointHandle) -> 
     let pull = (data.local_anchor1() - point) * spring.stiffness
         - body.velocity_at_point(point) * spring.damping;
     if let Some(axis) = pull.try_normalize().filter(|_| !body.is_sleeping()) {
-        let frame = &mut world
-            .impulse_joints
-            .get_mut(rp_handle(handle), false)?
-            .data
-            .local_frame1;
-        frame.rotation = rp::Rotation::from_cos_sin_unchecked(axis.x, axis.y);
+        let is_spent = pull.length() * body.mass() > spring.max_force;
+        let data = &mut world.impulse_joints.get_mut(rp_handle(handle), false)?.data;
+        data.local_frame1.rotation = rp::Rotation::from_cos_sin_unchecked(axis.x, axis.y);
+        data.motors[1].max_force = if is_spent { 0.0 } else { spring.max_force };
     }
     Some(())
 }

@@ -107,9 +107,10 @@ impl Rapier {
             sleep, sleep_speed, ..
         } = self.setup.settings;
         if sleep && sleep_speed != Settings::default().sleep_speed {
+            // Rapier holds half of a body's speed against this.
             self.world.bodies[body]
                 .activation_mut()
-                .normalized_linear_threshold = sleep_speed;
+                .normalized_linear_threshold = 0.5 * sleep_speed;
         }
         if !def.enabled {
             self.editor(body).set_enabled(false);

@@ -182,8 +182,6 @@ pub(super) fn walk(
     body: rp::RigidBodyHandle,
     walk: Walk,
 ) -> Result<Vec2, EngineError> {
-    /// The gap that it keeps, in metres: what the others allow as overlap. It needs one.
-    const GAP: f32 = 0.005;
     let colliders = world.bodies[body]
         .colliders()
         .iter()
@@ -194,7 +192,6 @@ pub(super) fn walk(
         ));
     };
     let controller = KinematicCharacterController {
-        offset: CharacterLength::Absolute(GAP),
         autostep: (walk.step_height > 0.0).then_some(CharacterAutostep {
             max_height: CharacterLength::Absolute(walk.step_height),
             ..Default::default()

@@ -33,6 +33,9 @@ fn box2d_meets_the_known_answers() {
         // It reports the force of the last substep, and its welds gain energy on a light hub.
         "force-reads-blow",
         "welded-windmill",
+        // Its weld overshoots under a sudden load, and its mover is a capsule.
+        "weld-snaps",
+        "kerb-too-high",
     ]);
 }
 
@@ -50,7 +53,35 @@ fn rapier_meets_the_known_answers() {
         "short-jump",
         // It reports the force of the last substep.
         "force-reads-blow",
+        // It has no rolling resistance. Its walker creeps on a slope, and a round one slips off a kerb.
+        "rolling-brake",
+        "rolling-stops",
+        "stands-on-slope",
+        "walk-over-kerb",
     ]);
+}
+
+#[test]
+fn a_target_s_most_force_holds_in_any_direction() {
+    holds(
+        r#"steps: 60, world: (gravity: (0, 0)),
+        bodies: [Body(name: "ball", shape: Circle(radius: 0.5), mass: 2), Target(name: "hand", b: "ball", at: (0, 0), max: 10)],
+        actions: [At(step: 0, action: Aim(on: "hand", to: (100, 100)))],
+        expect: [(of: "ball", measure: Speed, min: 4.9, max: 5.1), (of: "hand", measure: JointForce, min: 9.9, max: 10.1)]"#,
+    );
+}
+
+#[test]
+fn a_joint_holds_only_while_both_its_bodies_are_enabled() {
+    holds(
+        r#"steps: 90, bodies: [
+            Body(name: "hook", kind: Static, shape: Circle(radius: 0.1), enabled: false),
+            Body(name: "bob", shape: Circle(radius: 0.1), position: (0, -1), enabled: false),
+            Rope(a: "hook", b: "bob", from: (0, 0), to: (0, -1)),
+        ],
+        actions: [At(step: 10, action: Set(on: "bob", enabled: true)), At(step: 22, action: Set(on: "hook", enabled: true))],
+        expect: [(of: "bob", measure: Y, min: -1.22, max: -1.19, when: Step(22)), (of: "bob", measure: Y, min: -1.02)]"#,
+    );
 }
 
 #[test]
