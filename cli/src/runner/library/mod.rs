@@ -3,6 +3,7 @@
 
 mod convert;
 mod edits;
+mod engine;
 mod handles;
 mod load;
 mod phases;
