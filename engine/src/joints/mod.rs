@@ -29,7 +29,7 @@ pub use definition::{
 };
 pub use error::JointError;
 pub(crate) use joint::Joint;
-pub(crate) use structure::Structure;
+pub(crate) use structure::{CROWD, Structure};
 pub(crate) use survey::MOST_LOAD;
 
 pub(crate) type Span = crate::base::rows::Span<Class>;

@@ -3,6 +3,10 @@
 use crate::base::tape::{Checkpointed, Tape};
 use alloc::vec::Vec;
 
+/// The most contacts with joined bodies that settle in a few rounds.
+pub(crate) const CROWD: u32 = 16;
+const CROWDED_PATIENCE: f32 = 5.0;
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Structure {
     /// Where its joints lie in [`Structures::joints`].
@@ -13,8 +17,8 @@ pub(crate) struct Structure {
     pub response: f32,
     /// Bounds the square of its radius of gyration about any of its joints.
     pub gyration: f32,
-    /// Whether it is too heavy for one of its bodies to be held by iteration.
-    pub is_stiff: bool,
+    /// How many times too heavy it is for one of its bodies to be held by iteration.
+    pub excess: f32,
     /// Whether it is a net that would take too long to solve exactly.
     pub is_too_wide: bool,
     /// Whether that has shown only in trying, which is then not worth trying again.
@@ -28,19 +32,47 @@ pub(crate) struct Structure {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Findings {
     pub is_awake: bool,
+    /// How many contacts its bodies have, up to one for each colour.
+    pub contacts: u32,
+    /// If those are a crowd: how many are with joined bodies.
+    pub loops: u32,
     /// Of its contacts: whether one is deep, whether one gives under its load, and whether one is with
     /// something far heavier or lighter.
     pub is_deep: bool,
     pub gives: bool,
     pub is_outweighed: bool,
-    /// Itself or an earlier one that is solved with it, or `NONE`.
+    /// Itself or an earlier one that is solved with it, or `NONE` if it takes no contacts.
     pub leader: u32,
 }
 
 impl Structure {
+    /// Contacts between joined bodies close loops, which make the exact solve dear: each brings blocks to
+    /// eliminate, and rounds to find which of them press. A track on its wheels would cost thirty times as much.
+    pub fn is_crowded(&self) -> bool {
+        self.now.loops > CROWD
+    }
+
+    /// How many times the usual load it must bear to be solved exactly.
+    pub fn patience(&self) -> f32 {
+        if self.is_crowded() {
+            CROWDED_PATIENCE
+        } else {
+            1.0
+        }
+    }
+
+    pub fn is_stiff(&self) -> bool {
+        self.excess > self.patience()
+    }
+
+    /// Whether its contacts are solved with it, if it is solved exactly.
+    pub fn takes_contacts(&self) -> bool {
+        !self.is_crowded() || self.overload > 0
+    }
+
     /// Whether its velocities are solved exactly, and not only its way out of an overlap.
     pub fn is_exact(&self) -> bool {
-        self.is_stiff || self.overload > 0
+        self.is_stiff() || self.overload > 0
     }
 }
 

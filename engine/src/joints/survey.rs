@@ -24,6 +24,8 @@ const WIDEST: usize = 40;
 #[derive(Default)]
 struct Survey {
     bodies: u32,
+    /// The joints to what is not dynamic, which share its weight.
+    anchors: u32,
     mass: f32,
     inertia: f32,
     /// The sum of the arms from centres to anchors, which no two joints are farther apart than.
@@ -97,7 +99,8 @@ impl Joints {
             (next, overload) = (next + 1, overload.max(self.all[slot as usize].overload));
         }
         let (len, squared_reach) = ((next - start) as u32, survey.reach * survey.reach);
-        let load = survey.mass * (survey.response + survey.angular_response * squared_reach);
+        let load = survey.mass / survey.anchors.max(1) as f32
+            * (survey.response + survey.angular_response * squared_reach);
         // Loops make the elimination carry along all that a walk has open, at the square of that in cost.
         let width = width.min((len + 1 - survey.bodies) as usize);
         let cost = if width <= NARROW {
@@ -109,7 +112,10 @@ impl Joints {
             start: start as u32,
             len,
             gyration: squared_reach + survey.inertia / survey.mass,
-            is_stiff: load > MOST_LOAD * cost || survey.turned > MOST_TURNED,
+            excess: match survey.turned > MOST_TURNED {
+                true => f32::INFINITY,
+                false => load / (MOST_LOAD * cost),
+            },
             mass: survey.mass,
             response: survey.response,
 
@@ -147,6 +153,7 @@ impl Joints {
                 };
                 (greatest, turned) = (other.greater(greatest), turned + other.lesser(greatest));
             }
+            survey.anchors += u32::from(!joint.class.dynamic[1 - side]);
             survey.reach += arm.length();
             response += own.inverse_mass;
             if passes_on {

@@ -8,7 +8,8 @@ use crate::bodies::Bodies;
 use crate::collision::Kind;
 use crate::contacts::field::INVERSE_MASS_A;
 use crate::contacts::{Contacts, Edge, Links};
-use crate::joints::{Family, Joints, MOST_LOAD, Structure, field};
+use crate::graph::colour::JOINTS;
+use crate::joints::{CROWD, Family, Joints, MOST_LOAD, Structure, field};
 use crate::solver::tuning::{JOINT_HERTZ, Tuning};
 use alloc::vec::Vec;
 use core::f32::consts::TAU;
@@ -50,17 +51,37 @@ impl Choice<'_> {
             .all
             .iter_mut()
             .for_each(|it| it.now = Default::default());
-        for slot in self.awake_bodies() {
-            self.look_at_contacts(joints, slot);
+        let mut any_crowd = false;
+        for (slot, contacts) in self.awake_bodies() {
+            let index = joints.structure_of(slot) as usize;
+            if let Some(it) = joints
+                .structures
+                .all
+                .get_mut(index)
+                .filter(|it| !it.is_too_wide)
+            {
+                (it.now.is_awake, it.now.contacts) = (true, it.now.contacts + contacts);
+                any_crowd |= it.now.contacts > CROWD;
+            }
         }
+        if any_crowd {
+            self.touching_bodies()
+                .for_each(|slot| self.count_loops(joints, slot));
+        }
+        self.touching_bodies()
+            .for_each(|slot| self.look_at_contacts(joints, slot));
         for index in 0..joints.structures.all.len() {
             let now = joints.structures.all[index].now;
-            if now.is_awake && !joints.structures.all[index].is_stiff {
+            if now.is_awake && is_undecided(&joints.structures.all[index]) {
                 self.weigh(joints, index);
             }
             let structure = &mut joints.structures.all[index];
             let is_chosen = now.is_awake && (structure.is_exact() || now.is_deep);
-            structure.now.leader = if is_chosen { index as u32 } else { NONE };
+            structure.now.leader = if is_chosen && structure.takes_contacts() {
+                index as u32
+            } else {
+                NONE
+            };
             chosen.extend(is_chosen.then_some(index as u64));
         }
         if chosen.len() > 1 {
@@ -68,13 +89,13 @@ impl Choice<'_> {
         }
         chosen
             .iter_mut()
-            .for_each(|key| *key |= u64::from(leader(joints, *key as u32)) << 32);
+            .for_each(|key| *key |= u64::from(leader(joints, *key as u32).min(*key as u32)) << 32);
         sort(chosen);
     }
 
     /// Gives the chosen structures that touch one leader.
     fn unite(self, joints: &mut Joints) {
-        for slot in self.awake_bodies() {
+        for slot in self.touching_bodies() {
             if leader(joints, joints.structure_of(slot)) == NONE {
                 continue;
             }
@@ -91,10 +112,33 @@ impl Choice<'_> {
         }
     }
 
-    fn awake_bodies(&self) -> impl Iterator<Item = u32> {
-        self.bodies.moving_columns().tags[..self.bodies.moving.awake]
-            .iter()
-            .map(|tag| tag.slot)
+    /// Their slots, each with how many of its contacts have a colour.
+    fn awake_bodies(&self) -> impl Iterator<Item = (u32, u32)> {
+        let tags = &self.bodies.moving_columns().tags[..self.bodies.moving.awake];
+        let count = |colours: u32| (colours & ((1 << JOINTS.start) - 1)).count_ones();
+        (tags.iter().zip(&*self.bodies.moving.colours))
+            .map(move |(tag, &colours)| (tag.slot, count(colours)))
+    }
+
+    fn touching_bodies(&self) -> impl Iterator<Item = u32> {
+        self.awake_bodies().filter(|it| it.1 > 0).map(|it| it.0)
+    }
+
+    fn count_loops(self, joints: &mut Joints, slot: u32) {
+        let index = joints.structure_of(slot) as usize;
+        if (joints.structures.all.get(index)).is_some_and(|it| it.now.contacts > CROWD) {
+            let is_loop = |(edge, side): &(&Edge, usize)| {
+                edge.kind != Kind::Sensor && joints.structure_of(edge.slots[1 - side]) != NONE
+            };
+            joints.structures.all[index].now.loops +=
+                self.edges(slot).filter(is_loop).count() as u32;
+        }
+    }
+
+    fn needs_a_look(self, structure: &Structure) -> bool {
+        structure.now.is_awake
+            && is_undecided(structure)
+            && (!structure.is_crowded() || self.step.is_multiple_of(PERIOD))
     }
 
     /// Adds what an awake body's contacts show to the findings of its structure, unless that is too wide.
@@ -104,12 +148,11 @@ impl Choice<'_> {
             .structures
             .all
             .get(index)
-            .filter(|it| !it.is_too_wide)
+            .filter(|it| self.needs_a_look(it))
         else {
             return;
         };
         let (mut now, most_push) = (structure.now, tolerance(structure) * DEEP_PUSH);
-        now.is_awake = true;
         for (edge, side) in self.edges(slot) {
             now.is_outweighed |= self.outweighs(joints, structure, edge, 1 - side);
             let (points, softness) = points_and_softness(edge.kind, self.tuning);
@@ -118,7 +161,8 @@ impl Choice<'_> {
                 .iter()
                 .filter(|_| self.pushes && bears_on(self.contacts, edge, side))
             {
-                now.is_deep |= -softness.rate * get(point.separation) > DEEP_PUSH;
+                now.is_deep |=
+                    !structure.is_crowded() && -softness.rate * get(point.separation) > DEEP_PUSH;
                 now.gives |= self.step.is_multiple_of(PERIOD)
                     && bearing_push(get, point, softness) > most_push;
             }
@@ -131,8 +175,9 @@ impl Choice<'_> {
         let structure = &joints.structures.all[index];
         let gives = || {
             structure.now.gives
-                || (joints.structures.joints_of(structure).iter())
-                    .any(|&slot| joint_gives(joints, slot, tolerance(structure), self.tuning))
+                || !structure.is_stiff()
+                    && (joints.structures.joints_of(structure).iter())
+                        .any(|&slot| joint_gives(joints, slot, tolerance(structure), self.tuning))
         };
         let overload = match structure.overload {
             _ if structure.now.is_outweighed => HOLD,
@@ -148,7 +193,7 @@ impl Choice<'_> {
 
     /// Whether the lighter of a structure and what is on one side of its contact could not hold the heavier.
     fn outweighs(self, joints: &Joints, structure: &Structure, edge: &Edge, side: usize) -> bool {
-        if !matches!(edge.kind, Kind::Pair | Kind::Round) {
+        if structure.is_crowded() || !matches!(edge.kind, Kind::Pair | Kind::Round) {
             return false;
         }
         let own = (structure.mass, structure.response);
@@ -157,6 +202,7 @@ impl Choice<'_> {
             .all
             .get(joints.structure_of(edge.slots[side]) as usize)
         {
+            Some(other) if other.is_crowded() => return false,
             Some(other) => (other.mass, other.response),
             None => (
                 1.0 / self.contacts.rows.get(edge.row, INVERSE_MASS_A + side),
@@ -192,9 +238,14 @@ fn leader(joints: &mut Joints, mut index: u32) -> u32 {
     index
 }
 
+/// Whether its loads can change how it is solved.
+fn is_undecided(structure: &Structure) -> bool {
+    !structure.is_stiff() || structure.is_crowded()
+}
+
 /// The share of the most load at which a structure counts as giving.
 fn tolerance(structure: &Structure) -> f32 {
-    if structure.overload > 0 { RELEASE } else { 1.0 }
+    structure.patience() * if structure.overload > 0 { RELEASE } else { 1.0 }
 }
 
 fn joint_gives(joints: &Joints, slot: u32, share: f32, tuning: &Tuning) -> bool {

@@ -171,6 +171,9 @@ impl Direct {
                 self.add_joint(joints, slot, structure.gyration, pass)?;
             }
         }
+        if !joints.structures.all[chosen[0] as u32 as usize].takes_contacts() {
+            return Ok(());
+        }
         let graph = &pass.contacts.graph;
         for body in self.system.bodies.iter() {
             let mut links = Links::of(pass.frame.bodies, body.slot);
