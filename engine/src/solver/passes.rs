@@ -3,7 +3,7 @@
 
 use super::Tuning;
 use super::direct::{Choice, Direct, Pass};
-use super::joints::{self, JointPass};
+use super::joints::{JointPass, Sweeps};
 use super::kernels::Kernels;
 use crate::base::lanes::Simd;
 use crate::base::profiler::{Phase, Profiler};
@@ -48,8 +48,8 @@ pub(crate) struct Passes<'a> {
     contacts: &'a Contacts,
     joints: &'a mut Joints,
     direct: &'a mut Direct,
-    /// Whether a joint is awake; false until the solve begins.
-    has_joints: bool,
+    /// Once the solve has begun, if a joint is awake.
+    sweeps: Option<Sweeps<'a>>,
     /// The seconds for which the bodies have travelled in the substeps so far.
     travelled: f32,
     workers: &'a mut Workers,
@@ -91,7 +91,7 @@ impl<'a> Passes<'a> {
             contacts,
             joints,
             direct,
-            has_joints: false,
+            sweeps: None,
             travelled: 0.0,
             workers,
             solver: options.solver,
@@ -106,8 +106,9 @@ impl Passes<'_> {
     pub fn solve<P: Profiler + ?Sized>(&mut self, profiler: &mut P) -> bool {
         if !self.joints.is_empty() {
             assert!(!self.joints.pools.iter().any(|rows| rows.changed));
-            self.has_joints = !self.joints.schedule.spans.is_empty();
-            self.frame.snap |= self.has_joints;
+            self.sweeps =
+                (!self.joints.schedule.spans.is_empty()).then(|| Sweeps::new(&self.frame));
+            self.frame.snap |= self.sweeps.is_some();
             let pushes = matches!(self.solver, Solver::Soft { .. });
             self.direct.choose(
                 self.joints,
@@ -120,7 +121,7 @@ impl Passes<'_> {
                 },
             );
         }
-        if self.contacts.schedule.solid().is_empty() && !self.has_joints {
+        if self.contacts.schedule.solid().is_empty() && self.sweeps.is_none() {
             profiler.enter(Phase::Integrate);
             return self.bodies(BodyPass::Coast);
         }
@@ -181,7 +182,7 @@ impl Passes<'_> {
         contacts: ContactPass,
         profiler: &mut P,
     ) {
-        let fused = self.contacts.schedule.regions.count() > 0 && !self.has_joints;
+        let fused = self.contacts.schedule.regions.count() > 0 && self.sweeps.is_none();
         if !fused {
             profiler.enter(Phase::Integrate);
             self.bodies(bodies);
@@ -271,7 +272,7 @@ impl Passes<'_> {
 
     /// Solves the chosen structures exactly, after the joints' part of a pass.
     fn structures(&mut self, pass: ContactPass) {
-        if !(cfg!(feature = "joints") && self.has_joints && self.direct.has_work()) {
+        if !(cfg!(feature = "joints") && self.sweeps.is_some() && self.direct.has_work()) {
             return;
         }
         let (pushes, is_last) = match pass {
@@ -300,9 +301,11 @@ impl Passes<'_> {
 
     #[inline]
     fn joint_pass(&mut self, pass: JointPass) {
-        if cfg!(feature = "joints") && self.has_joints {
+        if cfg!(feature = "joints")
+            && let Some(sweeps) = &self.sweeps
+        {
             // SAFETY: they have been planned, nothing has changed them since, and no other task runs.
-            unsafe { joints::run(self.joints, &self.frame, self.workers, pass) };
+            unsafe { sweeps.run(self.joints, &self.frame, self.workers, pass) };
         }
     }
 

@@ -9,4 +9,4 @@ mod vector;
 
 pub(super) use row::Source;
 
-pub(super) use sweep::{JointPass, run};
+pub(super) use sweep::{JointPass, Sweeps};

@@ -168,9 +168,15 @@ impl<V: Lanes> Row<V> {
                     .gather(group, |lane| self.place(side, lane) as usize)
             };
         }
-        let mut quads = [[0.0; 4]; MAX_WIDTH];
+        let (mut quads, mut last) = ([[0.0; 4]; MAX_WIDTH], None);
         for (lane, quad) in quads[..V::WIDTH].iter_mut().enumerate() {
-            *quad = source.of_fixed(Place(self.place(side, lane)));
+            // Empty lanes repeat the last row's body, and many joints hang from one.
+            let place = Place(self.place(side, lane));
+            *quad = match last {
+                Some((known, numbers)) if known == place => numbers,
+                _ => source.of_fixed(place),
+            };
+            last = Some((place, *quad));
         }
         let quads = quads.as_mut_ptr();
         // SAFETY: the array has a quad for each lane.

@@ -10,7 +10,7 @@ use crate::base::workers::Workers;
 use crate::bodies::layout::Group;
 use crate::joints::{Class, Family, Joints, Rows, Span, field};
 use crate::solver::kernels::Frame;
-use crate::solver::tuning::{JOINT_HERTZ, MAX_JOINT_CORRECTION, Softness, Tuning};
+use crate::solver::tuning::{JOINT_HERTZ, MAX_JOINT_CORRECTION, Softness};
 
 const DAMPING_RATIO: f32 = 2.0;
 /// The fastest that it pulls an error in, in metres or radians a second.
@@ -37,34 +37,18 @@ pub(crate) enum JointPass {
     Correct,
 }
 
-impl JointPass {
-    fn rule(self, tuning: &Tuning) -> Rule {
-        let rigid = |rate| Softness { rate, gain: 1.0 };
-        let hertz = JOINT_HERTZ.lesser(0.25 * tuning.substep_hz);
-
-        match self {
-            Self::Correct => Rule {
-                softness: rigid(1.0),
-                closing_rate: 1.0,
-                max_bias: MAX_JOINT_CORRECTION,
-                on_velocities: false,
-            },
-            _ => Rule {
-                softness: match self {
-                    Self::Push => Softness::new(hertz, DAMPING_RATIO, tuning.substep),
-
-                    _ => rigid(0.0),
-                },
-                closing_rate: tuning.substep_hz,
-                max_bias: MAX_PULL_SPEED,
-                on_velocities: true,
-            },
-        }
-    }
+/// What the joints' passes of one step have in common.
+pub(crate) struct Sweeps<'a> {
+    push: Rule,
+    poses: Source<'a>,
+    travels: Source<'a>,
+    velocities: Source<'a>,
+    free: Source<'a>,
 }
 
 #[derive(Clone, Copy)]
 struct Sweep<'a> {
+    all: &'a Sweeps<'a>,
     pools: &'a [Rows; 2],
     spans: &'a [Span],
     pass: JointPass,
@@ -73,49 +57,80 @@ struct Sweep<'a> {
     elapsed: f32,
     substep: f32,
     fetches: bool,
-    poses: Source<'a>,
-    travels: Source<'a>,
-    free: Source<'a>,
     /// The group that the pass changes.
-    motions: Source<'a>,
+    motions: &'a Source<'a>,
 }
 
-/// # Safety
-/// The schedule must be up to date, the joints must be of the frame's bodies, and nothing else may
-/// use either until this returns.
-pub(crate) unsafe fn run(joints: &Joints, frame: &Frame, workers: &mut Workers, pass: JointPass) {
-    let (elapsed, changed) = match pass {
-        JointPass::Relax { elapsed } => (elapsed, Group::Velocity),
-        JointPass::Correct => (frame.tuning.step, Group::Travel),
-        _ => (0.0, Group::Velocity),
-    };
-    let [poses, travels, free, motions] =
-        [Group::Pose, Group::Travel, Group::FREE_VELOCITY, changed]
-            .map(|group| Source::new(frame.bodies, group));
-    let sweep = Sweep {
-        pools: &joints.pools,
-        spans: joints.schedule.overflow(),
-        pass,
-        rule: pass.rule(&frame.tuning),
-        elapsed,
-        substep: frame.tuning.substep,
-        fetches: frame.fetches,
-        poses,
-        travels,
-        free,
-        motions,
-    };
-    // SAFETY: a region's joints move only its own bodies, those of one colour share none, and a block's
-    // empty lanes name the bodies of its last row.
-    let run = |spans| unsafe { frame.simd.run(Sweep { spans, ..sweep }) };
-    joints.schedule.share(workers, false, &|region| {
-        run(joints.schedule.region(region));
-        false
-    });
-    run(joints.schedule.border());
-    if !sweep.spans.is_empty() {
-        // SAFETY: these spans are single rows, and the regions' tasks have ended.
-        unsafe { Simd::Scalar.run(sweep) };
+impl<'a> Sweeps<'a> {
+    pub fn new(frame: &Frame<'a>) -> Self {
+        let (source, tuning) = (|group| Source::new(frame.bodies, group), &frame.tuning);
+        let hertz = JOINT_HERTZ.lesser(0.25 * tuning.substep_hz);
+        Self {
+            push: Rule {
+                softness: Softness::new(hertz, DAMPING_RATIO, tuning.substep),
+                closing_rate: tuning.substep_hz,
+                max_bias: MAX_PULL_SPEED,
+                on_velocities: true,
+            },
+            poses: source(Group::Pose),
+            travels: source(Group::Travel),
+            velocities: source(Group::Velocity),
+            free: source(Group::FREE_VELOCITY),
+        }
+    }
+
+    /// # Safety
+    /// The schedule must be up to date, the joints must be of the frame's bodies, and nothing else may
+    /// use either until this returns.
+    pub unsafe fn run(
+        &self,
+        joints: &Joints,
+        frame: &Frame,
+        workers: &mut Workers,
+        pass: JointPass,
+    ) {
+        let rigid = |rate| Softness { rate, gain: 1.0 };
+        let relax = Rule {
+            softness: rigid(0.0),
+            ..self.push
+        };
+        let correct = Rule {
+            softness: rigid(1.0),
+            closing_rate: 1.0,
+            max_bias: MAX_JOINT_CORRECTION,
+            on_velocities: false,
+        };
+        let (rule, elapsed, motions) = match pass {
+            JointPass::Relax { elapsed } => (relax, elapsed, &self.velocities),
+            JointPass::Correct => (correct, frame.tuning.step, &self.travels),
+            JointPass::WarmStart | JointPass::Restart | JointPass::Push => {
+                (self.push, 0.0, &self.velocities)
+            }
+        };
+        let schedule = &joints.schedule;
+        let sweep = Sweep {
+            all: self,
+            pools: &joints.pools,
+            spans: schedule.overflow(),
+            pass,
+            rule,
+            elapsed,
+            substep: frame.tuning.substep,
+            fetches: frame.fetches,
+            motions,
+        };
+        // SAFETY: a region's joints move only its own bodies, those of one colour share none, and a block's
+        // empty lanes name the bodies of its last row.
+        let run = |spans| unsafe { frame.simd.run(Sweep { spans, ..sweep }) };
+        schedule.share(workers, false, &|region| {
+            run(schedule.region(region));
+            false
+        });
+        run(schedule.border());
+        if !sweep.spans.is_empty() {
+            // SAFETY: these spans are single rows, and the regions' tasks have ended.
+            unsafe { Simd::Scalar.run(sweep) };
+        }
     }
 }
 
@@ -163,7 +178,7 @@ impl Sweep<'_> {
     #[inline(always)]
     fn visit<V: Lanes>(&self, row: Row<V>) {
         if self.pass == JointPass::WarmStart {
-            frames::start(row, &self.poses);
+            frames::start(row, &self.all.poses);
         }
         let spring_coordinate = frames::coordinate(row);
         if row.family == Family::Target {
@@ -175,7 +190,7 @@ impl Sweep<'_> {
             }
             frames::follow_and_owe(row, [self.travel(row, 0), self.travel(row, 1)]);
         }
-        let mut motions = [row.motion(&self.motions, 0), row.motion(&self.motions, 1)];
+        let mut motions = [row.motion(self.motions, 0), row.motion(self.motions, 1)];
         let impulse = if self.pass == JointPass::WarmStart {
             frames::whole_impulse(row)
         } else if self.pass == JointPass::Restart {
@@ -201,15 +216,15 @@ impl Sweep<'_> {
                 1.0
             });
             let turns = [motions[0].angular * time, motions[1].angular * time];
-            frames::start_cold_if_wild(row, turns, self.substep, &self.free);
+            frames::start_cold_if_wild(row, turns, self.substep, &self.all.free);
         }
-        row.set_motion(&self.motions, 0, motions[0]);
-        row.set_motion(&self.motions, 1, motions[1]);
+        row.set_motion(self.motions, 0, motions[0]);
+        row.set_motion(self.motions, 1, motions[1]);
     }
 
     #[inline(always)]
     fn travel<V: Lanes>(&self, row: Row<V>, side: usize) -> Motion<V> {
-        let motion = row.motion(&self.travels, side);
+        let motion = row.motion(&self.all.travels, side);
         if row.dynamic[side] {
             motion
         } else {

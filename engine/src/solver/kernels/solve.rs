@@ -213,7 +213,14 @@ pub(super) struct Bounce {
 }
 
 pass!(Bounce, |pass, row, frame| {
-    let zero = V::zero();
+    let (zero, mut fastest) = (V::zero(), V::zero());
+    each_point!(|_, point| {
+        fastest = fastest.greater(row.get(point.rebound));
+    });
+    // For the other lanes the rest changes nothing but the sign of a speed of zero, which the step's end drops.
+    if V::bits(fastest.above(zero)) == 0 {
+        return 0;
+    }
     if Row::<V, L, KIND>::ANCHORED && pass.first {
         let travel = Motion::travel(row, frame.tuning.step);
         each_point!(|_, point| {
@@ -257,9 +264,10 @@ pass!(Bounce, |pass, row, frame| {
     let friction = (zero - row.get(field::TANGENT_MASS) * motion.slipping(frame.has_treads()))
         .lesser(limit)
         .greater(zero - limit);
+    let total = row.get(field::TANGENT_TOTAL);
     row.set(
         field::TANGENT_TOTAL,
-        row.get(field::TANGENT_TOTAL) + friction,
+        V::select(limit.above(zero), total + friction, total),
     );
     motion.finish_with_friction(friction);
 });
