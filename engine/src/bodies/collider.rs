@@ -177,8 +177,12 @@ impl Bodies {
     }
 
     /// In the world.
+    #[inline]
     pub fn shape_pose(&self, collider: Collider) -> Pose {
-        let origin = self.origin(collider.place, self.pose(collider.place));
+        let (place, mut origin) = (collider.place, self.pose(collider.place));
+        if !place.is_static() {
+            origin = self.origin(place, origin);
+        }
         self.piece(collider)
             .map_or(origin, |piece| origin.carry(piece.pose))
     }
@@ -205,10 +209,10 @@ impl Bodies {
 
     /// Of a whole body, or of a piece in the static tree.
     #[inline]
-    pub fn proposed_bounds(&self, collider: Collider) -> &Aabb {
+    pub fn proposed_bounds(&self, collider: Collider) -> Aabb {
         match self.piece(collider) {
             Some(piece) => self.statics.tree.bounds(piece.leaf),
-            None => self.bounds(collider.place),
+            None => *self.bounds(collider.place),
         }
     }
 
@@ -231,6 +235,7 @@ impl Bodies {
 
     /// Visits a collider, or the pieces of a whole compound that may overlap some bounds in the
     /// world, while `visit` returns true. Returns whether it got through them all.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn colliders_in(
         &self,
         collider: Collider,

@@ -34,7 +34,7 @@ impl Bodies {
             }
             None if leaf != NONE => {
                 self.statics.sensors -= sensors;
-                let bounds = *self.statics.tree.bounds(leaf);
+                let bounds = self.statics.tree.bounds(leaf);
                 self.statics.tree.remove(leaf);
                 self.forget_seams_near(collider, &bounds);
                 NONE

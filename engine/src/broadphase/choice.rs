@@ -8,8 +8,10 @@ const REVIEW_PERIOD: u32 = 8;
 const REVIEW_SAMPLE: usize = 32;
 /// The shares of the awake bodies that may need a new place in the tree each step: below the first
 /// the tree is taken up, and above the second it is left.
-const CALM: f32 = 0.015;
-const BUSY: f32 = 0.04;
+const CALM: f32 = 0.03;
+const BUSY: f32 = 0.06;
+/// Building the grid costs as much as this many new places, however few the bodies.
+const GRID_OVERHEAD: f32 = 4.0;
 /// A tree that is left at once was a wrong guess, as when bodies spin or crowd. The wait before the
 /// next try then doubles, up to this many reviews.
 const LONGEST_WAIT: u32 = 64;
@@ -52,10 +54,12 @@ impl Choice {
         }
         let rate = |count: usize| count as f32 / (awake as f32 * REVIEW_PERIOD as f32);
         self.reviews = self.reviews.saturating_add(1);
+        let overhead = GRID_OVERHEAD / awake as f32;
         let switch = if on_tree {
-            rate(changes + escapes) > BUSY
+            rate(changes + escapes) > BUSY + overhead
         } else {
-            self.reviews > self.wait && rate(changes) + sampled_escape_rate(bodies) < CALM
+            self.reviews > self.wait
+                && rate(changes) + sampled_escape_rate(bodies) < CALM + overhead
         };
         if switch {
             if on_tree {

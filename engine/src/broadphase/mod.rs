@@ -18,12 +18,10 @@ use crate::base::tape::{Checkpointed, Tape};
 use crate::base::workers::{Workers, share};
 use crate::bodies::{Bodies, Place};
 use crate::contacts::{Contacts, Graph};
-use crate::geometry::cast::WideTree;
 use crate::graph::Regions;
 use crate::settings::{BroadPhase, Settings};
 use alloc::vec::Vec;
 use core::ops::Range;
-use resting::Resting;
 use search::{Found, Search};
 
 /// Testing this many near pairs in vain costs as much as one new place in the tree.
@@ -42,12 +40,12 @@ pub(crate) struct PairFinder {
     /// One for each thread; after `find`, the first holds all.
     found: Vec<Found>,
     choice: choice::Choice,
-    /// Whether the awake bodies, and the static ones, have been edited since queries last looked.
-    pub moved: [bool; 2],
+    /// Whether the moving bodies have been edited since queries last looked.
+    pub moved: bool,
 }
 
 impl PairFinder {
-    pub fn new(settings: &Settings, threads: usize) -> Result<Self, OutOfMemory> {
+    pub fn new(settings: &Settings, threads: usize, simd: Simd) -> Result<Self, OutOfMemory> {
         let mut finder = Self {
             method: settings.broadphase,
             fixed_contacts: settings.limits().map(|limits| limits.contacts as usize),
@@ -55,8 +53,9 @@ impl PairFinder {
             tracker: Default::default(),
             found: Vec::new(),
             choice: Default::default(),
-            moved: [true; 2],
+            moved: true,
         };
+        finder.tracker.tree.set_simd(simd);
         finder.tracker.active = settings.broadphase == BroadPhase::Tree;
         finder.found.reserve_total(threads)?;
         finder.found.resize_with(threads, Found::default);
@@ -104,21 +103,18 @@ impl PairFinder {
 
     /// Takes in a body that is new, or that has been placed or refiltered.
     pub fn add(&mut self, bodies: &mut Bodies, place: Place) {
-        self.moved[usize::from(place.is_static())] = true;
-        if !self.is_on() {
-            return;
-        }
+        self.moved |= !place.is_static();
         self.choice.count_change();
         if place.is_static() {
             bodies.set_in_static_tree(place, true);
             self.tracker.note_change(bodies, place);
-        } else {
+        } else if self.is_on() {
             self.tracker.update_proxy(bodies, place);
         }
     }
 
     pub fn remove(&mut self, bodies: &mut Bodies, place: Place) {
-        self.moved[usize::from(place.is_static())] = true;
+        self.moved |= !place.is_static();
         self.tracker.note_change(bodies, place);
         if place.is_static() {
             bodies.set_in_static_tree(place, false);
@@ -129,7 +125,7 @@ impl PairFinder {
 
     /// Follows a body that has woken or fallen asleep.
     pub fn update_sleep_state(&mut self, bodies: &mut Bodies, place: Place) {
-        self.moved[0] = true;
+        self.moved = true;
         if self.is_on() {
             self.tracker.update_proxy(bodies, place);
             self.tracker.mark_stale(bodies.tag(place).slot);
@@ -160,7 +156,6 @@ impl PairFinder {
         &mut self,
         bodies: &mut Bodies,
         contacts: &Contacts,
-        wide_statics: Option<&WideTree>,
         simd: Simd,
         workers: &mut Workers,
     ) -> Result<usize, StepError> {
@@ -174,6 +169,9 @@ impl PairFinder {
         }
         if self.tracker.active {
             self.follow(bodies, regions, workers);
+        }
+        if self.tracker.tree.is_untidy() {
+            self.tracker.tree.rebuild();
         }
         let Self {
             grid,
@@ -205,14 +203,10 @@ impl PairFinder {
                     grid.search(pending, search)
                 });
             }
-            let statics = Resting::Statics(wide_statics.map(|tree| (tree, simd)));
-            for (tree, resting) in [
-                (&bodies.statics.tree, statics),
-                (&tracker.tree, Resting::Sleepers),
-            ] {
+            for (tree, is_ground) in [(&bodies.statics.tree, true), (&tracker.tree, false)] {
                 if !tree.is_empty() {
                     team.search(bodies.moving.awake, &|rows, search| {
-                        resting::search(tree, resting, rows, search)
+                        resting::search(tree, is_ground, rows, search)
                     });
                 }
             }
@@ -238,11 +232,6 @@ impl PairFinder {
             tracker.forget(bodies);
         }
         Ok(all.refused)
-    }
-
-    /// How often the last step's bodies had to descend the static tree one by one.
-    pub fn descents(&self) -> usize {
-        self.found[0].descents
     }
 
     /// The pairs that were found, as sorted, mixed keys.

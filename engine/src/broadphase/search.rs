@@ -39,8 +39,6 @@ pub(crate) struct Found {
     proposals_left: usize,
     /// The pairs of moving bodies whose bounds overlapped, and that turned out not to touch.
     pub misses: usize,
-    /// How often a body had to descend the static tree by itself.
-    pub descents: usize,
     /// The pairs of awake bodies of few shapes whose pieces had to be looked at.
     pub compound_pairs: usize,
     pub failure: Option<StepError>,
@@ -52,12 +50,7 @@ impl Found {
         self.keys.clear();
         let most = capacity
             .unwrap_or(allowance(MAX_CONTACTS, bodies).min(crate::settings::MAX_ITEMS as usize));
-        (
-            self.hopeless,
-            self.misses,
-            self.descents,
-            self.compound_pairs,
-        ) = (u64::MAX, 0, 0, 0);
+        (self.hopeless, self.misses, self.compound_pairs) = (u64::MAX, 0, 0);
         (self.room, self.fixed) = (most.saturating_sub(contacts), capacity.is_some());
         (self.refused, self.proposals_left, self.failure) =
             (0, allowance(MAX_PROPOSALS, bodies), None);
@@ -90,7 +83,6 @@ impl Found {
         other.keys.iter().for_each(|&mixed| self.add(mixed));
         self.refused += other.refused;
         self.misses += other.misses;
-        self.descents += other.descents;
         self.compound_pairs += other.compound_pairs;
         self.failure = self.failure.or(other.failure);
     }
@@ -180,7 +172,7 @@ impl Search<'_> {
         if tag.has(flag::ROUND)
             && !circle_reaches(
                 bodies.bounds(place),
-                bodies.proposed_bounds(other),
+                &bodies.proposed_bounds(other),
                 bodies.margin,
             )
         {

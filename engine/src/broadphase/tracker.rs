@@ -100,13 +100,17 @@ impl Tracker {
         if wanted && leaf != NONE && self.tree.bounds(leaf).contains(&tight) {
             return;
         }
-        self.remove_proxy(bodies, place);
-        if wanted {
+        if !wanted {
+            self.remove_proxy(bodies, place);
+        } else {
             let ahead = tight.shifted(displacement(bodies, place) * LOOK_AHEAD);
             let slot = bodies.tag(place).slot;
             let (swept, padding) = (tight.union(&ahead), padding(bodies, place));
             let padded = swept.shifted(padding).union(&swept.shifted(-padding));
-            bodies.tag_mut(place).leaf = self.tree.insert(padded, slot);
+            match leaf {
+                NONE => bodies.tag_mut(place).leaf = self.tree.insert(padded, slot),
+                _ => self.tree.shift(leaf, padded),
+            }
             self.mark_stale(slot);
         }
     }
@@ -187,7 +191,7 @@ impl Tracker {
             if place.is_static() {
                 tree.query(bodies.bounds(place), &mut visit);
             } else {
-                let padded = tree.bounds(bodies.tag(place).leaf);
+                let padded = &tree.bounds(bodies.tag(place).leaf);
                 tree.query(padded, &mut visit);
                 if bodies.may_meet_statics(place) {
                     bodies.statics.tree.query(padded, &mut visit);
@@ -243,7 +247,7 @@ fn test_near(search: &mut Search, key: u64) {
     let [a, b] = ids_of(key).map(|id| bodies.collider(id));
     if bodies
         .proposed_bounds(a)
-        .overlaps(bodies.proposed_bounds(b))
+        .overlaps(&bodies.proposed_bounds(b))
         && (bodies.is_awake(a.place) || bodies.is_awake(b.place))
     {
         search.test(a, b);

@@ -98,11 +98,11 @@ impl World {
         if self.bodies.statics.stamp != from.statics_stamp {
             // SAFETY: it was saved from this world's static bodies.
             unsafe { (from.statics).restore(&mut |tape| self.bodies.copy_statics(tape)) };
-            (self.bodies.statics.stamp, self.finder.moved[1]) = (from.statics_stamp, true);
+            self.bodies.statics.stamp = from.statics_stamp;
         }
         // SAFETY: it was saved from this world.
         unsafe { from.rest.restore(&mut |tape| self.copy(tape)) };
-        self.finder.moved[0] = true;
+        self.finder.moved = true;
         Ok(())
     }
 

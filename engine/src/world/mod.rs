@@ -118,7 +118,7 @@ impl World {
                 platform.threads,
             )),
             direct: Box::default(),
-            finder: PairFinder::new(&settings, platform.threads)?,
+            finder: PairFinder::new(&settings, platform.threads, platform.simd)?,
             workers: Workers::start(platform.threads)?,
             arranger: Default::default(),
             island: Vec::new(),
@@ -135,6 +135,8 @@ impl World {
             most_extra_iterations: 0,
             bodies_with_most: 0,
         };
+        world.bodies.statics.tree.set_simd(platform.simd);
+        world.index.tree.set_simd(platform.simd);
         if let Some(limits) = settings.limits() {
             let [moving, statics] =
                 [limits.moving, limits.statics].map(|most| most.min(limits.bodies) as usize);
@@ -156,10 +158,7 @@ impl World {
             #[cfg(feature = "joints")]
             world.reserve_fixed_joints(&limits)?;
             if world.continuous && world.finder.is_on() {
-                world.prepare_index(index::Set::Awake, 0)?;
-            }
-            if world.has_much_ground() {
-                world.prepare_index(index::Set::Static, 0)?;
+                world.prepare_index(0)?;
             }
             if world.finder.is_on() {
                 // The begins and ends of one step, and the ends of removing every body after it.
@@ -208,7 +207,7 @@ impl World {
             + self.direct.bytes()
             + self.finder.bytes()
             + self.arranger.bytes()
-            + self.index.bytes()
+            + self.index.tree.bytes()
             + self.island.bytes()
             + self.disturbed.bytes()
             + self.checkpoints.bytes()

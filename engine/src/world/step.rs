@@ -1,10 +1,8 @@
 //! One step, as the list of its phases.
 
 use super::World;
-use super::index::Set;
 use crate::base::error::StepError;
 use crate::base::hash::unmix;
-use crate::base::lanes::MAX_WIDTH;
 use crate::base::profiler::{Phase, Profiler, Unprofiled};
 use crate::bodies::Place;
 use crate::bodies::layout::Group;
@@ -12,8 +10,6 @@ use crate::collision;
 use crate::collision::{Kind, ids_of};
 use crate::contacts::field;
 use crate::solver::kernels::BodyPass;
-
-const MUCH_GROUND: usize = 128;
 
 /// What a step has to say of the world's pools.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,6 +37,7 @@ impl World {
     /// Works out now how the static shapes cover each other's edges. Otherwise a step does that for each
     /// shape when it is first touched, which makes that step slower. It changes no result.
     pub fn prepare_ground(&mut self) {
+        self.tidy_ground();
         collision::find_static_seams(&self.bodies);
     }
 
@@ -69,13 +66,14 @@ impl World {
         (
             self.contacts.capacity,
             self.contacts.events.capacity(),
-            self.finder.growing_bytes() + self.index.bytes(),
+            self.finder.growing_bytes() + self.index.tree.bytes(),
         )
     }
 
-    /// Whether there is room for so many static shapes that a wide tree of them would pay.
-    pub(super) fn has_much_ground(&self) -> bool {
-        MAX_WIDTH > 1 && self.bodies.statics.tree.size().1 >= MUCH_GROUND
+    pub(super) fn tidy_ground(&mut self) {
+        if self.bodies.statics.tree.is_untidy() {
+            self.bodies.statics.tree.rebuild();
+        }
     }
 
     /// Does all of a step that can fail or grow a pool, before anything has changed.
@@ -89,15 +87,10 @@ impl World {
         }
         profiler.enter(Phase::Pairs);
         let pools = self.growing_pools();
-        if self.has_much_ground() && self.finder.descents() > 0 {
-            // The search is right without the index, so a lack of memory is no error.
-            let _ = self.prepare_index(Set::Static, self.finder.descents());
-        }
-        let wide_statics = self.index.statics(self.finder.moved);
+        self.tidy_ground();
         let refused = self.finder.find(
             &mut self.bodies,
             &self.contacts,
-            wide_statics,
             self.platform.simd,
             &mut self.workers,
         )?;

@@ -6,8 +6,6 @@ use crate::base::math::{Pose, Vec2};
 use crate::bodies::{Bodies, Collider};
 use crate::geometry::Hull;
 
-/// Looking these up takes a cache miss for each, one after another. So the index keeps those of the
-/// static shapes.
 #[derive(Clone, Copy)]
 pub(super) struct Target {
     pub collider: Collider,
@@ -22,6 +20,7 @@ pub(super) struct Target {
 }
 
 impl Target {
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn new(bodies: &Bodies, collider: Collider) -> Self {
         let (tag, filter) = (bodies.tag(collider.place), bodies.filter_of(collider));
         Self {

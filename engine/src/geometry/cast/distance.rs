@@ -89,8 +89,13 @@ impl Convex {
         let radii = self.radius + other.radius;
         // That is enough for most of what a large circle holds.
         let apart = other.vertices[0] - self.vertices[0];
-        apart.dot(apart) < radii * radii
-            || (self.best_axis(other).1 <= radii && self.gap(other).distance <= 0.0)
+        apart.dot(apart) < radii * radii || {
+            let (own, theirs) = (self.best_axis(other).1, other.best_axis(self).1);
+            let farthest = own.greater(theirs);
+            // Only rounded corners need their distance.
+            (farthest <= 0.0 && farthest > f32::NEG_INFINITY)
+                || (farthest <= radii && self.gap(other).distance <= 0.0)
+        }
     }
 
     /// A bound on its coordinates, and so on their rounding errors.

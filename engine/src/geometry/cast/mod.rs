@@ -6,7 +6,6 @@
 mod distance;
 mod path;
 mod sweep;
-mod wide_tree;
 
 use super::Hull;
 use crate::base::lanes::Lanes;
@@ -14,7 +13,6 @@ use crate::base::math::{Pose, Vec2};
 pub(crate) use distance::{Convex, Gap};
 pub(crate) use path::{Arrival, Goal, Path};
 pub(crate) use sweep::{Sweep, Visit};
-pub(crate) use wide_tree::{Names, WideTree};
 
 /// Newton's method is exact on an edge, and quick on a curve unless the path only grazes it. Even
 /// then each round quarters the gap.

@@ -8,12 +8,14 @@ use crate::collision::key;
 use crate::collision::one_sided::{FRONT, Visit};
 
 use crate::geometry::Hull;
-use crate::geometry::cast::{self, Arrival, Convex, Goal, Path, Sweep};
+use crate::geometry::cast::{self, Arrival, Convex, Goal, Path, Sweep, Visit as Visitor};
 use crate::world::World;
-use crate::world::index::Set;
 
 /// The radius of the circle that stands in for a shape, as a share of its thickness.
 const CORE: f32 = 0.125;
+
+/// The most finds that the pieces of a compound share.
+const SHARED: usize = 12;
 
 #[derive(Clone, Copy)]
 pub(super) struct Impact {
@@ -103,18 +105,58 @@ impl World {
         visit: &mut dyn FnMut(&Approach) -> f32,
     ) {
         let (bodies, path) = (&self.bodies, &mover.path);
-        let center = bodies.center(mover.place);
+        let (center, tag) = (bodies.center(mover.place), bodies.tag(mover.place));
+        // Whether a body, or a piece of a static one, may hold a shape that is looked for.
+        let may_matter = |found: Collider| {
+            let is_sensor = bodies.is_sensor(found);
+            (if sensors {
+                is_sensor || tag.sensor
+            } else {
+                !is_sensor || bodies.is_whole_compound(found)
+            }) && !(others.is_some() && bodies.tag(found.place).is_bullet())
+                && found.place != mover.place
+                && bodies.colliders_meet(Collider::whole(mover.place), found)
+        };
+        let sweep_all = |sweep: &Sweep, limit: f32, near: Visitor| match others {
+            Some(_) => self.sweep_sleepers(sweep, self.sweep_awake(sweep, limit, near), near),
+            None => bodies.statics.tree.sweep(sweep, limit, near),
+        };
+        // The pieces of a compound share one search, if it finds few.
+        let (mut shared, mut len) = ([0; SHARED], SHARED + 1);
+        let extent = bodies.extent(mover.place);
+        if mover.motion + others.unwrap_or(0.0) <= extent.harmless_depth {
+            return;
+        } else if tag.is_compound() {
+            let reach = (extent.middle - center).length() + extent.radius + others.unwrap_or(0.0);
+            let all = Aabb::at(path.start.position).padded(reach + bodies.margin);
+            len = 0;
+            sweep_all(&Sweep::new(&all, path.travel), 1.0, &mut |id, _| {
+                if may_matter(bodies.collider(id)) {
+                    shared
+                        .get_mut(len)
+                        .into_iter()
+                        .for_each(|entry| *entry = id);
+                    len += 1;
+                }
+                if len > SHARED { -1.0 } else { 1.0 }
+            });
+        }
+        if len == 0 {
+            return;
+        }
         bodies.each_shape(mover.place, &mut |own| {
             let hull = bodies.hull_of(own);
-            let is_solid =
-                !bodies.is_sensor(own) && bodies.tag(mover.place).kind == BodyKind::Dynamic;
-            if !(sensors || is_solid) || mover.motion <= hull.harmless_depth() {
+            let is_solid = !bodies.is_sensor(own) && tag.kind == BodyKind::Dynamic;
+            if !(sensors || is_solid)
+                || mover.motion + others.unwrap_or(0.0) <= hull.harmless_depth()
+            {
                 return true;
             }
             let mut local = bodies.local_pose(own);
             local.position = local.position - center;
-            let shape = Convex::new(hull, local);
-            let swing = path.turn_rate().lesser(2.0) * shape.core_reach();
+            let (middle, mut shape) = (local.apply(hull.middle), None);
+            let swing = path.turn_rate().lesser(2.0)
+                * (middle.length() + hull.radius - hull.shape.any_radius());
             let start = hull.shape.bounds_at(path.start.carry(local));
             let start = start.padded(swing + others.unwrap_or(0.0) + 0.5 * bodies.margin);
             let (sweep, area) = (
@@ -124,8 +166,7 @@ impl World {
             let first_limit = limit;
             let mut near = |id, enters| {
                 let found = bodies.collider(id);
-                let is_bullet = others.is_some() && bodies.tag(found.place).is_bullet();
-                if is_bullet || !bodies.colliders_meet(own, found) {
+                if !may_matter(found) {
                     return limit;
                 }
                 bodies.colliders_in(found, &area, &mut |other| {
@@ -142,7 +183,7 @@ impl World {
                                 own,
                                 other,
                                 hull,
-                                shape: &shape,
+                                shape: shape.get_or_insert_with(|| Convex::new(hull, local)),
                                 centroid,
                                 target,
                                 path,
@@ -154,12 +195,13 @@ impl World {
                 });
                 limit
             };
-            if others.is_some() {
-                let limit = self.sweep(Set::Awake, &sweep, first_limit, &mut near);
-                self.sweep_sleepers(&sweep, limit, &mut near);
-            } else {
-                self.sweep(Set::Static, &sweep, first_limit, &mut near);
-            }
+            match shared.get(..len) {
+                Some(ids) => ids.iter().fold(first_limit, |limit, &id| {
+                    let enters = sweep.enters(&bodies.proposed_bounds(bodies.collider(id)), limit);
+                    enters.map_or(limit, |enters| near(id, enters))
+                }),
+                None => sweep_all(&sweep, first_limit, &mut near),
+            };
             true
         });
     }

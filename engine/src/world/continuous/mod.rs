@@ -11,7 +11,6 @@ mod motion;
 mod sensors;
 mod strike;
 
-use super::index::Set;
 use super::{StepReport, World};
 use crate::base::error::SetupError;
 use crate::base::lanes::Lanes;
@@ -50,34 +49,34 @@ impl World {
     }
 
     pub(super) fn sweep_fast_bodies(&mut self, report: &mut StepReport) {
-        let memory = self.index.bytes() + self.contacts.keys.capacity();
+        let memory = self.index.tree.bytes() + self.contacts.keys.capacity();
         let mut crossings = sensors::Crossings::begin(self);
         let tally = self.stop_at_ground();
         let (bullets, farthest) = (tally.bullets, tally.farthest);
         if self.bodies.statics.sensors > 0 || tally.any_sensor {
             self.each_motion(&mut |world, motion| {
                 if !world.bodies.tag(motion.place).is_bullet() && motion.may_hit_ground(world) {
-                    crossings.find(world, &motion.mover(0.0), None);
+                    crossings.find(world, &motion.mover(), None);
                 }
             });
         }
         if bullets > 0 {
             // The index is of this moment alone. Without memory for it, bullets look at every body.
-            self.finder.moved[Set::Awake as usize] = true;
-            let _ = self.prepare_index(Set::Awake, bullets);
+            self.finder.moved = true;
+            let _ = self.prepare_index(bullets);
             self.each_motion(&mut |world, motion| {
                 let is_bullet = world.bodies.tag(motion.place).is_bullet();
                 if is_bullet
                     && motion.is_fast(&world.bodies)
                     && motion.reach() + farthest > 0.5 * world.bodies.margin
                 {
-                    let mover = world.stop_bullet(motion.mover(farthest), farthest);
+                    let mover = world.stop_bullet(motion.mover(), farthest);
                     crossings.find(world, &mover, Some(farthest));
                 }
             });
         }
         crossings.announce(self, report);
-        report.grew |= self.index.bytes() + self.contacts.keys.capacity() != memory;
+        report.grew |= self.index.tree.bytes() + self.contacts.keys.capacity() != memory;
     }
 
     /// Sweeps all but the free bullets. A joined one must take its neighbours with it.
@@ -93,7 +92,7 @@ impl World {
             if (!tag.is_bullet() || world.joints.has_any(tag.slot)) && motion.may_hit_ground(world)
             {
                 tally.any_sensor |= tag.sensor;
-                if let Some(impact) = world.first_impact(&motion.mover(0.0), None, None) {
+                if let Some(impact) = world.first_impact(&motion.mover(), None, None) {
                     world.hold_back(motion.place, impact.fraction);
                     any_held = true;
                 }
@@ -113,6 +112,7 @@ impl World {
         if let Some(sooner) = sooner {
             // What it hit has carried it along, and must not take it through a wall.
             mover.path = Path::new(mover.path.start, sooner.pose);
+            mover.motion += farthest;
             impact = self.first_impact(&mover, None, None).or(Some(sooner));
         }
         if let Some(impact::Impact { pose, .. }) = impact {

@@ -54,15 +54,18 @@ impl Motion {
             let back = Vec2::new(self.start[0] - self.end[0], self.start[1] - self.end[1]);
             let bounds = bodies.bounds(self.place);
             let swept = bounds.union(&bounds.shifted(back));
-            world.has_ground_in(&swept.padded(self.swing + 0.5 * bodies.margin))
+            !(bodies.statics.tree)
+                .query(&swept.padded(self.swing + 0.5 * bodies.margin), &mut |_| {
+                    false
+                })
         }
     }
 
-    pub fn mover(&self, others: f32) -> Mover {
+    pub fn mover(&self) -> Mover {
         Mover {
             place: self.place,
             path: self.path(),
-            motion: self.reach() + others,
+            motion: self.reach(),
         }
     }
 }
@@ -73,6 +76,6 @@ pub(super) struct Mover {
     pub place: Place,
     /// Of its centre.
     pub path: Path,
-    /// No point of it has moved farther than this against anything that it may hit.
+    /// No point of it has moved farther than this.
     pub motion: f32,
 }

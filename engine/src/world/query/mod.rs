@@ -12,12 +12,11 @@ mod trees;
 mod types;
 
 use super::World;
-use super::index::Set;
 use super::target::Target;
 use crate::base::handle::Handle;
 use crate::base::math::{Aabb, Vec2};
 use crate::bodies::{Collider, Place};
-use crate::geometry::cast::{Names, Sweep};
+use crate::geometry::cast::Sweep;
 #[cfg(feature = "queries")]
 pub use distance::Separation;
 pub use types::{Hit, QueryFilter};
@@ -33,7 +32,8 @@ impl World {
         mut visit: impl FnMut(&Target, f32) -> f32,
     ) {
         let mut limit = 1.0;
-        self.traverse(start, travel, filter.exclude, |target, enters| {
+        self.traverse(start, travel, filter.exclude, |collider, enters| {
+            let target = &Target::new(&self.bodies, collider);
             if target.is_seen(filter) {
                 limit = visit(target, enters);
             }
@@ -53,19 +53,22 @@ impl World {
         let (bodies, area) = (&self.bodies, start.union(&start.shifted(travel)));
         // Of a compound's pieces, the first that its own tree finds speaks for all.
         let mut speaker = Collider::whole(Place::NOWHERE);
-        let mut speaks = |own: Collider| {
-            if speaker.place != own.place {
-                bodies.colliders_in(Collider::whole(own.place), &area, &mut |collider| {
-                    let target = Target::new(bodies, collider);
-                    let is_first = target.is_seen(filter) && test(&target);
-                    speaker = if is_first { collider } else { speaker };
-                    !is_first
-                });
+        let counts = |target: &Target| target.is_seen(filter) && test(target);
+        self.traverse(start, travel, filter.exclude, |own, enters| {
+            if speaker.place == own.place && speaker != own {
+                return 1.0;
             }
-            speaker == own
-        };
-        self.each_target(start, travel, filter, |target, enters| {
-            if test(target) && (!target.is_piece() || speaks(target.collider)) {
+            let target = &Target::new(bodies, own);
+            if speaker != own && counts(target) {
+                speaker = own;
+                if target.is_piece() {
+                    bodies.colliders_in(Collider::whole(own.place), &area, &mut |collider| {
+                        speaker = collider;
+                        !counts(&Target::new(bodies, collider))
+                    });
+                }
+            }
+            if speaker == own {
                 visit(target, enters);
             }
             1.0
@@ -78,27 +81,23 @@ impl World {
         start: &Aabb,
         travel: Vec2,
         needless: Option<Handle>,
-        mut offer: impl FnMut(&Target, f32) -> f32,
+        mut offer: impl FnMut(Collider, f32) -> f32,
     ) {
         let (bodies, sweep) = (&self.bodies, &Sweep::new(start, travel));
-        // The static shapes come first, since a wall most often cuts a cast short.
-        let indexed = self.static_targets().map(|(tree, targets)| {
-            let visit = &mut |item, enters| offer(&targets[item as usize], enters);
-            tree.sweep(self.platform.simd, Names::Positions, sweep, 1.0, visit)
-        });
         let area = start.union(&start.shifted(travel));
-        let mut limit = indexed.unwrap_or(1.0);
+        let mut limit = 1.0;
         let visit = &mut |id, enters| {
             if needless.is_none_or(|body| body.slot != id || !self.contains(body)) {
                 bodies.colliders_in(bodies.collider(id), &area, &mut |collider| {
-                    limit = offer(&Target::new(bodies, collider), enters);
+                    limit = offer(collider, enters);
                     true
                 });
             }
             limit
         };
-        let limit = indexed.unwrap_or_else(|| self.sweep(Set::Static, sweep, 1.0, visit));
-        let limit = self.sweep(Set::Awake, sweep, limit, visit);
+        // The static shapes come first, since a wall most often cuts a cast short.
+        let limit = bodies.statics.tree.sweep(sweep, 1.0, visit);
+        let limit = self.sweep_awake(sweep, limit, visit);
         self.sweep_sleepers(sweep, limit, visit);
     }
 }

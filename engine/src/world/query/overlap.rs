@@ -25,8 +25,11 @@ impl World {
         if pose.quad().iter().all(|number| number.is_finite()) {
             let (hull, area) = (Hull::new(shape), shape.bounds_at(pose));
             let overlaps = |target: &Target| {
-                let own = Convex::new(&hull, target.pose.sees(pose));
-                Convex::new(target.hull(&self.bodies), Pose::default()).overlaps(&own)
+                let theirs = target.hull(&self.bodies);
+                // Most of what a large shape overlaps has its centre there, which is far cheaper to tell.
+                hull.contains(pose.undo(target.pose.apply(theirs.shape.centroid())))
+                    || Convex::new(theirs, Pose::default())
+                        .overlaps(&Convex::new(&hull, target.pose.sees(pose)))
             };
             self.each_body(&area, Vec2::ZERO, &filter, overlaps, |target, _| {
                 lowest.offer(target.body)

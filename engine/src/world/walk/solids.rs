@@ -11,7 +11,6 @@ use crate::bodies::{BodyKind, Collider, Place};
 use crate::collision::one_sided::{self, FRONT};
 use crate::geometry::cast::{self, Convex, Gap, Sweep};
 use crate::world::World;
-use crate::world::index::Set;
 use crate::world::target::Target;
 
 /// In metres. A walker keeps this far from solids, and only what comes within half of it stops the
@@ -180,20 +179,15 @@ impl<'a> Solids<'a> {
         let sight = area
             .padded(FASTEST_PLATFORM * world.tuning.step)
             .shifted(self.origin.position);
-        world.sweep(
-            Set::Awake,
-            &Sweep::new(&sight, Vec2::ZERO),
-            1.0,
-            &mut |slot, _| {
-                let place = world.bodies.slots.place(slot);
-                if slot != self.body.slot && world.bodies.tag(place).kind == BodyKind::Kinematic {
-                    let spin = world.bodies.group(Group::Velocity, place)[2];
-                    let whirl = spin.abs() * world.tuning.step * 0.5 * area.half_perimeter();
-                    most = (self.shift(place, area.middle()).length() + whirl).greater(most);
-                }
-                1.0
-            },
-        );
+        world.sweep_awake(&Sweep::new(&sight, Vec2::ZERO), 1.0, &mut |slot, _| {
+            let place = world.bodies.slots.place(slot);
+            if slot != self.body.slot && world.bodies.tag(place).kind == BodyKind::Kinematic {
+                let spin = world.bodies.group(Group::Velocity, place)[2];
+                let whirl = spin.abs() * world.tuning.step * 0.5 * area.half_perimeter();
+                most = (self.shift(place, area.middle()).length() + whirl).greater(most);
+            }
+            1.0
+        });
         most
     }
 
@@ -274,8 +268,8 @@ impl<'a> Solids<'a> {
             .shifted(self.origin.position + at);
 
         self.world
-            .traverse(&start, travel, Some(self.body), |target, _| {
-                let collider = target.collider;
+            .traverse(&start, travel, Some(self.body), |collider, _| {
+                let target = &Target::new(bodies, collider);
                 if bodies.is_sensor(collider) || !kinds(self.kind(collider)) {
                     return 1.0;
                 }
