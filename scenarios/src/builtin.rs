@@ -58,6 +58,9 @@ groups! {
     "games", "Workloads like a game's: sliding, crowds, queries and rollback.": [
         "tile-traffic" "segment-road" "swarm" "pick-up-sticks" "line-of-sight" "rollback"
     ]
+    "levels", "Large levels that stream, are dug into or are searched.": [
+        "dig" "b2-tile-world" "b2-queries"
+    ]
     "box2d-suite", "Ten of Box2D's own benchmarks, restated.": [
         "b2-large-pyramid" "b2-many-pyramids" "b2-joint-grid" "b2-rain" "b2-smash" "b2-spinner"
         "b2-tumbler" "b2-washer" "b2-junkyard" "b2-compounds"

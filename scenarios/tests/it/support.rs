@@ -183,7 +183,7 @@ impl Dice {
 
 /// Whether a built-in is one of the benchmarks that are too slow to play whole in a quick test.
 pub fn is_large(builtin: &physlab_scenarios::builtin::Builtin) -> bool {
-    let groups = ["games", "box2d-suite"].map(physlab_scenarios::builtin::find_group);
+    let groups = ["games", "levels", "box2d-suite"].map(physlab_scenarios::builtin::find_group);
     groups
         .iter()
         .any(|group| group.unwrap().builtins.contains(builtin))
