@@ -8,8 +8,8 @@ const REVIEW_PERIOD: u32 = 8;
 const REVIEW_SAMPLE: usize = 32;
 /// The shares of the awake bodies that may need a new place in the tree each step: below the first
 /// the tree is taken up, and above the second it is left.
-const CALM: f32 = 0.03;
-const BUSY: f32 = 0.06;
+const CALM: f32 = 0.06;
+const BUSY: f32 = 0.12;
 /// Building the grid costs as much as this many new places, however few the bodies.
 const GRID_OVERHEAD: f32 = 4.0;
 /// A tree that is left at once was a wrong guess, as when bodies spin or crowd. The wait before the
