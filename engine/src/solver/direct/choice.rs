@@ -5,8 +5,9 @@ use crate::base::math::Vec2;
 use crate::base::memory::NONE;
 use crate::base::sort;
 use crate::bodies::Bodies;
+use crate::bodies::layout::Group;
 use crate::collision::Kind;
-use crate::contacts::field::INVERSE_MASS_A;
+use crate::contacts::field::{INVERSE_MASS_A, NORMAL_X};
 use crate::contacts::{Contacts, Edge, Links};
 use crate::graph::colour::JOINTS;
 use crate::joints::{CROWD, Family, Joints, MOST_LOAD, Structure, field};
@@ -214,7 +215,35 @@ impl Choice<'_> {
         } else {
             (other, own)
         };
-        (heavy.0 - light.0) * light.1 > MOST_GUEST
+        (heavy.0 - light.0) * light.1 > MOST_GUEST && self.is_arriving(edge)
+    }
+
+    /// Whether a contact bears nothing yet, and may come to within the step. After that its load tells.
+    fn is_arriving(self, edge: &Edge) -> bool {
+        let (rows, row) = (&self.contacts.rows, edge.row);
+        let [a, b] = edge.slots.map(|slot| {
+            self.bodies
+                .group(Group::Velocity, self.bodies.slots.place(slot))
+        });
+        let closing = rows
+            .vector(row, NORMAL_X)
+            .dot(Vec2::new(a[0] - b[0], a[1] - b[1]));
+        // Gravity adds to that.
+        let closing = closing + self.tuning.gravity.length() * self.tuning.step;
+        let (points, _) = points_and_softness(edge.kind, self.tuning);
+        points
+            .iter()
+            .all(|point| rows.get(row, point.impulse) == 0.0)
+            && points.iter().any(|point| {
+                let turning =
+                    a[2] * rows.get(row, point.lever_a) - b[2] * rows.get(row, point.lever_b);
+                let turning = if edge.kind == Kind::Round {
+                    0.0
+                } else {
+                    turning
+                };
+                rows.get(row, point.separation) < (closing + turning) * self.tuning.step
+            })
     }
 
     /// A body's contacts, each with the body's side.

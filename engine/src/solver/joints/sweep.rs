@@ -159,6 +159,12 @@ impl Kernel for Sweep<'_> {
                     usize::from(span.end - span.first)
                 },
             );
+            if V::WIDTH > 1 && end == 1 {
+                // One row is quicker alone, and small worlds have many such spans.
+                // SAFETY: see `run`.
+                self.visit(unsafe { Row::<f32>::new(words, span.kind) });
+                continue;
+            }
             while lane < end {
                 // SAFETY: see `run`.
                 let row = |class| unsafe { Row::<V>::new(words.wrapping_add(lane), class) };
