@@ -25,7 +25,8 @@
 //!
 //! Units are metres, kilograms, seconds and radians, and y points up. [`World::insert_compound`]
 //! makes a body of several shapes, [`World::insert_joint`] joins two, [`World::cast_ray`] looks
-//! around, and [`World::set_continuous`] keeps fast bodies from passing through walls.
+//! around, [`World::walk`] moves a character, and [`World::draw`] feeds a renderer. The guide, which is
+//! this crate's readme and `docs/guide.md` in the repository, has a snippet for each thing that a game does.
 //!
 //! The crate needs `alloc`, but a world with [`Capacity::Fixed`] allocates only when it is made.
 //!
@@ -64,6 +65,11 @@
 extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
+
+/// Runs the guide's snippets.
+#[cfg(doctest)]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+struct Guide;
 
 mod base;
 mod bodies;

@@ -132,3 +132,32 @@ fn the_manual_names_every_flag_and_every_column() {
             .for_each(|column| has(section, &format!("`{column}`")));
     }
 }
+
+#[test]
+fn the_engine_s_pages_name_every_method_of_a_world() {
+    let pages = read("docs/guide.md") + &read("docs/joints.md");
+    let (mut paths, mut methods) = (vec![root().join("engine/src/world")], Vec::new());
+    while let Some(path) = paths.pop() {
+        if path.is_dir() {
+            let entries = fs::read_dir(path).unwrap();
+            paths.extend(entries.map(|entry| entry.unwrap().path()));
+            continue;
+        }
+        for rest in fs::read_to_string(path)
+            .unwrap()
+            .split("\nimpl World {")
+            .skip(1)
+        {
+            let block = rest.split("\n}").next().unwrap();
+            let name = |rest: &str| rest.split(['(', '<']).next().unwrap().to_owned();
+            methods.extend(block.split("pub fn ").skip(1).map(name));
+        }
+    }
+    assert!(methods.iter().any(|name| name == "walk"));
+    methods.retain(|name| {
+        let forms = [("`", "`"), ("`", "("), (".", "("), ("::", "(")];
+        let is_named = |(before, after)| pages.contains(&format!("{before}{name}{after}"));
+        !forms.into_iter().any(is_named)
+    });
+    assert!(methods.is_empty(), "in no page: {methods:?}");
+}
