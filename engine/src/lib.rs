@@ -35,6 +35,7 @@
 //! | Feature | Gives |
 //! |---|---|
 //! | `std` | Worker threads, and AVX2 where the CPU has it |
+//! | `grid` | [`BroadPhase::Rebuild`], in whose place the tree serves otherwise |
 //! | `rounded` | [`Shape::capsule`] and [`Shape::rounded`] |
 //! | `compounds` | [`World::insert_compound`] |
 //! | `joints` | [`World::insert_joint`], and the other calls about joints |
@@ -49,6 +50,7 @@
 // A part that is off leaves behind what only it used, for the linker to drop.
 #![cfg_attr(
     not(all(
+        feature = "grid",
         feature = "rounded",
         feature = "compounds",
         feature = "joints",

@@ -23,7 +23,7 @@ pub enum Solver {
 /// How pairs of nearby bodies are found. Apart from `Off`, all find the same contacts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BroadPhase {
-    /// Switches between `Tree` and `Rebuild` by how much is moving.
+    /// Switches between `Tree` and `Rebuild` by how much is moving. Up to 32 moving bodies it is `Tree`.
     Auto,
     /// A tree of padded boxes, kept up to date: best when few bodies move far.
     Tree,
@@ -31,6 +31,13 @@ pub enum BroadPhase {
     Rebuild,
     /// Nothing collides.
     Off,
+}
+
+impl BroadPhase {
+    /// Whether a world of that many moving bodies may come to build a grid, which is the Cargo feature `grid`.
+    pub fn may_use_grid(self, moving: usize) -> bool {
+        self == Self::Rebuild || (self == Self::Auto && moving > 32)
+    }
 }
 
 /// Whether a world may take more memory as it runs.

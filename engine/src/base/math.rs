@@ -2,7 +2,7 @@
 
 use crate::base::lanes::Lanes;
 use core::f32::consts::{FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, PI, TAU};
-use core::ops::{Add, Mul, Neg, Sub};
+use core::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 /// Adding this to a number below 2²² in size rounds it to a whole one, held in the sum's low bits.
 pub(crate) const ROUNDER: f32 = 12_582_912.0;
@@ -49,7 +49,7 @@ impl Vec2 {
     pub(crate) const SHORTEST: f32 = 1e-9;
 
     /// A quarter turn counter-clockwise.
-    pub(crate) fn left(self) -> Self {
+    pub fn left(self) -> Self {
         Self::new(-self.y, self.x)
     }
 
@@ -58,7 +58,7 @@ impl Vec2 {
     }
 
     /// The unit vector and the length, unless the vector is too short to have a direction.
-    pub(crate) fn direction(self) -> Option<(Self, f32)> {
+    pub fn direction(self) -> Option<(Self, f32)> {
         let length = self.length();
         (length > Self::SHORTEST).then(|| (Self::new(self.x / length, self.y / length), length))
     }
@@ -77,6 +77,18 @@ impl Sub for Vec2 {
     #[inline]
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl AddAssign for Vec2 {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl SubAssign for Vec2 {
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
     }
 }
 
@@ -212,7 +224,8 @@ impl Pose {
         self.position + self.rotation.apply(point)
     }
 
-    pub(crate) fn undo(self, point: Vec2) -> Vec2 {
+    /// Takes a point of the outer frame to the local one.
+    pub fn undo(self, point: Vec2) -> Vec2 {
         self.rotation.undo(point - self.position)
     }
 

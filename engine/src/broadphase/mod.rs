@@ -56,7 +56,8 @@ impl PairFinder {
             moved: true,
         };
         finder.tracker.tree.set_simd(simd);
-        finder.tracker.active = settings.broadphase == BroadPhase::Tree;
+        finder.tracker.active =
+            settings.broadphase == BroadPhase::Tree || (finder.is_on() && !cfg!(feature = "grid"));
         finder.found.reserve_total(threads)?;
         finder.found.resize_with(threads, Found::default);
         if let Some(limits) = settings.limits().filter(|_| finder.is_on()) {
@@ -83,10 +84,10 @@ impl PairFinder {
         moving: usize,
         pieces: usize,
     ) -> Result<(), OutOfMemory> {
-        if matches!(self.method, BroadPhase::Auto | BroadPhase::Tree) {
+        if self.tracker.active || self.method == BroadPhase::Auto {
             self.tracker.reserve_slots(slots)?;
         }
-        if matches!(self.method, BroadPhase::Auto | BroadPhase::Rebuild) {
+        if cfg!(feature = "grid") && self.method.may_use_grid(moving) {
             self.grid.reserve_total(moving)?;
             if let Some(contacts) = self.fixed_contacts {
                 self.grid.partners.reserve_total(moving, contacts)?;
@@ -188,7 +189,8 @@ impl PairFinder {
             workers,
         };
         let mut remembered = true;
-        if tracker.active {
+        let on_tree = tracker.active || !cfg!(feature = "grid");
+        if on_tree {
             let may_grow = self.fixed_contacts.is_none();
             remembered = Search::run(bodies, graph, simd, &mut team.found[0], |search| {
                 tracker.refresh(search, may_grow)
@@ -219,7 +221,7 @@ impl PairFinder {
             return Err(failure);
         }
         all.trim();
-        if tracker.active {
+        if on_tree {
             // The grid sorts out such pairs at a tenth of the cost.
             self.choice.count_escapes(all.misses / MISSES_IN_AN_ESCAPE);
         } else {
@@ -293,8 +295,13 @@ impl PairFinder {
     /// Lets `Auto` change its method.
     fn review(&mut self, bodies: &mut Bodies) {
         let awake = bodies.moving.awake;
-        if self.method == BroadPhase::Auto && self.choice.should_switch(bodies, self.tracker.active)
-        {
+        let switches = cfg!(feature = "grid")
+            && self.method == BroadPhase::Auto
+            && match self.method.may_use_grid(bodies.moving.len) {
+                true => self.choice.should_switch(bodies, self.tracker.active),
+                false => !self.tracker.active,
+            };
+        if switches {
             self.tracker.active ^= true;
             self.tracker.near.clear();
             (0..awake).for_each(|row| self.tracker.update_proxy(bodies, Place::moving(row)));

@@ -25,7 +25,7 @@ impl PartialEq for Shape {
     }
 }
 
-/// What a [`Shape`] is. Later releases add kinds, so a match needs an arm for those it cannot play.
+/// What a [`Shape`] is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Geometry<'a> {
     /// A circle around the origin.

@@ -59,7 +59,7 @@ pub struct Surface {
     pub point: Vec2,
     /// A unit vector out of the body.
     pub normal: Vec2,
-    /// Of the surface there, with its [`surface_speed`](crate::BodyDef::surface_speed). Add it to a jump
-    /// to keep a platform's momentum.
+    /// Of the surface there, with its [`surface_speed`](crate::BodyDef::surface_speed). To keep a platform's
+    /// momentum, add it from the `walk` after the one that jumps.
     pub velocity: Vec2,
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use physlab_engine::Layout;
+use physlab_engine::{Capacity, Layout};
 use physlab_scenarios::{Feature, Program};
 
 use crate::chip::{Chip, Setup};
@@ -35,7 +35,7 @@ impl Recipe {
             memory,
             rust_target: rust_target.to_owned(),
             layouts: layouts.to_vec(),
-            features: vec!["actions"],
+            features: vec!["actions", "grid"],
         }
     }
 
@@ -82,6 +82,17 @@ impl Recipe {
     /// The image holds what `program` uses, and no more.
     pub fn for_program(mut self, program: &Program) -> Self {
         self.features = Vec::from_iter(program.is_scripted().then_some("actions"));
+        let (settings, peak) = (program.settings(), program.peak_bodies());
+        let moving = match settings.capacity {
+            Capacity::Fixed(limits) => limits.moving.min(peak),
+            Capacity::Grow => peak,
+        };
+        self.features.extend(
+            settings
+                .broadphase
+                .may_use_grid(moving as usize)
+                .then_some("grid"),
+        );
         self.with_parts(program.wanted_features().iter().filter_map(Feature::part))
             .with_snapshots(program.reloads())
     }
