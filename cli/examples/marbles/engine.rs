@@ -35,7 +35,7 @@ impl Table {
             .flatten()
             .filter(|marble| marble.inverse_mass > 0.0)
         {
-            marble.velocity = marble.velocity + gravity * seconds;
+            marble.velocity += gravity * seconds;
         }
         self.hits.clear();
         if let Some(margin) = margin {
@@ -44,7 +44,7 @@ impl Table {
             }
         }
         for marble in self.slots.iter_mut().flatten() {
-            marble.position = marble.position + marble.velocity * seconds;
+            marble.position += marble.velocity * seconds;
         }
     }
 
@@ -62,8 +62,8 @@ impl Table {
         let normal = offset * distance.recip();
         let allowed = if gap > 0.0 { gap } else { 0.1 * gap } / seconds;
         let impulse = ((a.velocity - b.velocity).dot(normal) - allowed).max(0.0) / softness;
-        a.velocity = a.velocity - normal * (impulse * a.inverse_mass);
-        b.velocity = b.velocity + normal * (impulse * b.inverse_mass);
+        a.velocity -= normal * (impulse * a.inverse_mass);
+        b.velocity += normal * (impulse * b.inverse_mass);
         self.hits.push(Hit {
             slots,
             normal,

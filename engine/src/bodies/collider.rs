@@ -202,7 +202,7 @@ impl Bodies {
             && self.group(Group::Previous, place) == self.group(Group::Pose, place)
         {
             let [x, y, ..] = self.group(Group::Velocity, place);
-            pose.position = pose.position - Vec2::new(x, y) * self.step;
+            pose.position -= Vec2::new(x, y) * self.step;
         }
         pose
     }

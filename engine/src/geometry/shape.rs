@@ -306,7 +306,7 @@ impl Shape {
             let (a, b) = (from - middle, to - middle);
             let doubled = a.cross(b);
             doubled_area += doubled;
-            first = first + (a + b) * doubled;
+            first += (a + b) * doubled;
             second += (a.dot(a) + a.dot(b) + b.dot(b)) * doubled;
         }
         let offset = first * (1.0 / (3.0 * doubled_area));

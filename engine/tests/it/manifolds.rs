@@ -15,13 +15,13 @@ const SLOP: f32 = 0.005;
 
 /// Slides `b` in along `direction` until it is `distance` from `a`.
 fn approach(a: &Placed, b: &Shape, mut pose: Pose, direction: Vec2, distance: f32) -> Option<Pose> {
-    pose.position = pose.position + direction * 3.0;
+    pose.position += direction * 3.0;
     for _ in 0..60 {
         let excess = a.distance(&Placed::new(b, pose)) - distance;
         if excess < 1e-4 {
             return Some(pose);
         }
-        pose.position = pose.position - direction * excess;
+        pose.position -= direction * excess;
     }
     None
 }

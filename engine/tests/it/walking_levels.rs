@@ -50,7 +50,7 @@ fn profile(random: &mut Random) -> Vec<Vec2> {
             ground.push(at);
         }
         for _ in 0..(1.0 / width) as usize + random.below(2) {
-            at = at + tile;
+            at += tile;
             ground.push(at);
         }
     }

@@ -124,9 +124,9 @@ impl Mover<'_> {
                 layer: self.layer,
             };
             match queries::nearest(self.world, sweep, self.filter) {
-                Some(hit) => at = at + way * hit.fraction,
+                Some(hit) => at += way * hit.fraction,
                 None if planes.len() == self.planes(at + way).len() => return at + way,
-                None => at = at + way,
+                None => at += way,
             }
         }
         at

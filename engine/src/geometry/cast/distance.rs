@@ -57,7 +57,7 @@ impl Convex {
 
     pub fn shifted(mut self, by: Vec2) -> Self {
         for vertex in &mut self.vertices[..self.count] {
-            *vertex = *vertex + by;
+            *vertex += by;
         }
         self
     }

@@ -32,7 +32,7 @@ impl Direct {
             [vector(field::ANCHORS), vector(field::ANCHORS + 2)],
         );
         if family.holds_a_line() {
-            arms[0] = arms[0] + separation;
+            arms[0] += separation;
         }
 
         // A rigid row along a direction, or without one on the angle.

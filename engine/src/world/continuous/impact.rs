@@ -153,7 +153,7 @@ impl World {
                 return true;
             }
             let mut local = bodies.local_pose(own);
-            local.position = local.position - center;
+            local.position -= center;
             let (middle, mut shape) = (local.apply(hull.middle), None);
             let swing = path.turn_rate().lesser(2.0)
                 * (middle.length() + hull.radius - hull.shape.any_radius());
