@@ -14,7 +14,7 @@ use crate::base::tape::{Checkpointed, Tape};
 use alloc::vec::Vec;
 use core::ops::Range;
 
-pub(super) const MAX_REGIONS: usize = if cfg!(feature = "std") { 16 } else { 0 };
+pub(crate) const MAX_REGIONS: usize = if cfg!(feature = "std") { 16 } else { 0 };
 /// The zone of the border, which on one thread is everything. Region `i` is zone `i + 1`.
 pub(crate) const BORDER: usize = 0;
 

@@ -14,6 +14,7 @@ use core::ops::Range;
 const BODIES_IN_A_REMOVAL: usize = 128;
 
 /// A stage borrows the workers uniquely, since a mailbox holds one job.
+#[derive(Default)]
 pub(crate) struct Workers {
     #[cfg(feature = "std")]
     pool: alloc::vec::Vec<pool::Worker>,

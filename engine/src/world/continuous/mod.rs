@@ -14,22 +14,38 @@ mod strike;
 use super::{StepReport, World};
 use crate::base::error::SetupError;
 use crate::base::lanes::Lanes;
+use crate::base::memory::NONE;
 use crate::bodies::Place;
 use crate::bodies::layout::Group;
 use crate::geometry::cast::Path;
+use crate::graph::MAX_REGIONS;
+use core::mem::take;
+use core::ops::{Deref, Range};
 use motion::{Motion, Mover};
 
 /// The bodies whose poses are read at once.
 const BATCH: usize = 16;
 
 /// What the first round of sweeps has seen.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Tally {
     bullets: usize,
     /// How far any other body has moved.
     farthest: f32,
     /// Whether a fast one is a sensor.
     any_sensor: bool,
+    any_held: bool,
+}
+
+impl Tally {
+    fn and(self, other: Self) -> Self {
+        Self {
+            bullets: self.bullets + other.bullets,
+            farthest: self.farthest.greater(other.farthest),
+            any_sensor: self.any_sensor | other.any_sensor,
+            any_held: self.any_held | other.any_held,
+        }
+    }
 }
 
 impl World {
@@ -49,12 +65,13 @@ impl World {
     }
 
     pub(super) fn sweep_fast_bodies(&mut self, report: &mut StepReport) {
+        let awake = 0..self.bodies.moving.awake;
         let memory = self.index.tree.bytes() + self.contacts.keys.capacity();
         let mut crossings = sensors::Crossings::begin(self);
         let tally = self.stop_at_ground();
         let (bullets, farthest) = (tally.bullets, tally.farthest);
         if self.bodies.statics.sensors > 0 || tally.any_sensor {
-            self.each_motion(&mut |world, motion| {
+            each_motion(&mut &mut *self, awake.clone(), &mut |world, motion| {
                 if !world.bodies.tag(motion.place).is_bullet() && motion.may_hit_ground(world) {
                     crossings.find(world, &motion.mover(), None);
                 }
@@ -64,7 +81,7 @@ impl World {
             // The index is of this moment alone. Without memory for it, bullets look at every body.
             self.finder.moved = true;
             let _ = self.prepare_index(bullets);
-            self.each_motion(&mut |world, motion| {
+            each_motion(&mut &mut *self, awake, &mut |world, motion| {
                 let is_bullet = world.bodies.tag(motion.place).is_bullet();
                 if is_bullet
                     && motion.is_fast(&world.bodies)
@@ -79,28 +96,58 @@ impl World {
         report.grew |= self.index.tree.bytes() + self.contacts.keys.capacity() != memory;
     }
 
-    /// Sweeps all but the free bullets. A joined one must take its neighbours with it.
     fn stop_at_ground(&mut self) -> Tally {
-        let (mut tally, mut any_held) = (Tally::default(), false);
-        self.each_motion(&mut |world, motion| {
-            let tag = *world.bodies.tag(motion.place);
+        let mut stops = take(&mut self.island);
+        stops.clear();
+        stops.resize(self.bodies.moving.awake, NONE);
+        let tally = match self.contacts.schedule.regions.count() {
+            0 => self.find_stops(0, &mut stops),
+            _ => self.share_stops(&mut stops),
+        };
+        if tally.any_held {
+            for (row, &stop) in stops.iter().enumerate().filter(|it| *it.1 != NONE) {
+                self.hold_back(Place::moving(row), f32::from_bits(stop));
+            }
+            self.put_back();
+        }
+        self.island = stops;
+        tally
+    }
+
+    /// Has each thread find the stops of its region.
+    fn share_stops(&mut self, mut stops: &mut [u32]) -> Tally {
+        let (mut workers, regions) = (take(&mut self.workers), &self.contacts.schedule.regions);
+        let mut parts: [(&mut [u32], Tally); MAX_REGIONS] = Default::default();
+        let (parts, awake) = (&mut parts[..regions.count()], stops.len());
+        for (region, part) in parts.iter_mut().enumerate() {
+            (part.0, stops) = stops.split_at_mut(regions.rows(region, awake).len());
+        }
+        workers.run_on(parts, &|region, (stops, tally)| {
+            *tally = self.find_stops(regions.rows(region, awake).start, stops);
+        });
+        self.workers = workers;
+        (parts.iter()).fold(Tally::default(), |all, part| all.and(part.1))
+    }
+
+    /// Sweeps the rows from `first` on, and writes the bits of the fraction at which each must stop.
+    /// It leaves out the free bullets. A joined one must take its neighbours with it.
+    fn find_stops(&self, first: usize, stops: &mut [u32]) -> Tally {
+        let mut tally = Tally::default();
+        each_motion(&mut &*self, first..first + stops.len(), &mut |_, motion| {
+            let tag = self.bodies.tag(motion.place);
             if tag.is_bullet() {
                 tally.bullets += 1;
             } else {
                 tally.farthest = tally.farthest.greater(motion.reach());
             }
-            if (!tag.is_bullet() || world.joints.has_any(tag.slot)) && motion.may_hit_ground(world)
-            {
+            if (!tag.is_bullet() || self.joints.has_any(tag.slot)) && motion.may_hit_ground(self) {
                 tally.any_sensor |= tag.sensor;
-                if let Some(impact) = world.first_impact(&motion.mover(), None, None) {
-                    world.hold_back(motion.place, impact.fraction);
-                    any_held = true;
+                if let Some(impact) = self.first_impact(&motion.mover(), None, None) {
+                    stops[motion.place.row() - first] = impact.fraction.to_bits();
+                    tally.any_held = true;
                 }
             }
         });
-        if any_held {
-            self.put_back();
-        }
         tally
     }
 
@@ -124,19 +171,22 @@ impl World {
         }
         mover
     }
+}
 
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    fn each_motion(&mut self, visit: &mut dyn FnMut(&mut Self, &Motion)) {
-        let (mut starts, mut ends) = ([[0.0; 4]; BATCH], [[0.0; 4]; BATCH]);
-        let awake = self.bodies.moving.awake;
-        for first in (0..awake).step_by(BATCH) {
-            let (table, count) = (&self.bodies.moving.table, BATCH.min(awake - first));
-            table.read_rows(Group::Previous, first, &mut starts[..count]);
-            table.read_rows(Group::Pose, first, &mut ends[..count]);
-            for (row, (&start, &end)) in (first..first + count).zip(starts.iter().zip(&ends)) {
-                let motion = Motion::new(&self.bodies, Place::moving(row), start, end);
-                visit(self, &motion);
-            }
+#[cfg_attr(not(target_os = "none"), inline(always))]
+fn each_motion<W: Deref<Target = World>>(
+    world: &mut W,
+    rows: Range<usize>,
+    visit: &mut dyn FnMut(&mut W, &Motion),
+) {
+    let (mut starts, mut ends) = ([[0.0; 4]; BATCH], [[0.0; 4]; BATCH]);
+    for first in rows.clone().step_by(BATCH) {
+        let (table, count) = (&world.bodies.moving.table, BATCH.min(rows.end - first));
+        table.read_rows(Group::Previous, first, &mut starts[..count]);
+        table.read_rows(Group::Pose, first, &mut ends[..count]);
+        for (row, (&start, &end)) in (first..first + count).zip(starts.iter().zip(&ends)) {
+            let motion = Motion::new(&world.bodies, Place::moving(row), start, end);
+            visit(world, &motion);
         }
     }
 }
