@@ -22,6 +22,7 @@ use crate::graph::Regions;
 use crate::settings::{BroadPhase, Settings};
 use alloc::vec::Vec;
 use core::ops::Range;
+use grid::Grid;
 use search::{Found, Search};
 
 /// Testing this many near pairs in vain costs as much as one new place in the tree.
@@ -35,7 +36,8 @@ pub(crate) struct PairFinder {
     method: BroadPhase,
     /// The capacity of a fixed world's contacts.
     fixed_contacts: Option<usize>,
-    grid: grid::Grid,
+    /// None without its feature, so that it takes no memory either.
+    grid: [Grid; cfg!(feature = "grid") as usize],
     tracker: tracker::Tracker,
     /// One for each thread; after `find`, the first holds all.
     found: Vec<Found>,
@@ -57,7 +59,7 @@ impl PairFinder {
         };
         finder.tracker.tree.set_simd(simd);
         finder.tracker.active =
-            settings.broadphase == BroadPhase::Tree || (finder.is_on() && !cfg!(feature = "grid"));
+            settings.broadphase == BroadPhase::Tree || (finder.is_on() && finder.grid.is_empty());
         finder.found.reserve_total(threads)?;
         finder.found.resize_with(threads, Found::default);
         if let Some(limits) = settings.limits().filter(|_| finder.is_on()) {
@@ -87,12 +89,14 @@ impl PairFinder {
         if self.tracker.active || self.method == BroadPhase::Auto {
             self.tracker.reserve_slots(slots)?;
         }
-        if cfg!(feature = "grid") && self.method.may_use_grid(moving) {
-            self.grid.reserve_total(moving)?;
+        if let Some(grid) = self.grid.first_mut()
+            && self.method.may_use_grid(moving)
+        {
+            grid.reserve_total(moving)?;
             if let Some(contacts) = self.fixed_contacts {
-                self.grid.partners.reserve_total(moving, contacts)?;
-                self.grid.oriented.reserve_total(moving)?;
-                self.grid.pieces.reserve_total(moving, pieces)?;
+                grid.partners.reserve_total(moving, contacts)?;
+                grid.oriented.reserve_total(moving)?;
+                grid.pieces.reserve_total(moving, pieces)?;
             }
         }
         if self.is_on() {
@@ -189,16 +193,8 @@ impl PairFinder {
             workers,
         };
         let mut remembered = true;
-        let on_tree = tracker.active || !cfg!(feature = "grid");
-        if on_tree {
-            let may_grow = self.fixed_contacts.is_none();
-            remembered = Search::run(bodies, graph, simd, &mut team.found[0], |search| {
-                tracker.refresh(search, may_grow)
-            });
-            team.search(tracker.near.len(), &|pairs, search| {
-                tracker.search(pairs, search)
-            });
-        } else {
+        let mut grid = grid.first_mut().filter(|_| !tracker.active);
+        if let Some(grid) = &mut grid {
             grid.begin(bodies, contacts);
             while grid.next_class(bodies) {
                 team.search(grid.pending(), &|pending, search| {
@@ -212,6 +208,14 @@ impl PairFinder {
                     });
                 }
             }
+        } else {
+            let may_grow = self.fixed_contacts.is_none();
+            remembered = Search::run(bodies, graph, simd, &mut team.found[0], |search| {
+                tracker.refresh(search, may_grow)
+            });
+            team.search(tracker.near.len(), &|pairs, search| {
+                tracker.search(pairs, search)
+            });
         }
         let (all, others) = found.split_at_mut(1);
         let all = &mut all[0];
@@ -221,12 +225,12 @@ impl PairFinder {
             return Err(failure);
         }
         all.trim();
-        if on_tree {
-            // The grid sorts out such pairs at a tenth of the cost.
-            self.choice.count_escapes(all.misses / MISSES_IN_AN_ESCAPE);
-        } else {
+        if let Some(grid) = grid {
             grid.oriented.review(bodies, all.misses);
             grid.pieces.review(bodies, all.compound_pairs);
+        } else {
+            // The grid sorts out such pairs at a tenth of the cost.
+            self.choice.count_escapes(all.misses / MISSES_IN_AN_ESCAPE);
         }
         if !remembered {
             // Asking anew for every body costs as if many had moved.
@@ -256,13 +260,16 @@ impl PairFinder {
     }
 
     pub fn bytes(&self) -> usize {
-        self.grid.bytes() + self.tracker.bytes() + self.found.bytes() + self.growing_bytes()
+        self.grid.first().map_or(0, Grid::bytes)
+            + self.tracker.bytes()
+            + self.found.bytes()
+            + self.growing_bytes()
     }
 
     /// The size of the pools that a step may grow.
     pub fn growing_bytes(&self) -> usize {
         self.found.iter().fold(
-            self.tracker.near.bytes() + self.grid.growing_bytes(),
+            self.tracker.near.bytes() + self.grid.first().map_or(0, Grid::growing_bytes),
             |bytes, found| bytes + found.keys.bytes(),
         )
     }
@@ -295,7 +302,7 @@ impl PairFinder {
     /// Lets `Auto` change its method.
     fn review(&mut self, bodies: &mut Bodies) {
         let awake = bodies.moving.awake;
-        let switches = cfg!(feature = "grid")
+        let switches = !self.grid.is_empty()
             && self.method == BroadPhase::Auto
             && match self.method.may_use_grid(bodies.moving.len) {
                 true => self.choice.should_switch(bodies, self.tracker.active),
