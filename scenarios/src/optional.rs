@@ -16,6 +16,7 @@ pub type IfEdits<T> = Optional<T, { cfg!(feature = "edits") as usize }>;
 pub type IfJoints<T> = Optional<T, { cfg!(feature = "joints") as usize }>;
 pub type IfQueries<T> = Optional<T, { cfg!(feature = "queries") as usize }>;
 pub type IfRollback<T> = Optional<T, { cfg!(feature = "rollback") as usize }>;
+pub type IfWalking<T> = Optional<T, { cfg!(feature = "walking") as usize }>;
 
 impl<T, const N: usize> Optional<T, N> {
     /// Calls `make` only in a build that has the feature.

@@ -15,8 +15,8 @@ pub(crate) mod flag {
     pub const DISABLED: u8 = 64;
     /// A joint keeps it from meeting some body, or once did.
     pub const JOINED: u8 = 32;
-    /// Its velocity lasts for the coming step only.
-    pub const WALKING: u8 = 128;
+    /// It is moved by `walk`, so its velocity lasts for one step only.
+    pub const WALKER: u8 = 128;
 }
 
 #[derive(Clone, Copy, Default)]

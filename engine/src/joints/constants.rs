@@ -162,6 +162,14 @@ impl Joints {
             && rows.get(row, impulse).abs() < rows.get(row, field::MAX_MOTOR_IMPULSE)
     }
 
+    /// Whether it is a target that pulls as hard as it may, but for rounding.
+    pub fn is_strained(&self, slot: u32) -> bool {
+        let (rows, row) = self.row(slot);
+        self.all[slot as usize].class.family == Family::Target
+            && rows.vector(row, field::POINT_IMPULSE).length()
+                > 0.999 * rows.get(row, field::MAX_MOTOR_IMPULSE)
+    }
+
     /// What acted on B in the last substep: at its anchor, and on its angle.
     pub fn last_impulse(&self, bodies: &Bodies, slot: u32) -> [f32; 3] {
         let joint = &self.all[slot as usize];

@@ -13,6 +13,8 @@ pub(crate) struct Neighbour {
     pub in_island: bool,
     /// Whether a motor is moving the joint.
     pub driven: bool,
+    /// Whether it is a target that pulls as hard as it may.
+    pub strained: bool,
     pub joint: u32,
 }
 
@@ -29,6 +31,7 @@ impl Joints {
             slot: if other == NONE { body } else { other },
             in_island: joint.class.dynamic == [true; 2],
             driven: self.is_driving(slot),
+            strained: self.is_strained(slot),
             joint: slot,
         })
     }

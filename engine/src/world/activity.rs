@@ -3,8 +3,10 @@
 use super::World;
 use crate::base::error::BodyError;
 use crate::base::handle::Handle;
+use crate::base::math::{Aabb, Vec2};
 use crate::bodies::layout::Group;
-use crate::bodies::{flag, number};
+use crate::bodies::{BodyKind, Collider, Place, flag, number};
+use crate::geometry::cast::Sweep;
 
 impl World {
     /// Takes a body out of the world, or puts it back. What it touches or is joined to wakes.
@@ -35,6 +37,33 @@ impl World {
         self.introduce(self.bodies.slots.place(slot), false);
         self.wake_around(slot, false);
         Ok(())
+    }
+
+    pub(super) fn is_belt(&self, shape: Collider) -> bool {
+        self.bodies.tread_of(shape).numbers()[0] != 0.0 && !self.bodies.is_sensor(shape)
+    }
+
+    /// Whether a dynamic body touches a static surface that runs. A sleeper would never find that out.
+    pub(super) fn lies_on_belt(&self, place: Place) -> bool {
+        let (bodies, mut found) = (&self.bodies, false);
+        if cfg!(feature = "surfaces") && bodies.tag(place).kind == BodyKind::Dynamic {
+            let extent = bodies.extent(place);
+            let area = Aabb::between(extent.middle - extent.half, extent.middle + extent.half);
+            let area = area.carried(bodies.pose(place)).padded(bodies.margin);
+            let is_clear = |belt, own| {
+                bodies.is_sensor(own)
+                    || !bodies.are_allowed(belt, own)
+                    || self.convex(belt).gap(&self.convex(own)).distance > bodies.margin
+            };
+            (bodies.statics.tree).sweep(&Sweep::new(&area, Vec2::ZERO), 1.0, &mut |id, _| {
+                found |= !bodies.colliders_in(bodies.collider(id), &area, &mut |shape| {
+                    !self.is_belt(shape)
+                        || bodies.each_shape(place, &mut |own| is_clear(shape, own))
+                });
+                1.0
+            });
+        }
+        found
     }
 
     /// Wakes a body, or stops it and puts it to sleep, with all that it touches or is joined to.

@@ -355,9 +355,11 @@ impl World {
             BodyKind::Kinematic => self.wake_around(slot, true),
             BodyKind::Dynamic => self.wake(slot),
         }
-        self.bodies
-            .moving
-            .table
-            .set(group, self.bodies.slots.place(slot).row(), values);
+        let place = self.bodies.slots.place(slot);
+        // A walker that has stopped and is given a velocity keeps it.
+        if self.has_walkers && self.bodies.group(group, place)[..3] == [0.0; 3] {
+            self.bodies.tag_mut(place).flags &= !flag::WALKER;
+        }
+        self.bodies.moving.table.set(group, place.row(), values);
     }
 }

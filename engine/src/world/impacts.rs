@@ -4,8 +4,8 @@ use super::World;
 use crate::base::event::{EventKind, Impact};
 use crate::base::lanes::Lanes;
 use crate::base::math::Vec2;
-use crate::bodies::Place;
 use crate::bodies::layout::Group;
+use crate::bodies::{Place, flag};
 use crate::collision::{Kind, key};
 use crate::contacts::{Edge, Links, field};
 
@@ -73,6 +73,11 @@ impl World {
                 step if step < -bodies.margin => (second.1, second.2),
                 _ => (first.1.greater(second.1), 0.5 * (first.2 + second.2)),
             };
+        }
+        if !a.is_static() && bodies.tag(a).has(flag::WALKER) {
+            // See `note_approach`.
+            let [x, y, ..] = bodies.group(Group::Force, a);
+            speed = speed.greater(normal.dot(Vec2::new(x, y)));
         }
         Impact {
             point: bodies.pose(b).position + normal * rows.get(row, field::TANGENT_LEVER_B)

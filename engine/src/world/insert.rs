@@ -301,7 +301,8 @@ impl World {
     pub(super) fn introduce(&mut self, mut place: Place, asleep: bool) -> Handle {
         let tag = *self.bodies.tag(place);
         let slot = tag.slot;
-        if ((asleep && self.settings.sleep) || !tag.is_enabled()) && self.bodies.is_awake(place) {
+        let asleep = asleep && self.settings.sleep && !self.lies_on_belt(place);
+        if (asleep || !tag.is_enabled()) && self.bodies.is_awake(place) {
             place = Place::moving(self.move_to_sleepers(slot));
         }
         self.enter(place);
@@ -318,15 +319,22 @@ impl World {
     }
 
     /// Lets the broad phase see a body. Only awake bodies look for pairs, so a static one wakes
-    /// the sleepers that it may now touch, unless they are part of the opening scene.
+    /// the sleepers that it may now touch, unless they are part of the opening scene and it is no belt.
     pub(super) fn enter(&mut self, place: Place) {
         self.finder.add(&mut self.bodies, place);
-        if place.is_static() && self.steps > 0 && self.bodies.moving.awake < self.bodies.moving.len
+        if place.is_static()
+            && self.bodies.moving.awake < self.bodies.moving.len
+            && (self.steps > 0
+                || !self
+                    .bodies
+                    .each_shape(place, &mut |shape| !self.is_belt(shape)))
         {
             self.finder
                 .sleepers_near(&self.bodies, place, &mut self.disturbed);
             while let Some(slot) = self.disturbed.pop() {
-                self.wake(slot);
+                if self.steps > 0 || self.lies_on_belt(self.bodies.slots.place(slot)) {
+                    self.wake(slot);
+                }
             }
         }
     }

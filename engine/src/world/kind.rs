@@ -72,7 +72,7 @@ impl World {
         } else {
             self.rewrite_row(place, &def, form, center);
         }
-        self.bodies.tag_mut(place).flags &= !flag::WALKING;
+        self.bodies.tag_mut(place).flags &= !flag::WALKER;
         if tag.is_compound() {
             self.bodies.each_piece(tag.slot, &mut |bodies, collider| {
                 bodies.pieces.seams[collider.piece as usize].forget()

@@ -102,15 +102,20 @@ impl World {
         let (bodies, place) = (&self.bodies, self.bodies.slots.resolve(handle)?);
         let (tag, center) = (bodies.tag(place), bodies.pose(place));
         let [x, y, spin, _] = bodies.group(Group::Velocity, place);
+        let previous = Pose::from_quad(bodies.group(Group::Previous, place));
+        let mut velocity = Vec2::new(x, y);
+        // A walker is stopped at the end of each step.
+        if tag.has(flag::WALKER) && velocity == Vec2::ZERO {
+            velocity = (center.position - previous.position) * (1.0 / self.tuning.step);
+        }
         let mass = bodies.material(place).mass;
         let fixed_rotation = tag.has(flag::FIXED_ROTATION);
         Some(BodyState {
             kind: tag.kind,
             pose: bodies.origin(place, center),
-            previous_pose: bodies
-                .origin(place, Pose::from_quad(bodies.group(Group::Previous, place))),
+            previous_pose: bodies.origin(place, previous),
             center: center.position,
-            velocity: Vec2::new(x, y),
+            velocity,
             spin,
             mass,
             inertia: if fixed_rotation {
@@ -224,8 +229,11 @@ impl World {
 
     /// The force and the torque that have been applied to a body since the last step.
     pub fn applied_force(&self, handle: Handle) -> Option<(Vec2, f32)> {
-        let [x, y, torque, _] =
-            (self.bodies).group(Group::Force, self.bodies.slots.resolve(handle)?);
+        let place = self.bodies.slots.resolve(handle)?;
+        let [x, y, torque, _] = match self.bodies.tag(place).has(flag::WALKER) {
+            true => [0.0; 4],
+            false => self.bodies.group(Group::Force, place),
+        };
         Some((Vec2::new(x, y), torque))
     }
 

@@ -4,10 +4,16 @@ use super::World;
 use super::insert::{Form, center_of};
 use crate::base::error::BodyError;
 use crate::base::handle::Handle;
-use crate::base::math::{Pose, Vec2};
+use crate::base::math::{Aabb, Pose, Vec2};
 use crate::bodies::layout::Group;
-use crate::bodies::{BodyDef, BodyKind, Collider, Mass, Material, Place, Response, flag};
-use crate::geometry::Shape;
+use crate::bodies::{BodyDef, BodyKind, Collider, Filter, Mass, Material, Place, Response, flag};
+use crate::collision::one_sided::{FRONT, skin};
+use crate::contacts::Links;
+use crate::geometry::cast::{Convex, Gap};
+use crate::geometry::{Hull, Shape};
+
+/// A hollow takes a few lifts, from each of its sides in turn.
+const MOST_LIFTS: usize = 16;
 
 impl World {
     /// Gives a body one shape in place of those that it has. It keeps its handle, joints, pose, velocity and
@@ -15,6 +21,8 @@ impl World {
     ///
     /// What it touches wakes. Its contacts end, and begin again in the next step if they may. The shape
     /// that it has already changes nothing.
+    ///
+    /// A dynamic body or a walker that would grow through the front of a one-sided chain is moved clear of it.
     pub fn set_shape(&mut self, handle: Handle, shape: &Shape) -> Result<(), BodyError> {
         let (bodies, place) = (&self.bodies, self.resolve(handle)?);
         if self.shape(handle) == Some(*shape) {
@@ -34,6 +42,8 @@ impl World {
         (def.friction, def.restitution) = bodies.surface_of(first);
         def.validate()?;
         let (mut form, center) = (Form::of_shape(&def)?, center_of(&def, shape.centroid())?);
+        let solid = [(shape, Pose::default(), def.filter)].into_iter();
+        let lifted = self.clear_of_chains(place, solid.filter(|_| !def.sensor));
         self.make_room_for_tread(tread)?;
         form.hull = self.acquire_hull(shape)?;
         let place = self.replace_form(handle.slot, &def, form, center);
@@ -42,7 +52,7 @@ impl World {
         }
         self.bodies.set_filter(place, def.filter);
         self.settle(place, center);
-        Ok(())
+        lifted.map_or(Ok(()), |pose| self.set_pose(handle, pose))
     }
 
     /// The same with the shapes of a compound, which bring their own materials and filters. The body keeps
@@ -64,6 +74,11 @@ impl World {
             spread.inertia_per_mass,
         )?;
         let center = center_of(&def, spread.center)?;
+        let solids = pieces.iter().filter_map(|piece| {
+            let part = &compound.parts()[piece.part];
+            (!part.sensor).then_some((&piece.shape, piece.pose, part.filter))
+        });
+        let lifted = self.clear_of_chains(place, solids);
         let freed = match self.bodies.tag(place).is_compound() {
             true => self.bodies.pieces.summary(handle.slot).count as usize,
             false => 0,
@@ -73,7 +88,86 @@ impl World {
         let place = self.replace_form(handle.slot, &def, form, center);
         self.store_compound(compound, spread, handle.slot);
         self.settle(place, center);
-        Ok(())
+        lifted.map_or(Ok(()), |pose| self.set_pose(handle, pose))
+    }
+
+    /// Where a body must go with these solid shapes to stay in front of the one-sided chains that it is in
+    /// front of, unless it can stay. A chain lets go of what is deep in it, so it would not push the body out.
+    fn clear_of_chains<'a>(
+        &self,
+        place: Place,
+        shapes: impl Iterator<Item = (&'a Shape, Pose, Filter)> + Clone,
+    ) -> Option<Pose> {
+        let (bodies, tag) = (&self.bodies, self.bodies.tag(place));
+        if !cfg!(feature = "compounds") || !(tag.kind == BodyKind::Dynamic || tag.has(flag::WALKER))
+        {
+            return None;
+        }
+        let start = bodies.origin(place, bodies.pose(place));
+        let mut pose = start;
+        for _ in 0..MOST_LIFTS {
+            // The segment that it was nearest to comes first, since that is what it stood on.
+            let mut first = None;
+            for (shape, local, filter) in shapes.clone() {
+                let (hull, at) = (Hull::new(shape), pose.carry(local));
+                let (new, corners) = (Convex::new(&hull, at), hull.core().iter());
+                let bounds = corners.fold(Aabb::at(at.apply(hull.core()[0])), |bounds, &corner| {
+                    bounds.union(&Aabb::at(at.apply(corner)))
+                });
+                let own = Some(bodies.slots.handle(tag.slot));
+                self.traverse(&bounds.padded(new.radius), Vec2::ZERO, own, |other, _| {
+                    if bodies.is_one_sided(other)
+                        && !bodies.is_sensor(other)
+                        && filter.meets(bodies.filter_of(other))
+                        && self.convex(other).gap(&new).distance < -0.5 * skin(&hull)
+                        && let Some(Gap {
+                            point,
+                            normal,
+                            distance,
+                        }) = self.gap_in_front(other, place)
+                    {
+                        let Vec2 { x, y } = normal * -new.height_over(point, normal);
+                        let rank = (distance, -normal.dot(Vec2::new(x, y)), x, y);
+                        first = first.filter(|&first| first < rank).or(Some(rank));
+                    }
+                    1.0
+                });
+            }
+            let Some((_, _, x, y)) = first else { break };
+            pose.position += Vec2::new(x, y);
+        }
+        (pose != start).then_some(pose)
+    }
+
+    /// From a one-sided segment to the nearest of a body's shapes, if the body is on its solid side.
+    fn gap_in_front(&self, segment: Collider, place: Place) -> Option<Gap> {
+        let (bodies, line, mut nearest) = (&self.bodies, self.convex(segment), None::<(Gap, f32)>);
+        bodies.each_shape(place, &mut |own| {
+            let gap = line.gap(&self.convex(own));
+            let is_solid = !bodies.is_sensor(own) && bodies.are_allowed(own, segment);
+            if is_solid && nearest.is_none_or(|(it, _)| gap.distance < it.distance) {
+                nearest = Some((gap, skin(bodies.hull_of(own))));
+            }
+            true
+        });
+        let (gap, skin) = nearest?;
+        // Under a load it may have sunk deeper, and then its contact tells.
+        let (graph, mut links) = (
+            &self.contacts.graph,
+            Links::of(bodies, bodies.tag(place).slot),
+        );
+        let mut held =
+            core::iter::from_fn(|| links.next(graph)).map(|(id, _)| graph.colliders(bodies, id)[0]);
+        let (pose, hull) = (bodies.shape_pose(segment), bodies.hull_of(segment));
+        let is_in_front = gap.normal.dot(pose.rotation.apply(hull.normals[FRONT])) > 0.0;
+        // Where they overlap, the gap's own point may be off the segment.
+        let point = gap.normal * -line.height_over(Vec2::ZERO, -gap.normal);
+        (is_in_front && (gap.distance >= -skin || held.any(|it| it == segment)))
+            .then_some(Gap { point, ..gap })
+    }
+
+    pub(super) fn convex(&self, shape: Collider) -> Convex {
+        Convex::new(self.bodies.hull_of(shape), self.bodies.shape_pose(shape))
     }
 
     /// The body as it is, with the mass that it would have with that area.
@@ -113,7 +207,8 @@ impl World {
             return place;
         }
         let shift = center.position - old.position;
-        let Vec2 { x, y } = def.velocity + shift.left() * def.spin;
+        let [x, y, ..] = self.bodies.group(Group::Velocity, place);
+        let Vec2 { x, y } = Vec2::new(x, y) + shift.left() * def.spin;
         let response = Response {
             inverse_mass: form.inverse_mass,
             inverse_inertia: form.inverse_inertia,

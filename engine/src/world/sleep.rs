@@ -4,13 +4,16 @@
 //! found when needed rather than kept. A kinematic body sleeps alone, when it stands quite still.
 
 use super::World;
+use crate::base::math::Vec2;
 use crate::bodies::layout::Group;
-use crate::bodies::{BodyKind, Place, flag, number};
+use crate::bodies::{BodyKind, Place, number};
 use crate::collision::Kind;
 use crate::contacts::Links;
 
 /// The seconds for which all of an island must have been still.
 const TIME_TO_SLEEP: f32 = 0.5;
+/// As a share of the speed below which bodies sleep.
+const TREMOR: f32 = 0.02;
 /// Islands are looked for, and their rows moved, once in this many steps.
 const PERIOD: u64 = 8;
 
@@ -115,9 +118,6 @@ impl World {
     fn stop_islands(&mut self) {
         for index in 0..self.island.len() {
             let row = self.move_to_sleepers(self.island[index]);
-            if cfg!(feature = "queries") && self.has_walkers {
-                self.bodies.tag_mut(Place::moving(row)).flags &= !flag::WALKING;
-            }
             let table = &mut self.bodies.moving.table;
             table.set(Group::Velocity, row, [0.0; 4]);
             table.set(Group::Force, row, [0.0; 4]);
@@ -144,6 +144,12 @@ impl World {
         self.bodies.moving.numbers[number::STILL][place.row()] >= TIME_TO_SLEEP
     }
 
+    /// Whether a body moves by more than the tremor of one that is held fast.
+    fn is_creeping(&self, slot: u32) -> bool {
+        let [x, y, ..] = (self.bodies).group(Group::Velocity, self.bodies.slots.place(slot));
+        Vec2::new(x, y).length() > TREMOR * self.settings.sleep_speed
+    }
+
     /// Adds a body's island to `self.island`, and returns whether anything in or against it is restless.
     /// If `FORCED`, only a kinematic body that moves is.
     fn collect_island<const FORCED: bool>(&mut self, seed: Place) -> bool {
@@ -161,7 +167,8 @@ impl World {
             let mut link = self.joints.first_link(slot);
             while let Some(other) = self.joints.next_neighbour(slot, &mut link) {
                 if self.bodies.tag(seed).kind == BodyKind::Dynamic {
-                    restless |= (other.driven && !FORCED) | self.reach::<FORCED>(other.slot);
+                    let is_driven = other.driven || (other.strained && self.is_creeping(slot));
+                    restless |= (is_driven && !FORCED) | self.reach::<FORCED>(other.slot);
                 }
             }
             next += 1;

@@ -200,3 +200,23 @@ fn a_bad_setting_is_named() {
     refused(|it| it.push_speed = f32::NAN, "push_speed");
     refused(|it| it.sleep_speed = f32::INFINITY, "sleep_speed");
 }
+
+#[test]
+fn a_belt_takes_along_what_is_made_asleep_on_it_but_not_over_it() {
+    let sleeper = |x, y| BodyDef {
+        asleep: true,
+        ..block(x, y)
+    };
+    for order in [[0, 1, 2], [2, 1, 0]] {
+        let defs = [
+            running(2.0, floor(40.0)),
+            sleeper(0.0, 0.5),
+            sleeper(-5.0, 0.6),
+        ];
+        let mut world = World::new(Settings::default()).unwrap();
+        let load = order.map(|index| world.insert(&defs[index]).unwrap())[1];
+        run(&mut world, 120);
+        assert_near(state(&world, load).velocity.x, 2.0, 0.01, order);
+        assert_eq!(world.awake_count(), 1);
+    }
+}

@@ -1,8 +1,8 @@
 //! The character mover, in scenes whose answers follow from geometry.
 
 use physlab_engine::{
-    BodyDef, BodyError, BodyKind, Checkpoint, Footing, Handle, Mass, QueryFilter, Rotation,
-    Settings, Shape, Vec2, Walker, World,
+    BodyDef, BodyError, BodyKind, Checkpoint, Compound, Footing, Handle, Mass, QueryFilter,
+    Rotation, Settings, Shape, Vec2, Walker, World,
 };
 
 use crate::support::heap::{allocations, alone};
@@ -128,6 +128,118 @@ fn only_kerbs_up_to_the_step_height_are_climbed_at_any_speed() {
                 0.01,
                 (height, speed),
             );
+        }
+    }
+}
+
+#[test]
+fn a_low_kerb_of_any_outline_is_climbed_at_the_walkers_own_speed() {
+    let fixed = |shape, x, y| of_kind(BodyKind::Static, body(shape, x, y));
+    let bevel = |width: f32, height: f32| {
+        let corners = points(&[(0.0, 0.0), (9.0, 0.0), (9.0, height), (width, height)]);
+        fixed(Shape::polygon(&corners).unwrap(), 0.5, 0.0)
+    };
+    let round = Shape::capsule(Vec2::ZERO, Vec2::new(9.0, 0.0), 0.2).unwrap();
+    for (kerb, top) in [
+        (bevel(0.1, 0.2), Some(0.2)),
+        (bevel(0.04, 0.05), Some(0.05)),
+        (bevel(0.02, 0.2), Some(0.2)),
+        (bevel(0.007, 0.25), Some(0.25)),
+        (bevel(0.23, 0.25), Some(0.25)),
+        (fixed(round, 0.7, 0.0), Some(0.2)),
+        (fixed(Shape::circle(0.1).unwrap(), 0.6, 0.1), Some(0.0)),
+        (bevel(0.02, 0.28), None),
+        (bevel(0.23, 0.28), None),
+    ] {
+        for speed in [0.1, 0.5, 1.0, 3.0, 30.0] {
+            for mut game in games(&[floor(100.0), kerb]) {
+                game.walk(speed, -5.0, (90.0 / speed).round() as usize);
+                let (feet, what) = (game.feet(), (kerb.shape, speed, game.half));
+                assert_near(feet.y, top.unwrap_or(0.0), 0.01, what);
+                match top {
+                    Some(_) => assert_near(feet.x, 1.5, 0.02, what),
+                    None => assert!(feet.x < 0.5, "{what:?}"),
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn it_steps_up_a_kerb_while_it_hovers_over_the_floor() {
+    for mut game in games(&[floor(100.0), solid(20.0, 0.2, 11.0, 0.1)]) {
+        game.walk(0.0, 1.0, 1);
+        game.walk(3.0, 0.0, 60);
+        game.assert_at(3.0, 0.2);
+    }
+}
+
+#[test]
+fn what_grows_on_a_one_sided_chain_stays_on_top() {
+    let tall = Shape::rectangle(0.6, 2.4).unwrap();
+    let figure = Compound::new([slab(0.6, 1.2, 0.0, 0.6), slab(0.6, 1.2, 0.0, -0.6)].into());
+    for (walks, whole) in [(true, true), (true, false), (false, true), (false, false)] {
+        for mut game in games(&[]) {
+            let ledge = chain(points(&[(-2.0, 0.0), (0.1, 0.0), (2.0, 0.0)]), false, false);
+            add(
+                &mut game.world,
+                &shapeless(BodyKind::Static, 0.0, 0.0),
+                [ledge],
+            );
+            let wait = |game: &mut Game| match walks {
+                true => _ = game.walk(0.0, -5.0, 60),
+                false => run(&mut game.world, 60),
+            };
+            if !walks {
+                (game
+                    .world
+                    .set_kind(game.hero, BodyKind::Dynamic, Mass::Total(70.0)))
+                .unwrap();
+            }
+            wait(&mut game);
+            match whole {
+                true => game.world.set_shape(game.hero, &tall).unwrap(),
+                false => (game.world.set_compound(game.hero, figure.as_ref().unwrap())).unwrap(),
+            }
+            game.half = 1.2;
+            wait(&mut game);
+            game.assert_at(0.0, 0.0);
+        }
+    }
+}
+
+#[test]
+fn its_state_has_the_velocity_of_the_last_step() {
+    for mut game in games(&[floor(100.0)]) {
+        let velocity = |game: &Game| state(&game.world, game.hero).velocity;
+        game.walk(3.0, -5.0, 20);
+        assert!((velocity(&game) - Vec2::new(3.0, 0.0)).length() < 1e-3);
+        let copy = World::load(&game.world.save(), plainest()).unwrap();
+        assert_eq!(state(&copy, game.hero).velocity, velocity(&game));
+        (game
+            .world
+            .set_shape(game.hero, &Shape::circle(0.1).unwrap()))
+        .unwrap();
+        run(&mut game.world, 1);
+        assert_eq!(velocity(&game), Vec2::ZERO);
+        game.assert_at(1.0, 0.0);
+        game.walk(3.0, 0.0, 20);
+        (game.world.set_velocity(game.hero, Vec2::new(-1.0, 0.0))).unwrap();
+        run(&mut game.world, 60);
+        game.assert_at(1.0, 0.0);
+    }
+}
+
+#[test]
+fn it_hits_a_crate_at_the_speed_at_which_it_walks() {
+    for (x, speed) in [(1.5, 0.5), (1.5, 3.0), (1.52, 3.0), (1.54, 3.0), (1.5, 8.0)] {
+        for mut game in games(&[block(x, 0.5), floor(100.0)]) {
+            let hit = (0..120).find_map(|_| {
+                game.walk(speed, -5.0, 1);
+                let mut events = game.world.events().iter();
+                events.find(|it| [it.a, it.b].contains(&game.hero)).copied()
+            });
+            assert_near(hit.unwrap().impact.speed, speed, 0.01, (x, game.half));
         }
     }
 }
@@ -307,11 +419,13 @@ fn it_leaves_solids_that_it_starts_or_grows_in() {
 }
 
 #[test]
-fn up_is_against_gravity_and_without_any_all_is_wall() {
+fn up_is_against_gravity_or_along_y_and_without_any_all_is_wall() {
     for mut game in games(&[slope(0.5, 0.0, -0.4), solid(9.0, 1.0, 0.0, 3.5)]) {
         game.world.set_gravity(Vec2::new(0.0, 10.0)).unwrap();
         assert!(game.walk(0.0, 5.0, 60).ground.unwrap().normal.y < -0.999);
         game.world.set_gravity(Vec2::ZERO).unwrap();
+        assert!(game.walk(0.0, -5.0, 60).ground.is_some());
+        game.walker.up = Some(Vec2::ZERO);
         let footing = game.walk(0.0, -5.0, 60);
         assert!(footing.ground.is_none() && footing.wall.is_some());
         assert_near(

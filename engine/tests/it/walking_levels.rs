@@ -46,7 +46,14 @@ fn profile(random: &mut Random) -> Vec<Vec2> {
         let (width, tilt) = (random.pick(&[0.25, 0.5, 1.0]), random.between(-0.95, 0.95));
         let tile = Vec2::new(width, random.pick(&[0.0, tilt * width]));
         if at.x > 0.0 && random.one_in(2) {
-            at.y += random.between(0.02, 0.24) * random.pick(&[1.0, -1.0]);
+            // Upright, leaning, bevelled or rounded.
+            let rise = random.between(0.02, 0.24) * random.pick(&[1.0, -1.0]);
+            let lean = random.pick(&[0.0, 0.0, 0.15, 0.95]) * random.between(0.1, 1.0);
+            let (kerb, bulge) = (Vec2::new(lean * rise.abs(), rise), 0.2 * rise.signum());
+            if kerb.x > 0.05 && random.one_in(2) {
+                ground.push(at + Vec2::new((0.5 - bulge) * kerb.x, (0.5 + bulge) * rise));
+            }
+            at += Vec2::new(if kerb.x > 0.006 { kerb.x } else { 0.0 }, rise);
             ground.push(at);
         }
         for _ in 0..(1.0 / width) as usize + random.below(2) {
@@ -186,7 +193,7 @@ impl Level {
     fn cross(&mut self) {
         let (walker, speed) = (
             Walker::default(),
-            self.random.pick(&[0.5, 2.0, 5.0, 12.0, 30.0]),
+            self.random.pick(&[0.5, 1.0, 2.0, 5.0, 12.0, 30.0]),
         );
         let fall = self.random.pick(&[0.0, -0.2, -5.0, -40.0]);
         self.step(Vec2::new(0.0, -200.0), &walker);
@@ -256,9 +263,9 @@ impl Level {
                 let speed = self.random.pick(&[0.3, 6.0, 6.0, 60.0]);
                 velocity = self.random.point(speed) + Vec2::new(1.0, 0.0);
             }
-            // A one-sided ground lets go of a walker that drops, or grows, through it.
+            // A one-sided ground lets go of a walker that drops through it.
             walker.drop_through = !self.is_one_sided && self.random.one_in(30);
-            if !self.is_one_sided && self.random.one_in(60) {
+            if self.random.one_in(60) {
                 self.world
                     .set_shape(self.hero, &walker_shape(&mut self.random))
                     .unwrap();

@@ -7,7 +7,7 @@ use core::hint::black_box;
 use physlab_engine::{BodyDef, BodyKind, Handle, Rotation, Vec2};
 
 use super::edits::{self, Makeup};
-use super::player::Player;
+use super::player::{LAST, Player};
 use super::roster::Origin;
 use crate::adapter::{Engine, EngineError, Walk};
 use crate::program::{Action, Batch, Entry, Pick, Target};
@@ -21,13 +21,18 @@ impl<E: Engine> Player<'_, E> {
             && step <= now
         {
             schedule.pop();
-            let timed = &self.program.actions[place as usize];
+            let timed = &self.program.actions[(place & !LAST) as usize];
             let next = step.saturating_add(timed.period);
             if next < timed.until {
                 schedule.push(Reverse((next, place)));
             }
             if !self.run(&timed.action)? {
                 self.refusals.actions = self.refusals.actions.saturating_add(1);
+            }
+        }
+        if let Some(walks) = self.walks.get_mut() {
+            for (slot, walk) in walks.drain() {
+                self.engine.walk(self.roster.handle(slot), walk)?;
             }
         }
         Ok(())
@@ -98,17 +103,15 @@ impl<E: Engine> Player<'_, E> {
     }
 
     fn walk(&mut self, on: Target, walk: Walk) -> Result<bool, EngineError> {
-        if !cfg!(feature = "walking") {
-            return Ok(false);
-        }
         for slot in self.roster.slots(on) {
             if let Makeup {
                 kind: BodyKind::Kinematic,
                 enabled: true,
                 ..
             } = self.traits(slot).makeup
+                && let Some(walks) = self.walks.get_mut()
             {
-                self.engine.walk(self.roster.handle(slot), walk)?;
+                walks.add(slot, walk)?;
             }
         }
         Ok(self.roster.first(on).is_some())

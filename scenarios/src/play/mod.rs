@@ -11,3 +11,4 @@ pub mod queries;
 pub mod removed;
 pub mod room;
 pub mod roster;
+mod walks;

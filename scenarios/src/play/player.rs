@@ -14,14 +14,17 @@ use super::queries::{CastRecord, Queries};
 use super::removed::Removed;
 use super::room::{heap_bytes, with_room};
 use super::roster::{Label, Roster, slot_of};
+use super::walks::Walks;
 use crate::adapter::{Engine, EngineError, Feature, Features, Motion, Touch};
-use crate::optional::{IfActions, IfEdits, IfJoints, IfQueries, IfRollback};
-use crate::program::Program;
+use crate::optional::{IfActions, IfEdits, IfJoints, IfQueries, IfRollback, IfWalking};
+use crate::program::{Action, Program};
 use crate::random::Random;
 use crate::wire::wire_structs;
 
 /// Each action's next step, and its place in the file, which breaks ties.
 type Schedule = BinaryHeap<Reverse<(u32, u32)>>;
+/// Added to the place of a walk, which must see all that the other actions do to its ground.
+pub(super) const LAST: u32 = 1 << 31;
 
 /// One run of a [`Program`] on an [`Engine`].
 ///
@@ -39,6 +42,7 @@ pub struct Player<'p, E> {
     pub(crate) queries: IfQueries<Option<Box<Queries>>>,
     pub(super) edited: IfEdits<Option<Edited>>,
     pub(super) checkpoint: IfRollback<Option<Box<Checkpoint>>>,
+    pub(super) walks: IfWalking<Option<Walks>>,
     steps_done: u32,
 }
 
@@ -159,6 +163,7 @@ impl<'p, E: Engine> Player<'p, E> {
             queries: Default::default(),
             edited: Default::default(),
             checkpoint: Default::default(),
+            walks: Default::default(),
             steps_done: 0,
         };
         player.schedule.make(|| schedule(program))?;
@@ -169,6 +174,9 @@ impl<'p, E: Engine> Player<'p, E> {
             player
                 .edited
                 .make(|| with_room(program.peak_bodies as usize))?;
+        }
+        if program.features.contains(Feature::Walking) {
+            (player.walks).make(|| Walks::new(program.peak_bodies as usize))?;
         }
         player.spawn(program.opening)?;
         if !program.queries.is_empty() {
@@ -247,6 +255,7 @@ impl<'p, E: Engine> Player<'p, E> {
             + self.joints.get().map_or(0, |joints| joints.memory())
             + self.queries.get().map_or(0, |queries| queries.memory())
             + self.edited.get().map_or(0, heap_bytes)
+            + self.walks.get().map_or(0, Walks::memory)
             + self.checkpoint.get().map_or(0, |saved| saved.memory())
             + self.schedule.get().map_or(0, Schedule::capacity) * size_of::<(u32, u32)>()
     }
@@ -321,7 +330,8 @@ fn plays(engine: &impl Engine, feature: Feature) -> bool {
 fn schedule(program: &Program) -> Result<Schedule, EngineError> {
     let mut schedule = Schedule::from(with_room(program.actions.len())?);
     for (place, timed) in program.actions.iter().enumerate() {
-        schedule.push(Reverse((timed.from, place as u32)));
+        let turn = LAST * u32::from(matches!(timed.action, Action::Walk { .. }));
+        schedule.push(Reverse((timed.from, turn | place as u32)));
     }
     Ok(schedule)
 }

@@ -229,3 +229,40 @@ fn an_action_that_suits_no_member_is_a_mistake() {
         ],
     );
 }
+
+#[test]
+fn walks_come_after_the_other_actions_and_add_up() {
+    let run = play(&compile(
+        r#"Scenario(steps: 60, bodies: [
+            Body(name: "lift", kind: Kinematic, shape: Chain(points: [(-5, 0), (5, 0)])),
+            Body(name: "hero", kind: Kinematic, shape: Circle(radius: 0.3), position: (0, 0.305)),
+        ], actions: [
+            Every(steps: 1, action: Walk(on: "hero", velocity: (3, 0))),
+            Every(steps: 1, action: Walk(on: "hero", velocity: (-1, -5))),
+            At(step: 30, action: Set(on: "lift", velocity: (0, 6))),
+        ], expect: [
+            (of: "hero", measure: X, min: 1.99, max: 2.01),
+            (of: "hero", measure: Y, min: 3.3, max: 3.31),
+            (of: "hero", measure: Vx, min: 1.99, max: 2.01),
+        ])"#,
+    ));
+    assert_eq!(run.failure_count, 0, "{:?}", run.outcomes);
+}
+
+/// Friction takes up to 6 N of the pull.
+#[test]
+fn a_target_keeps_awake_only_what_it_can_move() {
+    let pull = |max: f32, sleep: bool| {
+        let run = play(&compile(&format!(
+            r#"Scenario(steps: 300, world: (sleep: {sleep}), bodies: [
+                Body(kind: Static, shape: Box(width: 100, height: 1), position: (0, -0.5)),
+                Body(name: "c", shape: Box(width: 1, height: 1), position: (0, 0.5)),
+                Target(name: "t", b: "c", at: (0, 0.5), max: {max}),
+            ], actions: [At(step: 0, action: Aim(on: "t", to: (100, 0.5)))])"#
+        )));
+        run.bodies[1].1
+    };
+    let (moved, held) = (pull(6.03, true), pull(5.9, true));
+    assert!(moved.center.x > 0.3 && moved.center == pull(6.03, false).center);
+    assert!(held.center.x < 0.01 && !held.awake);
+}

@@ -23,7 +23,7 @@ fn a_seed_gives_the_same_text_on_every_machine() {
     let fnv = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
     assert_eq!(
         text.bytes().fold(0xcbf2_9ce4_8422_2325, fnv),
-        0x2695_624f_782a_22ad
+        0xb596_4df9_cfe1_d01a
     );
 }
 

@@ -23,14 +23,14 @@ fn read_body(world: &World, input: &mut Reader) -> Result<(u32, Place)> {
 }
 
 pub(super) fn write_walking(world: &World, out: &mut Writer) {
-    write_flagged(world, out, flag::WALKING);
+    write_flagged(world, out, flag::WALKER);
 }
 
 pub(super) fn read_walking(world: &mut World, input: &mut Reader) -> Result<()> {
     while !input.is_empty() {
         let (_, place) = read_body(world, input)?;
         require(world.bodies.tag(place).kind == BodyKind::Kinematic)?;
-        world.bodies.tag_mut(place).flags |= flag::WALKING;
+        world.bodies.tag_mut(place).flags |= flag::WALKER;
         world.has_walkers = true;
     }
     Ok(())

@@ -4,6 +4,7 @@
 //! takes it there. So the step moves it like any other body, for contacts, sensors and drawing.
 
 mod escape;
+mod ground;
 mod solids;
 mod stride;
 mod types;
@@ -22,14 +23,15 @@ pub use types::{Footing, Surface, Walker};
 
 impl World {
     /// Has the coming step move a kinematic body by one step's worth of `velocity`, as a character.
-    /// Call it before each step, after setting the velocities of platforms. After that step the body stops.
+    /// Call it before each step, after setting the velocities of platforms. Its state then has the velocity that it
+    /// got, but it goes no farther without another call.
     ///
     /// - It slides along the solids that its filter meets, 5 mm from them, and does not turn.
     /// - Gravity is the caller's: the downward part of `velocity` is its fall, and an upward part a jump.
     /// - On ground it keeps its sideways speed up and down slopes and kerbs, and never slips.
     /// - Platforms and conveyors carry it, and platforms push it. Inside a solid it goes to a free place nearby.
     /// - It stands on dynamic bodies and pushes them. They stop it, but do not push it.
-    /// - A one-sided chain holds it only from the front. So change its shape about its feet, not its middle.
+    /// - A one-sided chain holds it only from the front.
     ///
     /// A body that is not kinematic is [`BodyError::OutOfRange`], and a disabled one stays where it is.
     /// It allocates nothing.
@@ -83,7 +85,12 @@ impl World {
         let [ground, wall, ceiling, pushed] =
             [stride.ground, stride.wall, stride.ceiling, stride.pushed]
                 .map(|touch| touch.map(|touch| solids.describe(touch)));
-        let (origin, up, got) = (solids.origin, solids.up, (at - leap) * (1.0 / step));
+        let (
+            Solids {
+                origin, up, skin, ..
+            },
+            got,
+        ) = (solids, (at - leap) * (1.0 / step));
         check_finite(&[got.x, got.y])?;
         if leap != Vec2::ZERO {
             self.set_pose(
@@ -100,29 +107,24 @@ impl World {
         {
             self.set_velocity(body, got)?;
             self.set_spin(body, 0.0)?;
-            self.bodies.tag_mut(self.resolve(body)?).flags |= flag::WALKING;
-            self.has_walkers = true;
         }
-        if let Some(Surface {
-            body,
-            normal,
-            velocity: theirs,
-            ..
-        }) = pushed
-        {
+        self.bodies.tag_mut(self.resolve(body)?).flags |= flag::WALKER;
+        self.has_walkers = true;
+        if let Some(load) = pushed {
             // The ground bears its fall, and carries it.
             let own = ground.map_or(velocity, |ground| {
                 velocity - up * velocity.dot(up) + ground.velocity
             });
-            let needed =
-                self.bodies.material(self.resolve(body)?).mass * (theirs - own).dot(normal);
-            if needed > 0.0 {
-                // An impulse too great for a number is left out.
-                let _ = self.apply_impulse(
-                    body,
-                    normal * -needed.lesser(walker.push_force * step),
-                    0.0,
-                );
+            let closing = (load.velocity - own).dot(load.normal);
+            if closing > 0.0 {
+                self.note_approach(body, load.normal * -closing)?;
+                // The push waits until it has arrived, or the load would be gone before they touch.
+                if (load.velocity - got).dot(load.normal) * step <= skin {
+                    let needed = self.bodies.material(self.resolve(load.body)?).mass * closing;
+                    let impulse = load.normal * -needed.lesser(walker.push_force * step);
+                    // An impulse too great for a number is left out.
+                    let _ = self.apply_impulse(load.body, impulse, 0.0);
+                }
             }
         }
         Ok(Footing {
@@ -134,11 +136,23 @@ impl World {
         })
     }
 
+    /// Keeps for the coming step how fast a walker runs into a load, which its own velocity does not tell
+    /// since it stops short. No force moves a kinematic body, so that group is free.
+    fn note_approach(&mut self, body: Handle, Vec2 { x, y }: Vec2) -> Result<(), BodyError> {
+        self.wake(body.slot);
+        let row = self.resolve(body)?.row();
+        self.bodies
+            .moving
+            .table
+            .set(Group::Force, row, [x, y, 0.0, 0.0]);
+        self.forces = true;
+        Ok(())
+    }
+
     /// Ends a step for the bodies that have walked in it.
     pub(super) fn stop_walkers(&mut self) {
         for row in 0..self.bodies.moving.awake {
-            if self.bodies.tag(Place::moving(row)).has(flag::WALKING) {
-                self.bodies.tag_mut(Place::moving(row)).flags &= !flag::WALKING;
+            if self.bodies.tag(Place::moving(row)).has(flag::WALKER) {
                 self.bodies.moving.table.set(Group::Velocity, row, [0.0; 4]);
             }
         }

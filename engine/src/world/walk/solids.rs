@@ -87,7 +87,10 @@ impl<'a> Solids<'a> {
         let (bodies, place) = (&world.bodies, world.bodies.slots.place(body.slot));
         let (origin, up) = (
             bodies.pose(place),
-            walker.up.unwrap_or(-world.settings.gravity),
+            walker.up.unwrap_or(match world.settings.gravity {
+                Vec2::ZERO => Vec2::new(0.0, 1.0),
+                gravity => -gravity,
+            }),
         );
         let up = up.direction().unwrap_or_default().0;
         // Far from the world's origin, a step rounds a position by more.

@@ -39,7 +39,12 @@ impl<'a> Stride<'a> {
             pushed: None,
         };
         stride.leave_solids(travel);
-        let travel = stride.ride(travel);
+        // Landing at the foot of a leaning kerb leaves it too near. Backing off must not cost it way.
+        let (ahead, _) = (travel - solids.up * travel.dot(solids.up))
+            .direction()
+            .unwrap_or_default();
+        let lost = (-stride.at.dot(ahead)).greater(0.0).lesser(solids.skin);
+        let travel = stride.ride(travel + ahead * lost);
         stride.go(travel);
         // The tremor of a loose body underfoot must not keep both awake.
         if stride.at.length() < 0.1 * solids.slack() {
@@ -141,10 +146,10 @@ impl<'a> Stride<'a> {
         let (rise, start) = (up * travel.dot(up), self.at);
         if rises {
             self.slide(rise);
-            return self.cross(travel - rise);
+            return self.cross(travel - rise, false);
         }
         let stood = self.ground.is_some();
-        self.cross(travel - rise);
+        self.cross(travel - rise, true);
         // It keeps to the ground over a crest, down the steepest slope, and down a kerb.
         let (gone, fall) = (self.at - start, -travel.dot(up));
         let dip = gone.dot(up).greater(0.0) + gone.cross(up).abs() * slope.sin / slope.cos;
@@ -186,30 +191,14 @@ impl<'a> Stride<'a> {
     /// The place on the ground below, if that is within reach.
     fn land(&self, at: Vec2, reach: f32) -> Option<(Vec2, Touch)> {
         let (to, touch) = self.advance(at, self.solids.up * -reach);
-        Some((to, self.as_ground(touch?)?))
+        Some((to, self.solids.as_ground(touch?)?))
     }
 
-    /// What it stands on. The cast is long, since it only grazes an edge beside a round foot.
+    /// What it stands on. The cast is long, since it only grazes the side of a kerb.
     fn underfoot(&self) -> Option<Touch> {
-        let (to, ground) = self.land(self.at, 0.25 * self.solids.thickness)?;
+        let reach = 0.25 * self.solids.thickness + self.solids.walker.step_height;
+        let (to, ground) = self.land(self.at, reach)?;
         ((to - self.at).length() <= self.solids.skin).then_some(ground)
-    }
-
-    /// Ground is level. So is the edge of a kerb under a round foot, by the surface just beyond it.
-    fn as_ground(&self, touch: Touch) -> Option<Touch> {
-        let (solids, normal) = (&self.solids, touch.normal);
-        if solids.is_level(normal) {
-            return Some(touch);
-        } else if normal.dot(solids.up) <= 0.0 {
-            return None;
-        }
-        let (uphill, _) = (solids.up - normal * normal.dot(solids.up)).direction()?;
-        let beyond = touch.point + (uphill + normal * 0.1) * solids.skin;
-        let top = solids.nearest(Probe::Point, ALL, beyond, (beyond, solids.time))?;
-        (top.distance > 0.0 && solids.is_level(top.normal)).then_some(Touch {
-            normal: top.normal,
-            ..touch
-        })
     }
 
     fn note(&mut self, touch: Touch) {
@@ -230,7 +219,7 @@ impl<'a> Stride<'a> {
             (rest, self.at) = (rest - (to - self.at), to);
             let Some(touch) = touch else { return };
             if travel.dot(self.solids.up) < 0.0
-                && let Some(ground) = self.as_ground(touch)
+                && let Some(ground) = self.solids.as_ground(touch)
             {
                 self.ground = Some(ground);
                 return;
@@ -248,7 +237,7 @@ impl<'a> Stride<'a> {
     }
 
     /// Moves sideways: up slopes at the same sideways speed, up kerbs, and down along overhangs.
-    fn cross(&mut self, travel: Vec2) {
+    fn cross(&mut self, travel: Vec2, may_step: bool) {
         let (up, mut rest) = (self.solids.up, travel);
         let Some((ahead, _)) = travel.direction() else {
             return;
@@ -263,7 +252,7 @@ impl<'a> Stride<'a> {
             if self.solids.is_level(normal) {
                 rest = veer(rest - up * (rest.dot(normal) / up.dot(normal)), up, round);
                 self.ground = self.ground.and(Some(touch));
-            } else if let Some((to, ground)) = self.step_up(&touch, ahead, left) {
+            } else if may_step && let Some((to, ground)) = self.step_up(&touch, ahead, left) {
                 rest = ahead * (left - (to - self.at).dot(ahead));
                 (self.at, self.ground) = (to, Some(ground));
             } else {
@@ -294,18 +283,32 @@ impl<'a> Stride<'a> {
             let tilt = ground.normal.dot(ahead) / ground.normal.dot(up);
             ground.point.dot(up) - (kerb.point - ground.point).dot(ahead) * tilt
         };
-        let sole = self.ground.map(|_| self.at.dot(up) + feet - skin)?;
-        let floor = self
-            .underfoot()
-            .map_or(sole, |ground| level_at_kerb(&ground).greater(sole));
-        let (lifted, _) = self.advance(self.at, up * (floor - sole + walker.step_height));
-        // Far enough for a foothold however slow it is, and no farther than onto the edge.
-        let onto = (kerb.point - self.at - heart).dot(ahead);
-        let (over, _) = self.advance(lifted, ahead * left.lesser(onto).greater(2.0 * skin));
-        let (to, ground) = self.land(over, (lifted - self.at).dot(up) + skin)?;
-        let height = level_at_kerb(&ground) - floor;
-        ((to - self.at).dot(ahead) > skin && height <= walker.step_height + 0.5 * skin)
-            .then_some((to, ground))
+        let sole = self.at.dot(up) + feet - skin;
+        let floor = match self.ground {
+            Some(_) => (self.underfoot()).map_or(sole, |it| level_at_kerb(&it).greater(sole)),
+            None => level_at_kerb(&self.land(self.at, walker.step_height)?.1),
+        };
+        let lift = (floor - sole + walker.step_height).greater(0.0);
+        let (lifted, _) = self.advance(self.at, up * lift);
+        let step = |length: f32| {
+            let (over, _) = self.advance(lifted, ahead * length);
+            let (to, ground) = self.land(over, (lifted - self.at).dot(up) + skin)?;
+            // On an edge, the normal is that of the foot, and says nothing of how the ground goes on.
+            let normal = self
+                .solids
+                .level_near(ground.point + (up + ahead * 0.5) * skin);
+            let top = Touch {
+                normal: normal.unwrap_or(up),
+                ..ground
+            };
+            let height = level_at_kerb(&top).lesser(top.point.dot(up)) - floor;
+            let gets_on = (to - self.at).dot(ahead) > skin.lesser(0.5 * length);
+            (gets_on && height <= walker.step_height + 0.5 * skin).then_some((to, ground))
+        };
+        // No farther than onto the edge. Only for its first foothold may a slow walker outrun its speed.
+        let length = left.lesser((kerb.point - self.at - heart).dot(ahead));
+        let gains = |(to, _): &(Vec2, Touch)| (*to - self.at).dot(up) > self.solids.slack();
+        (step(length).filter(gains)).or_else(|| step(length.greater(2.0 * skin)))
     }
 }
 

@@ -10,7 +10,7 @@ pub struct Walker {
     pub max_slope: f32,
     /// The highest kerb that it steps up, or keeps to the ground down; 0.25 m by default.
     pub step_height: f32,
-    /// Against gravity by default. If that is zero, as in a view from above, every solid is a wall.
+    /// By default against gravity, or +y without any. If it is zero, as for a view from above, every solid is a wall.
     pub up: Option<Vec2>,
     /// Whether it falls through the one-sided chains that it could stand on. One call gets it through
     /// the one that it stands on.

@@ -35,7 +35,7 @@ fn with_walker(dice: &mut Dice, room: Room, seconds: u32, width: f64, x: f64) ->
     scene
 }
 
-/// Steps of up to 22 cm with a metre of level ground on each side, and slopes of up to 0.7 radians.
+/// Steps of up to 22 cm, some bevelled, with a metre of level ground on each side, and slopes of up to 0.7 radians.
 fn walkable(dice: &mut Dice, ground: Ground) -> Room {
     let (mut x, mut y) = (-5.0, 1.5);
     let mut floor = vec![(-6.0, y), (x, y)];
@@ -55,7 +55,8 @@ fn walkable(dice: &mut Dice, ground: Ground) -> Room {
         };
         if is_step {
             x += 1.0;
-            floor.extend([(x, y), (x, next)]);
+            let bevel = dice.pick(&[0.0, 0.0, 0.1, 0.5]) * rise.abs();
+            floor.extend([(x - bevel, y), (x, next)]);
         }
         (x, y) = (x + run, next);
         floor.push((x, y));
