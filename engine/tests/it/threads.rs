@@ -75,6 +75,35 @@ fn threads_agree_on_large_worlds() {
 }
 
 #[test]
+fn each_thread_stops_the_fast_bodies_of_its_region() {
+    let hail = |platform: Platform| {
+        let mut world = World::with_platform(Settings::default(), platform).unwrap();
+        add_heap(&mut world, 4501, 7);
+        let pane = body(Shape::rectangle(200.0, 0.02).unwrap(), 0.0, 80.0);
+        world.insert(&of_kind(BodyKind::Static, pane)).unwrap();
+        let stone = |x| body(Shape::circle(0.05).unwrap(), x as f32, 95.0);
+        let stones: Vec<Handle> = (-60..60)
+            .map(|x| world.insert(&moving(0.0, -100.0, stone(x))).unwrap())
+            .collect();
+        // They reach the pane in the ninth step.
+        run(&mut world, 8);
+        assert_eq!(step_is_shared(&mut world), platform.threads > 1);
+        run(&mut world, 2);
+        for stone in stones {
+            assert_near(state(&world, stone).center.y, 80.06, 0.03, stone);
+        }
+        digest(&world)
+    };
+    let expected = hail(plainest());
+    for threads in [2, 5] {
+        assert_eq!(
+            hail(platform(Layout::HYBRID, Simd::best(), threads)),
+            expected
+        );
+    }
+}
+
+#[test]
 fn integration_alone_agrees_on_many_bodies() {
     let fall = |platform| {
         let settings = settings(|settings| settings.broadphase = BroadPhase::Off);
