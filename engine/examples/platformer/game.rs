@@ -1,12 +1,12 @@
 //! The rules: one `tick` for each fixed step. Nothing here knows of a browser or a clock.
 
 use physlab_engine::{
-    BodyDef, BodyKind, Checkpoint, EventKind, Footing, Handle, Pose, QueryFilter, Settings, Shape,
-    Vec2, Walker, World,
+    BodyDef, BodyKind, Checkpoint, EventKind, Footing, Handle, Pose, Settings, Shape, Vec2, Walker,
+    World,
 };
 
 use crate::Result;
-use crate::level::{LEDGES, Level};
+use crate::level::Level;
 
 /// The keys that are held, one bit each.
 pub type Keys = u32;
@@ -105,9 +105,7 @@ impl Game {
 
         // `set_shape` does not look for room, so ask before standing up.
         let standing = figure(1.8)?;
-        let solids = QueryFilter::new(!LEDGES).excluding(self.hero);
-        let cramped = self.world.overlap(&standing, self.feet(), solids, &mut []) > 0;
-        let (shape, speed) = if held(CROUCH) || cramped {
+        let (shape, speed) = if held(CROUCH) || !self.world.fits(self.hero, &standing) {
             (figure(1.0)?, CRAWL_SPEED)
         } else {
             (standing, WALK_SPEED)

@@ -4,8 +4,6 @@ use physlab_engine::{BodyDef, BodyKind, Compound, Figure, Handle, Part, Shape, V
 
 use crate::Result;
 
-/// Ledges have a layer of their own, so that the hero can stand up under one.
-pub const LEDGES: u32 = 1 << 1;
 pub const BELT_SPEED: f32 = -2.0;
 pub const FERRY_SPEED: f32 = 2.0;
 /// The steps that the ferry takes to cross.
@@ -44,12 +42,11 @@ impl Level {
         belt.surface_speed = BELT_SPEED;
 
         // Drawn from left to right, a one-sided chain is solid only from above.
-        let mut ledge = Part::new(Figure::Chain {
+        let ledge = Part::new(Figure::Chain {
             points: vec![Vec2::new(15.0, 1.5), Vec2::new(18.0, 1.5)],
             closed: false,
             two_sided: false,
         });
-        ledge.filter.layer = LEDGES;
         let mut origin = BodyDef::without_shape();
         origin.kind = BodyKind::Static;
 

@@ -477,6 +477,33 @@ fn it_is_sensed_and_interpolated_and_stops_by_itself_also_in_a_copy() {
 }
 
 #[test]
+fn a_shape_fits_under_a_roof_that_is_higher_and_whatever_does_not_stop_the_body() {
+    let upright = |height| {
+        let corners = [(-0.3, 0.0), (0.3, 0.0), (0.3, height), (-0.3, height)];
+        Shape::polygon(&points(&corners)).unwrap()
+    };
+    for kind in [BodyKind::Kinematic, BodyKind::Dynamic] {
+        let mut world = World::new(Settings::default()).unwrap();
+        let (mut sensor, mut unmet) = (solid(4.0, 0.1, 0.0, 1.2), solid(4.0, 0.1, 0.0, 1.3));
+        (sensor.sensor, unmet.filter.mask) = (true, 0);
+        let (floor, roof) = (solid(4.0, 1.0, 0.0, -0.5), solid(4.0, 1.0, 0.0, 2.0));
+        for def in [floor, roof, sensor, unmet] {
+            world.insert(&def).unwrap();
+        }
+        let ledge = chain(points(&[(-2.0, 1.1), (2.0, 1.1)]), false, false);
+        add(&mut world, &shapeless(BodyKind::Static, 0.0, 0.0), [ledge]);
+        // Sunk into the floor, as under a load.
+        let hero = of_kind(kind, body(upright(1.0), 0.0, -0.01));
+        let hero = world.insert(&hero).unwrap();
+        assert!(world.fits(hero, &upright(1.49)));
+        assert!(!world.fits(hero, &upright(1.53)));
+        assert!(!world.fits(hero, &Shape::rectangle(0.6, 1.0).unwrap()));
+        world.remove(hero).unwrap();
+        assert!(!world.fits(hero, &upright(0.5)));
+    }
+}
+
+#[test]
 fn bad_values_change_nothing() {
     let Game {
         mut world,

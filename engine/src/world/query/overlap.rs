@@ -3,13 +3,50 @@
 use super::QueryFilter;
 use super::lowest::Lowest;
 use crate::base::handle::Handle;
+use crate::base::lanes::Lanes;
 use crate::base::math::{Aabb, Pose, Vec2};
 use crate::geometry::cast::Convex;
 use crate::geometry::{Hull, Shape};
 use crate::world::World;
 use crate::world::target::Target;
 
+/// In metres: a shape may be this much deeper in a solid than the body is, and still fit.
+const LEEWAY: f32 = 0.001;
+
 impl World {
+    /// Whether a body would have room for a shape where it stands, as a character needs to stand up.
+    ///
+    /// It has if the shape would be no deeper than the body now is in any solid that the body meets.
+    /// Sensors and one-sided chains are never in the way. A body that is gone has no room.
+    pub fn fits(&self, body: Handle, shape: &Shape) -> bool {
+        let Ok(place) = self.resolve(body) else {
+            return false;
+        };
+        let (bodies, mut fits) = (&self.bodies, true);
+        let pose = bodies.origin(place, bodies.pose(place));
+        let new = Convex::new(&Hull::new(shape), pose);
+        self.traverse(
+            &shape.bounds_at(pose),
+            Vec2::ZERO,
+            Some(body),
+            |other, _| {
+                if !bodies.is_sensor(other) && !bodies.is_one_sided(other) {
+                    let (solid, mut meets, mut gap) = (self.convex(other), false, 0.0);
+                    bodies.each_shape(place, &mut |own| {
+                        if !bodies.is_sensor(own) && bodies.are_allowed(own, other) {
+                            (meets, gap) =
+                                (true, solid.gap(&self.convex(own)).distance.lesser(gap));
+                        }
+                        true
+                    });
+                    fits &= !meets || solid.gap(&new).distance >= gap - LEEWAY;
+                }
+                1.0
+            },
+        );
+        fits
+    }
+
     /// Counts the bodies that a shape overlaps or touches, and lists as many as fit in `found`: the
     /// lowest handles, in order, with `None` after them. An empty slice only counts.
     ///
