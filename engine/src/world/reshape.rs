@@ -4,6 +4,7 @@ use super::World;
 use super::insert::{Form, center_of};
 use crate::base::error::BodyError;
 use crate::base::handle::Handle;
+use crate::base::lanes::Lanes;
 use crate::base::math::{Aabb, Pose, Vec2};
 use crate::bodies::layout::Group;
 use crate::bodies::{BodyDef, BodyKind, Collider, Filter, Mass, Material, Place, Response, flag};
@@ -13,7 +14,11 @@ use crate::geometry::cast::{Convex, Gap};
 use crate::geometry::{Hull, Shape};
 
 /// A hollow takes a few lifts, from each of its sides in turn.
-const MOST_LIFTS: usize = 16;
+const MOST_LIFTS: usize = 64;
+/// The cosine beyond which two lifts undo each other, as in a pit that is too narrow.
+const OPPOSED: f32 = -0.8;
+/// Each such lift also goes this share of the body's new size towards the pit's mouth.
+const CLIMB: f32 = 0.1;
 
 impl World {
     /// Gives a body one shape in place of those that it has. It keeps its handle, joints, pose, velocity and
@@ -104,7 +109,9 @@ impl World {
             return None;
         }
         let start = bodies.origin(place, bodies.pose(place));
-        let mut pose = start;
+        let (mut pose, mut last, mut size) = (start, Vec2::ZERO, 0.0);
+        // The sides' normals add up to the way out. Between upright walls alone, that is up.
+        let mut mouth = -self.settings.gravity.direction().unwrap_or_default().0;
         for _ in 0..MOST_LIFTS {
             // The segment that it was nearest to comes first, since that is what it stood on.
             let mut first = None;
@@ -115,6 +122,7 @@ impl World {
                     bounds.union(&Aabb::at(at.apply(corner)))
                 });
                 let own = Some(bodies.slots.handle(tag.slot));
+                size = hull.radius.greater(size);
                 self.traverse(&bounds.padded(new.radius), Vec2::ZERO, own, |other, _| {
                     if bodies.is_one_sided(other)
                         && !bodies.is_sensor(other)
@@ -134,7 +142,14 @@ impl World {
                 });
             }
             let Some((_, _, x, y)) = first else { break };
-            pose.position += Vec2::new(x, y);
+            let lift = Vec2::new(x, y);
+            let (normal, _) = lift.direction().unwrap_or_default();
+            pose.position += lift;
+            if normal.dot(last) < OPPOSED {
+                let outwards = normal.left().dot(mouth);
+                pose.position += normal.left() * (CLIMB * size).copysign(outwards);
+            }
+            (last, mouth) = (normal, mouth + normal);
         }
         (pose != start).then_some(pose)
     }

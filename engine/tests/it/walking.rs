@@ -504,6 +504,36 @@ fn a_shape_fits_under_a_roof_that_is_higher_and_whatever_does_not_stop_the_body(
 }
 
 #[test]
+fn what_grows_too_wide_for_a_pit_in_a_chain_comes_out_on_top() {
+    for lean in [0.0, 0.02] {
+        let mut world = World::new(Settings::default()).unwrap();
+        let ground = [
+            (-3.0, 0.5),
+            (-0.25 - lean, 0.5),
+            (-0.25, 0.0),
+            (0.25, 0.0),
+            (0.25, 0.5),
+            (3.0, 0.5),
+        ];
+        let ground = chain(points(&ground), false, false);
+        add(&mut world, &shapeless(BodyKind::Static, 0.0, 0.0), [ground]);
+        let hero = body(Shape::circle(0.2).unwrap(), 0.0, 0.205);
+        let hero = world.insert(&of_kind(BodyKind::Kinematic, hero)).unwrap();
+        for step in 0..30 {
+            if step == 1 {
+                let wide = Shape::rectangle(0.6, 1.0).unwrap();
+                world.set_shape(hero, &wide).unwrap();
+            }
+            world
+                .walk(hero, Vec2::new(0.0, -2.0), &Walker::default())
+                .unwrap();
+            run(&mut world, 1);
+        }
+        assert_near(state(&world, hero).center.y, 1.005, 0.01, lean);
+    }
+}
+
+#[test]
 fn bad_values_change_nothing() {
     let Game {
         mut world,
