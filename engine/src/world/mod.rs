@@ -11,6 +11,7 @@ mod continuous;
 #[cfg(feature = "queries")]
 mod draw;
 mod edit;
+mod growth;
 #[cfg(feature = "impacts")]
 mod impacts;
 mod index;

@@ -4,21 +4,10 @@ use super::World;
 use super::insert::{Form, center_of};
 use crate::base::error::BodyError;
 use crate::base::handle::Handle;
-use crate::base::lanes::Lanes;
-use crate::base::math::{Aabb, Pose, Vec2};
+use crate::base::math::{Pose, Vec2};
 use crate::bodies::layout::Group;
-use crate::bodies::{BodyDef, BodyKind, Collider, Filter, Mass, Material, Place, Response, flag};
-use crate::collision::one_sided::{FRONT, skin};
-use crate::contacts::Links;
-use crate::geometry::cast::{Convex, Gap};
-use crate::geometry::{Hull, Shape};
-
-/// A hollow takes a few lifts, from each of its sides in turn.
-const MOST_LIFTS: usize = 64;
-/// The cosine beyond which two lifts undo each other, as in a pit that is too narrow.
-const OPPOSED: f32 = -0.8;
-/// Each such lift also goes this share of the body's new size towards the pit's mouth.
-const CLIMB: f32 = 0.1;
+use crate::bodies::{BodyDef, BodyKind, Collider, Mass, Material, Place, Response, flag};
+use crate::geometry::Shape;
 
 impl World {
     /// Gives a body one shape in place of those that it has. It keeps its handle, joints, pose, velocity and
@@ -94,95 +83,6 @@ impl World {
         self.store_compound(compound, spread, handle.slot);
         self.settle(place, center);
         lifted.map_or(Ok(()), |pose| self.set_pose(handle, pose))
-    }
-
-    /// Where a body must go with these solid shapes to stay in front of the one-sided chains that it is in
-    /// front of, unless it can stay. A chain lets go of what is deep in it, so it would not push the body out.
-    fn clear_of_chains<'a>(
-        &self,
-        place: Place,
-        shapes: impl Iterator<Item = (&'a Shape, Pose, Filter)> + Clone,
-    ) -> Option<Pose> {
-        let (bodies, tag) = (&self.bodies, self.bodies.tag(place));
-        if !cfg!(feature = "compounds") || !(tag.kind == BodyKind::Dynamic || tag.has(flag::WALKER))
-        {
-            return None;
-        }
-        let start = bodies.origin(place, bodies.pose(place));
-        let (mut pose, mut last, mut size) = (start, Vec2::ZERO, 0.0);
-        // The sides' normals add up to the way out. Between upright walls alone, that is up.
-        let mut mouth = -self.settings.gravity.direction().unwrap_or_default().0;
-        for _ in 0..MOST_LIFTS {
-            // The segment that it was nearest to comes first, since that is what it stood on.
-            let mut first = None;
-            for (shape, local, filter) in shapes.clone() {
-                let (hull, at) = (Hull::new(shape), pose.carry(local));
-                let (new, corners) = (Convex::new(&hull, at), hull.core().iter());
-                let bounds = corners.fold(Aabb::at(at.apply(hull.core()[0])), |bounds, &corner| {
-                    bounds.union(&Aabb::at(at.apply(corner)))
-                });
-                let own = Some(bodies.slots.handle(tag.slot));
-                size = hull.radius.greater(size);
-                self.traverse(&bounds.padded(new.radius), Vec2::ZERO, own, |other, _| {
-                    if bodies.is_one_sided(other)
-                        && !bodies.is_sensor(other)
-                        && filter.meets(bodies.filter_of(other))
-                        && self.convex(other).gap(&new).distance < -0.5 * skin(&hull)
-                        && let Some(Gap {
-                            point,
-                            normal,
-                            distance,
-                        }) = self.gap_in_front(other, place)
-                    {
-                        let Vec2 { x, y } = normal * -new.height_over(point, normal);
-                        let rank = (distance, -normal.dot(Vec2::new(x, y)), x, y);
-                        first = first.filter(|&first| first < rank).or(Some(rank));
-                    }
-                    1.0
-                });
-            }
-            let Some((_, _, x, y)) = first else { break };
-            let lift = Vec2::new(x, y);
-            let (normal, _) = lift.direction().unwrap_or_default();
-            pose.position += lift;
-            if normal.dot(last) < OPPOSED {
-                let outwards = normal.left().dot(mouth);
-                pose.position += normal.left() * (CLIMB * size).copysign(outwards);
-            }
-            (last, mouth) = (normal, mouth + normal);
-        }
-        (pose != start).then_some(pose)
-    }
-
-    /// From a one-sided segment to the nearest of a body's shapes, if the body is on its solid side.
-    fn gap_in_front(&self, segment: Collider, place: Place) -> Option<Gap> {
-        let (bodies, line, mut nearest) = (&self.bodies, self.convex(segment), None::<(Gap, f32)>);
-        bodies.each_shape(place, &mut |own| {
-            let gap = line.gap(&self.convex(own));
-            let is_solid = !bodies.is_sensor(own) && bodies.are_allowed(own, segment);
-            if is_solid && nearest.is_none_or(|(it, _)| gap.distance < it.distance) {
-                nearest = Some((gap, skin(bodies.hull_of(own))));
-            }
-            true
-        });
-        let (gap, skin) = nearest?;
-        // Under a load it may have sunk deeper, and then its contact tells.
-        let (graph, mut links) = (
-            &self.contacts.graph,
-            Links::of(bodies, bodies.tag(place).slot),
-        );
-        let mut held =
-            core::iter::from_fn(|| links.next(graph)).map(|(id, _)| graph.colliders(bodies, id)[0]);
-        let (pose, hull) = (bodies.shape_pose(segment), bodies.hull_of(segment));
-        let is_in_front = gap.normal.dot(pose.rotation.apply(hull.normals[FRONT])) > 0.0;
-        // Where they overlap, the gap's own point may be off the segment.
-        let point = gap.normal * -line.height_over(Vec2::ZERO, -gap.normal);
-        (is_in_front && (gap.distance >= -skin || held.any(|it| it == segment)))
-            .then_some(Gap { point, ..gap })
-    }
-
-    pub(super) fn convex(&self, shape: Collider) -> Convex {
-        Convex::new(self.bodies.hull_of(shape), self.bodies.shape_pose(shape))
     }
 
     /// The body as it is, with the mass that it would have with that area.

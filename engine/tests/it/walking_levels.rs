@@ -303,6 +303,14 @@ fn a_walker_never_sticks_enters_a_solid_or_leaves_the_level() {
 }
 
 #[test]
+fn growing_where_there_is_no_room_keeps_a_walker_in_the_level() {
+    // In a pit, under a rock, under a turning ledge, and between a ledge and a wall.
+    for seed in [5426, 61327, 61700, 62082, 73392] {
+        play(seed, (plainest(), BroadPhase::Auto));
+    }
+}
+
+#[test]
 fn no_layout_width_or_broad_phase_changes_a_walk() {
     let hashes: Vec<_> = assorted().map(|setup| play(1, setup)).collect();
     assert!(hashes.len() > 1 && hashes.iter().all(|&hash| hash == hashes[0]));

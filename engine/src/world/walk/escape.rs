@@ -21,16 +21,23 @@ impl Solids<'_> {
             let is_blocked = |walls| self.cast(Probe::Point, walls, heart, way).is_some();
             way.length() < 2.0 * self.skin || !walls.is_some_and(is_blocked)
         };
+        let mut strict = *self;
+        strict.is_strict = true;
+        // Growing under a roof must not press it through the peak of a one-sided ground.
+        let is_sunk = |to: Vec2| {
+            self.time == 0.0
+                && (to - at).length() > self.held_depth
+                && (strict.nearest(Probe::Body, STATIC, to, from))
+                    .is_some_and(|it| it.distance < -self.slack())
+        };
         let pushed = self
             .push_out(at, from)
-            .filter(|&(to, _)| is_open(Some(STATIC), to));
+            .filter(|&(to, _)| is_open(Some(STATIC), to) && !is_sunk(to));
         let search = || {
             let around = self.nearest(Probe::Point, STATIC, heart, (heart, self.time));
             let is_buried = around.is_some_and(|touch| touch.distance <= 0.0);
             // It goes through a platform only if it must, and through the level only if it is sealed in.
             let walls = [Some(UNYIELDING), Some(STATIC), None];
-            let mut strict = *self;
-            strict.is_strict = true;
             (walls.into_iter().skip(if is_buried { 2 } else { 0 }))
                 .find_map(|walls| strict.search(from, &|to| is_open(walls, to)))
         };

@@ -1,0 +1,148 @@
+//! Keeping a body that grows in front of the one-sided chains that hold it.
+
+use super::World;
+use crate::base::lanes::Lanes;
+use crate::base::math::{Aabb, Pose, Vec2};
+use crate::bodies::{BodyKind, Collider, Filter, Place, flag};
+use crate::collision::one_sided::{FRONT, skin};
+use crate::contacts::Links;
+use crate::geometry::cast::{self, Convex, Gap};
+use crate::geometry::{Hull, Shape};
+
+/// A hollow takes a few lifts, from each of its sides in turn.
+const MOST_LIFTS: usize = 64;
+/// The cosine beyond which two lifts undo each other, as in a pit that is too narrow.
+const OPPOSED: f32 = -0.8;
+/// Each such lift also goes this share of the body's new size towards the pit's mouth.
+const CLIMB: f32 = 0.1;
+
+impl World {
+    /// Where a body must go with these solid shapes to stay in front of the one-sided chains that it is in
+    /// front of, unless it can stay. A chain lets go of what is deep in it, so it would not push the body out.
+    pub(super) fn clear_of_chains<'a>(
+        &self,
+        place: Place,
+        shapes: impl Iterator<Item = (&'a Shape, Pose, Filter)> + Clone,
+    ) -> Option<Pose> {
+        let (bodies, tag) = (&self.bodies, self.bodies.tag(place));
+        if !cfg!(feature = "compounds") || !(tag.kind == BodyKind::Dynamic || tag.has(flag::WALKER))
+        {
+            return None;
+        }
+        let start = bodies.origin(place, bodies.pose(place));
+        // Between a moving chain and the level, it is the moving one that lets go.
+        let lift = (self.lift(place, shapes.clone(), |_| true))
+            .or_else(|| self.lift(place, shapes, Place::is_static))
+            .filter(|&lift| lift != Vec2::ZERO)?;
+        Some(Pose {
+            position: start.position + lift * self.open_share(place, lift),
+            ..start
+        })
+    }
+
+    /// The share of a lift that keeps a body's centre out of the level's solids: all of it, or half the way to one.
+    fn open_share(&self, place: Place, lift: Vec2) -> f32 {
+        let (bodies, mut share) = (&self.bodies, 1.0);
+        let center = bodies.bounds(place).middle();
+        self.traverse(&Aabb::at(center), lift, None, |other, _| {
+            if other.place.is_static()
+                && !(bodies.is_sensor(other) || bodies.is_one_sided(other))
+                && bodies.are_allowed(Collider::whole(place), other)
+                && let Some(hit) =
+                    cast::convex(&self.convex(other), &Convex::circle(center, 0.0), lift)
+            {
+                share = (0.5 * hit.fraction).lesser(share);
+            }
+            1.0
+        });
+        share
+    }
+
+    /// The move that clears the chains of the bodies that count, if there is room for it.
+    fn lift<'a>(
+        &self,
+        place: Place,
+        shapes: impl Iterator<Item = (&'a Shape, Pose, Filter)> + Clone,
+        counts: fn(Place) -> bool,
+    ) -> Option<Vec2> {
+        let (bodies, tag) = (&self.bodies, self.bodies.tag(place));
+        let start = bodies.origin(place, bodies.pose(place));
+        let (mut pose, mut last, mut size) = (start, Vec2::ZERO, 0.0);
+        // The sides' normals add up to the way out. Between upright walls alone, that is up.
+        let mut mouth = -self.settings.gravity.direction().unwrap_or_default().0;
+        for _ in 0..MOST_LIFTS {
+            // The segment that it was nearest to comes first, since that is what it stood on.
+            let mut first = None;
+            for (shape, local, filter) in shapes.clone() {
+                let (hull, at) = (Hull::new(shape), pose.carry(local));
+                let (new, corners) = (Convex::new(&hull, at), hull.core().iter());
+                let bounds = corners.fold(Aabb::at(at.apply(hull.core()[0])), |bounds, &corner| {
+                    bounds.union(&Aabb::at(at.apply(corner)))
+                });
+                let own = Some(bodies.slots.handle(tag.slot));
+                size = hull.radius.greater(size);
+                self.traverse(&bounds.padded(new.radius), Vec2::ZERO, own, |other, _| {
+                    if bodies.is_one_sided(other)
+                        && counts(other.place)
+                        && !bodies.is_sensor(other)
+                        && filter.meets(bodies.filter_of(other))
+                        && self.convex(other).gap(&new).distance < -0.5 * skin(&hull)
+                        && let Some(Gap {
+                            point,
+                            normal,
+                            distance,
+                        }) = self.gap_in_front(other, place)
+                    {
+                        let Vec2 { x, y } = normal * -new.height_over(point, normal);
+                        let rank = (distance, -normal.dot(Vec2::new(x, y)), x, y);
+                        first = first.filter(|&first| first < rank).or(Some(rank));
+                    }
+                    1.0
+                });
+            }
+            let Some((_, _, x, y)) = first else {
+                return Some(pose.position - start.position);
+            };
+            let lift = Vec2::new(x, y);
+            let (normal, _) = lift.direction().unwrap_or_default();
+            pose.position += lift;
+            if normal.dot(last) < OPPOSED {
+                let outwards = normal.left().dot(mouth);
+                pose.position += normal.left() * (CLIMB * size).copysign(outwards);
+            }
+            (last, mouth) = (normal, mouth + normal);
+        }
+        None
+    }
+
+    /// From a one-sided segment to the nearest of a body's shapes, if the body is on its solid side.
+    fn gap_in_front(&self, segment: Collider, place: Place) -> Option<Gap> {
+        let (bodies, line, mut nearest) = (&self.bodies, self.convex(segment), None::<(Gap, f32)>);
+        bodies.each_shape(place, &mut |own| {
+            let gap = line.gap(&self.convex(own));
+            let is_solid = !bodies.is_sensor(own) && bodies.are_allowed(own, segment);
+            if is_solid && nearest.is_none_or(|(it, _)| gap.distance < it.distance) {
+                nearest = Some((gap, skin(bodies.hull_of(own))));
+            }
+            true
+        });
+        let (gap, skin) = nearest?;
+        // Under a load it may have sunk deeper, and then its contact tells.
+        let (graph, mut links) = (
+            &self.contacts.graph,
+            Links::of(bodies, bodies.tag(place).slot),
+        );
+        let mut held =
+            core::iter::from_fn(|| links.next(graph)).map(|(id, _)| graph.colliders(bodies, id)[0]);
+        let (pose, hull) = (bodies.shape_pose(segment), bodies.hull_of(segment));
+        let is_in_front = gap.normal.dot(pose.rotation.apply(hull.normals[FRONT])) > 0.0;
+        // Where they overlap, the gap's own point may be off the segment.
+        let point = gap.normal * -line.height_over(Vec2::ZERO, -gap.normal);
+        (is_in_front && (gap.distance >= -skin || held.any(|it| it == segment)))
+            .then_some(Gap { point, ..gap })
+    }
+
+    pub(super) fn convex(&self, shape: Collider) -> Convex {
+        Convex::new(self.bodies.hull_of(shape), self.bodies.shape_pose(shape))
+    }
+}
