@@ -16,6 +16,9 @@ const OPPOSED: f32 = -0.8;
 /// Each such lift also goes this share of the body's new size towards the pit's mouth.
 const CLIMB: f32 = 0.1;
 
+/// How many times its own size it may be put aside.
+const RINGS: u8 = 8;
+
 impl World {
     /// Where a body must go with these solid shapes to stay in front of the one-sided chains that it is in
     /// front of, unless it can stay. A chain lets go of what is deep in it, so it would not push the body out.
@@ -29,45 +32,63 @@ impl World {
         {
             return None;
         }
-        let start = bodies.origin(place, bodies.pose(place));
+        let (start, size) = (
+            bodies.origin(place, bodies.pose(place)),
+            bodies.extent(place).radius,
+        );
+        // Where a solid is in the way of the shortest lift, it tries again from places around.
+        let rings = (1..=RINGS).flat_map(|ring| {
+            let turn = |way: &Vec2| Some((*way + way.left()) * core::f32::consts::FRAC_1_SQRT_2);
+            core::iter::successors(Some(Vec2::new(0.0, f32::from(ring) * size)), turn).take(8)
+        });
         // Between a moving chain and the level, it is the moving one that lets go.
-        let lift = (self.lift(place, shapes.clone(), |_| true))
-            .or_else(|| self.lift(place, shapes, Place::is_static))
-            .filter(|&lift| lift != Vec2::ZERO)?;
-        Some(Pose {
-            position: start.position + lift * self.open_share(place, lift),
+        let lift_from = |from| {
+            (self.lift(place, shapes.clone(), from, |_| true))
+                .or_else(|| self.lift(place, shapes.clone(), from, Place::is_static))
+        };
+        let is_open = |&lift: &Vec2| lift == Vec2::ZERO || self.is_open(place, lift);
+        let shortest = lift_from(Vec2::ZERO);
+        // A body can leave a solid later, but not a chain that it has sunk into.
+        let lift = (shortest.into_iter().chain(rings.filter_map(lift_from)))
+            .find(is_open)
+            .or(shortest)?;
+        (lift != Vec2::ZERO).then(|| Pose {
+            position: start.position + lift,
             ..start
         })
     }
 
-    /// The share of a lift that keeps a body's centre out of the level's solids: all of it, or half the way to one.
-    fn open_share(&self, place: Place, lift: Vec2) -> f32 {
-        let (bodies, mut share) = (&self.bodies, 1.0);
-        let center = bodies.bounds(place).middle();
-        self.traverse(&Aabb::at(center), lift, None, |other, _| {
+    /// Whether a body's middle can go that way without entering the level.
+    fn is_open(&self, place: Place, way: Vec2) -> bool {
+        let (bodies, mut is_open) = (&self.bodies, true);
+        let middle = bodies.bounds(place).middle();
+        self.traverse(&Aabb::at(middle), way, None, |other, _| {
             if other.place.is_static()
-                && !(bodies.is_sensor(other) || bodies.is_one_sided(other))
+                && !bodies.is_sensor(other)
                 && bodies.are_allowed(Collider::whole(place), other)
-                && let Some(hit) =
-                    cast::convex(&self.convex(other), &Convex::circle(center, 0.0), lift)
+                && !(bodies.is_one_sided(other)
+                    && bodies.is_behind(other, bodies.shape_pose(other).undo(middle)))
             {
-                share = (0.5 * hit.fraction).lesser(share);
+                is_open &=
+                    cast::convex(&self.convex(other), &Convex::circle(middle, 0.0), way).is_none();
             }
             1.0
         });
-        share
+        is_open
     }
 
-    /// The move that clears the chains of the bodies that count, if there is room for it.
+    /// A move that begins with `from` and clears the chains of the bodies that count, if there is room for it.
     fn lift<'a>(
         &self,
         place: Place,
         shapes: impl Iterator<Item = (&'a Shape, Pose, Filter)> + Clone,
+        from: Vec2,
         counts: fn(Place) -> bool,
     ) -> Option<Vec2> {
         let (bodies, tag) = (&self.bodies, self.bodies.tag(place));
         let start = bodies.origin(place, bodies.pose(place));
         let (mut pose, mut last, mut size) = (start, Vec2::ZERO, 0.0);
+        pose.position += from;
         // The sides' normals add up to the way out. Between upright walls alone, that is up.
         let mut mouth = -self.settings.gravity.direction().unwrap_or_default().0;
         for _ in 0..MOST_LIFTS {
