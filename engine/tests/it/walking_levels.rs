@@ -305,7 +305,7 @@ fn a_walker_never_sticks_enters_a_solid_or_leaves_the_level() {
 #[test]
 fn growing_where_there_is_no_room_keeps_a_walker_in_the_level() {
     // In a pit, under a rock, under a turning ledge, and between a ledge and a wall.
-    for seed in [5426, 61327, 61700, 62082, 73392, 98016, 421741] {
+    for seed in [5426, 61327, 61700, 62082, 73392, 98016, 421741, 531813] {
         play(seed, (plainest(), BroadPhase::Auto));
     }
 }

@@ -38,8 +38,12 @@ impl Solids<'_> {
             let is_buried = around.is_some_and(|touch| touch.distance <= 0.0);
             // It goes through a platform only if it must, and through the level only if it is sealed in.
             let walls = [Some(UNYIELDING), Some(STATIC), None];
+            // It then goes over what has caught it, and not under the ground.
+            let sinks = |to: Vec2| !is_buried && (to - from.0).dot(self.up) < -self.skin;
+            let may_go =
+                |walls: Option<Kinds>, to| is_open(walls, to) && (walls.is_some() || !sinks(to));
             (walls.into_iter().skip(if is_buried { 2 } else { 0 }))
-                .find_map(|walls| strict.search(from, &|to| is_open(walls, to)))
+                .find_map(|walls| strict.search(from, &|to| may_go(walls, to)))
         };
         let (to, gap) = pushed.or_else(search).unwrap_or((from.0, self.skin));
         // In a passage that it only just fits, it still must not catch on the seams.
