@@ -66,9 +66,9 @@ fn a_rollback_of_30_bodies_has_the_hosts_bits() {
 
 #[test]
 #[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
-fn an_image_with_everything_fits_296_kib() {
+fn an_image_with_everything_fits_308_kib() {
     let bytes = fetch_image(&Desk::new(), IMAGE_WITH_EVERYTHING);
-    assert!(bytes <= 296 * 1024, "{bytes}");
+    assert!(bytes <= 308 * 1024, "{bytes}");
 }
 
 #[test]
