@@ -66,8 +66,7 @@ impl World {
             if other.place.is_static()
                 && !bodies.is_sensor(other)
                 && bodies.are_allowed(Collider::whole(place), other)
-                && !(bodies.is_one_sided(other)
-                    && bodies.is_behind(other, bodies.shape_pose(other).undo(middle)))
+                && !bodies.is_behind(other, bodies.shape_pose(other).undo(middle))
             {
                 is_open &=
                     cast::convex(&self.convex(other), &Convex::circle(middle, 0.0), way).is_none();
@@ -96,13 +95,10 @@ impl World {
             let mut first = None;
             for (shape, local, filter) in shapes.clone() {
                 let (hull, at) = (Hull::new(shape), pose.carry(local));
-                let (new, corners) = (Convex::new(&hull, at), hull.core().iter());
-                let bounds = corners.fold(Aabb::at(at.apply(hull.core()[0])), |bounds, &corner| {
-                    bounds.union(&Aabb::at(at.apply(corner)))
-                });
+                let new = Convex::new(&hull, at);
                 let own = Some(bodies.slots.handle(tag.slot));
                 size = hull.radius.greater(size);
-                self.traverse(&bounds.padded(new.radius), Vec2::ZERO, own, |other, _| {
+                self.traverse(&shape.bounds_at(at), Vec2::ZERO, own, |other, _| {
                     if bodies.is_one_sided(other)
                         && counts(other.place)
                         && !bodies.is_sensor(other)

@@ -229,11 +229,6 @@ impl Engine for Rapier {
         );
     }
 
-    fn cast(&self, from: Vec2, to: Vec2, radius: f32, filter: QueryFilter) -> Option<f32> {
-        self.cast_in_detail(from, to, radius, filter, false)
-            .map(|hit| hit.fraction)
-    }
-
     fn cast_in_detail(
         &self,
         from: Vec2,

@@ -142,8 +142,9 @@ pub trait Engine {
 
     /// Moves a circle, or a point if `radius` is 0, and returns the share of the way at which it
     /// first hits. It passes through a shape that it starts in, and through the back of a chain.
-    fn cast(&self, _from: Vec2, _to: Vec2, _radius: f32, _filter: QueryFilter) -> Option<f32> {
-        None
+    fn cast(&self, from: Vec2, to: Vec2, radius: f32, filter: QueryFilter) -> Option<f32> {
+        self.cast_in_detail(from, to, radius, filter, false)
+            .map(|hit| hit.fraction)
     }
 
     /// How many bodies a shape overlaps.

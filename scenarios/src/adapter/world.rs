@@ -226,13 +226,6 @@ impl Engine for World {
 
     #[inline]
     #[cfg(feature = "queries")]
-    fn cast(&self, from: Vec2, to: Vec2, radius: f32, filter: QueryFilter) -> Option<f32> {
-        self.cast_in_detail(from, to, radius, filter, false)
-            .map(|hit| hit.fraction)
-    }
-
-    #[inline]
-    #[cfg(feature = "queries")]
     fn overlap(&self, shape: &Shape, pose: Pose, filter: QueryFilter) -> usize {
         World::overlap(self, shape, pose, filter, &mut [])
     }
