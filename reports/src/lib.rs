@@ -21,12 +21,14 @@ pub mod stats;
 mod study;
 mod table;
 #[doc(hidden)]
+pub mod tuning;
+#[doc(hidden)]
 pub mod words;
 
 pub use compare::Baseline;
 pub use error::{MergeError, ReadError, WriteError};
 pub use findings::{Standing, findings, standings};
 pub use folder::{Existing, RunWriter, check_place, check_tables, write_atomically, write_report};
-pub use render::{Drawn, View, draw, draw_compared, draw_history};
+pub use render::{Drawn, View, draw, draw_compared, draw_history, draw_tuning};
 pub use run::*;
 pub use table::{Hash, Status, Unit};

@@ -20,6 +20,7 @@ mod import;
 mod new;
 mod report;
 mod run;
+mod tune;
 mod view;
 mod worker;
 
@@ -91,6 +92,7 @@ commands! {
     History(history::HistoryArgs) => history::run,
     CountWorker(count::WorkerArgs) => count::run,
     Export(export::ExportArgs) => export::run,
+    Tune(tune::TuneArgs) => tune::run,
     Fit(fit::FitArgs) => fit::run,
     #[cfg(feature = "device")]
     Devices(devices::DevicesArgs) => devices::run,

@@ -2,6 +2,7 @@
 //!
 //! A new axis is a flag in [`AxisArgs`], a field in [`Axes`], and a row here.
 
+use itertools::Itertools;
 use physlab_engine::Layout;
 use physlab_reports::Summary;
 use physlab_reports::words::counted;
@@ -200,6 +201,21 @@ impl AxisArgs {
             .iter()
             .map(|axis| (axis.vary)(self, &Axes::default()).len() as u64);
         lengths.fold(1, u64::saturating_mul)
+    }
+
+    /// The first flag that has several values, but for `--layout`.
+    pub fn first_list(&self) -> Option<String> {
+        let is_list =
+            |axis: &&Axis| !axis.is_layout() && (axis.vary)(self, &Axes::default()).len() > 1;
+        let values = self
+            .set
+            .iter()
+            .flat_map(|it| it.values.iter().map(|_| &it.name));
+        let param = || Some(format!("set {}", values.duplicates().next()?));
+        AXES.iter()
+            .find(is_list)
+            .map(|axis| axis.name.to_owned())
+            .or_else(param)
     }
 
     /// The product of the axes.

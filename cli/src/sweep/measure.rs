@@ -69,6 +69,21 @@ impl Measurement {
         }
     }
 
+    /// For a case that is only sampled, whose step and world are known to cost about this much.
+    pub fn expecting(case: &Case, step_cost: f64, bytes: u64) -> Self {
+        let mut record = Record::default();
+        record.summary.bytes = Some(bytes);
+        Self {
+            step_cost: Some(step_cost),
+            ..Self::of(case, record, None)
+        }
+    }
+
+    /// Its samples, or why it stopped.
+    pub fn into_timings(self) -> Result<Timings, CaseError> {
+        self.stop.map_or(Ok(self.timings), Err)
+    }
+
     /// Why the case has stopped, if it has.
     pub fn stop(&self) -> Option<&CaseError> {
         self.stop.as_ref()

@@ -5,7 +5,7 @@ mod announce;
 mod declarations;
 mod measure;
 mod reference;
-mod round;
+pub mod round;
 pub mod turns;
 
 use std::collections::{HashMap, HashSet};

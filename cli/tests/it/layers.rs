@@ -23,7 +23,7 @@ const CRATES: [Crate; 5] = [
     },
     Crate {
         folder: "reports",
-        layers: "error stats replay table run words compare history export plots study findings \
+        layers: "error stats replay table run words tuning compare history export plots study findings \
                  document render folder",
     },
     Crate {

@@ -34,5 +34,6 @@ mod scenes;
 mod stored;
 mod support;
 mod sweeps;
+mod tune;
 mod verdicts;
 mod viewing;

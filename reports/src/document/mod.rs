@@ -2,6 +2,7 @@
 
 mod content;
 mod sections;
+pub(crate) mod tuning;
 
 use std::collections::HashSet;
 

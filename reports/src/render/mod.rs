@@ -10,6 +10,7 @@ use crate::compare::{self, Baseline, Comparison};
 use crate::document::{Document, compose};
 use crate::findings;
 use crate::run::Run;
+use crate::tuning::Tuning;
 pub(crate) use head::POLICY;
 pub use history::draw_history;
 pub use replay::View;
@@ -43,6 +44,12 @@ pub fn draw(run: &Run, baseline: Option<&Baseline>) -> Vec<Drawn> {
 /// Draws the report of `run` with a comparison that has already been made.
 pub fn draw_compared(run: &Run, comparison: &Comparison) -> Vec<Drawn> {
     files(compose(run, Some(comparison)))
+}
+
+/// Draws a search for a layout as one HTML page that loads nothing. `run` has the machine, and a
+/// case in each layout whose cache lines are drawn. `file` is the layout that was written.
+pub fn draw_tuning(tuning: &Tuning, run: &Run, file: &str) -> String {
+    html::render(&crate::document::tuning::compose(tuning, run, file))
 }
 
 fn files(document: Document) -> Vec<Drawn> {

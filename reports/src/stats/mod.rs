@@ -13,7 +13,7 @@ pub use timings::{Sample, Steady, Timings};
 const RISK: f64 = 0.05;
 
 /// A value with its confidence interval.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Estimate {
     /// The best guess.
     pub value: f64,

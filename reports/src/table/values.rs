@@ -60,7 +60,7 @@ pub struct Hash(pub u64);
 
 impl Hash {
     /// FNV-1a. Stored files hold its results, so it can never change.
-    pub(crate) fn of_text(text: &str) -> Self {
+    pub fn of_text(text: &str) -> Self {
         Self(text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
             (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
         }))

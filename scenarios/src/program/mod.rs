@@ -107,6 +107,39 @@ impl Program {
         (self.actions.iter()).any(|timed| matches!(timed.action, Action::Reload))
     }
 
+    /// Whether an action makes, removes, saves or remakes bodies, and so touches all their numbers.
+    pub fn copies_bodies(&self) -> bool {
+        self.actions.iter().any(|timed| match timed.action {
+            Action::Spawn(_)
+            | Action::Remove(_)
+            | Action::Churn { .. }
+            | Action::Reload
+            | Action::Rollback { .. }
+            | Action::Edit { .. } => true,
+            Action::Change { .. }
+            | Action::ReadPoses
+            | Action::RemoveJoints(_)
+            | Action::Motor { .. }
+            | Action::Query(_)
+            | Action::Walk { .. }
+            | Action::Aim { .. } => false,
+        })
+    }
+
+    /// Whether an action applies a force, or walks a body, which the engine notes in the same place.
+    pub fn applies_forces(&self) -> bool {
+        (self.actions.iter()).any(|timed| {
+            matches!(
+                timed.action,
+                Action::Walk { .. }
+                    | Action::Change {
+                        change: Change::Force { .. },
+                        ..
+                    }
+            )
+        })
+    }
+
     /// Whether it checks a measure that only a build with the feature `ron` takes, and so no device.
     pub fn is_audited(&self) -> bool {
         use Measure::{EnergyRise, MomentumChange, Overlap, OverlapTime};
