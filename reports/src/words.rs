@@ -195,6 +195,11 @@ pub fn ratio(value: f64) -> String {
     }
 }
 
+/// A share of 1, as in `44%`.
+pub(crate) fn percent(share: f64) -> String {
+    format!("{:.0}%", share * 100.0)
+}
+
 /// A ratio as a change, as in `+12.0%`.
 pub fn change(ratio: f64) -> String {
     match (ratio - 1.0) * 100.0 {

@@ -52,6 +52,25 @@ fn only_steps_are_counted_by_phase_with_the_hosts_hash() {
 
 #[test]
 #[ignore = "needs valgrind"]
+fn each_phase_is_charged_with_the_lines_that_it_fetched() {
+    // 820 boxes take three first caches in `aos`, so no pass finds a line of the pass before.
+    let desk = Desk::new();
+    desk.ok("run pyramid --set rows=40 --steps 6 --layout aos --target valgrind --out o");
+    let rows = desk.rows("o/counters.csv");
+    let row = rows.iter().find(|row| row["phase"] == "integrate").unwrap();
+    // Of its nine passes, five take two lines of a body and four take one.
+    let lines = number(row, "l1_misses");
+    near(lines / 820.0, 14.0, 1.0);
+    // They load or store 25 groups of 16 bytes, and `solve` runs between any two of them.
+    near(
+        1.0 - number(row, "unused_bytes") / (64.0 * lines),
+        25.0 / 56.0,
+        0.04,
+    );
+}
+
+#[test]
+#[ignore = "needs valgrind"]
 fn counts_repeat_and_gate_two_percent() {
     let desk = Desk::new();
     let gate = "--layout soa --target valgrind --threshold 1 --gate instructions --json";

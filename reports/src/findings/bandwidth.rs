@@ -60,11 +60,12 @@ impl<'a> Traffic<'a> {
             steps => awake.iter().sum::<f64>() / steps as f64,
         };
         let rate = moving * BYTES_A_BODY / sweep::cost(case)? * 1e9;
-        let span = match Map::of(&study.run.info, &summary.layout) {
+        let span = match Map::of_case(&study.run.info, case) {
             Some(map) => moving * map.fetched_bytes(FREE_FALL) as f64,
             None => summary.bytes? as f64,
         };
-        let cache = scaling::caches(study, case)
+        let cache = study
+            .caches(case)
             .iter()
             .find(|cache| span <= cache.bytes as f64);
         (moving > 0.0).then_some(Self {

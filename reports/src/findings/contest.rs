@@ -1,7 +1,7 @@
 //! Which layout, or width, or thread count won, and whether it really did.
 
 use super::gap::{Gap, REMEDY, Standing, Wording, wording};
-use super::{Finding, Tone, counts, phases};
+use super::{Finding, Tone, why};
 use crate::run::Case;
 use crate::study::Study;
 use crate::study::axes::{AXES, AxisRow, Effect};
@@ -11,8 +11,6 @@ use crate::words::{list, times};
 
 /// How many of the cheapest cases each other case is tested against.
 const MOST_RIVALS: usize = 12;
-/// A finding explains so many gaps: those among all the built-in layouts.
-const MOST_EXPLAINED: usize = 5;
 
 /// Cases that do the same work in different ways.
 pub(crate) struct Contest<'a> {
@@ -108,36 +106,17 @@ pub(super) fn findings(study: &Study, slice: &Slice) -> Vec<Finding> {
             place += &format!(" at {}", sweep::label(contest.winner, &rest));
         }
         let mut finding = verdict(contest, axis, noun, &place);
-        let slowest = contest.others.iter().rfind(|(_, gap)| gap.is_clear());
-        let reason = slowest.and_then(|(loser, _)| phases::explain(contest.winner, loser, axis));
-        let counted = explain_by_counts(study, contest, axis);
-        let tally = tally(&contests, axis, &rest);
-        for sentence in reason.into_iter().chain(counted).chain(tally) {
+        let others = contest
+            .others
+            .iter()
+            .map(|(case, gap)| (*case, gap.is_clear()));
+        let reasons = why::of_contest(study, contest.winner, &others.collect::<Vec<_>>(), axis);
+        for sentence in reasons.into_iter().chain(tally(&contests, axis, &rest)) {
             finding.detail = format!("{} {sentence}", finding.detail).trim().to_owned();
         }
         findings.push(finding);
     }
     findings
-}
-
-/// A sentence for each gap, the clear ones first, or else how to get the counts.
-fn explain_by_counts(study: &Study, contest: &Contest, axis: Axis) -> Vec<String> {
-    let winner = contest.winner;
-    let is_timed = winner.summary.unit == Unit::Ns;
-    let clear = || contest.others.iter().filter(|(_, gap)| gap.is_clear());
-    // Counts that tie are the whole story already.
-    let unclear = (contest.others.iter()).filter(|(_, gap)| is_timed && !gap.is_clear());
-    let mut sentences: Vec<String> = (clear().chain(unclear))
-        .take(MOST_EXPLAINED)
-        .filter_map(|(loser, gap)| counts::explain(study, [winner, loser], axis, gap.is_clear()))
-        .collect();
-    let countable = is_timed && axis == Axis::Design && winner.summary.threads == 1;
-    if !sentences.is_empty() {
-        sentences.push(counts::SIMULATED.to_owned());
-    } else if countable && clear().next().is_some() {
-        sentences.push("To learn why, count with --target host,valgrind.".to_owned());
-    }
-    sentences
 }
 
 fn verdict(contest: &Contest, axis: Axis, noun: &str, place: &str) -> Finding {

@@ -7,7 +7,7 @@ use crate::table::Unit;
 use crate::words;
 
 /// Two costs are alike only if the interval of their ratio stays within this factor of 1.
-const ALIKE: f64 = 1.25;
+pub(super) const ALIKE: f64 = 1.25;
 
 pub(crate) const REMEDY: &str = "More --samples or a quieter machine would settle it, and --target valgrind counts without noise.";
 

@@ -16,6 +16,7 @@ pub(crate) mod peers;
 pub(crate) mod phases;
 pub(crate) mod scaling;
 mod warnings;
+mod why;
 
 use crate::compare::Comparison;
 use crate::run::{Case, Run};

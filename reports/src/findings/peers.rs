@@ -2,7 +2,7 @@
 
 use super::accuracy::ErrorMeasure;
 use super::gap::{Gap, REMEDY, Standing, wording};
-use super::{Finding, Tone, counts};
+use super::{Finding, Tone, counts, why};
 use crate::run::Case;
 use crate::study::Study;
 use crate::study::sweep::{self, Axis, Slice, is_peer, passes, show_cost};
@@ -87,7 +87,8 @@ pub(super) fn findings(study: &Study, slice: &Slice) -> Vec<Finding> {
             false => [pair.peer, pair.ours],
         };
         let standing = pair.gap.standing();
-        let counted = counts::explain(study, ranked, Axis::Design, standing == Standing::Clear);
+        let counted = why::of_whole_steps(study, ranked, Axis::Design, standing == Standing::Clear)
+            .filter(|_| !counts::go_with_times(study, pair.ours));
         (finding.detail).extend(counted.map(|why| format!(" {why} {}", counts::SIMULATED)));
         if standing == Standing::TooNoisy {
             finding.detail += &format!(" {REMEDY}");

@@ -20,6 +20,22 @@ pub(crate) fn breakdown(case: &Case) -> Vec<(&str, f64)> {
     parts
 }
 
+/// The parts that take a hundredth of a step or more in one of these cases, the dearest first.
+pub(crate) fn notable<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Vec<&'a str> {
+    let mut parts = Vec::new();
+    for case in cases {
+        let least = sweep::cost(case).unwrap_or(0.0) / 100.0;
+        parts.extend(
+            breakdown(case)
+                .into_iter()
+                .filter(|(_, cost)| *cost >= least),
+        );
+    }
+    parts.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let alike = sweep::group(parts, |(name, _)| *name);
+    alike.iter().map(|parts| parts[0].0).collect()
+}
+
 /// The mean cost of each part in the profiled pass.
 fn profile(case: &Case) -> Vec<(&str, f64)> {
     let in_phases = |row: &StepRow| row.phases.iter().sum::<f64>();
@@ -57,8 +73,16 @@ fn profile(case: &Case) -> Vec<(&str, f64)> {
     profile
 }
 
+/// Where the gap between two cases is.
+pub(super) struct Located<'a> {
+    pub sentence: String,
+    pub is_noisy: bool,
+    /// The part that has most of the gap, and the ratio of the two costs in it.
+    pub part: Option<(&'a str, f64)>,
+}
+
 /// Names the phase behind the gap, if the profile shows the gap that the samples do.
-pub(super) fn explain(winner: &Case, loser: &Case, axis: Axis) -> Option<String> {
+pub(super) fn locate<'a>(winner: &'a Case, loser: &Case, axis: Axis) -> Option<Located<'a>> {
     let (ours, theirs) = (breakdown(winner), breakdown(loser));
     let theirs = |name| Some(theirs.iter().find(|(other, _)| *other == name)?.1);
     let mut pairs: Vec<(&str, f64, f64)> = (ours.into_iter())
@@ -74,11 +98,19 @@ pub(super) fn explain(winner: &Case, loser: &Case, axis: Axis) -> Option<String>
     let timed = sweep::cost(loser)? / sweep::cost(winner)? - 1.0;
     let loser_name = sweep::label(loser, &[axis]);
     if !(0.4 * timed..=2.5 * timed).contains(&profiled) {
-        return Some(format!(
-            "The profile is too noisy to say which phase makes the gap to {loser_name}."
-        ));
+        let sentence =
+            format!("The profile is too noisy to say which phase makes the gap to {loser_name}.");
+        return Some(Located {
+            sentence,
+            is_noisy: true,
+            part: None,
+        });
     }
-    let gap: f64 = pairs.iter().map(|(_, ours, theirs)| theirs - ours).sum();
+    // What the loser wins back in one phase must not let two others each pass for most of the gap.
+    let gap: f64 = pairs
+        .iter()
+        .map(|(_, ours, theirs)| (theirs - ours).max(0.0))
+        .sum();
     let show = |cost| sweep::cost_quantity(winner).show(cost);
     let share = |(_, ours, theirs): (&str, f64, f64)| (theirs - ours) / gap * 100.0;
     let named = |name| {
@@ -89,7 +121,7 @@ pub(super) fn explain(winner: &Case, loser: &Case, axis: Axis) -> Option<String>
         }
     };
     let (name, ours, theirs) = (named(first.0), show(first.1), show(first.2));
-    Some(match share(first) {
+    let sentence = match share(first) {
         99.5.. => format!("All of the gap to {loser_name} is in {name}: {ours} against {theirs}."),
         most @ 50.0.. => {
             format!("{most:.0}% of the gap to {loser_name} is in {name}: {ours} against {theirs}.")
@@ -99,5 +131,11 @@ pub(super) fn explain(winner: &Case, loser: &Case, axis: Axis) -> Option<String>
             share(second),
             named(second.0),
         ),
+    };
+    let part = (share(first) >= 50.0).then_some((first.0, first.2 / first.1));
+    Some(Located {
+        sentence,
+        is_noisy: false,
+        part,
     })
 }

@@ -6,7 +6,6 @@ use super::{Finding, Tone};
 use crate::run::{Cache, Case};
 use crate::study::Study;
 use crate::study::sweep::{self, Axis, Slice};
-use crate::table::Unit;
 use crate::words::{self, Quantity, times};
 
 /// A smaller rise between neighbouring values is not called a jump.
@@ -66,16 +65,6 @@ pub(crate) fn leading<'c, 'a>(
     let has_lead =
         |curve: &&Vec<CurvePoint>| curve.iter().any(|point| std::ptr::eq(point.case, lead));
     Some(curves.iter().find(has_lead).or(curves.first())?)
-}
-
-/// The caches that stand between this case and its memory: none on a device, or when flushed.
-pub(crate) fn caches<'a>(study: &Study<'a>, case: &'a Case) -> &'a [Cache] {
-    let cached = case.summary.unit == Unit::Ns && case.summary.cache != "cold";
-    if cached {
-        &study.run.machine_of(case).caches
-    } else {
-        &[]
-    }
 }
 
 pub(crate) fn cache_name(cache: &Cache) -> String {
@@ -217,7 +206,8 @@ fn jump(study: &Study, slice: &Slice, param: &str) -> Option<Finding> {
         .bytes
         .zip(worst.to.case.summary.bytes)
     {
-        let crossed = caches(study, worst.to.case)
+        let crossed = study
+            .caches(worst.to.case)
             .iter()
             .filter(|cache| (before..after).contains(&cache.bytes));
         let crossed = words::list(crossed.map(cache_name), 3);

@@ -1,11 +1,11 @@
 //! Where each layout puts a body's numbers, and so which cache lines a phase must fetch.
 //!
 //! This restates `docs/layouts.md`, since a report is drawn without the engine. A payload is left
-//! out: it lies on lines of its own, which no phase fetches.
+//! out, since no phase fetches it, but not the padding that it brings to a struct.
 
 use std::collections::BTreeSet;
 
-use crate::run::{DeclaredArray, DeclaredLayout, RunInfo};
+use crate::run::{Case, DeclaredArray, DeclaredLayout, RunInfo};
 use crate::words;
 
 /// The four-byte numbers in a cache line.
@@ -43,7 +43,7 @@ impl Group {
 #[derive(Clone, Copy)]
 pub(crate) struct Access {
     pub phase: &'static str,
-    groups: &'static [Group],
+    pub groups: &'static [Group],
 }
 
 /// With collisions off, a step is this alone.
@@ -52,18 +52,20 @@ pub(crate) const FREE_FALL: Access = Access {
     groups: &[Velocity, Pose, Mass, Previous],
 };
 
-/// The phases that use a layout's memory. `pairs` and `sleep` have data of their own.
-pub(crate) const ACCESSES: [Access; 3] = [
-    Access {
-        phase: "bounds, collide",
-        groups: &[Pose],
-    },
-    Access {
-        phase: "solve",
-        groups: &[Velocity, Travel],
-    },
-    FREE_FALL,
-];
+/// What a contact reads to refresh its manifold.
+pub(crate) const COLLIDE: Access = Access {
+    phase: "collide",
+    groups: &[Pose],
+};
+
+/// What a contact or joint reads to relax.
+pub(crate) const SOLVE: Access = Access {
+    phase: "solve",
+    groups: &[Velocity, Travel],
+};
+
+/// Those that the pictures show.
+pub(crate) const ACCESSES: [Access; 3] = [COLLIDE, SOLVE, FREE_FALL];
 
 impl Access {
     fn touches(self, group: Group, number: usize) -> bool {
@@ -118,7 +120,16 @@ pub(crate) struct Map {
 }
 
 impl Map {
+    /// Without a payload.
     pub fn of(info: &RunInfo, layout: &str) -> Option<Self> {
+        Self::named(info, layout, false)
+    }
+
+    pub fn of_case(info: &RunInfo, case: &Case) -> Option<Self> {
+        Self::named(info, &case.summary.layout, case.summary.payload > 0)
+    }
+
+    fn named(info: &RunInfo, layout: &str, has_payload: bool) -> Option<Self> {
         let whole = |block| vec![(GROUPS.to_vec(), block)];
         let arrays = match layout {
             "aos" | "heap" | "heap-shuffled" => whole(1),
@@ -127,7 +138,7 @@ impl Map {
             "aosoa" => whole(8),
             _ => Self::arrays_of(declared(info, layout)?)?,
         };
-        Some(Self::new(&arrays))
+        Some(Self::new(&arrays, has_payload))
     }
 
     fn arrays_of(layout: &DeclaredLayout) -> Option<Vec<(Vec<Group>, usize)>> {
@@ -149,9 +160,11 @@ impl Map {
     }
 
     /// Each array has its groups, in blocks of so many bodies.
-    fn new(arrays: &[(Vec<Group>, usize)]) -> Self {
+    fn new(arrays: &[(Vec<Group>, usize)], has_payload: bool) -> Self {
         let (mut words, mut end) = (Vec::new(), 0usize);
         for &(ref groups, block) in arrays {
+            let is_padded =
+                block > 1 || (has_payload && groups.len() > 1 && groups.contains(&Cold));
             for first in (0..BODIES).step_by(block) {
                 for &group in groups {
                     for number in 0..group.width() {
@@ -166,7 +179,7 @@ impl Map {
                     // In a struct, a group is padded so that one 16-byte load reads it.
                     end = end.next_multiple_of(4);
                 }
-                end = end.next_multiple_of(if block > 1 { LINE } else { 1 });
+                end = end.next_multiple_of(if is_padded { LINE } else { 1 });
             }
             end = end.next_multiple_of(LINE);
         }
@@ -209,7 +222,6 @@ mod tests {
 
     #[test]
     fn the_maps_have_the_sizes_that_the_manual_gives() {
-        let solve = ACCESSES[1];
         let expected = [
             ("aos", 128, 128, 1),
             ("soa", 116, 56, 6),
@@ -221,7 +233,7 @@ mod tests {
             assert_eq!(map.lines * LINE * 4 / BODIES, bytes, "{name}");
             assert_eq!(map.used_bytes(FREE_FALL), 56, "{name}");
             assert_eq!(map.fetched_bytes(FREE_FALL), fetched, "{name}");
-            assert_eq!(map.lines_of_one_body(solve), lines, "{name}");
+            assert_eq!(map.lines_of_one_body(SOLVE), lines, "{name}");
         }
     }
 }

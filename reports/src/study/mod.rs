@@ -2,12 +2,14 @@
 
 pub(crate) mod axes;
 pub(crate) mod layouts;
+pub(crate) mod passes;
 pub(crate) mod sweep;
 
 use std::collections::HashMap;
 
 use crate::plots::palette::{self, Pen};
-use crate::run::{Case, Run};
+use crate::run::{Cache, Case, Run};
+use crate::table::Unit;
 use crate::words;
 use sweep::Slice;
 
@@ -72,6 +74,14 @@ impl<'a> Study<'a> {
     pub fn own_pen(&self) -> Pen {
         let lead = self.targets.first().map_or(self.cases[0], Slice::lead);
         sweep::pen(lead)
+    }
+
+    /// The caches that stand between this case and its memory: none on a device, or when flushed.
+    pub fn caches(&self, case: &'a Case) -> &'a [Cache] {
+        match case.summary.unit == Unit::Ns && case.summary.cache != "cold" {
+            true => &self.run.machine_of(case).caches,
+            false => &[],
+        }
     }
 
     /// A plot's title, which has to make sense in a file of its own.

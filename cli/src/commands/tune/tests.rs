@@ -315,8 +315,5 @@ fn the_idle_groups_follow_from_what_a_scenario_does() {
         [Travel, Cold]
     );
     assert_eq!(idle(off, "", &at(r#"Remove("a")"#)), []);
-    assert_eq!(
-        idle(off, r#"), Revolute(b: "a", at: (0, 1)"#, ""),
-        [Force]
-    );
+    assert_eq!(idle(off, r#"), Revolute(b: "a", at: (0, 1)"#, ""), [Force]);
 }

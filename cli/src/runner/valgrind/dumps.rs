@@ -67,6 +67,9 @@ impl Tally {
             row.phase = phase.to_owned();
             row.instructions = mean(counts.instructions);
             (row.l1_misses, row.last_misses) = (mean(counts.l1_misses), mean(counts.last_misses));
+            // Waste is known only when a line leaves the cache, often in a later phase. But Callgrind
+            // charges it to the code that fetched the line, and dumps that code only once it has run again.
+            row.unused_bytes = Some(mean(counts.unused_bytes));
             row
         };
         let mut rows = Vec::new();
@@ -74,10 +77,7 @@ impl Tally {
             let phases = Phase::ALL.iter().zip(&self.phases);
             rows.extend(phases.map(|(phase, counts)| row(phase.name(), counts)));
         }
-        // Waste is known only when a line leaves the cache, which is often in a later phase.
-        let mut whole = row(CounterRow::STEP, &self.whole);
-        whole.unused_bytes = Some(mean(self.whole.unused_bytes));
-        rows.push(whole);
+        rows.push(row(CounterRow::STEP, &self.whole));
         rows
     }
 }
@@ -117,7 +117,8 @@ mod tests {
                 row.unused_bytes,
             )
         };
-        assert_eq!(figures("solve"), (150.0, 4.5, 0.5, None));
+        assert_eq!(figures("solve"), (150.0, 4.5, 0.5, Some(32.0)));
+        assert_eq!(figures("integrate"), (40.0, 0.0, 0.0, Some(0.0)));
         assert_eq!(figures("step"), (200.0, 4.5, 0.5, Some(32.0)));
     }
 }

@@ -1,8 +1,8 @@
-//! Callgrind's counts, for each case and for each phase.
+//! Callgrind's counts, for each case and for each function.
 
 use super::shared::{MOST_BARS, case_cell};
 use crate::document::{Cell, Section};
-use crate::findings::counts::{NO_PREFETCHER, TOUCHED, of_step, used_share};
+use crate::findings::counts::{NO_PREFETCHER, of_step, used_share};
 use crate::run::CounterRow;
 use crate::study::sweep::Slice;
 use crate::words;
@@ -18,41 +18,26 @@ pub(super) fn section(slice: &Slice) -> Section {
         let means = [row.instructions, row.l1_misses, row.last_misses];
         means.map(|mean| Cell::number(words::count(mean.round() as u64)))
     };
-    let names = ["instructions", "first-cache misses", "last-cache misses"];
+    let names = ["instructions", "lines fetched", "from memory"];
 
     let wholes = counted.cases().filter_map(|case| {
         let whole = of_step(case)?;
         let mut row = vec![case_cell(counted.label(case), case)];
         row.extend(counts(whole));
-        row.push(Cell::number(used_share(whole).unwrap_or_default()));
+        row.push(Cell::number(used_share(case, whole).unwrap_or_default()));
         Some(row)
     });
     section.table(
-        "The means for a step. Misses are of data, in simulated caches of this machine's sizes.",
+        "The means for a step. Lines are fetched when data misses the first cache, and come from memory when it misses the last too. \
+         Both are simulated, at this machine's sizes.",
         ["case"]
             .into_iter()
             .chain(names)
-            .chain(["fetched bytes touched"]),
+            .chain(["bytes used"]),
         wholes,
     );
 
     let focus = counted.focus(MOST_BARS);
-    let mut phases = Vec::new();
-    for case in focus.cases() {
-        let is_phase = |row: &&CounterRow| row.phase != CounterRow::STEP && row.instructions > 0.0;
-        for phase in case.counters.iter().filter(is_phase) {
-            let mut row = vec![case_cell(focus.label(case), case), Cell::text(&phase.phase)];
-            row.extend(counts(phase));
-            phases.push(row);
-        }
-    }
-    phases.sort_by(|a, b| a[1].text.cmp(&b[1].text));
-    section.table(
-        focus.caveat_in(&counted) + "The same by phase.",
-        ["case", "phase"].into_iter().chain(names),
-        phases,
-    );
-
     let functions = focus.cases().flat_map(|case| {
         let dearest = case.functions.iter().take(MOST_FUNCTIONS);
         dearest.map(|it| {
@@ -63,10 +48,10 @@ pub(super) fn section(slice: &Slice) -> Section {
         })
     });
     section.table(
-        "The functions with the most instructions, without what they call. functions.csv has all.",
+        focus.caveat_in(&counted) + "The functions with the most instructions, without what they call. functions.csv has all.",
         ["case", "function"].into_iter().chain(names),
         functions,
     );
-    (section.notes).extend([NO_PREFETCHER, TOUCHED].map(str::to_owned));
+    section.notes.push(NO_PREFETCHER.to_owned());
     section
 }

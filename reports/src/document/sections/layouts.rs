@@ -63,10 +63,11 @@ pub(in crate::document) fn cache_lines(run: &Run) -> Section {
         let notes = [
             "A processor fetches memory in whole lines of 64 bytes, and each row of a picture is one line. \
              Grey bytes are fetched only because they share a line with coloured ones.",
-            "“Needs 56 of 64 B” is for a pass over all the bodies in order, as in bounds and integrate: for each body \
+            "“Needs 56 of 64 B” is for a pass over all the bodies in order, as in integrate: for each body \
              the phase fetches 64 bytes, and needs 56 of them.",
             "“One body: 2 lines” is for a jump to a single body, as a contact makes in collide and solve: it fetches \
-             2 lines for that body. Fewer is better. In a scene with contacts, integrate also needs what solve does.",
+             2 lines for that body. Where contacts visit neighbours in turn, they share those lines. \
+             The pictures have no payload, and show integrate as in a scene without contacts or joints.",
         ];
         section.notes.extend(notes.map(str::to_owned));
     }

@@ -13,6 +13,7 @@ mod failure_rates;
 mod glossary;
 mod layouts;
 mod maps;
+mod phases;
 mod replay;
 mod scaling;
 mod shared;
@@ -47,6 +48,7 @@ pub(super) fn of_scenario(
     for slice in &study.targets {
         let of_target = [
             timing::section(study, slice),
+            phases::section(study, slice),
             counts::section(slice),
             comparisons::device(slice),
             scaling::section(study, slice),

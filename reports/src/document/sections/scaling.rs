@@ -198,7 +198,8 @@ fn cache_marks(study: &Study, curve: &[CurvePoint]) -> Vec<Rule> {
             at,
         })
     };
-    scaling::caches(study, curve[0].case)
+    study
+        .caches(curve[0].case)
         .iter()
         .filter_map(mark)
         .collect()

@@ -19,6 +19,7 @@ mod screen;
 mod truth;
 #[cfg(all(feature = "browser-test", unix))]
 mod viewer;
+mod why;
 
 use physlab_reports::{Drawn, Run, draw};
 

@@ -1,6 +1,6 @@
 //! Runs from which a careless report would draw a false conclusion.
 
-use physlab_reports::{Cache, Case, CounterRow, DeclaredArray, DeclaredLayout, Hash, Unit, draw};
+use physlab_reports::{Cache, Case, DeclaredArray, DeclaredLayout, draw};
 
 use super::runs::*;
 use super::{assert_lacks, file, markdown, texts};
@@ -232,61 +232,6 @@ fn thousands_of_parameters_are_counted_and_the_swept_one_is_found() {
     let report = says(vec![at(10), at(100)]).replace('\u{a0}', " ");
     assert_says(&report, "has no jump along size");
     assert_says(&report, "2,989 more parameters");
-}
-
-fn counted(layout: &str, instructions: f64, misses: f64, unused_share: f64) -> Case {
-    let mut case = on_device(layout, Unit::Instructions, instructions);
-    (case.summary.target, case.summary.simd) = ("valgrind".into(), "avx2".into());
-    (case.summary.hash, case.summary.clock_mhz) = (Some(Hash(4)), None);
-    for phase in [CounterRow::STEP, "integrate"] {
-        let mut row = CounterRow::default();
-        (row.phase, row.instructions, row.l1_misses) = (phase.into(), instructions, misses);
-        row.unused_bytes = Some(misses * 64.0 * unused_share);
-        case.counters.push(row);
-    }
-    case
-}
-
-#[test]
-fn counts_explain_a_clear_gap_or_the_report_says_how_to_get_them() {
-    let timed = vec![
-        case("pyramid", "soa", 1000.0),
-        case("pyramid", "aos", 2500.0),
-    ];
-    assert_says(&says(timed.clone()), "count with --target host,valgrind");
-
-    let with = |aos| {
-        says(
-            [
-                timed.clone(),
-                vec![counted("soa", 30_000.0, 1000.0, 0.0), aos],
-            ]
-            .concat(),
-        )
-    };
-    let report = with(counted("aos", 60_000.0, 6100.0, 0.56));
-    assert_says(
-        &report,
-        "aos runs 2.00× the instructions of soa and misses the first cache 6.10× as often; \
-         it touches 44% of the bytes that it fetches, padding included, against 100%.",
-    );
-    assert_says(&report, "| aos | integrate | 60,000 | 6,100 | 0 |");
-    assert_says(&report, "fetches the next lines early");
-    assert_lacks(&report, "count with");
-    assert_lacks(&report, "emulator");
-
-    let report = with(counted("aos", 30_010.0, 900.0, 0.0));
-    assert_says(&report, "That does not explain its time");
-    assert_says(&report, "soa and aos cost the same on valgrind");
-
-    let tied = ["soa", "aos"].map(|layout| case("pyramid", layout, 1000.0));
-    let counts = [
-        counted("soa", 30_000.0, 0.0, 0.0),
-        counted("aos", 30_600.0, 0.0, 0.0),
-    ];
-    let report = says([tied, counts].concat());
-    assert_says(&report, "aos runs 1.02× the instructions of soa");
-    assert_lacks(&report, "does not explain");
 }
 
 #[test]
