@@ -30,3 +30,9 @@ pub(crate) fn reach_of<V: Lanes>(
         turn * (radius + (middle_x.magnitude() + middle_y.magnitude())),
     ]
 }
+
+/// An odometer after some more way. It rounds up, so that a short way is never lost in a long one.
+#[inline(always)]
+pub(crate) fn odometer_after<V: Lanes>(odometer: V, way: V) -> V {
+    (odometer + way) * V::splat(1.0 + 4.0 * f32::EPSILON)
+}

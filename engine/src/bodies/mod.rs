@@ -31,7 +31,7 @@ use crate::base::stamps::{Paged, Stamped};
 use crate::bodies::layout::{Group, Table};
 use crate::geometry::{Extent, Hull};
 use alloc::boxed::Box;
-pub(crate) use bounds::{bounds_of, reach_of};
+pub(crate) use bounds::{bounds_of, odometer_after, reach_of};
 pub(crate) use collider::{Collider, Side, is_piece};
 pub(crate) use columns::Columns;
 pub(crate) use compound::Spread;
@@ -226,6 +226,21 @@ impl Bodies {
 
     pub fn response(&self, place: Place) -> Response {
         Response::from_quad(self.group(Group::Mass, place))
+    }
+
+    /// See [`number::ODOMETER`].
+    #[inline]
+    pub fn odometer(&self, place: Place) -> f32 {
+        let column = self.moving.numbers.get(number::ODOMETER);
+        *column
+            .and_then(|it| it.get(place.0 as usize))
+            .unwrap_or(&0.0)
+    }
+
+    pub fn set_odometer(&mut self, place: Place, odometer: f32) {
+        if let Some(column) = self.moving.numbers.get_mut(number::ODOMETER) {
+            column[place.row()] = odometer;
+        }
     }
 
     /// Whether a moving body has anything to look for among the static ones.

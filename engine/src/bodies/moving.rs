@@ -15,7 +15,12 @@ pub(crate) mod number {
     pub const STILL: usize = 5;
     /// A body that moves farther than this in a step needs a sweep.
     pub const FAST: usize = 6;
-    pub const COUNT: usize = if cfg!(feature = "continuous") { 7 } else { 6 };
+    /// Has grown by at least as much as any point of the body has moved. A microcontroller does without.
+    pub const ODOMETER: usize = 7;
+    pub const COUNT: usize = match cfg!(feature = "continuous") {
+        true => 7 + (crate::base::lanes::MAX_WIDTH > 1) as usize,
+        false => 6,
+    };
 }
 
 #[derive(Clone, Copy)]

@@ -24,6 +24,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 use grid::Grid;
 use search::{Found, Search};
+use tracker::Near;
 
 /// Testing this many near pairs in vain costs as much as one new place in the tree.
 const MISSES_IN_AN_ESCAPE: usize = 32;
@@ -213,9 +214,7 @@ impl PairFinder {
             remembered = Search::run(bodies, graph, simd, &mut team.found[0], |search| {
                 tracker.refresh(search, may_grow)
             });
-            team.search(tracker.near.len(), &|pairs, search| {
-                tracker.search(pairs, search)
-            });
+            team.test_near(&mut tracker.near);
         }
         let (all, others) = found.split_at_mut(1);
         let all = &mut all[0];
@@ -332,6 +331,18 @@ struct Team<'a> {
 }
 
 impl Team<'_> {
+    fn test_near(&mut self, near: &mut [Near]) {
+        let (bodies, graph, simd, items) = (self.bodies, self.graph, self.simd, near.len());
+        let parts = self.workers.parts(items, LEAST_ITEMS).min(self.found.len());
+        let cut = &|part| share(items, 1, part, parts);
+        self.workers
+            .run_on_runs(&mut self.found[..parts], near, cut, &|_, found, near| {
+                Search::run(bodies, graph, simd, found, |search| {
+                    near.iter_mut().for_each(|pair| pair.test(search));
+                });
+            });
+    }
+
     fn search(&mut self, items: usize, job: &(dyn Fn(Range<usize>, &mut Search) + Sync)) {
         let (bodies, graph, simd) = (self.bodies, self.graph, self.simd);
         let parts = self.workers.parts(items, LEAST_ITEMS).min(self.found.len());

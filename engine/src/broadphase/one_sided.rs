@@ -37,7 +37,7 @@ pub(super) fn holds(
 
 /// The normal of a pair's contact, and how deep its deepest point was before the last step.
 fn contact_before(bodies: &Bodies, pair @ [segment, shape]: [Collider; 2]) -> (Vec2, f32) {
-    let mut pairs = Pairs::of(bodies, &[pair]);
+    let mut pairs = Pairs::of(bodies, pair);
     pairs.collide_solids(Simd::Scalar);
     let manifold = pairs.manifold(0);
     let (normal, (point, separation)) = (Vec2::from(manifold.normal), manifold.deepest());

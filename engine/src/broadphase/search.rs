@@ -94,22 +94,24 @@ pub(crate) struct Search<'a> {
     pub found: &'a mut Found,
     /// One that the CPU has.
     pub simd: Simd,
-    /// Pairs that wait to be tested together, each with its A first.
-    waiting: [[Collider; 2]; TOGETHER],
-    len: usize,
+    /// The pairs that wait to be tested together, each with where to write its [`Due`].
+    waiting: [Option<Pairs<'a>>; (MAX_WIDTH > 1) as usize],
+    dues: [Due<'a>; MAX_WIDTH],
 }
 
-const TOGETHER: usize = if MAX_WIDTH > 1 { MAX_WIDTH } else { 0 };
+/// If a test finds that two shapes touch, it sets this number to −∞. If they are apart, it may add
+/// a bound below their distance.
+type Due<'a> = Option<&'a mut f32>;
 
-impl Search<'_> {
+impl<'a> Search<'a> {
     /// Lets a job propose pairs, and tests them all.
     #[inline(always)]
     pub fn run<T>(
-        bodies: &Bodies,
-        graph: &Graph,
+        bodies: &'a Bodies,
+        graph: &'a Graph,
         simd: Simd,
-        found: &mut Found,
-        job: impl FnOnce(&mut Search) -> T,
+        found: &'a mut Found,
+        job: impl FnOnce(&mut Self) -> T,
     ) -> T {
         assert!(simd.is_available());
         let mut search = Search {
@@ -117,13 +119,11 @@ impl Search<'_> {
             graph,
             found,
             simd,
-            waiting: [[Collider::whole(Place::NOWHERE); 2]; TOGETHER],
-            len: 0,
+            waiting: [const { None }; _],
+            dues: Default::default(),
         };
         let outcome = job(&mut search);
-        if MAX_WIDTH > 1 && search.len > 0 {
-            search.test_waiting();
-        }
+        search.test_waiting();
         outcome
     }
 
@@ -151,7 +151,7 @@ impl Search<'_> {
     #[inline(never)]
     pub fn propose(&mut self, a: Collider, b: Collider) {
         if self.unmet(a, b).is_some() {
-            self.test(a, b);
+            self.test(a, b, None);
         }
     }
 
@@ -159,7 +159,7 @@ impl Search<'_> {
     pub fn propose_likely_new(&mut self, a: Collider, b: Collider) {
         self.spend(1);
         if self.bodies.colliders_meet(a, b) {
-            self.test(a, b);
+            self.test(a, b, None);
         }
     }
 
@@ -180,13 +180,13 @@ impl Search<'_> {
         }
         let (key, own) = (key(tag.slot, id), Collider::whole(place));
         if self.graph.find(key).is_none() && bodies.colliders_meet(own, other) {
-            self.test(own, other);
+            self.test(own, other, None);
         }
     }
 
     /// Notes a pair that may meet and whose bounds overlap, if it touches and has no contact. For a
     /// whole compound it notes the pieces that do.
-    pub fn test(&mut self, a: Collider, b: Collider) {
+    pub fn test(&mut self, a: Collider, b: Collider, due: Due<'a>) {
         let bodies = self.bodies;
         if bodies.is_whole_compound(a) || bodies.is_whole_compound(b) {
             let is_small = |place| bodies.is_awake(place) && bodies.has_few_shapes(place);
@@ -199,39 +199,67 @@ impl Search<'_> {
             });
         }
         let (kind, pair) = collision::roles(bodies, a, b);
-        match self.waiting.get_mut(self.len) {
-            Some(vacancy) if matches!(kind, Kind::Pair | Kind::Anchored) => {
-                (*vacancy, self.len) = (pair, self.len + 1);
-                if self.len == TOGETHER {
+        match self.waiting.first_mut() {
+            Some(waiting) if matches!(kind, Kind::Pair | Kind::Anchored) => {
+                let waiting = waiting.get_or_insert_with(|| Pairs::new(bodies, a));
+                let lane = waiting.len() % MAX_WIDTH;
+                waiting.push(pair);
+                self.dues[lane] = due;
+                if lane + 1 == MAX_WIDTH {
                     self.test_waiting();
                 }
             }
-            _ => self.note(pair, collision::touching(bodies, kind, pair)),
+            _ => {
+                let touches = collision::touching(bodies, kind, pair);
+                self.found.note(bodies, self.graph, pair, touches, due);
+            }
         }
     }
 
-    #[inline(never)]
+    #[inline]
     fn test_waiting(&mut self) {
-        let (bodies, waiting) = (self.bodies, self.waiting);
-        let pairs = &waiting[..core::mem::take(&mut self.len)];
-        let touching = Pairs::of(bodies, pairs).collide_solids(self.simd);
-        for (lane, &pair) in pairs.iter().enumerate() {
-            self.note(pair, touching >> lane & 1 != 0);
+        let Some(pairs) = self.waiting.iter_mut().flatten().find(|it| it.len() > 0) else {
+            return;
+        };
+        let touching = pairs.collide_solids(self.simd);
+        for (lane, due) in self.dues[..pairs.len()].iter_mut().enumerate() {
+            if let Some(due) = due {
+                **due += pairs.clearances[lane];
+            }
+            let touches = touching >> lane & 1 != 0;
+            (self.found).note(
+                self.bodies,
+                self.graph,
+                pairs.colliders[lane],
+                touches,
+                due.take(),
+            );
         }
+        pairs.clear();
     }
+}
 
+impl Found {
     #[inline(always)]
-    fn note(&mut self, [a, b]: [Collider; 2], touches: bool) {
+    fn note(
+        &mut self,
+        bodies: &Bodies,
+        graph: &Graph,
+        [a, b]: [Collider; 2],
+        touches: bool,
+        due: Due,
+    ) {
         if touches {
-            let key = key(self.bodies.id(a), self.bodies.id(b));
-            let may_pass = self.bodies.is_one_sided(a) && !self.bodies.is_sensor(a);
-            if self.graph.find(key).is_none()
-                && (!may_pass || one_sided::holds(self.bodies, self.graph, [a, b]))
-            {
-                self.found.add(mix(key));
+            if let Some(due) = due {
+                *due = f32::NEG_INFINITY;
+            }
+            let key = key(bodies.id(a), bodies.id(b));
+            let may_pass = bodies.is_one_sided(a) && !bodies.is_sensor(a);
+            if graph.find(key).is_none() && (!may_pass || one_sided::holds(bodies, graph, [a, b])) {
+                self.add(mix(key));
             }
         } else if MAX_WIDTH > 1 {
-            self.found.misses += usize::from(!a.place.is_static());
+            self.misses += usize::from(!a.place.is_static());
         }
     }
 }

@@ -4,9 +4,12 @@
 //! has no contact. Only a body that leaves its padded box asks the trees again. The list is only a
 //! cache: when it is full, a pair is tested at once, and everything is asked again next step.
 //! A moving compound is in it as a whole, and stays there while its pieces have contacts.
+//!
+//! Two shapes that were found apart are not tested again until their bodies have moved that far.
 
 use super::search::Search;
 use crate::base::error::OutOfMemory;
+use crate::base::hash::mix;
 use crate::base::lanes::Lanes;
 use crate::base::math::{Pose, Vec2};
 use crate::base::memory::{NONE, Pool};
@@ -14,7 +17,7 @@ use crate::base::stamps::Paged;
 use crate::base::tape::{Checkpointed, Tape};
 use crate::bodies::layout::Group;
 use crate::bodies::{Bodies, Collider, Place, is_piece, number};
-use crate::collision::ids_of;
+use crate::collision::{self, ids_of, key};
 use crate::geometry::Tree;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -30,12 +33,63 @@ pub(super) struct Tracker {
     /// The sleepers always, and the awake bodies while `active`, by slot.
     pub tree: Tree,
     pub active: bool,
-    pub near: Vec<u64>,
+    pub near: Vec<Near>,
     /// The slots whose near pairs are out of date, as a list and as flags.
     stale: Vec<u32>,
     is_stale: Paged<bool>,
     /// Whether they all are.
     all_stale: bool,
+}
+
+/// The ids of two colliders, the lower first.
+#[derive(Clone, Copy)]
+pub(super) struct Near {
+    ids: [u32; 2],
+    /// They cannot touch while the sum of their odometers is below this.
+    due: [f32; (number::COUNT > number::ODOMETER) as usize],
+}
+
+impl Near {
+    fn new(key: u64) -> Self {
+        Self {
+            ids: ids_of(key),
+            due: [0.0; _],
+        }
+    }
+
+    #[inline]
+    pub fn test<'a>(&'a mut self, search: &mut Search<'a>) {
+        if let Some([a, b]) = Self::colliders(self.ids, self.due.first_mut(), search.bodies) {
+            search.test(a, b, self.due.first_mut());
+        }
+    }
+
+    /// The two, unless they cannot touch. Then `due` is ready to have their distance added.
+    #[inline]
+    fn colliders(
+        [a, b]: [u32; 2],
+        due: Option<&mut f32>,
+        bodies: &Bodies,
+    ) -> Option<[Collider; 2]> {
+        let (a, b) = (bodies.collider(a), bodies.collider(b));
+        let odometers = bodies.odometer(a.place) + bodies.odometer(b.place);
+        if due.as_deref().is_some_and(|&due| odometers < due) {
+            debug_assert!({
+                let (kind, pair) = collision::roles(bodies, a, b);
+                !collision::touching(bodies, kind, pair)
+            });
+            return None;
+        }
+        let (of_a, of_b) = (bodies.proposed_bounds(a), bodies.proposed_bounds(b));
+        if !(of_a.overlaps(&of_b) && (bodies.is_awake(a.place) || bodies.is_awake(b.place))) {
+            return None;
+        }
+        if let Some(due) = due {
+            let rounding = 1e-6 * odometers + of_a.union(&of_b).rounding_error();
+            *due = odometers - (bodies.margin + rounding);
+        }
+        Some([a, b])
+    }
 }
 
 /// How far a moving body went in its last step.
@@ -112,6 +166,8 @@ impl Tracker {
                 _ => self.tree.shift(leaf, padded),
             }
             self.mark_stale(slot);
+            // No pair will remember the old count, and a small one keeps its digits.
+            bodies.set_odometer(place, 0.0);
         }
     }
 
@@ -157,8 +213,8 @@ impl Tracker {
             ..
         } = self;
         let bodies = search.bodies;
-        near.retain(|&key| {
-            let [a, b] = ids_of(key).map(|id| bodies.slot_of(id));
+        near.retain(|&Near { ids: [a, b], .. }| {
+            let (a, b) = (bodies.slot_of(a), bodies.slot_of(b));
             !is_stale[a as usize] && !is_stale[b as usize] && either_is_awake(bodies, a, b)
         });
         let most = if may_grow {
@@ -180,10 +236,12 @@ impl Tracker {
                     .filter(|_| mine && either_is_awake(bodies, slot, bodies.slot_of(id)))
                 {
                     if near.len() < most && near.reserve_total(near.len() + 1).is_ok() {
-                        near.push(key);
+                        near.push(Near::new(key));
                     } else {
                         fitted = false;
-                        test_near(search, key);
+                        if let Some([a, b]) = Near::colliders(ids_of(key), None, bodies) {
+                            search.test(a, b, None);
+                        }
                     }
                 }
                 !search.is_exhausted()
@@ -204,17 +262,13 @@ impl Tracker {
         fitted
     }
 
-    pub fn search(&self, pairs: Range<usize>, search: &mut Search) {
-        self.near[pairs]
-            .iter()
-            .for_each(|&key| test_near(search, key));
-    }
-
     /// Takes out the pairs that now have contacts, given as sorted, mixed keys.
     pub fn forget_met(&mut self, mixed: &[u64]) {
         if !mixed.is_empty() {
-            self.near
-                .retain(|&key| mixed.binary_search(&crate::base::hash::mix(key)).is_err());
+            self.near.retain(|&Near { ids: [a, b], due }| {
+                due.first().is_some_and(|&due| due > f32::NEG_INFINITY)
+                    || mixed.binary_search(&mix(key(a, b))).is_err()
+            });
         }
     }
 
@@ -225,7 +279,7 @@ impl Tracker {
             return;
         }
         if self.near.len() < self.near.capacity() {
-            self.near.push(key);
+            self.near.push(Near::new(key));
         } else {
             self.mark_stale(ids_of(key)[0]);
         }
@@ -239,19 +293,6 @@ impl Tracker {
 
 fn either_is_awake(bodies: &Bodies, a: u32, b: u32) -> bool {
     bodies.is_awake(bodies.slots.place(a)) || bodies.is_awake(bodies.slots.place(b))
-}
-
-#[inline]
-fn test_near(search: &mut Search, key: u64) {
-    let bodies = search.bodies;
-    let [a, b] = ids_of(key).map(|id| bodies.collider(id));
-    if bodies
-        .proposed_bounds(a)
-        .overlaps(&bodies.proposed_bounds(b))
-        && (bodies.is_awake(a.place) || bodies.is_awake(b.place))
-    {
-        search.test(a, b);
-    }
 }
 
 impl Checkpointed for Tracker {

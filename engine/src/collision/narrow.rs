@@ -22,17 +22,15 @@ pub(crate) fn touching(bodies: &Bodies, kind: Kind, [a, b]: [Collider; 2]) -> bo
             bodies
                 .hull_of(a)
                 .is_near(bodies.shape_pose(a).undo(center), 0.0)
-                || Pairs::of(bodies, &[[a, b]]).collide(Simd::Scalar, 0.0) != 0
+                || Pairs::of(bodies, [a, b]).collide(Simd::Scalar, 0.0) != 0
         }
-        Kind::Pair | Kind::Anchored => {
-            Pairs::of(bodies, &[[a, b]]).collide_solids(Simd::Scalar) != 0
-        }
+        Kind::Pair | Kind::Anchored => Pairs::of(bodies, [a, b]).collide_solids(Simd::Scalar) != 0,
     }
 }
 
 /// The normal, and the midpoints with their separations, of two solid shapes however far apart.
 pub(crate) fn nearest(bodies: &Bodies, pair: [Collider; 2]) -> (Vec2, [(Vec2, f32); 2]) {
-    let mut pairs = Pairs::of(bodies, &[pair]);
+    let mut pairs = Pairs::of(bodies, pair);
     let touches = pairs.collide_solids(Simd::Scalar) != 0;
     if !touches {
         pairs.collide(Simd::Scalar, f32::INFINITY);

@@ -1,6 +1,6 @@
 //! The name of a pair of shapes, its kind, and which of them is A.
 
-use crate::bodies::{Bodies, BodyKind, Collider, flag};
+use crate::bodies::{Bodies, BodyKind, Collider, Tag, flag};
 
 /// Names a pair of collider ids, in either order.
 pub(crate) fn key(a: u32, b: u32) -> u64 {
@@ -37,18 +37,21 @@ impl Kind {
 
 /// The kind of contact that two shapes would have, and which of them is A. Neither depends on
 /// the order given, or on where the bodies lie in their tables.
-#[inline]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) fn roles(bodies: &Bodies, a: Collider, b: Collider) -> (Kind, [Collider; 2]) {
-    let rank = |collider: Collider| {
-        let (tag, solid) = (bodies.tag(collider.place), !bodies.is_sensor(collider));
+    let rank = |tag: &Tag, is_sensor: bool| {
         let traits =
-            u64::from(solid) << 3 | (tag.kind as u64) << 1 | u64::from(tag.has(flag::ROUND));
+            u64::from(!is_sensor) << 3 | (tag.kind as u64) << 1 | u64::from(tag.has(flag::ROUND));
         traits << 32 | u64::from(tag.slot)
     };
-    let pair = if rank(a) < rank(b) { [a, b] } else { [b, a] };
-    let first = bodies.tag(pair[0].place);
+    let (of_a, of_b) = (bodies.tag(a.place), bodies.tag(b.place));
+    let (sensor_a, sensor_b) = (bodies.is_sensor(a), bodies.is_sensor(b));
+    let (pair, first) = match rank(of_a, sensor_a) < rank(of_b, sensor_b) {
+        true => ([a, b], of_a),
+        false => ([b, a], of_b),
+    };
     let kind = match first.kind {
-        _ if bodies.is_sensor(pair[0]) => Kind::Sensor,
+        _ if sensor_a | sensor_b => Kind::Sensor,
         BodyKind::Dynamic if first.has(flag::ROUND) => Kind::Round,
         BodyKind::Dynamic => Kind::Pair,
         _ => Kind::Anchored,

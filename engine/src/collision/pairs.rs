@@ -17,7 +17,7 @@ type Lanewise = [f32; MAX_WIDTH];
 /// Some lanes' pairs, each with its A first, and their manifolds once they are collided.
 pub(crate) struct Pairs<'a> {
     bodies: &'a Bodies,
-    colliders: [[Collider; 2]; MAX_WIDTH],
+    pub colliders: [[Collider; 2]; MAX_WIDTH],
     shapes: Shapes<'a>,
     any_pieces: bool,
     /// One bit for each lane in which a shape may have neighbours.
@@ -27,6 +27,8 @@ pub(crate) struct Pairs<'a> {
     /// Of each shape B in the coordinates of its shape A.
     poses: [Lanewise; 4],
     manifolds: [Lanewise; NUMBERS],
+    /// Bounds below the pairs' distances.
+    pub clearances: Lanewise,
 }
 
 mod quad {
@@ -56,21 +58,42 @@ impl<'a> Pairs<'a> {
             quads: [[[0.0; 4]; quad::COUNT]; MAX_WIDTH],
             poses: [[0.0; MAX_WIDTH]; 4],
             manifolds: [[0.0; MAX_WIDTH]; NUMBERS],
+            clearances: [0.0; MAX_WIDTH],
         }
     }
 
-    /// At least one pair and at most a block of them, as their bodies lie.
+    /// One pair, as its bodies lie.
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub fn of(bodies: &'a Bodies, all: &[[Collider; 2]]) -> Self {
-        let mut pairs = Self::new(bodies, all[0][0]);
-        for (lane, &[a, b]) in all.iter().enumerate() {
-            pairs.add(
-                lane,
-                [a, b],
-                bodies.pose(a.place).sees(bodies.pose(b.place)).quad(),
-            );
-        }
+    pub fn of(bodies: &'a Bodies, pair: [Collider; 2]) -> Self {
+        let mut pairs = Self::new(bodies, pair[0]);
+        pairs.push(pair);
         pairs
+    }
+
+    pub fn len(&self) -> usize {
+        self.shapes.lanes.trailing_ones() as usize
+    }
+
+    /// Adds a pair as its bodies lie, in the first free lane.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub fn push(&mut self, pair @ [a, b]: [Collider; 2]) {
+        let lane = self.len() % MAX_WIDTH;
+        self.add(lane, pair, [0.0; 4]);
+        self.quads[lane][quad::CENTERED] = self
+            .bodies
+            .pose(a.place)
+            .sees(self.bodies.pose(b.place))
+            .quad();
+    }
+
+    pub fn clear(&mut self) {
+        self.shapes.clear();
+        if core::mem::take(&mut self.any_pieces) {
+            self.quads
+                .iter_mut()
+                .for_each(|quads| quads[quad::PIECES] = [0.0; 4]);
+        }
+        self.with_seams = 0;
     }
 
     /// `centered` is B's centre in the frame of A's centre.
@@ -127,7 +150,12 @@ impl<'a> Pairs<'a> {
         let mut left = touching & self.with_seams;
         while left != 0 {
             let lane = left.trailing_zeros() as usize & (MAX_WIDTH - 1);
-            let (pair, mut manifold) = (self.colliders[lane], self.manifold(lane));
+            let (pair, edges) = (self.colliders[lane], self.manifold(lane).edges);
+            left &= left - 1;
+            if ground::is_in_the_open(self.bodies, pair, edges) {
+                continue;
+            }
+            let mut manifold = self.manifold(lane);
             match ground::smooth(self.bodies, pair, self.pose(lane), &mut manifold) {
                 ground::Smoothed::Kept => {}
                 ground::Smoothed::Turned => {
@@ -137,7 +165,6 @@ impl<'a> Pairs<'a> {
                 }
                 ground::Smoothed::Dropped => touching ^= 1 << lane,
             }
-            left &= left - 1;
         }
         touching
     }
@@ -286,7 +313,7 @@ impl Kernel for Collide<'_, '_> {
                 pose = WidePose::select(is_piece.y.above(V::zero()), pose.carry(piece_b), pose);
                 pose = WidePose::select(is_piece.x.above(V::zero()), piece_a.sees(pose), pose);
             }
-            let (manifold, WidePose { position, axis }) =
+            let ((manifold, clearance), WidePose { position, axis }) =
                 (pairs.shapes.manifolds(first, pose, margin), pose);
             store(
                 [position.x, position.y, axis.x, axis.y],
@@ -294,6 +321,13 @@ impl Kernel for Collide<'_, '_> {
                 first,
             );
             store(manifold.numbers(), &mut pairs.manifolds, first);
+            // A body's origin may lie far from its shapes, which costs digits.
+            let far = centered.position.x.magnitude() + centered.position.y.magnitude();
+            store(
+                [clearance - V::splat(4e-6) * far],
+                core::array::from_mut(&mut pairs.clearances),
+                first,
+            );
             touching |= V::bits(manifold.separation().at_most(V::splat(margin))) << first;
             left &= !(((1 << V::WIDTH) - 1) << first);
         }

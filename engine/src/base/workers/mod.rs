@@ -102,6 +102,28 @@ impl Workers {
             false
         });
     }
+
+    /// The same, also giving each part a run of `all`, and where that starts. The runs must ascend.
+    pub fn run_on_runs<T: Send, U: Send>(
+        &mut self,
+        items: &mut [T],
+        all: &mut [U],
+        run_of: &(dyn Fn(usize) -> Range<usize> + Sync),
+        job: &(dyn Fn(usize, &mut T, &mut [U]) + Sync),
+    ) {
+        let (len, shared) = (all.len(), Shared(all.as_mut_ptr()));
+        self.run_on(items, &|part, item| {
+            let (run, before) = (
+                run_of(part),
+                part.checked_sub(1).map_or(0, |it| run_of(it).end),
+            );
+            assert!(before <= run.start && run.start <= run.end && run.end <= len);
+            // SAFETY: the runs lie in `all`, which stays borrowed, and do not overlap.
+            job(run.start, item, unsafe {
+                core::slice::from_raw_parts_mut(shared.at(run.start), run.len())
+            });
+        });
+    }
 }
 
 struct Shared<T>(*mut T);

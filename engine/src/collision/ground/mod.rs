@@ -28,6 +28,24 @@ pub(super) enum Smoothed {
     Dropped,
 }
 
+/// Whether a contact on these edges needs no smoothing, as far as that shows without a look at the
+/// neighbours. Most contacts are on an edge of A that nothing covers or rises from.
+#[inline(always)]
+pub(super) fn is_in_the_open(bodies: &Bodies, [a, b]: [Collider; 2], edges: [f32; 2]) -> bool {
+    let is_plain = |own, edge: f32| match edge_seams(bodies, own, edge) {
+        None => !has_seams(bodies, own),
+        Some([Seam::Covered | Seam::Concave, _] | [_, Seam::Concave]) => false,
+        Some(_) => edge as usize == FRONT || !bodies.is_one_sided(own),
+    };
+    is_plain(a, edges[0]) && (!has_seams(bodies, b) || is_endless(bodies, a, edges[0]))
+}
+
+#[inline(always)]
+fn edge_seams(bodies: &Bodies, own: Collider, edge: f32) -> Option<[Seam; 2]> {
+    (edge != NO_EDGE && has_seams(bodies, own))
+        .then(|| seams::of(Neighbours::all(bodies, own), edge as u8 as usize))
+}
+
 /// Takes the neighbours of both shapes into account. `b` is the pose of shape B in the coordinates
 /// of shape A.
 #[inline(always)]
@@ -41,7 +59,7 @@ pub(super) fn smooth(
     let mut outcome = smooth_a(bodies, [of_a, of_b], b, manifold);
     if outcome == Smoothed::Kept
         && has_seams(bodies, of_b)
-        && !is_on_endless_face(bodies, of_a, manifold)
+        && !is_endless(bodies, of_a, manifold.edges[0])
     {
         let a = b.sees(Pose::default());
         let mut flipped = manifold.flipped(a.into());
@@ -56,23 +74,11 @@ pub(super) fn smooth(
     outcome
 }
 
-/// Whether a contact is on an edge of A that has no corner to catch in B's seams.
-fn is_on_endless_face(bodies: &Bodies, own: Collider, manifold: &Manifold<f32>) -> bool {
-    let seams = || {
-        seams::of(
-            Neighbours {
-                bodies,
-                own,
-                visitor: None,
-            },
-            manifold.edges[0] as usize,
-        )
-    };
-    manifold.edges[0] != NO_EDGE
-        && has_seams(bodies, own)
-        && seams()
-            .iter()
-            .all(|seam| matches!(seam, Seam::Flat | Seam::Concave))
+/// Whether an edge of A has no corner to catch in B's seams.
+#[inline]
+fn is_endless(bodies: &Bodies, own: Collider, edge: f32) -> bool {
+    let goes_on = |seam| matches!(seam, Seam::Flat | Seam::Concave);
+    edge_seams(bodies, own, edge).is_some_and(|[start, end]| goes_on(start) && goes_on(end))
 }
 
 /// Panics unless a turned manifold keeps the invariant.
@@ -112,14 +118,7 @@ pub(crate) fn find_static_seams(bodies: &Bodies) {
         for edge in
             (0..bodies.hull_of(own).shape.vertices().len()).filter(|_| has_seams(bodies, own))
         {
-            seams::of(
-                Neighbours {
-                    bodies,
-                    own,
-                    visitor: None,
-                },
-                edge,
-            );
+            seams::of(Neighbours::all(bodies, own), edge);
         }
         true
     });
@@ -179,10 +178,18 @@ struct Ground<'a> {
 impl Ground<'_> {
     #[inline(always)]
     fn smooth(&self, manifold: &mut Manifold<f32>) -> Smoothed {
-        let count = self.hull.shape.vertices().len();
-        if manifold.separation() > 0.0 && self.is_shielded(manifold) {
+        let bare = *manifold;
+        let outcome = self.smooth_seams(manifold);
+        // This takes a search, so it comes last.
+        if outcome != Smoothed::Dropped && bare.separation() > 0.0 && self.is_shielded(&bare) {
             return Smoothed::Dropped;
         }
+        outcome
+    }
+
+    #[inline(always)]
+    fn smooth_seams(&self, manifold: &mut Manifold<f32>) -> Smoothed {
+        let count = self.hull.shape.vertices().len();
         let corner = if manifold.edges[0] == NO_EDGE {
             let (point, separation) = manifold.deepest();
             self.hull
@@ -190,11 +197,12 @@ impl Ground<'_> {
         } else {
             let edge = manifold.edges[0] as usize;
             match self.false_end(edge, manifold) {
-                Some(side) => (edge + side) % count,
+                Some(side) if edge + side == count => 0,
+                Some(side) => edge + side,
                 None => return Smoothed::Kept,
             }
         };
-        let edges = [(corner + count - 1) % count, corner];
+        let edges = [corner.checked_sub(1).unwrap_or(count - 1), corner];
         let is_open = |side: usize| seams::of(self.neighbours, edges[side])[1 - side] == Seam::Open;
         if manifold.edges[0] == NO_EDGE && !self.is_one_sided && is_open(0) && is_open(1) {
             return Smoothed::Kept;

@@ -26,7 +26,17 @@ pub(super) struct Neighbour<'a> {
     flush: f32,
 }
 
-impl Neighbours<'_> {
+impl<'a> Neighbours<'a> {
+    /// Whatever they hold.
+    #[inline(always)]
+    pub fn all(bodies: &'a Bodies, own: Collider) -> Self {
+        Self {
+            bodies,
+            own,
+            visitor: None,
+        }
+    }
+
     /// Whether a test holds for any solid neighbour that touches a point. A curved shape is no
     /// neighbour: it is a bump, however it is placed.
     pub fn any_at(&self, point: Vec2, test: &mut dyn FnMut(&Neighbour) -> bool) -> bool {

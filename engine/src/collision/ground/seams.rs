@@ -5,6 +5,7 @@
 
 use super::neighbours::Neighbours;
 use crate::base::math::Vec2;
+use crate::bodies::SeamCell;
 use crate::geometry::Hull;
 use core::sync::atomic::Ordering::Relaxed;
 
@@ -24,13 +25,18 @@ pub(super) enum Seam {
     Covered,
 }
 
-const SEAMS: [Seam; 5] = [
-    Seam::Open,
-    Seam::Convex,
-    Seam::Flat,
-    Seam::Concave,
-    Seam::Covered,
-];
+impl Seam {
+    #[inline(always)]
+    fn from_bits(bits: u8) -> Self {
+        match bits & 7 {
+            0 => Self::Open,
+            1 => Self::Convex,
+            2 => Self::Flat,
+            3 => Self::Concave,
+            _ => Self::Covered,
+        }
+    }
+}
 
 /// One end of an edge, with coordinates of its own: x runs into the edge, and y out of the shape.
 #[derive(Clone, Copy)]
@@ -108,31 +114,24 @@ pub(super) fn turn(point: Vec2) -> f32 {
 }
 
 /// The seams at the start and at the end of an edge, which are remembered until the neighbours change.
-#[inline]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(super) fn of(neighbours: Neighbours, edge: usize) -> [Seam; 2] {
     let Some(cell) = neighbours.bodies.seam_cell(neighbours.own) else {
         return [Seam::Open; 2];
     };
     match cell.get(edge) {
-        Some(byte) => [byte & 7, byte >> 3].map(|index| SEAMS[usize::from(index)]),
-        None => {
-            let seams = find(
-                Neighbours {
-                    visitor: None,
-                    ..neighbours
-                },
-                edge,
-            );
-            cell.set(edge, seams[0] as u8 | (seams[1] as u8) << 3);
-            neighbours.bodies.statics.seams_known.store(true, Relaxed);
-            seams
-        }
+        Some(byte) => [Seam::from_bits(byte), Seam::from_bits(byte >> 3)],
+        None => find(
+            Neighbours::all(neighbours.bodies, neighbours.own),
+            edge,
+            cell,
+        ),
     }
 }
 
 #[cold]
 #[inline(never)]
-fn find(neighbours: Neighbours, edge: usize) -> [Seam; 2] {
+fn find(neighbours: Neighbours, edge: usize, cell: &SeamCell) -> [Seam; 2] {
     let hull = neighbours.bodies.hull_of(neighbours.own);
     let [start, end] = hull.edge(edge);
     let outside = (start + end) * 0.5 + hull.normals[edge] * (2.5 * neighbours.bodies.flush());
@@ -141,7 +140,7 @@ fn find(neighbours: Neighbours, edge: usize) -> [Seam; 2] {
             && neighbour.touches(start)
             && neighbour.touches(end)
     });
-    [0, 1].map(|side| match is_covered {
+    let seams = [0, 1].map(|side| match is_covered {
         true => Seam::Covered,
         false => match End::new(hull, edge, side).ghost(neighbours) {
             (None, _) => Seam::Open,
@@ -149,5 +148,8 @@ fn find(neighbours: Neighbours, edge: usize) -> [Seam; 2] {
             (Some(ghost), false) if ghost.y == 0.0 => Seam::Flat,
             _ => Seam::Concave,
         },
-    })
+    });
+    cell.set(edge, seams[0] as u8 | (seams[1] as u8) << 3);
+    neighbours.bodies.statics.seams_known.store(true, Relaxed);
+    seams
 }

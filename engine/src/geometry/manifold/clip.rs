@@ -12,7 +12,8 @@ const SLACK: f32 = 0.02;
 const PREFERENCE: f32 = 0.02;
 
 /// The manifold of the shapes' cores, in those of `lanes` where they are within `reach`. Around the
-/// cores that are `rounded`, two corners may be nearer than any edge and still touch.
+/// cores that are `rounded`, two corners may be nearer than any edge and still touch. Also gives
+/// a bound below the distance of the cores.
 #[inline(always)]
 pub(super) fn polygons<V: Lanes, const N: usize>(
     [a, b]: [&Polygons<V, N>; 2],
@@ -20,15 +21,16 @@ pub(super) fn polygons<V: Lanes, const N: usize>(
     rounded: V::Mask,
     thickness: V,
     reach: V,
-) -> Manifold<V> {
+) -> (Manifold<V>, V) {
     let (edge_a, clearance_a) = a.best_axis(b);
     if V::bits(clearance_a.at_most(reach)) & lanes == 0 {
-        return Manifold::apart();
+        return (Manifold::apart(), clearance_a);
     }
     let (edge_b, clearance_b) = b.best_axis(a);
-    let near = clearance_a.greater(clearance_b).at_most(reach);
+    let farthest = clearance_a.greater(clearance_b);
+    let near = farthest.at_most(reach);
     if V::bits(near) & lanes == 0 {
-        return Manifold::apart();
+        return (Manifold::apart(), farthest);
     }
 
     let slack = V::splat(SLACK) * thickness;
@@ -55,7 +57,7 @@ pub(super) fn polygons<V: Lanes, const N: usize>(
     for (_, separation) in &mut manifold.points {
         *separation = V::select(near, *separation, V::splat(super::ABSENT));
     }
-    manifold
+    (manifold, farthest)
 }
 
 /// Cuts the incident edge to the width of the reference edge, which is B's where `on_b`. Also tells

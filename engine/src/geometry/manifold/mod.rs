@@ -37,6 +37,10 @@ impl<'a> Shapes<'a> {
         }
     }
 
+    pub fn clear(&mut self) {
+        (self.lanes, self.most_vertices) = (0, 0);
+    }
+
     #[inline(always)]
     pub fn add(&mut self, lane: usize, a: &'a Hull, b: &'a Hull) {
         let count = |hull: &Hull| hull.shape.padded_vertices().1;
@@ -62,9 +66,15 @@ impl<'a> Shapes<'a> {
     }
 
     /// The manifolds of a vector of lanes from `first` on, given each B's pose in the coordinates of
-    /// its A. Those of shapes farther apart than the margin may have only absent points.
+    /// its A. Those of shapes farther apart than the margin may have only absent points. With them
+    /// comes a bound below each pair's distance, which alone may depend on the other lanes.
     #[inline(always)]
-    pub fn manifolds<V: Lanes>(&self, first: usize, b: WidePose<V>, margin: f32) -> Manifold<V> {
+    pub fn manifolds<V: Lanes>(
+        &self,
+        first: usize,
+        b: WidePose<V>,
+        margin: f32,
+    ) -> (Manifold<V>, V) {
         match self.most_vertices {
             ..=4 if V::WIDTH > 1 => self.of_at_most::<V, 4>(first, b, margin),
             5..=6 if V::WIDTH > 1 => self.of_at_most::<V, 6>(first, b, margin),
@@ -78,7 +88,7 @@ impl<'a> Shapes<'a> {
         first: usize,
         pose: WidePose<V>,
         margin: f32,
-    ) -> Manifold<V> {
+    ) -> (Manifold<V>, V) {
         let (zero, sizes) = (V::zero(), &self.sizes[first..][..V::WIDTH]);
         // SAFETY: each is four numbers.
         let (
@@ -104,10 +114,11 @@ impl<'a> Shapes<'a> {
         let rounded = radius.above(zero);
 
         let a = Polygons::<V, N>::load(&self.hulls[0][first..][..V::WIDTH], counts.x, None);
-        let (mut manifold, polygons) = (Manifold::apart(), lanes & !V::bits(is_circle));
+        let (mut manifold, mut clearance) = (Manifold::apart(), zero);
+        let polygons = lanes & !V::bits(is_circle);
         if polygons != 0 {
             let b = Polygons::load(&self.hulls[1][first..][..V::WIDTH], counts.y, Some(pose));
-            manifold = clip::polygons(
+            (manifold, clearance) = clip::polygons(
                 [&a, &b],
                 polygons,
                 rounded,
@@ -118,6 +129,7 @@ impl<'a> Shapes<'a> {
         if polygons != lanes {
             let center = WideVec::select(is_flipped, pose.undo(WideVec::zero()), pose.position);
             manifold.replace(is_circle, &circle::center(&a, center, radii.y));
+            clearance = V::select(is_circle, manifold.points[0].1, clearance);
         }
         if V::bits(rounded) != 0 {
             for (point, separation) in &mut manifold.points {
@@ -135,6 +147,6 @@ impl<'a> Shapes<'a> {
                 },
             );
         }
-        manifold
+        (manifold, clearance - radius)
     }
 }

@@ -4,7 +4,7 @@ use super::{Frame, OverBodies};
 use crate::base::lanes::Lanes;
 use crate::base::memory::Column;
 use crate::bodies::layout::{Group, View};
-use crate::bodies::{bounds_of, number, reach_of};
+use crate::bodies::{bounds_of, number, odometer_after, reach_of};
 
 /// It returns whether any body needs a sweep.
 #[derive(Clone, Copy)]
@@ -37,6 +37,9 @@ impl OverBodies for Bounds {
                 pose,
                 [extent[2], extent[3], extent[4]],
             );
+            if let Some(odometer) = bodies.moving.numbers.get(number::ODOMETER) {
+                odometer_after(V::load(at(odometer)), travel + swing).store(at(odometer));
+            }
             V::bits((travel + swing).above(V::load(at(fast)))) != 0
         }
     }

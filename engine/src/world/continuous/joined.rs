@@ -7,8 +7,8 @@
 use super::Motion;
 use crate::base::lanes::Lanes;
 use crate::base::math::{Pose, Vec2};
-use crate::bodies::Place;
 use crate::bodies::layout::Group;
+use crate::bodies::{Place, odometer_after};
 use crate::world::World;
 
 /// A neighbour stops at a later one of this many notches of the step, which bounds both the depth of
@@ -63,7 +63,10 @@ impl World {
     }
 
     pub(super) fn stop_at(&mut self, place: Place, center: Pose) {
-        self.take_back_gravity(place, self.bodies.pose(place).position - center.position);
+        let end = self.bodies.pose(place);
+        let way = Motion::new(&self.bodies, place, end.quad(), center.quad()).reach();
+        (self.bodies).set_odometer(place, odometer_after(self.bodies.odometer(place), way));
+        self.take_back_gravity(place, end.position - center.position);
         let table = &mut self.bodies.moving.table;
         table.set(Group::Pose, place.row(), center.quad());
         self.bodies.refit(place, center);

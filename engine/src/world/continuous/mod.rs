@@ -115,18 +115,17 @@ impl World {
     }
 
     /// Has each thread find the stops of its region.
-    fn share_stops(&mut self, mut stops: &mut [u32]) -> Tally {
+    fn share_stops(&mut self, stops: &mut [u32]) -> Tally {
         let (mut workers, regions) = (take(&mut self.workers), &self.contacts.schedule.regions);
-        let mut parts: [(&mut [u32], Tally); MAX_REGIONS] = Default::default();
-        let (parts, awake) = (&mut parts[..regions.count()], stops.len());
-        for (region, part) in parts.iter_mut().enumerate() {
-            (part.0, stops) = stops.split_at_mut(regions.rows(region, awake).len());
-        }
-        workers.run_on(parts, &|region, (stops, tally)| {
-            *tally = self.find_stops(regions.rows(region, awake).start, stops);
-        });
+        let (mut tallies, awake) = ([Tally::default(); MAX_REGIONS], stops.len());
+        workers.run_on_runs(
+            &mut tallies[..regions.count()],
+            stops,
+            &|region| regions.rows(region, awake),
+            &|first, tally, stops| *tally = self.find_stops(first, stops),
+        );
         self.workers = workers;
-        (parts.iter()).fold(Tally::default(), |all, part| all.and(part.1))
+        tallies.into_iter().fold(Tally::default(), Tally::and)
     }
 
     /// Sweeps the rows from `first` on, and writes the bits of the fraction at which each must stop.
