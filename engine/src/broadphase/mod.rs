@@ -45,6 +45,8 @@ pub(crate) struct PairFinder {
     choice: choice::Choice,
     /// Whether the moving bodies have been edited since queries last looked.
     pub moved: bool,
+    /// Whether any moving body has ever had a sensor.
+    pub has_sensors: bool,
 }
 
 impl PairFinder {
@@ -57,6 +59,7 @@ impl PairFinder {
             found: Vec::new(),
             choice: Default::default(),
             moved: true,
+            has_sensors: false,
         };
         finder.tracker.tree.set_simd(simd);
         finder.tracker.active =
@@ -111,6 +114,7 @@ impl PairFinder {
     pub fn add(&mut self, bodies: &mut Bodies, place: Place) {
         self.moved |= !place.is_static();
         self.choice.count_change();
+        self.has_sensors |= !place.is_static() && bodies.tag(place).sensor;
         if place.is_static() {
             bodies.set_in_static_tree(place, true);
             self.tracker.note_change(bodies, place);
@@ -360,6 +364,7 @@ impl Checkpointed for PairFinder {
         let Self {
             tracker,
             choice,
+            has_sensors,
             method: _,
             fixed_contacts: _,
             grid: _,
@@ -368,5 +373,6 @@ impl Checkpointed for PairFinder {
         } = self;
         tracker.copy(tape);
         tape.value(choice);
+        tape.value(has_sensors);
     }
 }

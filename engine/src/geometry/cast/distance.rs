@@ -39,13 +39,19 @@ impl Convex {
     }
 
     pub fn new(hull: &Hull, pose: Pose) -> Self {
-        let shape = &hull.shape;
-        let mut convex = Self::circle(pose.position, shape.any_radius());
-        for (index, &vertex) in shape.vertices().iter().enumerate() {
-            convex.vertices[index] = pose.apply(vertex);
-            convex.normals[index] = pose.rotation.apply(hull.normals[index]);
-            convex.count = index + 1;
-        }
+        Self::of(hull).placed(pose)
+    }
+
+    /// In the shape's own coordinates.
+    #[inline]
+    pub fn of(hull: &Hull) -> Self {
+        let (&vertices, count) = hull.shape.padded_vertices();
+        let mut convex = Self {
+            vertices,
+            normals: hull.normals,
+            count: count.max(1),
+            radius: hull.shape.any_radius(),
+        };
         if convex.count == 2 {
             let ([from, to, ..], normal) = (convex.vertices, convex.normals[0]);
             convex.vertices[..4].copy_from_slice(&[from, to, to, from]);
@@ -129,13 +135,19 @@ impl Convex {
             f32::NEG_INFINITY,
         );
         for (&start, &normal) in self.vertices[..edges].iter().zip(&self.normals) {
-            let clearance = |pose: Pose| {
-                let seen = pose.rotation.undo(normal);
-                let nearer = |least: f32, &vertex: &Vec2| least.lesser(seen.dot(vertex));
-                normal.dot(pose.position - start)
-                    + other.vertices().iter().fold(f32::INFINITY, nearer)
-            };
-            best = best.greater(clearance(poses[0]).lesser(clearance(poses[1])));
+            let seen = [
+                poses[0].rotation.undo(normal),
+                poses[1].rotation.undo(normal),
+            ];
+            let mut least = [f32::INFINITY; 2];
+            for &vertex in other.vertices() {
+                least = [
+                    least[0].lesser(seen[0].dot(vertex)),
+                    least[1].lesser(seen[1].dot(vertex)),
+                ];
+            }
+            let clearance = |at: usize| normal.dot(poses[at].position - start) + least[at];
+            best = best.greater(clearance(0).lesser(clearance(1)));
         }
         best - (self.radius + other.radius)
     }

@@ -9,7 +9,7 @@ mod sweep;
 
 use super::Hull;
 use crate::base::lanes::Lanes;
-use crate::base::math::{Pose, Vec2};
+use crate::base::math::Vec2;
 pub(crate) use distance::{Convex, Gap};
 pub(crate) use path::{Arrival, Goal, Path};
 pub(crate) use sweep::{Sweep, Visit};
@@ -31,7 +31,7 @@ pub(crate) fn ray(hull: &Hull, from: Vec2, travel: Vec2) -> Option<Impact> {
     let (fraction, normal) = match hull.shape.radius() {
         Some(radius) => ray_into_circle(radius, from, travel)?,
         None if hull.shape.rounding() > 0.0 => {
-            let target = Convex::new(hull, Pose::default());
+            let target = Convex::of(hull);
             return convex(&target, &Convex::circle(from, 0.0), travel);
         }
         None => ray_into_polygon(hull, from, travel)?,

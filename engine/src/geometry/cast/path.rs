@@ -11,6 +11,7 @@ const MOST_ROUNDS: usize = 24;
 #[derive(Clone, Copy)]
 pub(crate) struct Path {
     pub start: Pose,
+    pub end: Pose,
     pub travel: Vec2,
     /// The cosine and sine of half the turn.
     half_turn: Vec2,
@@ -38,9 +39,26 @@ impl Path {
         let halfway = Vec2::new(turn.x.greater(-1.0) + 1.0, turn.y).direction();
         Self {
             start,
+            end,
             travel: end.position - start.position,
             half_turn: halfway.map_or(Vec2::new(0.0, 1.0), |(halfway, _)| halfway),
         }
+    }
+
+    /// The same path in the coordinates of something that stands still.
+    pub fn seen_from(&self, frame: Pose) -> Self {
+        let (start, end) = (frame.sees(self.start), frame.sees(self.end));
+        Self {
+            start,
+            end,
+            travel: end.position - start.position,
+            ..*self
+        }
+    }
+
+    /// No point within a radius of the centre moves farther.
+    pub fn reach(&self, radius: f32) -> f32 {
+        self.travel.x.abs() + self.travel.y.abs() + self.turn_rate() * radius
     }
 
     /// Squaring a complex number doubles its angle, so this needs no trigonometry.
@@ -62,7 +80,7 @@ impl Path {
     /// between its ends by more than the bulge of its arc.
     pub fn least_gap(&self, shape: &Convex, target: &Convex) -> f32 {
         let bulge = 0.25 * self.turn_rate() * self.turn_rate() * shape.core_reach();
-        target.gap_to_both(shape, [self.start, self.at(1.0)]) - bulge
+        target.gap_to_both(shape, [self.start, self.end]) - bulge
     }
 
     /// Conservative advancement from the fraction `from`: each round goes as far as the shape surely

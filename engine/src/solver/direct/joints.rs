@@ -8,8 +8,6 @@ use crate::base::math::Vec2;
 use crate::bodies::layout::Group;
 use crate::joints::{Family, Joints, field, place_of};
 
-const UNBOUNDED: Law = Law::Between(f32::NEG_INFINITY, f32::INFINITY);
-
 impl Direct {
     pub(super) fn add_joint(
         &mut self,
@@ -35,34 +33,36 @@ impl Direct {
             arms[0] += separation;
         }
 
+        // At most one of the two is not dynamic, and its speed is in the bias.
+        let fixed = usize::from(dynamic[0]);
+        let [x, y, spin, _] = match joint.bodies[fixed] {
+            _ if dynamic[fixed] => [0.0; 4],
+            slot => match place_of(pass.frame.bodies, slot) {
+                place if place.is_static() => [0.0; 4],
+                place => pass.frame.bodies.group(Group::Velocity, place),
+            },
+        };
+        let sign = [-1.0, 1.0][fixed];
+
         // A rigid row along a direction, or without one on the angle.
         let rigid = |direction: Option<Vec2>, field: usize| {
-            let levers = direction.map_or([1.0; 2], |along| arms.map(|arm| arm.cross(along)));
-            let (square, direction) =
-                direction.map_or((gyration, Vec2::ZERO), |along| (1.0, along));
-            let mut bias = 0.0;
-            for (side, sign) in [(0, -1.0), (1, 1.0)]
-                .into_iter()
-                .filter(|it| !dynamic[it.0])
-            {
-                let [x, y, spin, _] = match place_of(pass.frame.bodies, joint.bodies[side]) {
-                    place if place.is_static() => [0.0; 4],
-                    place => pass.frame.bodies.group(Group::Velocity, place),
-                };
-                bias += sign * (direction.dot(Vec2::new(x, y)) + levers[side] * spin);
-            }
+            let (square, direction, levers) = match direction {
+                Some(along) => (1.0, along, [arms[0].cross(along), arms[1].cross(along)]),
+                None => (gyration, Vec2::ZERO, [1.0; 2]),
+            };
+            let bias = sign * (direction.dot(Vec2::new(x, y)) + levers[fixed] * spin);
             Row {
                 bodies,
                 direction,
                 levers,
-                depths: arms.map(|arm| arm.dot(direction)),
+                depths: [arms[0].dot(direction), arms[1].dot(direction)],
                 bias,
                 ground: bias,
                 allowance: 0.0,
 
                 weight: Weight::Rigid(square),
                 push: None,
-                law: UNBOUNDED,
+                law: Law::Unbounded,
                 impulse: get(field) * mass,
                 is_free: true,
                 origin: Origin::Joint(slot, field as u8),

@@ -30,6 +30,34 @@ struct Neighbour {
     next: u32,
 }
 
+/// What some rows between the same two unknowns add to the system. A row's J is `[−x, −y, −a]` for the
+/// first and `[x, y, b]` for the second, so those four numbers give all its products.
+#[derive(Default)]
+pub(super) struct RowSum {
+    /// Only from the diagonal on.
+    products: [[f64; 4]; 4],
+    load: [f64; 4],
+}
+
+impl RowSum {
+    /// Adds `load × J` to the right-hand side.
+    #[inline]
+    pub fn add_load(&mut self, row: [f64; 4], load: f64) {
+        (0..4).for_each(|at| self.load[at] += load * row[at]);
+    }
+
+    /// Adds `weight × JᵀJ` to the matrix.
+    #[inline]
+    pub fn add_weight(&mut self, row: [f64; 4], weight: f64) {
+        for first in 0..4 {
+            let weighted = weight * row[first];
+            for (sum, second) in self.products[first].iter_mut().zip(row).skip(first) {
+                *sum += weighted * second;
+            }
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Matrix {
     diagonals: Scratch<Diagonal>,
@@ -46,10 +74,15 @@ pub(super) fn add(sum: &mut Triple, factor: f64, term: Triple) {
     }
 }
 
-/// Adds `factor × rows × columnsᵀ`.
-fn add_product(sum: &mut Square, factor: f64, rows: Triple, columns: Triple) {
-    for (sum, row) in sum.iter_mut().zip(rows) {
-        add(sum, factor * row, columns);
+/// Adds `leftᵀ × right`.
+#[inline]
+fn add_product(sum: &mut Square, left: &Square, right: &Square) {
+    for (row, sum) in sum.iter_mut().enumerate() {
+        for (column, sum) in sum.iter_mut().enumerate() {
+            *sum += left[0][row] * right[0][column]
+                + left[1][row] * right[1][column]
+                + left[2][row] * right[2][column];
+        }
     }
 }
 
@@ -77,28 +110,45 @@ impl Matrix {
         })
     }
 
-    /// Adds `weight × JᵀJ` to the matrix and `load × J` to the right-hand side. J has a part for each
-    /// of two unknowns, of which one may be `NONE`.
-    pub fn add_row(
-        &mut self,
-        unknowns: [u32; 2],
-        parts: [Triple; 2],
-        weight: f64,
-        load: f64,
-    ) -> Result<(), TooLarge> {
-        for (unknown, part) in unknowns.into_iter().zip(parts) {
-            if let Some(diagonal) = self.diagonals.get_mut(unknown as usize) {
-                if weight > 0.0 {
-                    add_product(&mut diagonal.block, weight, part, part);
+    /// Adds the rows between two unknowns, of which one may be `NONE`.
+    #[inline]
+    pub fn add_rows(&mut self, unknowns: [u32; 2], rows: &RowSum) -> Result<(), TooLarge> {
+        let RowSum {
+            products: [of_x, of_y, of_a, _],
+            load,
+        } = *rows;
+        let ([xx, xy, xa, xb], [_, yy, ya, yb]) = (of_x, of_y);
+        for (side, sign) in [(0, -1.0), (1, 1.0)] {
+            if let Some(Diagonal { block, x, .. }) = self.diagonals.get_mut(unknowns[side] as usize)
+            {
+                let turn = 2 + side;
+                for (entry, term) in block[0].iter_mut().zip([xx, xy, of_x[turn]]) {
+                    *entry += term;
                 }
-                add(&mut diagonal.x, load, part);
+                block[1][1] += yy;
+                block[1][2] += of_y[turn];
+                block[2][2] += rows.products[turn][turn];
+                add(x, sign, [load[0], load[1], load[turn]]);
             }
         }
-        if !unknowns.contains(&NONE) {
-            let later = usize::from(unknowns[1] > unknowns[0]);
-            let block = self.block(unknowns[later], unknowns[1 - later])?;
-            if weight > 0.0 {
-                add_product(block, weight, parts[later], parts[1 - later]);
+        let [a, b] = unknowns;
+        if a != NONE && b != NONE {
+            let (block, terms) = match a > b {
+                true => (
+                    self.block(a, b)?,
+                    [[xx, xy, xb], [xy, yy, yb], [xa, ya, of_a[3]]],
+                ),
+                false => (
+                    self.block(b, a)?,
+                    [[xx, xy, xa], [xy, yy, ya], [xb, yb, of_a[3]]],
+                ),
+            };
+            for (entry, term) in block
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(terms.as_flattened())
+            {
+                *entry -= term;
             }
         }
         Ok(())
@@ -164,19 +214,26 @@ impl Matrix {
         }
         next = first;
         while let Some(&one) = self.neighbours.get(next as usize) {
+            let mut scaled = Square::default();
             for pivot in 0..3 {
-                let rest = &mut self.diagonals[one.earlier as usize].x;
-                add(rest, -own[pivot][pivot] * x[pivot], one.block[pivot]);
+                scaled[pivot] = one.block[pivot].map(|entry| -own[pivot][pivot] * entry);
             }
+            let earlier = &mut self.diagonals[one.earlier as usize];
+            for pivot in 0..3 {
+                add(&mut earlier.x, x[pivot], scaled[pivot]);
+            }
+            add_product(&mut earlier.block, &scaled, &one.block);
             let mut beside = first;
-            while let Some(&other) = self.neighbours.get(beside as usize) {
-                if other.earlier <= one.earlier {
-                    let rest = self.block(one.earlier, other.earlier)?;
-                    for (pivot, own) in own.iter().enumerate() {
-                        add_product(rest, -own[pivot], one.block[pivot], other.block[pivot]);
-                    }
-                }
+            while let Some(other) = self.neighbours.get(beside as usize) {
                 beside = other.next;
+                if other.earlier < one.earlier {
+                    let other = *other;
+                    add_product(
+                        self.block(one.earlier, other.earlier)?,
+                        &scaled,
+                        &other.block,
+                    );
+                }
             }
             next = one.next;
         }
@@ -186,9 +243,6 @@ impl Matrix {
     /// The block between two unknowns, which begins as zeros.
     fn block(&mut self, later: u32, earlier: u32) -> Result<&mut Square, TooLarge> {
         let diagonal = &mut self.diagonals[later as usize];
-        if later == earlier {
-            return Ok(&mut diagonal.block);
-        }
         let (mut index, mut count) = (diagonal.first_neighbour as usize, 0);
         while let Some(other) = self
             .neighbours
@@ -231,10 +285,15 @@ mod tests {
             assert!(matrix.push([1.0; 3], momentum).is_ok());
         }
         for unknown in 0..count {
-            for part in [[1.0, 2.0, 0.0], [0.0, 1.0, 3.0], [1.0, 0.0, 1.0]] {
-                let (ends, parts) = ([unknown, (unknown + 1) % count], [part.map(|x| -x), part]);
-                assert!(matrix.add_row(ends, parts, 1e9, 0.0).is_ok());
+            let mut rows = RowSum::default();
+            for [x, y, turn] in [[1.0, 2.0, 0.0], [0.0, 1.0, 3.0], [1.0, 0.0, 1.0]] {
+                rows.add_weight([x, y, turn, turn], 1e9);
             }
+            assert!(
+                matrix
+                    .add_rows([unknown, (unknown + 1) % count], &rows)
+                    .is_ok()
+            );
         }
         assert!(matrix.solve().is_ok());
         for unknown in 0..count {

@@ -11,28 +11,31 @@ pub(super) struct TooLarge;
 pub(super) struct Scratch<T> {
     items: Vec<T>,
     /// The most items, in a fixed world.
-    limit: Option<usize>,
+    limit: usize,
 }
 
 impl<T> Default for Scratch<T> {
     fn default() -> Self {
         Self {
             items: Vec::new(),
-            limit: None,
+            limit: usize::MAX,
         }
     }
 }
 
 impl<T> Scratch<T> {
     pub fn fix(&mut self, limit: usize) -> Result<(), OutOfMemory> {
-        self.limit = Some(limit);
+        self.limit = limit;
         self.items.reserve_total_exact(limit)
     }
 
     /// Returns the item's index.
+    #[inline]
     pub fn push(&mut self, item: T) -> Result<u32, TooLarge> {
         let len = self.items.len();
-        if self.limit == Some(len) || self.items.reserve_total(len + 1).is_err() {
+        if len == self.limit
+            || (len == self.items.capacity() && self.items.reserve_total(len + 1).is_err())
+        {
             return Err(TooLarge);
         }
         self.items.push(item);

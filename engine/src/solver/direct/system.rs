@@ -6,7 +6,7 @@
 //!
 //! The sums hold weights and masses that differ by more than `f32` can tell apart, so they are `f64`.
 
-use super::matrix::{Matrix, Triple, add, dot};
+use super::matrix::{Matrix, RowSum, Triple, add, dot};
 use super::scratch::{Scratch, TooLarge};
 use crate::base::error::OutOfMemory;
 use crate::base::lanes::Lanes;
@@ -32,6 +32,7 @@ const TOLERANCE: f32 = 1e-3;
 pub(super) struct Body {
     pub slot: u32,
     pub response: Response,
+    masses: Triple,
     /// What it would have without the rows and the damper.
     pub momentum: Triple,
     /// Where its centre was when the step began, and how it moved before this substep's rows.
@@ -47,13 +48,14 @@ pub(super) struct Body {
 impl Body {
     /// The axes along which it can move, with its mass in each.
     pub fn masses(&self) -> impl Iterator<Item = (usize, f64)> {
-        let masses = masses(self.response).into_iter().enumerate();
+        let masses = self.masses.into_iter().enumerate();
         masses.filter(|it| it.1 < UNTURNING)
     }
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Law {
+    Unbounded,
     /// The least and the most impulse.
     Between(f32, f32),
     /// At most this share of the impulses of so many rows, which lie so many before it.
@@ -116,14 +118,15 @@ impl Row {
         }
     }
 
+    #[inline]
+    fn numbers(&self) -> [f64; 4] {
+        let (Vec2 { x, y }, [a, b]) = (self.direction, self.levers);
+        [x.into(), y.into(), a.into(), b.into()]
+    }
+
+    #[inline]
     pub fn parts(&self) -> [Triple; 2] {
-        let [x, y, a, b] = [
-            self.direction.x,
-            self.direction.y,
-            self.levers[0],
-            self.levers[1],
-        ]
-        .map(f64::from);
+        let [x, y, a, b] = self.numbers();
         [[-x, -y, -a], [x, y, b]]
     }
 
@@ -175,6 +178,7 @@ impl System {
         self.bodies.push(Body {
             slot,
             response,
+            masses,
             momentum: core::array::from_fn(|axis| masses[axis] * f64::from(velocity[axis])),
             center,
             before,
@@ -185,6 +189,7 @@ impl System {
     }
 
     /// Adds a row whose impulse is in its bodies' velocities.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn add_row(&mut self, row: Row) -> Result<(), TooLarge> {
         for (body, part) in row.bodies.into_iter().zip(row.parts()) {
             if let Some(body) = self.bodies.get_mut(body as usize) {
@@ -295,21 +300,24 @@ impl System {
     fn solve_linear(&mut self) -> Result<(), TooLarge> {
         self.matrix.clear();
         for body in self.bodies.iter() {
-            let mut masses = masses(body.response);
+            let mut masses = body.masses;
             masses[2] += f64::from(body.damper);
             let mut momentum = body.momentum;
             momentum[2] += f64::from(body.damper * body.steady_spin);
             self.matrix.push(masses, momentum)?;
         }
-        for row in self.rows.iter() {
-            let (weight, load) = match row.is_free {
-                true => (
-                    row.weight().into(),
-                    -f64::from(row.weight()) * f64::from(row.bias),
-                ),
-                false => (0.0, row.impulse.into()),
-            };
-            self.matrix.add_row(row.bodies, row.parts(), weight, load)?;
+        for rows in self.rows.chunk_by(|a, b| a.bodies == b.bodies) {
+            let mut sum = RowSum::default();
+            for row in rows {
+                if row.is_free {
+                    let weight = f64::from(row.weight());
+                    sum.add_weight(row.numbers(), weight);
+                    sum.add_load(row.numbers(), -weight * f64::from(row.bias));
+                } else {
+                    sum.add_load(row.numbers(), row.impulse.into());
+                }
+            }
+            self.matrix.add_rows(rows[0].bodies, &sum)?;
         }
         self.matrix.solve()?;
         for index in 0..self.rows.len() {
@@ -323,11 +331,8 @@ impl System {
 
     /// How fast B leaves A along a row, in the last solution.
     pub fn speed(&self, row: &Row) -> f64 {
-        let ([a, b], parts) = (
-            row.bodies.map(|body| self.matrix.solution(body)),
-            row.parts(),
-        );
-        dot(parts[0], a) + dot(parts[1], b)
+        let ([a, b], [of_a, of_b]) = (row.bodies, row.parts());
+        dot(of_a, self.matrix.solution(a)) + dot(of_b, self.matrix.solution(b))
     }
 
     /// By how much that is more than it should be.
@@ -343,7 +348,7 @@ impl System {
                 let most = share * points.iter().map(|point| point.impulse).sum::<f32>();
                 (-most, most)
             }
-            Law::Sway(..) => (f32::NEG_INFINITY, f32::INFINITY),
+            Law::Unbounded | Law::Sway(..) => (f32::NEG_INFINITY, f32::INFINITY),
         }
     }
 
@@ -351,8 +356,10 @@ impl System {
     fn bound(&mut self, of_friction: bool) -> bool {
         let mut changed = false;
         for index in 0..self.rows.len() {
-            if matches!(self.rows[index].law, Law::Friction(..)) != of_friction {
-                continue;
+            match self.rows[index].law {
+                Law::Between(..) if !of_friction => {}
+                Law::Friction(..) if of_friction => {}
+                _ => continue,
             }
             let ((low, high), row) = (self.bounds(index), self.rows[index]);
             let bounded = row.impulse.greater(low).lesser(high);
@@ -379,10 +386,10 @@ impl System {
     fn release(&mut self, is_open: bool) -> bool {
         let mut changed = false;
         for index in 0..self.rows.len() {
-            let row = self.rows[index];
-            if row.is_free {
+            if self.rows[index].is_free {
                 continue;
             }
+            let row = self.rows[index];
             let ((low, high), speed) = (self.bounds(index), self.excess(&row) as f32);
             let wrong = speed + row.impulse / row.weight();
             let (bound, drives) = match wrong > 0.0 {

@@ -46,11 +46,21 @@ pub(crate) struct Sweeps<'a> {
     free: Source<'a>,
 }
 
+/// The passes that `Soft` repeats are compiled by themselves, without the branches of the others.
+mod known {
+    pub const NOTHING: u8 = 0;
+    pub const RESTART: u8 = 1;
+    pub const PUSH: u8 = 2;
+    /// After travel.
+    pub const RELAX: u8 = 3;
+}
+
+struct Spans<'a, const KNOWN: u8>(&'a Sweep<'a>, &'a [Span]);
+
 #[derive(Clone, Copy)]
 struct Sweep<'a> {
     all: &'a Sweeps<'a>,
     pools: &'a [Rows; 2],
-    spans: &'a [Span],
     pass: JointPass,
     rule: Rule,
     /// The seconds for which the bodies have travelled in this step.
@@ -111,7 +121,6 @@ impl<'a> Sweeps<'a> {
         let sweep = Sweep {
             all: self,
             pools: &joints.pools,
-            spans: schedule.overflow(),
             pass,
             rule,
             elapsed,
@@ -121,36 +130,47 @@ impl<'a> Sweeps<'a> {
         };
         // SAFETY: a region's joints move only its own bodies, those of one colour share none, and a block's
         // empty lanes name the bodies of its last row.
-        let run = |spans| unsafe { frame.simd.run(Sweep { spans, ..sweep }) };
+        let run = |spans| unsafe {
+            match pass {
+                _ if MAX_WIDTH == 1 => frame.simd.run(Spans::<{ known::NOTHING }>(&sweep, spans)),
+                JointPass::Restart => frame.simd.run(Spans::<{ known::RESTART }>(&sweep, spans)),
+                JointPass::Push => frame.simd.run(Spans::<{ known::PUSH }>(&sweep, spans)),
+                JointPass::Relax { .. } if elapsed > 0.0 => {
+                    frame.simd.run(Spans::<{ known::RELAX }>(&sweep, spans))
+                }
+                _ => frame.simd.run(Spans::<{ known::NOTHING }>(&sweep, spans)),
+            }
+        };
         schedule.share(workers, false, &|region| {
             run(schedule.region(region));
             false
         });
         run(schedule.border());
-        if !sweep.spans.is_empty() {
+        if !schedule.overflow().is_empty() {
             // SAFETY: these spans are single rows, and the regions' tasks have ended.
-            unsafe { Simd::Scalar.run(sweep) };
+            unsafe { Simd::Scalar.run(Spans::<{ known::NOTHING }>(&sweep, schedule.overflow())) };
         }
     }
 }
 
-impl Kernel for Sweep<'_> {
+impl<const KNOWN: u8> Kernel for Spans<'_, KNOWN> {
     type Output = ();
 
     #[inline(always)]
     unsafe fn run<V: Lanes>(self) {
-        for (index, span) in self.spans.iter().enumerate() {
+        let Self(sweep, spans) = self;
+        for (index, span) in spans.iter().enumerate() {
             if V::WIDTH > 1
-                && self.fetches
-                && let Some(next) = self.spans.get(index + 1)
+                && sweep.fetches
+                && let Some(next) = spans.get(index + 1)
             {
-                let words = self.pools[next.kind.family.pool()].address(next.rows().start, 0);
+                let words = sweep.pools[next.kind.family.pool()].address(next.rows().start, 0);
                 match next.kind.family {
                     Family::Hinge => prefetch::block(words, field::HINGE_COUNT),
                     _ => prefetch::block(words, field::AXIS),
                 }
             }
-            let words = self.pools[span.kind.family.pool()].address(span.rows().start, 0);
+            let words = sweep.pools[span.kind.family.pool()].address(span.rows().start, 0);
             let (mut lane, end) = (
                 0,
                 if MAX_WIDTH == 1 {
@@ -162,7 +182,22 @@ impl Kernel for Sweep<'_> {
             if V::WIDTH > 1 && end == 1 {
                 // One row is quicker alone, and small worlds have many such spans.
                 // SAFETY: see `run`.
-                self.visit(unsafe { Row::<f32>::new(words, span.kind) });
+                let row = |family| unsafe {
+                    Row::<f32>::new(
+                        words,
+                        Class {
+                            family,
+                            ..span.kind
+                        },
+                    )
+                };
+                match span.kind.family {
+                    family if KNOWN == known::NOTHING => sweep.visit::<f32, KNOWN>(row(family)),
+                    Family::Hinge => sweep.visit::<f32, KNOWN>(row(Family::Hinge)),
+                    Family::DrivenHinge => sweep.visit::<f32, KNOWN>(row(Family::DrivenHinge)),
+                    Family::Wheel => sweep.visit::<f32, KNOWN>(row(Family::Wheel)),
+                    family => sweep.visit::<f32, KNOWN>(row(family)),
+                }
                 continue;
             }
             while lane < end {
@@ -170,9 +205,9 @@ impl Kernel for Sweep<'_> {
                 let row = |class| unsafe { Row::<V>::new(words.wrapping_add(lane), class) };
                 if V::WIDTH > 1 && span.kind == FREE_HINGE {
                     // The same code, compiled without the branches and registers of the others.
-                    self.visit(row(FREE_HINGE));
+                    sweep.visit::<V, KNOWN>(row(FREE_HINGE));
                 } else {
-                    self.visit(row(span.kind));
+                    sweep.visit::<V, KNOWN>(row(span.kind));
                 }
                 lane += V::WIDTH;
             }
@@ -182,41 +217,56 @@ impl Kernel for Sweep<'_> {
 
 impl Sweep<'_> {
     #[inline(always)]
-    fn visit<V: Lanes>(&self, row: Row<V>) {
-        if self.pass == JointPass::WarmStart {
+    fn visit<V: Lanes, const KNOWN: u8>(&self, row: Row<V>) {
+        let (pass, has_travelled) = match KNOWN {
+            known::RESTART => (JointPass::Restart, false),
+            known::PUSH => (JointPass::Push, false),
+            known::RELAX => (
+                JointPass::Relax {
+                    elapsed: self.elapsed,
+                },
+                true,
+            ),
+            _ => (self.pass, self.elapsed > 0.0),
+        };
+        let rule = &Rule {
+            on_velocities: pass != JointPass::Correct,
+            ..self.rule
+        };
+        if pass == JointPass::WarmStart {
             frames::start(row, &self.all.poses);
         }
         let spring_coordinate = frames::coordinate(row);
         if row.family == Family::Target {
             row.set_vector(field::SPRING_COORDINATE, row.vector(field::SEPARATION));
         }
-        if self.elapsed > 0.0 {
+        if has_travelled {
             if !matches!(row.family, Family::Hinge | Family::Target) {
                 row.set(field::SPRING_COORDINATE, spring_coordinate);
             }
             frames::follow_and_owe(row, [self.travel(row, 0), self.travel(row, 1)]);
         }
         let mut motions = [row.motion(self.motions, 0), row.motion(self.motions, 1)];
-        let impulse = if self.pass == JointPass::WarmStart {
+        let impulse = if pass == JointPass::WarmStart {
             frames::whole_impulse(row)
-        } else if self.pass == JointPass::Restart {
+        } else if pass == JointPass::Restart {
             frames::count_substep(row);
             frames::owed(row)
         } else {
             let iteration = Iteration {
                 row,
-                rule: &self.rule,
+                rule,
                 spring_coordinate,
             };
-            iteration.solve(&if self.rule.on_velocities {
+            iteration.solve(&if rule.on_velocities {
                 motions
             } else {
                 [Motion::zero(); 2]
             })
         };
         row.apply(&mut motions, impulse);
-        if self.elapsed > 0.0 {
-            let time = V::splat(if self.rule.on_velocities {
+        if has_travelled {
+            let time = V::splat(if rule.on_velocities {
                 self.substep
             } else {
                 1.0

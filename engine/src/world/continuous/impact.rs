@@ -155,8 +155,8 @@ impl World {
             let mut local = bodies.local_pose(own);
             local.position -= center;
             let (middle, mut shape) = (local.apply(hull.middle), None);
-            let swing = path.turn_rate().lesser(2.0)
-                * (middle.length() + hull.radius - hull.shape.any_radius());
+            let radius = middle.length() + hull.radius - hull.shape.any_radius();
+            let swing = path.turn_rate().lesser(2.0) * radius;
             let start = hull.shape.bounds_at(path.start.carry(local));
             let start = start.padded(swing + others.unwrap_or(0.0) + 0.5 * bodies.margin);
             let (sweep, area) = (
@@ -177,8 +177,10 @@ impl World {
                             self.seen_by(other, path),
                             local.apply(hull.shape.centroid()),
                         );
-                        if sensors || !self.lets_pass([other, own], &path, centroid) {
-                            let target = Convex::new(bodies.hull_of(other), Pose::default());
+                        if (others.is_none() || path.reach(radius) > hull.harmless_depth())
+                            && (sensors || !self.lets_pass([other, own], &path, centroid))
+                        {
+                            let target = Convex::of(bodies.hull_of(other));
                             limit = visit(&Approach {
                                 own,
                                 other,
@@ -217,18 +219,19 @@ impl World {
         bodies.is_one_sided(segment)
             && (bodies.is_behind(segment, path.start.apply(centroid))
                 || bodies.hull_of(segment).normals[FRONT]
-                    .dot(path.at(1.0).apply(centroid) - path.start.apply(centroid))
+                    .dot(path.end.apply(centroid) - path.start.apply(centroid))
                     >= 0.0
                 || (Visit::new(bodies, [segment, shape]).was_crossing(0.0) && !is_held()))
     }
 
     /// A path in the coordinates of a shape, which may have moved meanwhile.
     fn seen_by(&self, other: Collider, path: &Path) -> Path {
-        let (start, end) = (
-            self.bodies.previous_shape_pose(other),
-            self.bodies.shape_pose(other),
-        );
-        Path::new(start.sees(path.start), end.sees(path.at(1.0)))
+        let end = self.bodies.shape_pose(other);
+        if other.place.is_static() {
+            return path.seen_from(end);
+        }
+        let start = self.bodies.previous_shape_pose(other);
+        Path::new(start.sees(path.start), end.sees(path.end))
     }
 }
 
@@ -269,7 +272,7 @@ impl Approach<'_> {
 
     /// Sweeps a small circle at the piece's centroid, which keeps that on its own side of the shape.
     fn core_impact(&self) -> Option<f32> {
-        let [from, to] = [self.path.start, self.path.at(1.0)].map(|pose| pose.apply(self.centroid));
+        let [from, to] = [self.path.start, self.path.end].map(|pose| pose.apply(self.centroid));
         let mut core = Convex::circle(from, 0.0);
         let room = self.target.gap(&core).distance;
         core.radius = (CORE * self.hull.thickness).lesser(0.5 * room);

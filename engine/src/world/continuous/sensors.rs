@@ -36,7 +36,7 @@ impl Crossings {
         if world.bodies.statics.sensors > 0 || world.bodies.tag(mover.place).sensor {
             self.find_among(world, mover, None);
         }
-        if others.is_some() {
+        if others.is_some() && world.finder.has_sensors {
             self.find_among(world, mover, others);
         }
     }

@@ -119,11 +119,11 @@ impl World {
             travel,
             filter,
             starts_in: move |target: &Hull, pose: Pose| {
-                Convex::new(target, Pose::default()).overlaps(&Convex::new(hull, pose.sees(from)))
+                Convex::of(target).overlaps(&Convex::new(hull, pose.sees(from)))
             },
             meet: move |target: &Hull, pose: Pose| {
                 let moving = Convex::new(hull, pose.sees(from));
-                let target = Convex::new(target, Pose::default());
+                let target = Convex::of(target);
                 cast::convex(&target, &moving, pose.rotation.undo(travel))
             },
         })

@@ -23,7 +23,7 @@ pub struct Separation {
 impl Separation {
     fn new(first: &Hull, pose: Pose, second: &Hull, other_pose: Pose) -> Option<Self> {
         let other = Convex::new(second, pose.sees(other_pose));
-        let gap = Convex::new(first, Pose::default()).gap(&other);
+        let gap = Convex::of(first).gap(&other);
         let points = [gap.point, gap.point + gap.normal * gap.distance];
         gap.distance.is_finite().then(|| Self {
             distance: gap.distance,

@@ -65,8 +65,7 @@ impl World {
                 let theirs = target.hull(&self.bodies);
                 // Most of what a large shape overlaps has its centre there, which is far cheaper to tell.
                 hull.contains(pose.undo(target.pose.apply(theirs.shape.centroid())))
-                    || Convex::new(theirs, Pose::default())
-                        .overlaps(&Convex::new(&hull, target.pose.sees(pose)))
+                    || Convex::of(theirs).overlaps(&Convex::new(&hull, target.pose.sees(pose)))
             };
             self.each_body(&area, Vec2::ZERO, &filter, overlaps, |target, _| {
                 lowest.offer(target.body)
