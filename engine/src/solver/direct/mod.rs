@@ -141,7 +141,8 @@ impl Direct {
         let time = pass.frame.tuning.substep;
         if !pass.only_parts {
             if pass.is_last {
-                self.system.solve(0.0)?;
+                self.system.damp_changes();
+                self.system.solve(time)?;
             } else {
                 let angle = self.system.allow_for_steady_turn(time);
                 self.system.solve(time)?;

@@ -38,6 +38,8 @@ pub(super) struct Body {
     /// Where its centre was when the step began, and how it moved before this substep's rows.
     pub center: Vec2,
     pub before: [f32; 3],
+    /// How it moved when the system was built.
+    pub velocity: [f32; 3],
     /// How the rows' torque on it changes as it turns, for each radian.
     pub stiffness: f32,
     /// The weight of a damper on its spin, and the spin that this leaves alone. See [`System::damp`].
@@ -182,6 +184,7 @@ impl System {
             momentum: core::array::from_fn(|axis| masses[axis] * f64::from(velocity[axis])),
             center,
             before,
+            velocity,
             steady_spin: 0.0,
             stiffness: 0.0,
             damper: 0.0,
@@ -216,7 +219,7 @@ impl System {
         }
     }
 
-    /// `time` is how long the bodies will travel at these velocities before the next solve.
+    /// `time` is the length of a substep.
     pub fn solve(&mut self, time: f32) -> Result<(), TooLarge> {
         let masses = self.bodies.iter().map(|it| 1.0 / it.response.inverse_mass);
         let rigid = RIGID * masses.sum::<f32>();

@@ -5,7 +5,7 @@
 //! as steady up to the rate at which the structure turns as a whole.
 
 use super::matrix::dot;
-use super::system::{HOLDING_PUSH, Law, System, Weight};
+use super::system::{Body, HOLDING_PUSH, Law, Row, System, Weight};
 use crate::base::lanes::Lanes;
 use crate::base::math::Vec2;
 
@@ -19,6 +19,16 @@ const MOST_STEADY_TURN: f32 = 0.4;
 /// Tension swings a link through some phase in a substep. It shakes from 2 rad on, and a load keeps it
 /// ringing below that, so it is damped from this on.
 const MOST_PHASE: f32 = 0.5;
+
+/// How fast B leaves A along a row, at some velocities of the dynamic ones.
+fn speed_along(row: &Row, bodies: &[Body], velocity: fn(&Body) -> [f32; 3]) -> f32 {
+    let ([a, b], parts) = (
+        row.bodies
+            .map(|body| bodies.get(body as usize).map_or([0.0; 3], velocity)),
+        row.parts(),
+    );
+    (dot(parts[0], a.map(f64::from)) + dot(parts[1], b.map(f64::from))) as f32
+}
 
 impl System {
     /// Moves into the velocities as much of each push as the curve of a steady turn explains. Returns the
@@ -58,20 +68,26 @@ impl System {
                 };
                 (row.allowance, row.bias) = (kept, row.bias + (kept + slight));
             } else if let Law::Sway(rate, _) = row.law {
-                let ([a, b], parts) = (
-                    row.bodies.map(|body| {
-                        self.bodies
-                            .get(body as usize)
-                            .map_or([0.0; 3], |body| body.before.map(f64::from))
-                    }),
-                    row.parts(),
-                );
-                let before = (dot(parts[0], a) + dot(parts[1], b)) as f32 + row.bias;
+                let before = speed_along(row, &self.bodies, |body| body.before) + row.bias;
                 row.allowance = -steady(before, spin * time / rate);
                 row.bias += row.allowance;
             }
         }
         spin * time
+    }
+
+    /// Lets the dampers leave alone the motion that the bodies have, for the solve that ends a substep.
+    /// The stored impulses were set against the dampers' own, which are still in the velocities. Without
+    /// dampers, a light link would be flung by that as soon as one of its rows let go.
+    pub fn damp_changes(&mut self) {
+        for body in self.bodies.iter_mut() {
+            body.steady_spin = body.velocity[2];
+        }
+        for row in self.rows.iter_mut() {
+            if let Law::Sway(..) = row.law {
+                row.bias = -speed_along(row, &self.bodies, |body| body.velocity);
+            }
+        }
     }
 
     /// Whether the solution bears out that the turn by this angle is steady. If so, the allowances only
@@ -145,9 +161,6 @@ impl System {
     /// stiffness that the link's own inertia cannot take is taken implicitly, which is a damper.
     /// Returns whether a damper has had to grow much.
     pub fn damp(&mut self, time: f32) -> bool {
-        if time == 0.0 {
-            return false;
-        }
         let mut grew = false;
         let mut grow = |damper: &mut f32, needed: f32, mass: f32| {
             if needed - mass > *damper {
