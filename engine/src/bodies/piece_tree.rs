@@ -11,8 +11,16 @@ pub(crate) const FEW_PIECES: usize = 8;
 
 impl Bodies {
     pub fn has_few_shapes(&self, place: Place) -> bool {
+        self.shape_count(place) as usize <= FEW_PIECES
+    }
+
+    pub fn shape_count(&self, place: Place) -> u32 {
         let tag = self.tag(place);
-        !tag.is_compound() || self.pieces.summary(tag.slot).count as usize <= FEW_PIECES
+        if tag.is_compound() {
+            self.pieces.summary(tag.slot).count
+        } else {
+            1
+        }
     }
 
     /// Gives every piece of the compound in a slot to `change`, which must leave the tree alone.

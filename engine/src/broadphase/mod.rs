@@ -200,7 +200,7 @@ impl PairFinder {
         let mut remembered = true;
         let mut grid = grid.first_mut().filter(|_| !tracker.active);
         if let Some(grid) = &mut grid {
-            grid.begin(bodies, contacts);
+            grid.begin(bodies, contacts, team.workers);
             while grid.next_class(bodies) {
                 team.search(grid.pending(), &|pending, search| {
                     grid.search(pending, search)

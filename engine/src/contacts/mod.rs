@@ -104,15 +104,13 @@ impl Contacts {
         self.tally.pairs.reserve_total(capacity)
     }
 
-    /// Visits the blocks of the coloured contacts of two awake dynamic bodies, with their lengths.
+    /// Visits the blocks of a zone's coloured contacts of two awake dynamic bodies, with their lengths.
     /// It does not need the schedule, which edits may have outdated.
-    pub fn each_block_of_pairs(&self, visit: &mut impl FnMut(&[Words], usize)) {
-        for zone in 0..=self.schedule.regions.most() {
-            for colour in Kind::Pair.colours() {
-                for kind in [Kind::Round, Kind::Pair] {
-                    for span in self.rows.spans_of(Self::bucket(zone, colour, kind), ()) {
-                        visit(self.rows.block(span.block), span.end.into());
-                    }
+    pub fn each_block_of_pairs(&self, zone: usize, visit: &mut impl FnMut(&[Words], usize)) {
+        for colour in Kind::Pair.colours() {
+            for kind in [Kind::Round, Kind::Pair] {
+                for span in self.rows.spans_of(Self::bucket(zone, colour, kind), ()) {
+                    visit(self.rows.block(span.block), span.end.into());
                 }
             }
         }

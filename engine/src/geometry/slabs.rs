@@ -1,6 +1,6 @@
 //! A bound around a shape that is much tighter than a box: its extent along eight directions.
 
-use super::Shape;
+use super::Hull;
 use crate::base::lanes::Lanes;
 use crate::base::math::{Pose, Vec2};
 use core::f32::consts::FRAC_1_SQRT_2 as DIAGONAL;
@@ -19,19 +19,15 @@ pub(crate) struct Slabs {
 
 impl Slabs {
     #[inline]
-    pub fn around(shape: &Shape, pose: Pose, padding: f32) -> Self {
+    pub fn around(hull: &Hull, pose: Pose, padding: f32) -> Self {
         let (mut low, mut high) = ([f32::INFINITY; 8], [f32::NEG_INFINITY; 8]);
-        let corners = match shape.vertices() {
-            [] => &[Vec2::ZERO],
-            vertices => vertices,
-        };
-        for Vec2 { x, y } in corners.iter().map(|&corner| pose.apply(corner)) {
+        for Vec2 { x, y } in hull.core().iter().map(|&corner| pose.apply(corner)) {
             for axis in 0..8 {
                 let along = COS[axis] * x + SIN[axis] * y;
                 (low[axis], high[axis]) = (low[axis].lesser(along), high[axis].greater(along));
             }
         }
-        let reach = shape.any_radius() + padding;
+        let reach = hull.shape.any_radius() + padding;
         for axis in 0..8 {
             (low[axis], high[axis]) = (low[axis] - reach, high[axis] + reach);
         }

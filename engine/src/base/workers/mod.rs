@@ -103,7 +103,7 @@ impl Workers {
         });
     }
 
-    /// The same, also giving each part a run of `all`, and where that starts. The runs must ascend.
+    /// The same, also giving each part a run of `all`. The runs must ascend.
     pub fn run_on_runs<T: Send, U: Send>(
         &mut self,
         items: &mut [T],
@@ -119,7 +119,7 @@ impl Workers {
             );
             assert!(before <= run.start && run.start <= run.end && run.end <= len);
             // SAFETY: the runs lie in `all`, which stays borrowed, and do not overlap.
-            job(run.start, item, unsafe {
+            job(part, item, unsafe {
                 core::slice::from_raw_parts_mut(shared.at(run.start), run.len())
             });
         });

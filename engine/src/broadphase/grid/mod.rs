@@ -17,6 +17,7 @@ use crate::base::error::OutOfMemory;
 use crate::base::lanes::{Lanes, MAX_WIDTH};
 use crate::base::math::{Aabb, ROUNDER};
 use crate::base::memory::{Column, Pool};
+use crate::base::workers::Workers;
 use crate::bodies::{Bodies, Collider, Place};
 use crate::contacts::Contacts;
 use alloc::vec::Vec;
@@ -102,7 +103,7 @@ impl Grid {
     }
 
     /// Starts a step, with the awake bodies that can meet anything.
-    pub fn begin(&mut self, bodies: &Bodies, contacts: &Contacts) {
+    pub fn begin(&mut self, bodies: &Bodies, contacts: &Contacts, workers: &mut Workers) {
         let filters = &bodies.moving_columns().filters[..bodies.moving.awake];
         self.rows.clear();
         self.rows.extend(0..filters.len() as u32);
@@ -115,8 +116,9 @@ impl Grid {
         }
         (self.done, self.class) = (0, 0);
         self.oriented.begin(bodies);
-        self.partners.begin(bodies, contacts);
-        self.pieces.begin(bodies);
+        self.partners.begin(bodies, contacts, workers);
+        self.pieces
+            .begin(bodies, &contacts.schedule.regions, workers);
     }
 
     /// The bodies that `search` works through.

@@ -6,8 +6,10 @@
 use crate::base::error::OutOfMemory;
 use crate::base::lanes::MAX_WIDTH;
 use crate::base::memory::Column;
+use crate::base::workers::Workers;
 use crate::bodies::{Bodies, Place};
 use crate::contacts::{Contacts, field};
+use crate::graph::{BORDER, MAX_REGIONS};
 
 /// With fewer contacts than this the graph stays in the cache too.
 const FEWEST_CONTACTS: usize = 1024;
@@ -29,7 +31,7 @@ impl Partners {
             })
     }
 
-    pub fn begin(&mut self, bodies: &Bodies, contacts: &Contacts) {
+    pub fn begin(&mut self, bodies: &Bodies, contacts: &Contacts, workers: &mut Workers) {
         let (awake, count) = (bodies.moving.awake, contacts.graph.len);
         self.in_use = MAX_WIDTH > 1
             && count >= FEWEST_CONTACTS.max(awake / 2)
@@ -38,19 +40,26 @@ impl Partners {
         if !self.in_use {
             return;
         }
-        let (later, compounds) = (&mut self.later[..awake], bodies.pieces.any());
-        later.fill(0);
-        contacts.each_block_of_pairs(&mut |block, len| {
-            for (&a, &b) in block[field::A].iter().zip(&block[field::B]).take(len) {
-                // A compound may have more to find, whatever contacts it has.
-                if !compounds
-                    || !(bodies.tag(Place(a)).is_compound() | bodies.tag(Place(b)).is_compound())
-                {
-                    let entry = &mut later[a.min(b) as usize];
-                    *entry = *entry << 16 | u128::from(a.max(b));
-                }
-            }
-        });
+        let (later, regions) = (&mut self.later[..awake], &contacts.schedule.regions);
+        if regions.count() == 0 {
+            later.fill(0);
+        }
+        workers.run_on_runs(
+            &mut [(); MAX_REGIONS][..regions.count()],
+            later,
+            &|region| regions.rows(region, awake),
+            &|region, (), later| {
+                later.fill(0);
+                note(
+                    bodies,
+                    contacts,
+                    region + 1,
+                    regions.rows(region, awake).start,
+                    later,
+                );
+            },
+        );
+        note(bodies, contacts, BORDER, 0, later);
     }
 
     pub fn is_in_use(&self) -> bool {
@@ -70,4 +79,21 @@ impl Partners {
     pub fn bytes(&self) -> usize {
         self.later.bytes()
     }
+}
+
+/// Notes a zone's contacts in the entries of the rows from `first` on. An edit may have put one's bodies
+/// elsewhere, and then it is left out.
+fn note(bodies: &Bodies, contacts: &Contacts, zone: usize, first: usize, later: &mut [u128]) {
+    let compounds = bodies.pieces.any();
+    contacts.each_block_of_pairs(zone, &mut |block, len| {
+        for (&a, &b) in block[field::A].iter().zip(&block[field::B]).take(len) {
+            // A compound may have more to find, whatever contacts it has.
+            let is_plain = !compounds
+                || !(bodies.tag(Place(a)).is_compound() | bodies.tag(Place(b)).is_compound());
+            if is_plain && let Some(entry) = later.get_mut((a.min(b) as usize).wrapping_sub(first))
+            {
+                *entry = *entry << 16 | u128::from(a.max(b));
+            }
+        }
+    });
 }

@@ -8,10 +8,12 @@ use super::sift::sift;
 use crate::base::error::OutOfMemory;
 use crate::base::lanes::MAX_WIDTH;
 use crate::base::memory::Column;
+use crate::base::workers::Workers;
 use crate::bodies::{Bodies, Collider, FEW_PIECES, Place};
 use crate::broadphase::search::Search;
 use crate::collision::key;
 use crate::geometry::Slabs;
+use crate::graph::{MAX_REGIONS, Regions};
 use core::ops::Range;
 
 /// It pays once the pairs with a compound in them are this share of the bodies.
@@ -24,8 +26,7 @@ pub(in crate::broadphase) struct PieceBounds {
     /// Where each row's entries start. A plain body has one, and a large compound none.
     starts: Column<u32>,
     /// Each entry's bounds, and its collider's id.
-    slabs: Column<Slabs>,
-    ids: Column<u32>,
+    entries: Column<(Slabs, u32)>,
     in_use: bool,
 }
 
@@ -33,8 +34,7 @@ impl PieceBounds {
     pub fn reserve_total(&mut self, bodies: usize, pieces: usize) -> Result<(), OutOfMemory> {
         if MAX_WIDTH > 1 && pieces > 0 {
             self.starts.lengthen(bodies + 1)?;
-            self.slabs.lengthen(bodies + pieces)?;
-            self.ids.lengthen(bodies + pieces)?;
+            self.entries.lengthen(bodies + pieces)?;
         }
         Ok(())
     }
@@ -51,34 +51,54 @@ impl PieceBounds {
         MAX_WIDTH > 1 && self.in_use
     }
 
-    pub fn begin(&mut self, bodies: &Bodies) {
+    pub fn begin(&mut self, bodies: &Bodies, regions: &Regions, workers: &mut Workers) {
         let awake = bodies.moving.awake;
-        self.in_use &= self.starts.len() > awake && self.ids.len() >= awake + bodies.pieces.len;
+        self.in_use &= self.starts.len() > awake && self.entries.len() >= awake + bodies.pieces.len;
         if !self.is_in_use() {
             return;
         }
-        let mut len = 0;
-        for row in 0..awake {
-            len = self.list(bodies, Place::moving(row), len);
-            self.starts[row + 1] = len as u32;
+        for place in (0..awake).map(Place::moving) {
+            let count = bodies.shape_count(place);
+            self.starts[place.row() + 1] = self.starts[place.row()]
+                + if count as usize > FEW_PIECES {
+                    0
+                } else {
+                    count
+                };
         }
-    }
-
-    /// Writes a body's entries from `start` on, and returns their end.
-    fn list(&mut self, bodies: &Bodies, place: Place, start: usize) -> usize {
-        if !bodies.has_few_shapes(place) {
-            return start;
-        }
-        let (origin, mut end) = (bodies.shape_pose(Collider::whole(place)), start);
-        let padding = 0.5 * bodies.margin + bodies.bounds(place).rounding_error();
-        bodies.each_shape(place, &mut |shape| {
-            let pose = origin.carry(bodies.local_pose(shape));
-            self.slabs[end] = Slabs::around(&bodies.hull_of(shape).shape, pose, padding);
-            self.ids[end] = bodies.id(shape);
-            end += 1;
-            true
-        });
-        end
+        let (starts, parts) = (&*self.starts, regions.count().max(1));
+        let rows = |part| {
+            if parts == 1 {
+                0..awake
+            } else {
+                regions.rows(part, awake)
+            }
+        };
+        let entries_of =
+            |rows: Range<usize>| starts[rows.start] as usize..starts[rows.end] as usize;
+        workers.run_on_runs(
+            &mut [(); MAX_REGIONS + 1][..parts],
+            &mut self.entries,
+            &|part| entries_of(rows(part)),
+            &|part, (), entries| {
+                let mut entries = entries.iter_mut();
+                for place in rows(part)
+                    .map(Place::moving)
+                    .filter(|&it| bodies.has_few_shapes(it))
+                {
+                    let origin = bodies.shape_pose(Collider::whole(place));
+                    let padding = 0.5 * bodies.margin + bodies.bounds(place).rounding_error();
+                    bodies.each_shape(place, &mut |shape| {
+                        let pose = origin.carry(bodies.local_pose(shape));
+                        let slabs = Slabs::around(bodies.hull_of(shape), pose, padding);
+                        entries
+                            .next()
+                            .map(|entry| *entry = (slabs, bodies.id(shape)))
+                            .is_some()
+                    });
+                }
+            },
+        );
     }
 
     fn of(&self, row: usize) -> Range<usize> {
@@ -115,16 +135,18 @@ impl PieceBounds {
 
     fn propose_entries(&self, entries: &mut [[u32; 2]], search: &mut Search) {
         let Search { bodies, graph, .. } = *search;
-        let (slabs, ids) = (&*self.slabs, &*self.ids);
-        let near = sift(entries, |a, b| !slabs[a].overlaps(&slabs[b]));
+        let all = &*self.entries;
+        let near = sift(entries, |a, b| !all[a].0.overlaps(&all[b].0));
         search.spend(near.len());
-        for &mut pair in sift(near, |a, b| graph.surely_has_pieces(key(ids[a], ids[b]))) {
-            let collider = |side: usize| bodies.collider(ids[pair[side] as usize]);
+        for &mut pair in sift(near, |a, b| {
+            graph.surely_has_pieces(key(all[a].1, all[b].1))
+        }) {
+            let collider = |side: usize| bodies.collider(all[pair[side] as usize].1);
             search.propose_likely_new(collider(0), collider(1));
         }
     }
 
     pub fn bytes(&self) -> usize {
-        self.starts.bytes() + self.slabs.bytes() + self.ids.bytes()
+        self.starts.bytes() + self.entries.bytes()
     }
 }

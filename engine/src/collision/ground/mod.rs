@@ -19,7 +19,7 @@ use crate::bodies::{Bodies, Collider};
 use crate::geometry::Hull;
 use crate::geometry::manifold::{ABSENT, Manifold, NO_EDGE};
 use neighbours::{Neighbour, Neighbours};
-use seams::{End, Seam, turn};
+use seams::{End, Seam, UPRIGHT, turn};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Smoothed {
@@ -34,7 +34,7 @@ pub(super) enum Smoothed {
 pub(super) fn is_in_the_open(bodies: &Bodies, [a, b]: [Collider; 2], edges: [f32; 2]) -> bool {
     let is_plain = |own, edge: f32| match edge_seams(bodies, own, edge) {
         None => !has_seams(bodies, own),
-        Some([Seam::Covered | Seam::Concave, _] | [_, Seam::Concave]) => false,
+        Some([start, end]) if start == Seam::Covered || start.rises() || end.rises() => false,
         Some(_) => edge as usize == FRONT || !bodies.is_one_sided(own),
     };
     is_plain(a, edges[0]) && (!has_seams(bodies, b) || is_endless(bodies, a, edges[0]))
@@ -77,7 +77,7 @@ pub(super) fn smooth(
 /// Whether an edge of A has no corner to catch in B's seams.
 #[inline]
 fn is_endless(bodies: &Bodies, own: Collider, edge: f32) -> bool {
-    let goes_on = |seam| matches!(seam, Seam::Flat | Seam::Concave);
+    let goes_on = |seam: Seam| seam == Seam::Flat || seam.rises();
     edge_seams(bodies, own, edge).is_some_and(|[start, end]| goes_on(start) && goes_on(end))
 }
 
@@ -213,7 +213,11 @@ impl Ground<'_> {
     /// Whether B, which is apart from A, would have to go through a neighbour to reach it. That need not
     /// touch A, and so is no ghost: a segment may span a dip.
     fn is_shielded(&self, manifold: &Manifold<f32>) -> bool {
-        let is_plain = |edge| !seams::of(self.neighbours, edge).contains(&Seam::Concave);
+        let is_plain = |edge| {
+            !seams::of(self.neighbours, edge)
+                .into_iter()
+                .any(Seam::rises)
+        };
         if manifold.edges[0] != NO_EDGE && is_plain(manifold.edges[0] as usize) {
             return false;
         }
@@ -232,7 +236,7 @@ impl Ground<'_> {
     fn false_end(&self, edge: usize, manifold: &Manifold<f32>) -> Option<usize> {
         let seams = seams::of(self.neighbours, edge);
         let is_covered = seams[0] == Seam::Covered || (self.is_one_sided && edge != FRONT);
-        if !is_covered && !seams.contains(&Seam::Concave) {
+        if !is_covered && !seams.into_iter().any(Seam::rises) {
             return None;
         }
         let has_inside = &mut |neighbour: &Neighbour| neighbour.hull.shape.area() > 0.0;
@@ -246,8 +250,12 @@ impl Ground<'_> {
             ));
         }
         (0..2).find(|&side| {
-            seams[side] == Seam::Concave
-                && self.is_hidden(End::new(self.hull, edge, side), manifold)
+            let end = End::new(self.hull, edge, side);
+            let may_hide = match seams[side] {
+                Seam::Concave => turn(self.center_from(end)) > UPRIGHT,
+                other => other == Seam::Overhung,
+            };
+            may_hide && self.is_hidden(end, manifold)
         })
     }
 
@@ -300,7 +308,7 @@ impl Ground<'_> {
                 Seam::Covered => continue,
                 Seam::Open => None,
                 Seam::Flat => Some(straight_on),
-                Seam::Convex | Seam::Concave => end.ghost(self.neighbours).0,
+                Seam::Convex | Seam::Concave | Seam::Overhung => end.ghost(self.neighbours).0,
             };
             is_free_end = ghost.is_none();
 

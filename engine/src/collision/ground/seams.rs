@@ -12,6 +12,9 @@ use core::sync::atomic::Ordering::Relaxed;
 /// A corner with more neighbours than this is left open, so that a heap costs no more than a floor.
 const CROWD: usize = 256;
 
+/// The [`turn`] of a wall at a right angle, less what rounding may tilt it by.
+pub(super) const UPRIGHT: f32 = 0.99;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Seam {
     /// No neighbour is there.
@@ -19,13 +22,19 @@ pub(super) enum Seam {
     /// The surface turns away from what touches the edge.
     Convex,
     Flat,
-    /// It turns towards it, or that depends on the visitor.
+    /// It turns towards it, by no more than [`UPRIGHT`].
     Concave,
+    /// It leans over the edge, or how it turns depends on the visitor.
+    Overhung,
     /// One neighbour covers the whole edge.
     Covered,
 }
 
 impl Seam {
+    pub fn rises(self) -> bool {
+        matches!(self, Self::Concave | Self::Overhung)
+    }
+
     #[inline(always)]
     fn from_bits(bits: u8) -> Self {
         match bits & 7 {
@@ -33,6 +42,7 @@ impl Seam {
             1 => Self::Convex,
             2 => Self::Flat,
             3 => Self::Concave,
+            4 => Self::Overhung,
             _ => Self::Covered,
         }
     }
@@ -146,7 +156,8 @@ fn find(neighbours: Neighbours, edge: usize, cell: &SeamCell) -> [Seam; 2] {
             (None, _) => Seam::Open,
             (Some(ghost), false) if ghost.y < 0.0 => Seam::Convex,
             (Some(ghost), false) if ghost.y == 0.0 => Seam::Flat,
-            _ => Seam::Concave,
+            (Some(ghost), false) if turn(ghost) >= UPRIGHT => Seam::Concave,
+            _ => Seam::Overhung,
         },
     });
     cell.set(edge, seams[0] as u8 | (seams[1] as u8) << 3);

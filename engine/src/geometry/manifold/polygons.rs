@@ -96,6 +96,15 @@ impl<V: Lanes, const N: usize> Polygons<V, N> {
     /// The first of the edges with the highest score, and that score.
     #[inline(always)]
     pub fn best_edge(&self, scores: &[V; N]) -> (Edge<V>, V) {
+        if V::WIDTH == 1 {
+            let higher =
+                |best: usize, index: usize| match V::bits(scores[index].above(scores[best])) {
+                    0 => best,
+                    _ => index,
+                };
+            let best = (1..self.len()).fold(0, higher);
+            return (self.own_edge(best), scores[best]);
+        }
         let (mut best, mut most) = (self.own_edge(0), scores[0]);
         for (index, &score) in scores.iter().enumerate().take(self.len()).skip(1) {
             let edge = self.own_edge(index);

@@ -122,7 +122,9 @@ impl World {
             &mut tallies[..regions.count()],
             stops,
             &|region| regions.rows(region, awake),
-            &|first, tally, stops| *tally = self.find_stops(first, stops),
+            &|region, tally, stops| {
+                *tally = self.find_stops(regions.rows(region, awake).start, stops)
+            },
         );
         self.workers = workers;
         tallies.into_iter().fold(Tally::default(), Tally::and)
