@@ -142,13 +142,13 @@ impl Direct {
         if !pass.only_parts {
             if pass.is_last {
                 self.system.damp_changes();
-                self.system.solve(time)?;
+                self.system.solve(time, false)?;
             } else {
                 let angle = self.system.allow_for_steady_turn(time);
-                self.system.solve(time)?;
+                self.system.solve(time, true)?;
                 if !self.system.is_steady(angle) {
                     self.build(joints, chosen, &pass)?;
-                    self.system.solve(time)?;
+                    self.system.solve(time, true)?;
                 }
             }
             // SAFETY: the caller's promise is the same.

@@ -219,8 +219,8 @@ impl System {
         }
     }
 
-    /// `time` is the length of a substep.
-    pub fn solve(&mut self, time: f32) -> Result<(), TooLarge> {
+    /// `time` is the length of a substep. Unless `is_damped`, dampers come in only once a row has changed.
+    pub fn solve(&mut self, time: f32, mut is_damped: bool) -> Result<(), TooLarge> {
         let masses = self.bodies.iter().map(|it| 1.0 / it.response.inverse_mass);
         let rigid = RIGID * masses.sum::<f32>();
         for row in self.rows.iter_mut() {
@@ -232,7 +232,9 @@ impl System {
                 row.weight = Weight::Of(weight);
             }
         }
-        self.damp(time);
+        if is_damped {
+            self.damp(time);
+        }
         for round in 1..=MOST_ROUNDS {
             if round == MOST_ROUNDS {
                 self.give_up();
@@ -241,7 +243,8 @@ impl System {
             let is_open = round <= OPEN_ROUNDS;
             // Friction's bounds mean little while its loads are past theirs.
             let changed = self.bound(false) || self.bound(true) || self.release(is_open);
-            if !(changed | (is_open && self.damp(time))) {
+            is_damped |= changed;
+            if !(changed | (is_open && is_damped && self.damp(time))) {
                 break;
             }
         }
@@ -280,7 +283,7 @@ impl System {
         for body in self.bodies.iter_mut() {
             (body.momentum, body.damper, body.steady_spin) = ([0.0; 3], 0.0, 0.0);
         }
-        self.solve(time).map(|()| true)
+        self.solve(time, true).map(|()| true)
     }
 
     /// The mass that a row's impulse meets in its two bodies alone.

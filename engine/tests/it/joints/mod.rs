@@ -3,6 +3,7 @@
 mod faults;
 mod game;
 mod life;
+mod limbs;
 mod mechanics;
 mod rigid;
 mod sweeps;
