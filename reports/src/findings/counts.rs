@@ -43,12 +43,16 @@ impl Count {
 
     /// Whether there are enough to take about a hundredth of the time. A line costs some ten
     /// instructions from the next cache, and some hundred from memory.
-    pub fn matters(self, row: &CounterRow) -> bool {
+    fn weighs(self, count: f64, instructions: f64) -> bool {
         match self {
             Self::Instructions => true,
-            Self::Lines => row.l1_misses * 1e3 >= row.instructions,
-            Self::FromMemory => row.last_misses * 1e4 >= row.instructions,
+            Self::Lines => count * 1e3 >= instructions,
+            Self::FromMemory => count * 1e4 >= instructions,
         }
+    }
+
+    pub fn matters(self, row: &CounterRow) -> bool {
+        self.weighs(self.of(row), row.instructions)
     }
 
     /// The second's count over the first's, if either matters.
@@ -128,8 +132,10 @@ pub(super) fn are_alike(cases: &[&Case], part: &str) -> bool {
                 .iter()
                 .map(|row| count.of(row))
                 .fold(f64::INFINITY, f64::min);
-            rows.iter()
-                .all(|row| !count.matters(row) || count.of(row) < NOTABLE * least + 1.0)
+            rows.iter().all(|row| {
+                count.of(row) < NOTABLE * least
+                    || !count.weighs(count.of(row) - least, row.instructions)
+            })
         })
     })
 }

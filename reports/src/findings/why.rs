@@ -37,7 +37,8 @@ pub(super) fn of_contest(
             sentences.extend(gives_counts.then_some(counted));
             any_counts |= gives_counts;
         } else if let Some((name, _)) = part.filter(|_| is_timed && are_layouts) {
-            sentences.extend(from_layouts(study, pair, name));
+            let sentence = from_layouts(study, pair, name).filter(|it| !sentences.contains(it));
+            sentences.extend(sentence);
         }
     }
     if are_layouts && gives_counts {

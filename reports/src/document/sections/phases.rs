@@ -38,6 +38,11 @@ pub(super) fn section(study: &Study, slice: &Slice) -> Section {
     }
 
     let (cases, parts) = (sweep::ranked(focus.cases()), phases::notable(focus.cases()));
+    // A column of next to nothing is left out.
+    let mut steps = cases
+        .iter()
+        .filter_map(|case| counts::of_step(counted_twin(study, case)?));
+    let needs_memory = steps.any(|step| Count::FromMemory.matters(step));
     let mut rows = Vec::new();
     for part in &parts {
         for case in &cases {
@@ -46,7 +51,9 @@ pub(super) fn section(study: &Study, slice: &Slice) -> Section {
                 continue;
             };
             let time = (slice.unit() == Unit::Ns).then(|| sweep::cost_quantity(case).show(cost));
-            let figures = [time].into_iter().chain(measured(study, case, part));
+            let figures = [time]
+                .into_iter()
+                .chain(measured(study, case, part, needs_memory));
             let figures = figures.chain(
                 worked_out(study, case, part)
                     .filter(|_| has_layouts)
@@ -102,14 +109,12 @@ const HEAPS: &str =
     " A heap is taken for aos, though its pointers and its allocator change the figures.";
 
 /// The instructions, the lines, the share of them that was used, and the lines from memory.
-fn measured(study: &Study, case: &Case, part: &str) -> [Option<String>; 4] {
+fn measured(study: &Study, case: &Case, part: &str, needs_memory: bool) -> [Option<String>; 4] {
     let twin = counted_twin(study, case);
     let Some((twin, row)) = twin.and_then(|twin| Some((twin, counts::of_part(twin, part)?))) else {
         return Default::default();
     };
     let show = |count: Count| words::count(count.of(&row).round() as u64);
-    // A column of next to nothing is left out.
-    let needs_memory = counts::of_step(twin).is_some_and(|step| Count::FromMemory.matters(step));
     [
         Some(show(Count::Instructions)),
         Some(show(Count::Lines)),
@@ -190,7 +195,7 @@ fn counting_command(study: &Study, lead: &Case) -> Option<String> {
         .map(quoted)
         .collect::<Vec<_>>()
         .join(" ");
-    (verb == "run").then(|| format!("Instructions and fetched lines were not counted. With valgrind installed, this counts them: `{command}`"))
+    (verb == "run").then(|| format!("Instructions and fetched lines were not counted. With valgrind installed, this counts them: {command}"))
 }
 
 /// As one word of a POSIX shell.

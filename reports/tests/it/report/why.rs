@@ -136,6 +136,20 @@ fn a_phase_that_the_loser_wins_does_not_swell_the_share_of_another() {
 }
 
 #[test]
+fn a_phase_depends_on_the_layout_only_by_lines_that_take_time() {
+    // Among 4,000 instructions, 3 more lines are next to nothing, and 5 are not.
+    for (lines, is_alike) in [(13.0, true), (15.0, false)] {
+        let pile =
+            |layout, lines| counted(layout, [[4000.0, lines, 0.0], SOLVE, INTEGRATE, BOUNDS]);
+        let report = says(vec![pile("soa", 10.0), pile("aos", lines)]);
+        assert_eq!(
+            report.contains("the solve, pairs, integrate and bounds phases do not depend"),
+            is_alike
+        );
+    }
+}
+
+#[test]
 fn counts_alone_give_the_phase_and_its_lines() {
     let report = says(slow_solve([40_000.0, 500.0, 0.1]).split_off(2));
     assert_says(
