@@ -44,6 +44,13 @@ impl Sweep {
         }
     }
 
+    /// Its box, if it does not move.
+    pub fn standing(&self) -> Option<Aabb> {
+        let ([min_x, min_y], [max_x, max_y]) = (self.back, self.front);
+        (self.inverse_travel == [STEEPEST; 2])
+            .then(|| Aabb::from_quad([min_x, min_y, max_x, max_y]))
+    }
+
     /// Whether it meets a box's higher side first.
     pub fn is_reversed(&self, axis: usize) -> bool {
         self.inverse_travel[axis] < 0.0

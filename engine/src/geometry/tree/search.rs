@@ -31,8 +31,15 @@ impl Tree {
     /// Visits the items whose boxes a sweep enters, the nearer ones mostly first. Returns the limit
     /// that the last visit left.
     #[inline]
-    pub fn sweep(&self, sweep: &Sweep, limit: f32, visit: Visit) -> f32 {
-        if self.is_empty() {
+    pub fn sweep(&self, sweep: &Sweep, mut limit: f32, visit: Visit) -> f32 {
+        if self.is_empty() || limit < 0.0 {
+            return limit;
+        } else if let Some(bounds) = sweep.standing() {
+            // Nothing is nearer than anything else, so no order is needed.
+            self.query(&bounds, &mut |item| {
+                limit = visit(item, 0.0);
+                limit >= 0.0
+            });
             return limit;
         }
         // SAFETY: as above.
