@@ -118,7 +118,8 @@ fn ranked(section: &mut Section, tuning: &Tuning, entries: &[Entry], base: &str)
         "samples",
         "arrays",
     ];
-    section.table("", header, top(MOST_ROWS).map(row));
+    let caption = "Each [ ] is an array: of structs, or with ×N of blocks of N bodies, or with ×All of a column for each number.";
+    section.table(caption, header, top(MOST_ROWS).map(row));
 }
 
 fn confirmation(tuning: &Tuning) -> Section {
@@ -133,7 +134,6 @@ fn confirmation(tuning: &Tuning) -> Section {
             true => format!("{challenger} won the race. These are counts, which repeat, so one sample of each is enough."),
             false => format!("{challenger} won the race, and was then played against the built-ins in fresh samples, so its luck in the race counts for nothing here."),
         });
-        section.notes.push("Each [ ] is an array, of structs unless it has ×N for blocks of N bodies, or ×All for a column for each number.".to_owned());
     }
     section
 }

@@ -59,7 +59,10 @@ impl Scene {
         let (steps, mut costs) = (case.steps(), Vec::new());
         let mut sample = runners.get(&case.axes).begin(case, steps, 1)?;
         let (start, mut done) = (Instant::now(), 0);
-        while done < steps && (done < FEWEST_STEPS || start.elapsed() < budget / SAMPLES) {
+        // To cut less than half would gain little, and lose the scenario's end.
+        while done < steps
+            && (done < FEWEST_STEPS || done > steps / 2 || start.elapsed() < budget / SAMPLES)
+        {
             costs.extend(sample.advance((done / 8).clamp(1, steps - done))?);
             done = costs.len() as u32;
         }

@@ -21,6 +21,23 @@ fn overall(costs: &[f64]) -> f64 {
     (costs.iter().map(|cost| cost.ln()).sum::<f64>() / costs.len() as f64).exp()
 }
 
+fn median_ratio(bases: &[f64], own: &[f64]) -> Option<f64> {
+    stats::median(&Vec::from_iter(
+        own.iter().zip(bases).map(|(own, base)| own / base),
+    ))
+}
+
+/// The interval is stretched to hold the figure that candidates are ranked by.
+fn estimate((bases, own): (Vec<f64>, Vec<f64>)) -> Option<Estimate> {
+    let value = median_ratio(&bases, &own)?;
+    let Estimate { low, high, .. } = stats::fixed_paired_ratio(&bases, &own, CONFIDENCE)?;
+    Some(Estimate {
+        value,
+        low: low.min(value),
+        high: high.max(value),
+    })
+}
+
 impl Ledger {
     pub fn add_round(&mut self, samples: impl Iterator<Item = (Id, Vec<f64>)>) {
         for (id, costs) in samples {
@@ -56,8 +73,7 @@ impl Ledger {
     /// The median of its ratios to `base`, which is quick enough to sort by. Without any it is infinite.
     pub fn score(&self, id: Id, base: Id) -> f64 {
         let (bases, own) = self.pairs(id, base, overall);
-        let ratios = own.iter().zip(bases).map(|(own, base)| own / base);
-        stats::median(&Vec::from_iter(ratios)).unwrap_or(f64::INFINITY)
+        median_ratio(&bases, &own).unwrap_or(f64::INFINITY)
     }
 
     /// These candidates, the cheapest first.
@@ -69,13 +85,11 @@ impl Ledger {
 
     /// How many times the cost of `base` it has, with its 95% interval.
     pub fn ratio(&self, id: Id, base: Id) -> Option<Estimate> {
-        let (bases, own) = self.pairs(id, base, overall);
-        stats::fixed_paired_ratio(&bases, &own, CONFIDENCE)
+        estimate(self.pairs(id, base, overall))
     }
 
     /// The same in one of the scenarios.
     pub fn ratio_in(&self, scenario: usize, id: Id, base: Id) -> Option<Estimate> {
-        let (bases, own) = self.pairs(id, base, |costs| costs[scenario]);
-        stats::fixed_paired_ratio(&bases, &own, CONFIDENCE)
+        estimate(self.pairs(id, base, |costs| costs[scenario]))
     }
 }

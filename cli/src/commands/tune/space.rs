@@ -259,7 +259,7 @@ impl Space {
                 vec![array(&self.used, first.block)],
             );
         }
-        if !self.idle.is_empty() {
+        if arrays.last().is_some_and(|it| it.groups == self.idle) {
             let mut mixed = self.bare(arrangement);
             mixed[0].groups.extend(&self.idle);
             let instead = format!("in one array with {}", names(&self.used_of(&mixed[0])));
