@@ -110,3 +110,34 @@ fn an_interrupt_writes_the_best_so_far() {
     has(&desk.read("tuned.ron"), "unconfirmed");
     has(&desk.read("tuned.html"), "unconfirmed");
 }
+
+#[test]
+#[ignore = "needs valgrind"]
+#[cfg(target_os = "linux")]
+fn under_valgrind_the_costs_are_counts() {
+    let json = Desk::new()
+        .ok("tune drop.ron --target valgrind --steps 3 --budget 12 --json")
+        .json();
+    assert_eq!(json["unit"], "instructions");
+    for entry in json["ranking"].as_array().unwrap() {
+        assert_eq!(entry["ratio"]["low"], entry["ratio"]["high"]);
+        assert!(entry["step"].as_f64().unwrap() > 100.0);
+    }
+}
+
+#[test]
+#[cfg(all(target_os = "linux", feature = "device"))]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
+fn the_budget_ends_the_build_of_an_image() {
+    let desk = Desk::new();
+    let mut command = desk.command("tune drop.ron --target qemu:netduinoplus2 --budget 2");
+    let said = crate::support::Said::by(command.env("XDG_CACHE_HOME", desk.path("cache")), 3);
+    has(&said.err, "ended before the built-ins were measured");
+    let cached = desk.files("cache").into_keys();
+    assert_eq!(
+        cached
+            .filter(|path| path.extension() == Some("elf".as_ref()))
+            .count(),
+        0
+    );
+}

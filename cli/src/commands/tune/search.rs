@@ -134,10 +134,6 @@ pub fn search(space: &Space, bench: &mut impl Bench) -> Result<Found, CaseError>
 impl<B: Bench> Search<'_, B> {
     fn admit(&mut self, candidate: Candidate) -> Result<Option<Id>, CaseError> {
         let (id, start) = (self.found.candidates.len(), self.bench.spent());
-        // A build cannot be stopped, so none begins that would probably outlast the budget.
-        if start + self.admission > 1.0 {
-            return Err(CaseError::Interrupted);
-        }
         let admitted = self.bench.admit(id, &candidate)?.then_some(id);
         self.admission = self.admission.max(self.bench.spent() - start);
         let described = candidate

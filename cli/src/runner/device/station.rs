@@ -109,6 +109,7 @@ impl Station {
                     (_, Some(image)) => image,
                     (recipe, image) => image.insert(
                         ImageCache::for_user()?
+                            .cancelled_by(self.connection.is_cancelled)
                             .get(recipe, || self.terminal.say(format!("building {recipe}")))?,
                     ),
                 }

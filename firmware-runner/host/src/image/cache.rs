@@ -2,19 +2,22 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
-use std::{env, io};
+use std::process::{Child, Command, Output, Stdio};
+use std::time::Duration;
+use std::{env, io, thread};
 
 use super::{Image, Recipe, project};
 use crate::error::DeviceError;
 
 /// The end of cargo's output that an error quotes.
 const QUOTED_LINES: usize = 40;
+const CANCEL_POLL: Duration = Duration::from_millis(20);
 
 /// A folder of built images. Several processes may share it.
 #[derive(Debug, Clone)]
 pub struct ImageCache {
     folder: PathBuf,
+    is_cancelled: Option<fn() -> bool>,
 }
 
 impl ImageCache {
@@ -41,7 +44,18 @@ impl ImageCache {
 
     /// A cache in `folder`, which must be an absolute path.
     pub fn at(folder: PathBuf) -> Self {
-        Self { folder }
+        Self {
+            folder,
+            is_cancelled: None,
+        }
+    }
+
+    /// The same, with builds that end as [`DeviceError::Cancelled`] once this says so.
+    pub fn cancelled_by(self, is_cancelled: fn() -> bool) -> Self {
+        Self {
+            is_cancelled: Some(is_cancelled),
+            ..self
+        }
     }
 
     /// The image for `recipe`. If it is missing or damaged it is built, and `building` is called first.
@@ -68,7 +82,8 @@ impl ImageCache {
             return Ok(image);
         }
         project::write(recipe, &project)?;
-        let elf = fs::read(build(recipe, &project)?).map_err(DeviceError::file(&project))?;
+        let elf = fs::read(build(recipe, &project, self.is_cancelled)?)
+            .map_err(DeviceError::file(&project))?;
         let unfinished = path.with_extension("part");
         fs::write(&unfinished, &elf)
             .and_then(|()| fs::rename(&unfinished, &path))
@@ -107,8 +122,13 @@ fn key(recipe: &Recipe, project: &Path) -> Result<u64, DeviceError> {
     Ok(project::fingerprint(inputs.iter().map(String::as_str)))
 }
 
-fn build(recipe: &Recipe, project: &Path) -> Result<PathBuf, DeviceError> {
-    let output = run(Command::new("cargo")
+fn build(
+    recipe: &Recipe,
+    project: &Path,
+    is_cancelled: Option<fn() -> bool>,
+) -> Result<PathBuf, DeviceError> {
+    let mut command = Command::new("cargo");
+    command
         .args([
             "build",
             "--release",
@@ -119,22 +139,63 @@ fn build(recipe: &Recipe, project: &Path) -> Result<PathBuf, DeviceError> {
             "target",
         ])
         .args(["--target", &recipe.rust_target])
-        .current_dir(project))?;
-    if output.status.success() {
+        .current_dir(project)
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped());
+    // The group holds its compilers too. Ctrl-C does not reach it, so only a caller who can cancel gets one.
+    #[cfg(target_os = "linux")]
+    if is_cancelled.is_some() {
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    }
+    let mut cargo = command.spawn().map_err(not_started(&command))?;
+    let mut stderr = cargo.stderr.take().expect("it is piped");
+    let log = thread::spawn(move || {
+        let mut bytes = Vec::new();
+        // What was read before a failure is still worth quoting.
+        let _ = io::Read::read_to_end(&mut stderr, &mut bytes);
+        String::from_utf8_lossy(&bytes).into_owned()
+    });
+    let status = loop {
+        if let Some(status) = cargo.try_wait().map_err(DeviceError::file(project))? {
+            break status;
+        }
+        if is_cancelled.is_some_and(|is_cancelled| is_cancelled()) {
+            end(cargo);
+            return Err(DeviceError::Cancelled);
+        }
+        thread::sleep(CANCEL_POLL);
+    };
+    if status.success() {
         Ok(project.join(recipe.built_path()))
     } else {
-        Err(diagnose(recipe, &String::from_utf8_lossy(&output.stderr)))
+        Err(diagnose(recipe, &log.join().unwrap_or_default()))
     }
+}
+
+/// It may have ended by itself just now, so a failure here is none.
+fn end(mut cargo: Child) {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::process::{Pid, Signal, kill_process_group};
+        let _ = kill_process_group(Pid::from_child(&cargo), Signal::KILL);
+    }
+    let _ = cargo.kill();
+    let _ = cargo.wait();
 }
 
 fn run(command: &mut Command) -> Result<Output, DeviceError> {
     command
         .stdin(Stdio::null())
         .output()
-        .map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => DeviceError::NoCargo,
-            _ => DeviceError::file(Path::new(command.get_program()))(error),
-        })
+        .map_err(not_started(command))
+}
+
+fn not_started(command: &Command) -> impl FnOnce(io::Error) -> DeviceError {
+    |error| match error.kind() {
+        io::ErrorKind::NotFound => DeviceError::NoCargo,
+        _ => DeviceError::file(Path::new(command.get_program()))(error),
+    }
 }
 
 fn diagnose(recipe: &Recipe, log: &str) -> DeviceError {
