@@ -76,7 +76,8 @@ pub fn run(args: &TuneArgs, engines: &Engines, terminal: Terminal) -> Result<Exi
     // A built-in's label is no path, and an earlier result may have that name.
     let inputs = Vec::from_iter(inputs.filter(|path| !LayoutFile::is_at(path)));
     let files = Files::new(&args.out, &inputs, args.force)?;
-    let mut runners = Runners::reporting_to(terminal, engines, &args.sweep)?;
+    // Quiet ones, since a chip's would tell of an image for each candidate.
+    let mut runners = Runners::new(engines, &args.sweep)?;
     let mut axes = args.sweep.axes.clone();
     axes.layout = vec![Expanded(vec![Layout::HYBRID])];
     let cases = plan::cases(&scenarios, &axes, &runners)?;
