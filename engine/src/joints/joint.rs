@@ -50,12 +50,6 @@ pub(super) struct Node {
     pub(super) first_link: u32,
     /// The index of a dynamic body's structure, or `NONE`.
     pub(super) structure: u32,
-    /// The speed that unit impulses at its anchors give them.
-    pub(super) response: f32,
-    /// Whether its structure's mass is more than it could hold by iteration.
-    pub(super) is_light: bool,
-    /// Scratch space for the survey.
-    pub(super) is_seen: bool,
 }
 
 impl Default for Node {
@@ -63,9 +57,6 @@ impl Default for Node {
         Self {
             first_link: NONE,
             structure: NONE,
-            response: 0.0,
-            is_light: false,
-            is_seen: false,
         }
     }
 }

@@ -19,8 +19,6 @@ pub(crate) struct Structure {
     pub gyration: f32,
     /// How many times too heavy it is for one of its bodies to be held by iteration.
     pub excess: f32,
-    /// The same while none of its light bodies touches anything.
-    pub untouched_excess: f32,
     /// Whether it is a net that would take too long to solve exactly.
     pub is_too_wide: bool,
     /// Whether that has shown only in trying, which is then not worth trying again.
@@ -36,8 +34,6 @@ pub(crate) struct Findings {
     pub is_awake: bool,
     /// How many contacts its bodies have, up to one for each colour.
     pub contacts: u32,
-    /// Whether one is of a light body.
-    pub touches_lightly: bool,
     /// If those are a crowd: how many are with joined bodies.
     pub loops: u32,
     /// Of its contacts: whether one is deep, whether one gives under its load, and whether one is with
@@ -66,12 +62,7 @@ impl Structure {
     }
 
     pub fn is_stiff(&self) -> bool {
-        let excess = if self.now.touches_lightly {
-            self.excess
-        } else {
-            self.untouched_excess
-        };
-        excess > self.patience()
+        self.excess > self.patience()
     }
 
     /// Whether its contacts are solved with it, if it is solved exactly.

@@ -1,9 +1,8 @@
 //! Finds the structures, and judges whether iteration can hold each.
 
 use super::field::LOCAL_ANCHORS;
-use super::joint::Node;
 use super::structure::{Findings, Structure};
-use super::{Family, JointKind, Joints, place_of};
+use super::{JointKind, Joints, place_of};
 use crate::base::lanes::Lanes;
 use crate::base::memory::NONE;
 use crate::bodies::Bodies;
@@ -100,18 +99,8 @@ impl Joints {
             (next, overload) = (next + 1, overload.max(self.all[slot as usize].overload));
         }
         let (len, squared_reach) = ((next - start) as u32, survey.reach * survey.reach);
-        let (share, turning) = (
-            survey.mass / survey.anchors.max(1) as f32,
-            survey.angular_response * squared_reach,
-        );
-        let load = share * (survey.response + turning);
-        let untouched_load =
-            self.find_trunk(bodies, start, share)
-                .map_or(load, |(response, rest)| {
-                    load.lesser(
-                        (share * (response + turning)).greater(rest * (survey.response + turning)),
-                    )
-                });
+        let load = survey.mass / survey.anchors.max(1) as f32
+            * (survey.response + survey.angular_response * squared_reach);
         // Loops make the elimination carry along all that a walk has open, at the square of that in cost.
         let width = width.min((len + 1 - survey.bodies) as usize);
         let cost = if width <= NARROW {
@@ -119,16 +108,14 @@ impl Joints {
         } else {
             (width * width / NARROW) as f32
         };
-        let excess = |load: f32| match survey.turned > MOST_TURNED {
-            true => f32::INFINITY,
-            false => load / (MOST_LOAD * cost),
-        };
         self.structures.all.push(Structure {
             start: start as u32,
             len,
             gyration: squared_reach + survey.inertia / survey.mass,
-            excess: excess(load),
-            untouched_excess: excess(untouched_load),
+            excess: match survey.turned > MOST_TURNED {
+                true => f32::INFINITY,
+                false => load / (MOST_LOAD * cost),
+            },
             mass: survey.mass,
             response: survey.response,
 
@@ -137,40 +124,6 @@ impl Joints {
             now: Findings::default(),
             is_too_wide: width > WIDEST,
         });
-    }
-
-    /// Marks the bodies of the newest structure that are too light for a load. If all the others form one
-    /// trunk that has all the anchors, the light ones only hang from it, as an aerial does from a car, and
-    /// bear no more than each other. Then it gives the trunk's greatest response, and the mass of the rest.
-    fn find_trunk(&mut self, bodies: &Bodies, start: usize, load: f32) -> Option<(f32, f32)> {
-        let (mut response, mut rest, mut is_one) = (0.0, 0.0, true);
-        for &slot in &self.structures.joints[start..] {
-            let joint = &self.all[slot as usize];
-            // A rope or a spring may leave its load to a light link beside it.
-            let is_firm = joint.class.family != Family::Distance;
-            let is_of_trunk = |node: &Node| node.is_seen && !node.is_light;
-            let mut is_reached = joint
-                .dynamic_bodies()
-                .any(|body| is_of_trunk(&self.nodes[body as usize]));
-            for body in joint.dynamic_bodies() {
-                let node = &mut self.nodes[body as usize];
-                node.is_light = load * node.response > MOST_LOAD;
-                is_one &= !node.is_light || joint.class.dynamic == [true; 2];
-                if core::mem::replace(&mut node.is_seen, true) {
-                    continue;
-                } else if node.is_light {
-                    rest += bodies.material(place_of(bodies, body)).mass;
-                } else {
-                    is_one &= (is_reached && is_firm) || response == 0.0;
-                    (response, is_reached) = (node.response.greater(response), true);
-                }
-            }
-        }
-        is_one.then_some((response, rest))
-    }
-
-    pub fn is_light(&self, body: u32) -> bool {
-        (self.nodes.get(body as usize)).is_some_and(|node| node.is_light)
     }
 
     /// Takes a body into the newest structure, with those of its joints that are not in it yet.
@@ -210,9 +163,7 @@ impl Joints {
                 survey.angular_response = survey.angular_response.greater(own.inverse_inertia);
             }
         }
-        let node = &mut self.nodes[body as usize];
-        (node.structure, node.response, node.is_seen) =
-            (self.structures.all.len() as u32, response, false);
+        self.nodes[body as usize].structure = self.structures.all.len() as u32;
         survey.response = survey.response.greater(response);
         survey.bodies += 1;
         survey.mass += 1.0 / own.inverse_mass;

@@ -55,7 +55,6 @@ impl Choice<'_> {
         let mut any_crowd = false;
         for (slot, contacts) in self.awake_bodies() {
             let index = joints.structure_of(slot) as usize;
-            let touches_lightly = contacts > 0 && joints.is_light(slot);
             if let Some(it) = joints
                 .structures
                 .all
@@ -63,7 +62,6 @@ impl Choice<'_> {
                 .filter(|it| !it.is_too_wide)
             {
                 (it.now.is_awake, it.now.contacts) = (true, it.now.contacts + contacts);
-                it.now.touches_lightly |= touches_lightly;
                 any_crowd |= it.now.contacts > CROWD;
             }
         }

@@ -88,3 +88,33 @@ fn a_light_wheel_holds_a_heavy_hull_from_the_step_in_which_it_lands() {
     // The wheels' radius, and the hull's height over their axles.
     assert_near(state(&world, hull).center.y, 0.5 + 0.2, 0.01, "at rest");
 }
+
+#[test]
+fn a_light_thruster_drives_a_heavy_ship_and_stays_on() {
+    let mut world = World::new(weightless()).unwrap();
+    let ship = world.insert(&weighing(499.0, block(0.0, 0.0))).unwrap();
+    let thruster = world.insert(&weighing(1.0, block(-1.0, 0.0))).unwrap();
+    let weld = join(
+        &mut world,
+        Some(ship),
+        thruster,
+        Vec2::new(-0.5, 0.0),
+        JointDef::new(JointKind::Weld),
+    );
+    for step in 0..60 {
+        if step % 20 == 0 {
+            let at = state(&world, thruster).center;
+            world
+                .apply_impulse(thruster, Vec2::new(500.0, 0.0), at)
+                .unwrap();
+        }
+        world.step().unwrap();
+        assert!(joint(&world, weld).measures.gap < 0.001, "step {step}");
+    }
+    assert_near(
+        state(&world, ship).velocity.x,
+        3.0,
+        0.01,
+        "three times 500 N s on 500 kg",
+    );
+}
