@@ -103,9 +103,8 @@ fn a_light_thruster_drives_a_heavy_ship_and_stays_on() {
     );
     for step in 0..60 {
         if step % 20 == 0 {
-            let at = state(&world, thruster).center;
             world
-                .apply_impulse(thruster, Vec2::new(500.0, 0.0), at)
+                .apply_impulse(thruster, Vec2::new(500.0, 0.0), 0.0)
                 .unwrap();
         }
         world.step().unwrap();
