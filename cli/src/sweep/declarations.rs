@@ -17,7 +17,7 @@ pub(super) fn of(cases: &[Case]) -> Vec<DeclaredLayout> {
 
 fn describe(layout: Layout) -> Option<DeclaredLayout> {
     let mut described = DeclaredLayout::default();
-    (described.name, described.has_overhead) = (layout.name().to_owned(), layout.has_overhead());
+    described.name = layout.name().to_owned();
     for (groups, block) in layout.declaration()?.arrays() {
         let mut array = DeclaredArray::default();
         array.groups = groups.iter().map(|group| group.name().to_owned()).collect();

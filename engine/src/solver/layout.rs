@@ -3,6 +3,7 @@
 
 use super::kernels::{self, Frame, Kernels, Task};
 use crate::base::error::OutOfMemory;
+use crate::base::lanes::MAX_WIDTH;
 use crate::bodies::layout::{
     Aos, Aosoa, Block, Declaration, Declared, FieldGroup, Heap, Hybrid, Soa, Storage, Table, table,
     way, way_of,
@@ -23,7 +24,7 @@ macro_rules! code {
     ($storage:ty) => {
         code!($storage, |_| <$storage>::with_rows, Storage::view)
     };
-    ($storage:ty, |$declaration:pat_param| $make:expr, $view:path) => {{
+    ($storage:ty, |$declaration:pat_param| $make:expr, $views:path) => {{
         #[inline(never)]
         fn make($declaration: Option<&'static Declaration>, payload: usize) -> Box<dyn Table> {
             table(payload, $make)
@@ -33,7 +34,11 @@ macro_rules! code {
             // SAFETY: the frame's table came from `make`, and the caller's promise covers the rest.
             unsafe {
                 let storage = frame.storage.cast::<$storage>().as_ref();
-                storage.is_some_and(|storage| kernels::run($view(storage), frame, task))
+                // A microcontroller has the flash for one view only.
+                storage.is_some_and(|storage| match MAX_WIDTH {
+                    1 => kernels::run(storage.view(), frame, task),
+                    _ => kernels::run($views(storage), frame, task),
+                })
             }
         }
         Code {
@@ -51,12 +56,37 @@ macro_rules! declared_code {
                 let declaration = declaration.ok_or(OutOfMemory)?;
                 Declared::<{ way::$way }>::with_rows(declaration, rows, payload)
             },
-            Declared::copied_view
+            Declared::views
         )
     };
 }
 
-/// A memory layout of the moving bodies. Only the layouts that a program names are linked into it.
+const fn whole(block: Block) -> Declaration {
+    with_array(Declaration::new(), FieldGroup::ALL, block)
+}
+
+const fn with_array(declaration: Declaration, groups: &[FieldGroup], block: Block) -> Declaration {
+    match declaration.with_array(groups, block) {
+        Ok(longer) => longer,
+        Err(_) => panic!("not a valid layout"),
+    }
+}
+
+const APART: Declaration = {
+    let (mut declaration, mut groups) = (Declaration::new(), FieldGroup::ALL);
+    while let [group, rest @ ..] = groups {
+        (declaration, groups) = (with_array(declaration, &[*group], Block::Bodies(1)), rest);
+    }
+    declaration
+};
+
+// Outside `impl Layout`, so that code which a target does not use is not compiled for it.
+const AOS: Layout = Layout::arrays("aos", &whole(Block::Bodies(1)), code!(Aos));
+const SOA: Layout = Layout::arrays("soa", &whole(Block::All), code!(Soa));
+const HYBRID: Layout = Layout::arrays("hybrid", &APART, code!(Hybrid));
+const AOSOA: Layout = Layout::arrays("aosoa", &whole(Block::Bodies(8)), code!(Aosoa));
+
+/// A memory layout of the moving bodies. A microcontroller links only the layouts that its program names.
 #[derive(Clone, Copy)]
 pub struct Layout {
     name: &'static str,
@@ -66,17 +96,17 @@ pub struct Layout {
 
 impl Layout {
     /// One allocation for each body.
-    pub const HEAP: Self = Self::built_in("heap", code!(Heap<false>));
+    pub const HEAP: Self = Self::heap("heap", code!(Heap<false>));
     /// The same, scattered as in a heap that has lived long.
-    pub const HEAP_SHUFFLED: Self = Self::built_in("heap-shuffled", code!(Heap<true>));
+    pub const HEAP_SHUFFLED: Self = Self::heap("heap-shuffled", code!(Heap<true>));
     /// One array of whole bodies, with the hot fields in one cache line.
-    pub const AOS: Self = Self::built_in("aos", code!(Aos));
+    pub const AOS: Self = AOS;
     /// One array for each scalar.
-    pub const SOA: Self = Self::built_in("soa", code!(Soa));
+    pub const SOA: Self = SOA;
     /// One array for each group of fields that is read together, and one of cold structs.
-    pub const HYBRID: Self = Self::built_in("hybrid", code!(Hybrid));
+    pub const HYBRID: Self = HYBRID;
     /// Blocks of 8 bodies, each holding one short array for each scalar.
-    pub const AOSOA: Self = Self::built_in("aosoa", code!(Aosoa));
+    pub const AOSOA: Self = AOSOA;
     /// Every built-in layout.
     pub const ALL: [Self; 6] = [
         Self::HEAP,
@@ -89,7 +119,7 @@ impl Layout {
 
     /// A layout of the caller's own, which gives the same bits as every other.
     pub const fn declared(name: &'static str, declaration: &'static Declaration) -> Self {
-        // In a constant, this choice links no other kernels.
+        // In a constant, this choice links no other table, nor on a microcontroller other kernels.
         let code = match way_of(declaration) {
             way::PACKED => declared_code!(PACKED),
             way::STRUCTS => declared_code!(STRUCTS),
@@ -104,7 +134,16 @@ impl Layout {
         }
     }
 
-    const fn built_in(name: &'static str, code: Code) -> Self {
+    /// On a host it is its declaration and no more. A microcontroller saves flash by code of its own.
+    const fn arrays(name: &'static str, declaration: &'static Declaration, code: Code) -> Self {
+        let declared = Self::declared(name, declaration);
+        match MAX_WIDTH {
+            1 => Self { code, ..declared },
+            _ => declared,
+        }
+    }
+
+    const fn heap(name: &'static str, code: Code) -> Self {
         Self {
             name,
             declaration: None,
@@ -114,28 +153,7 @@ impl Layout {
 
     /// The arrays that it consists of. The heap layouts have none.
     pub fn declaration(self) -> Option<Declaration> {
-        if let Some(declaration) = self.declaration {
-            return Some(*declaration);
-        }
-        let whole = |block| Declaration::new().with_array(FieldGroup::ALL, block);
-        let declaration = match self.name {
-            "aos" => whole(Block::Bodies(1)),
-            "soa" => whole(Block::All),
-            "aosoa" => whole(Block::Bodies(8)),
-            "hybrid" => (FieldGroup::ALL.iter()).try_fold(Declaration::new(), |all, &group| {
-                all.with_array(&[group], Block::Bodies(1))
-            }),
-            _ => return None,
-        };
-        declaration.ok()
-    }
-
-    /// Whether its kernels work out how each group lies as they run. A part of its time then goes to
-    /// that, and not to where its numbers are. A declared layout is free of it if its groups,
-    /// Cold apart, share one array with a block of 1 or 8, or each have an array of structs to
-    /// themselves, or all have a block of `All`.
-    pub const fn has_overhead(self) -> bool {
-        matches!(self.declaration, Some(declaration) if way_of(declaration) == way::ANY)
+        self.declaration.copied()
     }
 
     /// The name: in lower case, for a built-in layout.

@@ -1,12 +1,14 @@
 //! A declared layout gives the bits of every other.
 
-use physlab_engine::{Block, Declaration, FieldGroup, Layout, Platform, Settings, World};
+use physlab_engine::{
+    Block, Declaration, FieldGroup, Layout, Platform, Settings, Simd, Vec2, World,
+};
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::support::calls::calls;
 use crate::support::digest::assert_same_run;
-use crate::support::property::check;
+use crate::support::property::{check, samples};
 use crate::support::scene::*;
 use crate::support::script::Script;
 
@@ -33,13 +35,8 @@ fn declarations() -> impl Strategy<Value = Declaration> {
     })
 }
 
-fn twins() -> impl Iterator<Item = (Layout, Declaration)> {
-    let all = Layout::ALL.into_iter();
-    all.filter_map(|built_in| Some((built_in, built_in.declaration()?)))
-}
-
 #[test]
-fn random_declarations_and_the_twins_of_the_built_ins_agree() {
+fn random_declarations_agree_on_random_calls() {
     let some = proptest::collection::vec(declarations(), 8);
     check(3, (some, calls()), |(declarations, calls)| {
         let trace = |platform| {
@@ -47,14 +44,71 @@ fn random_declarations_and_the_twins_of_the_built_ins_agree() {
                 .play(&calls)
                 .trace
         };
-        let expected = trace(plainest());
-        for declaration in declarations.into_iter().chain(twins().map(|twin| twin.1)) {
+        let expected = trace(Platform::new(Layout::HEAP));
+        for declaration in declarations {
             for simd in widths() {
                 let found = trace(platform(layout(declaration), simd, 1));
                 assert_same_run(&expected, &found, (declaration, simd));
             }
         }
     });
+}
+
+/// The hash of bodies that touch nothing, and differ in every group. A force acts in one step.
+fn falling(platform: Platform, count: u16) -> u64 {
+    let mut world =
+        World::with_platform(settings(|settings| settings.sleep = false), platform).unwrap();
+    let mut last = None;
+    for index in (0..count).map(f32::from) {
+        let mut def = moving(0.0, index % 7.0, ball(2.0 * index, 0.0));
+        (def.spin, def.linear_damping) = (index % 5.0, index % 3.0);
+        last = world.insert(&def).ok();
+    }
+    run(&mut world, 2);
+    world
+        .apply_force(last.unwrap(), Vec2::new(3.0, 4.0), 5.0)
+        .unwrap();
+    run(&mut world, 2);
+    world.hash()
+}
+
+/// Each kernel is compiled for many ways in which its groups may lie, so each kind of step is played.
+#[test]
+fn fifty_random_declarations_give_the_hash_of_the_built_ins() {
+    let hashes = |platform| {
+        let piled = SOLVERS.map(|solver| {
+            let mut world =
+                World::with_platform(settings(|settings| settings.solver = solver), platform)
+                    .unwrap();
+            add_heap(&mut world, 61, 1);
+            run(&mut world, 5);
+            world.hash()
+        });
+        (falling(platform, 61), piled)
+    };
+    let expected = hashes(Platform::new(Layout::HEAP));
+    for layout in Layout::ALL
+        .into_iter()
+        .chain(samples(50, declarations()).map(layout))
+    {
+        for simd in widths() {
+            assert_eq!(
+                hashes(platform(layout, simd, 1)),
+                expected,
+                "{:?} {simd:?}",
+                layout.declaration()
+            );
+        }
+    }
+}
+
+#[test]
+fn a_thread_may_start_inside_a_block() {
+    let expected = falling(Platform::new(Layout::HEAP), 16_411);
+    for declaration in samples(8, declarations()) {
+        let found = falling(platform(layout(declaration), Simd::best(), 2), 16_411);
+        assert_eq!(found, expected, "{declaration:?}");
+    }
 }
 
 #[test]
@@ -86,17 +140,4 @@ fn payloads_stay_with_their_bodies_and_off_their_numbers() {
             }
         },
     );
-}
-
-#[test]
-fn a_twin_takes_the_memory_of_its_built_in() {
-    for (built_in, declaration) in twins() {
-        let [own, twin] = [built_in, layout(declaration)].map(|layout| {
-            let mut world = world_in(layout, Settings::default());
-            world.reserve(4000, 0).unwrap();
-            world.memory()
-        });
-        assert!(own.abs_diff(twin) < 2000, "{built_in:?}: {own}, {twin}");
-        assert!(!layout(declaration).has_overhead());
-    }
 }

@@ -11,7 +11,7 @@ pub struct DeclaredLayout {
     pub name: String,
     /// Every group is in one of them.
     pub arrays: Vec<DeclaredArray>,
-    /// Whether being declared may cost it over 10% more than a built-in layout of its shape.
+    /// Set only in stored runs of an earlier release, whose kernels were slow for mixed declarations.
     pub has_overhead: bool,
 }
 

@@ -5,9 +5,27 @@ use super::view::forward_view;
 use super::{Group, View};
 use crate::base::lanes::{Lanes, MAX_WIDTH};
 
-/// A run of 8 rows times a reciprocal, shifted by this, is its block. That is exact for the most
+/// On a 32-bit target, a run of 8 rows times a reciprocal, shifted by this, is its block. That is exact for the most
 /// rows that a world may have and the largest block.
 const RECIPROCAL_SHIFT: u32 = 38;
+
+/// The same word, of which the compiler knows nothing. It would otherwise take a sum apart, keep a
+/// register for each number of each lane, and spend more on spilling them than on the physics.
+macro_rules! opaque {
+    ($word:expr) => {{
+        #[allow(unused_mut, reason = "other targets leave it as it is")]
+        let mut word = $word;
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+        #[allow(unused_unsafe, clippy::pointers_in_nomem_asm_block, reason = "it reads nothing")]
+        // SAFETY: it is no instruction.
+        unsafe {
+            core::arch::asm!("/* {0} */", inout(reg) word, options(pure, nomem, nostack, preserves_flags));
+        }
+        word
+    }};
+}
+
+pub(super) use opaque;
 
 /// Where one group of every body lies. Distances are in words.
 #[derive(Clone, Copy)]
@@ -54,7 +72,10 @@ impl Addresses {
     pub(super) fn blocks(base: *mut f32, block: usize, stride: usize) -> Self {
         Self {
             block_skip: stride - block,
-            reciprocal: (8u64 << RECIPROCAL_SHIFT).div_ceil(block as u64),
+            reciprocal: match usize::BITS {
+                64 => u64::MAX / block as u64 + 1,
+                _ => (8u64 << RECIPROCAL_SHIFT).div_ceil(block as u64),
+            },
             ..Self::columns(base, block)
         }
     }
@@ -69,7 +90,23 @@ impl Addresses {
 
     #[inline(always)]
     pub(super) fn block_of(&self, row: usize) -> usize {
-        ((row as u64 / 8 * self.reciprocal) >> RECIPROCAL_SHIFT) as usize
+        match usize::BITS {
+            // The high half of a product takes no shifts.
+            64 => ((row as u128 * u128::from(self.reciprocal)) >> 64) as usize,
+            _ => ((row as u64 / 8 * self.reciprocal) >> RECIPROCAL_SHIFT) as usize,
+        }
+    }
+
+    /// Whether the formula of a way finds this group of an array.
+    pub(super) fn lies(&self, way: u8) -> bool {
+        match way {
+            way::PACKED => self.row_step == 4,
+            way::STRUCTS => self.field_step == 1,
+            way::COLUMNS => self.field_step > 1 && self.block_skip == 0,
+            way::EIGHTS => self.field_step == 8,
+            way::BLOCKS => self.field_step > 1,
+            _ => false,
+        }
     }
 
     /// The group's first number.
@@ -131,8 +168,11 @@ impl<const WAY: u8> View for Known<WAY> {
             // SAFETY: the row exists, and its body holds the group.
             way::POINTERS => unsafe { (*self.0.bodies.add(row)).byte_add(base.addr()).add(field) },
             way::COLUMNS => at(field * field_step, row),
-            way::EIGHTS => at(row + row / 8 * block_skip, field * 8),
-            way::BLOCKS => at(field * field_step, row + self.0.block_of(row) * block_skip),
+            way::EIGHTS => at(opaque!(row + row / 8 * block_skip), field * 8),
+            way::BLOCKS => at(
+                field * field_step,
+                opaque!(row + self.0.block_of(row) * block_skip),
+            ),
             // SAFETY: the row exists.
             _ => unsafe { self.0.first(row).add(field * field_step) },
         }

@@ -30,9 +30,7 @@ impl Aos {
 }
 
 impl Storage for Aos {
-    type View = AosView;
-
-    fn view(&self) -> AosView {
+    fn view(&self) -> impl View {
         AosView {
             bodies: self.bodies.raw(),
             stride: self.stride,

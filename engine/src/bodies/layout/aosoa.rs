@@ -31,9 +31,7 @@ impl Aosoa {
 }
 
 impl Storage for Aosoa {
-    type View = AosoaView;
-
-    fn view(&self) -> AosoaView {
+    fn view(&self) -> impl View {
         AosoaView {
             blocks: self.blocks.raw(),
             skip: self.stride - BLOCK,

@@ -39,6 +39,8 @@ impl Group {
         Self::Material,
         Self::User,
     ];
+    /// A bit for each group that the kernels read.
+    pub(super) const HOT: u8 = Self::Material.bit() - 1;
     /// The numbers in all groups together.
     pub(super) const SCALARS: usize = 29;
 
@@ -47,6 +49,10 @@ impl Group {
             Self::Velocity | Self::Travel | Self::Force => 3,
             _ => 4,
         }
+    }
+
+    pub const fn bit(self) -> u8 {
+        1 << self as u8
     }
 
     /// Whether the kernels read it.

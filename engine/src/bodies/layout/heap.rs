@@ -52,9 +52,7 @@ impl<const SHUFFLED: bool> Heap<SHUFFLED> {
 }
 
 impl<const SHUFFLED: bool> Storage for Heap<SHUFFLED> {
-    type View = HeapView;
-
-    fn view(&self) -> HeapView {
+    fn view(&self) -> impl View {
         HeapView(self.bodies.as_ptr())
     }
 

@@ -40,9 +40,7 @@ impl Hybrid {
 }
 
 impl Storage for Hybrid {
-    type View = HybridView;
-
-    fn view(&self) -> HybridView {
+    fn view(&self) -> impl View {
         HybridView {
             hot: self.hot.raw(),
             cold: self.cold.raw(),

@@ -28,9 +28,7 @@ impl Soa {
 }
 
 impl Storage for Soa {
-    type View = SoaView;
-
-    fn view(&self) -> SoaView {
+    fn view(&self) -> impl View {
         SoaView {
             columns: self.columns.raw(),
             stride: self.stride,

@@ -7,9 +7,7 @@ use crate::base::memory::Column;
 
 /// The memory of one layout.
 pub(crate) trait Storage: Send + Sync + Sized + 'static {
-    type View: View;
-
-    fn view(&self) -> Self::View;
+    fn view(&self) -> impl View;
     fn addresses(&self, group: Group) -> Addresses;
     /// Where the payload of a row that exists begins.
     fn payload(&self, row: usize) -> *mut f32;

@@ -22,11 +22,6 @@ macro_rules! forward_view {
         }
 
         #[inline(always)]
-        unsafe fn stream<V: Lanes>(self, group: Group, first: usize, fields: [V; 4]) {
-            $choose!(self.stream(group, first, fields))
-        }
-
-        #[inline(always)]
         unsafe fn gather<V: Lanes>(self, group: Group, row: impl Fn(usize) -> usize) -> [V; 4] {
             $choose!(self.gather(group, row))
         }
@@ -57,6 +52,8 @@ macro_rules! each_field {
     }};
 }
 
+pub(super) use each_field;
+
 /// The addresses of a layout's numbers.
 ///
 /// Every method is unsafe for one reason: its rows must exist in the storage that gave the view,
@@ -67,6 +64,18 @@ pub(crate) trait View: Copy {
     const QUADS: bool;
 
     unsafe fn at(self, group: Group, field: usize, row: usize) -> *mut f32;
+
+    /// The same view, with all that it needs in itself. No store through a raw pointer can change
+    /// that, so a loop keeps it in registers.
+    #[inline(always)]
+    fn copied(self) -> impl View {
+        self
+    }
+
+    #[inline(always)]
+    fn cursor(self, first: usize) -> impl Cursor {
+        (self, first)
+    }
 
     /// Reads a group of the bodies from `first` on, which is a multiple of the width.
     #[inline(always)]
@@ -91,19 +100,6 @@ pub(crate) trait View: Copy {
             }
             each_field!(group, (), |field| fields[field]
                 .store(self.at(group, field, first)));
-        }
-    }
-
-    /// Stores a group that is not needed soon. [`Lanes::end_streams`] must follow.
-    #[inline(always)]
-    unsafe fn stream<V: Lanes>(self, group: Group, first: usize, fields: [V; 4]) {
-        // SAFETY: see the trait. A run of adjacent numbers starts at a multiple of 32 bytes.
-        unsafe {
-            if Self::QUADS {
-                return self.store(group, first, fields);
-            }
-            each_field!(group, (), |field| fields[field]
-                .stream(self.at(group, field, first)));
         }
     }
 
@@ -139,5 +135,38 @@ pub(crate) trait View: Copy {
             each_field!(group, (), |field| fields[field]
                 .store_each(|lane| self.at(group, field, rows[lane])));
         }
+    }
+}
+
+/// A place in a walk over the rows. Its methods are unsafe as those of a [`View`] are.
+pub(crate) trait Cursor {
+    /// By the width, of which every place is a multiple.
+    fn advance(&mut self, rows: usize);
+    unsafe fn load<V: Lanes>(&self, group: Group) -> [V; 4];
+    unsafe fn store<V: Lanes>(&self, group: Group, fields: [V; 4]);
+    /// Stores a group that is not needed soon. [`Lanes::end_streams`] must follow.
+    #[inline(always)]
+    unsafe fn stream<V: Lanes>(&self, group: Group, fields: [V; 4]) {
+        // SAFETY: the caller's promise is the same.
+        unsafe { self.store(group, fields) }
+    }
+}
+
+impl<L: View> Cursor for (L, usize) {
+    #[inline(always)]
+    fn advance(&mut self, rows: usize) {
+        self.1 += rows;
+    }
+
+    #[inline(always)]
+    unsafe fn load<V: Lanes>(&self, group: Group) -> [V; 4] {
+        // SAFETY: the caller's promise is the same.
+        unsafe { self.0.load(group, self.1) }
+    }
+
+    #[inline(always)]
+    unsafe fn store<V: Lanes>(&self, group: Group, fields: [V; 4]) {
+        // SAFETY: the caller's promise is the same.
+        unsafe { self.0.store(group, self.1, fields) }
     }
 }

@@ -3,7 +3,7 @@
 use super::{Frame, OverBodies};
 use crate::base::lanes::Lanes;
 use crate::base::memory::Column;
-use crate::bodies::layout::{Group, View};
+use crate::bodies::layout::{Cursor, Group};
 use crate::bodies::{bounds_of, number, odometer_after, reach_of};
 
 /// It returns whether any body needs a sweep.
@@ -12,7 +12,7 @@ pub(super) struct Bounds;
 
 impl OverBodies for Bounds {
     #[inline(always)]
-    unsafe fn apply<V: Lanes, L: View>(self, view: L, frame: &Frame, first: usize) -> bool {
+    unsafe fn apply<V: Lanes, L: Cursor>(self, cursor: &L, frame: &Frame, first: usize) -> bool {
         let bodies = frame.bodies;
         let boxes = bodies.moving_columns().bounds.raw();
         let [half_x, half_y, radius, middle_x, middle_y, ..] = &bodies.moving.numbers;
@@ -26,14 +26,14 @@ impl OverBodies for Bounds {
                 V::load(at(middle_x)),
                 V::load(at(middle_y)),
             ];
-            let pose = view.load(Group::Pose, first);
+            let pose = cursor.load(Group::Pose);
             let bounds = bounds_of(pose, extent, V::splat(0.5 * bodies.margin));
             V::store_quads(bounds, |lane| boxes.add(first + lane).cast());
             let Some(fast) = bodies.moving.numbers.get(number::FAST) else {
                 return false;
             };
             let [travel, swing] = reach_of(
-                view.load(Group::Previous, first),
+                cursor.load(Group::Previous),
                 pose,
                 [extent[2], extent[3], extent[4]],
             );

@@ -45,6 +45,12 @@ impl Frame<'_> {
         cfg!(feature = "surfaces") && self.treads
     }
 
+    /// Whether it has vectors, and no forces, snapping or sleep timers.
+    #[inline(always)]
+    pub fn is_plain(&self) -> bool {
+        self.simd != Simd::Scalar && !(self.forces || self.snap || self.tuning.sleep)
+    }
+
     /// # Safety
     /// As for [`run`](super::run).
     pub unsafe fn run(&self, task: Task) -> bool {

@@ -3,7 +3,7 @@
 use super::{Frame, OverBodies};
 use crate::base::lanes::Lanes;
 use crate::base::math::ROUNDER;
-use crate::bodies::layout::{Group, View};
+use crate::bodies::layout::{Cursor, Group};
 use crate::bodies::number;
 use core::f32::consts::{FRAC_1_PI, PI};
 
@@ -24,15 +24,14 @@ impl<V: Lanes> Drive<V> {
     /// # Safety
     /// As for [`OverBodies::apply`].
     #[inline(always)]
-    unsafe fn load<L: View>(view: L, frame: &Frame, first: usize) -> Self {
+    unsafe fn load<L: Cursor>(cursor: &L, frame: &Frame, first: usize) -> Self {
         let (zero, substep) = (V::zero(), V::splat(frame.tuning.substep));
         // SAFETY: the caller vouches for the rows.
-        let [mass, inertia, linear_decay, angular_decay] =
-            unsafe { view.load::<V>(Group::Mass, first) };
+        let [mass, inertia, linear_decay, angular_decay] = unsafe { cursor.load::<V>(Group::Mass) };
         let (dynamic, gravity) = (mass.above(zero), frame.tuning.gravity);
         let gain = if frame.forces {
             // SAFETY: as above.
-            let [x, y, torque, _] = unsafe { view.load::<V>(Group::Force, first) };
+            let [x, y, torque, _] = unsafe { cursor.load::<V>(Group::Force) };
             let moving = &frame.bodies.moving;
             let scale = if moving.scaled {
                 // SAFETY: as above; the column has every row once it is in use.
@@ -140,8 +139,8 @@ fn squared_speed<V: Lanes>([x, y, spin, _]: [V; 4], radius: V) -> V {
 /// # Safety
 /// As for [`OverBodies::apply`].
 #[inline(always)]
-unsafe fn finish<V: Lanes, L: View>(
-    view: L,
+unsafe fn finish<V: Lanes, L: Cursor>(
+    cursor: &L,
     frame: &Frame,
     first: usize,
     velocity: [V; 4],
@@ -150,7 +149,7 @@ unsafe fn finish<V: Lanes, L: View>(
     let zero = V::zero();
     // SAFETY: the rows exist in every column, and are this thread's.
     unsafe {
-        let previous @ [x, y, cos, sin] = view.load::<V>(Group::Pose, first);
+        let previous @ [x, y, cos, sin] = cursor.load::<V>(Group::Pose);
         let (x, y) = (x + travel[0], y + travel[1]);
         let (by_cos, by_sin) = turn(travel[2]);
         // One Newton step towards unit length, which undoes the last step's rounding.
@@ -170,14 +169,14 @@ unsafe fn finish<V: Lanes, L: View>(
             velocity
         };
         if frame.streaming {
-            view.stream(Group::Previous, first, previous);
+            cursor.stream(Group::Previous, previous);
         } else {
-            view.store(Group::Previous, first, previous);
+            cursor.store(Group::Previous, previous);
         }
-        view.store(Group::Pose, first, [x, y, cos, sin]);
-        view.store(Group::Velocity, first, velocity);
+        cursor.store(Group::Pose, [x, y, cos, sin]);
+        cursor.store(Group::Velocity, velocity);
         if frame.forces {
-            view.store(Group::Force, first, [zero; 4]);
+            cursor.store(Group::Force, [zero; 4]);
         }
         if frame.tuning.sleep {
             let numbers = &frame.bodies.moving.numbers;
@@ -188,7 +187,7 @@ unsafe fn finish<V: Lanes, L: View>(
             // Being pushed out of an overlap is motion too, though it leaves no velocity.
             let pushed =
                 squared_speed(travel, radius) * V::splat(0.25 * frame.tuning.hz * frame.tuning.hz);
-            let [inverse_mass, ..] = view.load::<V>(Group::Mass, first);
+            let [inverse_mass, ..] = cursor.load::<V>(Group::Mass);
             let dynamic = inverse_mass.above(zero);
             let limit = V::select(
                 dynamic,
@@ -206,14 +205,14 @@ unsafe fn finish<V: Lanes, L: View>(
 
 /// Defines a pass over the bodies.
 macro_rules! pass {
-    ($(#[$doc:meta])* $name:ident, |$view:ident, $frame:ident, $first:ident| $body:block) => {
+    ($(#[$doc:meta])* $name:ident, |$cursor:ident, $frame:ident, $first:ident| $body:block) => {
         $(#[$doc])*
         #[derive(Clone, Copy)]
         pub(super) struct $name;
 
         impl OverBodies for $name {
             #[inline(always)]
-            unsafe fn apply<V: Lanes, L: View>(self, $view: L, $frame: &Frame, $first: usize) -> bool {
+            unsafe fn apply<V: Lanes, L: Cursor>(self, $cursor: &L, $frame: &Frame, $first: usize) -> bool {
                 // SAFETY: the caller vouches for the rows.
                 unsafe { $body }
             }
@@ -222,32 +221,32 @@ macro_rules! pass {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Coast;
+pub(super) struct Coast<const PLAIN: bool>;
 
-impl OverBodies for Coast {
-    const WHOLE_STEP: bool = true;
+impl<const PLAIN: bool> OverBodies for Coast<PLAIN> {
+    const PLAIN: bool = PLAIN;
 
     #[inline(always)]
-    unsafe fn apply<V: Lanes, L: View>(self, view: L, frame: &Frame, first: usize) -> bool {
+    unsafe fn apply<V: Lanes, L: Cursor>(self, cursor: &L, frame: &Frame, first: usize) -> bool {
         // SAFETY: the caller vouches for the rows.
         unsafe {
-            let drive = Drive::<V>::load(view, frame, first);
-            let mut velocity = drive.accelerate(view.load(Group::Velocity, first));
+            let drive = Drive::<V>::load(cursor, frame, first);
+            let mut velocity = drive.accelerate(cursor.load(Group::Velocity));
             let mut travel = added([V::splat(-0.0); 4], frame.tuning.substep, velocity);
             for _ in 1..frame.tuning.substeps {
                 velocity = drive.accelerate(velocity);
                 travel = added(travel, frame.tuning.substep, velocity);
             }
-            finish(view, frame, first, velocity, travel)
+            finish(cursor, frame, first, velocity, travel)
         }
     }
 }
 
-pass!(Start, |view, frame, first| {
-    let free = Drive::<V>::load(view, frame, first).accelerate(view.load(Group::Velocity, first));
-    view.store(Group::Velocity, first, free);
-    view.store(Group::FREE_VELOCITY, first, free);
-    view.store(Group::Travel, first, [V::zero(); 4]);
+pass!(Start, |cursor, frame, first| {
+    let free = Drive::<V>::load(cursor, frame, first).accelerate(cursor.load(Group::Velocity));
+    cursor.store(Group::Velocity, free);
+    cursor.store(Group::FREE_VELOCITY, free);
+    cursor.store(Group::Travel, [V::zero(); 4]);
     false
 });
 
@@ -255,36 +254,32 @@ pass!(
     /// While the Jacobians stay fixed, applying every contact's impulse again adds to a body just
     /// what the contacts added in the last substep, so the contacts need not be visited.
     Restart,
-    |view, frame, first| {
-        let velocity = view.load(Group::Velocity, first);
-        let from_contacts = added(velocity, -1.0, view.load(Group::FREE_VELOCITY, first));
-        let free = Drive::<V>::load(view, frame, first).accelerate(velocity);
-        view.store(Group::FREE_VELOCITY, first, free);
-        view.store(Group::Velocity, first, added(free, 1.0, from_contacts));
+    |cursor, frame, first| {
+        let velocity = cursor.load(Group::Velocity);
+        let from_contacts = added(velocity, -1.0, cursor.load(Group::FREE_VELOCITY));
+        let free = Drive::<V>::load(cursor, frame, first).accelerate(velocity);
+        cursor.store(Group::FREE_VELOCITY, free);
+        cursor.store(Group::Velocity, added(free, 1.0, from_contacts));
         false
     }
 );
 
-pass!(Advance, |view, frame, first| {
+pass!(Advance, |cursor, frame, _first| {
     let (travel, velocity) = (
-        view.load::<V>(Group::Travel, first),
-        view.load(Group::Velocity, first),
+        cursor.load::<V>(Group::Travel),
+        cursor.load(Group::Velocity),
     );
-    view.store(
-        Group::Travel,
-        first,
-        added(travel, frame.tuning.substep, velocity),
-    );
+    cursor.store(Group::Travel, added(travel, frame.tuning.substep, velocity));
     false
 });
 
-pass!(Finish, |view, frame, first| {
+pass!(Finish, |cursor, frame, first| {
     finish::<V, L>(
-        view,
+        cursor,
         frame,
         first,
-        view.load(Group::Velocity, first),
-        view.load(Group::Travel, first),
+        cursor.load(Group::Velocity),
+        cursor.load(Group::Travel),
     )
 });
 

@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 mod bounds;
+mod choices;
 mod constraint;
 mod curve;
 mod fetch;
@@ -18,9 +19,10 @@ mod solve;
 
 use crate::base::lanes::{Kernel, Lanes, MAX_WIDTH, Simd};
 use crate::base::prefetch;
-use crate::bodies::layout::View;
+use crate::bodies::layout::{Cursor, Job, View, Views};
 use crate::collision::Kind;
 use crate::contacts::{Span, field};
+use choices::Reads;
 use constraint::Row;
 use core::ops::Range;
 pub(crate) use frame::{BodyPass, ContactPass, Frame, Kernels, Task};
@@ -30,150 +32,133 @@ use pass::{OverBodies, OverContacts};
 /// Does a task. Returns whether a body is not finite, or a contact has parted.
 ///
 /// # Safety
-/// `view` must be of the frame's bodies, and the task's rows must be in use. Tasks that run at the
+/// `views` must be of the frame's bodies, and the task's rows must be in use. Tasks that run at the
 /// same time must have other rows, and write no body that another one reads.
 #[inline(always)]
-pub(crate) unsafe fn run<L: View>(view: L, frame: &Frame, task: Task) -> bool {
+pub(crate) unsafe fn run(views: impl Views, frame: &Frame, task: Task) -> bool {
     // SAFETY: the caller's promise covers each kernel's conditions.
     unsafe {
         match task {
             Task::Bodies(pass, rows) => match pass {
-                BodyPass::Coast => over_bodies(integrate::Coast, view, frame, rows),
-                BodyPass::Start => over_bodies(integrate::Start, view, frame, rows),
-                BodyPass::Restart => over_bodies(integrate::Restart, view, frame, rows),
-                BodyPass::Advance => over_bodies(integrate::Advance, view, frame, rows),
-                BodyPass::Finish => over_bodies(integrate::Finish, view, frame, rows),
-                BodyPass::Bounds => over_bodies(bounds::Bounds, view, frame, rows),
+                BodyPass::Coast if MAX_WIDTH > 1 && frame.is_plain() => {
+                    let whole = rows.end - rows.len() % MAX_WIDTH;
+                    over_bodies(integrate::Coast::<true>, views, frame, rows.start..whole)
+                        | over_bodies(integrate::Coast::<false>, views, frame, whole..rows.end)
+                }
+                BodyPass::Coast => over_bodies(integrate::Coast::<false>, views, frame, rows),
+                BodyPass::Start => over_bodies(integrate::Start, views, frame, rows),
+                BodyPass::Restart => over_bodies(integrate::Restart, views, frame, rows),
+                BodyPass::Advance => over_bodies(integrate::Advance, views, frame, rows),
+                BodyPass::Finish => over_bodies(integrate::Finish, views, frame, rows),
+                BodyPass::Bounds => over_bodies(bounds::Bounds, views, frame, rows),
             },
-            Task::Blocks(pass, spans) => over_contacts(pass, frame.simd, view, frame, spans),
-            Task::Fetch(pass, rows) => fetch::bodies(view, pass, rows),
-            Task::Rows(pass, spans) => over_contacts(pass, Simd::Scalar, view, frame, spans),
+            Task::Blocks(pass, spans) => over_contacts(pass, frame.simd, views, frame, spans),
+            Task::Fetch(pass, rows) => fetch::bodies(frame, pass, rows),
+            Task::Rows(pass, spans) => over_contacts(pass, Simd::Scalar, views, frame, spans),
         }
     }
 }
 
-unsafe fn over_bodies<P: OverBodies, L: View>(
+unsafe fn over_bodies<P: OverBodies + Reads>(
     pass: P,
-    view: L,
+    views: impl Views,
     frame: &Frame,
     rows: Range<usize>,
 ) -> bool {
     let whole = rows.start..rows.start + rows.len() / MAX_WIDTH * MAX_WIDTH;
     let rest = whole.end..rows.end;
-    // SAFETY: see `run`. Every width divides `MAX_WIDTH`.
-    unsafe {
-        (!whole.is_empty()
-            && frame.simd.run(BodyLoop {
-                pass,
-                view,
-                frame,
-                rows: whole,
-            }))
-            | (!rest.is_empty()
-                && Simd::Scalar.run(BodyLoop {
-                    pass,
-                    view,
-                    frame,
-                    rows: rest,
-                }))
-    }
+    let run = |simd, rows: Range<usize>| {
+        // SAFETY: see `run`. Every width divides `MAX_WIDTH`.
+        !rows.is_empty()
+            && unsafe { views.give::<P::Choice>((simd, BodyLoop { pass, frame, rows })) }
+    };
+    run(frame.simd, whole) | run(Simd::Scalar, rest)
 }
 
-unsafe fn over_contacts<L: View>(
+unsafe fn over_contacts(
     pass: ContactPass,
     simd: Simd,
-    view: L,
+    views: impl Views,
     frame: &Frame,
     spans: &[Span],
 ) -> bool {
+    macro_rules! run {
+        ($pass:expr) => {
+            ContactLoop {
+                pass: $pass,
+                frame,
+                spans,
+            }
+            .start(simd, views)
+        };
+    }
     // SAFETY: see `run`.
     unsafe {
         match pass {
-            ContactPass::Prepare => simd.run(ContactLoop {
-                pass: prepare::Prepare,
-                view,
-                frame,
-                spans,
-            }),
-            ContactPass::WarmStart => simd.run(ContactLoop {
-                pass: solve::WarmStart,
-                view,
-                frame,
-                spans,
-            }),
-            ContactPass::Push => simd.run(ContactLoop {
-                pass: solve::Push,
-                view,
-                frame,
-                spans,
-            }),
+            ContactPass::Prepare => run!(prepare::Prepare),
+            ContactPass::WarmStart => run!(solve::WarmStart),
+            ContactPass::Push => run!(solve::Push),
             ContactPass::Relax { elapsed, first }
                 if MAX_WIDTH > 1 && elapsed > 0.0 && !frame.has_treads() =>
             {
-                simd.run(ContactLoop {
-                    pass: solve::Relax::<false> { elapsed, first },
-                    view,
-                    frame,
-                    spans,
-                })
+                run!(solve::Relax::<false> { elapsed, first })
             }
-            ContactPass::Relax { elapsed, first } => simd.run(ContactLoop {
-                pass: solve::Relax::<true> { elapsed, first },
-                view,
-                frame,
-                spans,
-            }),
-            ContactPass::Bounce { first, last } => simd.run(ContactLoop {
-                pass: solve::Bounce { first, last },
-                view,
-                frame,
-                spans,
-            }),
-            ContactPass::Correct => simd.run(ContactLoop {
-                pass: solve::Correct,
-                view,
-                frame,
-                spans,
-            }),
+            ContactPass::Relax { elapsed, first } => run!(solve::Relax::<true> { elapsed, first }),
+            ContactPass::Bounce { first, last } => run!(solve::Bounce { first, last }),
+            ContactPass::Correct => run!(solve::Correct),
         }
     }
 }
 
-struct BodyLoop<'a, P, L> {
-    pass: P,
-    view: L,
-    frame: &'a Frame<'a>,
-    rows: Range<usize>,
+/// A loop, which waits for a view and a width.
+trait Loop {
+    /// # Safety
+    /// As for [`run`], and the CPU must have `V`.
+    unsafe fn run<V: Lanes, L: View>(self, view: L) -> bool;
 }
 
-impl<P: OverBodies, L: View> Kernel for BodyLoop<'_, P, L> {
+impl<K: Loop> Job for (Simd, K) {
+    #[inline(always)]
+    unsafe fn run(self, view: impl View) -> bool {
+        // SAFETY: see `run`.
+        unsafe { self.0.run((self.1, view)) }
+    }
+}
+
+impl<K: Loop, L: View> Kernel for (K, L) {
     type Output = bool;
 
     #[inline(always)]
     unsafe fn run<V: Lanes>(self) -> bool {
-        // A copy, which no store through a raw pointer can change, so its fields stay in registers.
-        let mut frame = Frame { ..*self.frame };
         // SAFETY: see `run`.
-        unsafe {
-            if V::WIDTH > 1 && P::WHOLE_STEP && !(frame.forces || frame.snap || frame.tuning.sleep)
-            {
-                // The same loop, compiled without the branches and the registers that these would take.
-                (frame.forces, frame.snap, frame.tuning.sleep) = (false, false, false);
-                return self.each::<V>(&frame);
-            }
-            self.each::<V>(&frame)
-        }
+        unsafe { self.0.run::<V, _>(self.1.copied()) }
     }
 }
 
-impl<P: OverBodies, L: View> BodyLoop<'_, P, L> {
+struct BodyLoop<'a, P> {
+    pass: P,
+    frame: &'a Frame<'a>,
+    rows: Range<usize>,
+}
+
+impl<P: OverBodies> Loop for BodyLoop<'_, P> {
     #[inline(always)]
-    unsafe fn each<V: Lanes>(self, frame: &Frame) -> bool {
+    unsafe fn run<V: Lanes, L: View>(self, view: L) -> bool {
+        if const { P::PLAIN && V::WIDTH == 1 } {
+            unreachable!("a plain frame has vectors");
+        }
+        // A copy, which no store through a raw pointer can change, so its fields stay in registers.
+        let mut frame = Frame { ..*self.frame };
+        if P::PLAIN {
+            (frame.forces, frame.snap, frame.tuning.sleep) = (false, false, false);
+        }
         let (mut first, mut found) = (self.rows.start, false);
+        let mut cursor = view.cursor(first);
         while first < self.rows.end {
             // SAFETY: see `run`.
-            found |= unsafe { self.pass.apply::<V, L>(self.view, frame, first) };
+            found |= unsafe { self.pass.apply::<V, _>(&cursor, &frame, first) };
             first += V::WIDTH;
+            cursor.advance(V::WIDTH);
         }
         if frame.streaming {
             V::end_streams();
@@ -182,24 +167,24 @@ impl<P: OverBodies, L: View> BodyLoop<'_, P, L> {
     }
 }
 
-struct ContactLoop<'a, P, L> {
+struct ContactLoop<'a, P> {
     pass: P,
-    view: L,
     frame: &'a Frame<'a>,
     spans: &'a [Span],
 }
 
-impl<P: OverContacts, L: View> Kernel for ContactLoop<'_, P, L> {
-    type Output = bool;
-
+impl<P: OverContacts + Reads> ContactLoop<'_, P> {
     #[inline(always)]
-    unsafe fn run<V: Lanes>(self) -> bool {
-        let Self {
-            pass,
-            view,
-            frame,
-            spans,
-        } = self;
+    unsafe fn start(self, simd: Simd, views: impl Views) -> bool {
+        // SAFETY: see `run`.
+        unsafe { views.give::<P::Choice>((simd, self)) }
+    }
+}
+
+impl<P: OverContacts> Loop for ContactLoop<'_, P> {
+    #[inline(always)]
+    unsafe fn run<V: Lanes, L: View>(self, view: L) -> bool {
+        let Self { pass, frame, spans } = self;
         let mut found = false;
         for (index, span) in spans.iter().enumerate() {
             if V::WIDTH > 1

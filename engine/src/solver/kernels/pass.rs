@@ -3,17 +3,18 @@
 use super::Frame;
 use super::constraint::Row;
 use crate::base::lanes::Lanes;
-use crate::bodies::layout::View;
+use crate::bodies::layout::{Cursor, View};
 use crate::contacts::field;
 
 /// A pass over bodies. It returns whether it has found what it looks for: mostly, a number that is not finite.
 pub(super) trait OverBodies: Copy {
-    /// Whether it is all that a step does, and so worth compiling twice.
-    const WHOLE_STEP: bool = false;
+    /// Whether it is compiled only for a [plain](Frame::is_plain) frame, without the branches and the
+    /// registers that any other would take.
+    const PLAIN: bool = false;
 
     /// # Safety
-    /// `WIDTH` rows from `first` on must exist, and be this thread's alone.
-    unsafe fn apply<V: Lanes, L: View>(self, view: L, frame: &Frame, first: usize) -> bool;
+    /// `WIDTH` rows from `first` on, where the cursor is, must exist, and be this thread's alone.
+    unsafe fn apply<V: Lanes, L: Cursor>(self, cursor: &L, frame: &Frame, first: usize) -> bool;
 }
 
 /// A pass over contacts. It returns a bit for each lane whose bodies have parted.

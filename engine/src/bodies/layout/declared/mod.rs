@@ -1,15 +1,22 @@
 //! Layouts that a user declares. All their arrays lie in one allocation, each from the start of a
 //! cache line.
 
+mod choice;
+mod cursor;
 mod declaration;
 mod view;
+mod ways;
 
 use super::addresses::way::{ANY, COLUMNS, EIGHTS, PACKED, STRUCTS};
 use super::{Addresses, Group, LINE, Storage, View, column_stride, words};
 use crate::base::error::OutOfMemory;
 use crate::base::memory::Column;
+use choice::Arrangement;
+pub(crate) use choice::{Choice, Exact, Gathered, Job, Structs, Views, Walked};
+use core::marker::PhantomData;
 pub use declaration::{Block, Declaration, DeclarationError, FieldGroup};
-use view::{AllAddresses, DeclaredView};
+use view::DeclaredView;
+use ways::{AllAddresses, With};
 
 /// The way in which all the hot groups lie, if they also have the same steps.
 pub(crate) const fn way_of(declaration: &Declaration) -> u8 {
@@ -95,7 +102,7 @@ fn width(group: Group, in_struct: bool) -> usize {
 
 struct Arrays {
     words: Column<f32>,
-    groups: AllAddresses,
+    arrangement: Arrangement,
     /// The payloads lie after the last number of the array that holds the cold group, each whole.
     payloads: Addresses,
     payload: usize,
@@ -107,13 +114,9 @@ impl Arrays {
         let size = declaration.arrays().try_fold(0, |size, (groups, block)| {
             array(groups, block)?.size.checked_add(size)
         })?;
-        let mut arrays = Self {
-            words: words(size, 1).ok()?,
-            groups: [Addresses::NOWHERE; Group::ALL.len()],
-            payloads: Addresses::NOWHERE,
-            payload,
-        };
-        let mut start = arrays.words.raw();
+        let words = words(size, 1).ok()?;
+        let (mut all, mut payloads) = ([Addresses::NOWHERE; Group::ALL.len()], Addresses::NOWHERE);
+        let mut start = words.raw();
         for (groups, block) in declaration.arrays() {
             let Array {
                 addresses: mut next,
@@ -121,20 +124,26 @@ impl Arrays {
             } = array(groups, block)?;
             next.base = start;
             for group in members(groups) {
-                arrays.groups[group as usize] = next;
+                all[group as usize] = next;
                 let numbers = width(group, block == Block::Bodies(1));
                 next.base = next.base.wrapping_add(numbers * next.field_step);
             }
             if groups.contains(&FieldGroup::Cold) {
-                arrays.payloads = next;
+                payloads = next;
             }
             start = start.wrapping_add(size);
         }
-        Some(arrays)
+        Some(Self {
+            words,
+            arrangement: Arrangement::new(all),
+            payloads,
+            payload,
+        })
     }
 }
 
 /// `WAY` is what [`way_of`] gives for its declaration.
+#[repr(transparent)]
 pub(crate) struct Declared<const WAY: u8>(Arrays);
 
 impl<const WAY: u8> Declared<WAY> {
@@ -148,22 +157,22 @@ impl<const WAY: u8> Declared<WAY> {
             .ok_or(OutOfMemory)
     }
 
-    /// A view with its own copy of the addresses, which a kernel keeps in registers.
     #[inline(always)]
-    pub fn copied_view(&self) -> impl View {
-        DeclaredView::<AllAddresses, WAY>(self.0.groups)
+    pub fn views(&self) -> impl Views {
+        &self.0.arrangement
     }
 }
 
 impl<const WAY: u8> Storage for Declared<WAY> {
-    type View = DeclaredView<*const AllAddresses, WAY>;
-
-    fn view(&self) -> Self::View {
-        DeclaredView(&self.0.groups)
+    fn view(&self) -> impl View {
+        DeclaredView::<&AllAddresses, With<(), { Group::HOT }, WAY>>(
+            &self.0.arrangement.groups,
+            PhantomData,
+        )
     }
 
     fn addresses(&self, group: Group) -> Addresses {
-        self.0.groups[group as usize]
+        self.0.arrangement.groups[group as usize]
     }
 
     fn payload(&self, row: usize) -> *mut f32 {

@@ -1,66 +1,52 @@
 //! The addresses of a declared layout's numbers.
-//!
-//! A kernel that asked how each group lies, every time that it read one, would be slower than a
-//! built-in layout's. So the kernels are compiled once for each way of lying, for the declarations
-//! whose hot groups all lie that way with the same steps, and once more, with the question, for all others.
 
 use super::super::addresses::Known;
 use super::super::addresses::way::*;
 use super::super::view::forward_view;
-use super::super::{Addresses, Group, View};
+use super::super::{Cursor, Group, View};
+use super::cursor::Pointers;
+use super::ways::{AllAddresses, Ways};
 use crate::base::lanes::Lanes;
+use core::borrow::Borrow;
+use core::marker::PhantomData;
 
-/// How each group lies: a copy, which a kernel keeps in registers, or else the storage's own.
-pub(crate) trait Source: Copy {
-    /// # Safety
-    /// The storage must be alive.
-    unsafe fn of(self, group: Group) -> Addresses;
-}
-
-pub(crate) type AllAddresses = [Addresses; Group::ALL.len()];
-
-impl Source for AllAddresses {
-    #[inline(always)]
-    unsafe fn of(self, group: Group) -> Addresses {
-        self[group as usize]
-    }
-}
-
-impl Source for *const AllAddresses {
-    #[inline(always)]
-    unsafe fn of(self, group: Group) -> Addresses {
-        // SAFETY: the caller vouches for the storage.
-        unsafe { (*self)[group as usize] }
-    }
-}
-
-/// `WAY` is that of all the hot groups, or `ANY`.
+/// It borrows the storage's addresses, or has a copy of them.
 #[derive(Clone, Copy)]
-pub(crate) struct DeclaredView<L, const WAY: u8>(pub L);
+pub(crate) struct DeclaredView<A, W>(pub A, pub PhantomData<W>);
 
 /// Passes a call on to the view that knows the group's way.
 macro_rules! known {
     ($view:ident.$method:ident($group:ident $(, $argument:ident)*)) => {{
+        let (way, of) = W::find($view.0.borrow(), $group);
         // SAFETY: the caller's promise is the same.
         unsafe {
-            let addresses = $view.0.of($group);
-            if WAY != ANY && $group.is_hot() {
-                // With the same steps for all, a body's distance from a base is worked out once.
-                let alike = Addresses { base: addresses.base, ..$view.0.of(Group::Velocity) };
-                Known::<WAY>(alike).$method($group $(, $argument)*)
-            } else if addresses.field_step == 1 {
-                Known::<STRUCTS>(addresses).$method($group $(, $argument)*)
-            } else if addresses.block_skip == 0 {
-                Known::<COLUMNS>(addresses).$method($group $(, $argument)*)
+            if const { W::USED & 1 << PACKED != 0 } && way == PACKED {
+                Known::<PACKED>(of).$method($group $(, $argument)*)
+            } else if const { W::USED & 1 << EIGHTS != 0 } && way == EIGHTS {
+                Known::<EIGHTS>(of).$method($group $(, $argument)*)
+            } else if way == STRUCTS || way == ANY && of.field_step == 1 {
+                Known::<STRUCTS>(of).$method($group $(, $argument)*)
+            } else if way == COLUMNS || way == ANY && of.block_skip == 0 {
+                Known::<COLUMNS>(of).$method($group $(, $argument)*)
             } else {
-                Known::<BLOCKS>(addresses).$method($group $(, $argument)*)
+                Known::<BLOCKS>(of).$method($group $(, $argument)*)
             }
         }
     }};
 }
 
-impl<L: Source, const WAY: u8> View for DeclaredView<L, WAY> {
-    const QUADS: bool = WAY <= STRUCTS;
+impl<A: Borrow<AllAddresses> + Copy, W: Ways> View for DeclaredView<A, W> {
+    const QUADS: bool = false;
 
     forward_view!(known);
+
+    #[inline(always)]
+    fn copied(self) -> impl View {
+        DeclaredView::<AllAddresses, W>(*self.0.borrow(), PhantomData)
+    }
+
+    #[inline(always)]
+    fn cursor(self, first: usize) -> impl Cursor {
+        Pointers::<W>::new(self.0.borrow(), first)
+    }
 }
