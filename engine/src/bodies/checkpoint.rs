@@ -31,6 +31,7 @@ impl Checkpointed for Bodies {
             columns,
             statics: _,
             margin: _,
+            flush: _,
             step: _,
         } = self;
         slots.copy(tape);

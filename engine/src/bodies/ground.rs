@@ -1,17 +1,11 @@
 //! Keeps the tree of the static shapes, and what they know of their seams, up to date.
 
 use super::{Bodies, Collider, Place, SeamCell};
-use crate::base::lanes::Lanes;
 use crate::base::math::Aabb;
 use crate::base::memory::NONE;
 use core::sync::atomic::Ordering::Relaxed;
 
 impl Bodies {
-    /// Shapes count as flush with each other within this distance.
-    pub fn flush(&self) -> f32 {
-        (0.05 * self.margin).greater(1e-4)
-    }
-
     /// Puts a static body's shapes into the tree, or takes them out.
     pub fn set_in_static_tree(&mut self, place: Place, present: bool) {
         let tag = *self.tag(place);
@@ -56,7 +50,7 @@ impl Bodies {
         let mut forgotten = self.statics.seams_forgotten;
         self.statics
             .tree
-            .query(&bounds.padded(self.flush()), &mut |id| {
+            .query(&bounds.padded(self.flush), &mut |id| {
                 forget(self.collider(id));
                 forgotten += 1;
                 true

@@ -69,6 +69,8 @@ pub(crate) struct Bodies {
     /// The pairs of slots that a joint keeps from meeting, as [`ordered`] gives them.
     pub joined: PairCounts,
     pub margin: f32,
+    /// Shapes count as flush with each other within this distance.
+    pub flush: f32,
     /// The length of a step, in seconds.
     step: f32,
 }
@@ -86,6 +88,7 @@ impl Bodies {
             columns: Default::default(),
             joined: Default::default(),
             margin,
+            flush: (0.05 * margin).greater(1e-4),
             step,
         }
     }
@@ -124,6 +127,7 @@ impl Bodies {
         }
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn tag(&self, place: Place) -> &Tag {
         &self.columns(place).tags[place.row()]
     }

@@ -57,7 +57,7 @@ impl Hull {
     }
 
     /// The start and the end of an edge.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn edge(&self, edge: usize) -> [Vec2; 2] {
         let vertices = self.shape.vertices();
         [

@@ -61,11 +61,13 @@ impl<K> Schedule<K> {
         &self.spans[self.region_starts[region]..self.region_starts[region + 1]]
     }
 
+    #[inline(always)]
     pub fn border(&self) -> &[Span<K>] {
         &self.spans[self.border_start..self.overflow_start]
     }
 
     /// One span for each row without a colour, in key order. They are solved one at a time.
+    #[inline(always)]
     pub fn overflow(&self) -> &[Span<K>] {
         &self.spans[self.overflow_start..self.sensor_start]
     }
@@ -74,6 +76,7 @@ impl<K> Schedule<K> {
         &self.spans[..self.overflow_start]
     }
 
+    #[inline(always)]
     pub fn solid(&self) -> &[Span<K>] {
         &self.spans[..self.sensor_start]
     }

@@ -328,11 +328,11 @@ impl Passes<'_> {
             if regions.count() > 0 {
                 frame.run(Task::Fetch(pass, &regions.border_rows));
             }
-            if !schedule.border().is_empty() {
-                found |= frame.run(Task::Blocks(pass, schedule.border()));
+            if let spans @ [_, ..] = schedule.border() {
+                found |= frame.run(Task::Blocks(pass, spans));
             }
-            if !schedule.overflow().is_empty() {
-                found |= frame.run(Task::Rows(pass, schedule.overflow()));
+            if let spans @ [_, ..] = schedule.overflow() {
+                found |= frame.run(Task::Rows(pass, spans));
             }
         }
         found

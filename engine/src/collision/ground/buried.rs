@@ -41,7 +41,7 @@ fn distance_to_open(
     mut distance: f32,
     limit: f32,
 ) -> f32 {
-    let step = 2.0 * neighbours.bodies.flush();
+    let step = 2.0 * neighbours.bodies.flush;
     for _ in 0..MOST_CROSSED {
         let (point, mut deepest) = (from + direction * (distance + step), None);
         neighbours.any_at(point, &mut |neighbour| {

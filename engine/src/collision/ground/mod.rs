@@ -90,7 +90,7 @@ fn validate(
     turned: &Manifold<f32>,
 ) {
     let [hull_a, hull_b] = pair.map(|collider| bodies.hull_of(collider));
-    let slop = bodies.flush() + 1e-5 * (hull_a.radius + hull_b.radius + b.position.length());
+    let slop = bodies.flush + 1e-5 * (hull_a.radius + hull_b.radius + b.position.length());
     assert!(
         turned.separation() >= bare.separation() - slop,
         "smoothing has deepened a contact"
@@ -155,7 +155,7 @@ fn smooth_a(
         radius: hull_b.shape.any_radius(),
         center,
         eye: center
-            + Vec2::from(manifold.normal) * (bodies.flush() - manifold.separation()).greater(0.0),
+            + Vec2::from(manifold.normal) * (bodies.flush - manifold.separation()).greater(0.0),
     };
     ground.smooth(manifold)
 }
@@ -224,7 +224,7 @@ impl Ground<'_> {
         let (point, gap) = manifold.deepest();
         let (on_a, reach) = (
             (point - manifold.normal * gap).into(),
-            gap + self.neighbours.bodies.flush(),
+            gap + self.neighbours.bodies.flush,
         );
         (self.neighbours).any_near(on_a, reach, &mut |neighbour| {
             neighbour.shields(on_a, manifold.normal.into(), self.center)
@@ -263,10 +263,7 @@ impl Ground<'_> {
     #[inline(never)]
     fn is_hidden(&self, end: End, manifold: &Manifold<f32>) -> bool {
         let [(first, first_gap), (second, second_gap)] = manifold.points;
-        let (margin, flush) = (
-            self.neighbours.bodies.margin,
-            self.neighbours.bodies.flush(),
-        );
+        let (margin, flush) = (self.neighbours.bodies.margin, self.neighbours.bodies.flush);
         let at = |point, gap, other| {
             end.sees(Vec2::from(if gap <= margin { point } else { other }))
                 .x
@@ -284,7 +281,7 @@ impl Ground<'_> {
 
     /// Even the centre of a body with no thickness sinks a little into the floor before a wall.
     fn center_from(&self, end: End) -> Vec2 {
-        end.sees(self.eye) + Vec2::new(self.neighbours.bodies.flush(), 0.0)
+        end.sees(self.eye) + Vec2::new(self.neighbours.bodies.flush, 0.0)
     }
 
     fn is_buried(&self) -> bool {
@@ -357,7 +354,7 @@ impl Ground<'_> {
     /// Whether a contact is on an edge of B that reaches far behind a line. Then B has not sunk into a
     /// seam with a corner, and its own normal is the true one: A stands on it as on a floor.
     fn is_on_wide_face(&self, manifold: &Manifold<f32>, normal: Vec2, origin: Vec2) -> bool {
-        let deepest = self.hull_b.harmless_depth() + self.neighbours.bodies.flush();
+        let deepest = self.hull_b.harmless_depth() + self.neighbours.bodies.flush;
         let is_far_behind = |end: Vec2| normal.dot(origin - self.b.apply(end)) > deepest;
         manifold.edges[1] != NO_EDGE
             && self
@@ -394,7 +391,7 @@ impl Ground<'_> {
 
     /// Measures the points again, from the line through `origin` that has another normal.
     fn turn(&self, manifold: &mut Manifold<f32>, normal: Vec2, origin: Vec2) -> Smoothed {
-        let flush = self.neighbours.bodies.flush();
+        let flush = self.neighbours.bodies.flush;
         for (point, separation) in &mut manifold.points {
             let surface = Vec2::from(*point + manifold.normal * self.radius) - normal * self.radius;
             *separation = normal.dot(surface - origin).greater(*separation - flush);

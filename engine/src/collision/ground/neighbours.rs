@@ -40,7 +40,7 @@ impl<'a> Neighbours<'a> {
     /// Whether a test holds for any solid neighbour that touches a point. A curved shape is no
     /// neighbour: it is a bump, however it is placed.
     pub fn any_at(&self, point: Vec2, test: &mut dyn FnMut(&Neighbour) -> bool) -> bool {
-        self.any_near(point, self.bodies.flush(), test)
+        self.any_near(point, self.bodies.flush, test)
     }
 
     pub fn any_near(
@@ -50,7 +50,7 @@ impl<'a> Neighbours<'a> {
         test: &mut dyn FnMut(&Neighbour) -> bool,
     ) -> bool {
         let Self { bodies, own, .. } = *self;
-        let (flush, frame) = (bodies.flush(), pose_in_frame(bodies, own));
+        let (flush, frame) = (bodies.flush, pose_in_frame(bodies, own));
         let mut go_on = |collider: Collider| {
             let hull = bodies.hull_of(collider);
             if collider == own || bodies.is_sensor(collider) || hull.shape.any_radius() > 0.0 {

@@ -88,7 +88,7 @@ impl End {
     /// lies exactly on its line.
     pub fn ghost(&self, neighbours: Neighbours) -> (Option<Vec2>, bool) {
         let (flush, mut first, mut is_choosy, mut seen) =
-            (neighbours.bodies.flush(), None::<Vec2>, false, 0);
+            (neighbours.bodies.flush, None::<Vec2>, false, 0);
         let crowded = neighbours.any_at(self.corner, &mut |neighbour| {
             for &vertex in neighbour.hull.shape.vertices() {
                 let mut ghost = self.sees(neighbour.pose.apply(vertex));
@@ -144,7 +144,7 @@ pub(super) fn of(neighbours: Neighbours, edge: usize) -> [Seam; 2] {
 fn find(neighbours: Neighbours, edge: usize, cell: &SeamCell) -> [Seam; 2] {
     let hull = neighbours.bodies.hull_of(neighbours.own);
     let [start, end] = hull.edge(edge);
-    let outside = (start + end) * 0.5 + hull.normals[edge] * (2.5 * neighbours.bodies.flush());
+    let outside = (start + end) * 0.5 + hull.normals[edge] * (2.5 * neighbours.bodies.flush);
     let is_covered = neighbours.any_at(outside, &mut |neighbour| {
         !neighbours.is_choosy(neighbour.collider)
             && neighbour.touches(start)

@@ -111,7 +111,7 @@ impl<V: Lanes> Manifold<V> {
     }
 
     /// The same with A and B exchanged, given the pose of A in the coordinates of B.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn flipped(&self, a: WidePose<V>) -> Self {
         let [(p, p_gap), (q, q_gap)] = self.points;
         let is_single = q_gap.above(V::splat(0.5 * ABSENT));

@@ -251,7 +251,7 @@ fn is_inner_cut(
     };
     let outside = target
         .pose
-        .apply(impact.point + impact.normal * bodies.flush());
+        .apply(impact.point + impact.normal * bodies.flush);
     let covers = |hull: &Hull, pose: Pose| hull.is_near(pose.undo(outside), 0.0);
     body != target.collider && any_other(start, starts_in) && any_other(&Aabb::at(outside), &covers)
 }
