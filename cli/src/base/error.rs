@@ -78,6 +78,8 @@ pub enum CaseError {
     Skipped(String),
     /// It does not fit the target's memory, and is skipped too.
     TooBig(String),
+    /// Its code does not fit the chip's flash, and it is skipped too.
+    NoFlash(String),
     /// A value was not finite.
     Diverged(String),
     /// The allocator refused while it ran.
@@ -103,7 +105,7 @@ impl CaseError {
 
     pub fn exit(&self) -> Exit {
         match self {
-            Self::Skipped(_) | Self::TooBig(_) => Exit::Held,
+            Self::Skipped(_) | Self::TooBig(_) | Self::NoFlash(_) => Exit::Held,
             Self::Diverged(_) => Exit::Failed,
             Self::OutOfMemory(_) | Self::Broken(_) | Self::Hung(_) => Exit::Machine,
             Self::Interrupted => Exit::Interrupted,

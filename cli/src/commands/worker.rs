@@ -71,7 +71,9 @@ pub fn run(args: &WorkerArgs, engines: &Engines, _: Terminal) -> Result<Exit, Er
         });
         send(&match outcome {
             Ok(reply) => reply,
-            Err(CaseError::Skipped(why) | CaseError::TooBig(why)) => Reply::Skipped { why },
+            Err(CaseError::Skipped(why) | CaseError::TooBig(why) | CaseError::NoFlash(why)) => {
+                Reply::Skipped { why }
+            }
             Err(CaseError::Diverged(why)) => Reply::Diverged { why },
             Err(CaseError::OutOfMemory(why) | CaseError::Broken(why) | CaseError::Hung(why)) => {
                 Reply::Broken { why }

@@ -43,6 +43,8 @@ fn case(record: &Record) -> Value {
         "flash_bytes": summary.flash_bytes,
         "heap_bytes": summary.heap_bytes,
         "stack_bytes": summary.stack_bytes,
+        "engine_flash_bytes": summary.engine_flash_bytes,
+        "engine_ram_bytes": summary.engine_ram_bytes,
         "step_allocations": summary.step_allocations,
         "hash": summary.hash,
         "note": summary.note,

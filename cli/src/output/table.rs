@@ -97,7 +97,7 @@ fn rows(cases: &[&Record]) -> Vec<Vec<String>> {
     let mut header: Vec<_> = axes.iter().map(|axis| axis.name).collect();
     header.extend(["step", "95% interval", "vs best", "memory"]);
     header.extend(
-        ["worst step", "stack", "flash"]
+        ["worst step", "engine's RAM", "engine's flash"]
             .iter()
             .filter(|_| on_device),
     );
@@ -124,11 +124,7 @@ fn rows(cases: &[&Record]) -> Vec<Vec<String>> {
             ]);
             if on_device {
                 let worst = show_cost(summary, summary.step_max);
-                row.extend([
-                    worst,
-                    bytes(summary.stack_bytes),
-                    bytes(summary.flash_bytes),
-                ]);
+                row.extend([worst, summary.show_ram(), summary.show_flash()]);
             }
             row.extend(match summary.status {
                 Status::Ok => None,

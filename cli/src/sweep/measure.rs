@@ -165,7 +165,9 @@ impl Measurement {
         let record = &mut self.record;
         if let Some(stop) = &self.stop {
             record.summary.status = match stop {
-                CaseError::Skipped(_) | CaseError::TooBig(_) => Status::Skipped,
+                CaseError::Skipped(_) | CaseError::TooBig(_) | CaseError::NoFlash(_) => {
+                    Status::Skipped
+                }
                 _ => Status::Error,
             };
             return stop.exit();

@@ -16,6 +16,8 @@ pub mod protocol;
 #[cfg(target_os = "none")]
 mod chip;
 #[cfg(target_os = "none")]
+mod game;
+#[cfg(target_os = "none")]
 mod server;
 #[cfg(target_os = "none")]
 mod stopwatch;
@@ -24,6 +26,9 @@ mod tasks;
 #[cfg(target_os = "none")]
 mod world;
 
+#[cfg(target_os = "none")]
+#[doc(hidden)]
+pub use game::game;
 pub use physlab_engine::Layout;
 #[cfg(target_os = "none")]
 use physlab_float as _;

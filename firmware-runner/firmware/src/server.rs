@@ -54,6 +54,7 @@ impl<'a> Firmware<'a> {
             let mut totals = Totals::default();
             self.answer(request, stopwatch, &mut totals);
             totals.heap_bytes = heap::usage().peak_bytes as u32;
+            totals.heap_end = heap::usage().highest_end as u32;
             totals.stack_bytes =
                 stack::high_water_mark().unwrap_or_else(|| mailbox::fail(Failure::StackOverflow));
             mailbox::send(&Reply::Done(totals));
@@ -81,11 +82,13 @@ impl<'a> Firmware<'a> {
                 };
                 let program = decode(&bytes);
                 drop((name, bytes));
+                totals.lab_heap_bytes = heap::used() as u32;
                 let mut platform = Platform::new(layout);
                 platform.payload = payload as usize;
                 let Some(world) = BoxedWorld::new(program.settings(), platform) else {
                     mailbox::fail(Failure::BadRequest);
                 };
+                totals.engine_stack_bytes = stack::deepest_below_caller();
                 if let Err(error) = tasks::perform(task, &program, world, stopwatch, totals) {
                     mailbox::send(&Reply::Stopped(error));
                 }

@@ -2,7 +2,7 @@
 
 use physlab_scenarios::{Depth, Observer, PlayError, Player, Program};
 
-use crate::chip::{heap, mailbox};
+use crate::chip::{heap, mailbox, stack};
 use crate::protocol::{Body, Reply, Task, Totals};
 use crate::stopwatch::Stopwatch;
 use crate::world::BoxedWorld;
@@ -34,9 +34,13 @@ pub fn perform(
     };
     match task {
         Task::Time { steps } => {
+            // Now, since a checkpoint that the player comes to hold is the engine's need.
+            totals.lab_heap_bytes += run.player.memory() as u32;
             let before = heap::usage().allocations;
             run.time(steps, &mut |ticks| mailbox::send(&Reply::Cost(ticks)))?;
             totals.step_allocations = heap::usage().allocations.wrapping_sub(before);
+            totals.engine_stack_bytes =
+                stack::deepest_below_caller().max(totals.engine_stack_bytes);
         }
         Task::Bodies { step } => {
             run.time(step, &mut |_| {})?;

@@ -2,12 +2,13 @@
 
 use physlab_engine::Layout;
 use probe_rs::Target;
+use probe_rs::architecture::arm::ArmError;
 
 use crate::chip::Chip;
 use crate::emulator::{Emulator, Faults, Machine, StandIn};
 use crate::error::DeviceError;
 use crate::image::Recipe;
-use crate::memory::MemoryPlan;
+use crate::memory::{self, MemoryPlan};
 
 /// A chip behind a probe, or an emulated one.
 #[derive(Debug, Clone)]
@@ -33,8 +34,8 @@ impl Board {
 
     /// One of QEMU's machines, or any chip of the registry.
     ///
-    /// A chip that QEMU lacks gets a stand-in: a board with its instruction set, of whose memory an
-    /// image uses only as much as the chip has. `rust_target` is that instruction set, and is needed
+    /// A chip that QEMU lacks gets a stand-in: a board with its instruction set and ample memory.
+    /// `rust_target` is that instruction set, and is needed
     /// only if it is not known whether the chip has an FPU.
     pub fn emulated_as(name: &str, rust_target: Option<&'static str>) -> Result<Self, DeviceError> {
         let chip = match Machine::named(name) {
@@ -65,6 +66,16 @@ impl Board {
         })
     }
 
+    /// The same chip on a stand-in, unless it is on one or its instruction set is not known.
+    pub fn on_stand_in(&self, rust_target: Option<&'static str>) -> Option<Self> {
+        let rust_target = rust_target.or(self.chip.known_rust_target())?;
+        let emulator = Emulator::StandIn(StandIn::for_rust_target(rust_target));
+        self.stand_in().is_none().then(|| Self {
+            rust_target: Some(rust_target),
+            ..Self::new(self.chip.clone(), Some(emulator))
+        })
+    }
+
     fn new(chip: Chip, emulator: Option<Emulator>) -> Self {
         let target = match emulator {
             Some(Emulator::StandIn(stand_in)) => stand_in.target(),
@@ -82,6 +93,25 @@ impl Board {
     /// Its chip.
     pub fn chip(&self) -> &Chip {
         &self.chip
+    }
+
+    /// The RAM that a product on its chip has for a heap and a stack: the largest bank.
+    pub fn ram_bytes(&self) -> u32 {
+        memory::largest_ram(&self.chip).unwrap_or(0)
+    }
+
+    /// What it means that attaching to it gave `error`.
+    pub(crate) fn attach_error(&self, error: probe_rs::Error) -> DeviceError {
+        match error {
+            probe_rs::Error::MissingPermissions(_)
+            | probe_rs::Error::Arm(ArmError::MissingPermissions(_)) => DeviceError::Locked {
+                chip: self.chip.name().to_owned(),
+            },
+            error if self.chip.boots_other_cores() && !self.is_emulated() => {
+                DeviceError::ArmCoresRun(error)
+            }
+            error => DeviceError::Attach(error),
+        }
     }
 
     /// Whether costs are in instructions, and not in cycles.
@@ -119,5 +149,22 @@ impl Board {
             Some(machine) => recipe.on_stand_in(machine),
             None => recipe,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Board;
+
+    #[test]
+    fn only_the_rp2350s_risc_v_cores_get_the_hint_to_switch_to_them() {
+        let has_hint = |board: Board| {
+            let error = board.attach_error(probe_rs::Error::Timeout);
+            error.to_string().contains("picotool reboot -u -c riscv")
+        };
+        assert!(has_hint(Board::probed("RP2350_riscv").unwrap()));
+        assert!(!has_hint(Board::emulated("RP2350_riscv").unwrap()));
+        assert!(!has_hint(Board::probed("RP2350").unwrap()));
+        assert!(!has_hint(Board::probed("esp32c3").unwrap()));
     }
 }

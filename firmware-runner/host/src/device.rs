@@ -7,7 +7,6 @@ use std::time::Duration;
 use physlab_engine::Layout;
 use physlab_firmware::protocol::{Reply, Request, Task, Totals};
 use physlab_scenarios::Program;
-use probe_rs::architecture::arm::ArmError;
 use probe_rs::flashing::{DownloadOptions, ElfLoader, ElfOptions, FlashLoader};
 use probe_rs::probe::Probe;
 use probe_rs::{MemoryInterface, Permissions, RegisterId, Session};
@@ -68,13 +67,8 @@ impl Device {
             Some(emulator) => emulator.open_probe(board.chip(), board.faults, &connection)?,
             None => discovery::open(connection.probe.as_ref())?,
         };
-        let mut session = attach(probe, board, &connection).map_err(|error| match error {
-            probe_rs::Error::MissingPermissions(_)
-            | probe_rs::Error::Arm(ArmError::MissingPermissions(_)) => DeviceError::Locked {
-                chip: board.chip().name().to_owned(),
-            },
-            error => DeviceError::Attach(error),
-        })?;
+        let mut session =
+            attach(probe, board, &connection).map_err(|error| board.attach_error(error))?;
         if board.is_emulated() {
             // Its idle loop would keep a host core busy while the image is built.
             session.core(0)?.halt(HALT_TIMEOUT)?;

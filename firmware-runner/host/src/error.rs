@@ -66,6 +66,12 @@ pub enum DeviceError {
         root_cause(.0)
     )]
     Attach(probe_rs::Error),
+    #[error(
+        "could not attach to the chip: {}; an RP2350 boots its Arm cores, and a probe cannot switch \
+         it: hold BOOTSEL while you plug it in, run `picotool reboot -u -c riscv`, and try again",
+        root_cause(.0)
+    )]
+    ArmCoresRun(probe_rs::Error),
 
     #[error(
         "building firmware needs cargo and rustc, which are not on the PATH; see https://rustup.rs"

@@ -22,6 +22,9 @@ const SNAPSHOT_STACK: u32 = 9 * KIB;
 /// The most RAM that is set aside for a plain image, and for one with optional parts.
 const MAX_CODE_IN_RAM: u32 = 176 * KIB;
 const MAX_LARGE_CODE_IN_RAM: u32 = 256 * KIB;
+/// A stand-in has twice the chip's RAM and this much more: enough for the player and its program,
+/// and to say how much a scene lacks, while one that grows without end still stops soon.
+const SPARE_RAM: u32 = 128 * KIB;
 const FROM_RAM_GIVEN: &str = "`--from-ram` was given";
 const NO_FLASH: &str = "probe-rs knows no flash that it boots from";
 /// Enough for the longest vector table, that of Armv8-M.
@@ -77,6 +80,14 @@ pub struct MemoryPlan {
 }
 
 impl MemoryPlan {
+    /// For an image that is only measured.
+    pub(crate) const AMPLE: Self = Self {
+        code: 0..4096 * KIB,
+        stack: ARCHITECTURAL_SRAM..ARCHITECTURAL_SRAM + 8 * KIB,
+        data: ARCHITECTURAL_SRAM + 8 * KIB..ARCHITECTURAL_SRAM + 4096 * KIB,
+        runs_from_ram: None,
+    };
+
     /// Plans for `chip`, with the code in flash unless `from_ram` is set or the flash cannot be used.
     pub fn new(chip: &Chip, from_ram: bool) -> Result<Self, DeviceError> {
         if FUSED_RAM.iter().any(|start| chip.name().starts_with(start)) {
@@ -102,22 +113,22 @@ impl MemoryPlan {
         Self::divide(chip, flash, ram)
     }
 
-    /// Plans in the memory of `stand_in` for what a product on `chip` could have: its flash for code,
-    /// whatever that needs in order to boot, and its largest RAM for data.
+    /// Plans in the memory of `stand_in`, with more room than `chip` has, so that the player takes none
+    /// of the engine's. Whether the engine fits the chip is for the caller to judge.
     pub(crate) fn on_stand_in(
         chip: &Chip,
         from_ram: bool,
         stand_in: &StandIn,
     ) -> Result<Self, DeviceError> {
-        let start_of =
-            |room: &Range<u32>, bytes: u32| room.start..room.start + bytes.min(size(room));
-        let flash = match chip.flash_bytes() {
-            _ if from_ram => Err(FROM_RAM_GIVEN),
-            Some(bytes) => Ok(start_of(&stand_in.code, bytes)),
-            None => Err(NO_FLASH),
+        let (flash, spare) = match from_ram {
+            true => (Err(FROM_RAM_GIVEN), SPARE_RAM + MAX_LARGE_CODE_IN_RAM),
+            false => (Ok(stand_in.code.clone()), SPARE_RAM),
         };
-        let ram = ram_runs(chip).map(|run| size(&run)).max();
-        Self::divide(chip, flash, ram.map(|bytes| start_of(&stand_in.ram, bytes)))
+        let ram = largest_ram(chip).map(|own| {
+            let bytes = own.saturating_mul(2).saturating_add(spare);
+            stand_in.ram.start..stand_in.ram.start + bytes.min(size(&stand_in.ram))
+        });
+        Self::divide(chip, flash, ram)
     }
 
     /// `flash` is the room for code, or why there is none.
@@ -235,6 +246,11 @@ fn unsupported(chip: &Chip, reason: &str) -> DeviceError {
         chip: chip.name().to_owned(),
         reason: reason.to_owned(),
     }
+}
+
+/// The size of the largest stretch of RAM, which is what one heap can use.
+pub(crate) fn largest_ram(chip: &Chip) -> Option<u32> {
+    ram_runs(chip).map(|run| size(&run)).max()
 }
 
 /// Each stretch of RAM that can hold data.

@@ -4,7 +4,7 @@ use super::{Finding, Tone, device};
 use crate::run::Case;
 use crate::study::Study;
 use crate::study::sweep::{self, Axis, Slice};
-use crate::table::Unit;
+use crate::table::{Status, Unit};
 use crate::words::{self, list};
 
 /// Whether a chip keeps up with the scene, best first.
@@ -15,6 +15,8 @@ pub(crate) enum Fit {
     Possible,
     TooSlow,
     NoClock,
+    /// The board has room for the engine, but not for the player that would time it.
+    NoRoomForLab,
     /// Its note says why; usually the RAM or the flash is too small.
     DidNotRun,
 }
@@ -22,6 +24,9 @@ pub(crate) enum Fit {
 impl Fit {
     pub fn of(case: &Case) -> Self {
         match frame_share(case) {
+            _ if case.summary.status == Status::Skipped && case.summary.engine_fits() => {
+                Self::NoRoomForLab
+            }
             _ if !case.summary.status.ran() => Self::DidNotRun,
             None => Self::NoClock,
             Some(1.0..) => Self::TooSlow,
@@ -35,17 +40,6 @@ impl Fit {
 pub(crate) fn frame_share(case: &Case) -> Option<f64> {
     let summary = &case.summary;
     Some(device::nanoseconds(case, summary.step_max)? * summary.hz? / 1e9)
-}
-
-/// The heap, the stack and the statics.
-pub(crate) fn ram_needed(case: &Case) -> Option<u64> {
-    let summary = &case.summary;
-    let parts = [
-        summary.heap_bytes?,
-        summary.stack_bytes?,
-        summary.static_bytes.unwrap_or(0),
-    ];
-    Some(parts.into_iter().fold(0, u64::saturating_add))
 }
 
 /// For each scene, each chip's case with the cheapest worst step. `None` unless chips are compared
@@ -101,6 +95,9 @@ pub(super) fn finding(study: &Study) -> Option<Finding> {
             Fit::Possible => format!("the worst step may fit the frame on {names}"),
             Fit::TooSlow => format!("the worst step overruns the frame on {names}"),
             Fit::NoClock => format!("there is no time to set against the frame on {names}"),
+            Fit::NoRoomForLab => {
+                format!("the engine fits in memory on {names}, but the lab's player does not")
+            }
             Fit::DidNotRun => format!("the scene does not run on {names}"),
         }
     };
@@ -125,6 +122,9 @@ pub(super) fn finding(study: &Study) -> Option<Finding> {
         none if none.is_empty() => none,
         shares => format!("Of the frame it takes {shares}. "),
     };
+    for caveat in device::cache_caveats(chips.iter().copied()) {
+        detail += &format!("{caveat} ");
+    }
     if chips.iter().any(|case| Fit::of(case) == Fit::NoClock) {
         detail += "A time needs a clock, as in TARGET@MHZ, and on an emulator a core that runs at most one instruction a cycle.";
     }

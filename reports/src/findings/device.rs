@@ -37,6 +37,22 @@ pub(crate) fn as_time(case: &Case, count: Option<f64>) -> Option<String> {
     Some(format!("{}{time}", doubt(case).0))
 }
 
+/// A sentence for each size of cache that the engine outgrows in some of `cases`.
+pub(crate) fn cache_caveats<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Vec<String> {
+    let sizes = sweep::group(cases, |case| case.summary.outgrown_cache());
+    let caveat = |cases: &Vec<&Case>| {
+        let cache = Quantity::Bytes.show(cases[0].summary.outgrown_cache()? as f64);
+        let chips = sweep::group(cases, |case| &case.summary.target);
+        let names = words::list(chips.iter().map(|same| same[0].summary.target.as_str()), 6);
+        Some(format!(
+            "On {names} a product runs its code from a serial flash, through a cache of {cache} that the \
+             engine outgrows: unless it copies the engine to RAM, misses add time that is not counted here. \
+             The flash given is the most that the chip can address, and a board may have less."
+        ))
+    };
+    sizes.iter().filter_map(caveat).collect()
+}
+
 pub(super) fn finding(study: &Study, slice: &Slice) -> Option<Finding> {
     let case = Some(slice.lead()).filter(|case| sweep::is_on_device(case))?;
     let summary = &case.summary;
@@ -50,26 +66,15 @@ pub(super) fn finding(study: &Study, slice: &Slice) -> Option<Finding> {
         slice.label(case),
         sweep::show_cost(case)
     );
-    let sizes = [
-        (summary.bytes, "for the world"),
-        (summary.stack_bytes, "of stack"),
-        (summary.flash_bytes, "of flash"),
-    ];
-    let bytes = |bytes: u64| Quantity::Bytes.show(bytes as f64);
-    let needs = words::list(
-        sizes
-            .into_iter()
-            .filter_map(|(size, what)| Some(format!("{} {what}", bytes(size?)))),
-        3,
-    );
-    if !needs.is_empty() {
-        let ram = summary
-            .ram_bytes
-            .map(|ram| format!("; the image has {} of RAM", bytes(ram)));
-        detail += &format!("It needs {needs}{}. ", ram.unwrap_or_default());
+    if summary.heap_bytes.or(summary.flash_bytes).is_some() {
+        let (ram, flash) = (summary.show_ram(), summary.show_flash());
+        detail += &format!("In RAM the engine needs {ram}; in flash, {flash}. ");
     }
     if let Some((time, clock)) = as_time(case, summary.step_max).zip(summary.clock_mhz) {
         detail += &format!("At {} MHz the worst step is {time}. ", words::exact(clock));
+    }
+    for caveat in cache_caveats([case]) {
+        detail += &format!("{caveat} ");
     }
     detail += doubt(case).1;
     Some(Finding::new(Tone::Plain, headline, detail))

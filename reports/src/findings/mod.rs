@@ -12,6 +12,7 @@ pub(crate) mod device;
 mod finding;
 pub(crate) mod gap;
 pub(crate) mod health;
+mod needs;
 pub(crate) mod peers;
 pub(crate) mod phases;
 pub(crate) mod scaling;

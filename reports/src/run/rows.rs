@@ -55,7 +55,7 @@ row! {
         heap_bytes: Option<u64>,
         /// The high-water mark of a device's stack.
         stack_bytes: Option<u64>,
-        /// A device's RAM.
+        /// A chip's largest bank of RAM. In older runs, the RAM that the image had.
         ram_bytes: Option<u64>,
         /// Whether a board ran at its reset clock, without flash wait states: its times are lower bounds.
         stock_clock: Option<bool>,
@@ -73,12 +73,20 @@ row! {
         seed: Option<u64>,
         /// The scenario's steps a second, so that a frame lasts `1 / hz`.
         hz: Option<f64>,
-        /// The room that a device has for the image.
+        /// A chip's flash. In older runs, the room that it had for the image.
         flash_limit: Option<u64>,
         /// The RAM that an image's statics take.
         static_bytes: Option<u64>,
         /// The time of a fixed piece of work between the case's turns, which tells how fast the machine was.
         reference: Option<f64>,
+        /// The flash of the least firmware that uses the engine as the scenario does.
+        engine_flash_bytes: Option<u64>,
+        /// The RAM that such a firmware needs for the scenario: heap, stack and statics.
+        engine_ram_bytes: Option<u64>,
+        /// The stack's share of that.
+        engine_stack_bytes: Option<u64>,
+        /// The cache through which a chip runs code from a serial flash.
+        flash_cache_bytes: Option<u64>,
     }
 }
 

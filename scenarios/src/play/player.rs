@@ -5,7 +5,7 @@ use alloc::collections::BinaryHeap;
 use core::cmp::Reverse;
 use core::fmt;
 
-use physlab_engine::{BodyDef, BodyKind, Checkpoint, Compound, Handle, Profiler, Shape};
+use physlab_engine::{BodyDef, Checkpoint, Compound, Handle, Profiler, Shape};
 
 use super::edits::{Edited, Makeup, Traits};
 use super::hash::StateHash;
@@ -141,14 +141,7 @@ impl<'p, E: Engine> Player<'p, E> {
         if cfg!(feature = "joints") && program.inexact_joints {
             engine.disable_exact_joints();
         }
-        let (mut moving, mut statics) = (0u32, 0u32);
-        for entry in program.opening_entries() {
-            let total = match entry.body.kind {
-                BodyKind::Static => &mut statics,
-                _ => &mut moving,
-            };
-            *total = (total.saturating_add(entry.pattern.count())).min(program.peak_bodies);
-        }
+        let (moving, statics) = program.opening_bodies();
         engine.reserve(moving as usize, statics as usize)?;
 
         let mut player = Self {

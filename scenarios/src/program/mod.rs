@@ -74,6 +74,19 @@ impl Program {
         counts.fold(0, u32::saturating_add)
     }
 
+    /// How many moving bodies, and how many static ones, the opening scene needs room for.
+    pub fn opening_bodies(&self) -> (u32, u32) {
+        let (mut moving, mut statics) = (0u32, 0u32);
+        for entry in self.opening_entries() {
+            let total = match entry.body.kind {
+                BodyKind::Static => &mut statics,
+                _ => &mut moving,
+            };
+            *total = (total.saturating_add(entry.pattern.count())).min(self.peak_bodies);
+        }
+        (moving, statics)
+    }
+
     /// An upper bound on the bodies that live at once.
     pub fn peak_bodies(&self) -> u32 {
         self.peak_bodies

@@ -28,6 +28,7 @@ fn limit_name(bracket: &Bracket) -> &'static str {
     match bracket.fails {
         Some((_, Limit::Time(_))) => "time",
         Some((_, Limit::Ram(_))) => "RAM",
+        Some((_, Limit::Flash(_))) => "flash",
         Some((_, Limit::Capacity)) => "capacity",
         Some((_, Limit::Checks(_))) => "checks",
         Some((_, Limit::Scenario(_))) => "scenario",
@@ -41,7 +42,7 @@ fn reason(limit: &Limit, budget: Budget) -> String {
             "its worst step takes {}",
             Quantity::Cost(budget.unit).show(*worst)
         ),
-        Limit::Ram(why) | Limit::Scenario(why) => why.clone(),
+        Limit::Ram(why) | Limit::Flash(why) | Limit::Scenario(why) => why.clone(),
         Limit::Checks(check) => format!("its check on {check} fails"),
         Limit::Capacity => "the scenario's fixed capacity refuses bodies or contacts".to_owned(),
     }

@@ -152,7 +152,7 @@ fn say_what_may_differ(answers: &[Answer], args: &FitArgs, terminal: Terminal) {
     if any(|budget| budget.is_optimistic) {
         terminal.say(
             "note: an emulated answer is an upper bound: it allows one cycle for each instruction, \
-             and loads, branches and wait states take more",
+             and loads, branches, wait states and misses of a flash cache take more",
         );
     }
     #[cfg(feature = "device")]
@@ -223,6 +223,7 @@ impl Fit<'_> {
         let trial = match self.cases(value) {
             Ok(cases) => match self.judge(&cases[point], budget) {
                 Err(CaseError::TooBig(why) | CaseError::OutOfMemory(why)) => Err(Limit::Ram(why)),
+                Err(CaseError::NoFlash(why)) => Err(Limit::Flash(why)),
                 judged => judged?,
             },
             Err(Error::Scenario(mistakes)) => Err(Limit::Scenario(

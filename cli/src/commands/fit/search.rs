@@ -10,6 +10,7 @@ pub enum Limit {
     Time(f64),
     /// What it needs, and what there is.
     Ram(String),
+    Flash(String),
     /// The scenario's fixed capacity refuses bodies or contacts.
     Capacity,
     /// This check of the scenario fails.

@@ -110,7 +110,7 @@ fn play(
             let checks = scene.rules_of_checks().into_iter().zip_eq(record.checks);
             Ok(checks.filter(|(_, it)| !it.passed).map(breach).collect())
         }
-        Err(CaseError::Skipped(why) | CaseError::TooBig(why)) => Err(why),
+        Err(CaseError::Skipped(why) | CaseError::TooBig(why) | CaseError::NoFlash(why)) => Err(why),
         Err(stop) => Ok(vec![Breach {
             rule: Rule::Finishes,
             fault: stop.to_string(),

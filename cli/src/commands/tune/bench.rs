@@ -226,7 +226,10 @@ impl Bench for Lab {
             // Ctrl-C also ends an emulator or a compiler, and that is no fault of the candidate's.
             let costs = match played.map_err(|error| interrupt::check().err().unwrap_or(error)) {
                 Err(
-                    CaseError::Skipped(why) | CaseError::TooBig(why) | CaseError::OutOfMemory(why),
+                    CaseError::Skipped(why)
+                    | CaseError::TooBig(why)
+                    | CaseError::NoFlash(why)
+                    | CaseError::OutOfMemory(why),
                 ) => {
                     self.skipped
                         .push((id, format!("{}: {why}", case.file.name())));

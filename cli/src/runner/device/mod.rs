@@ -1,6 +1,8 @@
 //! Cases on a chip, behind a probe or emulated.
 
 mod args;
+mod fallback;
+mod needs;
 mod runner;
 mod spare;
 mod station;
@@ -9,6 +11,7 @@ mod transcript;
 use physlab_device::{Board, DeviceError};
 
 pub use self::args::{DeviceArgs, ImageArgs};
+use self::fallback::WithFallback;
 use self::runner::DeviceRunner;
 use self::station::Station;
 use crate::base::error::Error;
@@ -45,10 +48,14 @@ pub fn runner(
              their count gives no least time"
         ));
     }
-    Ok(Box::new(DeviceRunner::new(
-        Station::new(board, sweep, terminal)?,
-        clock_mhz,
-    )))
+    let stand_in = board.on_stand_in(args.image.rust_target());
+    let on = |board| {
+        Station::new(board, sweep, terminal).map(|station| DeviceRunner::new(station, clock_mhz))
+    };
+    Ok(match stand_in.filter(|_| args.firmware.is_none()) {
+        Some(stand_in) => Box::new(WithFallback::new(on(board)?, on(stand_in)?)),
+        None => Box::new(on(board)?),
+    })
 }
 
 impl From<DeviceError> for Error {

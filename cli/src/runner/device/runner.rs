@@ -2,15 +2,15 @@
 
 use physlab_device::{DeviceError, Job, Reply, Task, Totals};
 use physlab_engine::Simd;
-use physlab_reports::words::count;
+use physlab_reports::words::{Quantity, count};
 use physlab_reports::{BodyRow, RunInfo, Summary, Unit};
-use physlab_scenarios::Feature;
 
+use super::needs::Needs;
 use super::spare::SpareSample;
 use super::station::Station;
 use super::transcript::Transcript;
 use crate::base::error::CaseError;
-use crate::plan::{Axes, Cache, Case, Record};
+use crate::plan::{Axes, Cache, Case, OWN_ENGINE, Record};
 use crate::runner::{Detail, Notes, Runner, footprint, rows};
 
 /// Frames cross the debug wire, so a device's replay has fewer than the host's.
@@ -24,6 +24,8 @@ pub struct DeviceRunner {
     station: Station,
     clock_mhz: Option<f64>,
     spare: Option<SpareSample>,
+    /// The id of the case whose needs were last measured, and those needs.
+    measured: Option<(String, Needs)>,
 }
 
 impl DeviceRunner {
@@ -32,6 +34,7 @@ impl DeviceRunner {
             station,
             clock_mhz,
             spare: None,
+            measured: None,
         }
     }
 
@@ -45,6 +48,7 @@ impl DeviceRunner {
             let why = "it checks a measure that is taken on the host only";
             return Err(CaseError::Skipped(why.to_owned()));
         }
+        self.refuse_early(case)?;
         let layout = case.axes.layout.expect("every point has a layout");
         let job = Job {
             program: case.program(),
@@ -74,16 +78,93 @@ impl DeviceRunner {
         Ok((costs, totals))
     }
 
-    /// Fills in what the last image was, and what room it had.
+    pub fn chip_name(&self) -> &str {
+        self.station.board.chip().name()
+    }
+
+    /// Plays the case to learn what the engine needs, and refuses it if the chip has less.
+    pub fn needs(&mut self, case: &Case) -> Result<Needs, CaseError> {
+        let (_, timed) = self.time(case, case.steps())?;
+        self.judge(case, &timed)
+    }
+
+    /// The same for a play that is done.
+    fn judge(&mut self, case: &Case, timed: &Totals) -> Result<Needs, CaseError> {
+        let flash = self.station.engine_flash_bytes();
+        let flash = flash.map_err(|error| self.case_error(case, error))?;
+        let needs = Needs {
+            flash: flash.unwrap_or(0).into(),
+            ..self.with_whole_image(timed)
+        };
+        self.measured = Some((case.id.clone(), needs));
+        self.check(case, needs).map(|()| needs)
+    }
+
+    /// The engine's RAM, and the flash of the whole image, which is more than the engine's.
+    fn with_whole_image(&self, timed: &Totals) -> Needs {
+        let image = self.station.image().expect("an image has played");
+        Needs {
+            flash: image.flash_bytes().into(),
+            ram: image.engine_ram_bytes(timed),
+            is_bound: false,
+        }
+    }
+
+    /// Only a stand-in can play what its chip has no room for.
+    fn check(&self, case: &Case, needs: Needs) -> Result<(), CaseError> {
+        match self.station.board.stand_in() {
+            Some(_) => needs.check(&self.station.board, case.program()),
+            None => Ok(()),
+        }
+    }
+
+    /// Fills in what the engine needs, if this is the case that was last measured.
+    pub fn describe_needs(&self, case: &Case, summary: &mut Summary) {
+        if let Some((_, needs)) = self.measured.as_ref().filter(|(id, _)| *id == case.id) {
+            summary.engine_flash_bytes = self.station.is_stock().then_some(needs.flash);
+            summary.engine_ram_bytes = Some(needs.ram);
+        }
+    }
+
+    /// Refuses a case that clearly cannot fit, before anything is built.
+    fn refuse_early(&self, case: &Case) -> Result<(), CaseError> {
+        if !self.station.is_stock() || case.axes.engine != OWN_ENGINE {
+            return Ok(());
+        }
+        Needs::least(case.program(), case.axes.payload).check(&self.station.board, case.program())
+    }
+
+    /// Times a case that has been observed, and fills in its memory.
+    fn measure(
+        &mut self,
+        case: &Case,
+        observed: &Totals,
+        summary: &mut Summary,
+    ) -> Result<(), CaseError> {
+        let (costs, timed) = self.time(case, case.steps())?;
+        summary.bytes = Some(observed.world_bytes.into());
+        summary.heap_bytes = Some(observed.heap_bytes.max(timed.heap_bytes).into());
+        summary.stack_bytes = Some(observed.stack_bytes.max(timed.stack_bytes).into());
+        summary.engine_stack_bytes = Some(timed.engine_stack_bytes.into());
+        summary.step_allocations = Some(timed.step_allocations.into());
+        let judged = self.judge(case, &timed);
+        self.describe_needs(case, summary);
+        judged?;
+        self.spare = Some(SpareSample::new(&case.id, costs, self.is_exact()));
+        Ok(())
+    }
+
+    fn describe_chip(&self, summary: &mut Summary) {
+        let board = &self.station.board;
+        summary.ram_bytes = Some(board.ram_bytes().into());
+        summary.flash_limit = board.chip().flash_bytes().map(u64::from);
+        summary.flash_cache_bytes = board.chip().flash_cache_bytes().map(u64::from);
+    }
+
+    /// Fills in what the last image was.
     fn describe_image(&self, summary: &mut Summary) {
         if let Some(recipe) = self.station.recipe() {
-            let (memory, chip) = (recipe.memory(), self.station.board.chip());
             summary.rust_target = recipe.rust_target().to_owned();
-            summary.ram_bytes = Some((memory.data.end - memory.stack.start).into());
-            let flash = chip
-                .flash_bytes()
-                .filter(|_| memory.runs_from_ram.is_none());
-            summary.flash_limit = Some(flash.map_or(memory.code.len() as u64, u64::from));
         }
         if let Some(image) = self.station.image() {
             summary.flash_bytes = Some(image.flash_bytes().into());
@@ -94,18 +175,16 @@ impl DeviceRunner {
     fn case_error(&self, case: &Case, error: DeviceError) -> CaseError {
         match error {
             DeviceError::Cancelled => CaseError::Interrupted,
-            DeviceError::ImageTooBig { .. }
-                if (case.program().wanted_features()).contains(Feature::Continuous) =>
-            {
-                CaseError::Skipped(format!("{error}; `continuous: false` makes it smaller"))
+            DeviceError::ImageTooBig { .. } => CaseError::NoFlash(error.to_string()),
+            DeviceError::NoSuchLayout | DeviceError::NoFeatures { .. } => {
+                CaseError::Skipped(error.to_string())
             }
-            DeviceError::NoSuchLayout
-            | DeviceError::NoFeatures { .. }
-            | DeviceError::ImageTooBig { .. } => CaseError::Skipped(error.to_string()),
             DeviceError::OutOfMemory { needed, available } => {
                 // The chip knows only what it lacked when it stopped, which may be far from the peak.
-                let on_host = match footprint::measure(case, available as usize * FARTHEST_EXCESS) {
-                    Ok(seen) if seen.peak_bytes > needed as usize => {
+                let seen = (case.axes.engine == OWN_ENGINE)
+                    .then(|| footprint::measure(case, available as usize * FARTHEST_EXCESS));
+                let on_host = match seen {
+                    Some(Ok(seen)) if seen.peak_bytes > needed as usize => {
                         let how = if seen.finished { "" } else { "over " };
                         format!(
                             " (the host takes {how}{} for the whole run)",
@@ -114,11 +193,14 @@ impl DeviceRunner {
                     }
                     _ => String::new(),
                 };
+                let (chip, ram) = (self.chip_name(), self.station.board.ram_bytes());
+                let there = match self.station.board.stand_in() {
+                    Some(_) => format!("the {chip} has {}", count(ram.into())),
+                    None => format!("the image for the {chip} has {}", count(available.into())),
+                };
                 CaseError::TooBig(format!(
-                    "it needs at least {} bytes of RAM for its heap{on_host}, and the image for the {} has {}",
+                    "with the lab's player it needs at least {} bytes of RAM for its heap{on_host}, and {there}",
                     count(needed.into()),
-                    self.station.board.chip().name(),
-                    count(available.into()),
                 ))
             }
             _ => CaseError::Broken(error.to_string()),
@@ -138,10 +220,12 @@ impl Runner for DeviceRunner {
         record: &mut Record,
         notes: &mut Notes,
     ) -> Result<(), CaseError> {
+        self.describe_chip(&mut record.summary);
+        self.refuse_early(case)?;
         if let Some(machine) = self.station.board.stand_in() {
             notes.remark(format!(
-                "QEMU's {machine} stands in for the {}, with its instruction set and as much memory",
-                self.station.board.chip().name()
+                "QEMU's {machine} stands in for the {}, with its instruction set",
+                self.chip_name()
             ));
         }
         let summary = &mut record.summary;
@@ -167,31 +251,40 @@ impl Runner for DeviceRunner {
         let observed = self.play(case, task, &mut |reply| transcript.add(reply));
         rows::note_refusals(notes, transcript.refusals);
         self.describe_image(&mut record.summary);
+        let is_finished = observed.is_ok();
+        let outcome = observed.and_then(|observed| {
+            if observed.lacks_continuous {
+                notes.general(NOT_CONTINUOUS);
+            }
+            self.measure(case, &observed, &mut record.summary)
+        });
         if matches!(
-            observed,
-            Ok(_) | Err(CaseError::Diverged(_) | CaseError::OutOfMemory(_) | CaseError::Broken(_))
+            outcome,
+            Ok(()) | Err(CaseError::Diverged(_) | CaseError::OutOfMemory(_) | CaseError::Broken(_))
         ) {
-            transcript.fill(record, observed.is_ok());
+            transcript.fill(record, is_finished);
         }
-        let observed = observed?;
-        if observed.lacks_continuous {
-            notes.general(NOT_CONTINUOUS);
+        if let Some(cache) = record.summary.outgrown_cache() {
+            notes.general(format!(
+                "a product on the {} runs the engine through a cache of {}, whose misses are not counted",
+                self.chip_name(),
+                Quantity::Bytes.show(cache as f64),
+            ));
         }
-
-        let (costs, timed) = self.time(case, case.steps())?;
-        self.spare = Some(SpareSample::new(&case.id, costs, self.is_exact()));
-        let summary = &mut record.summary;
-        summary.bytes = Some(observed.world_bytes.into());
-        summary.heap_bytes = Some(observed.heap_bytes.max(timed.heap_bytes).into());
-        summary.stack_bytes = Some(observed.stack_bytes.max(timed.stack_bytes).into());
-        summary.step_allocations = Some(timed.step_allocations.into());
-        Ok(())
+        outcome
     }
 
     fn sample(&mut self, case: &Case, steps: u32) -> Result<Vec<f64>, CaseError> {
         match (self.spare.as_mut()).and_then(|spare| spare.take(&case.id, steps)) {
             Some(costs) => Ok(costs),
-            None => Ok(self.time(case, steps)?.0),
+            None => {
+                let (costs, timed) = self.time(case, steps)?;
+                // The engine alone is linked only where that could change the answer.
+                if self.check(case, self.with_whole_image(&timed)).is_err() {
+                    self.judge(case, &timed)?;
+                }
+                Ok(costs)
+            }
         }
     }
 

@@ -23,6 +23,8 @@ pub struct Station {
     device: Option<Device>,
     /// The stock image that was last asked for, and the image itself if it could be built.
     stock: Option<(Recipe, Option<Image>)>,
+    /// The game that was last measured, and its size.
+    game: Option<(Recipe, u32)>,
 }
 
 impl Station {
@@ -47,6 +49,7 @@ impl Station {
             terminal,
             device: None,
             stock: None,
+            game: None,
         })
     }
 
@@ -65,6 +68,21 @@ impl Station {
             Supply::Stock { .. } => self.stock.as_ref()?.1.as_ref(),
             Supply::Own(image) => Some(image),
         }
+    }
+
+    /// The flash that the engine of the last stock image takes without the player.
+    pub fn engine_flash_bytes(&mut self) -> Result<Option<u32>, DeviceError> {
+        let Some(game) = self.recipe().map(Recipe::game) else {
+            return Ok(None);
+        };
+        if self.game.as_ref().is_none_or(|(known, _)| *known != game) {
+            let cache = ImageCache::for_user()?.cancelled_by(self.connection.is_cancelled);
+            let linked = cache.get(&game, || {
+                self.terminal.say("linking the engine alone, to measure it")
+            })?;
+            self.game = Some((game, linked.flash_bytes()));
+        }
+        Ok(self.game.as_ref().map(|&(_, bytes)| bytes))
     }
 
     /// Does `work` on the device, with an image loaded that can play `job`.

@@ -19,8 +19,8 @@ unsafe extern "C" {
 pub struct Usage {
     pub peak_bytes: usize,
     pub allocations: u32,
-    /// The end of the highest block ever given out.
-    highest_end: usize,
+    /// The end of the highest block ever given out, and so the least heap that would have served.
+    pub highest_end: usize,
 }
 
 /// A first-fit list, because its blocks have no header and the smallest chips need every byte.
@@ -51,6 +51,10 @@ fn with_heap<T>(work: impl FnOnce(&mut Heap, &mut Usage) -> T) -> T {
 
 pub fn size() -> usize {
     (&raw const _heap_end) as usize - (&raw const __sheap) as usize
+}
+
+pub fn used() -> usize {
+    with_heap(|heap, _| heap.used())
 }
 
 pub fn usage() -> Usage {

@@ -21,3 +21,11 @@ pub fn high_water_mark() -> Option<u32> {
     let lowest_used = bounds().step_by(4).find(is_used)?;
     (lowest_used > bounds().start).then(|| (bounds().end - lowest_used) as u32)
 }
+
+/// How far below the caller's frame the stack has ever gone.
+#[inline(never)]
+pub fn deepest_below_caller() -> u32 {
+    let here = 0u8;
+    let in_use = bounds().end - (&raw const here).addr();
+    high_water_mark().map_or(0, |most| most.saturating_sub(in_use as u32))
+}

@@ -147,6 +147,12 @@ pub struct Totals {
     pub heap_bytes: u32,
     /// The high-water mark of the stack.
     pub stack_bytes: u32,
+    /// The least heap that would have served: its peak, with the holes between its blocks.
+    pub heap_end: u32,
+    /// What the program and the player hold of that, under [`Task::Time`].
+    pub lab_heap_bytes: u32,
+    /// The deepest stack, less the frames of the server and the task, under [`Task::Time`].
+    pub engine_stack_bytes: u32,
     /// Heap allocations inside steps, under [`Task::Time`].
     pub step_allocations: u32,
     /// Whether the image lacked the continuous collision that the program would have, under
@@ -182,7 +188,10 @@ pub enum Failure {
 wire_structs! {
     Body { label, handle, makeup, motion }
     Hello { sources, heap_bytes, counter, features, actions, snapshots }
-    Totals { world_bytes, heap_bytes, stack_bytes, step_allocations, lacks_continuous }
+    Totals {
+        world_bytes, heap_bytes, stack_bytes, heap_end, lab_heap_bytes, engine_stack_bytes,
+        step_allocations, lacks_continuous
+    }
 }
 
 wire_enums! {

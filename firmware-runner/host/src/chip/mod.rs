@@ -20,6 +20,15 @@ const MAX_CANDIDATES: usize = 12;
 /// A shared start shorter than this is a coincidence.
 const MIN_SHARED_PREFIX: usize = 4;
 
+/// The caches of chips that run code from a serial flash, by the start of their names.
+const FLASH_CACHES: &[(&str, u32)] = &[
+    ("RP2", 16 << 10),
+    ("esp32c2", 16 << 10),
+    ("esp32c3", 16 << 10),
+];
+/// They address it with 24 bits. The registry counts the mirrors of those addresses too.
+const MAX_SERIAL_FLASH: u32 = 1 << 24;
+
 pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
     register_vendors();
     Registry::from_builtin_families()
@@ -159,7 +168,22 @@ impl Chip {
 
     /// The size of its flash, or the most that it can address if that is a chip of its own.
     pub fn flash_bytes(&self) -> Option<u32> {
-        banks::flash_bytes(&self.target)
+        let listed = banks::flash_bytes(&self.target)?;
+        Some(
+            self.flash_cache_bytes()
+                .map_or(listed, |_| listed.min(MAX_SERIAL_FLASH)),
+        )
+    }
+
+    /// The size of the cache through which it runs code, if its flash is known to be a serial one.
+    pub fn flash_cache_bytes(&self) -> Option<u32> {
+        let found = (FLASH_CACHES.iter()).find(|(start, _)| self.name().starts_with(start));
+        found.map(|&(_, bytes)| bytes)
+    }
+
+    /// Whether it starts its Arm cores, although these are its RISC-V ones.
+    pub(crate) fn boots_other_cores(&self) -> bool {
+        self.architecture == Architecture::RiscV && self.name().starts_with("RP2")
     }
 
     pub(crate) fn architecture(&self) -> Architecture {
@@ -169,7 +193,7 @@ impl Chip {
     /// The wire of its debug port. The RP2350 has only SWD, for its RISC-V cores too.
     pub(crate) fn wire_protocol(&self) -> WireProtocol {
         match self.architecture {
-            Architecture::RiscV if !self.name().starts_with("RP2") => WireProtocol::Jtag,
+            Architecture::RiscV if !self.boots_other_cores() => WireProtocol::Jtag,
             _ => WireProtocol::Swd,
         }
     }

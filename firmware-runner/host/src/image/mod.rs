@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use object::read::elf::{ElfFile32, ProgramHeader};
 use object::{LittleEndian, Object, ObjectSection, ObjectSymbol};
-use physlab_firmware::protocol::MAILBOX_SYMBOL;
+use physlab_firmware::protocol::{MAILBOX_SYMBOL, Mailbox, Totals};
 
 pub use cache::ImageCache;
 pub(crate) use project::SOURCES_HASH;
@@ -117,5 +117,17 @@ impl Image {
     /// The RAM that its statics take, beside the stack and the heap.
     pub fn static_bytes(&self) -> u32 {
         self.static_bytes
+    }
+
+    /// The RAM that a firmware without the player would need for the play that `timed` is of.
+    pub fn engine_ram_bytes(&self, timed: &Totals) -> u64 {
+        let statics = self
+            .static_bytes
+            .saturating_sub(size_of::<Mailbox>() as u32);
+        let heap = timed.heap_end.saturating_sub(timed.lab_heap_bytes);
+        [statics, heap, timed.engine_stack_bytes]
+            .map(u64::from)
+            .iter()
+            .sum()
     }
 }

@@ -33,7 +33,11 @@ fn main_file(recipe: &Recipe, runtime: &str) -> String {
     let counter = recipe.setup.and_then(|setup| setup.counter());
     let options = counter.map(|read| format!("\n        .with_counter({read})"));
     let setup = recipe.setup.map(|setup| setup.statements());
-    include_str!("../../template/main.rs.in")
+    let template = match recipe.is_game {
+        true => include_str!("../../template/game.rs.in"),
+        false => include_str!("../../template/main.rs.in"),
+    };
+    template
         .replace("{chip}", &recipe.chip)
         .replace("{sources}", &format!("{:#018x}", *SOURCES_HASH))
         .replace("{runtime}", &runtime.replace('-', "_"))

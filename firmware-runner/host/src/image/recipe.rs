@@ -22,6 +22,7 @@ pub struct Recipe {
     pub(super) layouts: Vec<Layout>,
     /// The cargo features of `physlab-firmware` that are on.
     pub(super) features: Vec<&'static str>,
+    pub(super) is_game: bool,
 }
 
 impl Recipe {
@@ -36,6 +37,7 @@ impl Recipe {
             rust_target: rust_target.to_owned(),
             layouts: layouts.to_vec(),
             features: vec!["actions", "grid"],
+            is_game: false,
         }
     }
 
@@ -46,6 +48,20 @@ impl Recipe {
             setup: None,
             instruction_bus_offset: 0,
             ..self
+        }
+    }
+
+    /// The same engine with no player: the least firmware that uses it, whose size is the engine's
+    /// own. It is the same for all chips of one Rust target, and links however small they are.
+    pub fn game(&self) -> Self {
+        Self {
+            chip: "game".to_owned(),
+            stand_in: None,
+            setup: None,
+            instruction_bus_offset: 0,
+            memory: MemoryPlan::AMPLE,
+            is_game: true,
+            ..self.clone()
         }
     }
 

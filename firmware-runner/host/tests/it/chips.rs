@@ -136,25 +136,23 @@ fn a_chip_that_could_lock_itself_keeps_its_flash() {
 }
 
 #[test]
-fn a_stand_in_has_the_chips_instruction_set_and_as_much_memory() {
+fn a_stand_in_has_the_chips_instruction_set_and_room_for_the_player_too() {
     for (name, rust_target, flash_kib, ram_kib) in [
-        ("RP2040", "thumbv6m-none-eabi", None, 264),
-        ("STM32F103C8", "thumbv7m-none-eabi", Some(64), 20),
-        ("nRF52810", "thumbv7em-none-eabi", Some(192), 24),
-        ("STM32H743ZI", "thumbv7em-none-eabihf", Some(2048), 512),
-        ("RP2350", "thumbv8m.main-none-eabihf", None, 520),
-        ("esp32c3", "riscv32imc-unknown-none-elf", None, 384),
-        ("CH32V307", "riscv32imafc-unknown-none-elf", Some(480), 64),
+        ("RP2040", "thumbv6m-none-eabi", 16 * 1024, 264),
+        ("STM32F103C8", "thumbv7m-none-eabi", 64, 20),
+        ("nRF52810", "thumbv7em-none-eabi", 192, 24),
+        ("STM32H743ZI", "thumbv7em-none-eabihf", 2048, 512),
+        ("RP2350", "thumbv8m.main-none-eabihf", 16 * 1024, 520),
+        ("esp32c3", "riscv32imc-unknown-none-elf", 16 * 1024, 384),
+        ("CH32V307", "riscv32imafc-unknown-none-elf", 480, 64),
     ] {
         let board = Board::emulated(name).unwrap();
         let plan = board.memory_plan(false).unwrap();
         assert_eq!(board.rust_target(), Some(rust_target), "{name}");
-        assert_eq!(plan.data.end - plan.stack.start, ram_kib * KIB, "{name}");
-        // An external flash may be of any size.
-        assert!(
-            flash_kib.is_none_or(|kib| plan.code.len() as u32 == kib * KIB),
-            "{name}"
-        );
+        assert_eq!(board.ram_bytes(), ram_kib * KIB, "{name}");
+        assert_eq!(board.chip().flash_bytes(), Some(flash_kib * KIB), "{name}");
+        assert!(plan.data.len() as u32 >= (ram_kib + 64) * KIB, "{name}");
+        assert!(plan.code.len() as u32 > 2048 * KIB, "{name}");
         assert!(
             board.stand_in().is_some() && plan.runs_from_ram.is_none(),
             "{name}"

@@ -29,8 +29,8 @@ pub(super) fn section(study: &Study) -> Section {
             verdict(case),
             Cell::number(time.or(worst).unwrap_or_default()),
             Cell::number(share.unwrap_or_default()),
-            part_of(chips::ram_needed(case), summary.ram_bytes),
-            part_of(summary.flash_bytes, summary.flash_limit),
+            Cell::number(summary.show_ram()),
+            Cell::number(summary.show_flash()),
             Cell::text(if summary.status.ran() {
                 &summary.layout
             } else {
@@ -39,7 +39,7 @@ pub(super) fn section(study: &Study) -> Section {
         ]
     };
     section.table(
-        "Each chip in the layout whose worst step is cheapest. RAM is the heap, the stack and the statics, of the bank that the image has.",
+        "Each chip in the layout whose worst step is cheapest. RAM and flash are what a firmware needs for the engine alone, without the lab's player, of the chip's largest bank and its flash.",
         ["chip", "setting", "verdict", "worst step", "of the frame", "RAM", "flash", "layout"],
         cases.iter().map(row));
     let reasons = sweep::group(cases.iter().map(|case| device::doubt(case).1), |reason| {
@@ -50,27 +50,27 @@ pub(super) fn section(study: &Study) -> Section {
         .map(|same| same[0])
         .filter(|reason| !reason.is_empty());
     section.notes.extend(reasons.map(str::to_owned));
+    section.notes.extend(device::cache_caveats(cases));
     section
 }
 
 fn verdict(case: &Case) -> Cell {
+    let keeps_up = |verdict: &str| match case.summary.outgrown_cache() {
+        Some(cache) => {
+            let cache = Quantity::Bytes.show(cache as f64);
+            Cell::text(format!("{verdict}, but for misses of its {cache} cache"))
+        }
+        None => Cell::text(verdict).toned(Tone::Good),
+    };
     match Fit::of(case) {
-        Fit::Fits => Cell::text("fits").toned(Tone::Good),
-        Fit::Possible => Cell::text("may fit").toned(Tone::Good),
+        Fit::Fits => keeps_up("fits"),
+        Fit::Possible => keeps_up("may fit"),
         Fit::TooSlow => Cell::text("too slow").toned(Tone::Bad),
         Fit::NoClock => Cell::text("fits in memory"),
+        Fit::NoRoomForLab => Cell::text("fits in memory, but not with the lab"),
         Fit::DidNotRun => {
             let note = words::clip(&case.summary.note, 200);
             Cell::text(format!("did not run: {note}")).toned(Tone::Bad)
         }
     }
-}
-
-/// `41.0 KiB of 128 KiB`
-fn part_of(needed: Option<u64>, room: Option<u64>) -> Cell {
-    let show = |bytes: Option<u64>| Quantity::Bytes.show_or_dash(bytes.map(|bytes| bytes as f64));
-    Cell::number(match room {
-        Some(_) => format!("{} of {}", show(needed), show(room)),
-        None => show(needed),
-    })
 }

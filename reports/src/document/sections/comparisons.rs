@@ -22,16 +22,12 @@ pub(super) fn device(slice: &Slice) -> Section {
         let mut row = vec![case_cell(slice.label(case), case)];
         row.extend([count(summary.step_median), count(summary.step_max)]);
         row.extend([time(summary.step_median), time(summary.step_max)]);
-        row.extend(
-            [
-                summary.bytes,
-                summary.heap_bytes,
-                summary.stack_bytes,
-                summary.ram_bytes,
-                summary.flash_bytes,
-            ]
-            .map(bytes_cell),
+        row.extend([summary.show_ram(), summary.show_flash()].map(Cell::number));
+        let (world, stack) = (
+            summary.bytes,
+            summary.engine_stack_bytes.or(summary.stack_bytes),
         );
+        row.extend([world, stack, summary.image_ram_bytes(), summary.flash_bytes].map(bytes_cell));
         row
     };
     let header = [
@@ -40,11 +36,12 @@ pub(super) fn device(slice: &Slice) -> Section {
         "worst step",
         "mean time",
         "worst time",
+        "engine's RAM",
+        "engine's flash",
         "world",
-        "peak heap",
         "stack",
-        "image's RAM",
-        "flash",
+        "RAM with the lab",
+        "flash with the lab",
     ];
     let timed = || {
         slice
