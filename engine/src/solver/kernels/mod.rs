@@ -41,7 +41,7 @@ pub(crate) unsafe fn run(views: impl Views, frame: &Frame, task: Task) -> bool {
         match task {
             Task::Bodies(pass, rows) => match pass {
                 BodyPass::Coast if MAX_WIDTH > 1 && frame.is_plain() => {
-                    let whole = rows.end - rows.len() % MAX_WIDTH;
+                    let whole = rows.start + rows.len() / MAX_WIDTH * MAX_WIDTH;
                     over_bodies(integrate::Coast::<true>, views, frame, rows.start..whole)
                         | over_bodies(integrate::Coast::<false>, views, frame, whole..rows.end)
                 }
