@@ -240,7 +240,7 @@ fn layout(file: &str) -> Section {
             Cell::text(about),
         ]
     };
-    section.table("", ["array", "holds its groups"], code.map(row));
+    section.table("", ["array", "which is"], code.map(row));
     section
 }
 

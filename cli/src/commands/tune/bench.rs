@@ -179,11 +179,8 @@ fn layout_of(candidate: &Candidate) -> Result<Layout, CaseError> {
     if let Some(layout) = candidate.built_in {
         return Ok(layout);
     }
-    let arrangement = candidate
-        .arrangement
-        .as_ref()
-        .expect("only a built-in has none");
-    let text = arrangement.declaration().to_string();
+    let declaration = candidate.declaration();
+    let text = declaration.expect("only a built-in has none").to_string();
     let name = format!("tune-{}", Hash::of_text(&text));
     declared::LayoutText { name, text }
         .declare()

@@ -9,7 +9,7 @@ use physlab_reports::tuning::Tuning;
 use physlab_reports::{Hash, write_atomically};
 use physlab_scenarios::LayoutFile;
 
-use super::space::{self, Arrangement, Space};
+use super::space::{self, Space};
 use crate::base::error::Error;
 use crate::base::terminal::plain;
 use crate::output::file::refuse_to_replace;
@@ -121,7 +121,7 @@ fn is_own(path: &Path, comment: [&str; 2]) -> bool {
 }
 
 /// The declaration, with what the search found in comments.
-pub fn layout_text(tuning: &Tuning, space: &Space, arrangement: &Arrangement) -> String {
+pub fn layout_text(tuning: &Tuning, space: &Space, declaration: &Declaration) -> String {
     let subject = format!("Tuned for {}.", tuning.subject());
     let paragraphs = [subject, tuning.headline() + " " + &tuning.detail()];
     let mut text: String = paragraphs
@@ -129,18 +129,19 @@ pub fn layout_text(tuning: &Tuning, space: &Space, arrangement: &Arrangement) ->
         .chain(&tuning.notes)
         .map(|it| comment(it))
         .collect();
-    let declaration = arrangement.declaration().to_string();
-    let mut arrays = arrangement.0.iter();
-    for line in declaration.lines() {
-        let about = line
-            .starts_with(' ')
-            .then(|| arrays.next())
-            .flatten()
-            .map(|it| match space.used_of(it).is_empty() {
-                true => " // no step reads these".to_owned(),
-                false => format!(" // {}", space::shape(it.block)),
-            });
-        text += &format!("{line}{}\n", about.unwrap_or_default());
+    let about = declaration.arrays().map(|(groups, block)| {
+        match groups.iter().all(|it| space.idle.contains(it)) {
+            true => " // read by no step".to_owned(),
+            false => format!(" // {}", space::shape(block)),
+        }
+    });
+    // The declaration has a line for each array, between its first and its last.
+    let remarks = [String::new()]
+        .into_iter()
+        .chain(about)
+        .chain([String::new()]);
+    for (line, remark) in declaration.to_string().lines().zip(remarks) {
+        text += &format!("{line}{remark}\n");
     }
     text
 }

@@ -1,6 +1,6 @@
 //! What a search has found, and which layout that makes the one to write.
 
-use physlab_engine::Layout;
+use physlab_engine::{Declaration, Layout};
 use physlab_reports::tuning::Verdict;
 
 use super::ledger::{Id, Ledger};
@@ -13,6 +13,16 @@ pub struct Candidate {
     pub built_in: Option<Layout>,
     /// The heap layouts have none.
     pub arrangement: Option<Arrangement>,
+}
+
+impl Candidate {
+    /// A built-in has its own, in which the idle groups too lie as in the original.
+    pub fn declaration(&self) -> Option<Declaration> {
+        match self.built_in {
+            Some(layout) => layout.declaration(),
+            None => self.arrangement.as_ref().map(Arrangement::declaration),
+        }
+    }
 }
 
 #[derive(Default)]

@@ -147,11 +147,11 @@ pub fn run(args: &TuneArgs, engines: &Engines, terminal: Terminal) -> Result<Exi
     tuning.seconds = start.elapsed().as_secs_f64();
     summary::fill(&mut tuning, &found, &space, written);
 
-    let arrangement = found.candidates[written].arrangement.as_ref();
+    let declaration = found.candidates[written].declaration();
     let text = files::layout_text(
         &tuning,
         &space,
-        arrangement.expect("no heap layout is written"),
+        &declaration.expect("no heap layout is written"),
     );
     let report = physlab_reports::draw_tuning(
         &tuning,

@@ -83,7 +83,7 @@ pub fn pictured(found: &Found, written: Id, example: &Case) -> Run {
     let layout = |id: Id| {
         let candidate = &found.candidates[id];
         candidate.built_in.or_else(|| {
-            let declaration = Box::new(candidate.arrangement.as_ref()?.declaration());
+            let declaration = Box::new(candidate.declaration()?);
             Some(Layout::declared(
                 name(found, id).leak(),
                 Box::leak(declaration),
