@@ -82,7 +82,7 @@ impl<'a> Firmware<'a> {
                 };
                 let program = decode(&bytes);
                 drop((name, bytes));
-                totals.lab_heap_bytes = heap::used() as u32;
+                totals.lab_heap_bytes = heap::mark() as u32;
                 let mut platform = Platform::new(layout);
                 platform.payload = payload as usize;
                 let Some(world) = BoxedWorld::new(program.settings(), platform) else {

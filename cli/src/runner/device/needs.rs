@@ -10,18 +10,16 @@ use crate::base::error::CaseError;
 // Each of these is well below what any layout takes on any instruction set, and a test keeps it so.
 const LEAST_FLASH: u64 = 40 << 10;
 /// What some parts add to that.
-const LEAST_FLASH_OF_PARTS: [(&str, u64); 5] = [
-    ("compounds", 14 << 10),
-    ("continuous", 12 << 10),
-    ("joints", 24 << 10),
-    ("queries", 4 << 10),
-    ("rounded", 1 << 10),
+const LEAST_FLASH_OF_PARTS: [(&str, u64); 3] = [
+    ("compounds", 13 << 10),
+    ("continuous", 13 << 10),
+    ("joints", 40 << 10),
 ];
 /// The stack, and an empty world.
 const LEAST_RAM: u64 = 4 << 10;
-const LEAST_RAM_OF_MOVING_BODY: u64 = 96;
-const LEAST_RAM_OF_STATIC_BODY: u64 = 64;
-const LEAST_RAM_OF_CONTACT: u64 = 128;
+const LEAST_RAM_OF_MOVING_BODY: u64 = 128;
+const LEAST_RAM_OF_STATIC_BODY: u64 = 96;
+const LEAST_RAM_OF_CONTACT: u64 = 192;
 
 /// In bytes, without the lab's player.
 #[derive(Clone, Copy, Debug)]

@@ -220,14 +220,6 @@ impl Runner for DeviceRunner {
         record: &mut Record,
         notes: &mut Notes,
     ) -> Result<(), CaseError> {
-        self.describe_chip(&mut record.summary);
-        self.refuse_early(case)?;
-        if let Some(machine) = self.station.board.stand_in() {
-            notes.remark(format!(
-                "QEMU's {machine} stands in for the {}, with its instruction set",
-                self.chip_name()
-            ));
-        }
         let summary = &mut record.summary;
         summary.simd = Simd::Scalar.name().to_owned();
         summary.unit = if self.is_exact() {
@@ -237,6 +229,14 @@ impl Runner for DeviceRunner {
         };
         summary.clock_mhz = self.clock_mhz;
         summary.stock_clock = (!self.is_exact()).then_some(self.station.is_stock());
+        self.describe_chip(summary);
+        self.refuse_early(case)?;
+        if let Some(machine) = self.station.board.stand_in() {
+            notes.remark(format!(
+                "QEMU's {machine} stands in for the {}, with its instruction set",
+                self.chip_name()
+            ));
+        }
 
         let frame_every = if detail.replay {
             case.steps().div_ceil(REPLAY_FRAMES)

@@ -29,7 +29,13 @@ fn three_chips_are_set_side_by_side_with_their_least_times() {
         has(&said.out, &format!("{:.1}% of a frame", share * 100.0));
     }
     has(&said.out, "at least");
-    said.saying("stands in for the RP2040");
+    has(&said.out, " of 16 MiB");
+    has(
+        &desk.read("out/report.md"),
+        "may fit, but for misses of its 16 KiB cache",
+    );
+    said.saying("stands in for the RP2040")
+        .saying("a cache of 16 KiB");
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod chips;
 mod faults;
 mod features;
 mod images;
+mod needs;
 mod sweeps;
 mod usage;
 

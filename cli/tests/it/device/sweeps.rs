@@ -3,6 +3,7 @@
 use std::fs;
 
 use super::M4F;
+use super::needs::sizes;
 use crate::support::{Desk, Row, Said, number};
 
 const PHASES: [&str; 6] = ["bounds", "pairs", "collide", "solve", "integrate", "sleep"];
@@ -264,14 +265,10 @@ fn a_case_too_big_is_skipped_with_both_sizes_and_the_sweep_goes_on() {
     let line = "run pyramid --steps 5 --layout aos --target qemu:microbit --out out --force --set";
     desk.ok(&format!("{line} rows=12,2"));
     assert_eq!(desk.summary("status"), ["skipped", "ok"]);
-    let note = desk.summary("note")[0].replace(',', "");
-    let sizes: Vec<u32> = note
-        .split(' ')
-        .filter_map(|word| word.parse().ok())
-        .collect();
+    let note = &desk.summary("note")[0];
     // 78 bodies have at least 24 bytes of pose and velocity each, and 200 contacts far more.
     assert!(
-        matches!(sizes[..], [needed, on_host, available] if on_host > 16_384 && needed > available && available < 16_384),
+        matches!(sizes(note)[..], [flash, ram, 262_144.0, 16_384.0] if flash < 262_144.0 && ram > 16_384.0),
         "{note}"
     );
     desk.expect(3, &format!("{line} rows=12"))

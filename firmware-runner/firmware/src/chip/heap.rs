@@ -19,7 +19,7 @@ unsafe extern "C" {
 pub struct Usage {
     pub peak_bytes: usize,
     pub allocations: u32,
-    /// The end of the highest block ever given out, and so the least heap that would have served.
+    /// The end of the highest block given out since [`mark`], and no less than what was in use.
     pub highest_end: usize,
 }
 
@@ -53,8 +53,13 @@ pub fn size() -> usize {
     (&raw const _heap_end) as usize - (&raw const __sheap) as usize
 }
 
-pub fn used() -> usize {
-    with_heap(|heap, _| heap.used())
+/// Gives the bytes in use, and forgets how high the heap has reached: the holes that a request has
+/// left are not the engine's.
+pub fn mark() -> usize {
+    with_heap(|heap, usage| {
+        usage.highest_end = heap.used();
+        usage.highest_end
+    })
 }
 
 pub fn usage() -> Usage {
@@ -78,7 +83,7 @@ unsafe impl GlobalAlloc for Allocator {
                 });
             };
             let end = block.as_ptr() as usize + layout.size() - heap.bottom() as usize;
-            usage.highest_end = usage.highest_end.max(end);
+            usage.highest_end = usage.highest_end.max(end).max(heap.used());
             usage.peak_bytes = usage.peak_bytes.max(heap.used());
             usage.allocations = usage.allocations.wrapping_add(1);
             block.as_ptr()

@@ -147,7 +147,7 @@ pub struct Totals {
     pub heap_bytes: u32,
     /// The high-water mark of the stack.
     pub stack_bytes: u32,
-    /// The least heap that would have served: its peak, with the holes between its blocks.
+    /// The peak of the heap from the making of the world on, with the holes between its blocks.
     pub heap_end: u32,
     /// What the program and the player hold of that, under [`Task::Time`].
     pub lab_heap_bytes: u32,

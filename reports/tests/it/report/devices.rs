@@ -31,6 +31,7 @@ fn emulated(chip: &str, layout: &str, worst: f64) -> Case {
     (summary.heap_bytes, summary.stack_bytes) = (Some(30 << 10), Some(3 << 10));
     (summary.static_bytes, summary.ram_bytes) = (Some(1 << 10), Some(128 << 10));
     (summary.flash_bytes, summary.flash_limit) = (Some(90 << 10), Some(1 << 20));
+    (summary.engine_ram_bytes, summary.engine_flash_bytes) = (Some(25 << 10), Some(70 << 10));
     case
 }
 
@@ -55,7 +56,7 @@ fn chips_are_set_against_the_frame_the_ram_and_the_flash() {
     );
     assert_says(
         &report,
-        "| qemu:quick at 100 MHz | may fit | at least 5.00 ms | 25.0% | 34 KiB of 128 KiB | 90 KiB of 1 MiB | aos |",
+        "| qemu:quick at 100 MHz | may fit | at least 5.00 ms | 25.0% | 25 KiB of 128 KiB | 70 KiB of 1 MiB | aos |",
     );
     assert_says(&report, "| **too slow** | at least 30.0 ms | 150% |");
     assert_says(&report, "did not run: it needs 34 KiB");
@@ -63,4 +64,22 @@ fn chips_are_set_against_the_frame_the_ram_and_the_flash() {
         &report,
         "| qemu:dual | fits in memory | 100,000 instructions |",
     );
+}
+
+#[test]
+fn a_verdict_names_a_small_cache_the_labs_share_and_figures_that_include_it() {
+    let [mut cached, mut board, mut old] =
+        ["cached", "board", "old"].map(|it| emulated(it, "aos", 5e5));
+    cached.summary.flash_cache_bytes = Some(16 << 10);
+    (board.summary.status, board.summary.step_max) = (Status::Skipped, None);
+    (old.summary.engine_ram_bytes, old.summary.engine_flash_bytes) = (None, None);
+    let report = markdown(&run(vec![cached, board, old]));
+    for words in [
+        "| may fit, but for misses of its 16 KiB cache |",
+        "On qemu:cached a product runs its code from a serial flash",
+        "the engine fits in memory on qemu:board, but the lab's player does not",
+        "| 34 KiB of 128 KiB, with the lab | 90 KiB of 1 MiB, with the lab |",
+    ] {
+        assert_says(&report, words);
+    }
 }
