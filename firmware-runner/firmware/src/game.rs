@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 use core::hint::black_box;
 
-use physlab_engine::{Layout, Platform, World};
+use physlab_engine::{Layout, Platform, Shape, World};
 use physlab_scenarios::Engine;
 
 /// A value of which the compiler knows nothing, so that it keeps the code for any.
@@ -24,6 +24,7 @@ pub fn game(layout: Layout) -> ! {
     let mut world = Box::new(World::with_platform(*any(), Platform::new(layout)).unwrap());
     let world = &mut *world;
     loop {
+        black_box(&Shape::rectangle(*any(), *any()));
         call!(world: reserve(*any(), *any()) insert(any()) finish_setup() step(None) body(*any()));
         black_box(World::events(world));
         if cfg!(feature = "actions") {

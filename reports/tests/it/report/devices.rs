@@ -40,6 +40,7 @@ fn chips_are_set_against_the_frame_the_ram_and_the_flash() {
     let mut tiny = emulated("tiny", "soa", 0.0);
     (tiny.summary.status, tiny.summary.unit) = (Status::Skipped, Unit::Ns);
     (tiny.summary.step_max, tiny.summary.note) = (None, "it needs 34 KiB".into());
+    (tiny.summary.engine_ram_bytes, tiny.summary.ram_bytes) = (Some(34 << 10), Some(16 << 10));
     let mut dual = emulated("dual", "soa", 1e5);
     dual.summary.clock_mhz = None;
     let report = markdown(&run(vec![
