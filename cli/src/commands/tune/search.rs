@@ -33,14 +33,14 @@ pub struct Rules {
     pub margin: f64,
 }
 
-/// Where a layout's arrays and code happen to lie can be worth a percent or two in every sample of a process.
+/// Where a layout's arrays and code happen to lie can be worth several percent in every sample of a process.
 const TIMED: Rules = Rules {
     opening: 0.08,
     heats: 0.52,
     last_heat: 0.62,
     confirmation: 0.82,
     choices: 0.96,
-    margin: 0.03,
+    margin: 0.05,
 };
 /// Counts repeat, so only a new candidate takes time.
 const COUNTED: Rules = Rules {
