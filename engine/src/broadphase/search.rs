@@ -202,7 +202,7 @@ impl<'a> Search<'a> {
         match self.waiting.first_mut() {
             Some(waiting) if matches!(kind, Kind::Pair | Kind::Anchored) => {
                 let waiting = waiting.get_or_insert_with(|| Pairs::new(bodies, a));
-                let lane = waiting.len() % MAX_WIDTH;
+                let lane = waiting.len() & (MAX_WIDTH - 1);
                 waiting.push(pair);
                 self.dues[lane] = due;
                 if lane + 1 == MAX_WIDTH {

@@ -77,7 +77,7 @@ impl<'a> Pairs<'a> {
     /// Adds a pair as its bodies lie, in the first free lane.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn push(&mut self, pair @ [a, b]: [Collider; 2]) {
-        let lane = self.len() % MAX_WIDTH;
+        let lane = self.len() & (MAX_WIDTH - 1);
         self.add(lane, pair, [0.0; 4]);
         self.quads[lane][quad::CENTERED] = self
             .bodies
