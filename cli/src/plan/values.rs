@@ -159,7 +159,7 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.trim().trim_end_matches('s').parse().ok();
     let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.filter(|time| !time.is_zero())
-        .ok_or_else(|| "expected a number of seconds above zero".to_owned())
+        .ok_or_else(|| "expected a number of seconds above zero, and below 1e19".to_owned())
 }
 
 pub fn label(text: &str) -> Result<String, String> {

@@ -225,7 +225,7 @@ fn race(tuning: &Tuning) -> Section {
     }
     if !tuning.idle.is_empty() {
         let idle = words::list(&tuning.idle, tuning.idle.len());
-        section.notes.push(format!("No step reads {idle}, so the search left that in one array of structs, which is not listed."));
+        section.notes.push(format!("No step reads {idle}, so the search kept one array of structs for whatever is unread, and that array is not listed."));
     }
     section
 }

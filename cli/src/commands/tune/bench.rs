@@ -232,7 +232,7 @@ impl Bench for Lab {
                         .push((id, format!("{}: {why}", case.file.name())));
                     return Ok(false);
                 }
-                played => played?,
+                played => played.map_err(|error| named(error, &case))?,
             };
             scene.hash = scene.hash.or(record.summary.hash);
             if record.summary.hash != scene.hash {
@@ -270,5 +270,13 @@ impl Bench for Lab {
 
     fn show(&self, stage: &str) {
         self.progress.show(stage);
+    }
+}
+
+/// Says which of the scenarios has blown up.
+pub fn named(error: CaseError, case: &Case) -> CaseError {
+    match error {
+        CaseError::Diverged(why) => CaseError::Diverged(format!("{}: {why}", case.file.name())),
+        other => other,
     }
 }

@@ -254,7 +254,8 @@ fn scenes(
         if case.axes.target != Target::Host {
             return Ok(Scene::new(case.clone()));
         }
-        let costs = Scene::pilot(runners, case, share)?;
+        let costs =
+            Scene::pilot(runners, case, share).map_err(|error| bench::named(error, case))?;
         if costs.len() == case.steps() as usize {
             return Scene::timed(case.clone(), costs);
         }

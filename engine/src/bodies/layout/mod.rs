@@ -21,7 +21,9 @@ pub(crate) use addresses::{Addresses, way};
 pub(crate) use aos::Aos;
 pub(crate) use aosoa::Aosoa;
 pub use declared::{Block, Declaration, DeclarationError, FieldGroup};
-pub(crate) use declared::{Choice, Declared, Exact, Gathered, Job, Structs, Views, Walked, way_of};
+pub(crate) use declared::{
+    Choice, Declared, Eights, Exact, Gathered, Job, Structs, Views, Walked, way_of,
+};
 pub(crate) use group::{Group, Record};
 pub(crate) use heap::Heap;
 pub(crate) use hybrid::Hybrid;

@@ -7,7 +7,7 @@ use super::bounds::Bounds;
 use super::integrate::{Advance, Coast, Finish, Restart, Start};
 use super::prepare::Prepare;
 use super::solve::{Bounce, Correct, Push, Relax, WarmStart};
-use crate::bodies::layout::{Choice, Exact, Gathered, Group, Structs, Walked};
+use crate::bodies::layout::{Choice, Eights, Exact, Gathered, Group, Structs, Walked};
 
 pub(super) trait Reads {
     type Choice: Choice;
@@ -22,7 +22,7 @@ macro_rules! each {
 }
 
 /// Each pass has a case for each way in which its groups may lie alike. Where they do not, it has
-/// the mixtures of the choice after the arrow, and after those any other choice.
+/// the mixtures of each choice after the arrow in turn. `()` fits all.
 macro_rules! reads {
     ($($pass:ty: [$($group:ident)*] $(=> $($more:tt),*)?;)*) => {$(
         impl Reads for $pass {
@@ -33,12 +33,17 @@ macro_rules! reads {
 
 macro_rules! cases {
     ([$($group:ident)*]) => { Exact<{ $(Group::$group.bit())|* }> };
-    ([$($group:ident)*] $mixed:ident) => { (cases!([$($group)*]), each!($mixed: $($group)*)) };
-    ($groups:tt $mixed:ident $last:tt) => { (cases!($groups $mixed), $last) };
+    ($groups:tt $($mixed:tt)+) => { (cases!($groups), mixtures!($groups $($mixed)+)) };
+}
+
+macro_rules! mixtures {
+    ($groups:tt ()) => { () };
+    ([$($group:ident)*] $mixed:ident) => { each!($mixed: $($group)*) };
+    ($groups:tt $mixed:ident $($rest:tt)+) => { (mixtures!($groups $mixed), mixtures!($groups $($rest)+)) };
 }
 
 reads! {
-    Coast<true>: [Velocity Pose Mass Previous] => Walked;
+    Coast<true>: [Velocity Pose Mass Previous] => Eights, Walked;
     Coast<false>: [Velocity Pose Mass Previous] => Structs, ();
     Start: [Velocity Travel Mass Previous] => Structs, ();
     Restart: [Velocity Mass Previous] => Walked;

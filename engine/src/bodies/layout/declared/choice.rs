@@ -145,4 +145,5 @@ choices! {
     /// Three that fit any group, for bodies that lie apart, where a constant stride gains nothing.
     Gathered: STRUCTS COLUMNS BLOCKS;
     Structs: STRUCTS;
+    Eights: EIGHTS;
 }

@@ -12,7 +12,7 @@ use super::{Addresses, Group, LINE, Storage, View, column_stride, words};
 use crate::base::error::OutOfMemory;
 use crate::base::memory::Column;
 use choice::Arrangement;
-pub(crate) use choice::{Choice, Exact, Gathered, Job, Structs, Views, Walked};
+pub(crate) use choice::{Choice, Eights, Exact, Gathered, Job, Structs, Views, Walked};
 use core::marker::PhantomData;
 pub use declaration::{Block, Declaration, DeclarationError, FieldGroup};
 use view::DeclaredView;
