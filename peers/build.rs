@@ -1,8 +1,14 @@
 //! Records the flags that the peers are compiled with, so that a run can warn about slow ones.
+//! Also tells `physlab-device` where this crate's sources are, which it carries.
 
 use std::env;
 
 fn main() {
+    let root = env::var("CARGO_MANIFEST_DIR").expect("run by cargo");
+    // An absolute path, so that this runs again when the checkout moves.
+    println!("cargo::rerun-if-changed={root}/build.rs");
+    println!("cargo::metadata=root={root}");
+
     // The variables from which the `cc` crate takes Box2D's flags.
     let target = env::var("TARGET").unwrap_or_default();
     let side = if env::var("HOST").is_ok_and(|host| host == target) {

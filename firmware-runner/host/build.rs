@@ -8,9 +8,11 @@ use std::{env, fs};
 use toml::{Table, Value};
 
 /// The crates of an image, and their folders in its project.
-const CRATES: [(&str, &str); 4] = [
+const CRATES: [(&str, &str); 6] = [
     ("physlab-engine", "engine"),
     ("physlab-scenarios", "scenarios"),
+    ("physlab-abi", "include"),
+    ("physlab-peers", "peers"),
     ("physlab-float", "firmware-runner/float"),
     ("physlab-firmware", "firmware-runner/firmware"),
 ];
@@ -23,6 +25,14 @@ fn main() {
         files.push((format!("{folder}/Cargo.toml"), manifest.to_string()));
         gather(&root.join("src"), &format!("{folder}/src"), &mut files);
     }
+
+    let peers = read(&source_root("physlab-peers").join("Cargo.toml"));
+    let peers: Table = peers.parse().expect("cargo has read this manifest");
+    let box2d = &peers["dependencies"]["boxdd-sys"]["version"];
+    let box2d = box2d.as_str().expect("a version is text");
+    println!("cargo::rustc-env=BOXDD_SYS_VERSION={box2d}");
+    // No image holds them.
+    files.retain(|(path, _)| !path.contains("/src/rapier/") && !path.contains("/src/compile/"));
 
     let mut code = String::from("&[\n");
     for (path, text) in files {

@@ -24,12 +24,12 @@ pub const UNSUPPORTED: _bindgen_ty_1 = 1;
 pub const FAILED: _bindgen_ty_1 = 2;
 pub const FULL: _bindgen_ty_1 = 3;
 pub const OUT_OF_MEMORY: _bindgen_ty_1 = 4;
-pub type _bindgen_ty_1 = ::std::os::raw::c_uint;
+pub type _bindgen_ty_1 = ::core::ffi::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone, Default)]
 pub struct Result {
     pub status: u32,
-    pub reason: *const ::std::os::raw::c_char,
+    pub reason: *const ::core::ffi::c_char,
 }
 pub const ROUNDED_SHAPES: _bindgen_ty_2 = 1;
 pub const COMPOUND_BODIES: _bindgen_ty_2 = 2;
@@ -62,18 +62,18 @@ pub const WALKING: _bindgen_ty_2 = 134217728;
 pub const CAST_DETAILS: _bindgen_ty_2 = 268435456;
 pub const IMPACTS: _bindgen_ty_2 = 536870912;
 pub const TUNING: _bindgen_ty_2 = 1073741824;
-pub type _bindgen_ty_2 = ::std::os::raw::c_uint;
+pub type _bindgen_ty_2 = ::core::ffi::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone, Default)]
 pub struct Engine {
-    pub name: *const ::std::os::raw::c_char,
+    pub name: *const ::core::ffi::c_char,
     pub features: u64,
-    pub simd: *const ::std::os::raw::c_char,
-    pub warning: *const ::std::os::raw::c_char,
+    pub simd: *const ::core::ffi::c_char,
+    pub warning: *const ::core::ffi::c_char,
 }
 pub const SOFT: _bindgen_ty_3 = 0;
 pub const IMPULSE: _bindgen_ty_3 = 1;
-pub type _bindgen_ty_3 = ::std::os::raw::c_uint;
+pub type _bindgen_ty_3 = ::core::ffi::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone, Default)]
 pub struct Settings {
@@ -99,7 +99,7 @@ pub struct Settings {
 pub const CIRCLE: _bindgen_ty_4 = 0;
 pub const SEGMENT: _bindgen_ty_4 = 1;
 pub const POLYGON: _bindgen_ty_4 = 2;
-pub type _bindgen_ty_4 = ::std::os::raw::c_uint;
+pub type _bindgen_ty_4 = ::core::ffi::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone, Default)]
 pub struct Shape {
@@ -123,7 +123,7 @@ pub struct Shape {
 pub const STATIC: _bindgen_ty_5 = 0;
 pub const KINEMATIC: _bindgen_ty_5 = 1;
 pub const DYNAMIC: _bindgen_ty_5 = 2;
-pub type _bindgen_ty_5 = ::std::os::raw::c_uint;
+pub type _bindgen_ty_5 = ::core::ffi::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone, Default)]
 pub struct Body {
@@ -175,7 +175,7 @@ pub const SET_ROLLING_RESISTANCE: _bindgen_ty_6 = 14;
 pub const SET_SHAPES: _bindgen_ty_6 = 15;
 pub const SET_SHAPE: _bindgen_ty_6 = 16;
 pub const SET_KIND: _bindgen_ty_6 = 17;
-pub type _bindgen_ty_6 = ::std::os::raw::c_uint;
+pub type _bindgen_ty_6 = ::core::ffi::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone, Default)]
 pub struct Change {
@@ -190,9 +190,9 @@ pub const TOUCH_BEGIN: _bindgen_ty_7 = 0;
 pub const TOUCH_END: _bindgen_ty_7 = 1;
 pub const SENSOR_BEGIN: _bindgen_ty_7 = 2;
 pub const SENSOR_END: _bindgen_ty_7 = 3;
-pub type _bindgen_ty_7 = ::std::os::raw::c_uint;
-pub type EventVisitor = ::std::option::Option<
-    unsafe extern "C" fn(context: *mut ::std::os::raw::c_void, kind: u32, a: Handle, b: Handle),
+pub type _bindgen_ty_7 = ::core::ffi::c_uint;
+pub type EventVisitor = ::core::option::Option<
+    unsafe extern "C" fn(context: *mut ::core::ffi::c_void, kind: u32, a: Handle, b: Handle),
 >;
 #[repr(C)]
 #[derive(Debug, Copy, Clone, Default)]
@@ -211,11 +211,11 @@ pub struct ContactBindgenTy1 {
     pub separation: f32,
     pub impulse: f32,
 }
-pub type ContactVisitor = ::std::option::Option<
-    unsafe extern "C" fn(context: *mut ::std::os::raw::c_void, contact: *const Contact),
+pub type ContactVisitor = ::core::option::Option<
+    unsafe extern "C" fn(context: *mut ::core::ffi::c_void, contact: *const Contact),
 >;
-pub type ImpactVisitor = ::std::option::Option<
-    unsafe extern "C" fn(context: *mut ::std::os::raw::c_void, a: Handle, b: Handle, speed: f32),
+pub type ImpactVisitor = ::core::option::Option<
+    unsafe extern "C" fn(context: *mut ::core::ffi::c_void, a: Handle, b: Handle, speed: f32),
 >;
 pub const PHASE_BOUNDS: _bindgen_ty_8 = 0;
 pub const PHASE_PAIRS: _bindgen_ty_8 = 1;
@@ -224,9 +224,9 @@ pub const PHASE_SOLVE: _bindgen_ty_8 = 3;
 pub const PHASE_INTEGRATE: _bindgen_ty_8 = 4;
 pub const PHASE_SLEEP: _bindgen_ty_8 = 5;
 pub const PHASE_NONE: _bindgen_ty_8 = 255;
-pub type _bindgen_ty_8 = ::std::os::raw::c_uint;
+pub type _bindgen_ty_8 = ::core::ffi::c_uint;
 pub type PhaseVisitor =
-    ::std::option::Option<unsafe extern "C" fn(context: *mut ::std::os::raw::c_void, phase: u32)>;
+    ::core::option::Option<unsafe extern "C" fn(context: *mut ::core::ffi::c_void, phase: u32)>;
 #[repr(C)]
 #[derive(Debug, Copy, Clone, Default)]
 pub struct Query {
@@ -234,10 +234,10 @@ pub struct Query {
     pub exclude: Handle,
 }
 pub type BodyVisitor =
-    ::std::option::Option<unsafe extern "C" fn(context: *mut ::std::os::raw::c_void, body: Handle)>;
-pub type HitVisitor = ::std::option::Option<
+    ::core::option::Option<unsafe extern "C" fn(context: *mut ::core::ffi::c_void, body: Handle)>;
+pub type HitVisitor = ::core::option::Option<
     unsafe extern "C" fn(
-        context: *mut ::std::os::raw::c_void,
+        context: *mut ::core::ffi::c_void,
         body: Handle,
         fraction: f32,
         normal: Vec2,
@@ -258,7 +258,7 @@ pub const ROPE: _bindgen_ty_9 = 4;
 pub const WELD: _bindgen_ty_9 = 5;
 pub const TARGET: _bindgen_ty_9 = 6;
 pub const APART: _bindgen_ty_9 = 7;
-pub type _bindgen_ty_9 = ::std::os::raw::c_uint;
+pub type _bindgen_ty_9 = ::core::ffi::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone, Default)]
 pub struct Joint {
@@ -285,9 +285,8 @@ pub struct Joint {
     pub break_force: f32,
     pub break_torque: f32,
 }
-pub type JointVisitor = ::std::option::Option<
-    unsafe extern "C" fn(context: *mut ::std::os::raw::c_void, joint: Handle),
->;
+pub type JointVisitor =
+    ::core::option::Option<unsafe extern "C" fn(context: *mut ::core::ffi::c_void, joint: Handle)>;
 pub const NO_BODY: _bindgen_ty_10 = 18446744073709551615;
 pub type _bindgen_ty_10 = u64;
 function_types! {
@@ -303,12 +302,12 @@ function_types! {
     pub fn physlab_events(
         world: *const World,
         visit: EventVisitor,
-        context: *mut ::std::os::raw::c_void,
+        context: *mut ::core::ffi::c_void,
     );
     pub fn physlab_contacts(
         world: *const World,
         visit: ContactVisitor,
-        context: *mut ::std::os::raw::c_void,
+        context: *mut ::core::ffi::c_void,
     );
     pub fn physlab_reserve(world: *mut World, moving: usize, statics: usize) -> Result;
     pub fn physlab_finish_setup(world: *mut World) -> Result;
@@ -319,12 +318,12 @@ function_types! {
     pub fn physlab_impacts(
         world: *const World,
         visit: ImpactVisitor,
-        context: *mut ::std::os::raw::c_void,
+        context: *mut ::core::ffi::c_void,
     );
     pub fn physlab_step_in_phases(
         world: *mut World,
         enter: PhaseVisitor,
-        context: *mut ::std::os::raw::c_void,
+        context: *mut ::core::ffi::c_void,
     ) -> Result;
     pub fn physlab_cast(
         world: *const World,
@@ -338,7 +337,7 @@ function_types! {
         shape: *const Shape,
         query: *const Query,
         visit: BodyVisitor,
-        context: *mut ::std::os::raw::c_void,
+        context: *mut ::core::ffi::c_void,
     );
     pub fn physlab_cast_in_detail(
         world: *const World,
@@ -348,7 +347,7 @@ function_types! {
         query: *const Query,
         all: bool,
         visit: HitVisitor,
-        context: *mut ::std::os::raw::c_void,
+        context: *mut ::core::ffi::c_void,
     );
     pub fn physlab_walk(world: *mut World, body: Handle, stride: *const Stride) -> Result;
     pub fn physlab_insert_joint(
@@ -364,6 +363,6 @@ function_types! {
     pub fn physlab_broken_joints(
         world: *const World,
         visit: JointVisitor,
-        context: *mut ::std::os::raw::c_void,
+        context: *mut ::core::ffi::c_void,
     );
 }

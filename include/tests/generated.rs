@@ -47,6 +47,7 @@ fn the_declarations_are_those_of_the_header() {
         .parse_callbacks(Box::new(Spelling))
         .rust_target(RustTarget::stable(85, 0).unwrap())
         .rust_edition(RustEdition::Edition2024)
+        .use_core()
         .disable_header_comment()
         .generate_comments(false)
         .layout_tests(false)

@@ -2,7 +2,8 @@
 //!
 //! Neither peer has a limit on contacts, and neither can be interrupted within a step.
 
-use std::collections::HashMap;
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
 
 use physlab_scenarios::engine::{BodyDef, BodyKind, Rotation, Shape, Vec2};
 use physlab_scenarios::{Change, EngineError};
@@ -41,12 +42,13 @@ impl CrowdingCheck {
             self.places.clear();
             return Ok(());
         }
-        let places = std::mem::take(&mut self.places);
+        let places = core::mem::take(&mut self.places);
         let Some(cell) = self.cell else { return Ok(()) };
-        let mut cells = HashMap::new();
+        let mut cells = BTreeMap::new();
         let mut pairs = 0;
         for place in places {
-            let key = [place.x, place.y].map(|along| (along / cell).floor().to_bits());
+            // A chip has no `floor`.
+            let key = [place.x, place.y].map(|along| (along < 0.0, (along / cell) as i128));
             let neighbours = cells.entry(key).or_insert(0u64);
             pairs += *neighbours;
             *neighbours += 1;

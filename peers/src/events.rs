@@ -1,12 +1,13 @@
 //! Follows a peer's pairs of shapes, to give the events of pairs of bodies. None of this is timed.
 
-use std::collections::HashMap;
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
 
 use physlab_scenarios::EventMerger;
 use physlab_scenarios::engine::{EventKind, Handle};
 
 /// The peer's own name for a pair of shapes.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum ShapePair {
     Touch(Handle, Handle),
     /// The sensor, and its visitor.
@@ -16,7 +17,7 @@ pub(crate) enum ShapePair {
 #[derive(Default)]
 pub(crate) struct Events {
     /// The bodies of each pair that has begun: by its end, its shapes may be gone.
-    open: HashMap<ShapePair, [Handle; 2]>,
+    open: BTreeMap<ShapePair, [Handle; 2]>,
     pub merged: EventMerger,
 }
 

@@ -33,7 +33,7 @@ impl ConvexShape {
         let share = |(&from, &to): (&Vec2, &Vec2)| {
             0.5 * (from - points[0]).cross(to - from) + self.radius * (to - from).length()
         };
-        edges.map(share).sum::<f32>() + std::f32::consts::PI * self.radius * self.radius
+        edges.map(share).sum::<f32>() + core::f32::consts::PI * self.radius * self.radius
     }
 
     /// The shortest move that parts the two, or 0 if they are apart.
@@ -109,7 +109,7 @@ mod tests {
             (square(origin), square(at(2.5, 0.0, 0.0)), 0.0),
             (
                 square(origin),
-                square(at(2.0, 0.0, std::f32::consts::FRAC_PI_4)),
+                square(at(2.0, 0.0, core::f32::consts::FRAC_PI_4)),
                 2f32.sqrt() - 1.0,
             ),
             (square(origin), circle(at(1.3, 1.4, 0.0), 0.7), 0.2),

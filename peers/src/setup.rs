@@ -1,6 +1,7 @@
 //! What a peer's world is made from, and the conventions that both adapters share.
 
-use std::cell::RefCell;
+use alloc::vec::Vec;
+use core::cell::Cell;
 
 use physlab_scenarios::engine::{
     BodyDef, BroadPhase, Compound, Figure, Filter, Handle, JointHandle, Mass, Part, Piece,
@@ -131,7 +132,7 @@ pub(crate) struct Walkers {
 impl Walkers {
     /// The velocities to set before a step, in order.
     pub fn take_turn(&mut self) -> Vec<(Handle, Vec2)> {
-        let stopped = std::mem::replace(&mut self.last, std::mem::take(&mut self.next));
+        let stopped = core::mem::replace(&mut self.last, core::mem::take(&mut self.next));
         let stopped = stopped.into_iter().map(|(body, _)| (body, Vec2::ZERO));
         stopped.chain(self.last.iter().copied()).collect()
     }
@@ -158,12 +159,34 @@ pub(crate) fn half_extents(corners: &[Vec2]) -> Option<Vec2> {
 
 /// How many different bodies `find` lists. The list's memory is kept, so that queries allocate nothing.
 pub(crate) fn count_distinct(find: impl FnOnce(&mut Vec<Handle>)) -> usize {
-    thread_local!(static FOUND: RefCell<Vec<Handle>> = const { RefCell::new(Vec::new()) });
-    FOUND.with_borrow_mut(|found| {
+    #[cfg(feature = "hosted")]
+    thread_local!(static FOUND: Cell<Vec<Handle>> = const { Cell::new(Vec::new()) });
+    #[cfg(not(feature = "hosted"))]
+    static FOUND: OneThread = OneThread(Cell::new(Vec::new()));
+    FOUND.with(|kept| {
+        let mut found = kept.take();
         found.clear();
-        find(found);
+        find(&mut found);
         found.sort_unstable();
         found.dedup();
-        found.len()
+        let count = found.len();
+        kept.set(found);
+        count
     })
+}
+
+/// A chip's `thread_local!`.
+#[cfg(not(feature = "hosted"))]
+struct OneThread(Cell<Vec<Handle>>);
+
+#[cfg(not(feature = "hosted"))]
+#[allow(unsafe_code)]
+// SAFETY: a chip has one thread, and no interrupt handler makes a query.
+unsafe impl Sync for OneThread {}
+
+#[cfg(not(feature = "hosted"))]
+impl OneThread {
+    fn with<T>(&self, work: impl FnOnce(&Cell<Vec<Handle>>) -> T) -> T {
+        work(&self.0)
+    }
 }

@@ -15,7 +15,7 @@ use crate::base::interrupt;
 use crate::base::stdout::Reservation;
 use crate::base::terminal::{self, Terminal};
 use crate::plan::{Case, Target};
-use crate::runner::library::Library;
+use crate::runner::library;
 use crate::runner::worker::protocol::{self, Description, Reply, Request, VERSION};
 use crate::runner::worker::whereabouts;
 use crate::runner::{Detail, Engines, Notes, Runner, Runners};
@@ -157,8 +157,7 @@ fn observe(
 }
 
 fn describe(path: &str) -> Result<Reply, CaseError> {
-    let library =
-        Library::load(path.as_ref()).map_err(|why| CaseError::Skipped(why.to_string()))?;
+    let library = library::load(path).map_err(|why| CaseError::Skipped(why.to_string()))?;
     Ok(Reply::Engine(Description {
         name: library.name.to_owned(),
         simd: library.simd.to_owned(),

@@ -22,7 +22,7 @@ pub struct AxisArgs {
     /// Thread counts [default: 1]
     #[arg(long, value_delimiter = ',', value_parser = between::<usize>(1, MAX_THREADS))]
     pub threads: Vec<usize>,
-    /// physlab, the path of a shared library, or box2d and rapier in a build with the `peers` feature [default: physlab]
+    /// physlab, box2d, rapier, or the path of a shared library, a C file or a folder of them; on the host the peers need a build with the `peers` feature [default: physlab]
     #[arg(long, value_delimiter = ',', value_parser = values::engine)]
     pub engine: Vec<String>,
     /// host, valgrind, qemu:MACHINE, qemu:CHIP or probe:CHIP; @MHZ after one gives its clock [default: host]

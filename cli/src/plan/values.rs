@@ -103,9 +103,11 @@ pub fn engine(text: &str) -> Result<String, String> {
     })
 }
 
-/// Whether a value of `--engine` is the path of a shared library.
+/// Whether a value of `--engine` is a path: of a shared library, or of C sources that make one.
 pub fn is_library(engine: &str) -> bool {
-    engine.contains(std::path::is_separator) || has_library_ending(engine.as_ref())
+    engine.contains(std::path::is_separator)
+        || engine.ends_with(".c")
+        || has_library_ending(engine.as_ref())
 }
 
 /// `libmine.so`, and also `libmine.so.2`.

@@ -1,7 +1,7 @@
 //! The engines that `--engine` can name.
 
-use super::library::Library;
-use super::{Adapter, Runner, host};
+use super::library::sources;
+use super::{Adapter, Runner, host, library};
 use crate::base::error::{Error, suggestion};
 use crate::plan::{OWN_ENGINE, values};
 
@@ -13,6 +13,7 @@ pub struct Engines(Vec<Offer>);
 struct Offer {
     name: String,
     is_peer: bool,
+    is_built_in: bool,
     runner: fn() -> Box<dyn Runner>,
 }
 
@@ -22,6 +23,7 @@ impl Engines {
         let offer = |name: &str, runner| Offer {
             name: name.to_owned(),
             is_peer: name != OWN_ENGINE,
+            is_built_in: true,
             runner,
         };
         Self(vec![
@@ -41,6 +43,7 @@ impl Engines {
         self.0.push(Offer {
             name,
             is_peer,
+            is_built_in: false,
             runner: host::adapter_runner::<E>,
         });
         self
@@ -53,14 +56,24 @@ impl Engines {
     }
 
     pub fn is_peer(&self, name: &str) -> bool {
-        self.find(name).is_some_and(|offer| offer.is_peer)
+        self.find(name)
+            .map_or(PEERS.contains(&name), |offer| offer.is_peer)
+    }
+
+    /// The name of a value of `--engine`, if firmware can be built for it. That needs no build for the host.
+    pub fn name_on_chip(&self, engine: &str) -> Option<String> {
+        if sources::are_named_by(engine) {
+            return Some(sources::name_of_file(engine));
+        }
+        let is_built_in = self.find(engine).is_none_or(|offer| offer.is_built_in);
+        (is_built_in && [OWN_ENGINE, "box2d"].contains(&engine)).then(|| engine.to_owned())
     }
 
     /// For a value of `--engine`: its name, and a runner that plays it in this process, be it a library.
     pub fn host_runner(&self, engine: &str) -> Result<(String, Box<dyn Runner>), Error> {
         if values::is_library(engine) {
-            let library = Library::load(engine.as_ref())?;
-            return Ok((library.name.to_owned(), library.runner()));
+            let library = library::load(engine)?;
+            return Ok((library.name.to_owned(), library::runner(library)));
         }
         let offer = self.find(engine).ok_or_else(|| self.unknown(engine))?;
         Ok((offer.name.clone(), (offer.runner)()))
@@ -77,7 +90,7 @@ impl Engines {
         } else {
             let hint = suggestion(name, known.iter().copied().chain(PEERS));
             format!(
-                "unknown engine `{name}` (this build has {}; give a library by its path){hint}",
+                "unknown engine `{name}` (this build has {}; give a library or C sources by their path){hint}",
                 known.join(", ")
             )
         })

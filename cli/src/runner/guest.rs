@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use physlab_reports::{BodyRow, RunInfo};
 
+use super::library::sources::{self, name_of_file};
 use super::worker::protocol::{Description, Reply, Request, VERSION};
 use super::worker::{Build, Worker};
 use super::{Detail, Job, Notes, Runner, Sample};
@@ -18,6 +19,8 @@ use crate::plan::{Axes, Case, Record};
 pub struct Guest {
     build: Build,
     engine: Description,
+    /// How its sources were compiled, if it was given as such.
+    compiled: Option<String>,
     /// Why the library did not survive being loaded, which then fails each of its cases.
     fault: Option<CaseError>,
     /// The processes of the cases that are being compared. Each keeps its own warm between samples.
@@ -27,6 +30,8 @@ pub struct Guest {
 impl Guest {
     /// Has another process load the library and describe it. One that does not fit the header is bad usage.
     pub fn open(path: &str, timeout: Option<Duration>) -> Result<Self, Error> {
+        // Here, so that compiling is not taken for a hang.
+        let compiled = sources::for_host(path)?.map(|build| build.command);
         // Its workers are given a folder with each request that needs one.
         let mut build = Build::new(&Build::own_exe()?, Path::new("."), timeout);
         build.libraries = vec![(name_of_file(path), path.to_owned())];
@@ -53,6 +58,7 @@ impl Guest {
             build,
             engine,
             fault,
+            compiled,
             hosts: Vec::new(),
         })
     }
@@ -85,21 +91,6 @@ impl Guest {
         let host = Rc::new(RefCell::new(self.start(Job::on_host(case, case.steps()))?));
         self.hosts.push((case.clone(), host.clone()));
         Ok(host)
-    }
-}
-
-/// Stands for the name of an engine that could not give its own: `mine` for `./libMine.so`.
-fn name_of_file(path: &str) -> String {
-    let stem = Path::new(path).file_prefix().unwrap_or_default();
-    let stem = stem.to_string_lossy().to_lowercase();
-    let name = stem.strip_prefix("lib").unwrap_or(&stem);
-    let name = name.replace(
-        |letter: char| !letter.is_ascii_alphanumeric() && letter != '_',
-        "-",
-    );
-    match name.as_str() {
-        "" | crate::plan::OWN_ENGINE => "library".to_owned(),
-        _ => name,
     }
 }
 
@@ -141,6 +132,9 @@ impl Runner for Guest {
         seen: &mut Record,
         notes: &mut Notes,
     ) -> Result<(), CaseError> {
+        if let Some(command) = &self.compiled {
+            notes.general(sources::built_by(self.name(), "the host", command));
+        }
         seen.summary.simd.clone_from(&self.engine.simd);
         self.hosts.retain(|(other, _)| other.id != case.id);
         record(&mut self.host(case)?.borrow_mut(), detail, seen, notes)

@@ -176,6 +176,10 @@ pub fn case_error(scenario: &Scenario, error: PlayError) -> CaseError {
     }
 }
 
+pub fn not_continuous(engine: &str) -> String {
+    format!("{engine} has no continuous collision, so fast bodies may pass through thin walls")
+}
+
 /// What it means for a case that its world could not be made.
 pub fn setup_error(cause: SetupError) -> CaseError {
     no_world(cause, cause == SetupError::OutOfMemory)

@@ -1,6 +1,6 @@
 //! The runners of one command: one for each engine on each target.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use physlab_reports::BodyRow;
 
@@ -9,15 +9,19 @@ use super::device::runner as device_runner;
 use super::{Detail, Engines, Guest, Notes, Runner, SweepArgs};
 use crate::base::error::{CaseError, Error};
 use crate::base::terminal::Terminal;
-use crate::plan::{Axes, Backends, Case, OWN_ENGINE, Record, Target, or_default, values};
+use crate::plan::{Axes, Backends, Case, Record, Target, or_default, values};
 
-pub struct Runners(Vec<Entry>);
+pub struct Runners {
+    entries: Vec<Entry>,
+    runners: Vec<Box<dyn Runner>>,
+}
 
 struct Entry {
     engine: String,
     is_peer: bool,
     target: Target,
-    runner: Box<dyn Runner>,
+    /// A place in `runners`. The engines on one chip share theirs, which holds the probe.
+    runner: usize,
 }
 
 impl Runners {
@@ -56,11 +60,18 @@ impl Runners {
     ) -> Result<Self, Error> {
         #[cfg(feature = "device")]
         sweep.device.check(&sweep.axes.target)?;
-        let mut runners = Self(Vec::new());
-        let mut named = HashMap::new();
+        let mut all = Self {
+            entries: Vec::new(),
+            runners: Vec::new(),
+        };
+        let (mut named, mut chips) = (HashMap::new(), BTreeMap::new());
         for given in or_default(&sweep.axes.engine, [engines.under_study().to_owned()]) {
             for target in or_default(&sweep.axes.target, [Target::Host]) {
-                let (engine, host) = host_runner(&given)?;
+                let is_chip = !matches!(target, Target::Host | Target::Valgrind);
+                let (engine, host) = match engines.name_on_chip(&given).filter(|_| is_chip) {
+                    Some(name) => (name, None),
+                    None => host_runner(&given).map(|(name, host)| (name, Some(host)))?,
+                };
                 if let Some(other) = named
                     .insert(engine.clone(), given.clone())
                     .filter(|other| *other != given)
@@ -69,16 +80,23 @@ impl Runners {
                         "two engines are called `{engine}`: `{other}` and `{given}`; `physlab ab` compares two builds of one"
                     )));
                 }
-                if runners.position(&engine, &target).is_some() {
+                if all.position(&engine, &target).is_some() {
                     continue;
                 }
-                let runner = match target {
-                    Target::Host => host,
-                    Target::Valgrind => super::valgrind::runner(host, &given, sweep)?,
-                    _ if engine != OWN_ENGINE => Box::new(HostOnly),
-                    _ => device_runner(&target, sweep, terminal)?,
-                };
-                runners.0.push(Entry {
+                let mut runner = all.runners.len();
+                match host {
+                    Some(host) if target == Target::Host => all.runners.push(host),
+                    Some(host) if target == Target::Valgrind => all
+                        .runners
+                        .push(super::valgrind::runner(host, &given, sweep)?),
+                    Some(_) => all.runners.push(Box::new(HostOnly)),
+                    None if chips.contains_key(&target) => runner = chips[&target],
+                    None => {
+                        all.runners.push(device_runner(&target, sweep, terminal)?);
+                        chips.insert(target.clone(), runner);
+                    }
+                }
+                all.entries.push(Entry {
                     engine: engine.clone(),
                     is_peer: engines.is_peer(&given),
                     target,
@@ -86,38 +104,42 @@ impl Runners {
                 });
             }
         }
-        Ok(runners)
+        Ok(all)
     }
 
     /// The runner for these axes, which must come from the sweep that this was made for.
     pub fn get(&mut self, axes: &Axes) -> &mut dyn Runner {
         let place = self.place(axes);
-        &mut *self.0[place].runner
+        &mut *self.runners[place]
     }
 
     fn place(&self, axes: &Axes) -> usize {
         let position = self.position(&axes.engine, &axes.target);
-        position.expect("the axes come from the same sweep")
+        self.entries[position.expect("the axes come from the same sweep")].runner
     }
 
     fn position(&self, engine: &str, target: &Target) -> Option<usize> {
-        (self.0.iter()).position(|entry| entry.engine == engine && entry.target == *target)
+        (self.entries.iter()).position(|entry| entry.engine == engine && entry.target == *target)
     }
 }
 
 impl Backends for Runners {
     fn engines(&self) -> Vec<String> {
-        let mut names: Vec<_> = self.0.iter().map(|entry| entry.engine.clone()).collect();
+        let mut names: Vec<_> = self
+            .entries
+            .iter()
+            .map(|entry| entry.engine.clone())
+            .collect();
         names.dedup();
         names
     }
 
     fn is_peer(&self, engine: &str) -> bool {
-        (self.0.iter()).any(|entry| entry.engine == engine && entry.is_peer)
+        (self.entries.iter()).any(|entry| entry.engine == engine && entry.is_peer)
     }
 
     fn collapse(&self, axes: &mut Axes) {
-        self.0[self.place(axes)].runner.collapse(axes);
+        self.runners[self.place(axes)].collapse(axes);
     }
 }
 
@@ -136,7 +158,7 @@ impl HostOnly {
     fn refuse<T>(case: &Case) -> Result<T, CaseError> {
         let engine = &case.axes.engine;
         Err(CaseError::Skipped(format!(
-            "{engine} runs on the host only"
+            "{engine} runs on the host only: a chip takes physlab, box2d, and C sources"
         )))
     }
 }

@@ -17,6 +17,8 @@ pub mod protocol;
 mod chip;
 #[cfg(target_os = "none")]
 mod game;
+#[cfg(all(target_os = "none", feature = "guest"))]
+mod guest;
 #[cfg(target_os = "none")]
 mod server;
 #[cfg(target_os = "none")]

@@ -37,6 +37,11 @@ impl<'a> Firmware<'a> {
 
     /// Answers the host for ever. The host resets the chip before each request.
     pub fn serve(self) -> ! {
+        self.serve_with(|request, stopwatch, totals| self.answer(request, stopwatch, totals))
+    }
+
+    #[inline(always)]
+    pub(crate) fn serve_with(self, answer: impl Fn(Request, &Stopwatch, &mut Totals)) -> ! {
         let stopwatch = Stopwatch::new(self.counter);
         let counter = stopwatch.as_ref().map(|stopwatch| stopwatch.timer.counter);
         loop {
@@ -52,7 +57,7 @@ impl<'a> Firmware<'a> {
                 mailbox::fail(Failure::BadRequest);
             };
             let mut totals = Totals::default();
-            self.answer(request, stopwatch, &mut totals);
+            answer(request, stopwatch, &mut totals);
             totals.heap_bytes = heap::usage().peak_bytes as u32;
             totals.heap_end = heap::usage().highest_end as u32;
             totals.stack_bytes =
@@ -99,6 +104,6 @@ impl<'a> Firmware<'a> {
 
 /// Out of line, so that its frame is gone before the world's is made.
 #[inline(never)]
-fn decode(bytes: &[u8]) -> Program {
+pub(crate) fn decode(bytes: &[u8]) -> Program {
     Program::decode(bytes).unwrap_or_else(|_| mailbox::fail(Failure::BadRequest))
 }

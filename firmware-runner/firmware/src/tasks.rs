@@ -1,19 +1,18 @@
 //! Plays a program, and streams out what the host asked to know. Nothing is kept from step to step.
 
-use physlab_scenarios::{Depth, Observer, PlayError, Player, Program};
+use physlab_scenarios::{Depth, Engine, Observer, PlayError, Player, Program};
 
 use crate::chip::{heap, mailbox, stack};
 use crate::protocol::{Body, Reply, Task, Totals};
 use crate::stopwatch::Stopwatch;
-use crate::world::BoxedWorld;
 
 /// After this much work the host hears from the firmware even if the mailbox has room, so that
 /// slow steps are not taken for a hang. It is 4 seconds at 8 MHz.
 const HEARTBEAT_TICKS: u64 = 1 << 25;
 
-struct Run<'a> {
+struct Run<'a, E> {
     program: &'a Program,
-    player: Player<'a, BoxedWorld>,
+    player: Player<'a, E>,
     stopwatch: &'a Stopwatch,
     unreported_ticks: u64,
 }
@@ -22,7 +21,7 @@ struct Run<'a> {
 pub fn perform(
     task: Task,
     program: &Program,
-    world: BoxedWorld,
+    world: impl Engine,
     stopwatch: &Stopwatch,
     totals: &mut Totals,
 ) -> Result<(), PlayError> {
@@ -60,7 +59,7 @@ pub fn perform(
     Ok(())
 }
 
-impl Run<'_> {
+impl<E: Engine> Run<'_, E> {
     fn time(&mut self, steps: u32, report: &mut dyn FnMut(u64)) -> Result<(), PlayError> {
         for _ in 0..steps.min(self.program.steps()) {
             let mut stepped = Ok(());

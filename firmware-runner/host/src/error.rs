@@ -6,6 +6,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use physlab_abi::compile::CompileError;
+
 const HARD_FAULT: u32 = 3;
 
 /// Why a device could not be found, prepared or run.
@@ -178,6 +180,22 @@ pub enum DeviceError {
     NoFeatures { lacking: Vec<&'static str> },
     #[error("the firmware trapped on {} at address {pc:#010x}", trap_name(*cause))]
     Trap { cause: u32, pc: u32 },
+
+    #[error(transparent)]
+    Compile(CompileError),
+    #[error("cargo could not fetch Box2D's sources, which are in the crate boxdd-sys:\n{log}")]
+    NoBox2d { log: String },
+    #[error("{words}")]
+    Guest { words: String },
+}
+
+impl From<CompileError> for DeviceError {
+    fn from(error: CompileError) -> Self {
+        match error {
+            CompileError::Cancelled => Self::Cancelled,
+            error => Self::Compile(error),
+        }
+    }
 }
 
 impl DeviceError {

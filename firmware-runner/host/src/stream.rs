@@ -111,6 +111,9 @@ fn next_halt(port: &mut dyn Port, heap_bytes: u32) -> Result<(State, Vec<u8>), D
         Failure::StackOverflow => DeviceError::StackOverflow {
             bytes: port.stack_bytes(),
         },
+        Failure::Guest => DeviceError::Guest {
+            words: String::from_utf8_lossy(rest).into_owned(),
+        },
         Failure::NoSuchLayout => DeviceError::NoSuchLayout,
         Failure::BadRequest => DeviceError::Protocol("it refused the request"),
     })

@@ -1,12 +1,15 @@
 //! Makes, changes and reads Box2D's bodies.
 
-use boxdd_sys::ffi::*;
+use alloc::vec;
+use alloc::vec::Vec;
+
 use physlab_scenarios::engine::{BodyDef, BodyKind, Compound, Figure, Mass, MassProperties, Pose};
 use physlab_scenarios::{Change, EngineError, Motion, chain_links};
 
 use super::convert::{b2_rot, b2_vec, pose, vec2};
 use super::runtime::OwnedWorld;
 use super::shapes::B2Geometry;
+use crate::ffi::*;
 use crate::setup::{Setup, Surface, convex_pieces};
 
 /// In a material's id: the shape is a part, whose density is only its share of the body's.

@@ -1,6 +1,7 @@
 //! Reads Box2D's contacts and events. None of this is timed.
 
-use boxdd_sys::ffi::*;
+use alloc::vec::Vec;
+
 use physlab_scenarios::engine::Handle;
 use physlab_scenarios::{Touch, TouchPoint};
 
@@ -9,6 +10,7 @@ use super::convert::{body_handle, shape_key, vec2};
 use super::runtime::OwnedWorld;
 use super::shapes::convex_shape;
 use crate::events::{Events, ShapePair};
+use crate::ffi::*;
 
 /// The shape must live.
 fn owner(shape: b2ShapeId) -> Handle {
@@ -148,5 +150,5 @@ pub(super) unsafe fn array<'a, T>(first: *const T, count: i32) -> &'a [T] {
         return &[];
     }
     // SAFETY: the caller's promise.
-    unsafe { std::slice::from_raw_parts(first, count as usize) }
+    unsafe { core::slice::from_raw_parts(first, count as usize) }
 }

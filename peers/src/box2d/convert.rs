@@ -1,8 +1,8 @@
 //! Between physlab's plain values and Box2D's.
 
-use boxdd_sys::ffi::{b2BodyId, b2Rot, b2ShapeId, b2Transform, b2Vec2};
 use physlab_scenarios::engine::{Handle, Pose, Rotation, Vec2};
 
+use crate::ffi::{b2BodyId, b2Rot, b2ShapeId, b2Transform, b2Vec2};
 use crate::setup::handle;
 
 pub fn b2_vec(Vec2 { x, y }: Vec2) -> b2Vec2 {

@@ -1,6 +1,5 @@
 //! Changes what Box2D's bodies are.
 
-use boxdd_sys::ffi::*;
 use physlab_scenarios::EngineError;
 use physlab_scenarios::engine::{
     BodyDef, BodyKind, Compound, Filter, Mass, MassProperties, Pose, Shape, Vec2,
@@ -9,6 +8,7 @@ use physlab_scenarios::engine::{
 use super::bodies::{Body, BodyFactory, PART, body_type};
 use super::convert::b2_vec;
 use super::shapes::{B2Geometry, convex_shape};
+use crate::ffi::*;
 use crate::setup::{NO_AREA, Surface, area_of, grown};
 
 impl BodyFactory<'_> {
@@ -130,7 +130,7 @@ impl Body {
         // SAFETY: the shapes live.
         self.each_shape(|shape| unsafe {
             let mut material = b2Shape_GetSurfaceMaterial(shape);
-            differs |= std::mem::replace(field(&mut material), value) != value;
+            differs |= core::mem::replace(field(&mut material), value) != value;
             b2Shape_SetSurfaceMaterial(shape, &material);
         });
         if differs {

@@ -1,6 +1,5 @@
 //! Box2D behind the player's trait.
 
-use boxdd_sys::ffi::*;
 use physlab_scenarios::engine::{
     BodyDef, Compound, EventKind, Handle, JointDef, JointHandle, Motor, Pose, Profiler,
     QueryFilter, Shape, Vec2,
@@ -14,6 +13,7 @@ use super::convert::pose;
 use super::joints::Joint;
 use super::queries::Sweep;
 use super::{Box2d, Stage, contacts, mover, queries, world_def};
+use crate::ffi::*;
 use crate::setup::STALE;
 
 impl Engine for Box2d {
@@ -40,7 +40,7 @@ impl Engine for Box2d {
             }
             // SAFETY: the world lives.
             def.enableContinuous = unsafe { b2World_IsContinuousEnabled(self.world.id()) };
-            self.world.replace(&def)?;
+            self.world.replace(&def);
         }
         Ok(())
     }

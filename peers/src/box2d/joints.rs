@@ -1,8 +1,8 @@
 //! Makes, changes and reads Box2D's joints.
 
-use std::f32::consts::PI;
+use alloc::vec::Vec;
+use core::f32::consts::PI;
 
-use boxdd_sys::ffi::*;
 use physlab_scenarios::EngineError;
 use physlab_scenarios::engine::{JointDef, JointHandle, JointKind, Motor, Rotation, Spring, Vec2};
 
@@ -10,6 +10,7 @@ use super::bodies::Body;
 use super::contacts::array;
 use super::convert::{b2_rot, b2_transform, b2_vec, vec2};
 use super::runtime::OwnedWorld;
+use crate::ffi::*;
 use crate::frames::joint_frames;
 use crate::setup::{joint_handle, joint_slot_and_generation};
 
@@ -68,7 +69,8 @@ impl Joint {
                     (def.enableLimit, def.enableSpring, def.enableMotor) = enabled;
                     (def.lowerAngle, def.upperAngle) = (low - zero, high - zero);
                     (def.hertz, def.dampingRatio) = (hz, damping);
-                    def.targetAngle = (target - zero + PI).rem_euclid(2.0 * PI) - PI;
+                    let turn = (target - zero + PI) % (2.0 * PI);
+                    def.targetAngle = if turn < 0.0 { turn + 2.0 * PI } else { turn } - PI;
                     (def.motorSpeed, def.maxMotorTorque) = (speed, max);
                     b2CreateRevoluteJoint(world.id(), &def)
                 }

@@ -12,18 +12,18 @@ mod queries;
 mod runtime;
 mod shapes;
 
-use std::collections::HashMap;
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
 
-use boxdd_sys::ffi::*;
 use physlab_scenarios::engine::{BodyDef, BodyKind, Handle, JointHandle, Shape, Vec2};
 use physlab_scenarios::{Change, EngineError, Motion};
 
 use self::bodies::{Body, BodyFactory};
 use self::convert::{b2_vec, body_handle};
 use self::runtime::OwnedWorld;
-use crate::build_flags::BuildFlags;
 use crate::crowding::CrowdingCheck;
 use crate::events::Events;
+use crate::ffi::*;
 use crate::setup::{Setup, Walkers, slot_and_generation};
 
 /// Box2D's speculative distance, which is a constant.
@@ -47,7 +47,7 @@ pub struct Box2d {
     image: Vec<u8>,
     stage: Stage,
     /// The velocity and the spin of each disabled body, which Box2D forgets.
-    parked: HashMap<Handle, (Vec2, f32)>,
+    parked: BTreeMap<Handle, (Vec2, f32)>,
     /// Box2D reads no material for a contact that it reuses, so the next step must reuse none.
     has_new_material: bool,
     broken: Vec<JointHandle>,
@@ -86,7 +86,7 @@ impl Box2d {
             ground: None,
             image: Vec::new(),
             stage: Stage::Empty,
-            parked: HashMap::new(),
+            parked: BTreeMap::new(),
             has_new_material: false,
             broken: Vec::new(),
             walkers: Walkers::default(),
@@ -94,8 +94,9 @@ impl Box2d {
     }
 
     /// Names the flags, if any, that this build lacks for Box2D to be at its fastest.
+    #[cfg(feature = "hosted")]
     pub fn build_warning() -> Option<String> {
-        BuildFlags::THIS_BUILD.box2d_warning()
+        crate::build_flags::BuildFlags::THIS_BUILD.box2d_warning()
     }
 
     fn resolve(&self, handle: Handle) -> Option<Body> {

@@ -2,10 +2,10 @@
 //!
 //! Box2D leaves slopes and steps to the game, so the rules for those are the adapter's.
 
-use std::ffi::c_void;
+use alloc::vec::Vec;
+use core::ffi::c_void;
 
-use boxdd_sys::ffi::*;
-use physlab_scenarios::engine::{QueryFilter, Vec2};
+use physlab_scenarios::engine::{QueryFilter, Rotation, Vec2};
 use physlab_scenarios::{EngineError, Walk};
 
 use super::bodies::Body;
@@ -13,6 +13,7 @@ use super::convert::{b2_vec, body_handle, vec2};
 use super::queries::{self, Sweep};
 use super::runtime::OwnedWorld;
 use super::shapes::SLOP;
+use crate::ffi::*;
 
 /// How often one move may meet something and go on.
 const MOST_TURNS: usize = 5;
@@ -73,7 +74,7 @@ pub(super) fn walk(
             sensors: false,
         },
         layer: filter.categoryBits,
-        flattest: walk.max_slope.cos(),
+        flattest: Rotation::from_angle(walk.max_slope).cos,
         reach: pose.position.y + ends[0].y.min(ends[1].y) - radius + walk.step_height + 2.0 * SLOP,
     };
     let way = walk.velocity * seconds;

@@ -1,14 +1,15 @@
 //! Casts and overlaps in Box2D.
 
-use std::ffi::c_void;
+use alloc::vec::Vec;
+use core::ffi::c_void;
 
-use boxdd_sys::ffi::*;
 use physlab_scenarios::CastHit;
 use physlab_scenarios::engine::{Handle, Pose, QueryFilter, Shape, Vec2};
 
 use super::convert::{b2_vec, body_handle, vec2};
 use super::runtime::OwnedWorld;
 use super::shapes::point_array;
+use crate::ffi::*;
 use crate::setup::count_distinct;
 
 pub(super) fn b2_filter(filter: QueryFilter, layer: u64) -> b2QueryFilter {

@@ -1,10 +1,11 @@
 //! Box2D's process-wide state: its hooks and its table of worlds.
 
-use std::alloc::{Layout, alloc, dealloc};
-use std::ffi::{c_char, c_int, c_void};
-use std::sync::{Mutex, Once, PoisonError};
+use alloc::alloc::{Layout, alloc, dealloc};
+use alloc::vec::Vec;
+use core::ffi::{c_char, c_int, c_void};
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use boxdd_sys::ffi::*;
+use crate::ffi::*;
 use physlab_scenarios::EngineError;
 
 /// Box2D aligns every block to this, and rounds its size up to it.
@@ -12,8 +13,15 @@ const ALIGNMENT: usize = 32;
 
 const NO_SNAPSHOT: EngineError = EngineError::Unsupported("it could not save and load this world");
 
-/// Box2D does not guard its table of worlds.
-static WORLD_TABLE: Mutex<()> = Mutex::new(());
+/// Box2D guards neither its table of worlds nor its hooks. A chip has one thread.
+fn with_table<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(feature = "hosted")]
+    let _table = {
+        static TABLE: std::sync::Mutex<()> = std::sync::Mutex::new(());
+        TABLE.lock()
+    };
+    work()
+}
 
 /// A Box2D world, destroyed when this is dropped.
 pub(super) struct OwnedWorld {
@@ -25,28 +33,31 @@ pub(super) struct OwnedWorld {
 impl OwnedWorld {
     /// `def` comes from `b2DefaultWorldDef`, and holds no pointers.
     pub fn new(def: &b2WorldDef) -> Result<Self, EngineError> {
-        static HOOKS: Once = Once::new();
-        // SAFETY: no world exists yet, so every block that `free` gets comes from `allocate`.
-        HOOKS.call_once(|| unsafe {
-            b2SetAllocator(Some(allocate), Some(free));
-            b2SetAssertFcn(Some(ignore_assertion));
-            b2SetLogFcn(Some(discard_log));
+        static HOOKED: AtomicBool = AtomicBool::new(false);
+        // SAFETY: the table is locked, and `def` is valid. The hooks are set before any world
+        // exists, so every block that `free` gets comes from `allocate`.
+        let (bytes_before, id) = with_table(|| unsafe {
+            if !HOOKED.load(Relaxed) {
+                HOOKED.store(true, Relaxed);
+                b2SetAllocator(Some(allocate), Some(free));
+                b2SetAssertFcn(Some(ignore_assertion));
+                b2SetLogFcn(Some(discard_log));
+            }
+            (b2GetByteCount(), b2CreateWorld(def))
         });
-        let _table = WORLD_TABLE.lock().unwrap_or_else(PoisonError::into_inner);
-        // SAFETY: the table is locked, and `def` is valid.
-        let (bytes_before, id) = unsafe { (b2GetByteCount(), b2CreateWorld(def)) };
         if id.index1 == 0 {
             return Err(EngineError::Rejected("it has no room for another world"));
         }
         Ok(Self { id, bytes_before })
     }
 
-    /// Becomes a new, empty world.
-    pub fn replace(&mut self, def: &b2WorldDef) -> Result<(), EngineError> {
-        let bytes_before = self.bytes_before;
-        *self = Self::new(def)?;
-        self.bytes_before = bytes_before;
-        Ok(())
+    /// Becomes a new, empty world. The old one goes first, since a chip has room for only one.
+    pub fn replace(&mut self, def: &b2WorldDef) {
+        // SAFETY: the table is locked, so the place of the old world is free for the new.
+        self.id = with_table(|| unsafe {
+            b2DestroyWorld(self.id);
+            b2CreateWorld(def)
+        });
     }
 
     pub fn id(&self) -> b2WorldId {
@@ -60,7 +71,7 @@ impl OwnedWorld {
             let room = c_int::try_from(image.capacity()).unwrap_or(c_int::MAX);
             // With no image it only measures. With one, it fills it if the snapshot fits.
             let place = if room == 0 {
-                std::ptr::null_mut()
+                core::ptr::null_mut()
             } else {
                 image.as_mut_ptr()
             };
@@ -94,9 +105,8 @@ impl OwnedWorld {
 
 impl Drop for OwnedWorld {
     fn drop(&mut self) {
-        let _table = WORLD_TABLE.lock().unwrap_or_else(PoisonError::into_inner);
         // SAFETY: the table is locked, and this is the only owner of the world.
-        unsafe { b2DestroyWorld(self.id) }
+        with_table(|| unsafe { b2DestroyWorld(self.id) });
     }
 }
 
@@ -111,7 +121,7 @@ fn layout(size: usize) -> Option<Layout> {
 /// Box2D allocates through Rust, so that the lab counts its allocations as it counts any engine's.
 extern "C" fn allocate(size: usize, _alignment: c_int) -> *mut c_void {
     // SAFETY: the layout's size is not zero.
-    layout(size).map_or(std::ptr::null_mut(), |layout| unsafe {
+    layout(size).map_or(core::ptr::null_mut(), |layout| unsafe {
         alloc(layout).cast()
     })
 }

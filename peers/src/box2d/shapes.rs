@@ -1,10 +1,10 @@
 //! Between physlab's shapes and Box2D's.
 
-use boxdd_sys::ffi::*;
 use physlab_scenarios::EngineError;
 use physlab_scenarios::engine::{Geometry, Pose, Shape, Vec2};
 
 use super::convert::{b2_transform, b2_vec, pose, vec2};
+use crate::ffi::*;
 use crate::overlap::ConvexShape;
 use crate::setup::half_extents;
 

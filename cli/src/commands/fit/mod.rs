@@ -264,25 +264,24 @@ impl Fit<'_> {
         })
     }
 
-    /// The first of the scenario's checks that fails. The host tells, since it has every target's bits.
+    /// The first of the scenario's checks that fails. For our engine the host tells, since it has every target's bits.
     fn failed_check(&mut self, case: &Case) -> Result<Option<String>, CaseError> {
         if case.program().check_count() == 0 {
             return Ok(None);
         }
-        let mut on_host = case.clone();
-        on_host.axes.target = Target::Host;
-        let mut record = on_host.record();
+        let mut played = case.clone();
         let mut for_device;
-        let runner = if case.axes.target == Target::Host {
+        let runner = if case.axes.target == Target::Host || case.axes.engine != OWN_ENGINE {
             // A library is opened by its path, which the case does not have.
             self.runners.get(&case.axes)
         } else {
+            played.axes.target = Target::Host;
             let opened = self.engines.host_runner(&case.axes.engine);
             (_, for_device) = opened.map_err(|error| CaseError::Broken(error.to_string()))?;
             &mut *for_device
         };
-        let mut notes = Notes::default();
-        runner.observe(&on_host, Detail::default(), &mut record, &mut notes)?;
+        let (mut record, mut notes) = (played.record(), Notes::default());
+        runner.observe(&played, Detail::default(), &mut record, &mut notes)?;
         let failed = record.checks.iter().find(|check| !check.passed);
         Ok(failed.map(|check| format!("{} {}", check.of, check.measure).trim().to_owned()))
     }

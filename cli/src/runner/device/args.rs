@@ -52,6 +52,9 @@ pub struct DeviceArgs {
     /// Run an image of your own; `physlab firmware --project` starts one
     #[arg(long, value_name = "ELF", conflicts_with_all = ["rust_target", "from_ram"])]
     pub firmware: Option<PathBuf>,
+    /// The stack of Box2D or of an engine in C [default: 16]
+    #[arg(long, value_name = "KIB", value_parser = between::<u32>(1, 1 << 20))]
+    pub guest_stack: Option<u32>,
     #[command(flatten)]
     pub image: ImageArgs,
 }
@@ -82,6 +85,7 @@ impl DeviceArgs {
             allow_erase_all,
             clock_mhz,
             firmware,
+            guest_stack,
             image,
         } = self;
         let ImageArgs {
@@ -95,6 +99,7 @@ impl DeviceArgs {
             allow_erase_all.then(|| "--allow-erase-all".to_owned()),
             clock_mhz.map(|mhz| format!("--clock-mhz={mhz}")),
             (firmware.as_ref()).map(|path| format!("--firmware={}", path.display())),
+            guest_stack.map(|kib| format!("--guest-stack={kib}")),
             rust_target.as_ref().map(|it| format!("--rust-target={it}")),
             from_ram.then(|| "--from-ram".to_owned()),
         ];

@@ -63,7 +63,10 @@ impl WithFallback {
                 self.stand_in.chip_name(),
             )),
             Err(
-                error @ (CaseError::TooBig(_) | CaseError::NoFlash(_) | CaseError::Interrupted),
+                error @ (CaseError::TooBig(_)
+                | CaseError::NoFlash(_)
+                | CaseError::OutOfMemory(_)
+                | CaseError::Interrupted),
             ) => error,
             Err(other) => error(format!(
                 "{why}; the emulator could not tell whether the engine alone would fit: {other}"

@@ -2,6 +2,7 @@
 
 mod args;
 mod fallback;
+mod guests;
 mod needs;
 mod runner;
 mod spare;

@@ -1,16 +1,18 @@
 //! The runner for a chip.
 
 use physlab_device::{DeviceError, Job, Reply, Task, Totals};
-use physlab_engine::Simd;
+use physlab_engine::{Layout, Simd};
 use physlab_reports::words::{Quantity, count};
 use physlab_reports::{BodyRow, RunInfo, Summary, Unit};
 
+use super::guests;
 use super::needs::Needs;
 use super::spare::SpareSample;
 use super::station::Station;
 use super::transcript::Transcript;
 use crate::base::error::CaseError;
 use crate::plan::{Axes, Cache, Case, OWN_ENGINE, Record};
+use crate::runner::library::sources;
 use crate::runner::{Detail, Notes, Runner, footprint, rows};
 
 /// Frames cross the debug wire, so a device's replay has fewer than the host's.
@@ -49,21 +51,24 @@ impl DeviceRunner {
             return Err(CaseError::Skipped(why.to_owned()));
         }
         self.refuse_early(case)?;
-        let layout = case.axes.layout.expect("every point has a layout");
+        // A guest has no layout, and its image reads none.
+        let layout = case.axes.layout.unwrap_or(Layout::AOS);
         let job = Job {
             program: case.program(),
             layout,
             payload: case.axes.payload as u32,
         };
-        let mut stop = None;
-        let played = self.station.with_device(job, |device| {
+        let (mut stop, mut words) = (None, Vec::new());
+        let played = self.station.with_device(&case.axes.engine, job, |device| {
             device.play(job, task, &mut |reply| match reply {
+                Reply::Reason(byte) => words.push(byte),
                 Reply::Stopped(error) => stop = Some(error),
                 reply => sink(reply),
             })
         });
         let totals = played.map_err(|error| self.case_error(case, error))?;
-        stop.map_or(Ok(totals), |error| {
+        stop.map_or(Ok(totals), |mut error| {
+            guests::explain(&mut error.cause, &words);
             Err(rows::case_error(&case.scenario, error))
         })
     }
@@ -173,6 +178,12 @@ impl DeviceRunner {
     }
 
     fn case_error(&self, case: &Case, error: DeviceError) -> CaseError {
+        if case.axes.engine != OWN_ENGINE
+            && let Some(failure) =
+                guests::failure(&error, &self.station.board, self.station.image())
+        {
+            return failure;
+        }
         match error {
             DeviceError::Cancelled => CaseError::Interrupted,
             DeviceError::ImageTooBig { .. } => CaseError::NoFlash(error.to_string()),
@@ -211,6 +222,9 @@ impl DeviceRunner {
 impl Runner for DeviceRunner {
     fn collapse(&self, axes: &mut Axes) {
         (axes.simd, axes.threads, axes.cache) = (None, 1, Cache::Warm);
+        if axes.engine != OWN_ENGINE {
+            (axes.layout, axes.payload) = (None, 0);
+        }
     }
 
     fn observe(
@@ -251,10 +265,22 @@ impl Runner for DeviceRunner {
         let observed = self.play(case, task, &mut |reply| transcript.add(reply));
         rows::note_refusals(notes, transcript.refusals);
         self.describe_image(&mut record.summary);
+        if let Some(recipe) = self.station.recipe()
+            && let Some(guest) = recipe.guest()
+        {
+            notes.general(sources::built_by(
+                &case.axes.engine,
+                recipe.rust_target(),
+                guest.command(),
+            ));
+        }
         let is_finished = observed.is_ok();
         let outcome = observed.and_then(|observed| {
             if observed.lacks_continuous {
-                notes.general(NOT_CONTINUOUS);
+                notes.general(match case.axes.engine.as_str() {
+                    OWN_ENGINE => NOT_CONTINUOUS.to_owned(),
+                    guest => rows::not_continuous(guest),
+                });
             }
             self.measure(case, &observed, &mut record.summary)
         });

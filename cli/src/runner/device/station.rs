@@ -4,7 +4,10 @@ use physlab_device::{
     Board, Connection, Device, DeviceError, Image, ImageCache, Job, MemoryPlan, Recipe,
 };
 
+use super::guests::Guests;
+use crate::base::error::Error;
 use crate::base::terminal::{self, Terminal};
+use crate::plan::OWN_ENGINE;
 use crate::runner::SweepArgs;
 
 enum Supply {
@@ -19,6 +22,7 @@ pub struct Station {
     pub board: Board,
     connection: Connection,
     supply: Supply,
+    guests: Guests,
     terminal: Terminal,
     device: Option<Device>,
     /// The stock image that was last asked for, and the image itself if it could be built.
@@ -28,7 +32,7 @@ pub struct Station {
 }
 
 impl Station {
-    pub fn new(board: Board, sweep: &SweepArgs, terminal: Terminal) -> Result<Self, DeviceError> {
+    pub fn new(board: Board, sweep: &SweepArgs, terminal: Terminal) -> Result<Self, Error> {
         let args = &sweep.device;
         let rust_target = args.image.rust_target().or(board.rust_target());
         if let Some(rust_target) = rust_target {
@@ -46,6 +50,7 @@ impl Station {
             board,
             connection: args.connection(sweep.timeout),
             supply,
+            guests: Guests::of(sweep)?,
             terminal,
             device: None,
             stock: None,
@@ -72,6 +77,9 @@ impl Station {
 
     /// The flash that the engine of the last stock image takes without the player.
     pub fn engine_flash_bytes(&mut self) -> Result<Option<u32>, DeviceError> {
+        if let Some(bytes) = self.image().and_then(Image::guest_flash_bytes) {
+            return Ok(Some(bytes));
+        }
         let Some(game) = self.recipe().map(Recipe::game) else {
             return Ok(None);
         };
@@ -85,9 +93,10 @@ impl Station {
         Ok(self.game.as_ref().map(|&(_, bytes)| bytes))
     }
 
-    /// Does `work` on the device, with an image loaded that can play `job`.
+    /// Does `work` on the device, with an image loaded that can play `job` on `engine`.
     pub fn with_device<T>(
         &mut self,
+        engine: &str,
         job: Job<'_>,
         work: impl FnOnce(&mut Device) -> Result<T, DeviceError>,
     ) -> Result<T, DeviceError> {
@@ -95,7 +104,9 @@ impl Station {
             Some(device) => device,
             None => Device::attach(&self.board, self.connection.clone())?,
         };
-        let outcome = self.load(&mut device, job).and_then(|()| work(&mut device));
+        let outcome = self
+            .load(&mut device, engine, job)
+            .and_then(|()| work(&mut device));
         // After these the next case attaches anew. Any other failure ends with the next reset.
         if !matches!(
             outcome,
@@ -106,11 +117,11 @@ impl Station {
         outcome
     }
 
-    fn load(&mut self, device: &mut Device, job: Job<'_>) -> Result<(), DeviceError> {
+    fn load(&mut self, device: &mut Device, engine: &str, job: Job<'_>) -> Result<(), DeviceError> {
         let chip = self.board.chip();
         let image = match (&self.supply, &mut self.stock) {
+            (Supply::Own(_), _) if engine != OWN_ENGINE => return Err(DeviceError::NoSuchLayout),
             (Supply::Own(image), _) => image,
-
             (
                 Supply::Stock {
                     memory,
@@ -119,15 +130,22 @@ impl Station {
                 stock,
             ) => {
                 let rust_target = rust_target.unwrap_or(chip.rust_target(device.has_fpu()?));
-                let recipe = (self.board)
+                let mut recipe = (self.board)
                     .recipe(memory.clone(), rust_target, &[job.layout])
                     .for_program(job.program);
+                let is_cancelled = self.connection.is_cancelled;
+                let guest = self
+                    .guests
+                    .compiled(engine, rust_target, is_cancelled, self.terminal);
+                if let Some(guest) = guest.inspect_err(|_| *stock = None)? {
+                    recipe = recipe.with_guest(guest, self.guests.stack_bytes);
+                }
                 stock.take_if(|(known, _)| *known != recipe);
                 match stock.get_or_insert((recipe, None)) {
                     (_, Some(image)) => image,
                     (recipe, image) => image.insert(
                         ImageCache::for_user()?
-                            .cancelled_by(self.connection.is_cancelled)
+                            .cancelled_by(is_cancelled)
                             .get(recipe, || self.terminal.say(format!("building {recipe}")))?,
                     ),
                 }

@@ -68,7 +68,7 @@ impl<'a> Transcript<'a> {
             Reply::Contact { a, b, touch } => self.touches.push(([a, b], touch)),
             Reply::Refused(refusals) => self.refusals = refusals,
             Reply::Check(outcome) => self.outcomes.push(outcome),
-            Reply::Cost(_) | Reply::Stopped(_) | Reply::Done(_) => {}
+            Reply::Cost(_) | Reply::Reason(_) | Reply::Stopped(_) | Reply::Done(_) => {}
         }
     }
 

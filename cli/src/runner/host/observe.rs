@@ -52,10 +52,7 @@ pub fn play<'a, E: Engine>(
     };
     let played = pass.steps(record, notes);
     if played.is_ok() && pass.player.lacks_continuous() {
-        notes.general(format!(
-            "{} has no continuous collision, so fast bodies may pass through thin walls",
-            case.axes.engine
-        ));
+        notes.general(rows::not_continuous(&case.axes.engine));
     }
     match &played {
         Ok(()) => pass.final_state(record, notes),

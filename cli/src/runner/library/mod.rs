@@ -1,33 +1,24 @@
-//! An engine in a shared library that implements `include/physlab.h`.
+//! An engine in a shared library that implements `include/physlab.h`, or in C sources that make one.
 #![allow(unsafe_code)]
 
-mod convert;
-mod edits;
-mod engine;
-mod handles;
 mod load;
-mod phases;
-mod symbols;
-mod world;
+pub mod sources;
 
 pub use physlab_abi::HEADER;
+use physlab_abi::guest::{Library, LibraryWorld};
 
-pub use self::load::Library;
-use self::world::LibraryWorld;
+pub use self::load::load;
 use super::{Runner, host};
 
 /// A small engine in C for an author to start from.
 pub const STARTER: &str = include_str!("starter.c");
 
-impl Library {
-    pub fn runner(&'static self) -> Box<dyn Runner> {
-        let warning = self.warning.map(str::to_owned);
-        // It allocates out of the lab's sight.
-        host::foreign_runner(
-            move |setup| LibraryWorld::create(self, setup),
-            self.simd,
-            warning,
-            false,
-        )
-    }
+pub fn runner(library: &'static Library) -> Box<dyn Runner> {
+    // It allocates out of the lab's sight.
+    host::foreign_runner(
+        move |setup| LibraryWorld::create(library, setup.program, setup.threads, setup.observed),
+        library.simd,
+        library.warning.map(str::to_owned),
+        false,
+    )
 }

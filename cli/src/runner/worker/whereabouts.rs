@@ -13,6 +13,7 @@ use std::sync::atomic::{AtomicU8, AtomicU32};
 use std::time::{Duration, Instant};
 
 use memmap2::MmapRaw;
+use physlab_abi::guest::Call;
 use tempfile::TempPath;
 
 /// Holds the path of the page's file. A build from before there was one ignores it.
@@ -87,48 +88,18 @@ pub fn note_work() {
     }
 }
 
-/// A way into the library.
-#[derive(Clone, Copy)]
-pub struct Call {
-    current: &'static AtomicU32,
-    place: u32,
-}
-
-/// While this lives, the library is in a call.
-pub struct Inside(Call);
-
-impl Call {
-    pub fn named(name: &str) -> Self {
-        static UNWATCHED: AtomicU32 = AtomicU32::new(0);
-        let Some(page) = SHARED.get().map(Mapping::page) else {
-            return Self {
-                current: &UNWATCHED,
-                place: 0,
-            };
-        };
-        let place = page.names_end.fetch_add(name.len() as u32 + 1, Relaxed) + 1;
-        for (cell, byte) in page.names.iter().skip(place as usize).zip(name.bytes()) {
-            cell.store(byte, Relaxed);
-        }
-        Self {
-            current: &page.call,
-            place,
-        }
+/// A way into the library, under the name by which the watcher reports it.
+pub fn call_named(name: &str) -> Call {
+    let Some(page) = SHARED.get().map(Mapping::page) else {
+        return Call::unwatched();
+    };
+    let place = page.names_end.fetch_add(name.len() as u32 + 1, Relaxed) + 1;
+    for (cell, byte) in page.names.iter().skip(place as usize).zip(name.bytes()) {
+        cell.store(byte, Relaxed);
     }
-
-    #[inline]
-    pub fn enter(self) -> Inside {
-        // A visitor may call the library again.
-        let place = self.current.load(Relaxed);
-        self.current.store(self.place, Relaxed);
-        Inside(Self { place, ..self })
-    }
-}
-
-impl Drop for Inside {
-    #[inline]
-    fn drop(&mut self) {
-        self.0.current.store(self.0.place, Relaxed);
+    Call {
+        current: &page.call,
+        place,
     }
 }
 

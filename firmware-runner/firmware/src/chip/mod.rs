@@ -12,6 +12,8 @@
 #[cfg_attr(target_arch = "riscv32", path = "risc_v/mod.rs")]
 mod arch;
 mod faults;
+#[cfg(feature = "guest")]
+pub mod guest;
 pub mod heap;
 pub mod mailbox;
 pub mod stack;

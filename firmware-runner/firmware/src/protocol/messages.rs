@@ -119,6 +119,8 @@ pub enum Reply {
     Refused(Refusals),
     /// How the next of the program's checks fared.
     Check(Outcome),
+    /// A byte of the words of a guest engine, for the `Stopped` that follows.
+    Reason(u8),
     /// The engine ended the run early.
     Stopped(PlayError),
     /// The end of the answer.
@@ -183,6 +185,8 @@ pub enum Failure {
     NoSuchLayout,
     /// The request or its program could not be read, or its settings were refused.
     BadRequest,
+    /// A guest engine gave up, or does not fit `physlab.h`. The rest of the piece says how.
+    Guest,
 }
 
 wire_structs! {
@@ -203,6 +207,7 @@ wire_enums! {
         StackOverflow,
         NoSuchLayout,
         BadRequest,
+        Guest,
     }
     Reply {
         Cost(ticks),
@@ -215,6 +220,7 @@ wire_enums! {
         Contact { a, b, touch },
         Refused(refusals),
         Check(outcome),
+        Reason(byte),
         Stopped(error),
         Done(totals),
     }

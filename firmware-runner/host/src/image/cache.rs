@@ -8,6 +8,7 @@ use std::{env, io, thread};
 
 use super::{Image, Recipe, project};
 use crate::error::DeviceError;
+use crate::guest::{CompiledGuest, Guest};
 
 /// The end of cargo's output that an error quotes.
 const QUOTED_LINES: usize = 40;
@@ -23,23 +24,8 @@ pub struct ImageCache {
 impl ImageCache {
     /// The cache in the user's cache folder.
     pub fn for_user() -> Result<Self, DeviceError> {
-        let absolute = |name| {
-            env::var_os(name)
-                .map(PathBuf::from)
-                .filter(|path| path.is_absolute())
-        };
-        let in_home = if cfg!(target_os = "macos") {
-            "Library/Caches"
-        } else {
-            ".cache"
-        };
-        let base = absolute("XDG_CACHE_HOME")
-            .or_else(|| absolute("LOCALAPPDATA"))
-            .or_else(|| Some(env::home_dir()?.join(in_home)));
-        Ok(Self::at(
-            base.ok_or(DeviceError::NoCacheFolder)?
-                .join("physlab/firmware"),
-        ))
+        let base = physlab_abi::compile::cache_folder().ok_or(DeviceError::NoCacheFolder)?;
+        Ok(Self::at(base.join("firmware")))
     }
 
     /// A cache in `folder`, which must be an absolute path.
@@ -56,6 +42,22 @@ impl ImageCache {
             is_cancelled: Some(is_cancelled),
             ..self
         }
+    }
+
+    /// `guest`, compiled for `rust_target`. If it has not been yet, `building` is called first.
+    pub fn compile(
+        &self,
+        guest: &Guest,
+        rust_target: &str,
+        building: impl FnOnce(),
+    ) -> Result<CompiledGuest, DeviceError> {
+        let is_cancelled = self.is_cancelled.unwrap_or(|| false);
+        guest.compile(
+            rust_target,
+            &self.folder.join("guests"),
+            is_cancelled,
+            building,
+        )
     }
 
     /// The image for `recipe`. If it is missing or damaged it is built, and `building` is called first.
@@ -118,7 +120,7 @@ fn key(recipe: &Recipe, project: &Path) -> Result<u64, DeviceError> {
         .collect();
     inputs.sort();
     inputs.push(String::from_utf8_lossy(&version).into_owned());
-    inputs.extend(project::own_files(recipe).map(|(_, text)| text));
+    inputs.extend(project::own_files(recipe).into_iter().map(|(_, text)| text));
     Ok(project::fingerprint(inputs.iter().map(String::as_str)))
 }
 
@@ -217,7 +219,8 @@ fn diagnose(recipe: &Recipe, log: &str) -> DeviceError {
             runs_from_ram: recipe.memory.runs_from_ram,
         };
     }
-    let lines: Vec<_> = log.lines().collect();
+    // The linker's command line would bury its words.
+    let lines = Vec::from_iter(log.lines().filter(|line| !line.contains("\"-flavor\"")));
     DeviceError::Build {
         log: lines[lines.len().saturating_sub(QUOTED_LINES)..].join("\n"),
     }

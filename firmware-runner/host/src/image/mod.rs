@@ -1,6 +1,7 @@
 //! Firmware images: what goes into one, and what the host must know of a built one.
 
 mod cache;
+mod guest;
 mod layouts;
 mod project;
 mod recipe;
@@ -35,6 +36,7 @@ pub struct Image {
     pub(crate) stack: Range<u32>,
     flash_bytes: u32,
     compiler: Option<String>,
+    guest_flash_bytes: Option<u32>,
 }
 
 impl Image {
@@ -85,6 +87,9 @@ impl Image {
         let compiler = String::from_utf8_lossy(comments.unwrap_or_default())
             .split('\0')
             .find_map(|comment| Some(format!("rustc {}", comment.strip_prefix("rustc version ")?)));
+        let section = |name| file.section_by_name(name).map_or(0, |it| it.size() as u32);
+        let guest_flash_bytes = (symbol("_guest_data_bytes").ok())
+            .map(|data| section(".guest.text") + section(".guest.rodata") + data);
         Ok(Self {
             path: path.to_owned(),
             elf,
@@ -96,12 +101,32 @@ impl Image {
             stack,
             flash_bytes,
             compiler,
+            guest_flash_bytes,
         })
     }
 
     /// Where the ELF file is.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// The flash of a guest engine with its C library, if it plays one.
+    pub fn guest_flash_bytes(&self) -> Option<u32> {
+        self.guest_flash_bytes
+    }
+
+    /// The name of the function that holds this address.
+    pub fn function_at(&self, address: u32) -> Option<&str> {
+        let file = ElfFile32::<LittleEndian>::parse(&*self.elf).ok()?;
+        let mut functions = file
+            .symbols()
+            .filter(|it| it.kind() == object::SymbolKind::Text);
+        // The lowest bit of a Thumb function's address is set.
+        let offset = |start: u64| u64::from(address).wrapping_sub(start & !1);
+        functions
+            .find(|it| offset(it.address()) < it.size())?
+            .name()
+            .ok()
     }
 
     /// The compiler that built it, as `rustc --version` puts it.

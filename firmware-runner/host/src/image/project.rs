@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::{fs, io};
 
-use super::{Recipe, layouts};
+use super::{Recipe, guest, layouts};
 use crate::arch::Architecture;
 use crate::error::DeviceError;
 
@@ -43,11 +43,19 @@ fn main_file(recipe: &Recipe, runtime: &str) -> String {
         .replace("{runtime}", &runtime.replace('-', "_"))
         .replace("{setup}", &setup.unwrap_or_default())
         .replace("{options}", &options.unwrap_or_default())
+        .replace(
+            "{serve}",
+            if recipe.guest.is_some() {
+                "serve_guest(create)"
+            } else {
+                "serve()"
+            },
+        )
         .replace("{layouts}", &layouts.join(", "))
 }
 
 /// The files beside the carried sources.
-pub(super) fn own_files(recipe: &Recipe) -> [(&'static str, String); 6] {
+pub(super) fn own_files(recipe: &Recipe) -> Vec<(&'static str, String)> {
     let architecture = Architecture::of_rust_target(&recipe.rust_target);
     let (runtime, runtime_version) = architecture.runtime();
     let manifest = include_str!("../../template/Cargo.toml.in")
@@ -55,19 +63,31 @@ pub(super) fn own_files(recipe: &Recipe) -> [(&'static str, String); 6] {
         .replace("{runtime_version}", runtime_version)
         .replace("{features}", &format!("{:?}", recipe.features));
     let config = format!("[build]\ntarget = \"{}\"\n", recipe.rust_target);
-    let scripts = format!("{:?}", architecture.linker_scripts());
+    // A guest's comes first, to take its sections before the runtime's script does.
+    let own = recipe.guest.as_ref().map(|_| guest::SCRIPT);
+    let scripts = format!(
+        "{:?}",
+        [own.as_slice(), architecture.linker_scripts()].concat()
+    );
+    let watched = format!("{:?}", [own.as_slice(), &["memory.x"]].concat());
     let memory = (recipe.memory).linker_script(architecture, recipe.instruction_bus_offset);
-    [
+    let mut files = vec![
         ("Cargo.toml", manifest),
         ("Cargo.lock", LOCK_FILE.to_owned()),
         (".cargo/config.toml", config),
         (
             "build.rs",
-            include_str!("../../template/build.rs.in").replace("{scripts}", &scripts),
+            include_str!("../../template/build.rs.in")
+                .replace("{scripts}", &scripts)
+                .replace("{watched}", &watched),
         ),
         ("memory.x", memory),
         ("src/main.rs", main_file(recipe, runtime)),
-    ]
+    ];
+    if let Some(compiled) = &recipe.guest {
+        guest::extend(recipe, compiled, &mut files);
+    }
+    files
 }
 
 impl Recipe {
@@ -95,6 +115,9 @@ pub(super) fn write(recipe: &Recipe, folder: &Path) -> Result<(), DeviceError> {
         (path.parent().map_or(Ok(()), fs::create_dir_all))
             .and_then(|()| fs::write(&path, text))
             .map_err(DeviceError::file(&path))?;
+    }
+    if let Some(compiled) = &recipe.guest {
+        guest::copy_objects(compiled, folder).map_err(DeviceError::file(folder))?;
     }
     remove_stale_files(folder, Path::new("sources")).map_err(DeviceError::file(folder))
 }

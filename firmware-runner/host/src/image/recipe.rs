@@ -7,7 +7,11 @@ use physlab_engine::{Capacity, Layout};
 use physlab_scenarios::{Feature, Program};
 
 use crate::chip::{Chip, Setup};
+use crate::guest::CompiledGuest;
 use crate::memory::{self, MemoryPlan};
+
+/// Each search of a tree in Box2D takes 4 KiB, and they nest.
+const GUEST_STACK: u32 = 16 * 1024;
 
 /// All that decides what an image is.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -23,6 +27,8 @@ pub struct Recipe {
     /// The cargo features of `physlab-firmware` that are on.
     pub(super) features: Vec<&'static str>,
     pub(super) is_game: bool,
+    /// The engine that it plays, if that is not physlab's.
+    pub(super) guest: Option<CompiledGuest>,
 }
 
 impl Recipe {
@@ -38,6 +44,7 @@ impl Recipe {
             layouts: layouts.to_vec(),
             features: vec!["actions", "grid"],
             is_game: false,
+            guest: None,
         }
     }
 
@@ -111,6 +118,27 @@ impl Recipe {
         );
         self.with_parts(program.wanted_features().iter().filter_map(Feature::part))
             .with_snapshots(program.reloads())
+    }
+
+    /// The image plays `guest` in place of physlab's engine, with a stack of `stack_bytes`, or of what
+    /// Box2D needs. The stack takes at most half of the RAM. This comes after the choice of parts.
+    pub fn with_guest(mut self, guest: CompiledGuest, stack_bytes: Option<u32>) -> Self {
+        self.layouts.clear();
+        self.features.retain(|&part| part != "grid");
+        self.features.push("guest");
+        let memory = &mut self.memory;
+        memory.make_room_for_optional_parts();
+        let most = (memory.data.end - memory.stack.start) / 2;
+        memory.stack.end =
+            memory.stack.start + (stack_bytes.unwrap_or(GUEST_STACK).min(most) & !15);
+        memory.data.start = memory.stack.end;
+        self.guest = Some(guest);
+        self
+    }
+
+    /// The engine that it plays, if that is not physlab's.
+    pub fn guest(&self) -> Option<&CompiledGuest> {
+        self.guest.as_ref()
     }
 
     /// Where in its project a release build leaves the image.

@@ -1,5 +1,7 @@
 //! Catches a library's mistakes with handles, which would otherwise spoil the player's tables.
 
+use alloc::vec::Vec;
+
 use physlab_engine::Handle;
 use physlab_scenarios::EngineError;
 

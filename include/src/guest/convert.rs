@@ -1,13 +1,15 @@
 //! Between the engine's values and the header's.
 
-use physlab_abi as abi;
+use alloc::vec::Vec;
+
+use crate as abi;
 use physlab_engine::{
     BodyDef, BodyKind, BroadPhase, Capacity, Compound, EventKind, Figure, Geometry, Handle,
     JointDef, JointKind, MassProperties, Part, Pose, QueryFilter, Rotation, Shape, Solver, Vec2,
 };
-use physlab_scenarios::{EngineError, Feature, Features, Motion, Touch, TouchPoint, chain_links};
-
-use crate::runner::Setup;
+use physlab_scenarios::{
+    EngineError, Feature, Features, Motion, Program, Touch, TouchPoint, chain_links,
+};
 
 pub fn vector(Vec2 { x, y }: Vec2) -> abi::Vec2 {
     abi::Vec2 { x, y }
@@ -69,8 +71,13 @@ pub fn event_kind(kind: u32) -> Option<EventKind> {
 }
 
 /// For a library that has these `features`.
-pub fn settings(setup: &Setup, features: Features) -> abi::Settings {
-    let settings = setup.settings;
+pub fn settings(
+    program: &Program,
+    threads: usize,
+    observed: bool,
+    features: Features,
+) -> abi::Settings {
+    let settings = program.settings();
     let (solver, counts) = match settings.solver {
         Solver::Soft { substeps } => (abi::SOFT, [substeps, 0, 0]),
         Solver::Impulse {
@@ -92,12 +99,12 @@ pub fn settings(setup: &Setup, features: Features) -> abi::Settings {
             Capacity::Fixed(limits) => limits.bodies,
             Capacity::Grow => 0,
         },
-        threads: setup.threads as u32,
+        threads: threads as u32,
         collisions: settings.broadphase != BroadPhase::Off,
         sleep: settings.sleep,
         continuous: features.contains(Feature::Continuous)
-            && (setup.program.wanted_features()).contains(Feature::Continuous),
-        observed: setup.observed,
+            && program.wanted_features().contains(Feature::Continuous),
+        observed,
         contact_hz: settings.contact_hz,
         contact_damping: settings.contact_damping,
         push_speed: settings.push_speed,
@@ -236,7 +243,7 @@ pub fn body(
     };
     Ok(abi::Body {
         shapes: match shapes {
-            [] => std::ptr::null(),
+            [] => core::ptr::null(),
             _ => shapes.as_ptr(),
         },
         kind: match kind {

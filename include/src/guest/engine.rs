@@ -1,8 +1,9 @@
 //! A library's world behind the player's trait. Its calls are sound for the reason that `world` gives.
 
-use std::ffi::c_void;
+use alloc::vec::Vec;
+use core::ffi::c_void;
 
-use physlab_abi as abi;
+use crate as abi;
 use physlab_engine::{
     BodyDef, Compound, EventKind, Handle, JointDef, JointHandle, Motor, Pose, Profiler,
     QueryFilter, Shape, Vec2,

@@ -3,23 +3,23 @@
 //! Every call here is sound if the library keeps to the header: `raw` is its living world, and each
 //! pointer that is passed outlasts the call.
 
-use std::cell::RefCell;
-use std::ffi::c_void;
+use alloc::vec::Vec;
+use core::cell::RefCell;
+use core::ffi::c_void;
 
-use physlab_abi as abi;
+use crate as abi;
 use physlab_engine::Handle;
-use physlab_scenarios::{Engine, EngineError, EventMerger, Feature, Motion};
+use physlab_scenarios::{Engine, EngineError, EventMerger, Feature, Motion, Program};
 
 use super::convert::{self};
 use super::edits::{Form, Forms};
 use super::handles::{Living, SlotLimit};
-use super::load::{Library, text};
-use crate::runner::Setup;
-use crate::runner::worker::whereabouts;
+use super::library::{Library, text};
 
 pub(super) const UNREADABLE: EngineError =
     EngineError::Rejected("`physlab_read` did not find a living body");
 
+/// A world of a [`Library`].
 pub struct LibraryWorld {
     pub(super) library: &'static Library,
     pub(super) raw: *mut abi::World,
@@ -55,9 +55,15 @@ pub(super) fn check(result: abi::Result) -> Result<(), EngineError> {
 }
 
 impl LibraryWorld {
-    pub fn create(library: &'static Library, setup: &Setup) -> Result<Self, EngineError> {
-        let mut raw = std::ptr::null_mut();
-        let settings = convert::settings(setup, library.features);
+    /// An empty world for `program`. It reports events only if it is `observed`.
+    pub fn create(
+        library: &'static Library,
+        program: &Program,
+        threads: usize,
+        observed: bool,
+    ) -> Result<Self, EngineError> {
+        let mut raw = core::ptr::null_mut();
+        let settings = convert::settings(program, threads, observed, library.features);
         // SAFETY: as the module says.
         check(unsafe { library.core.create.enter()(&settings, &mut raw) })?;
         Ok(Self {
@@ -65,11 +71,11 @@ impl LibraryWorld {
             raw,
             body_slots: SlotLimit::default(),
             joint_slots: SlotLimit::default(),
-            observed: setup.observed.then(Observed::default),
+            observed: observed.then(Observed::default),
             is_ahead: false,
             forms: [Feature::ShapeEdits, Feature::KindEdits]
                 .into_iter()
-                .any(|it| setup.program.features().contains(it))
+                .any(|it| program.features().contains(it))
                 .then(Forms::new),
             shapes: Vec::new(),
             found: RefCell::default(),
@@ -82,7 +88,7 @@ impl LibraryWorld {
         form: impl FnOnce() -> Form,
     ) -> Result<Handle, EngineError> {
         // A large opening scene is no hang.
-        whereabouts::note_work();
+        (self.library.note_work)();
         let mut handle = 0;
         // SAFETY: as the module says.
         check(unsafe { self.library.core.insert.enter()(self.raw, body, &mut handle) })?;

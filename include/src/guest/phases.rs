@@ -1,8 +1,8 @@
 //! A step that tells of its phases.
 
-use std::ffi::c_void;
+use core::ffi::c_void;
 
-use physlab_abi as abi;
+use crate as abi;
 use physlab_engine::{Phase, Profiler};
 
 use super::symbols::Phases;

@@ -1,8 +1,9 @@
 //! Turns an edit into the header's change, for which the lab works out the new mass.
 
-use std::collections::HashMap;
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
 
-use physlab_abi as abi;
+use crate as abi;
 use physlab_engine::{BodyDef, BodyKind, Compound, Handle, Mass, MassProperties, Shape};
 use physlab_scenarios::{Edit, EngineError};
 
@@ -47,7 +48,7 @@ impl Form {
 }
 
 /// Those of the living bodies.
-pub type Forms = HashMap<Handle, Form>;
+pub type Forms = BTreeMap<Handle, Form>;
 
 /// Gives `apply` the change for a body of this `form` and `mass`, and keeps the form up to date.
 pub fn translate(
