@@ -23,4 +23,6 @@ SECTIONS
 physlab_lab_tls = ADDR(.guest.tdata);
 physlab_lab_tls_filled = SIZEOF(.guest.tdata);
 physlab_lab_tls_zeroed = SIZEOF(.guest.tbss);
+/* How far on Arm the thread pointer lies before that data. */
+__arm32_tls_tcb_offset = 8;
 _guest_data_bytes = {data};

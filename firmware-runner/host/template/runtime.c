@@ -1,6 +1,7 @@
 /* What C needs on a chip without a system: a heap, an end, streams that lead nowhere, and atomics.
  * FUNCTIONS(X) comes before this text, and lists the functions of physlab.h. */
 
+#include <picolibc.h>
 #include <picotls.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -131,9 +132,9 @@ static size_t counted_memory(const void *world) { return (void)world, peak_bytes
 #define DECLARE(name) DEFAULT void name(void);
 FUNCTIONS(DECLARE)
 
-/* By its place in FUNCTIONS; null if the engine lacks it. What the lab has counted needs no asking. */
+/* By its place in FUNCTIONS; null if the engine lacks it. Its memory is counted for it if it does not tell. */
 void *physlab_function(size_t index) {
 #define ADDRESS(name) name,
     static void (*const functions[])(void) = {FUNCTIONS(ADDRESS)};
-    return index == MEMORY_FUNCTION ? (void *)counted_memory : (void *)functions[index];
+    return index == MEMORY_FUNCTION && !functions[index] ? (void *)counted_memory : (void *)functions[index];
 }
