@@ -5,6 +5,7 @@ mod chips;
 #[cfg(target_os = "linux")]
 mod faults;
 mod features;
+mod guests;
 mod images;
 mod needs;
 mod sweeps;

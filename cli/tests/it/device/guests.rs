@@ -1,0 +1,97 @@
+//! Other engines than physlab's on a chip.
+
+use crate::support::{Desk, Said, has, number};
+
+const H743: &str = "qemu:STM32H743ZI";
+
+#[test]
+#[ignore = "needs QEMU and the cross compilers"]
+fn box2d_is_set_beside_physlab() {
+    let desk = Desk::new();
+    desk.ok(&format!(
+        "run small-level --engine physlab,box2d --layout aos --target {H743} --out out"
+    ));
+    assert_eq!(desk.summary("engine"), ["physlab", "box2d"]);
+    assert_eq!(desk.summary("status"), ["ok", "ok"]);
+    assert_eq!(desk.distinct("out/checks.csv", "passed").len(), 1);
+    for row in desk.rows("out/summary.csv") {
+        let [image, engine, heap, world, stack] = [
+            "flash_bytes",
+            "engine_flash_bytes",
+            "heap_bytes",
+            "bytes",
+            "stack_bytes",
+        ]
+        .map(|it| number(&row, it));
+        assert!(image > engine && engine > image / 2.0, "{row:?}");
+        assert!(heap > world && world > 0.0 && stack > 0.0, "{row:?}");
+        assert!(number(&row, "engine_ram_bytes") > world, "{row:?}");
+    }
+    has(&desk.summary("note")[1], "-ffp-contract=off");
+    has(&desk.read("out/report.html"), "-mcpu=cortex-m4");
+}
+
+#[test]
+#[ignore = "needs QEMU and the cross compilers"]
+fn the_starter_runs_on_both_architectures_and_on_the_host() {
+    let desk = Desk::new();
+    desk.ok("adapter mine.c");
+    desk.ok("run free-fall --set count=5 --engine mine.c --target host,qemu:RP2040,qemu:esp32c3 --samples 1 --out out");
+    assert_eq!(desk.summary("engine"), ["mine"; 3]);
+    assert_eq!(desk.summary("status"), ["ok"; 3]);
+    // Its `malloc` is the lab's heap.
+    for row in &desk.rows("out/summary.csv")[1..] {
+        assert!(number(row, "heap_bytes") > number(row, "bytes"), "{row:?}");
+        assert!(number(row, "bytes") > 0.0, "{row:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs QEMU and the cross compilers"]
+fn a_guest_that_goes_wrong_fails_only_its_own_case() {
+    let desk = Desk::new();
+    desk.ok("adapter mine.c");
+    desk.write("odd $(name) 'x'/faulty.c", include_str!("faulty.c"));
+    desk.write(
+        "odd $(name) 'x'/compile_flags.txt",
+        "-I..\n-DCOMPLAINT=\"it is too tired\"\n",
+    );
+    desk.ball(r#"params: { "fault": 0 }, steps: 3, world: (gravity: ("$fault", 0))"#);
+    let mut command = desk.command(&format!(
+        "run ball.ron --set fault=1..9 --target {H743} --timeout 5 --out out"
+    ));
+    Said::by(command.args(["--engine", "odd $(name) 'x'/faulty.c"]), 3);
+    let causes = [
+        "took a HardFault",
+        "called `abort`",
+        "called `exit`",
+        "assertion `fault != 4` failed in `physlab_step`",
+        "stack overflow",
+        "out of memory",
+        "in `physlab_step`, the firmware hung",
+        "it is too tired in step 1",
+    ];
+    for (note, cause) in desk.summary("note").iter().zip(causes) {
+        has(note, cause);
+    }
+    assert_eq!(
+        desk.summary("status"),
+        [&["error"; 8][..], &["ok"]].concat()
+    );
+}
+
+#[test]
+#[ignore = "needs QEMU and the cross compilers"]
+fn a_mistake_in_a_header_is_told_in_the_compiler_s_words() {
+    let desk = Desk::new();
+    desk.write("mine/deep/mine.c", "#include \"mine.h\"\n");
+    desk.write("mine/deep/mine.h", "int answer = unheard_of;\n");
+    desk.ball("");
+    desk.expect(3, &format!("run ball.ron --engine ./mine --target {H743}"))
+        .saying("unheard_of");
+    desk.refuses("run ball.ron --engine ./mine", &["mine.h:1", "unheard_of"]);
+    desk.refuses(
+        &format!("run ball.ron --engine gone.c --target {H743}"),
+        &["gone.c"],
+    );
+}
