@@ -52,7 +52,7 @@ pub struct DeviceArgs {
     /// Run an image of your own; `physlab firmware --project` starts one
     #[arg(long, value_name = "ELF", conflicts_with_all = ["rust_target", "from_ram"])]
     pub firmware: Option<PathBuf>,
-    /// The stack of Box2D or of an engine in C [default: 16]
+    /// The stack of Box2D or of an engine in C [default: 40 for Box2D, and else 16]
     #[arg(long, value_name = "KIB", value_parser = between::<u32>(1, 1 << 20))]
     pub guest_stack: Option<u32>,
     #[command(flatten)]

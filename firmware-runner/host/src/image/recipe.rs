@@ -10,8 +10,9 @@ use crate::chip::{Chip, Setup};
 use crate::guest::CompiledGuest;
 use crate::memory::{self, MemoryPlan};
 
-/// Each search of a tree in Box2D takes 4 KiB, and they nest.
 const GUEST_STACK: u32 = 16 * 1024;
+/// It builds its trees with a list of 20 KiB on the stack, and its searches of 4 KiB nest.
+const BOX2D_STACK: u32 = 40 * 1024;
 
 /// All that decides what an image is.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -120,17 +121,21 @@ impl Recipe {
             .with_snapshots(program.reloads())
     }
 
-    /// The image plays `guest` in place of physlab's engine, with a stack of `stack_bytes`, or of what
-    /// Box2D needs. The stack takes at most half of the RAM. This comes after the choice of parts.
+    /// The image plays `guest` in place of physlab's engine, with a stack of `stack_bytes`, or of the
+    /// default. The stack takes at most half of the RAM. This comes after the choice of parts.
     pub fn with_guest(mut self, guest: CompiledGuest, stack_bytes: Option<u32>) -> Self {
         self.layouts.clear();
         self.features.retain(|&part| part != "grid");
         self.features.push("guest");
+        let default = if guest.bindings.is_some() {
+            BOX2D_STACK
+        } else {
+            GUEST_STACK
+        };
         let memory = &mut self.memory;
         memory.make_room_for_optional_parts();
         let most = (memory.data.end - memory.stack.start) / 2;
-        memory.stack.end =
-            memory.stack.start + (stack_bytes.unwrap_or(GUEST_STACK).min(most) & !15);
+        memory.stack.end = memory.stack.start + (stack_bytes.unwrap_or(default).min(most) & !15);
         memory.data.start = memory.stack.end;
         self.guest = Some(guest);
         self
