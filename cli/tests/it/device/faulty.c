@@ -10,7 +10,8 @@
 void *volatile block;
 
 static int descend(int depth) {
-    volatile int frame[16] = {depth};
+    int frame[16] = {depth};
+    block = frame;
     return depth < 1000000 ? descend(depth + 1) + frame[0] : 0;
 }
 

@@ -1,6 +1,6 @@
 //! Other engines than physlab's on a chip.
 
-use crate::support::{Desk, Said, has, number};
+use crate::support::{DROP, Desk, Said, has, number};
 
 const H743: &str = "qemu:STM32H743ZI";
 
@@ -36,7 +36,11 @@ fn box2d_is_set_beside_physlab() {
 fn the_starter_runs_on_both_architectures_and_on_the_host() {
     let desk = Desk::new();
     desk.ok("adapter mine.c");
-    desk.ok("run free-fall --set count=5 --engine mine.c --target host,qemu:RP2040,qemu:esp32c3 --samples 1 --out out");
+    desk.write(
+        "drop.ron",
+        DROP.replace("steps:", "world: (broadphase: Off), steps:"),
+    );
+    desk.ok("run drop.ron --set count=5 --engine mine.c --target host,qemu:RP2040,qemu:esp32c3 --samples 1 --out out");
     assert_eq!(desk.summary("engine"), ["mine"; 3]);
     assert_eq!(desk.summary("status"), ["ok"; 3]);
     // Its `malloc` is the lab's heap.
@@ -44,6 +48,13 @@ fn the_starter_runs_on_both_architectures_and_on_the_host() {
         assert!(number(row, "heap_bytes") > number(row, "bytes"), "{row:?}");
         assert!(number(row, "bytes") > 0.0, "{row:?}");
     }
+    // Each body costs the same, so this is between the cost of 5 and that of 6.
+    let budget = (number(&desk.rows("out/summary.csv")[2], "step_median") * 1.1).round();
+    let fit = "fit drop.ron --vary count --engine mine.c --target qemu:esp32c3 --check-below 1";
+    has(
+        &desk.ok(&format!("{fit} --within {budget}instructions")).out,
+        " 5 ",
+    );
 }
 
 #[test]
@@ -86,7 +97,7 @@ fn a_mistake_in_a_header_is_told_in_the_compiler_s_words() {
     let desk = Desk::new();
     desk.write("mine/deep/mine.c", "#include \"mine.h\"\n");
     desk.write("mine/deep/mine.h", "int answer = unheard_of;\n");
-    desk.ball("");
+    desk.ball("steps: 1");
     desk.expect(3, &format!("run ball.ron --engine ./mine --target {H743}"))
         .saying("unheard_of");
     desk.refuses("run ball.ron --engine ./mine", &["mine.h:1", "unheard_of"]);
