@@ -107,11 +107,15 @@ impl Station {
         let outcome = self
             .load(&mut device, engine, job)
             .and_then(|()| work(&mut device));
+        // A stand-in's code lies in RAM, where a guest that went wrong may have written.
+        let is_spoilt = outcome.is_err() && engine != OWN_ENGINE && self.board.stand_in().is_some();
         // After these the next case attaches anew. Any other failure ends with the next reset.
-        if !matches!(
-            outcome,
-            Err(DeviceError::ConnectionLost(_) | DeviceError::Load(_))
-        ) {
+        if !is_spoilt
+            && !matches!(
+                outcome,
+                Err(DeviceError::ConnectionLost(_) | DeviceError::Load(_))
+            )
+        {
             self.device = Some(device);
         }
         outcome
