@@ -24,7 +24,7 @@ impl Firmware<'_> {
                 }
                 Request::Play { task, program, .. } => (task, decode(&{ program })),
             };
-            totals.lab_heap_bytes = heap::used() as u32;
+            totals.lab_heap_bytes = heap::mark() as u32;
             let in_setup = |cause| PlayError {
                 step: 0,
                 body: None,
