@@ -183,6 +183,9 @@ impl PairFinder {
         if self.tracker.tree.is_untidy() {
             self.tracker.tree.rebuild();
         }
+        if bodies.moving.awake == 0 {
+            return Ok(0);
+        }
         let Self {
             grid,
             tracker,

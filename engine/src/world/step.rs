@@ -48,8 +48,10 @@ impl World {
         self.find_pairs(profiler, &mut report)?;
         self.collide(profiler);
         self.plan();
-        self.solve(profiler);
-        self.update_bounds(profiler, &mut report);
+        if self.bodies.moving.awake > 0 {
+            self.solve(profiler);
+            self.update_bounds(profiler, &mut report);
+        }
         #[cfg(feature = "joints")]
         self.break_joints();
         self.count_step();
@@ -117,7 +119,8 @@ impl World {
                 .begin(&mut self.bodies, self.finder.take_pairs());
         }
         self.contacts.plan();
-        let any_parted = self.solver().prepare() | self.check_sensors();
+        let any_parted = !self.contacts.schedule.spans.is_empty()
+            && (self.solver().prepare() | self.check_sensors());
         #[cfg(feature = "impacts")]
         self.describe_impacts(first_begin);
         if any_parted {
