@@ -1,4 +1,4 @@
-/* physlab.h: what a shared library implements to be an engine of the physlab benchmarking lab.
+/* physlab.h: what a shared library, or C sources, implement to be an engine of the physlab benchmarking lab.
  *
  *     cc -O2 -shared -fPIC mine.c -o libmine.so
  *     physlab conform --engine ./libmine.so
@@ -219,7 +219,7 @@ enum {
     PHYSLAB_SET_SURFACE_SPEED = 13,
     PHYSLAB_SET_ROLLING_RESISTANCE = 14,
     PHYSLAB_SET_SHAPES = 15,             /* The shapes, mass, center and inertia of `body`. Its origin moves on as it did. */
-    PHYSLAB_SET_SHAPE = 16,              /* The same with one shape, which takes its material, filter and `sensor` from the old first. */
+    PHYSLAB_SET_SHAPE = 16,              /* The same with one shape, which takes its material, filter and `sensor` from the first old one. */
     PHYSLAB_SET_KIND = 17                /* The kind, mass, center, inertia, dampings and gravity scale of `body`. */
 };
 
@@ -376,7 +376,7 @@ PHYSLAB_EXPORT physlab_result physlab_remove_joint(physlab_world *world, physlab
 PHYSLAB_EXPORT bool physlab_contains_joint(const physlab_world *world, physlab_handle joint);
 /* Gives a living joint this motor, whether or not it had one. A change wakes its bodies. */
 PHYSLAB_EXPORT physlab_result physlab_set_motor(physlab_world *world, physlab_handle joint, float speed, float max);
-/* The size of the force that a living joint put on b in the last step, in newtons. */
+/* The size of the force that a living joint put on b, in newtons: the mean over the last step. */
 PHYSLAB_EXPORT float physlab_joint_force(const physlab_world *world, physlab_handle joint);
 /* Moves the anchor on a of a living PHYSLAB_TARGET. A change wakes b. */
 PHYSLAB_EXPORT physlab_result physlab_aim(physlab_world *world, physlab_handle joint, physlab_vec2 target);
