@@ -10,6 +10,7 @@ use super::math::Vec2;
 use super::memory::Column;
 use super::tape::{Checkpointed, Tape};
 use alloc::vec::Vec;
+use core::cell::Cell;
 use core::ops::Range;
 
 /// One field of a block's rows.
@@ -50,7 +51,24 @@ impl<K> Span<K> {
     #[inline(always)]
     pub fn rows(self) -> Range<u32> {
         let start = self.block * MAX_WIDTH as u32;
-        start + u32::from(self.first)..start + u32::from(self.end)
+        match MAX_WIDTH {
+            1 => start..start + 1,
+            _ => start + u32::from(self.first)..start + u32::from(self.end),
+        }
+    }
+}
+
+/// The rows, of which several can be written at once.
+#[derive(Clone, Copy)]
+pub(crate) struct Cells<'a, L>(&'a [Cell<u32>], L);
+
+impl<'a, L: Length> Cells<'a, L> {
+    /// The words from a row's first field on. Its fields are `MAX_WIDTH` apart.
+    #[inline(always)]
+    pub fn of<const N: usize>(self, row: u32) -> &'a [Cell<u32>; N] {
+        let (block, lane) = split(row);
+        let words = self.0[block * self.1.fields() * MAX_WIDTH + lane..].first_chunk();
+        words.expect("the row exists")
     }
 }
 
@@ -93,6 +111,11 @@ impl<L: Length> Rows<L> {
     #[inline]
     fn block_mut(&mut self, block: usize) -> &mut [Words] {
         &mut self.words[block * self.length.fields()..][..self.length.fields()]
+    }
+
+    pub fn cells(&mut self) -> Cells<'_, L> {
+        let words = Cell::from_mut(self.words.as_flattened_mut());
+        Cells(words.as_slice_of_cells(), self.length)
     }
 
     /// For a solver that holds the only borrow of the rows, though a shared one.

@@ -20,7 +20,7 @@ pub(crate) enum Kind {
     Pair,
     /// A is static or kinematic.
     Anchored,
-    /// A is a sensor.
+    /// A is a sensor. The solver passes over any span of this kind.
     Sensor,
 }
 

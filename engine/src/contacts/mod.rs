@@ -2,6 +2,7 @@
 
 pub(crate) mod field;
 mod graph;
+mod runs;
 mod tally;
 mod zones;
 
@@ -38,7 +39,7 @@ pub(crate) struct Contacts {
     pub schedule: Schedule<Kind>,
     /// Those of the last step, then the ends that removals have caused since.
     pub events: Vec<Event>,
-    /// Scratch space; after `drop_parted`, the pairs that it dropped.
+    /// Scratch space; after `drop_parted`, the pairs that it dropped, and during a solve, the rows of runs.
     pub keys: Vec<u64>,
     pub capacity: usize,
     pub sensors: usize,

@@ -81,6 +81,10 @@ impl<K> Schedule<K> {
         &self.spans[..self.sensor_start]
     }
 
+    pub fn solid_mut(&mut self) -> &mut [Span<K>] {
+        &mut self.spans[..self.sensor_start]
+    }
+
     pub fn sensors(&self) -> &[Span<K>] {
         &self.spans[self.sensor_start..]
     }

@@ -70,7 +70,7 @@ pub struct World {
     finder: PairFinder,
     workers: Workers,
     arranger: arranger::Arranger,
-    /// Scratch lists of slots, each with room for every moving body. The sweeps borrow the first.
+    /// Scratch lists of slots, each with room for every moving body. Runs and sweeps borrow the first.
     island: Vec<u32>,
     disturbed: Vec<u32>,
     /// How often it has been saved into a checkpoint, and the sorted addresses of their memory.
@@ -239,7 +239,7 @@ impl World {
             self.joints.schedule.regions.reserve_total(moving)?;
             self.arranger.reserve_total(moving)?;
         }
-        if self.settings.sleep || (cfg!(feature = "continuous") && self.finder.is_on()) {
+        if self.settings.sleep || self.finder.is_on() {
             self.island.reserve_total(moving)?;
         }
         if self.settings.sleep {

@@ -133,7 +133,9 @@ impl World {
 
     fn solve<P: Profiler + ?Sized>(&mut self, profiler: &mut P) {
         self.validate_schedules();
+        self.contacts.join_runs(&self.bodies, &mut self.island);
         self.not_finite = self.solver().solve(profiler);
+        self.contacts.part_runs();
     }
 
     /// Puts a box around each body that has moved, and sweeps the fast ones.

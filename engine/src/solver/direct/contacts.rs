@@ -106,6 +106,11 @@ impl Direct {
             (count, load) = (count + 1, load + row.impulse);
         }
 
+        if count == 0 {
+            // It has lent its points to the leader of a run.
+            return Ok(());
+        }
+
         let mut add_friction = |direction, levers, share: f32, field: usize, back, speed: f32| {
             let origin = Origin::Friction(edge.row, field as u8);
             let row = rigid(

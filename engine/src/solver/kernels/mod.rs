@@ -217,7 +217,8 @@ impl<P: OverContacts> Loop for ContactLoop<'_, P> {
                             frame,
                             end - lane,
                         ),
-                        _ => pass.apply(
+                        Kind::Sensor => break,
+                        Kind::Anchored => pass.apply(
                             Row::<V, L, { Kind::Anchored as u8 }>::new(view, block, lane),
                             frame,
                             end - lane,

@@ -1,0 +1,240 @@
+//! One row for a body that lies on a flat run of ground, such as several tiles.
+//!
+//! Of points in one line, the outer two bear whatever all could. So for the solve they go to one row, the
+//! *leader*, and the others' rows are passed over: the body moves as on one slab, and at that cost.
+//! Afterwards each point goes back with its impulse, so no other code knows of runs.
+
+use super::Contacts;
+use super::field::{self, POINTS, Point};
+use crate::base::lanes::{Lanes, MAX_WIDTH};
+use crate::base::memory::NONE;
+use crate::base::rows::Cells;
+use crate::bodies::{Bodies, Place};
+use crate::collision::Kind;
+use crate::geometry::manifold::ABSENT;
+use alloc::vec::Vec;
+use core::cell::Cell;
+
+/// Normals and points are in line within this angle, in radians. Rounding tilts them less, and a curve more.
+const STRAIGHT: f32 = 1e-4;
+
+const FIRST: Point = POINTS[0];
+const SECOND: Point = POINTS[1];
+
+/// The words from a row's first field to its last.
+#[derive(Clone, Copy)]
+struct Row<'a>(&'a [Cell<u32>; (field::COUNT - 1) * MAX_WIDTH + 1]);
+
+impl Contacts {
+    /// Needs rows that are up to date, and `leaders` with room for the awake bodies. It goes in the order
+    /// of the colours, which is the same for each body however the rows lie.
+    #[inline(never)]
+    pub fn join_runs(&mut self, bodies: &Bodies, leaders: &mut Vec<u32>) {
+        let (has_treads, rows) = (self.has_treads(), self.rows.cells());
+        self.keys.clear();
+        leaders.clear();
+        for span in self.schedule.solid_mut() {
+            if span.kind != Kind::Anchored {
+                continue;
+            } else if leaders.is_empty() {
+                leaders.resize(bodies.moving.awake, NONE);
+            }
+            let mut has_work = false;
+            for index in span.rows() {
+                let row = Row::of(rows, index);
+                let leader = &mut leaders[row.word(field::B) as usize];
+                if !row.is_face_on_ground(has_treads) {
+                    has_work = true;
+                } else if *leader != NONE
+                    && let Some(lent) = Row::of(rows, *leader).join(row, bodies.margin)
+                {
+                    (self.keys).push(u64::from(*leader) << 32 | u64::from(index << 2 | lent));
+                } else {
+                    (*leader, has_work) = (index, true);
+                }
+            }
+            span.kind = if has_work { span.kind } else { Kind::Sensor };
+        }
+    }
+
+    /// Undoes that, once the rows are solved.
+    #[inline(never)]
+    pub fn part_runs(&mut self) {
+        if self.keys.is_empty() {
+            return;
+        }
+        let rows = self.rows.cells();
+        for &key in self.keys.iter().rev() {
+            Row::of(rows, (key >> 32) as u32).repay(Row::of(rows, key as u32 >> 2), key as u32);
+        }
+        for span in self.schedule.solid_mut() {
+            if span.kind == Kind::Sensor {
+                span.kind = Kind::Anchored;
+            }
+        }
+    }
+}
+
+impl<'a> Row<'a> {
+    #[inline(always)]
+    fn of(rows: Cells<'a, field::Count>, row: u32) -> Self {
+        Self(rows.of(row))
+    }
+
+    #[inline(always)]
+    fn word(self, field: usize) -> u32 {
+        self.0[field * MAX_WIDTH].get()
+    }
+
+    #[inline(always)]
+    fn get(self, field: usize) -> f32 {
+        f32::from_bits(self.word(field))
+    }
+
+    #[inline(always)]
+    fn set(self, field: usize, value: f32) {
+        self.0[field * MAX_WIDTH].set(value.to_bits());
+    }
+
+    /// Gives what a field holds, and leaves zero there.
+    #[inline(always)]
+    fn take(self, field: usize) -> f32 {
+        f32::from_bits(self.0[field * MAX_WIDTH].take())
+    }
+
+    /// The first point has the greater lever.
+    #[inline(always)]
+    fn is_face_on_ground(self, has_treads: bool) -> bool {
+        self.get(FIRST.lever_b) > self.get(SECOND.lever_b)
+            && Place(self.word(field::A)).is_static()
+            && !(has_treads && self.word(field::SURFACE_SPEED) | self.word(field::ROLLING) != 0)
+    }
+
+    /// Takes over the work of another row of the same body, if their points are in one line on one
+    /// material. Returns a bit for each point that the other has lent.
+    #[inline(always)]
+    fn join(self, other: Self, margin: f32) -> Option<u32> {
+        let turn =
+            self.step(other, field::NORMAL_X).abs() + self.step(other, field::NORMAL_Y).abs();
+        let rise = self.step(other, field::TANGENT_LEVER_B);
+        let is_alike = self.word(field::FRICTION) == other.word(field::FRICTION)
+            && self.word(field::RESTITUTION) == other.word(field::RESTITUTION);
+        if !(is_alike && turn <= STRAIGHT && rise.abs() <= margin) {
+            return None;
+        }
+        let lent = [
+            self.step(other, FIRST.lever_b) > 0.0,
+            self.step(other, SECOND.lever_b) < 0.0,
+        ];
+        let (first, second) = if lent[0] {
+            (other, self)
+        } else {
+            (self, other)
+        };
+        let (last, third) = if lent[1] {
+            (other, self)
+        } else {
+            (self, other)
+        };
+        let ends = [first.spot(FIRST), last.spot(SECOND)];
+        let (second, third) = (second.spot(FIRST), third.spot(SECOND));
+        let inner = second.load + third.load;
+        let on_first =
+            second.share_between(ends)? * second.load + third.share_between(ends)? * third.load;
+        self.borrow(FIRST, first, ends[0].load + on_first, other);
+        self.borrow(SECOND, last, ends[1].load + (inner - on_first), other);
+        let grip = self.get(field::TANGENT_IMPULSE) + other.take(field::TANGENT_IMPULSE);
+        self.set(field::TANGENT_IMPULSE, grip);
+        // Friction acts at the deeper point.
+        if rise < 0.0 {
+            self.set(field::TANGENT_LEVER_B, other.get(field::TANGENT_LEVER_B));
+            self.set(field::TANGENT_MASS, other.get(field::TANGENT_MASS));
+        }
+        Some(u32::from(lent[0]) | u32::from(lent[1]) << 1)
+    }
+
+    /// How much greater a field is in another row.
+    #[inline(always)]
+    fn step(self, other: Self, field: usize) -> f32 {
+        other.get(field) - self.get(field)
+    }
+
+    #[inline(always)]
+    fn spot(self, point: Point) -> Spot {
+        Spot {
+            lever: self.get(point.lever_b),
+            gap: self.get(point.separation),
+            load: self.get(point.impulse),
+        }
+    }
+
+    /// Copies a point from its owner. The other row is left with one that is never pushed.
+    #[inline(always)]
+    fn borrow(self, point: Point, owner: Self, load: f32, other: Self) {
+        self.set(point.mass, owner.get(point.mass));
+        self.set(point.lever_b, owner.get(point.lever_b));
+        self.set(point.rebound, owner.get(point.rebound));
+        self.place(point, owner.get(point.separation), load);
+        other.place(point, ABSENT, 0.0);
+        other.set(point.total, 0.0);
+    }
+
+    #[inline(always)]
+    fn place(self, point: Point, gap: f32, load: f32) {
+        self.set(point.separation, gap);
+        self.set(point.start_separation, gap);
+        self.set(point.impulse, load);
+    }
+
+    /// Gives another row the impulses at the points that it has lent, and their share of the friction.
+    #[inline(always)]
+    fn repay(self, other: Self, lent: u32) {
+        let all = self.load();
+        if lent & 1 != 0 {
+            self.hand_back(FIRST, other);
+        }
+        if lent & 2 != 0 {
+            self.hand_back(SECOND, other);
+        }
+        let share = other.load() / all.greater(f32::MIN_POSITIVE);
+        self.divide(field::TANGENT_IMPULSE, share, other);
+        self.divide(field::TANGENT_TOTAL, share, other);
+    }
+
+    #[inline(always)]
+    fn load(self) -> f32 {
+        self.get(FIRST.total) + self.get(SECOND.total)
+    }
+
+    #[inline(always)]
+    fn hand_back(self, point: Point, other: Self) {
+        other.set(point.total, self.take(point.total));
+        other.set(point.impulse, self.take(point.impulse));
+    }
+
+    #[inline(always)]
+    fn divide(self, field: usize, share: f32, other: Self) {
+        let all = self.get(field);
+        other.set(field, share * all);
+        self.set(field, all - share * all);
+    }
+}
+
+/// A point, as far as its place in a run goes.
+#[derive(Clone, Copy)]
+struct Spot {
+    lever: f32,
+    gap: f32,
+    load: f32,
+}
+
+impl Spot {
+    /// If it lies on the line between two others: the share of its load that the first must bear.
+    #[inline(always)]
+    fn share_between(self, [first, last]: [Self; 2]) -> Option<f32> {
+        let width = first.lever - last.lever;
+        let share = (self.lever - last.lever) / width;
+        let aside = last.gap + share * (first.gap - last.gap) - self.gap;
+        (aside.abs() <= STRAIGHT * width).then_some(share)
+    }
+}
