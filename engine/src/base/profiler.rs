@@ -1,5 +1,7 @@
 //! The hook through which a caller times the phases of a step.
 
+use core::time::Duration;
+
 /// A part of a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -42,12 +44,14 @@ impl Phase {
     }
 }
 
-/// Is told where a step is. The engine has no clock; the profiler brings its own.
+/// Is told where a step is. The profiler brings its own clock.
 pub trait Profiler {
     /// A phase begins, and the one before it ends. A step may enter a phase several times.
     fn enter(&mut self, phase: Phase);
     /// The step's last phase ends.
     fn finish(&mut self);
+    /// Follows `finish` if threads have shared any of the step, with how long those stages took. The rest ran on one thread.
+    fn shared(&mut self, _time: Duration) {}
 }
 
 /// The profiler of a plain step, which compiles to nothing.

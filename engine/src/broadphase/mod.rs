@@ -17,21 +17,18 @@ use crate::base::memory::Pool;
 use crate::base::tape::{Checkpointed, Tape};
 use crate::base::workers::{Workers, share};
 use crate::bodies::{Bodies, Place};
-use crate::contacts::{Contacts, Graph};
+use crate::contacts::Contacts;
 use crate::graph::Regions;
 use crate::settings::{BroadPhase, Settings};
 use alloc::vec::Vec;
 use core::ops::Range;
 use grid::Grid;
-use search::{Found, Search};
-use tracker::Near;
+use search::{Found, Scene, Search};
 
 /// Testing this many near pairs in vain costs as much as one new place in the tree.
 const MISSES_IN_AN_ESCAPE: usize = 32;
 /// The fewest bodies that are worth a thread, unless contacts keep it busy anyway.
 const LEAST_SHARE: usize = 16_384;
-/// The fewest items of one search that are worth handing over.
-const LEAST_ITEMS: usize = 128;
 
 pub(crate) struct PairFinder {
     method: BroadPhase,
@@ -68,10 +65,8 @@ impl PairFinder {
         finder.found.resize_with(threads, Found::default);
         if let Some(limits) = settings.limits().filter(|_| finder.is_on()) {
             let contacts = limits.contacts as usize;
-            finder
-                .tracker
-                .near
-                .reserve_total(contacts.min(3 * limits.moving.min(limits.bodies) as usize))?;
+            let near = contacts.min(3 * limits.moving.min(limits.bodies) as usize);
+            finder.tracker.near.reserve_total(near)?;
             for found in &mut finder.found {
                 // The surplus is the batch in which pairs that do not fit are refused.
                 found.keys.reserve_total(contacts + contacts / 8 + 8)?;
@@ -103,11 +98,8 @@ impl PairFinder {
                 grid.pieces.reserve_total(moving, pieces)?;
             }
         }
-        if self.is_on() {
-            self.tracker.tree.reserve_total(moving)
-        } else {
-            Ok(())
-        }
+        let proxies = if self.is_on() { moving } else { 0 };
+        self.tracker.tree.reserve_total(proxies)
     }
 
     /// Takes in a body that is new, or that has been placed or refiltered.
@@ -171,9 +163,8 @@ impl PairFinder {
     ) -> Result<usize, StepError> {
         self.review(bodies);
         let (graph, regions) = (&contacts.graph, &contacts.schedule.regions);
-        let threads = workers
-            .parts(bodies.moving.awake, LEAST_SHARE)
-            .max(regions.count());
+        let awake = bodies.moving.awake;
+        let threads = workers.parts(awake, LEAST_SHARE).max(regions.count());
         for found in &mut self.found[..threads] {
             found.reset(bodies.len(), graph.len, self.fixed_contacts);
         }
@@ -183,45 +174,45 @@ impl PairFinder {
         if self.tracker.tree.is_untidy() {
             self.tracker.tree.rebuild();
         }
-        if bodies.moving.awake == 0 {
+        if awake == 0 {
             return Ok(0);
         }
-        let Self {
-            grid,
-            tracker,
-            found,
-            ..
-        } = self;
-        let found = &mut found[..threads];
-        let mut team = Team {
-            bodies,
-            graph,
-            simd,
-            found,
-            workers,
-        };
-        let mut remembered = true;
-        let mut grid = grid.first_mut().filter(|_| !tracker.active);
+        let (tracker, found) = (&mut self.tracker, &mut self.found[..threads]);
+        let (scene, mut remembered) = (
+            Scene {
+                bodies,
+                graph,
+                simd,
+            },
+            true,
+        );
+        let mut grid = self.grid.first_mut().filter(|_| !tracker.active);
         if let Some(grid) = &mut grid {
-            grid.begin(bodies, contacts, team.workers);
+            grid.begin(bodies, contacts, workers);
+            let mut share = |items, job: &(dyn Fn(Range<usize>, &mut Search) + Sync)| {
+                scene.share(
+                    workers,
+                    found,
+                    &mut alloc::vec![(); items],
+                    &|items, _, search| job(items, search),
+                );
+            };
             while grid.next_class(bodies) {
-                team.search(grid.pending(), &|pending, search| {
-                    grid.search(pending, search)
-                });
+                share(grid.pending(), &|rows, search| grid.search(rows, search));
             }
             for (tree, is_ground) in [(&bodies.statics.tree, true), (&tracker.tree, false)] {
                 if !tree.is_empty() {
-                    team.search(bodies.moving.awake, &|rows, search| {
+                    share(awake, &|rows, search| {
                         resting::search(tree, is_ground, rows, search)
                     });
                 }
             }
         } else {
-            let may_grow = self.fixed_contacts.is_none();
-            remembered = Search::run(bodies, graph, simd, &mut team.found[0], |search| {
-                tracker.refresh(search, may_grow)
+            let (may_grow, first) = (self.fixed_contacts.is_none(), &mut found[0]);
+            remembered = scene.search(first, |search| tracker.refresh(search, may_grow));
+            scene.share(workers, found, &mut tracker.near, &|_, near, search| {
+                near.iter_mut().for_each(|pair| pair.test(search));
             });
-            team.test_near(&mut tracker.near);
         }
         let (all, others) = found.split_at_mut(1);
         let all = &mut all[0];
@@ -240,7 +231,7 @@ impl PairFinder {
         }
         if !remembered {
             // Asking anew for every body costs as if many had moved.
-            self.choice.count_escapes(bodies.moving.awake / 8);
+            self.choice.count_escapes(awake / 8);
             tracker.forget(bodies);
         }
         Ok(all.refused)
@@ -274,31 +265,24 @@ impl PairFinder {
 
     /// The size of the pools that a step may grow.
     pub fn growing_bytes(&self) -> usize {
-        self.found.iter().fold(
-            self.tracker.near.bytes() + self.grid.first().map_or(0, Grid::growing_bytes),
-            |bytes, found| bytes + found.keys.bytes(),
-        )
+        let keys: usize = self.found.iter().map(|found| found.keys.bytes()).sum();
+        keys + self.tracker.near.bytes() + self.grid.first().map_or(0, Grid::growing_bytes)
     }
 
     /// Gives new boxes to the bodies that have left theirs. Threads narrow down where those are.
     fn follow(&mut self, bodies: &mut Bodies, regions: &Regions, workers: &mut Workers) {
         let (tracker, awake) = (&self.tracker, bodies.moving.awake);
         if regions.count() == 0 {
-            return self
-                .choice
-                .count_escapes(self.tracker.follow(bodies, 0..awake));
+            let escapes = self.tracker.follow(bodies, 0..awake);
+            return self.choice.count_escapes(escapes);
         }
-        let found = &mut self.found[..regions.count()];
-        workers.run_on(found, &|region, found| {
-            found.escaped_runs = 0;
-            let rows = regions.rows(region, awake);
-            for run in 0..u64::BITS {
-                let any = run_of(&rows, run).any(|row| tracker.has_escaped(bodies, row));
-                found.escaped_runs |= u64::from(any) << run;
-            }
-        });
-        for (region, found) in found.iter().enumerate() {
-            for run in (0..u64::BITS).filter(|run| found.escaped_runs >> run & 1 != 0) {
+        let mark = |_, rows: Range<usize>, _: &mut [()]| {
+            let has_any = |run| run_of(&rows, run).any(|row| tracker.has_escaped(bodies, row));
+            (0..u64::BITS).fold(0, |runs, run| runs | u64::from(has_any(run)) << run)
+        };
+        let marks = regions.share_rows(workers, awake, (&mut [], |_| 0), mark);
+        for (region, runs) in marks.into_iter().enumerate() {
+            for run in (0..u64::BITS).filter(|run| runs >> run & 1 != 0) {
                 let rows = run_of(&regions.rows(region, awake), run);
                 self.choice.count_escapes(self.tracker.follow(bodies, rows));
             }
@@ -326,40 +310,6 @@ impl PairFinder {
 fn run_of(rows: &Range<usize>, run: u32) -> Range<usize> {
     let within = share(rows.len(), 1, run as usize, u64::BITS as usize);
     rows.start + within.start..rows.start + within.end
-}
-
-/// The threads of a search, each with its own results.
-struct Team<'a> {
-    bodies: &'a Bodies,
-    graph: &'a Graph,
-    simd: Simd,
-    found: &'a mut [Found],
-    workers: &'a mut Workers,
-}
-
-impl Team<'_> {
-    fn test_near(&mut self, near: &mut [Near]) {
-        let (bodies, graph, simd, items) = (self.bodies, self.graph, self.simd, near.len());
-        let parts = self.workers.parts(items, LEAST_ITEMS).min(self.found.len());
-        let cut = &|part| share(items, 1, part, parts);
-        self.workers
-            .run_on_runs(&mut self.found[..parts], near, cut, &|_, found, near| {
-                Search::run(bodies, graph, simd, found, |search| {
-                    near.iter_mut().for_each(|pair| pair.test(search));
-                });
-            });
-    }
-
-    fn search(&mut self, items: usize, job: &(dyn Fn(Range<usize>, &mut Search) + Sync)) {
-        let (bodies, graph, simd) = (self.bodies, self.graph, self.simd);
-        let parts = self.workers.parts(items, LEAST_ITEMS).min(self.found.len());
-        self.workers
-            .run_on(&mut self.found[..parts], &|part, found| {
-                Search::run(bodies, graph, simd, found, |search| {
-                    job(share(items, 1, part, parts), search)
-                });
-            });
-    }
 }
 
 impl Checkpointed for PairFinder {

@@ -1,7 +1,9 @@
 //! Searches the trees of the bodies that do not move, beside the grid of those that do.
 
 use super::search::Search;
-use crate::bodies::{Collider, Place};
+use crate::base::lanes::Lanes;
+use crate::base::math::Aabb;
+use crate::bodies::{Collider, Place, flag};
 use crate::geometry::Tree;
 use core::ops::Range;
 
@@ -12,6 +14,7 @@ const SHARED_ANSWER: usize = 8;
 /// Proposes the pairs of some awake bodies with the static or sleeping ones in a tree.
 pub(super) fn search(tree: &Tree, is_ground: bool, rows: Range<usize>, search: &mut Search) {
     let bodies = search.bodies;
+
     let first_rows = rows.clone().step_by(GROUP);
     for (first, group) in first_rows.zip(bodies.moving_columns().bounds[rows].chunks(GROUP)) {
         let all = group.iter().fold(group[0], |all, bounds| all.union(bounds));
@@ -21,16 +24,16 @@ pub(super) fn search(tree: &Tree, is_ground: bool, rows: Range<usize>, search: &
             answer.get_mut(len - 1).map(|entry| *entry = id).is_some()
         });
         let meet = |search: &mut Search, row: usize, id: u32| {
-            match is_ground {
-                true => search.propose_static(row, id),
-                false
-                    if bodies
-                        .bounds(Place::moving(row))
-                        .overlaps(bodies.bounds(bodies.slots.place(id))) =>
-                {
-                    search.propose(Collider::whole(Place::moving(row)), bodies.collider(id));
-                }
-                false => {}
+            let (own, other) = (Collider::whole(Place::moving(row)), bodies.collider(id));
+            let (ours, theirs) = (bodies.bounds(own.place), || bodies.proposed_bounds(other));
+            let is_round = bodies.tag(own.place).has(flag::ROUND);
+            // The sleepers' tree holds padded boxes.
+            if (is_ground || ours.overlaps(&theirs()))
+                && (!is_round || circle_reaches(ours, &theirs(), bodies.margin))
+            {
+                search.propose(own, other);
+            } else {
+                search.spend(1);
             }
             !search.is_exhausted()
         };
@@ -49,4 +52,15 @@ pub(super) fn search(tree: &Tree, is_ground: bool, rows: Range<usize>, search: &
             }
         }
     }
+}
+
+/// Whether a circle, given by its padded bounds, may touch what lies in other padded bounds. It
+/// misses most of the tiles whose corners its bounds overlap.
+fn circle_reaches(circle: &Aabb, other: &Aabb, margin: f32) -> bool {
+    let (center, tight) = (circle.middle(), other.padded(-0.5 * margin));
+    let outside = |at: f32, low: f32, high: f32| (low - at).greater(at - high).greater(0.0);
+    let x = outside(center.x, tight.min_x, tight.max_x);
+    let y = outside(center.y, tight.min_y, tight.max_y);
+    let reach = 0.501 * (circle.width() + margin) + 2e-6 * (center.x.abs() + center.y.abs());
+    x * x + y * y <= reach * reach
 }

@@ -3,19 +3,22 @@
 use super::one_sided;
 use crate::base::error::StepError;
 use crate::base::hash::mix;
-use crate::base::lanes::{Lanes, MAX_WIDTH, Simd};
-use crate::base::math::Aabb;
+use crate::base::lanes::{MAX_WIDTH, Simd};
 use crate::base::memory::Pool;
 use crate::base::sort;
-use crate::bodies::{Bodies, Collider, Place, flag};
-use crate::collision;
-use crate::collision::{Kind, Pairs, key};
+use crate::base::workers::{Workers, share};
+use crate::bodies::{Bodies, Collider};
+use crate::collision::{self, Kind, Pairs, key};
 use crate::contacts::Graph;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 /// The limits that stop a step in which too many bodies overlap: a base, and more for each body.
 const MAX_CONTACTS: (usize, usize) = (1 << 20, 16);
 const MAX_PROPOSALS: (usize, usize) = (1 << 24, 128);
+
+/// The fewest items of one search that are worth handing over.
+const LEAST_ITEMS: usize = 128;
 
 fn allowance((base, each): (usize, usize), bodies: usize) -> usize {
     base.saturating_add(bodies.saturating_mul(each))
@@ -34,8 +37,6 @@ pub(crate) struct Found {
     pub refused: usize,
     /// Enough keys below this one have been found to fill the room.
     hopeless: u64,
-    /// One bit for each run of the thread's region in which a body has left its padded box.
-    pub escaped_runs: u64,
     proposals_left: usize,
     /// The pairs of moving bodies whose bounds overlapped, and that turned out not to touch.
     pub misses: usize,
@@ -52,8 +53,8 @@ impl Found {
             .unwrap_or(allowance(MAX_CONTACTS, bodies).min(crate::settings::MAX_ITEMS as usize));
         (self.hopeless, self.misses, self.compound_pairs) = (u64::MAX, 0, 0);
         (self.room, self.fixed) = (most.saturating_sub(contacts), capacity.is_some());
-        (self.refused, self.proposals_left, self.failure) =
-            (0, allowance(MAX_PROPOSALS, bodies), None);
+        (self.refused, self.failure) = (0, None);
+        self.proposals_left = allowance(MAX_PROPOSALS, bodies);
     }
 
     pub fn add(&mut self, mixed: u64) {
@@ -88,6 +89,14 @@ impl Found {
     }
 }
 
+/// What all the threads of a search read.
+#[derive(Clone, Copy)]
+pub(super) struct Scene<'a> {
+    pub bodies: &'a Bodies,
+    pub graph: &'a Graph,
+    pub simd: Simd,
+}
+
 pub(crate) struct Search<'a> {
     pub bodies: &'a Bodies,
     pub graph: &'a Graph,
@@ -103,22 +112,19 @@ pub(crate) struct Search<'a> {
 /// a bound below their distance.
 type Due<'a> = Option<&'a mut f32>;
 
-impl<'a> Search<'a> {
+/// Takes some of the items of a search, with their indices.
+type Job<'a, T> = &'a (dyn for<'s> Fn(Range<usize>, &'s mut [T], &mut Search<'s>) + Sync);
+
+impl<'a> Scene<'a> {
     /// Lets a job propose pairs, and tests them all.
     #[inline(always)]
-    pub fn run<T>(
-        bodies: &'a Bodies,
-        graph: &'a Graph,
-        simd: Simd,
-        found: &'a mut Found,
-        job: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        assert!(simd.is_available());
+    pub fn search<T>(self, found: &'a mut Found, job: impl FnOnce(&mut Search<'a>) -> T) -> T {
+        assert!(self.simd.is_available());
         let mut search = Search {
-            bodies,
-            graph,
+            bodies: self.bodies,
+            graph: self.graph,
+            simd: self.simd,
             found,
-            simd,
             waiting: [const { None }; _],
             dues: Default::default(),
         };
@@ -127,6 +133,24 @@ impl<'a> Search<'a> {
         outcome
     }
 
+    /// The same with a share of some items for each thread, which has its own results.
+    pub fn share<T: Send>(
+        self,
+        team: &mut Workers,
+        found: &mut [Found],
+        items: &mut [T],
+        job: Job<T>,
+    ) {
+        let len = items.len();
+        let parts = team.parts(len, LEAST_ITEMS).min(found.len());
+        let cut = &|part| share(len, 1, part, parts);
+        team.run_on(&mut found[..parts], items, cut, &|part, found, items| {
+            self.search(found, |search| job(cut(part), items, search));
+        });
+    }
+}
+
+impl<'a> Search<'a> {
     pub fn is_exhausted(&self) -> bool {
         self.found.failure.is_some()
     }
@@ -160,27 +184,6 @@ impl<'a> Search<'a> {
         self.spend(1);
         if self.bodies.colliders_meet(a, b) {
             self.test(a, b, None);
-        }
-    }
-
-    /// The same for an awake body, with the row of the moving table, and a static collider.
-    #[inline]
-    pub fn propose_static(&mut self, row: usize, id: u32) {
-        let (bodies, place) = (self.bodies, Place::moving(row));
-        let (tag, other) = (bodies.tag(place), bodies.collider(id));
-        self.spend(1);
-        if tag.has(flag::ROUND)
-            && !circle_reaches(
-                bodies.bounds(place),
-                &bodies.proposed_bounds(other),
-                bodies.margin,
-            )
-        {
-            return;
-        }
-        let (key, own) = (key(tag.slot, id), Collider::whole(place));
-        if self.graph.find(key).is_none() && bodies.colliders_meet(own, other) {
-            self.test(own, other, None);
         }
     }
 
@@ -226,14 +229,8 @@ impl<'a> Search<'a> {
             if let Some(due) = due {
                 **due += pairs.clearances[lane];
             }
-            let touches = touching >> lane & 1 != 0;
-            (self.found).note(
-                self.bodies,
-                self.graph,
-                pairs.colliders[lane],
-                touches,
-                due.take(),
-            );
+            let (pair, touches) = (pairs.colliders[lane], touching >> lane & 1 != 0);
+            (self.found).note(self.bodies, self.graph, pair, touches, due.take());
         }
         pairs.clear();
     }
@@ -262,17 +259,4 @@ impl Found {
             self.misses += usize::from(!a.place.is_static());
         }
     }
-}
-
-/// Whether a circle, given by its padded bounds, may touch what lies in other padded bounds. It
-/// misses most of the tiles whose corners its bounds overlap.
-fn circle_reaches(circle: &Aabb, other: &Aabb, margin: f32) -> bool {
-    let (center, tight) = (circle.middle(), other.padded(-0.5 * margin));
-    let outside = |at: f32, low: f32, high: f32| (low - at).greater(at - high).greater(0.0);
-    let (x, y) = (
-        outside(center.x, tight.min_x, tight.max_x),
-        outside(center.y, tight.min_y, tight.max_y),
-    );
-    let reach = 0.501 * (circle.width() + margin) + 2e-6 * (center.x.abs() + center.y.abs());
-    x * x + y * y <= reach * reach
 }

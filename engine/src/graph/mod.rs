@@ -13,6 +13,6 @@ pub(crate) use constraint::{
     Constraints, FIRST_ZONE_BUCKET, IDLE_BUCKET, OVERFLOW_BUCKET, SENSOR_BUCKET,
 };
 pub(crate) use plan::plan;
-pub(crate) use regions::{BORDER, MAX_REGIONS, Regions};
+pub(crate) use regions::{BORDER, Regions};
 pub(crate) use schedule::Schedule;
 pub(crate) use validate::validate;

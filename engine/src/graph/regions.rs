@@ -11,6 +11,7 @@ use super::colour::UNCOLOURED;
 use crate::base::error::OutOfMemory;
 use crate::base::memory::{Column, Pool};
 use crate::base::tape::{Checkpointed, Tape};
+use crate::base::workers::Workers;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -73,6 +74,30 @@ impl Regions {
             }
         };
         start(region)..start(region + 1)
+    }
+
+    /// Does a job for each region on its own thread, or for all the awake rows if there are no regions. It gets
+    /// the zone, the rows, and their entries of `all`, which begin for each row at `start_of` it. The results that no job gives
+    /// are the default.
+    pub fn share_rows<T: Copy + Default + Send, U: Send>(
+        &self,
+        workers: &mut Workers,
+        awake: usize,
+        (all, start_of): (&mut [U], impl Fn(usize) -> usize + Sync),
+        job: impl Fn(usize, Range<usize>, &mut [U]) -> T + Sync,
+    ) -> [T; MAX_REGIONS + 1] {
+        let mut results = [T::default(); MAX_REGIONS + 1];
+        let entries = |rows: Range<usize>| start_of(rows.start)..start_of(rows.end);
+        match self.count() {
+            0 => results[0] = job(BORDER, 0..awake, &mut all[entries(0..awake)]),
+            count => workers.run_on(
+                &mut results[..count],
+                all,
+                &|region| entries(self.rows(region, awake)),
+                &|region, result, own| *result = job(region + 1, self.rows(region, awake), own),
+            ),
+        }
+        results
     }
 
     pub fn zone_of(&self, row: usize) -> usize {

@@ -29,8 +29,12 @@ impl World {
 
     /// The same, telling a profiler where the step is.
     pub fn step_profiled(&mut self, profiler: &mut dyn Profiler) -> Result<StepReport, StepError> {
+        self.workers.time_sharing(true);
         let outcome = self.advance(profiler);
         profiler.finish();
+        if let Some(time) = self.workers.time_sharing(false) {
+            profiler.shared(time);
+        }
         outcome
     }
 

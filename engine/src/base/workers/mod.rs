@@ -7,6 +7,7 @@
 
 use crate::base::error::SetupError;
 use core::ops::Range;
+use core::time::Duration;
 
 /// Removing a body pulls its row out of another core's cache, which undoes the gain of sharing this
 /// many bodies.
@@ -21,6 +22,9 @@ pub(crate) struct Workers {
     /// The bodies removed since the last step.
     #[cfg(feature = "std")]
     removals: usize,
+    /// While a step is profiled, how long its shared stages have taken.
+    #[cfg(feature = "std")]
+    clock: Option<Duration>,
 }
 
 impl Workers {
@@ -39,6 +43,7 @@ impl Workers {
         Ok(Self {
             pool: pool.map_err(|_| SetupError::ThreadsUnavailable)?,
             removals: 0,
+            clock: None,
         })
     }
 
@@ -81,6 +86,15 @@ impl Workers {
         }
     }
 
+    /// Starts or stops timing the shared stages, and gives the time that they took since the last start, if any.
+    pub fn time_sharing(&mut self, on: bool) -> Option<Duration> {
+        #[cfg(feature = "std")]
+        return core::mem::replace(&mut self.clock, on.then_some(Duration::ZERO))
+            .filter(|time| !time.is_zero());
+        #[cfg(not(feature = "std"))]
+        None
+    }
+
     /// Does each of `0..parts` once, and returns whether any returned true. More parts than threads
     /// are a panic.
     #[inline]
@@ -88,40 +102,45 @@ impl Workers {
         assert!(parts <= self.threads());
         #[cfg(feature = "std")]
         if parts > 1 {
-            return pool::run(&mut self.pool[..parts - 1], job);
+            let start = self.clock.map(|_| std::time::Instant::now());
+            let found = pool::run(&mut self.pool[..parts - 1], job);
+            self.clock = self
+                .clock
+                .zip(start)
+                .map(|(time, start)| time + start.elapsed());
+            return found;
         }
         parts == 1 && job(0)
     }
 
-    /// The same, giving each part one of `items` to write.
-    pub fn run_on<T: Send>(&mut self, items: &mut [T], job: &(dyn Fn(usize, &mut T) + Sync)) {
-        let shared = Shared(items.as_mut_ptr());
-        self.run(items.len(), &|part| {
-            // SAFETY: each index of `items` comes once, and they stay borrowed until all have ended.
-            job(part, unsafe { &mut *shared.at(part) });
-            false
-        });
-    }
-
-    /// The same, also giving each part a run of `all`. The runs must ascend.
-    pub fn run_on_runs<T: Send, U: Send>(
+    /// The same, giving each part one of `items` and a run of `all` to write. The runs must ascend.
+    pub fn run_on<T: Send, U: Send>(
         &mut self,
         items: &mut [T],
         all: &mut [U],
         run_of: &(dyn Fn(usize) -> Range<usize> + Sync),
         job: &(dyn Fn(usize, &mut T, &mut [U]) + Sync),
     ) {
-        let (len, shared) = (all.len(), Shared(all.as_mut_ptr()));
-        self.run_on(items, &|part, item| {
+        let (len, shared, own) = (
+            all.len(),
+            Shared(all.as_mut_ptr()),
+            Shared(items.as_mut_ptr()),
+        );
+        self.run(items.len(), &|part| {
             let (run, before) = (
                 run_of(part),
                 part.checked_sub(1).map_or(0, |it| run_of(it).end),
             );
             assert!(before <= run.start && run.start <= run.end && run.end <= len);
-            // SAFETY: the runs lie in `all`, which stays borrowed, and do not overlap.
-            job(part, item, unsafe {
-                core::slice::from_raw_parts_mut(shared.at(run.start), run.len())
-            });
+            // SAFETY: each index of `items` comes once, and the runs lie in `all` and do not overlap. Both stay borrowed.
+            unsafe {
+                job(
+                    part,
+                    &mut *own.at(part),
+                    core::slice::from_raw_parts_mut(shared.at(run.start), run.len()),
+                )
+            };
+            false
         });
     }
 }
@@ -155,7 +174,17 @@ mod tests {
         let mut workers = Workers::start(3).unwrap();
         for len in 0..=3 {
             let mut items = [0; 4];
-            workers.run_on(&mut items[..len], &|part, item| *item += part + 1);
+            let mut runs = [0; 6];
+            workers.run_on(
+                &mut items[..len],
+                &mut runs,
+                &|part| 2 * part..2 * part + 2,
+                &|part, item, run| {
+                    *item += part + 1;
+                    run.fill(*item);
+                },
+            );
+            assert_eq!(runs[..2 * len], [1, 1, 2, 2, 3, 3][..2 * len]);
             assert_eq!(items[..len], [1, 2, 3][..len]);
             assert!(items[len..].iter().all(|&item| item == 0));
         }

@@ -9,7 +9,7 @@ use crate::base::memory::Column;
 use crate::base::workers::Workers;
 use crate::bodies::{Bodies, Place};
 use crate::contacts::{Contacts, field};
-use crate::graph::{BORDER, MAX_REGIONS};
+use crate::graph::BORDER;
 
 /// With fewer contacts than this the graph stays in the cache too.
 const FEWEST_CONTACTS: usize = 1024;
@@ -23,12 +23,9 @@ pub(in crate::broadphase) struct Partners {
 
 impl Partners {
     pub fn reserve_total(&mut self, bodies: usize, contacts: usize) -> Result<(), OutOfMemory> {
+        let pays = MAX_WIDTH > 1 && contacts >= FEWEST_CONTACTS;
         self.later
-            .lengthen(if MAX_WIDTH > 1 && contacts >= FEWEST_CONTACTS {
-                bodies.min(1 << 16)
-            } else {
-                0
-            })
+            .lengthen(if pays { bodies.min(1 << 16) } else { 0 })
     }
 
     pub fn begin(&mut self, bodies: &Bodies, contacts: &Contacts, workers: &mut Workers) {
@@ -41,25 +38,13 @@ impl Partners {
             return;
         }
         let (later, regions) = (&mut self.later[..awake], &contacts.schedule.regions);
-        if regions.count() == 0 {
+        regions.share_rows(workers, awake, (later, |row| row), |zone, rows, later| {
             later.fill(0);
+            note(bodies, contacts, zone, rows.start, later);
+        });
+        if regions.count() > 0 {
+            note(bodies, contacts, BORDER, 0, later);
         }
-        workers.run_on_runs(
-            &mut [(); MAX_REGIONS][..regions.count()],
-            later,
-            &|region| regions.rows(region, awake),
-            &|region, (), later| {
-                later.fill(0);
-                note(
-                    bodies,
-                    contacts,
-                    region + 1,
-                    regions.rows(region, awake).start,
-                    later,
-                );
-            },
-        );
-        note(bodies, contacts, BORDER, 0, later);
     }
 
     pub fn is_in_use(&self) -> bool {

@@ -13,7 +13,7 @@ use crate::bodies::{Bodies, Collider, FEW_PIECES, Place};
 use crate::broadphase::search::Search;
 use crate::collision::key;
 use crate::geometry::Slabs;
-use crate::graph::{MAX_REGIONS, Regions};
+use crate::graph::Regions;
 use core::ops::Range;
 
 /// It pays once the pairs with a compound in them are this share of the bodies.
@@ -58,47 +58,25 @@ impl PieceBounds {
             return;
         }
         for place in (0..awake).map(Place::moving) {
-            let count = bodies.shape_count(place);
-            self.starts[place.row() + 1] = self.starts[place.row()]
-                + if count as usize > FEW_PIECES {
-                    0
-                } else {
-                    count
-                };
+            let count = bodies.shape_count(place) * u32::from(bodies.has_few_shapes(place));
+            self.starts[place.row() + 1] = self.starts[place.row()] + count;
         }
-        let (starts, parts) = (&*self.starts, regions.count().max(1));
-        let rows = |part| {
-            if parts == 1 {
-                0..awake
-            } else {
-                regions.rows(part, awake)
+        let all = (&mut *self.entries, |row| self.starts[row] as usize);
+        regions.share_rows(workers, awake, all, |_, rows, entries| {
+            let (mut entries, places) = (entries.iter_mut(), rows.map(Place::moving));
+            for place in places.filter(|&it| bodies.has_few_shapes(it)) {
+                let origin = bodies.shape_pose(Collider::whole(place));
+                let padding = 0.5 * bodies.margin + bodies.bounds(place).rounding_error();
+                bodies.each_shape(place, &mut |shape| {
+                    let pose = origin.carry(bodies.local_pose(shape));
+                    let new = (
+                        Slabs::around(bodies.hull_of(shape), pose, padding),
+                        bodies.id(shape),
+                    );
+                    entries.next().map(|entry| *entry = new).is_some()
+                });
             }
-        };
-        let entries_of =
-            |rows: Range<usize>| starts[rows.start] as usize..starts[rows.end] as usize;
-        workers.run_on_runs(
-            &mut [(); MAX_REGIONS + 1][..parts],
-            &mut self.entries,
-            &|part| entries_of(rows(part)),
-            &|part, (), entries| {
-                let mut entries = entries.iter_mut();
-                for place in rows(part)
-                    .map(Place::moving)
-                    .filter(|&it| bodies.has_few_shapes(it))
-                {
-                    let origin = bodies.shape_pose(Collider::whole(place));
-                    let padding = 0.5 * bodies.margin + bodies.bounds(place).rounding_error();
-                    bodies.each_shape(place, &mut |shape| {
-                        let pose = origin.carry(bodies.local_pose(shape));
-                        let slabs = Slabs::around(bodies.hull_of(shape), pose, padding);
-                        entries
-                            .next()
-                            .map(|entry| *entry = (slabs, bodies.id(shape)))
-                            .is_some()
-                    });
-                }
-            },
-        );
+        });
     }
 
     fn of(&self, row: usize) -> Range<usize> {
@@ -112,13 +90,11 @@ impl PieceBounds {
         let (mut entries, mut len) = ([[0; 2]; BATCH], 0);
         let left = sift(rows, |a, b| {
             let (of_a, of_b) = (self.of(a), self.of(b));
-            if !(tags[a].is_compound() | tags[b].is_compound())
-                || of_a.is_empty()
-                || of_b.is_empty()
-            {
+            let count = of_a.len() * of_b.len();
+            if !(tags[a].is_compound() | tags[b].is_compound()) || count == 0 {
                 return false;
             }
-            if len + of_a.len() * of_b.len() > BATCH {
+            if len + count > BATCH {
                 self.propose_entries(&mut entries[..core::mem::take(&mut len)], search);
             }
             for a in of_a {

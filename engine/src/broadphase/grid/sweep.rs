@@ -12,33 +12,19 @@ impl Grid {
     pub fn search(&self, pending: Range<usize>, search: &mut Search) {
         assert!(pending.end <= self.pending());
         // SAFETY: the width is available, and the bodies are pending.
-        unsafe {
-            search.simd.run(Sweep {
-                grid: self,
-                pending,
-                search,
-            })
-        }
+        unsafe { search.simd.run(Sweep(self, pending, search)) }
     }
 }
 
-/// `pending` must lie within the grid's pending bodies.
-pub(super) struct Sweep<'a, 'b> {
-    pub grid: &'a Grid,
-    pub pending: Range<usize>,
-    pub search: &'a mut Search<'b>,
-}
+/// The range must lie within the grid's pending bodies.
+struct Sweep<'a, 'b>(&'a Grid, Range<usize>, &'a mut Search<'b>);
 
 impl Kernel for Sweep<'_, '_> {
     type Output = ();
 
     #[inline(always)]
     unsafe fn run<V: Lanes>(self) {
-        let Self {
-            grid,
-            pending,
-            search,
-        } = self;
+        let Self(grid, pending, search) = self;
         let (class, pitch, sorted) = (grid.class, grid.map.pitch, Sorted::of(grid));
         let sieve = &mut Sieve::new(search, grid);
         // Each pair of the class is met once: from its left or its lower member.
@@ -47,10 +33,8 @@ impl Kernel for Sweep<'_, '_> {
             // SAFETY: the index is within the class, whose cells are sorted if it is large.
             let alive = unsafe {
                 let [a, b, c, d] = sorted.sides;
-                let probe = Probe::<V>::new(
-                    *sorted.rows.add(index),
-                    [*a.add(index), *b.add(index), *c.add(index), *d.add(index)],
-                );
+                let sides = [*a.add(index), *b.add(index), *c.add(index), *d.add(index)];
+                let probe = probe::<V>(*sorted.rows.add(index), sides);
                 if class <= FEW {
                     sorted.scan(&probe, index + 1, class, sieve)
                 } else {
@@ -66,10 +50,8 @@ impl Kernel for Sweep<'_, '_> {
         for index in pending.start.max(class)..pending.end {
             let row = grid.rows[grid.done + index];
             let bounds = *sieve.search.bodies.bounds(Place(row));
-            let probe = Probe::<V>::new(
-                row,
-                [bounds.min_x, bounds.min_y, bounds.max_x, bounds.max_y],
-            );
+            let sides = [bounds.min_x, bounds.min_y, bounds.max_x, bounds.max_y];
+            let probe = probe::<V>(row, sides);
             // SAFETY: the runs are within the class, whose cells are sorted if it is large.
             unsafe {
                 if class <= FEW {
@@ -89,19 +71,12 @@ impl Kernel for Sweep<'_, '_> {
     }
 }
 
-struct Probe<V> {
-    row: u32,
-    sides: [V; 4],
-}
+/// A body's row, and its bounds in every lane.
+type Probe<V> = (u32, [V; 4]);
 
-impl<V: Lanes> Probe<V> {
-    #[inline(always)]
-    fn new(row: u32, [a, b, c, d]: [f32; 4]) -> Self {
-        Self {
-            row,
-            sides: [V::splat(a), V::splat(b), V::splat(c), V::splat(d)],
-        }
-    }
+#[inline(always)]
+fn probe<V: Lanes>(row: u32, [a, b, c, d]: [f32; 4]) -> Probe<V> {
+    (row, [V::splat(a), V::splat(b), V::splat(c), V::splat(d)])
 }
 
 /// A grid's columns, copied out so that they stay in registers.
@@ -157,7 +132,7 @@ impl Sorted {
     #[inline(always)]
     unsafe fn scan<V: Lanes>(
         self,
-        probe: &Probe<V>,
+        &(row, sides): &Probe<V>,
         mut start: usize,
         end: usize,
         sieve: &mut Sieve,
@@ -167,18 +142,18 @@ impl Sorted {
             let [min_x, min_y, max_x, max_y] = self.sides;
             // SAFETY: each side is a vector longer than the class.
             let overlaps = unsafe {
-                let across = probe.sides[0].at_most(V::load(max_x.add(start)))
-                    & V::load(min_x.add(start)).at_most(probe.sides[2]);
+                let across = sides[0].at_most(V::load(max_x.add(start)))
+                    & V::load(min_x.add(start)).at_most(sides[2]);
                 across
-                    & probe.sides[1].at_most(V::load(max_y.add(start)))
-                    & V::load(min_y.add(start)).at_most(probe.sides[3])
+                    & sides[1].at_most(V::load(max_y.add(start)))
+                    & V::load(min_y.add(start)).at_most(sides[3])
             };
             let hits = V::bits(overlaps);
             if (hits.trailing_zeros() as usize) < (end - start).min(V::WIDTH) {
                 // SAFETY: the run is within the class.
                 let rows =
                     unsafe { core::slice::from_raw_parts(self.rows.add(start), end - start) };
-                if !sieve.add(probe.row, rows, hits) {
+                if !sieve.add(row, rows, hits) {
                     return false;
                 }
             }

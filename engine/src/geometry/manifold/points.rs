@@ -68,31 +68,14 @@ impl<V: Lanes> Manifold<V> {
 
     #[inline(always)]
     pub fn from_numbers(numbers: [V; NUMBERS]) -> Self {
-        let [
-            x,
-            y,
-            p_x,
-            p_y,
-            p_gap,
-            q_x,
-            q_y,
-            q_gap,
-            edge_a,
-            edge_b,
-            features,
-            slack,
-            room,
-        ] = numbers;
+        let vector = |at: usize| WideVec::new(numbers[at], numbers[at + 1]);
         Self {
-            normal: WideVec::new(x, y),
-            points: [
-                (WideVec::new(p_x, p_y), p_gap),
-                (WideVec::new(q_x, q_y), q_gap),
-            ],
-            edges: [edge_a, edge_b],
-            features,
-            slack,
-            room,
+            normal: vector(0),
+            points: [(vector(2), numbers[4]), (vector(5), numbers[7])],
+            edges: [numbers[8], numbers[9]],
+            features: numbers[10],
+            slack: numbers[11],
+            room: numbers[12],
         }
     }
 

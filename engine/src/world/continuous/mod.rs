@@ -18,7 +18,6 @@ use crate::base::memory::NONE;
 use crate::bodies::Place;
 use crate::bodies::layout::Group;
 use crate::geometry::cast::Path;
-use crate::graph::MAX_REGIONS;
 use core::mem::take;
 use core::ops::{Deref, Range};
 use motion::{Motion, Mover};
@@ -100,10 +99,11 @@ impl World {
         let mut stops = take(&mut self.island);
         stops.clear();
         stops.resize(self.bodies.moving.awake, NONE);
-        let tally = match self.contacts.schedule.regions.count() {
-            0 => self.find_stops(0, &mut stops),
-            _ => self.share_stops(&mut stops),
-        };
+        let (mut workers, regions) = (take(&mut self.workers), &self.contacts.schedule.regions);
+        let find = |_, rows: Range<usize>, stops: &mut [u32]| self.find_stops(rows.start, stops);
+        let tallies = regions.share_rows(&mut workers, stops.len(), (&mut stops, |row| row), find);
+        let tally = tallies.into_iter().fold(Tally::default(), Tally::and);
+        self.workers = workers;
         if tally.any_held {
             for (row, &stop) in stops.iter().enumerate().filter(|it| *it.1 != NONE) {
                 self.hold_back(Place::moving(row), f32::from_bits(stop));
@@ -112,22 +112,6 @@ impl World {
         }
         self.island = stops;
         tally
-    }
-
-    /// Has each thread find the stops of its region.
-    fn share_stops(&mut self, stops: &mut [u32]) -> Tally {
-        let (mut workers, regions) = (take(&mut self.workers), &self.contacts.schedule.regions);
-        let (mut tallies, awake) = ([Tally::default(); MAX_REGIONS], stops.len());
-        workers.run_on_runs(
-            &mut tallies[..regions.count()],
-            stops,
-            &|region| regions.rows(region, awake),
-            &|region, tally, stops| {
-                *tally = self.find_stops(regions.rows(region, awake).start, stops)
-            },
-        );
-        self.workers = workers;
-        tallies.into_iter().fold(Tally::default(), Tally::and)
     }
 
     /// Sweeps the rows from `first` on, and writes the bits of the fraction at which each must stop.
