@@ -1,8 +1,8 @@
-//! One row for a body that lies on a flat run of ground, such as several tiles.
+//! One row for a face that lies across a seam in a flat run of ground, such as two tiles.
 //!
-//! Of points in one line, the outer two bear whatever all could. So for the solve they go to one row, the
-//! *leader*, and the others' rows are passed over: the body moves as on one slab, and at that cost.
-//! Afterwards each point goes back with its impulse, so no other code knows of runs.
+//! Of four points in one line, the outer two bear whatever all could. So for the solve they go to one row, the
+//! *leader*, and the other row is passed over: the body moves as on one slab, and at that cost. Afterwards
+//! the lent point goes back with its impulse. Rows join only in twos, so that each tile keeps a point to bear on.
 
 use super::Contacts;
 use super::field::{self, POINTS, Point};
@@ -46,9 +46,12 @@ impl Contacts {
                 if !row.is_face_on_ground(has_treads) {
                     has_work = true;
                 } else if *leader != NONE
-                    && let Some(lent) = Row::of(rows, *leader).join(row, bodies.margin)
+                    && let Some(is_ahead) = Row::of(rows, *leader).join(row, bodies.margin)
                 {
-                    (self.keys).push(u64::from(*leader) << 32 | u64::from(index << 2 | lent));
+                    let key =
+                        u64::from(*leader) << 32 | u64::from(index) << 1 | u64::from(is_ahead);
+                    self.keys.push(key);
+                    *leader = NONE;
                 } else {
                     (*leader, has_work) = (index, true);
                 }
@@ -64,8 +67,9 @@ impl Contacts {
             return;
         }
         let rows = self.rows.cells();
-        for &key in self.keys.iter().rev() {
-            Row::of(rows, (key >> 32) as u32).repay(Row::of(rows, key as u32 >> 2), key as u32);
+        for &key in &self.keys {
+            let other = Row::of(rows, key as u32 >> 1);
+            Row::of(rows, (key >> 32) as u32).repay(other, key & 1 != 0);
         }
         for span in self.schedule.solid_mut() {
             if span.kind == Kind::Sensor {
@@ -111,9 +115,9 @@ impl<'a> Row<'a> {
     }
 
     /// Takes over the work of another row of the same body, if their points are in one line on one
-    /// material. Returns a bit for each point that the other has lent.
+    /// material. Returns whether the other lies ahead, and so has lent its first point.
     #[inline(always)]
-    fn join(self, other: Self, margin: f32) -> Option<u32> {
+    fn join(self, other: Self, margin: f32) -> Option<bool> {
         let turn =
             self.step(other, field::NORMAL_X).abs() + self.step(other, field::NORMAL_Y).abs();
         let rise = self.step(other, field::TANGENT_LEVER_B);
@@ -122,22 +126,17 @@ impl<'a> Row<'a> {
         if !(is_alike && turn <= STRAIGHT && rise.abs() <= margin) {
             return None;
         }
-        let lent = [
-            self.step(other, FIRST.lever_b) > 0.0,
-            self.step(other, SECOND.lever_b) < 0.0,
-        ];
-        let (first, second) = if lent[0] {
-            (other, self)
-        } else {
-            (self, other)
-        };
-        let (last, third) = if lent[1] {
+        let is_ahead = self.step(other, FIRST.lever_b) > 0.0;
+        if is_ahead != (self.step(other, SECOND.lever_b) > 0.0) {
+            return None;
+        }
+        let (first, last) = if is_ahead {
             (other, self)
         } else {
             (self, other)
         };
         let ends = [first.spot(FIRST), last.spot(SECOND)];
-        let (second, third) = (second.spot(FIRST), third.spot(SECOND));
+        let (second, third) = (first.spot(SECOND), last.spot(FIRST));
         let inner = second.load + third.load;
         let on_first =
             second.share_between(ends)? * second.load + third.share_between(ends)? * third.load;
@@ -150,7 +149,7 @@ impl<'a> Row<'a> {
             self.set(field::TANGENT_LEVER_B, other.get(field::TANGENT_LEVER_B));
             self.set(field::TANGENT_MASS, other.get(field::TANGENT_MASS));
         }
-        Some(u32::from(lent[0]) | u32::from(lent[1]) << 1)
+        Some(is_ahead)
     }
 
     /// How much greater a field is in another row.
@@ -186,14 +185,13 @@ impl<'a> Row<'a> {
         self.set(point.impulse, load);
     }
 
-    /// Gives another row the impulses at the points that it has lent, and their share of the friction.
+    /// Gives another row the impulse at the point that it has lent, and its share of the friction.
     #[inline(always)]
-    fn repay(self, other: Self, lent: u32) {
+    fn repay(self, other: Self, is_ahead: bool) {
         let all = self.load();
-        if lent & 1 != 0 {
+        if is_ahead {
             self.hand_back(FIRST, other);
-        }
-        if lent & 2 != 0 {
+        } else {
             self.hand_back(SECOND, other);
         }
         let share = other.load() / all.greater(f32::MIN_POSITIVE);

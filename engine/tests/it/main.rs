@@ -23,6 +23,7 @@ mod one_sided;
 mod outlines;
 mod queries;
 mod rollback_model;
+mod runs;
 mod snapshots;
 mod stacks;
 mod support;
