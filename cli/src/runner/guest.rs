@@ -7,6 +7,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
+use physlab_abi::compile;
 use physlab_reports::{BodyRow, RunInfo};
 
 use super::library::sources::{self, name_of_file};
@@ -20,7 +21,7 @@ pub struct Guest {
     build: Build,
     engine: Description,
     /// How its sources were compiled, if it was given as such.
-    compiled: Option<String>,
+    compiled: Option<compile::Build>,
     /// Why the library did not survive being loaded, which then fails each of its cases.
     fault: Option<CaseError>,
     /// The processes of the cases that are being compared. Each keeps its own warm between samples.
@@ -31,7 +32,7 @@ impl Guest {
     /// Has another process load the library and describe it. One that does not fit the header is bad usage.
     pub fn open(path: &str, timeout: Option<Duration>) -> Result<Self, Error> {
         // Here, so that compiling is not taken for a hang.
-        let compiled = sources::for_host(path)?.map(|build| build.command);
+        let compiled = sources::for_host(path)?;
         // Its workers are given a folder with each request that needs one.
         let mut build = Build::new(&Build::own_exe()?, Path::new("."), timeout);
         build.libraries = vec![(name_of_file(path), path.to_owned())];
@@ -132,9 +133,6 @@ impl Runner for Guest {
         seen: &mut Record,
         notes: &mut Notes,
     ) -> Result<(), CaseError> {
-        if let Some(command) = &self.compiled {
-            notes.general(sources::built_by(self.name(), "the host", command));
-        }
         seen.summary.simd.clone_from(&self.engine.simd);
         self.hosts.retain(|(other, _)| other.id != case.id);
         record(&mut self.host(case)?.borrow_mut(), detail, seen, notes)
@@ -175,6 +173,8 @@ impl Runner for Guest {
             .clone()
             .filter(|it| !info.notes.contains(it));
         info.notes.extend(unsaid);
+        let described = |build| sources::describe(self.name(), "", build);
+        info.c_builds.extend(self.compiled.as_ref().map(described));
     }
 }
 

@@ -33,8 +33,10 @@ pub struct Compiler {
 pub struct Build {
     /// Its name holds a hash of all that it was made from.
     pub path: PathBuf,
-    /// The compiler, its version and its flags.
-    pub command: String,
+    /// The compiler and its version.
+    pub compiler: String,
+    /// The lab's flags, then the sources' own.
+    pub flags: Vec<String>,
 }
 
 impl Compiler {
@@ -79,11 +81,8 @@ impl Compiler {
     ) -> Result<Build, CompileError> {
         let version = self.run(Command::new(&self.program).arg("--version"))?;
         let version = String::from_utf8_lossy(&version);
-        let flags = [&self.flags[..], &sources.flags].concat().join(" ");
-        let command = format!(
-            "{} with {flags}",
-            version.lines().next().unwrap_or_default()
-        );
+        let compiler = version.lines().next().unwrap_or_default().to_owned();
+        let flags = [&self.flags[..], &sources.flags].concat();
 
         let work = fs::create_dir_all(cache)
             .and_then(|()| TempDir::with_prefix_in("work-", cache))
@@ -99,11 +98,19 @@ impl Compiler {
         let texts = in_parallel(sources, |_, file| {
             compile(file, &["-E", "-P", "-dD"].map(OsString::from)).map(hash)
         })?;
-        let name = format!("{:016x}.{ending}", hash((texts, &command, linking)));
+        let name = format!(
+            "{:016x}.{ending}",
+            hash((texts, &compiler, &flags, linking))
+        );
         let (path, sum) = (cache.join(&name), cache.join(format!("{name}.sum")));
+        let build = Build {
+            path: path.clone(),
+            compiler,
+            flags,
+        };
         let checksum = |path: &Path| fs::read(path).map(|bytes| hash(bytes).to_string());
         if checksum(&path).is_ok_and(|it| fs::read(&sum).is_ok_and(|sum| sum == it.as_bytes())) {
-            return Ok(Build { path, command });
+            return Ok(build);
         }
 
         building();
@@ -117,7 +124,7 @@ impl Compiler {
             .and_then(|checksum| fs::write(sum, checksum))
             .and_then(|()| fs::rename(&linked, &path))
             .map_err(CompileError::file(&path))?;
-        Ok(Build { path, command })
+        Ok(build)
     }
 
     /// The compiler with all the flags of these sources.

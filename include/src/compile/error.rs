@@ -11,6 +11,12 @@ pub enum CompileError {
     File { path: PathBuf, source: io::Error },
     #[error("{} holds no file that ends in `.c`", .0.display())]
     NoSources(PathBuf),
+    #[error("{}:{line}: `{text}` is several arguments; give each a line of its own", path.display())]
+    SeveralArguments {
+        path: PathBuf,
+        line: usize,
+        text: String,
+    },
     #[error("{what} is not installed; on Debian or Ubuntu run `apt install {packages}`")]
     NotInstalled {
         what: String,

@@ -46,14 +46,7 @@ impl Sources {
                 &path
             }
         };
-        let flags_file = folder.join(FLAGS_FILE);
-        let text = match fs::read_to_string(&flags_file) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
-            read => read.map_err(CompileError::file(&flags_file))?,
-        };
-        let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
-        let (more, flags): (Vec<_>, _) = (lines.filter(|line| !line.is_empty()))
-            .map(str::to_owned)
+        let (more, flags): (Vec<_>, _) = (arguments(&folder.join(FLAGS_FILE))?.into_iter())
             .partition(|line| !line.starts_with('-') && is_c(line.as_ref()));
         files.extend(more.iter().map(|file| folder.join(file)));
         if files.is_empty() {
@@ -65,6 +58,35 @@ impl Sources {
             flags,
         })
     }
+}
+
+/// Those in a file of flags, which need not exist.
+fn arguments(path: &Path) -> Result<Vec<String>, CompileError> {
+    let text = match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
+        read => read.and_then(|bytes| physlab_text::decode(&bytes).map_err(io::Error::other)),
+    };
+    let text = physlab_text::with_line_feeds(&text.map_err(CompileError::file(path))?);
+    let lines = (1..).zip(text.lines().map(str::trim));
+    if let Some((line, text)) = lines.clone().find(|(_, text)| is_several(text)) {
+        let (path, text) = (path.to_owned(), text.to_owned());
+        return Err(CompileError::SeveralArguments { path, line, text });
+    }
+    let filled = lines.filter(|(_, text)| !text.is_empty());
+    Ok(filled.map(|(_, text)| text.to_owned()).collect())
+}
+
+/// The compiler would silently take `-DA -DB` for one macro, and the space of `-I a` for part of a path.
+fn is_several(line: &str) -> bool {
+    let unquoted = line.split(['"', '\'']).next().unwrap_or_default();
+    let is_option = |word: &str| {
+        (word
+            .trim_start_matches('-')
+            .starts_with(char::is_alphabetic))
+            && word.starts_with('-')
+    };
+    let options = unquoted.split_whitespace().filter(|word| is_option(word));
+    line.starts_with("-I ") || line.starts_with('-') && options.count() > 1
 }
 
 /// It enters no hidden folder, and no link to a folder, which could lead in a circle.

@@ -241,12 +241,18 @@ impl Judge<'_> {
         }
     }
 
-    /// Whether one compiler made the firmware of both runs. Always true of a host case.
+    /// Whether the same compilers made the code of both runs. Always true of a timed case.
     fn same_compiler(&mut self, case: &Case) -> bool {
         let [old, new] = [self.base, self.new].map(|run| {
             let firmware = run.info.firmware_compiler.as_ref();
             let firmware = firmware.filter(|_| !case.summary.is_counted());
-            firmware.unwrap_or(&run.info.compiler)
+            // Its flags are the engine's own affair, so a change of those is gated.
+            let of_c = run.info.c_builds.iter().filter(|build| {
+                build.engine == case.summary.engine && build.rust_target == case.summary.rust_target
+            });
+            let mut compilers = vec![firmware.unwrap_or(&run.info.compiler).as_str()];
+            compilers.extend(of_c.map(|build| build.compiler.as_str()));
+            compilers.join(" and ")
         });
         let same = case.summary.unit == Unit::Ns || old == new;
         if !same {

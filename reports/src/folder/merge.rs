@@ -69,6 +69,7 @@ fn merge_info(runs: &[Run]) -> Result<RunInfo, MergeError> {
     info.profile = joined(|info| Some(info.profile.clone()));
     info.firmware_compiler =
         Some(joined(|info| info.firmware_compiler.clone())).filter(|name| !name.is_empty());
+    info.c_builds = infos().flat_map(|info| info.c_builds.clone()).collect();
     info.planned = distinct(infos().flat_map(|info| info.planned.clone()));
     info.notes = distinct(infos().flat_map(|info| info.notes.clone()));
     let mut alike = infos().filter(|other| other.machine.is_like(&info.machine));

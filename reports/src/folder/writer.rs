@@ -166,6 +166,7 @@ impl RunWriter {
         self.ids = self.cases.iter().map(|case| case.id.clone()).collect();
         let (info, earlier) = (&mut self.manifest.info, saved.info);
         info.firmware_compiler = info.firmware_compiler.take().or(earlier.firmware_compiler);
+        info.c_builds.extend(earlier.c_builds);
         info.machine.bandwidth = info.machine.bandwidth.or(earlier.machine.bandwidth);
         self.manifest.files = saved.files;
         let replays = &mut self.manifest.files.replays;

@@ -1,6 +1,6 @@
 //! What `run.json` says of a run.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +21,9 @@ pub struct RunInfo {
     pub compiler: String,
     /// The compiler that built the firmware images, if any case ran on a device.
     pub firmware_compiler: Option<String>,
+    /// How each engine in C was compiled.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub c_builds: BTreeSet<CBuild>,
     /// The build's profile: `release` or `debug`.
     pub profile: String,
     /// The program and its arguments.
@@ -74,6 +77,20 @@ impl RunInfo {
     pub fn scenario(&self, name: &str) -> Option<&ScenarioCopy> {
         self.scenarios.iter().find(|copy| copy.name == name)
     }
+}
+
+/// How an engine in C was compiled for one instruction set.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CBuild {
+    /// The engine's name.
+    pub engine: String,
+    /// The `rust_target` of its cases, which is empty on the host.
+    pub rust_target: String,
+    /// The compiler and its version.
+    pub compiler: String,
+    /// Its arguments. A later one overrides an earlier.
+    pub flags: Vec<String>,
 }
 
 /// How a run's `step_median` was made.

@@ -19,7 +19,7 @@ pub use declaration::{DeclaredArray, DeclaredLayout};
 pub(crate) use difference::first_differing_step;
 pub use failure_rate::FailureRate;
 pub use file_name::safe_file_name;
-pub use info::{Cache, Estimator, Machine, RunInfo, ScenarioCopy, Shard};
+pub use info::{CBuild, Cache, Estimator, Machine, RunInfo, ScenarioCopy, Shard};
 pub use rows::{
     BodyRow, CheckRow, ContactRow, CounterRow, EventRow, FunctionRow, JointRow, SampleRow, StepRow,
     Summary,

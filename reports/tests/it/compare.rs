@@ -398,6 +398,29 @@ fn instructions_and_flash_are_gated_under_one_compiler_only() {
 }
 
 #[test]
+fn an_engine_in_c_is_gated_across_its_flags_and_not_across_compilers() {
+    let built = |cost, engine: &str, compiler: &str, flag: &str| {
+        let mut run = run(vec![emulated("level", cost)]);
+        run.cases[0].summary.engine = "mine".to_owned();
+        run.info.c_builds.insert(physlab_reports::CBuild {
+            engine: engine.to_owned(),
+            rust_target: run.cases[0].summary.rust_target.clone(),
+            compiler: compiler.to_owned(),
+            flags: vec![flag.to_owned()],
+        });
+        run
+    };
+    let fails = |engine, compiler, flag| {
+        let base = built(40_000.0, engine, "gcc 12", "-O2");
+        let new = built(44_000.0, engine, compiler, flag);
+        compare(&base, &new, &Options::default()).unwrap().fails()
+    };
+    assert!(fails("mine", "gcc 12", "-Os"));
+    assert!(!fails("mine", "gcc 13", "-O2"));
+    assert!(fails("other", "gcc 13", "-O2"));
+}
+
+#[test]
 fn a_boards_cycles_are_gated_above_their_floor() {
     let board = |cycles| {
         let mut run = run(vec![case("level", cycles)]);

@@ -185,6 +185,7 @@ fn adopt(info: &mut RunInfo, own: RunInfo) {
     (info.version, info.commit) = (own.version, own.commit);
     (info.compiler, info.profile) = (own.compiler, own.profile);
     info.firmware_compiler = own.firmware_compiler.or(info.firmware_compiler.take());
+    info.c_builds.extend(own.c_builds);
     for note in own.notes {
         if !info.notes.contains(&note) {
             info.notes.push(note);

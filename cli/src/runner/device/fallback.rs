@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use physlab_reports::words::count;
 use physlab_reports::{BodyRow, RunInfo};
 
+use super::needs::Needs;
 use super::runner::DeviceRunner;
 use crate::base::error::CaseError;
 use crate::plan::{Axes, Case, Record};
@@ -52,26 +53,34 @@ impl WithFallback {
         work(&mut self.stand_in)
     }
 
-    /// Says whose fault it is that a real board had no room.
     fn explain(&mut self, case: &Case, why: &str, error: fn(String) -> CaseError) -> CaseError {
-        match self.stand_in.needs(case) {
-            Ok(needs) => error(format!(
-                "the engine would fit, in {} bytes of flash and {} of RAM, but not with the lab's player; \
-                 `--target qemu:{}` runs it ({why})",
-                count(needs.flash),
-                count(needs.ram),
-                self.stand_in.chip_name(),
-            )),
-            Err(
-                error @ (CaseError::TooBig(_)
-                | CaseError::NoFlash(_)
-                | CaseError::OutOfMemory(_)
-                | CaseError::Interrupted),
-            ) => error,
-            Err(other) => error(format!(
-                "{why}; the emulator could not tell whether the engine alone would fit: {other}"
-            )),
-        }
+        blame(self.stand_in.needs(case), self.chip.chip_name(), why, error)
+    }
+}
+
+/// Says whose fault it is that a real board had no room, given what a stand-in for its `chip` found.
+fn blame(
+    alone: Result<Needs, CaseError>,
+    chip: &str,
+    why: &str,
+    error: fn(String) -> CaseError,
+) -> CaseError {
+    match alone {
+        Ok(needs) => error(format!(
+            "the engine would fit, in {} bytes of flash and {} of RAM, but not with the lab's player; \
+                 `--target qemu:{chip}` runs it ({why})",
+            count(needs.flash),
+            count(needs.ram),
+        )),
+        Err(
+            error @ (CaseError::TooBig(_)
+            | CaseError::NoFlash(_)
+            | CaseError::OutOfMemory(_)
+            | CaseError::Interrupted),
+        ) => error,
+        Err(other) => error(format!(
+            "{why}; the emulator could not tell whether the engine alone would fit: {other}"
+        )),
     }
 }
 
@@ -117,5 +126,30 @@ impl Runner for WithFallback {
     fn describe(&self, info: &mut RunInfo) {
         self.stand_in.describe(info);
         self.chip.describe(info);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{CaseError, Needs, blame};
+
+    #[test]
+    fn a_full_board_is_the_players_fault_only_if_the_engine_alone_fits() {
+        let said = |alone| blame(alone, "RP2040", "it is full", CaseError::TooBig);
+        let fits = said(Ok(Needs {
+            flash: 70_000,
+            ram: 9_000,
+            is_bound: false,
+        }));
+        let words = "the engine would fit, in 70,000 bytes of flash and 9,000 of RAM, but not with the \
+            lab's player; `--target qemu:RP2040` runs it (it is full)";
+        assert!(matches!(fits, CaseError::TooBig(why) if why == words));
+
+        let too_big = said(Err(CaseError::NoFlash("too little flash".into())));
+        assert!(matches!(too_big, CaseError::NoFlash(why) if why == "too little flash"));
+
+        let unknown = said(Err(CaseError::Broken("no QEMU".into())));
+        assert!(matches!(unknown, CaseError::TooBig(why)
+            if why.starts_with("it is full; the emulator could not tell") && why.ends_with("no QEMU")));
     }
 }

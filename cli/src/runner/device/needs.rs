@@ -6,6 +6,7 @@ use physlab_reports::words::count;
 use physlab_scenarios::{Feature, Program};
 
 use crate::base::error::CaseError;
+use crate::plan::{Case, OWN_ENGINE};
 
 // Each of these is well below what any layout takes on any instruction set, and a test keeps it so.
 const LEAST_FLASH: u64 = 40 << 10;
@@ -59,8 +60,8 @@ impl Needs {
         }
     }
 
-    /// Refuses `program` if the chip has too little.
-    pub fn check(self, board: &Board, program: &Program) -> Result<(), CaseError> {
+    /// Refuses `case` if the chip has too little.
+    pub fn check(self, board: &Board, case: &Case) -> Result<(), CaseError> {
         let ram = u64::from(board.ram_bytes());
         let (lacks_flash, lacks_ram, there) = match board.chip().flash_bytes().map(u64::from) {
             Some(flash) => (
@@ -80,7 +81,8 @@ impl Needs {
             (true, false) => (CaseError::NoFlash, "flash"),
             (true, true) => (CaseError::NoFlash, "flash and RAM"),
         };
-        let remedy = match lacks_flash && program.wanted_features().contains(Feature::Continuous) {
+        let sweeps = (case.program().wanted_features()).contains(Feature::Continuous);
+        let remedy = match lacks_flash && sweeps && case.axes.engine == OWN_ENGINE {
             true => "; `continuous: false` makes it smaller",
             false => "",
         };

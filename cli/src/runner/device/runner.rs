@@ -12,7 +12,6 @@ use super::station::Station;
 use super::transcript::Transcript;
 use crate::base::error::CaseError;
 use crate::plan::{Axes, Cache, Case, OWN_ENGINE, Record};
-use crate::runner::library::sources;
 use crate::runner::{Detail, Notes, Runner, footprint, rows};
 
 /// Frames cross the debug wire, so a device's replay has fewer than the host's.
@@ -118,7 +117,7 @@ impl DeviceRunner {
     /// Only a stand-in can play what its chip has no room for.
     fn check(&self, case: &Case, needs: Needs) -> Result<(), CaseError> {
         match self.station.board.stand_in() {
-            Some(_) => needs.check(&self.station.board, case.program()),
+            Some(_) => needs.check(&self.station.board, case),
             None => Ok(()),
         }
     }
@@ -132,11 +131,14 @@ impl DeviceRunner {
     }
 
     /// Refuses a case that clearly cannot fit, before anything is built.
-    fn refuse_early(&self, case: &Case) -> Result<(), CaseError> {
-        if !self.station.is_stock() || case.axes.engine != OWN_ENGINE {
+    fn refuse_early(&mut self, case: &Case) -> Result<(), CaseError> {
+        if !self.station.is_stock() {
             return Ok(());
         }
-        Needs::least(case.program(), case.axes.payload).check(&self.station.board, case.program())
+        let of_guest = self.station.least_of_guest(&case.axes.engine);
+        (of_guest.map_err(|error| self.case_error(case, error))?)
+            .unwrap_or_else(|| Needs::least(case.program(), case.axes.payload))
+            .check(&self.station.board, case)
     }
 
     /// Times a case that has been observed, and fills in its memory.
@@ -173,6 +175,7 @@ impl DeviceRunner {
         }
         if let Some(image) = self.station.image() {
             summary.flash_bytes = Some(image.flash_bytes().into());
+            summary.engine_flash_bytes = image.guest_flash_bytes().map(u64::from);
             summary.static_bytes = Some(image.static_bytes().into());
         }
     }
@@ -265,15 +268,6 @@ impl Runner for DeviceRunner {
         let observed = self.play(case, task, &mut |reply| transcript.add(reply));
         rows::note_refusals(notes, transcript.refusals);
         self.describe_image(&mut record.summary);
-        if let Some(recipe) = self.station.recipe()
-            && let Some(guest) = recipe.guest()
-        {
-            notes.general(sources::built_by(
-                &case.axes.engine,
-                recipe.rust_target(),
-                guest.command(),
-            ));
-        }
         let is_finished = observed.is_ok();
         let outcome = observed.and_then(|observed| {
             if observed.lacks_continuous {
@@ -333,6 +327,7 @@ impl Runner for DeviceRunner {
     }
 
     fn describe(&self, info: &mut RunInfo) {
+        self.station.guests.describe(info);
         if let Some(compiler) = self.station.image().and_then(|image| image.compiler()) {
             info.firmware_compiler = Some(compiler.to_owned());
         }

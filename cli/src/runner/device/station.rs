@@ -5,6 +5,7 @@ use physlab_device::{
 };
 
 use super::guests::Guests;
+use super::needs::Needs;
 use crate::base::error::Error;
 use crate::base::terminal::{self, Terminal};
 use crate::plan::OWN_ENGINE;
@@ -22,7 +23,7 @@ pub struct Station {
     pub board: Board,
     connection: Connection,
     supply: Supply,
-    guests: Guests,
+    pub guests: Guests,
     terminal: Terminal,
     device: Option<Device>,
     /// The stock image that was last asked for, and the image itself if it could be built.
@@ -91,6 +92,22 @@ impl Station {
             self.game = Some((game, linked.flash_bytes()));
         }
         Ok(self.game.as_ref().map(|&(_, bytes)| bytes))
+    }
+
+    /// [`Guests::least`]. Until the chip is asked, it is taken to have an FPU, which makes less code.
+    pub fn least_of_guest(&mut self, engine: &str) -> Result<Option<Needs>, DeviceError> {
+        let Supply::Stock { rust_target, .. } = self.supply else {
+            return Ok(None);
+        };
+        let chip = self.board.chip();
+        let rust_target =
+            (rust_target.or(chip.known_rust_target())).unwrap_or(chip.rust_target(true));
+        (self.guests).least(
+            engine,
+            rust_target,
+            self.connection.is_cancelled,
+            self.terminal,
+        )
     }
 
     /// Does `work` on the device, with an image loaded that can play `job` on `engine`.

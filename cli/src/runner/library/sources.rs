@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 use physlab_abi::compile::{Build, Compiler, Sources, cache_folder};
+use physlab_reports::CBuild;
 
 use crate::base::error::Error;
 use crate::base::interrupt;
@@ -36,9 +37,14 @@ pub fn refuse(engine: &str, fault: impl Display) -> Error {
     Error::Usage(format!("cannot use `{engine}` as an engine: {fault}"))
 }
 
-/// The note that records a compiler and its flags.
-pub fn built_by(engine: &str, machine: &str, command: &str) -> String {
-    format!("{engine} was compiled for {machine} by {command}")
+/// What a run records of a build. `rust_target` is empty for the host.
+pub fn describe(engine: &str, rust_target: &str, build: &Build) -> CBuild {
+    CBuild {
+        engine: engine.to_owned(),
+        rust_target: rust_target.to_owned(),
+        compiler: build.compiler.clone(),
+        flags: build.flags.clone(),
+    }
 }
 
 /// The name of an engine that is not asked for its own, or cannot give it: `mine` for `./libMine.so`.
@@ -51,7 +57,8 @@ pub fn name_of_file(path: &str) -> String {
         .file_prefix()
         .unwrap_or_default();
     let stem = stem.to_string_lossy().to_lowercase();
-    let name = stem.strip_prefix("lib").unwrap_or(&stem);
+    let bare = stem.strip_prefix("lib").filter(|_| !are_named_by(path));
+    let name = bare.unwrap_or(&stem);
     let name = name.replace(
         |letter: char| !letter.is_ascii_alphanumeric() && letter != '_',
         "-",

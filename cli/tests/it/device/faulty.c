@@ -15,6 +15,12 @@ static int descend(int depth) {
     return depth < 1000000 ? descend(depth + 1) + frame[0] : 0;
 }
 
+/* It leaves the end of the stack itself untouched. */
+__attribute__((noinline)) static int leap(void) {
+    volatile char frame[20000];
+    return frame[0] = 1, frame[0];
+}
+
 physlab_result physlab_step(physlab_world *world) {
     int fault = (int)world->settings.gravity.x;
     printf("%d\n", rand());
@@ -26,5 +32,6 @@ physlab_result physlab_step(physlab_world *world) {
     while (fault == 6) block = malloc(100000);
     while (fault == 7) block = NULL;
     if (fault == 8) return physlab_status(PHYSLAB_FAILED, COMPLAINT);
+    if (fault == 10) leap();
     return starter_step(world);
 }

@@ -1,5 +1,6 @@
 //! Other engines than physlab's on a chip.
 
+use super::needs::{refusals, sizes};
 use crate::support::{DROP, Desk, Said, has, number};
 
 const H743: &str = "qemu:STM32H743ZI";
@@ -27,8 +28,17 @@ fn box2d_is_set_beside_physlab() {
         assert!(heap > world && world > 0.0 && stack > 0.0, "{row:?}");
         assert!(number(&row, "engine_ram_bytes") > world, "{row:?}");
     }
-    has(&desk.summary("note")[1], "-ffp-contract=off");
+    let box2d = desk.rows("out/summary.csv").remove(1);
+    has(&desk.read("out/run.json"), "-ffp-contract=off");
     has(&desk.read("out/report.html"), "-mcpu=cortex-m4");
+
+    // The least that it can need is a constant, which must stay below what a small scene takes.
+    let note = &refusals(&desk, "small-level --engine box2d", "qemu:STM32F103C8")[0];
+    has(note, "too little flash and RAM: the engine needs at least");
+    let row = ["engine_flash_bytes", "bytes"].map(|it| number(&box2d, it));
+    for (least, needed) in sizes(note).into_iter().zip(row) {
+        assert!(least <= 0.9 * needed, "{note}, against {box2d:?}");
+    }
 }
 
 #[test]
@@ -89,6 +99,10 @@ fn a_guest_that_goes_wrong_fails_only_its_own_case() {
         desk.summary("status"),
         [&["error"; 8][..], &["ok"]].concat()
     );
+    assert_eq!(
+        desk.distinct("out/summary.csv", "engine_flash_bytes").len(),
+        1
+    );
 }
 
 #[test]
@@ -105,4 +119,59 @@ fn a_mistake_in_a_header_is_told_in_the_compiler_s_words() {
         &format!("run ball.ron --engine gone.c --target {H743}"),
         &["gone.c"],
     );
+}
+
+#[test]
+#[ignore = "needs QEMU and the cross compilers"]
+fn a_frame_that_reaches_past_the_stack_is_an_overflow_on_risc_v() {
+    let desk = Desk::new();
+    desk.ok("adapter mine.c");
+    desk.write("faulty.c", include_str!("faulty.c"));
+    desk.write("compile_flags.txt", "-DCOMPLAINT=NULL");
+    desk.ball(r#"params: { "fault": 0 }, steps: 3, world: (gravity: ("$fault", 0))"#);
+    let sweep = "ball.ron --set fault=10,0 --engine faulty.c --target qemu:esp32c3";
+    desk.expect(3, &format!("run {sweep} --out out"))
+        .saying("stack overflow");
+    assert_eq!(desk.summary("status"), ["error", "ok"]);
+}
+
+#[test]
+#[ignore = "needs QEMU and the cross compilers"]
+fn statics_that_cannot_fit_are_refused_before_an_image_is_built() {
+    let desk = Desk::new();
+    desk.write(
+        "library.c",
+        "char unused[500000], pool[30000];\nchar *physlab_version(void) { return pool; }\n",
+    );
+    desk.ball("steps: 1");
+    let said = desk.expect(
+        3,
+        "run ball.ron --engine library.c --target qemu:STM32F103C8 --out out",
+    );
+    assert!(!said.err.contains("building"), "{}", said.err);
+    assert_eq!(desk.summary("engine"), ["library"]);
+    assert_eq!(desk.summary("status"), ["skipped"]);
+    let note = &desk.summary("note")[0];
+    has(note, "too little RAM");
+    assert!((30_000.0..30_100.0).contains(&sizes(note)[1]), "{note}");
+    has(&desk.read("out/run.json"), "-mcpu=cortex-m3");
+}
+
+#[test]
+#[ignore = "needs QEMU and the cross compilers"]
+fn flags_are_read_as_any_editor_saves_them_and_one_to_a_line() {
+    let desk = Desk::new();
+    desk.write("mine.c", "#if A + B == 3\n#error both are read\n#endif\n");
+    desk.ball("steps: 1");
+    let flags = desk.path("compile_flags.txt");
+    let wide = "\u{feff}-DA=1\r-DB=3 -1\r\n".encode_utf16();
+    std::fs::write(&flags, Vec::from_iter(wide.flat_map(u16::to_le_bytes))).unwrap();
+    let run = "run ball.ron --engine mine.c";
+    desk.refuses(run, &["both are read"]);
+    std::fs::write(&flags, b"-Icaf\xe9").unwrap();
+    desk.refuses(run, &["compile_flags.txt", "save it as UTF-8"]);
+    for line in ["-DA=1 -DB=2", "-I include"] {
+        desk.write("compile_flags.txt", format!("-O1\n\n{line}\n"));
+        desk.refuses(run, &["compile_flags.txt:3", "a line of its own"]);
+    }
 }

@@ -12,7 +12,7 @@ pub fn sizes(note: &str) -> Vec<f64> {
 }
 
 /// Runs with no compiler and no emulator to be found, and gives the notes.
-fn refusals(desk: &Desk, sweep: &str, target: &str) -> Vec<String> {
+pub fn refusals(desk: &Desk, sweep: &str, target: &str) -> Vec<String> {
     let mut command = desk.command(&format!(
         "run {sweep} --layout aos --target {target} --out out --force"
     ));

@@ -139,7 +139,7 @@ impl Chip {
     }
 
     /// The Rust target of a well-known chip, with its FPU if it has one.
-    pub(crate) fn known_rust_target(&self) -> Option<&'static str> {
+    pub fn known_rust_target(&self) -> Option<&'static str> {
         Some(self.core()?.rust_target)
     }
 

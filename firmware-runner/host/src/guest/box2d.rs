@@ -11,7 +11,11 @@ use crate::error::DeviceError;
 
 const VERSION: &str = env!("BOXDD_SYS_VERSION");
 /// Its NEON is not a Cortex-M's. By default it has static room for 128 worlds.
-const FLAGS: &str = "-O3 -std=gnu17 -Iinclude -DNDEBUG -DBOX2D_DISABLE_SIMD -DB2_MAX_WORLDS=1";
+const FLAGS: &str =
+    "-O3 -flto -std=gnu17 -Iinclude -DNDEBUG -DBOX2D_DISABLE_SIMD -DB2_MAX_WORLDS=1";
+/// Well below its flash and its RAM on any chip and for any scene. An empty world has room for 16
+/// contacts in each of its colours.
+pub(super) const LEAST_BYTES: (u64, u64) = (120 << 10, 100 << 10);
 const BINDINGS: &str = "bindings.rs";
 
 /// The sources, which are kept in `cache`, and their declarations in Rust.

@@ -30,16 +30,23 @@ pub struct CompiledGuest {
     pub(crate) bindings: Option<String>,
     /// The first values of its statics, which lie among the lab's.
     pub(crate) data_bytes: u64,
+    /// The flash and the RAM that it cannot do with less than.
+    pub least_bytes: (u64, u64),
 }
 
 impl CompiledGuest {
-    /// The compiler, its version and its flags.
-    pub fn command(&self) -> &str {
-        &self.build.command
+    /// Its compiler and flags.
+    pub fn build(&self) -> &Build {
+        &self.build
     }
 }
 
 impl Guest {
+    /// [`CompiledGuest::least_bytes`], where that is known before compiling.
+    pub fn least_bytes(&self) -> Option<(u64, u64)> {
+        (*self == Self::Box2d).then_some(box2d::LEAST_BYTES)
+    }
+
     /// `cache` keeps the result. If it is not there yet, `building` is called first.
     pub(crate) fn compile(
         &self,
@@ -64,10 +71,17 @@ impl Guest {
             path: build.path.clone(),
             reason: error.to_string(),
         })?;
-        let data = file.sections().filter(|it| it.kind() == SectionKind::Data);
+        let size = |kinds: &[SectionKind]| -> u64 {
+            let sections = file.sections().filter(|it| kinds.contains(&it.kind()));
+            sections.map(|section| section.size()).sum()
+        };
+        let data_bytes = size(&[SectionKind::Data]);
+        // The last link still shortens calls and merges what is alike.
+        let code = size(&[SectionKind::Text, SectionKind::ReadOnlyData]) / 2;
+        let statics = data_bytes + size(&[SectionKind::UninitializedData]);
         Ok(CompiledGuest {
-            data_bytes: data.map(|section| section.size()).sum(),
-
+            data_bytes,
+            least_bytes: self.least_bytes().unwrap_or((code + data_bytes, statics)),
             libgcc: toolchain.libgcc()?,
             build,
             bindings,

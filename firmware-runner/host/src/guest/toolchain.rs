@@ -128,7 +128,12 @@ impl Toolchain {
                 .arg(&object)
                 .args(["-lc", "-o"])
                 .arg(out);
-            command.arg("-Wl,--unique,--strip-debug,--no-gc-sections");
+            command.arg("-Wl,--unique,--strip-debug");
+            // Only the image's link knows which exports are called.
+            command.arg(match exports {
+                "" => "-Wl,--gc-sections,-u,physlab_start,-u,physlab_function",
+                _ => "-Wl,--no-gc-sections",
+            });
             if self.prefix.starts_with("arm") {
                 // No function of the C library takes an enum.
                 command.arg("-Wl,--no-enum-size-warning");
@@ -137,9 +142,13 @@ impl Toolchain {
 
             let mut command = Command::new(format!("{}-objcopy", self.prefix));
             command.args(["--wildcard", "-G", "physlab_*", "-G", exports]);
+            // `--unique` leaves many of these, and Rust's linker would warn of each.
+            command.args(["-R", ".ARM.attributes"]);
             compiler.run(command.arg(out)).map(drop)
         };
-        compiler.build(sources, cache, "o", &runtime, building, link)
+        // This file says how it is linked.
+        let linking = [&runtime, include_str!("toolchain.rs")].concat();
+        compiler.build(sources, cache, "o", &linking, building, link)
     }
 }
 

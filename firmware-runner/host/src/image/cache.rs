@@ -206,11 +206,17 @@ fn diagnose(recipe: &Recipe, log: &str) -> DeviceError {
             rust_target: recipe.rust_target.clone(),
         };
     }
-    let excess = |line: &str| {
-        let (_, rest) = line.split_once("in region 'FLASH': overflowed by ")?;
-        rest.split(' ').next()?.parse::<u32>().ok()
+    let excess = |region: &str| {
+        let words = format!("in region '{region}': overflowed by ");
+        let excess = |line: &str| line.split_once(&words)?.1.split(' ').next()?.parse().ok();
+        log.lines().filter_map(excess).max()
     };
-    if let Some(excess) = log.lines().filter_map(excess).max() {
+    if let Some(excess) = excess("RAM") {
+        let available = recipe.memory.data.end - recipe.memory.data.start;
+        let needed = available.saturating_add(excess);
+        return DeviceError::OutOfMemory { needed, available };
+    }
+    if let Some(excess) = excess("FLASH") {
         let available = recipe.memory.code.end - recipe.memory.code.start;
         return DeviceError::ImageTooBig {
             chip: recipe.chip.clone(),

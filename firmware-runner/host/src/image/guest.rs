@@ -4,6 +4,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use super::Recipe;
+use crate::arch::Architecture;
 use crate::guest::CompiledGuest;
 
 pub(super) const SCRIPT: &str = "guest.x";
@@ -29,6 +30,12 @@ pub(super) fn extend(recipe: &Recipe, guest: &CompiledGuest, files: &mut Vec<(&s
             include_str!("../../template/linked.rs.in"),
         ),
     };
+    let guard = match Architecture::of_rust_target(&recipe.rust_target) {
+        Architecture::RiscV if recipe.stand_in.is_some() => {
+            include_str!("../../template/guard.rs.in")
+        }
+        Architecture::RiscV | Architecture::CortexM => "fn guard_stack() {}\n",
+    };
     let dependency = |package, folder| {
         format!(
             "\n[dependencies.{package}]\npath = \"sources/{folder}\"\ndefault-features = false\n"
@@ -43,7 +50,9 @@ pub(super) fn extend(recipe: &Recipe, guest: &CompiledGuest, files: &mut Vec<(&s
                 format!("[env]\nBOX2D_BINDINGS = {{ value = \"{BINDINGS}\", relative = true }}\n")
             }
             "src/main.rs" => {
-                format!("\nuse physlab_scenarios::{{Engine, EngineError, Program}};\n\n{create}")
+                format!(
+                    "\nuse physlab_scenarios::{{Engine, EngineError, Program}};\n\n{create}\n{guard}"
+                )
             }
             _ => continue,
         };

@@ -63,7 +63,16 @@ pub(in crate::document) fn appendix(run: &Run) -> Vec<Section> {
         ("memory bandwidth", bandwidth.unwrap_or_default()),
     ];
     let known = facts.into_iter().filter(|(_, value)| !value.is_empty());
-    let rows: Vec<_> = known
+    let c_builds = info.c_builds.iter().map(|build| {
+        let machine = match build.rust_target.as_str() {
+            "" => "the host",
+            rust_target => rust_target,
+        };
+        let how = format!("{} with {}", build.compiler, build.flags.join(" "));
+        (format!("{} for {machine}", build.engine), how)
+    });
+    let rows: Vec<_> = (known.map(|(name, value)| (name.to_owned(), value)))
+        .chain(c_builds)
         .map(|(name, value)| vec![Cell::text(name), Cell::text(value)])
         .collect();
 
