@@ -115,10 +115,10 @@ impl Bodies {
 
     #[inline]
     pub fn hull_of(&self, collider: Collider) -> &Hull {
-        self.hulls.get(
-            self.piece(collider)
-                .map_or(self.tag(collider.place).hull, |piece| piece.hull),
-        )
+        self.hulls.get(match self.piece(collider) {
+            Some(piece) => piece.hull,
+            None => self.tag(collider.place).hull,
+        })
     }
 
     #[inline]

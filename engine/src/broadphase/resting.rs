@@ -3,7 +3,7 @@
 use super::search::Search;
 use crate::base::lanes::Lanes;
 use crate::base::math::Aabb;
-use crate::bodies::{Collider, Place, flag};
+use crate::bodies::{Place, flag};
 use crate::geometry::Tree;
 use core::ops::Range;
 
@@ -13,10 +13,10 @@ const SHARED_ANSWER: usize = 8;
 
 /// Proposes the pairs of some awake bodies with the static or sleeping ones in a tree.
 pub(super) fn search(tree: &Tree, is_ground: bool, rows: Range<usize>, search: &mut Search) {
-    let bodies = search.bodies;
+    let (bodies, columns) = (search.bodies, search.bodies.moving_columns());
 
     let first_rows = rows.clone().step_by(GROUP);
-    for (first, group) in first_rows.zip(bodies.moving_columns().bounds[rows].chunks(GROUP)) {
+    for (first, group) in first_rows.zip(columns.bounds[rows].chunks(GROUP)) {
         let all = group.iter().fold(group[0], |all, bounds| all.union(bounds));
         let (mut answer, mut len) = ([0; SHARED_ANSWER], 0);
         let short = tree.query(&all, &mut |id| {
@@ -24,16 +24,15 @@ pub(super) fn search(tree: &Tree, is_ground: bool, rows: Range<usize>, search: &
             answer.get_mut(len - 1).map(|entry| *entry = id).is_some()
         });
         let meet = |search: &mut Search, row: usize, id: u32| {
-            let (own, other) = (Collider::whole(Place::moving(row)), bodies.collider(id));
-            let (ours, theirs) = (bodies.bounds(own.place), || bodies.proposed_bounds(other));
-            let is_round = bodies.tag(own.place).has(flag::ROUND);
+            let (tag, ours) = (&columns.tags[row], &columns.bounds[row]);
+            let theirs = || bodies.proposed_bounds(bodies.collider(id));
             // The sleepers' tree holds padded boxes.
-            if (is_ground || ours.overlaps(&theirs()))
-                && (!is_round || circle_reaches(ours, &theirs(), bodies.margin))
-            {
-                search.propose(own, other);
-            } else {
+            let is_near = (is_ground || ours.overlaps(&theirs()))
+                && (!tag.has(flag::ROUND) || circle_reaches(ours, &theirs(), bodies.margin));
+            if !is_near {
                 search.spend(1);
+            } else if let Some([own, other]) = search.unmet(tag.slot, id) {
+                search.test(own, other, None);
             }
             !search.is_exhausted()
         };

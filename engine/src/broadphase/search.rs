@@ -163,18 +163,21 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The key of two colliders that may meet and have no contact.
-    #[inline]
-    pub fn unmet(&mut self, a: Collider, b: Collider) -> Option<u64> {
+    /// The colliders with two ids, if they may meet and have no contact.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub fn unmet(&mut self, a: u32, b: u32) -> Option<[Collider; 2]> {
         self.spend(1);
-        let key = key(self.bodies.id(a), self.bodies.id(b));
-        (self.graph.find(key).is_none() && self.bodies.colliders_meet(a, b)).then_some(key)
+        if self.graph.find(key(a, b)).is_some() {
+            return None;
+        }
+        let (a, b) = (self.bodies.collider(a), self.bodies.collider(b));
+        self.bodies.colliders_meet(a, b).then_some([a, b])
     }
 
     /// Takes two colliders whose bounds overlap, at least one of them awake.
     #[inline(never)]
     pub fn propose(&mut self, a: Collider, b: Collider) {
-        if self.unmet(a, b).is_some() {
+        if self.unmet(self.bodies.id(a), self.bodies.id(b)).is_some() {
             self.test(a, b, None);
         }
     }

@@ -231,10 +231,11 @@ impl Tracker {
             let mut visit = |id: u32| {
                 // Two stale bodies find each other; the lower id keeps the pair.
                 let mine = id > slot || !is_stale[id as usize];
-                if let Some(key) = search
-                    .unmet(Collider::whole(place), bodies.collider(id))
-                    .filter(|_| mine && either_is_awake(bodies, slot, bodies.slot_of(id)))
+                if let Some([_, other]) = search.unmet(slot, id)
+                    && mine
+                    && (bodies.is_awake(place) || bodies.is_awake(other.place))
                 {
+                    let key = key(slot, id);
                     if near.len() < most && near.reserve_total(near.len() + 1).is_ok() {
                         near.push(Near::new(key));
                     } else {

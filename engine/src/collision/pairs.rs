@@ -150,9 +150,9 @@ impl<'a> Pairs<'a> {
         let mut left = touching & self.with_seams;
         while left != 0 {
             let lane = left.trailing_zeros() as usize & (MAX_WIDTH - 1);
-            let (pair, edges) = (self.colliders[lane], self.manifold(lane).edges);
+            let (pair, [edge, _]) = (self.colliders[lane], self.manifold(lane).edges);
             left &= left - 1;
-            if ground::is_in_the_open(self.bodies, pair, edges) {
+            if ground::is_in_the_open(self.bodies, pair, edge) {
                 continue;
             }
             let mut manifold = self.manifold(lane);

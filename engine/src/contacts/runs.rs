@@ -114,10 +114,20 @@ impl<'a> Row<'a> {
             && !(has_treads && self.word(field::SURFACE_SPEED) | self.word(field::ROLLING) != 0)
     }
 
-    /// Takes over the work of another row of the same body, if their points are in one line on one
+    /// Takes over the work of another row of the same body, if one goes on where the other ends, in line and on one
     /// material. Returns whether the other lies ahead, and so has lent its first point.
     #[inline(always)]
     fn join(self, other: Self, margin: f32) -> Option<bool> {
+        let is_ahead = self.step(other, FIRST.lever_b) > 0.0;
+        let (first, last) = if is_ahead {
+            (other, self)
+        } else {
+            (self, other)
+        };
+        let (second, third) = (first.spot(SECOND), last.spot(FIRST));
+        if second.lever - third.lever > margin || second.lever < last.get(SECOND.lever_b) {
+            return None;
+        }
         let turn =
             self.step(other, field::NORMAL_X).abs() + self.step(other, field::NORMAL_Y).abs();
         let rise = self.step(other, field::TANGENT_LEVER_B);
@@ -126,17 +136,7 @@ impl<'a> Row<'a> {
         if !(is_alike && turn <= STRAIGHT && rise.abs() <= margin) {
             return None;
         }
-        let is_ahead = self.step(other, FIRST.lever_b) > 0.0;
-        if is_ahead != (self.step(other, SECOND.lever_b) > 0.0) {
-            return None;
-        }
-        let (first, last) = if is_ahead {
-            (other, self)
-        } else {
-            (self, other)
-        };
         let ends = [first.spot(FIRST), last.spot(SECOND)];
-        let (second, third) = (first.spot(SECOND), last.spot(FIRST));
         let inner = second.load + third.load;
         let on_first =
             second.share_between(ends)? * second.load + third.share_between(ends)? * third.load;

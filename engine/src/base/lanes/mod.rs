@@ -20,6 +20,33 @@ macro_rules! operators {
     )*};
 }
 
+/// Implements `load_quads` and `store_quads` for four lanes, through the module's `transpose`.
+#[allow(unused_macros, reason = "a target may have no vectors")]
+macro_rules! quads_of_four {
+    () => {
+        #[inline(always)]
+        unsafe fn load_quads(at: impl Fn(usize) -> *mut f32) -> [Self; 4] {
+            // SAFETY: the caller vouches for the addresses.
+            unsafe {
+                let (a, b) = (Self::load(at(0)), Self::load(at(1)));
+                transpose([a, b, Self::load(at(2)), Self::load(at(3))])
+            }
+        }
+
+        #[inline(always)]
+        unsafe fn store_quads(fields: [Self; 4], at: impl Fn(usize) -> *mut f32) {
+            let [a, b, c, d] = transpose(fields);
+            // SAFETY: the caller vouches for the addresses.
+            unsafe {
+                d.store(at(3));
+                c.store(at(2));
+                b.store(at(1));
+                a.store(at(0));
+            }
+        }
+    };
+}
+
 mod arithmetic;
 #[cfg(target_arch = "x86_64")]
 mod avx2;

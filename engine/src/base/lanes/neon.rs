@@ -108,28 +108,5 @@ impl Lanes for Neon {
         unsafe { Self::load([*at(0), *at(1), *at(2), *at(3)].as_ptr()) }
     }
 
-    #[inline(always)]
-    unsafe fn load_quads(at: impl Fn(usize) -> *mut f32) -> [Self; 4] {
-        // SAFETY: the caller vouches for the addresses.
-        unsafe {
-            transpose([
-                Self::load(at(0)),
-                Self::load(at(1)),
-                Self::load(at(2)),
-                Self::load(at(3)),
-            ])
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn store_quads(fields: [Self; 4], at: impl Fn(usize) -> *mut f32) {
-        // SAFETY: the caller vouches for the addresses.
-        unsafe {
-            let [a, b, c, d] = transpose(fields);
-            d.store(at(3));
-            c.store(at(2));
-            b.store(at(1));
-            a.store(at(0));
-        }
-    }
+    quads_of_four!();
 }

@@ -28,22 +28,43 @@ pub(super) enum Smoothed {
     Dropped,
 }
 
-/// Whether a contact on these edges needs no smoothing, as far as that shows without a look at the
-/// neighbours. Most contacts are on an edge of A that nothing covers or rises from.
+/// Whether a contact on an edge of A needs no smoothing, as far as that shows without a look at the
+/// neighbours. Most are on an edge that nothing covers or rises from.
 #[inline(always)]
-pub(super) fn is_in_the_open(bodies: &Bodies, [a, b]: [Collider; 2], edges: [f32; 2]) -> bool {
-    let is_plain = |own, edge: f32| match edge_seams(bodies, own, edge) {
-        None => !has_seams(bodies, own),
-        Some([start, end]) if start == Seam::Covered || start.rises() || end.rises() => false,
-        Some(_) => edge as usize == FRONT || !bodies.is_one_sided(own),
-    };
-    is_plain(a, edges[0]) && (!has_seams(bodies, b) || is_endless(bodies, a, edges[0]))
+pub(super) fn is_in_the_open(bodies: &Bodies, [a, b]: [Collider; 2], edge: f32) -> bool {
+    match edge_seams(bodies, a, edge) {
+        None => !has_seams(bodies, a) && !has_seams(bodies, b),
+        Some(seams) => {
+            !is_covered(seams, bodies.is_one_sided(a), edge as u8 as usize)
+                && !rises(seams)
+                && (is_endless(seams) || !has_seams(bodies, b))
+        }
+    }
 }
 
 #[inline(always)]
 fn edge_seams(bodies: &Bodies, own: Collider, edge: f32) -> Option<[Seam; 2]> {
-    (edge != NO_EDGE && has_seams(bodies, own))
-        .then(|| seams::of(Neighbours::all(bodies, own), edge as u8 as usize))
+    if edge == NO_EDGE || !has_seams(bodies, own) {
+        return None;
+    }
+    Some(seams::of(Neighbours::all(bodies, own), edge as u8 as usize))
+}
+
+/// The back of a one-sided segment counts as covered.
+#[inline(always)]
+fn is_covered(seams: [Seam; 2], is_one_sided: bool, edge: usize) -> bool {
+    seams[0] == Seam::Covered || (is_one_sided && edge != FRONT)
+}
+
+#[inline(always)]
+fn rises([start, end]: [Seam; 2]) -> bool {
+    start.rises() || end.rises()
+}
+
+/// Whether an edge of A has no corner to catch in B's seams.
+#[inline(always)]
+fn is_endless([start, end]: [Seam; 2]) -> bool {
+    (start == Seam::Flat || start.rises()) && (end == Seam::Flat || end.rises())
 }
 
 /// Takes the neighbours of both shapes into account. `b` is the pose of shape B in the coordinates
@@ -59,7 +80,7 @@ pub(super) fn smooth(
     let mut outcome = smooth_a(bodies, [of_a, of_b], b, manifold);
     if outcome == Smoothed::Kept
         && has_seams(bodies, of_b)
-        && !is_endless(bodies, of_a, manifold.edges[0])
+        && !edge_seams(bodies, of_a, manifold.edges[0]).is_some_and(is_endless)
     {
         let a = b.sees(Pose::default());
         let mut flipped = manifold.flipped(a.into());
@@ -72,13 +93,6 @@ pub(super) fn smooth(
         validate(bodies, [of_a, of_b], b, &bare, manifold);
     }
     outcome
-}
-
-/// Whether an edge of A has no corner to catch in B's seams.
-#[inline]
-fn is_endless(bodies: &Bodies, own: Collider, edge: f32) -> bool {
-    let goes_on = |seam: Seam| seam == Seam::Flat || seam.rises();
-    edge_seams(bodies, own, edge).is_some_and(|[start, end]| goes_on(start) && goes_on(end))
 }
 
 /// Panics unless a turned manifold keeps the invariant.
@@ -213,12 +227,8 @@ impl Ground<'_> {
     /// Whether B, which is apart from A, would have to go through a neighbour to reach it. That need not
     /// touch A, and so is no ghost: a segment may span a dip.
     fn is_shielded(&self, manifold: &Manifold<f32>) -> bool {
-        let is_plain = |edge| {
-            !seams::of(self.neighbours, edge)
-                .into_iter()
-                .any(Seam::rises)
-        };
-        if manifold.edges[0] != NO_EDGE && is_plain(manifold.edges[0] as usize) {
+        let edge = manifold.edges[0];
+        if edge != NO_EDGE && !rises(seams::of(self.neighbours, edge as usize)) {
             return false;
         }
         let (point, gap) = manifold.deepest();
@@ -235,8 +245,8 @@ impl Ground<'_> {
     #[inline(always)]
     fn false_end(&self, edge: usize, manifold: &Manifold<f32>) -> Option<usize> {
         let seams = seams::of(self.neighbours, edge);
-        let is_covered = seams[0] == Seam::Covered || (self.is_one_sided && edge != FRONT);
-        if !is_covered && !seams.into_iter().any(Seam::rises) {
+        let is_covered = is_covered(seams, self.is_one_sided, edge);
+        if !is_covered && !rises(seams) {
             return None;
         }
         let has_inside = &mut |neighbour: &Neighbour| neighbour.hull.shape.area() > 0.0;
