@@ -23,7 +23,7 @@ __attribute__((noinline)) static int leap(void) {
 
 physlab_result physlab_step(physlab_world *world) {
     int fault = (int)world->settings.gravity.x;
-    printf("%d\n", rand());
+    printf("%d\n", __builtin_popcountll((unsigned long long)rand() * rand()));
     if (fault == 1) __builtin_trap();
     if (fault == 2) abort();
     if (fault == 3) exit(0);

@@ -123,13 +123,14 @@ fn a_mistake_in_a_header_is_told_in_the_compiler_s_words() {
 
 #[test]
 #[ignore = "needs QEMU and the cross compilers"]
-fn a_frame_that_reaches_past_the_stack_is_an_overflow_on_risc_v() {
+fn on_risc_v_with_an_fpu_a_guest_links_and_a_large_frame_overflows() {
     let desk = Desk::new();
     desk.ok("adapter mine.c");
     desk.write("faulty.c", include_str!("faulty.c"));
     desk.write("compile_flags.txt", "-DCOMPLAINT=NULL");
     desk.ball(r#"params: { "fault": 0 }, steps: 3, world: (gravity: ("$fault", 0))"#);
-    let sweep = "ball.ron --set fault=10,0 --engine faulty.c --target qemu:esp32c3";
+    let chip = "qemu:CH32V307VCT6 --rust-target riscv32imafc-unknown-none-elf";
+    let sweep = format!("ball.ron --set fault=10,0 --engine faulty.c --target {chip}");
     desk.expect(3, &format!("run {sweep} --out out"))
         .saying("stack overflow");
     assert_eq!(desk.summary("status"), ["error", "ok"]);

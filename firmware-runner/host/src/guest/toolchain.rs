@@ -134,6 +134,10 @@ impl Toolchain {
                 "" => "-Wl,--gc-sections,-u,physlab_start,-u,physlab_function",
                 _ => "-Wl,--no-gc-sections",
             });
+            if compiler.flags.iter().any(|flag| flag == "-mabi=ilp32f") {
+                // Rust has some of these, such as `__popcountdi2`, only for the ABI without an FPU.
+                command.arg("-lgcc");
+            }
             if self.prefix.starts_with("arm") {
                 // No function of the C library takes an enum.
                 command.arg("-Wl,--no-enum-size-warning");
@@ -143,7 +147,7 @@ impl Toolchain {
             let mut command = Command::new(format!("{}-objcopy", self.prefix));
             command.args(["--wildcard", "-G", "physlab_*", "-G", exports]);
             // `--unique` leaves many of these, and Rust's linker would warn of each.
-            command.args(["-R", ".ARM.attributes"]);
+            command.args(["-R", ".ARM.attributes", "-R", ".riscv.attributes"]);
             compiler.run(command.arg(out)).map(drop)
         };
         // This file says how it is linked.
