@@ -1,8 +1,11 @@
 //! One row for a face that lies across a seam in a flat run of ground, such as two tiles.
 //!
 //! Of four points in one line, the outer two bear whatever all could. So for the solve they go to one row, the
-//! *leader*, and the other row is passed over: the body moves as on one slab, and at that cost. Afterwards
-//! the lent point goes back with its impulse. Rows join only in twos, so that each tile keeps a point to bear on.
+//! *leader*, and the other row is passed over: the body stands as on one slab, and at that cost. Afterwards
+//! the lent point goes back with its impulse.
+//!
+//! Only a body with just two such contacts is treated so. Of three tiles, joining two would leave one
+//! side stiffer, and joining all would leave the middle one without a load.
 
 use super::Contacts;
 use super::field::{self, POINTS, Point};
@@ -12,6 +15,7 @@ use crate::base::rows::Cells;
 use crate::bodies::{Bodies, Place};
 use crate::collision::Kind;
 use crate::geometry::manifold::ABSENT;
+use crate::graph::colour::{self, ANCHORED};
 use alloc::vec::Vec;
 use core::cell::Cell;
 
@@ -42,15 +46,17 @@ impl Contacts {
             let mut has_work = false;
             for index in span.rows() {
                 let row = Row::of(rows, index);
-                let leader = &mut leaders[row.word(field::B) as usize];
-                if !row.is_face_on_ground(has_treads) {
+                let body = row.word(field::B) as usize;
+                let leader = &mut leaders[body];
+                if !(colour::has_two(bodies, body, ANCHORED) && row.is_face_on_ground(has_treads)) {
                     has_work = true;
                 } else if *leader != NONE
-                    && let Some(is_ahead) = Row::of(rows, *leader).join(row, bodies.margin)
+                    && let Some(is_ahead) = Row::of(rows, *leader).join(row, bodies)
                 {
                     let key =
                         u64::from(*leader) << 32 | u64::from(index) << 1 | u64::from(is_ahead);
                     self.keys.push(key);
+                    // Rows without a colour are not counted, so there may be a third.
                     *leader = NONE;
                 } else {
                     (*leader, has_work) = (index, true);
@@ -117,7 +123,8 @@ impl<'a> Row<'a> {
     /// Takes over the work of another row of the same body, if one goes on where the other ends, in line and on one
     /// material. Returns whether the other lies ahead, and so has lent its first point.
     #[inline(always)]
-    fn join(self, other: Self, margin: f32) -> Option<bool> {
+    fn join(self, other: Self, bodies: &Bodies) -> Option<bool> {
+        let Bodies { margin, flush, .. } = *bodies;
         let is_ahead = self.step(other, FIRST.lever_b) > 0.0;
         let (first, last) = if is_ahead {
             (other, self)
@@ -138,8 +145,8 @@ impl<'a> Row<'a> {
         }
         let ends = [first.spot(FIRST), last.spot(SECOND)];
         let inner = second.load + third.load;
-        let on_first =
-            second.share_between(ends)? * second.load + third.share_between(ends)? * third.load;
+        let on_first = second.share_between(ends, flush)? * second.load
+            + third.share_between(ends, flush)? * third.load;
         self.borrow(FIRST, first, ends[0].load + on_first, other);
         self.borrow(SECOND, last, ends[1].load + (inner - on_first), other);
         let grip = self.get(field::TANGENT_IMPULSE) + other.take(field::TANGENT_IMPULSE);
@@ -229,10 +236,10 @@ struct Spot {
 impl Spot {
     /// If it lies on the line between two others: the share of its load that the first must bear.
     #[inline(always)]
-    fn share_between(self, [first, last]: [Self; 2]) -> Option<f32> {
+    fn share_between(self, [first, last]: [Self; 2], flush: f32) -> Option<f32> {
         let width = first.lever - last.lever;
         let share = (self.lever - last.lever) / width;
         let aside = last.gap + share * (first.gap - last.gap) - self.gap;
-        (aside.abs() <= STRAIGHT * width).then_some(share)
+        (aside.abs() <= flush.lesser(STRAIGHT * width)).then_some(share)
     }
 }

@@ -37,3 +37,11 @@ pub(crate) fn toggle(bodies: &mut Bodies, place: Place, colour: u8) {
         bodies.moving.colours[place.row()] ^= 1 << colour;
     }
 }
+
+/// Whether a moving body has just two of these colours.
+#[inline(always)]
+pub(crate) fn has_two(bodies: &Bodies, row: usize, colours: Range<u8>) -> bool {
+    let all = (bodies.moving.colours[row] >> colours.start) & ((1 << colours.len()) - 1);
+    let rest = all & all.wrapping_sub(1);
+    rest != 0 && rest & (rest - 1) == 0
+}

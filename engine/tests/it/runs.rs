@@ -1,6 +1,8 @@
-//! A face across a seam in flat ground moves as on one slab, and each side bears its share.
+//! A face across a seam in flat ground stands and bounces as on one slab, and each side bears its share.
 
-use physlab_engine::{BodyDef, BodyKind, Handle, Layout, Rotation, Shape, Solver, Vec2, World};
+use physlab_engine::{
+    BodyDef, BodyKind, Handle, Layout, Mass, Rotation, Shape, Solver, Vec2, World,
+};
 
 use crate::support::digest::{assert_same_run, step_and_digest};
 use crate::support::scene::{
@@ -106,7 +108,7 @@ fn ice_beside_rough_ground_gives_no_grip() {
     }
 }
 
-/// The planks have more contacts than there are colours.
+/// Blocks then hold rows that are joined beside rows that are not.
 #[test]
 fn joined_rows_give_the_same_bits_in_every_width() {
     let play = |platform| {
@@ -133,5 +135,36 @@ fn joined_rows_give_the_same_bits_in_every_width() {
     let expected = play(plainest());
     for simd in widths() {
         assert_same_run(&expected, &play(platform(Layout::SOA, simd, 1)), simd);
+    }
+}
+
+/// The scene is its own mirror image, so nothing favours either side.
+#[test]
+fn a_loaded_plank_centred_on_three_tiles_stays_as_level_as_on_a_slab() {
+    let three = [-1.0, 0.0, 1.0].map(|x| tile(x, 0.0));
+    for solver in SOLVERS {
+        let [cut, whole] = [&three[..], &[floor(3.0)]].map(|ground| {
+            let mut world = world_of(solver, ground).0;
+            let mut plank = body(Shape::rectangle(2.0, 0.2).unwrap(), 0.0, 0.1);
+            let mut load = body(Shape::rectangle(0.9, 1.0).unwrap(), 0.0, 0.7);
+            (plank.mass, load.mass) = (Mass::Total(1.0), Mass::Total(100.0));
+            let plank = world.insert(&plank).unwrap();
+            world.insert(&load).unwrap();
+            run(&mut world, 240);
+            state(&world, plank).pose.rotation.angle()
+        });
+        assert_near(cut, whole, 1e-3, solver);
+    }
+}
+
+#[test]
+fn a_beam_that_overhangs_a_low_step_bears_only_on_the_upper_side() {
+    for solver in SOLVERS {
+        let side = |x, top: f32| body(Shape::rectangle(40.0, 1.0).unwrap(), x, top - 0.5);
+        let ground = [side(-20.0, 0.0), side(20.0, -0.006)];
+        let (mut world, sides) = world_of(solver, &ground.map(|it| of_kind(BodyKind::Static, it)));
+        world.insert(&side(-4.0, 1.0)).unwrap();
+        run(&mut world, 120);
+        assert_eq!(forces(&world, sides[1])[0], 0.0, "{solver:?}");
     }
 }
