@@ -1,5 +1,7 @@
 //! A declared layout gives the bits of every other.
 
+use std::sync::Mutex;
+
 use physlab_engine::{
     Block, Declaration, FieldGroup, Layout, Platform, Settings, Simd, Vec2, World,
 };
@@ -13,7 +15,11 @@ use crate::support::scene::*;
 use crate::support::script::Script;
 
 fn layout(declaration: Declaration) -> Layout {
-    Layout::declared("declared", Box::leak(Box::new(declaration)))
+    // It must last for ever, and the sanitizer reports what nothing points to.
+    static ALL: Mutex<Vec<&Declaration>> = Mutex::new(Vec::new());
+    let declaration: &Declaration = Box::leak(Box::new(declaration));
+    ALL.lock().unwrap().push(declaration);
+    Layout::declared("declared", declaration)
 }
 
 /// Some of the groups, in any order, cut into arrays. Every other declaration has one block for all.
