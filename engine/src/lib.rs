@@ -30,11 +30,15 @@
 //!
 //! The crate needs `alloc`, but a world with [`Capacity::Fixed`] allocates only when it is made.
 //!
-//! Every Cargo feature but `mint` is on by default. Firmware turns them off and names those that it uses:
+//! Every Cargo feature but `compact` and `mint` is on by default. Firmware turns them off and names those that it uses:
 //!
 //! | Feature | Gives |
 //! |---|---|
 //! | `std` | Worker threads, and AVX2 where the CPU has it |
+//! | `circles` | [`Shape::circle`] |
+//! | `restitution`, `sensors` | [`BodyDef::restitution`] and [`BodyDef::sensor`] |
+//! | `sleep` | [`Settings::sleep`], which must be turned off otherwise, and [`BodyDef::enabled`] |
+//! | `impulse` | [`Solver::Impulse`] |
 //! | `grid` | [`BroadPhase::Rebuild`], in whose place the tree serves otherwise |
 //! | `rounded` | [`Shape::capsule`] and [`Shape::rounded`] |
 //! | `compounds` | [`World::insert_compound`] |
@@ -45,6 +49,7 @@
 //! | `queries` | Casts, overlaps, distances, [`World::walk`] and [`World::draw`] |
 //! | `rollback` | [`World::checkpoint`] and [`World::restore`] |
 //! | `snapshots` | [`World::save`] and [`World::load`] |
+//! | `compact` | Less flash for more instructions, on a chip without an FPU |
 //! | `mint` | `From` both ways between [`Vec2`] and the `mint` crate's `Vector2` and `Point2` |
 #![no_std]
 // A part that is off leaves behind what only it used, for the linker to drop.

@@ -170,7 +170,12 @@ impl Settings {
         }) = self.solver;
         require(self.gravity.is_finite(), "gravity")?;
         require((1e-6..=1e9).contains(&self.hz), "hz")?;
-        require(passes > 0, "solver")?;
+        let is_soft = matches!(self.solver, Solver::Soft { .. });
+        require(
+            passes > 0 && (is_soft || cfg!(feature = "impulse")),
+            "solver",
+        )?;
+        require(!self.sleep || cfg!(feature = "sleep"), "sleep")?;
         require(amount(self.contact_margin), "contact_margin")?;
         require(amount(self.bounce_threshold), "bounce_threshold")?;
         require((1e-3..=f32::MAX).contains(&self.contact_hz), "contact_hz")?;
@@ -189,6 +194,10 @@ impl Settings {
                 <= MAX_ITEMS
         };
         require(self.limits().is_none_or(indexable), "capacity")
+    }
+
+    pub(crate) fn sleeps(&self) -> bool {
+        cfg!(feature = "sleep") && self.sleep
     }
 
     pub(crate) fn limits(&self) -> Option<Limits> {

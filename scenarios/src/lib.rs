@@ -66,6 +66,7 @@ pub use play::player::{BodyRecord, PlayError, Player, Refusals};
 pub use play::queries::CastRecord;
 pub use play::roster::Label;
 pub use program::Program;
+pub use program::basics::{BASICS, BASICS_BUILT};
 #[cfg(feature = "ron")]
 pub use read::{
     CheckInfo, CheckStatus, Diagnostic, LayoutFile, Overrides, Scenario, ScenarioFile, When,

@@ -13,6 +13,7 @@ pub(crate) fn unmix(value: u64) -> u64 {
     scramble(value, INVERSE)
 }
 
+#[cfg_attr(target_os = "none", inline(never))]
 fn scramble(value: u64, factor: u64) -> u64 {
     let fold = |value: u64| value ^ (value >> 32);
     fold(fold(fold(value).wrapping_mul(factor)).wrapping_mul(factor))

@@ -1,5 +1,6 @@
 //! Vectors, rotations and poses.
 
+use crate::base::compact;
 use crate::base::lanes::Lanes;
 use core::f32::consts::{FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, PI, TAU};
 use core::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
@@ -27,16 +28,20 @@ impl Vec2 {
         Self { x, y }
     }
 
-    /// The scalar product.
-    #[inline]
-    pub fn dot(self, other: Self) -> f32 {
-        self.x * other.x + self.y * other.y
+    compact! {
+        /// The scalar product.
+        #[inline]
+        pub fn dot(self, other: Self) -> f32 {
+            self.x * other.x + self.y * other.y
+        }
     }
 
-    /// The signed area that the two span: positive when `other` lies counter-clockwise.
-    #[inline]
-    pub fn cross(self, other: Self) -> f32 {
-        self.x * other.y - self.y * other.x
+    compact! {
+        /// The signed area that the two span: positive when `other` lies counter-clockwise.
+        #[inline]
+        pub fn cross(self, other: Self) -> f32 {
+            self.x * other.y - self.y * other.x
+        }
     }
 
     /// The Euclidean length.
@@ -66,17 +71,21 @@ impl Vec2 {
 
 impl Add for Vec2 {
     type Output = Self;
-    #[inline]
-    fn add(self, other: Self) -> Self {
-        Self::new(self.x + other.x, self.y + other.y)
+    compact! {
+        #[inline]
+        fn add(self, other: Self) -> Self {
+            Self::new(self.x + other.x, self.y + other.y)
+        }
     }
 }
 
 impl Sub for Vec2 {
     type Output = Self;
-    #[inline]
-    fn sub(self, other: Self) -> Self {
-        Self::new(self.x - other.x, self.y - other.y)
+    compact! {
+        #[inline]
+        fn sub(self, other: Self) -> Self {
+            Self::new(self.x - other.x, self.y - other.y)
+        }
     }
 }
 
@@ -102,9 +111,11 @@ impl Neg for Vec2 {
 
 impl Mul<f32> for Vec2 {
     type Output = Self;
-    #[inline]
-    fn mul(self, factor: f32) -> Self {
-        Self::new(self.x * factor, self.y * factor)
+    compact! {
+        #[inline]
+        fn mul(self, factor: f32) -> Self {
+            Self::new(self.x * factor, self.y * factor)
+        }
     }
 }
 
@@ -180,20 +191,25 @@ impl Rotation {
         }
     }
 
-    /// Rotates a vector.
-    #[inline]
-    pub fn apply(self, v: Vec2) -> Vec2 {
-        Vec2::new(
-            self.cos * v.x - self.sin * v.y,
-            self.sin * v.x + self.cos * v.y,
-        )
+    compact! {
+        /// Rotates a vector.
+        #[inline]
+        pub fn apply(self, v: Vec2) -> Vec2 {
+            Vec2::new(
+                self.cos * v.x - self.sin * v.y,
+                self.sin * v.x + self.cos * v.y,
+            )
+        }
     }
 
-    pub(crate) fn undo(self, v: Vec2) -> Vec2 {
-        Vec2::new(
-            self.cos * v.x + self.sin * v.y,
-            self.cos * v.y - self.sin * v.x,
-        )
+    compact! {
+        #[inline]
+        pub(crate) fn undo(self, v: Vec2) -> Vec2 {
+            Vec2::new(
+                self.cos * v.x + self.sin * v.y,
+                self.cos * v.y - self.sin * v.x,
+            )
+        }
     }
 
     pub(crate) fn axis(self) -> Vec2 {
@@ -355,11 +371,14 @@ impl Aabb {
         }
     }
 
-    pub fn overlaps(&self, other: &Self) -> bool {
-        (self.min_x <= other.max_x)
-            & (self.min_y <= other.max_y)
-            & (other.min_x <= self.max_x)
-            & (other.min_y <= self.max_y)
+    compact! {
+        #[inline]
+        pub fn overlaps(&self, other: &Self) -> bool {
+            (self.min_x <= other.max_x)
+                & (self.min_y <= other.max_y)
+                & (other.min_x <= self.max_x)
+                & (other.min_y <= self.max_y)
+        }
     }
 
     pub fn contains(&self, inner: &Self) -> bool {

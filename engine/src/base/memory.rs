@@ -7,12 +7,8 @@ use alloc::vec::Vec;
 use core::ops::{Deref, DerefMut};
 use core::ptr::NonNull;
 
-/// The size of a cache line, or of the widest vector where memory is scarce and has no cache.
-const ALIGNMENT: usize = if cfg!(target_pointer_width = "64") {
-    64
-} else {
-    32
-};
+/// The size of a cache line. A microcontroller has no cache, and no memory to spare.
+const ALIGNMENT: usize = if cfg!(target_os = "none") { 4 } else { 64 };
 
 /// The index that refers to nothing.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -32,6 +28,7 @@ pub(crate) trait Pool {
 }
 
 impl<T> Pool for Vec<T> {
+    #[cfg_attr(target_os = "none", inline(never))]
     fn reserve_total(&mut self, total: usize) -> Result<(), OutOfMemory> {
         if total <= self.capacity() {
             return Ok(());
@@ -39,6 +36,7 @@ impl<T> Pool for Vec<T> {
         self.reserve_total_exact(grown(self.capacity(), total))
     }
 
+    #[inline(never)]
     fn reserve_total_exact(&mut self, total: usize) -> Result<(), OutOfMemory> {
         self.try_reserve_exact(total.saturating_sub(self.len()))
             .map_err(|_| OutOfMemory)
@@ -70,12 +68,6 @@ impl<T> Default for Column<T> {
 }
 
 impl<T> Column<T> {
-    fn layout(len: usize) -> Result<Layout, OutOfMemory> {
-        Layout::array::<T>(len)
-            .and_then(|array| array.align_to(ALIGNMENT))
-            .map_err(|_| OutOfMemory)
-    }
-
     /// The first item, for kernels that write disjoint parts from several threads.
     pub fn raw(&self) -> *mut T {
         self.items.as_ptr()
@@ -88,25 +80,57 @@ impl<T> Column<T> {
 
 impl<T: Copy + Default> Column<T> {
     /// Lengthens the column to `len` items, if it is shorter.
+    #[inline(never)]
     pub fn lengthen(&mut self, len: usize) -> Result<(), OutOfMemory> {
         if len <= self.len {
             return Ok(());
         }
-        let (old, new) = (Self::layout(self.len)?, Self::layout(len)?);
-        // SAFETY: the new size is not zero, and a column that is not empty was allocated as `old`.
-        let items = unsafe {
-            match self.len {
-                0 => heap::alloc(new),
-                _ => heap::realloc(self.raw().cast(), old, new.size()),
-            }
-        };
-        self.items = NonNull::new(items.cast()).ok_or(OutOfMemory)?;
+        // SAFETY: the items were allocated in this way, if there are any.
+        self.items =
+            unsafe { reallocate(self.items.cast(), Layout::new::<T>(), self.len, len)? }.cast();
         for index in self.len..len {
             // SAFETY: the allocation holds `len` items.
             unsafe { self.items.add(index).write(T::default()) };
         }
         self.len = len;
         Ok(())
+    }
+}
+
+fn layout_of(item: Layout, len: usize) -> Result<Layout, OutOfMemory> {
+    let bytes = item.size().checked_mul(len).ok_or(OutOfMemory)?;
+    Layout::from_size_align(bytes, item.align().max(ALIGNMENT)).map_err(|_| OutOfMemory)
+}
+
+/// Not generic, so that all columns share its code.
+///
+/// # Safety
+/// Unless `old` is 0, `items` must have come from here with that length. `new` must be greater.
+#[inline(never)]
+unsafe fn reallocate(
+    items: NonNull<u8>,
+    item: Layout,
+    old: usize,
+    new: usize,
+) -> Result<NonNull<u8>, OutOfMemory> {
+    let new = layout_of(item, new)?;
+    // SAFETY: the new size is not zero, and the caller vouches for the old.
+    let items = unsafe {
+        match old {
+            0 => heap::alloc(new),
+            _ => heap::realloc(items.as_ptr(), layout_of(item, old)?, new.size()),
+        }
+    };
+    NonNull::new(items).ok_or(OutOfMemory)
+}
+
+/// # Safety
+/// As for [`reallocate`].
+#[inline(never)]
+unsafe fn release(items: NonNull<u8>, item: Layout, len: usize) {
+    if let (1.., Ok(layout)) = (len, layout_of(item, len)) {
+        // SAFETY: the caller vouches for it.
+        unsafe { heap::dealloc(items.as_ptr(), layout) };
     }
 }
 
@@ -127,10 +151,8 @@ impl<T> DerefMut for Column<T> {
 
 impl<T> Drop for Column<T> {
     fn drop(&mut self) {
-        if let (1.., Ok(layout)) = (self.len, Self::layout(self.len)) {
-            // SAFETY: this is the layout that `lengthen` allocated.
-            unsafe { heap::dealloc(self.raw().cast(), layout) };
-        }
+        // SAFETY: as in `lengthen`.
+        unsafe { release(self.items.cast(), Layout::new::<T>(), self.len) };
     }
 }
 

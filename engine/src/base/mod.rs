@@ -21,3 +21,15 @@ pub(crate) mod wide_math;
 pub(crate) mod workers;
 
 pub(crate) use sort::sort;
+
+/// Overrules a function's `inline` in firmware with the feature `compact`, which then holds it once.
+/// Without an FPU each operation on floats is a call, so even a short function is long.
+macro_rules! compact {
+    ($(#[doc = $doc:literal])* #[inline $(($how:ident))?] $function:item) => {
+        $(#[doc = $doc])*
+        #[cfg_attr(all(feature = "compact", target_os = "none"), inline(never))]
+        #[cfg_attr(not(all(feature = "compact", target_os = "none")), inline $(($how))?)]
+        $function
+    };
+}
+pub(crate) use compact;

@@ -37,7 +37,7 @@ impl<T> DerefMut for Stamped<T> {
 pub(crate) struct Paged<T> {
     items: Vec<T>,
     /// A binary tree with its root at 1 and the pages in its second half. A save sizes it.
-    stamps: Column<u64>,
+    stamps: [Column<u64>; cfg!(feature = "rollback") as usize],
 }
 
 impl<T> Default for Paged<T> {
@@ -50,9 +50,10 @@ impl<T> Default for Paged<T> {
 /// Wipes the stamps from an item's page up. Above a wiped one, all are wiped already.
 #[cfg_attr(all(target_os = "none", feature = "rollback"), inline(never))]
 #[cfg_attr(not(target_os = "none"), inline)]
-fn wipe(stamps: &mut [u64], item: usize) {
+fn wipe(stamps: &mut [Column<u64>], item: usize) {
+    let [stamps] = stamps else { return };
     let mut node = stamps.len() / 2 + item / PAGE;
-    while cfg!(feature = "rollback") && stamps.get(node).is_some_and(|&stamp| stamp != EDITED) {
+    while stamps.get(node).is_some_and(|&stamp| stamp != EDITED) {
         stamps[node] = EDITED;
         node /= 2;
     }
@@ -70,7 +71,9 @@ impl<T: Copy> Paged<T> {
 
     /// Copies the pages that differ, and tells `restored` of the items that have come back.
     pub fn copy(&mut self, tape: &mut Tape, restored: &mut dyn FnMut(Range<usize>)) {
-        tape.pages(&mut self.items, &mut self.stamps, restored);
+        if let Some(stamps) = self.stamps.first_mut() {
+            tape.pages(&mut self.items, stamps, restored);
+        }
     }
 }
 
@@ -100,7 +103,7 @@ impl<T> Pool for Paged<T> {
     }
 
     fn bytes(&self) -> usize {
-        self.items.bytes() + self.stamps.bytes()
+        self.items.bytes() + self.stamps.first().map_or(0, Column::bytes)
     }
 }
 

@@ -2,6 +2,7 @@
 //! its namesake in `math` does, in the same order, so both give the same bits.
 #![allow(unsafe_code)]
 
+use super::compact;
 use super::lanes::Lanes;
 use super::math::{Pose, Vec2};
 use core::ops::{Add, Mul, Sub};
@@ -39,9 +40,11 @@ impl<V: Lanes> WideVec<V> {
         Self::new(V::select(mask, yes.x, no.x), V::select(mask, yes.y, no.y))
     }
 
-    #[inline(always)]
-    pub fn dot(self, other: Self) -> V {
-        self.x * other.x + self.y * other.y
+    compact! {
+        #[inline(always)]
+        pub fn dot(self, other: Self) -> V {
+            self.x * other.x + self.y * other.y
+        }
     }
 
     /// A product with −1 gives a zero the sign that negation does; a difference would not.
@@ -70,39 +73,49 @@ impl<V: Lanes> WideVec<V> {
         )
     }
 
-    /// Rotates a vector, taking this one for a cosine and a sine.
-    #[inline(always)]
-    pub fn turn(self, v: Self) -> Self {
-        Self::new(self.x * v.x - self.y * v.y, self.y * v.x + self.x * v.y)
+    compact! {
+        /// Rotates a vector, taking this one for a cosine and a sine.
+        #[inline(always)]
+        pub fn turn(self, v: Self) -> Self {
+            Self::new(self.x * v.x - self.y * v.y, self.y * v.x + self.x * v.y)
+        }
     }
 
-    #[inline(always)]
-    pub fn turn_back(self, v: Self) -> Self {
-        Self::new(self.x * v.x + self.y * v.y, self.x * v.y - self.y * v.x)
+    compact! {
+        #[inline(always)]
+        pub fn turn_back(self, v: Self) -> Self {
+            Self::new(self.x * v.x + self.y * v.y, self.x * v.y - self.y * v.x)
+        }
     }
 }
 
 impl<V: Lanes> Add for WideVec<V> {
     type Output = Self;
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        Self::new(self.x + other.x, self.y + other.y)
+    compact! {
+        #[inline(always)]
+        fn add(self, other: Self) -> Self {
+            Self::new(self.x + other.x, self.y + other.y)
+        }
     }
 }
 
 impl<V: Lanes> Sub for WideVec<V> {
     type Output = Self;
-    #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        Self::new(self.x - other.x, self.y - other.y)
+    compact! {
+        #[inline(always)]
+        fn sub(self, other: Self) -> Self {
+            Self::new(self.x - other.x, self.y - other.y)
+        }
     }
 }
 
 impl<V: Lanes> Mul<V> for WideVec<V> {
     type Output = Self;
-    #[inline(always)]
-    fn mul(self, factor: V) -> Self {
-        Self::new(self.x * factor, self.y * factor)
+    compact! {
+        #[inline(always)]
+        fn mul(self, factor: V) -> Self {
+            Self::new(self.x * factor, self.y * factor)
+        }
     }
 }
 

@@ -1,20 +1,23 @@
 //! The box around a moving body, at any width.
 
+use crate::base::compact;
 use crate::base::lanes::Lanes;
 
-/// The smaller of the boxes around a shape's turned box and around its circle, which is exact for
-/// boxes and for circles.
-#[inline(always)]
-pub(crate) fn bounds_of<V: Lanes>([x, y, cos, sin]: [V; 4], extent: [V; 5], padding: V) -> [V; 4] {
-    let [half_x, half_y, radius, middle_x, middle_y] = extent;
-    let (x, y) = (
-        x + (cos * middle_x - sin * middle_y),
-        y + (sin * middle_x + cos * middle_y),
-    );
-    let (cos, sin) = (cos.magnitude(), sin.magnitude());
-    let reach_x = (cos * half_x + sin * half_y).lesser(radius) + padding;
-    let reach_y = (sin * half_x + cos * half_y).lesser(radius) + padding;
-    [x - reach_x, y - reach_y, x + reach_x, y + reach_y]
+compact! {
+    /// The smaller of the boxes around a shape's turned box and around its circle, which is exact for
+    /// boxes and for circles.
+    #[inline(always)]
+    pub(crate) fn bounds_of<V: Lanes>([x, y, cos, sin]: [V; 4], extent: [V; 5], padding: V) -> [V; 4] {
+        let [half_x, half_y, radius, middle_x, middle_y] = extent;
+        let (x, y) = (
+            x + (cos * middle_x - sin * middle_y),
+            y + (sin * middle_x + cos * middle_y),
+        );
+        let (cos, sin) = (cos.magnitude(), sin.magnitude());
+        let reach_x = (cos * half_x + sin * half_y).lesser(radius) + padding;
+        let reach_y = (sin * half_x + cos * half_y).lesser(radius) + padding;
+        [x - reach_x, y - reach_y, x + reach_x, y + reach_y]
+    }
 }
 
 /// Bounds on how far a body's centre has moved between two poses, and its turn has moved any point.

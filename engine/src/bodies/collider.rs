@@ -2,6 +2,7 @@
 
 use super::layout::Group;
 use super::{Bodies, BodyKind, Filter, Place, SeamCell, StoredPiece, Tread, flag};
+use crate::base::compact;
 use crate::base::math::{Aabb, Pose, Vec2};
 use crate::base::memory::NONE;
 use crate::geometry::Hull;
@@ -129,8 +130,8 @@ impl Bodies {
 
     #[inline]
     pub fn is_sensor(&self, collider: Collider) -> bool {
-        self.piece(collider)
-            .map_or(self.tag(collider.place).sensor, |piece| piece.sensor)
+        cfg!(feature = "sensors")
+            && (self.piece(collider)).map_or(self.tag(collider.place).sensor, |piece| piece.sensor)
     }
 
     /// Whether it is a segment that is solid only on the side of its second edge.
@@ -216,13 +217,15 @@ impl Bodies {
         }
     }
 
-    /// A static shape has one, and so has any piece.
-    #[inline]
-    pub fn seam_cell(&self, collider: Collider) -> Option<&SeamCell> {
-        if collider.is_piece() {
-            return Some(&self.pieces.seams[collider.piece as usize]);
+    compact! {
+        /// A static shape has one, and so has any piece.
+        #[inline]
+        pub fn seam_cell(&self, collider: Collider) -> Option<&SeamCell> {
+            if collider.is_piece() {
+                return Some(&self.pieces.seams[collider.piece as usize]);
+            }
+            (collider.place.is_static()).then(|| &self.statics.seams[collider.place.row()])
         }
-        (collider.place.is_static()).then(|| &self.statics.seams[collider.place.row()])
     }
 
     /// Visits a body's one shape, or all its pieces, as `colliders_in` does.
@@ -283,8 +286,8 @@ impl Bodies {
             true => self.collision_group(a.place) > 0,
             false => self.filter_of(a).meets(self.filter_of(b)),
         };
-        is_allowed & ((of_a.flags | of_b.flags) & flag::DISABLED == 0)
-            && !(of_a.flags & of_b.flags & flag::JOINED != 0
+        is_allowed & (of_a.is_enabled() & of_b.is_enabled())
+            && !(of_a.has(flag::JOINED) & of_b.has(flag::JOINED)
                 && self.joined.contains(super::ordered([of_a.slot, of_b.slot])))
     }
 

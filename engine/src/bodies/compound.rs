@@ -1,6 +1,8 @@
 //! The description of a body of several shapes.
 
-use super::{BodyDef, BodyKind, Filter, Tread, check_amounts, check_pose, inverse_mass};
+use super::{
+    BodyDef, BodyKind, Filter, Tread, check_amounts, check_built, check_pose, inverse_mass,
+};
 use crate::base::error::{BodyError, CompoundError, ShapeError};
 use crate::base::math::{Aabb, Pose, Vec2};
 use crate::base::sort;
@@ -156,6 +158,7 @@ impl Compound {
         for part in &self.parts {
             check_amounts(&[part.density, part.friction, part.restitution])?;
             part.tread()?;
+            check_built(part.restitution, part.sensor, true)?;
             if dynamic && matches!(part.figure, Figure::Chain { .. }) {
                 return Err(BodyError::OutOfRange);
             }

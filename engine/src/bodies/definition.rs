@@ -193,6 +193,7 @@ impl BodyDef {
             center.y,
         ])?;
         check_amounts(&amounts)?;
+        check_built(self.restitution, self.sensor, self.enabled)?;
         self.tread().map(drop)
     }
 
@@ -254,13 +255,14 @@ pub(crate) struct Tread([f32; 2 * cfg!(feature = "surfaces") as usize]);
 
 impl Tread {
     pub fn new(speed: f32, resistance: f32) -> Result<Self, BodyError> {
-        check_finite(&[speed]).and(check_amounts(&[resistance]))?;
-        let tread = Self(core::array::from_fn(|index| {
+        if cfg!(feature = "surfaces") {
+            check_finite(&[speed]).and(check_amounts(&[resistance]))?;
+        } else if speed != 0.0 || resistance != 0.0 {
+            return Err(BodyError::OutOfRange);
+        }
+        Ok(Self(core::array::from_fn(|index| {
             [speed, resistance][index] + 0.0
-        }));
-        (tread.numbers() == [speed, resistance])
-            .then_some(tread)
-            .ok_or(BodyError::OutOfRange)
+        })))
     }
 
     pub fn numbers(self) -> [f32; 2] {
@@ -272,6 +274,15 @@ impl Tread {
     }
 }
 
+/// Refuses what needs a Cargo feature that this build lacks.
+pub(crate) fn check_built(restitution: f32, sensor: bool, enabled: bool) -> Result<(), BodyError> {
+    let is_built = (cfg!(feature = "restitution") || restitution == 0.0)
+        && (cfg!(feature = "sensors") || !sensor)
+        && (cfg!(feature = "sleep") || enabled);
+    is_built.then_some(()).ok_or(BodyError::OutOfRange)
+}
+
+#[cfg_attr(target_os = "none", inline(never))]
 pub(crate) fn check_finite(values: &[f32]) -> Result<(), BodyError> {
     let finite = values.iter().all(|value| value.is_finite());
     finite.then_some(()).ok_or(BodyError::NotFinite)

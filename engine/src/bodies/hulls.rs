@@ -1,7 +1,7 @@
 //! The shapes in use. Equal ones are stored once.
 
 use crate::base::error::OutOfMemory;
-use crate::base::hash::chain_of;
+use crate::base::hash::{chain_of, mix};
 use crate::base::math::Vec2;
 use crate::base::memory::{NONE, Pool};
 use crate::base::stamps::Paged;
@@ -34,17 +34,19 @@ impl Default for Hulls {
     }
 }
 
-/// A shape's bits: `==` would take −0 for +0, and then a result would depend on which came first.
-fn bits(shape: &Shape) -> impl Iterator<Item = u64> {
-    let pair = |v: &Vec2| u64::from(v.x.to_bits()) << 32 | u64::from(v.y.to_bits());
-    shape
-        .vertices()
-        .iter()
-        .map(pair)
-        .chain([shape.any_radius().to_bits().into()])
+/// A point's bits: `==` would take −0 for +0, and then a result would depend on which came first.
+fn bits(point: &Vec2) -> u64 {
+    u64::from(point.x.to_bits()) << 32 | u64::from(point.y.to_bits())
+}
+
+fn is_same(a: &Shape, b: &Shape) -> bool {
+    let ((of_a, count_a), (of_b, count_b)) = (a.padded_vertices(), b.padded_vertices());
+    (count_a, a.any_radius().to_bits()) == (count_b, b.any_radius().to_bits())
+        && (0..count_a).all(|index| bits(&of_a[index]) == bits(&of_b[index]))
 }
 
 impl Hulls {
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn get(&self, id: u32) -> &Hull {
         &self.all[id as usize].hull
     }
@@ -82,7 +84,7 @@ impl Hulls {
             return None;
         }
         let mut id = self.chains[self.chain(shape)];
-        while id != NONE && !bits(&self.get(id).shape).eq(bits(shape)) {
+        while id != NONE && !is_same(&self.get(id).shape, shape) {
             id = self.all[id as usize].next;
         }
         (id != NONE).then_some(id)
@@ -141,8 +143,9 @@ impl Hulls {
     }
 
     fn chain(&self, shape: &Shape) -> usize {
-        let key = bits(shape).fold(0, |key, word| crate::base::hash::mix(key ^ word));
-        chain_of(key, self.chains.len())
+        let radius = shape.any_radius().to_bits().into();
+        let key = (shape.vertices().iter()).fold(radius, |key, point| mix(key) ^ bits(point));
+        chain_of(mix(key), self.chains.len())
     }
 
     fn link(&mut self, id: u32) {

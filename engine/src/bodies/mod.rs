@@ -37,7 +37,9 @@ pub(crate) use columns::Columns;
 pub(crate) use compound::Spread;
 pub use compound::{Compound, MassProperties, Part, Piece};
 pub use definition::{BodyDef, BodyKind, BodyState, Filter, Mass};
-pub(crate) use definition::{Tread, check_amounts, check_finite, check_pose, inverse_mass};
+pub(crate) use definition::{
+    Tread, check_amounts, check_built, check_finite, check_pose, inverse_mass,
+};
 pub(crate) use moving::{GravityScale, number};
 pub(crate) use numbers::{Material, Response, user_numbers, user_value};
 pub(crate) use piece_tree::FEW_PIECES;
@@ -151,6 +153,11 @@ impl Bodies {
     /// The one shape of a body that is not a compound.
     pub fn hull(&self, place: Place) -> &Hull {
         self.hulls.get(self.tag(place).hull)
+    }
+
+    /// Disabled bodies count too.
+    pub fn has_sleepers(&self) -> bool {
+        cfg!(feature = "sleep") && self.moving.awake < self.moving.len
     }
 
     pub fn is_awake(&self, place: Place) -> bool {

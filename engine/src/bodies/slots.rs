@@ -1,6 +1,7 @@
 //! The table that resolves handles.
 
 use super::Place;
+use crate::base::compact;
 use crate::base::error::OutOfMemory;
 use crate::base::handle::Handle;
 use crate::base::memory::{NONE, Pool};
@@ -111,8 +112,11 @@ impl Slots {
         }
     }
 
-    pub fn place(&self, slot: u32) -> Place {
-        self.all[slot as usize].place
+    compact! {
+        #[inline]
+        pub fn place(&self, slot: u32) -> Place {
+            self.all[slot as usize].place
+        }
     }
 
     pub fn bytes(&self) -> usize {

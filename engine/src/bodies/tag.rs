@@ -17,6 +17,12 @@ pub(crate) mod flag {
     pub const JOINED: u8 = 32;
     /// It is moved by `walk`, so its velocity lasts for one step only.
     pub const WALKER: u8 = 128;
+
+    /// Those that this build can set. The compiler drops the code for the others.
+    pub const BUILT: u8 = !(ROUND * !cfg!(feature = "circles") as u8)
+        & !(COMPOUND * !cfg!(feature = "compounds") as u8)
+        & !(DISABLED * !cfg!(feature = "sleep") as u8)
+        & !(JOINED * !cfg!(feature = "joints") as u8);
 }
 
 #[derive(Clone, Copy, Default)]
@@ -37,12 +43,12 @@ pub(crate) struct Tag {
 impl Tag {
     #[inline(always)]
     pub fn has(&self, flag: u8) -> bool {
-        self.flags & flag != 0
+        self.flags & flag & flag::BUILT != 0
     }
 
     #[inline(always)]
     pub fn is_compound(&self) -> bool {
-        cfg!(feature = "compounds") && self.has(flag::COMPOUND)
+        self.has(flag::COMPOUND)
     }
 
     pub fn is_enabled(&self) -> bool {

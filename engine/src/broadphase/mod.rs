@@ -47,7 +47,8 @@ pub(crate) struct PairFinder {
 }
 
 impl PairFinder {
-    pub fn new(settings: &Settings, threads: usize, simd: Simd) -> Result<Self, OutOfMemory> {
+    /// It needs [`Self::prepare`] next.
+    pub fn new(settings: &Settings, simd: Simd) -> Self {
         let mut finder = Self {
             method: settings.broadphase,
             fixed_contacts: settings.limits().map(|limits| limits.contacts as usize),
@@ -61,18 +62,22 @@ impl PairFinder {
         finder.tracker.tree.set_simd(simd);
         finder.tracker.active =
             settings.broadphase == BroadPhase::Tree || (finder.is_on() && finder.grid.is_empty());
-        finder.found.reserve_total(threads)?;
-        finder.found.resize_with(threads, Found::default);
-        if let Some(limits) = settings.limits().filter(|_| finder.is_on()) {
+        finder
+    }
+
+    pub fn prepare(&mut self, settings: &Settings, threads: usize) -> Result<(), OutOfMemory> {
+        self.found.reserve_total(threads)?;
+        self.found.resize_with(threads, Found::default);
+        if let Some(limits) = settings.limits().filter(|_| self.is_on()) {
             let contacts = limits.contacts as usize;
             let near = contacts.min(3 * limits.moving.min(limits.bodies) as usize);
-            finder.tracker.near.reserve_total(near)?;
-            for found in &mut finder.found {
+            self.tracker.near.reserve_total(near)?;
+            for found in &mut self.found {
                 // The surplus is the batch in which pairs that do not fit are refused.
                 found.keys.reserve_total(contacts + contacts / 8 + 8)?;
             }
         }
-        Ok(finder)
+        Ok(())
     }
 
     pub fn is_on(&self) -> bool {

@@ -8,13 +8,13 @@ use crate::bodies::{Bodies, Collider};
 /// The one test that makes and keeps a contact.
 pub(crate) fn touching(bodies: &Bodies, kind: Kind, [a, b]: [Collider; 2]) -> bool {
     match kind {
-        Kind::Round => {
+        Kind::Round if cfg!(feature = "circles") => {
             let (a, b) = (a.place, b.place);
             // The arithmetic of the kernel that drops such a contact, so that the two agree.
             let distance = (bodies.pose(b).position - bodies.pose(a).position).length();
             distance - (bodies.hull(a).radius + bodies.hull(b).radius) <= bodies.margin
         }
-        Kind::Sensor => {
+        Kind::Sensor if cfg!(feature = "sensors") => {
             // Most of what is in a sensor has its centre there, which is far cheaper to tell.
             let center = bodies
                 .shape_pose(b)
@@ -24,7 +24,9 @@ pub(crate) fn touching(bodies: &Bodies, kind: Kind, [a, b]: [Collider; 2]) -> bo
                 .is_near(bodies.shape_pose(a).undo(center), 0.0)
                 || Pairs::of(bodies, [a, b]).collide(Simd::Scalar, 0.0) != 0
         }
-        Kind::Pair | Kind::Anchored => Pairs::of(bodies, [a, b]).collide_solids(Simd::Scalar) != 0,
+        Kind::Pair | Kind::Anchored | Kind::Round | Kind::Sensor => {
+            Pairs::of(bodies, [a, b]).collide_solids(Simd::Scalar) != 0
+        }
     }
 }
 

@@ -9,6 +9,7 @@
 
 use super::Contacts;
 use super::field::{self, POINTS, Point};
+use crate::base::compact;
 use crate::base::lanes::{Lanes, MAX_WIDTH};
 use crate::base::memory::NONE;
 use crate::base::rows::Cells;
@@ -234,12 +235,14 @@ struct Spot {
 }
 
 impl Spot {
-    /// If it lies on the line between two others: the share of its load that the first must bear.
-    #[inline(always)]
-    fn share_between(self, [first, last]: [Self; 2], flush: f32) -> Option<f32> {
-        let width = first.lever - last.lever;
-        let share = (self.lever - last.lever) / width;
-        let aside = last.gap + share * (first.gap - last.gap) - self.gap;
-        (aside.abs() <= flush.lesser(STRAIGHT * width)).then_some(share)
+    compact! {
+        /// If it lies on the line between two others: the share of its load that the first must bear.
+        #[inline(always)]
+        fn share_between(self, [first, last]: [Self; 2], flush: f32) -> Option<f32> {
+            let width = first.lever - last.lever;
+            let share = (self.lever - last.lever) / width;
+            let aside = last.gap + share * (first.gap - last.gap) - self.gap;
+            (aside.abs() <= flush.lesser(STRAIGHT * width)).then_some(share)
+        }
     }
 }

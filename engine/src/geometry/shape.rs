@@ -74,6 +74,7 @@ impl Shape {
     };
 
     /// A circle around the origin.
+    #[cfg(feature = "circles")]
     pub fn circle(radius: f32) -> Result<Self, ShapeError> {
         positive(radius)?;
         let area = PI * radius * radius;
@@ -188,13 +189,13 @@ impl Shape {
     /// The radius, if this is a circle.
     #[inline]
     pub fn radius(&self) -> Option<f32> {
-        (self.count == 0).then_some(self.radius)
+        (cfg!(feature = "circles") && self.count == 0).then_some(self.radius)
     }
 
     /// The corners before any rounding, counter-clockwise: two for a segment, and none for a circle.
     #[inline]
     pub fn vertices(&self) -> &[Vec2] {
-        &self.vertices[..usize::from(self.count)]
+        &self.vertices[..usize::from(self.count).min(MAX_VERTICES)]
     }
 
     /// The area in square metres.

@@ -44,7 +44,8 @@ fn plan_overflow<C: Constraints>(all: &mut C) {
     keys.clear();
     for rows in all.pools() {
         for span in rows.spans_of(OVERFLOW_BUCKET, ()) {
-            keys.extend(span.rows().map(|row| all.key(rows.word(row, C::ID))));
+            span.rows()
+                .for_each(|row| keys.push(all.key(rows.word(row, C::ID))));
         }
     }
     sort(&mut keys);

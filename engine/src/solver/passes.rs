@@ -128,6 +128,7 @@ impl Passes<'_> {
         self.stage(BodyPass::Start, ContactPass::WarmStart, profiler);
         match self.solver {
             Solver::Soft { substeps } => self.soft(substeps, profiler),
+            Solver::Impulse { .. } if !cfg!(feature = "impulse") => unreachable!("it was refused"),
             Solver::Impulse {
                 velocity_iterations,
                 position_iterations,
@@ -145,7 +146,7 @@ impl Passes<'_> {
                 self.iterate(ContactPass::Correct, position_iterations);
             }
         }
-        if self.frame.bouncy {
+        if self.frame.is_bouncy() {
             for round in 1..=BOUNCE_ROUNDS {
                 let (first, last) = (round == 1, round == BOUNCE_ROUNDS);
                 self.contacts(None, ContactPass::Bounce { first, last });

@@ -5,7 +5,7 @@ use crate::base::error::BodyError;
 use crate::base::handle::Handle;
 use crate::base::math::{Aabb, Vec2};
 use crate::bodies::layout::Group;
-use crate::bodies::{BodyKind, Collider, Place, flag, number};
+use crate::bodies::{BodyKind, Collider, Place, check_built, flag, number};
 use crate::geometry::cast::Sweep;
 
 impl World {
@@ -15,6 +15,7 @@ impl World {
     /// touch, no query finds it, and its joints hold nothing.
     pub fn set_enabled(&mut self, handle: Handle, enabled: bool) -> Result<(), BodyError> {
         let (slot, mut place) = (handle.slot, self.resolve(handle)?);
+        check_built(0.0, false, enabled)?;
         if self.bodies.tag(place).is_enabled() == enabled {
             return Ok(());
         }
@@ -73,7 +74,7 @@ impl World {
         let place = self.resolve(handle)?;
         if awake {
             self.wake(handle.slot);
-        } else if self.settings.sleep && self.bodies.is_awake(place) {
+        } else if self.settings.sleeps() && self.bodies.is_awake(place) {
             self.put_to_sleep(place);
         }
         Ok(())

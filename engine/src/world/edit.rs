@@ -6,8 +6,8 @@ use crate::base::handle::Handle;
 use crate::base::math::{Pose, Vec2};
 use crate::bodies::layout::Group;
 use crate::bodies::{
-    BodyKind, Filter, GravityScale, Material, Place, Response, Tread, check_amounts, check_finite,
-    check_pose, flag, inverse_mass, user_numbers,
+    BodyKind, Filter, GravityScale, Material, Place, Response, Tread, check_amounts, check_built,
+    check_finite, check_pose, flag, inverse_mass, user_numbers,
 };
 use crate::solver::Tuning;
 
@@ -121,6 +121,7 @@ impl World {
         let given = [friction.into(), restitution.into()];
         let over = |a, b| (given[0].unwrap_or(a), given[1].unwrap_or(b));
         check_amounts(&given.map(Option::unwrap_or_default))?;
+        check_built(given[1].unwrap_or_default(), false, true)?;
         self.wake_around(handle.slot, true);
         let (place, bodies) = (self.resolve(handle)?, &mut self.bodies);
         if bodies.tag(place).is_compound() {

@@ -178,7 +178,9 @@ impl World {
         if def.collision_group != 0 {
             bodies.groups.lengthen(bodies.slots.all.capacity())?;
         }
-        self.make_room_for_tread(def.tread()?)?;
+        if cfg!(feature = "surfaces") {
+            self.make_room_for_tread(def.tread()?)?;
+        }
         if def.gravity_scale != 1.0 && !is_static {
             self.make_room_for_scales()?;
         }
@@ -240,7 +242,9 @@ impl World {
         if def.collision_group != 0 {
             self.bodies.groups[slot as usize] = def.collision_group;
         }
-        if let Some(tread) = self.bodies.treads.get_mut(slot as usize) {
+        if cfg!(feature = "surfaces")
+            && let Some(tread) = self.bodies.treads.get_mut(slot as usize)
+        {
             *tread = def.tread().unwrap_or_default();
         }
         self.bodies.set_filter(place, def.filter);
@@ -248,7 +252,10 @@ impl World {
     }
 
     fn add_moving_row(&mut self, def: &BodyDef, form: Form, center: Pose) -> Place {
-        let row = self.fill(self.bodies.moving.len, self.bodies.moving.awake);
+        let mut row = self.bodies.moving.len;
+        if self.bodies.has_sleepers() {
+            row = self.fill(row, self.bodies.moving.awake);
+        }
         let decay = |damping| {
             if def.kind == BodyKind::Dynamic {
                 self.tuning.decay(damping)
@@ -269,7 +276,7 @@ impl World {
             extra_iterations: def.extra_iterations.into(),
         };
         let spin = if def.fixed_rotation { 0.0 } else { def.spin };
-        let asleep = def.asleep && self.settings.sleep;
+        let asleep = def.asleep && self.settings.sleeps();
         let velocity = if asleep {
             [0.0; 4]
         } else {
@@ -301,7 +308,7 @@ impl World {
     pub(super) fn introduce(&mut self, mut place: Place, asleep: bool) -> Handle {
         let tag = *self.bodies.tag(place);
         let slot = tag.slot;
-        let asleep = asleep && self.settings.sleep && !self.lies_on_belt(place);
+        let asleep = asleep && self.settings.sleeps() && !self.lies_on_belt(place);
         if (asleep || !tag.is_enabled()) && self.bodies.is_awake(place) {
             place = Place::moving(self.move_to_sleepers(slot));
         }
@@ -323,7 +330,7 @@ impl World {
     pub(super) fn enter(&mut self, place: Place) {
         self.finder.add(&mut self.bodies, place);
         if place.is_static()
-            && self.bodies.moving.awake < self.bodies.moving.len
+            && self.bodies.has_sleepers()
             && (self.steps > 0
                 || !self
                     .bodies

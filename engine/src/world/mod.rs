@@ -39,7 +39,7 @@ use crate::bodies::Bodies;
 use crate::broadphase::PairFinder;
 use crate::contacts::Contacts;
 use crate::joints::Joints;
-use crate::settings::{MAX_ITEMS, Settings};
+use crate::settings::{Limits, MAX_ITEMS, Settings};
 use crate::solver::{Direct, Tuning};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -103,6 +103,8 @@ impl World {
         settings.validate()?;
         platform.validate()?;
         let tuning = Tuning::new(&settings);
+        // First what can fail, so that the rest is made in its place and not copied there.
+        let workers = Workers::start(platform.threads)?;
         let mut world = Self {
             settings,
             platform,
@@ -119,8 +121,8 @@ impl World {
                 platform.threads,
             )),
             direct: Box::default(),
-            finder: PairFinder::new(&settings, platform.threads, platform.simd)?,
-            workers: Workers::start(platform.threads)?,
+            finder: PairFinder::new(&settings, platform.simd),
+            workers,
             arranger: Default::default(),
             island: Vec::new(),
             disturbed: Vec::new(),
@@ -138,35 +140,9 @@ impl World {
         };
         world.bodies.statics.tree.set_simd(platform.simd);
         world.index.tree.set_simd(platform.simd);
+        world.finder.prepare(&settings, platform.threads)?;
         if let Some(limits) = settings.limits() {
-            let [moving, statics] =
-                [limits.moving, limits.statics].map(|most| most.min(limits.bodies) as usize);
-            let (slots, pieces) = (limits.bodies as usize, limits.pieces as usize);
-            #[cfg(feature = "compounds")]
-            if pieces > 0 {
-                world.reserve_pieces(slots, pieces, pieces)?;
-            }
-            world.reserve_total(slots, moving, statics)?;
-            world.bodies.groups.lengthen(slots)?;
-            if cfg!(feature = "surfaces") {
-                world.bodies.treads.lengthen(slots)?;
-            }
-            world.bodies.moving.gravity_scales.lengthen(moving)?;
-            world
-                .bodies
-                .hulls
-                .reserve_total((limits.shapes as usize).min(slots + pieces))?;
-            #[cfg(feature = "joints")]
-            world.reserve_fixed_joints(&limits)?;
-            if world.continuous && world.finder.is_on() {
-                world.prepare_index(0)?;
-            }
-            if world.finder.is_on() {
-                // The begins and ends of one step, and the ends of removing every body after it.
-                world
-                    .contacts
-                    .reserve_total(limits.contacts as usize, 3 * limits.contacts as usize)?;
-            }
+            world.reserve_fixed(&limits)?;
         }
         Ok(world)
     }
@@ -214,6 +190,38 @@ impl World {
             + self.checkpoints.bytes()
     }
 
+    /// Takes all the memory that a fixed world will have.
+    #[inline(never)]
+    fn reserve_fixed(&mut self, limits: &Limits) -> Result<(), OutOfMemory> {
+        let [moving, statics] =
+            [limits.moving, limits.statics].map(|most| most.min(limits.bodies) as usize);
+        let (slots, pieces) = (limits.bodies as usize, limits.pieces as usize);
+        #[cfg(feature = "compounds")]
+        if pieces > 0 {
+            self.reserve_pieces(slots, pieces, pieces)?;
+        }
+        self.reserve_total(slots, moving, statics)?;
+        self.bodies.groups.lengthen(slots)?;
+        if cfg!(feature = "surfaces") {
+            self.bodies.treads.lengthen(slots)?;
+        }
+        self.bodies.moving.gravity_scales.lengthen(moving)?;
+        self.bodies
+            .hulls
+            .reserve_total((limits.shapes as usize).min(slots + pieces))?;
+        #[cfg(feature = "joints")]
+        self.reserve_fixed_joints(limits)?;
+        if self.continuous && self.finder.is_on() {
+            self.prepare_index(0)?;
+        }
+        if self.finder.is_on() {
+            // The begins and ends of one step, and the ends of removing every body after it.
+            self.contacts
+                .reserve_total(limits.contacts as usize, 3 * limits.contacts as usize)?;
+        }
+        Ok(())
+    }
+
     /// Grows what is too small of every pool that is sized by the bodies. The tables come last,
     /// since their capacity is what says that the rest is there.
     fn reserve_total(
@@ -239,10 +247,10 @@ impl World {
             self.joints.schedule.regions.reserve_total(moving)?;
             self.arranger.reserve_total(moving)?;
         }
-        if self.settings.sleep || self.finder.is_on() {
+        if self.settings.sleeps() || self.finder.is_on() {
             self.island.reserve_total(moving)?;
         }
-        if self.settings.sleep {
+        if self.settings.sleeps() {
             self.disturbed.reserve_total(moving)?;
         }
         self.bodies.slots.reserve_total(slots)?;

@@ -23,14 +23,17 @@ impl World {
         let place = self.bodies.slots.place(slot);
         if self.bodies.is_awake(place) {
             self.bodies.moving.numbers[number::STILL][place.row()] = 0.0;
-        } else if !place.is_static() && self.bodies.tag(place).is_enabled() {
+        } else if self.bodies.has_sleepers()
+            && !place.is_static()
+            && self.bodies.tag(place).is_enabled()
+        {
             self.wake_island(slot);
         }
     }
 
     /// Wakes what a body touches or is joined to and, if `wholly`, also the body itself and what it only senses.
     pub(super) fn wake_around(&mut self, slot: u32, wholly: bool) {
-        if !self.settings.sleep {
+        if !self.settings.sleeps() {
             return;
         }
         if wholly {
@@ -214,7 +217,8 @@ impl World {
     }
 
     /// Tells a body's contacts and joints that it has come to this row.
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub(super) fn follow(&mut self, row: usize) {
         self.contacts.follow(&self.bodies, row);
         if !self.joints.is_empty() {

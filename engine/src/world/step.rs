@@ -4,8 +4,8 @@ use super::World;
 use crate::base::error::StepError;
 use crate::base::hash::unmix;
 use crate::base::profiler::{Phase, Profiler, Unprofiled};
-use crate::bodies::Place;
 use crate::bodies::layout::Group;
+use crate::bodies::{Place, check_finite};
 use crate::collision;
 use crate::collision::{Kind, ids_of};
 use crate::contacts::field;
@@ -124,7 +124,7 @@ impl World {
         }
         self.contacts.plan();
         let any_parted = !self.contacts.schedule.spans.is_empty()
-            && (self.solver().prepare() | self.check_sensors());
+            && (self.solver().prepare() | (cfg!(feature = "sensors") && self.check_sensors()));
         #[cfg(feature = "impacts")]
         self.describe_impacts(first_begin);
         if any_parted {
@@ -161,7 +161,7 @@ impl World {
     }
 
     fn sleep<P: Profiler + ?Sized>(&mut self, profiler: &mut P) {
-        if self.settings.sleep && !self.not_finite {
+        if self.settings.sleeps() && !self.not_finite {
             profiler.enter(Phase::Sleep);
             self.put_islands_to_sleep();
         }
@@ -170,7 +170,7 @@ impl World {
     /// Wakes the sleepers that a new contact will push.
     fn wake_the_touched(&mut self) {
         for index in 0..self.finder.pairs().len() {
-            if self.bodies.moving.awake == self.bodies.moving.len {
+            if !self.bodies.has_sleepers() {
                 break;
             }
             let [a, b] =
@@ -209,10 +209,7 @@ impl World {
         let bodies = &self.bodies;
         let is_broken = |&place: &Place| {
             let numbers = [Group::Pose, Group::Velocity].map(|group| bodies.group(group, place));
-            numbers
-                .as_flattened()
-                .iter()
-                .any(|number| !number.is_finite())
+            check_finite(numbers.as_flattened()).is_err()
         };
         if let Some(slot) = (0..bodies.moving.len)
             .map(Place::moving)

@@ -1,7 +1,7 @@
 //! The request loop.
 
 use physlab_engine::{Layout, Platform};
-use physlab_scenarios::{Features, Program};
+use physlab_scenarios::{BASICS_BUILT, Features, Program};
 
 use crate::chip::{heap, mailbox, spin, stack};
 use crate::protocol::{Failure, Hello, Reply, Request, Totals};
@@ -52,6 +52,7 @@ impl<'a> Firmware<'a> {
                 features: Features::BUILT,
                 actions: cfg!(feature = "actions"),
                 snapshots: cfg!(feature = "snapshots"),
+                basics: BASICS_BUILT,
             });
             let (Some(request), Some(stopwatch)) = (mailbox::receive(), &stopwatch) else {
                 mailbox::fail(Failure::BadRequest);

@@ -161,6 +161,7 @@ const HELLO: Hello = Hello {
     features: Features::JOINTS,
     actions: true,
     snapshots: false,
+    basics: [true, false, true, true, false],
 };
 
 fn assert_reads_back<T: Wire + PartialEq + Debug>(messages: &[T]) {

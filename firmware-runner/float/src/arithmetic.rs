@@ -91,7 +91,7 @@ pub fn divide<const DIVIDES: bool>(a: u32, b: u32) -> u32 {
     let sign = (a ^ b) & SIGN;
     let mut scale = (left + BIAS - 2).wrapping_sub(right);
     if left.wrapping_sub(1) >= 254 || right.wrapping_sub(1) >= 254 || scale >= 253 {
-        return general::divide(a, b);
+        return general::divide::<DIVIDES>(a, b);
     }
     let (mut dividend, divisor) = (significand(a), significand(b));
     if dividend < divisor {

@@ -20,7 +20,7 @@ macro_rules! export {
 #[cfg(all(target_arch = "arm", target_has_atomic = "32"))]
 export! { "aapcs":
     __aeabi_fadd(a, b) = add(a, b);
-    __aeabi_fsub(a, b) = add(a, b ^ crate::SIGN);
+    __aeabi_fsub(a, b) = __aeabi_fadd(a, b ^ crate::SIGN);
     __aeabi_fmul(a, b) = multiply(a, b);
     __aeabi_fdiv(a, b) = divide::<true>(a, b);
     __aeabi_fcmpeq(a, b) = compare::equal(a, b).into();

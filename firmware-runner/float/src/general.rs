@@ -79,7 +79,7 @@ pub fn multiply(a: u32, b: u32) -> u32 {
 
 #[cold]
 #[inline(never)]
-pub fn divide(a: u32, b: u32) -> u32 {
+pub fn divide<const DIVIDES: bool>(a: u32, b: u32) -> u32 {
     let sign = (a ^ b) & SIGN;
     if is_nan(a) || is_nan(b) || is_zero(a | b) || is_infinite(a) && is_infinite(b) {
         return NAN;
@@ -92,7 +92,7 @@ pub fn divide(a: u32, b: u32) -> u32 {
     }
     let ((left, a), (right, b)) = (unpack(a), unpack(b));
     let shift = u32::from(a < b);
-    let (bits, remainder) = quotient::<false>(a << shift, b);
+    let (bits, remainder) = quotient::<DIVIDES>(a << shift, b);
     pack(
         sign,
         left - right + 127 - shift as i32,

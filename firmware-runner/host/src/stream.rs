@@ -3,7 +3,7 @@
 
 use physlab_firmware::protocol::{Failure, Hello, PIECE_BYTES, Reply, Request, State, Totals};
 use physlab_scenarios::wire::Wire;
-use physlab_scenarios::{DecodeError, Feature, Program};
+use physlab_scenarios::{BASICS, DecodeError, Feature, Program};
 
 use crate::arch::Architecture;
 use crate::error::DeviceError;
@@ -24,7 +24,9 @@ pub(crate) trait Port {
 fn check_parts(hello: &Hello, program: &Program) -> Result<(), DeviceError> {
     let features = program.features().iter();
     let features = features.filter(|&feature| !hello.features.contains(feature));
+    let is_absent = |name: &&str| (BASICS.iter().zip(hello.basics)).any(|it| it == (name, false));
     let lacking: Vec<_> = (features.map(Feature::name))
+        .chain(program.basics().filter(is_absent))
         .chain((program.is_scripted() && !hello.actions).then_some("actions"))
         .chain((program.reloads() && !hello.snapshots).then_some("snapshots"))
         .collect();

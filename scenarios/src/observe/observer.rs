@@ -88,7 +88,7 @@ impl Observer {
         let checks = &player.program.checks;
         let mut observer = Self {
             outcomes: with_room(checks.len())?,
-            schedule: BinaryHeap::from(with_room(checks.len())?),
+            schedule: BinaryHeap::new(),
             failures: 0,
             tallies: Tallies::new(player.program)?,
             opening_energy: measure(player, Sum::default()).1,
@@ -96,6 +96,7 @@ impl Observer {
             #[cfg(feature = "ron")]
             audit: player.program.is_audited().then(Audit::default),
         };
+        observer.schedule.try_reserve_exact(checks.len())?;
         for (place, check) in checks.iter().enumerate() {
             observer.outcomes.push(Outcome::PENDING);
             (observer.schedule).push(Reverse((check.step.unwrap_or(1), place as u32)));

@@ -130,7 +130,13 @@ impl<'p, E: Engine> Player<'p, E> {
 
     fn build(program: &'p Program, mut engine: E) -> Result<Self, EngineError> {
         if let Some(lacking) = (program.features.iter()).find(|&feature| !plays(&engine, feature)) {
-            return Err(EngineError::Unsupported(lacking.reason()));
+            // The words do not cross from a chip, so they need not take its flash.
+            let words = if cfg!(target_os = "none") {
+                ""
+            } else {
+                lacking.reason()
+            };
+            return Err(EngineError::Unsupported(words));
         }
         if plays(&engine, Feature::Continuous) {
             match program.continuous {

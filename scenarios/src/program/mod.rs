@@ -1,5 +1,6 @@
 //! A scenario with its parameters resolved and its names turned into numbers.
 
+pub(crate) mod basics;
 mod bytes;
 
 use alloc::vec::Vec;

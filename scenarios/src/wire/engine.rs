@@ -103,6 +103,7 @@ impl Wire for Shape {
         let no_shape = || BodyDef::without_shape().shape;
         let core = match *vertices {
             [] if radius == 0.0 => Ok(no_shape()),
+            #[cfg(feature = "circles")]
             [] => Shape::circle(radius),
             [from, to] => Shape::segment(from, to),
             _ => Shape::polygon(&vertices),

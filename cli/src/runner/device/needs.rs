@@ -9,7 +9,7 @@ use crate::base::error::CaseError;
 use crate::plan::{Case, OWN_ENGINE};
 
 // Each of these is well below what any layout takes on any instruction set, and a test keeps it so.
-const LEAST_FLASH: u64 = 40 << 10;
+const LEAST_FLASH: u64 = 36 << 10;
 /// What some parts add to that.
 const LEAST_FLASH_OF_PARTS: [(&str, u64); 3] = [
     ("compounds", 13 << 10),
@@ -17,7 +17,7 @@ const LEAST_FLASH_OF_PARTS: [(&str, u64); 3] = [
     ("joints", 40 << 10),
 ];
 /// The stack, and an empty world.
-const LEAST_RAM: u64 = 4 << 10;
+const LEAST_RAM: u64 = 3 << 10;
 const LEAST_RAM_OF_MOVING_BODY: u64 = 128;
 const LEAST_RAM_OF_STATIC_BODY: u64 = 96;
 const LEAST_RAM_OF_CONTACT: u64 = 192;

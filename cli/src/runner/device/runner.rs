@@ -1,6 +1,6 @@
 //! The runner for a chip.
 
-use physlab_device::{DeviceError, Job, Reply, Task, Totals};
+use physlab_device::{DeviceError, Job, Recipe, Reply, Task, Totals};
 use physlab_engine::{Layout, Simd};
 use physlab_reports::words::{Quantity, count};
 use physlab_reports::{BodyRow, RunInfo, Summary, Unit};
@@ -268,6 +268,12 @@ impl Runner for DeviceRunner {
         let observed = self.play(case, task, &mut |reply| transcript.add(reply));
         rows::note_refusals(notes, transcript.refusals);
         self.describe_image(&mut record.summary);
+        if self.station.recipe().is_some_and(Recipe::is_compact) {
+            notes.general(format!(
+                "the engine has its feature `compact` on the {}, which saves flash and costs instructions",
+                self.chip_name()
+            ));
+        }
         let is_finished = observed.is_ok();
         let outcome = observed.and_then(|observed| {
             if observed.lacks_continuous {

@@ -1,5 +1,8 @@
 //! Chips of each architecture, on the boards that stand in for them.
 
+use std::fs;
+use std::path::Path;
+
 use super::sweeps::assert_same_as_host;
 use crate::support::{Desk, has, number};
 
@@ -53,4 +56,21 @@ fn armv8m_and_risc_v_with_an_fpu_have_the_hosts_bits_with_joints() {
         desk.write("chain.ron", scenario);
         assert_same_as_host(&desk, target, "chain.ron --layout aos");
     }
+}
+
+#[test]
+#[ignore = "needs QEMU and the chips' Rust targets: run ci/test"]
+fn ten_boxes_fit_a_chip_with_64_kib_of_flash_and_20_of_ram() {
+    let desk = Desk::new();
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../ci/ten-boxes.ron");
+    fs::copy(path, desk.path("ten-boxes.ron")).unwrap();
+    assert_same_as_host(&desk, "qemu:STM32F103C8", "ten-boxes.ron --layout aos");
+    let rows = desk.rows("out/summary.csv");
+    let row = rows.iter().find(|row| row["target"] != "host").unwrap();
+    assert!(
+        number(row, "engine_flash_bytes") <= 65_536.0
+            && number(row, "engine_ram_bytes") <= 20_480.0,
+        "{row:?}"
+    );
+    has(&desk.read("out/report.md"), "its feature `compact`");
 }

@@ -4,6 +4,8 @@ use super::M4F;
 use crate::support::{Desk, Said, has, number};
 
 const BALL: &str = r#"Body(name: "ball", shape: Circle(radius: 0.5))"#;
+/// A scene of boxes has the least engine.
+const BOX: &str = r#"Body(name: "box", shape: Box(width: 1, height: 1))"#;
 
 /// The whole numbers in a note.
 pub fn sizes(note: &str) -> Vec<f64> {
@@ -51,17 +53,17 @@ fn the_bound_that_refuses_early_is_below_what_builds_need() {
     let desk = Desk::new();
     let grid = |kind| {
         format!(
-            "Grid(count: 200, columns: 10, spacing: 3, body: (kind: {kind}, shape: Circle(radius: 0.5)))"
+            "Grid(count: 200, columns: 10, spacing: 3, body: (kind: {kind}, shape: Box(width: 1, height: 1)))"
         )
     };
     let bare = "continuous: false, sleep: false";
     let no_pairs = format!("{bare}, broadphase: Off");
     let pool = format!("{bare}, capacity: Fixed(bodies: 1, contacts: 200)");
     let scenes = [
-        (no_pairs.as_str(), BALL.to_owned()),
+        (no_pairs.as_str(), BOX.to_owned()),
         (&no_pairs, grid("Dynamic")),
         (&no_pairs, grid("Static")),
-        (&pool, BALL.to_owned()),
+        (&pool, BOX.to_owned()),
         ("continuous: true", BALL.to_owned()),
         (
             "continuous: true",

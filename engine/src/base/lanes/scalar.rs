@@ -1,6 +1,7 @@
 //! One lane.
 
 use super::Lanes;
+use crate::base::compact;
 
 /// On AArch64, hides from the optimiser that a compared value is also a chosen one. Otherwise it
 /// turns the choice into `fmaxnm` or `fminnm`, which put −0 below +0.
@@ -37,14 +38,18 @@ impl Lanes for f32 {
         self.abs()
     }
 
-    #[inline(always)]
-    fn greater(self, other: Self) -> Self {
-        if self > disguised(other) { self } else { other }
+    compact! {
+        #[inline(always)]
+        fn greater(self, other: Self) -> Self {
+            if self > disguised(other) { self } else { other }
+        }
     }
 
-    #[inline(always)]
-    fn lesser(self, other: Self) -> Self {
-        if self < disguised(other) { self } else { other }
+    compact! {
+        #[inline(always)]
+        fn lesser(self, other: Self) -> Self {
+            if self < disguised(other) { self } else { other }
+        }
     }
 
     #[inline(always)]

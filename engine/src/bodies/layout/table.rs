@@ -192,7 +192,7 @@ impl<S: Storage, M: Make<S>> Table for Rows<S, M> {
         }
         let [of_a, of_b] = [a, b].map(|row| self.holding(row).payload(row));
         // SAFETY: both rows exist, and `relink` has dealt with their being the same.
-        unsafe { core::ptr::swap_nonoverlapping(of_a, of_b, self.payload_words()) };
+        (0..self.payload_words()).for_each(|word| unsafe { of_a.add(word).swap(of_b.add(word)) });
     }
 
     fn relocate(&mut self, from: usize, to: usize) {

@@ -14,6 +14,9 @@ use crate::base::wide_math::{WidePose, WideVec};
 pub(crate) use points::{ABSENT, Manifold, NO_EDGE, NUMBERS};
 use polygons::Polygons;
 
+/// Without them no shape has a radius.
+const CIRCLES: bool = cfg!(feature = "circles");
+
 /// Two shapes for each of some lanes. Where only one is a circle, that is stored second.
 pub(crate) struct Shapes<'a> {
     hulls: [[&'a Hull; MAX_WIDTH]; 2],
@@ -44,7 +47,7 @@ impl<'a> Shapes<'a> {
     #[inline(always)]
     pub fn add(&mut self, lane: usize, a: &'a Hull, b: &'a Hull) {
         let count = |hull: &Hull| hull.shape.padded_vertices().1;
-        let is_flipped = count(a) == 0 && count(b) > 0;
+        let is_flipped = CIRCLES && count(a) == 0 && count(b) > 0;
         let (a, b) = if is_flipped { (b, a) } else { (a, b) };
         (self.hulls[0][lane], self.hulls[1][lane]) = (a, b);
         self.sizes[lane] = [
@@ -111,7 +114,7 @@ impl<'a> Shapes<'a> {
             radii.x + radii.y,
             self.lanes >> first & ((1 << V::WIDTH) - 1),
         );
-        let rounded = radius.above(zero);
+        let rounded = if CIRCLES { radius } else { zero }.above(zero);
 
         let a = Polygons::<V, N>::load(&self.hulls[0][first..][..V::WIDTH], counts.x, None);
         let (mut manifold, mut clearance) = (Manifold::apart(), zero);
@@ -126,7 +129,7 @@ impl<'a> Shapes<'a> {
                 V::splat(margin) + radius,
             );
         }
-        if polygons != lanes {
+        if CIRCLES && polygons != lanes {
             let center = WideVec::select(is_flipped, pose.undo(WideVec::zero()), pose.position);
             manifold.replace(is_circle, &circle::center(&a, center, radii.y));
             clearance = V::select(is_circle, manifold.points[0].1, clearance);
@@ -137,7 +140,7 @@ impl<'a> Shapes<'a> {
                 *separation = V::select(rounded, *separation - radius, *separation);
             }
         }
-        if V::bits(is_flipped) != 0 {
+        if CIRCLES && V::bits(is_flipped) != 0 {
             // A's surface is curved, so the normal does not hold once B has moved.
             manifold.replace(
                 is_flipped,

@@ -185,13 +185,13 @@ impl Tree {
         {
             id = node.children[node.best_lane(&entry.0)];
         }
-        while let node = self.nodes[id as usize]
-            && usize::from(node.len) == FAN
+        while let Node { len, height, .. } = self.nodes[id as usize]
+            && usize::from(len) == FAN
         {
             entry = self.split(id, entry);
             let own = (self.nodes[id as usize].union(), id);
             if id == self.root {
-                self.root = self.allocate(node.height + 1);
+                self.root = self.allocate(height + 1);
                 self.push(self.root, own);
             }
             let seat = self.nodes[id as usize].seat;
@@ -204,7 +204,7 @@ impl Tree {
 
     /// Shares a full node's children and one more with a new node, which it returns.
     fn split(&mut self, id: u32, extra: Entry) -> Entry {
-        let (old, mut entries) = (self.nodes[id as usize], [extra; FAN + 1]);
+        let (old, mut entries) = (&self.nodes[id as usize], [extra; FAN + 1]);
         (0..FAN).for_each(|lane| entries[lane] = old.entry(lane));
         let along = widest_axis(&mut entries.iter().map(|entry| entry.0));
         for sorted in 1..entries.len() {

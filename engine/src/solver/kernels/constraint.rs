@@ -1,5 +1,6 @@
 //! A contact row as the kernels see it, and the arithmetic that all their passes share.
 
+use crate::base::compact;
 use crate::base::lanes::{Lanes, MAX_WIDTH};
 use crate::bodies::layout::{Group, View};
 use crate::collision::Kind;
@@ -148,25 +149,27 @@ impl<V: Lanes, L: View, const KIND: u8> Motion<V, L, KIND> {
         Self::gather(row, Group::Travel, elapsed)
     }
 
-    #[inline(always)]
-    fn gather(row: Row<V, L, KIND>, group: Group, surface_time: f32) -> Self {
-        let a = if Self::ANCHORED {
-            [V::zero(); 4]
-        } else {
-            row.gather(group, field::A)
-        };
-        let b = row.gather(group, field::B);
-        let parting =
-            (b[0] - a[0]) * row.get(field::NORMAL_X) + (b[1] - a[1]) * row.get(field::NORMAL_Y);
-        // −0 is the one number whose addition the compiler may drop.
-        Self {
-            row,
-            group,
-            a,
-            b,
-            parting,
-            pushed: V::splat(-0.0),
-            surface_time: V::splat(surface_time),
+    compact! {
+        #[inline(always)]
+        fn gather(row: Row<V, L, KIND>, group: Group, surface_time: f32) -> Self {
+            let a = if Self::ANCHORED {
+                [V::zero(); 4]
+            } else {
+                row.gather(group, field::A)
+            };
+            let b = row.gather(group, field::B);
+            let parting =
+                (b[0] - a[0]) * row.get(field::NORMAL_X) + (b[1] - a[1]) * row.get(field::NORMAL_Y);
+            // −0 is the one number whose addition the compiler may drop.
+            Self {
+                row,
+                group,
+                a,
+                b,
+                parting,
+                pushed: V::splat(-0.0),
+                surface_time: V::splat(surface_time),
+            }
         }
     }
 
@@ -181,13 +184,15 @@ impl<V: Lanes, L: View, const KIND: u8> Motion<V, L, KIND> {
         self.b[2] * self.row.get(lever_b) - of_a * self.row.get(lever_a)
     }
 
-    #[inline(always)]
-    fn twist(&mut self, lever_a: usize, lever_b: usize, impulse: V) {
-        let row = self.row;
-        if !Self::ANCHORED {
-            self.a[2] = self.a[2] - row.get(field::INVERSE_INERTIA_A) * row.get(lever_a) * impulse;
+    compact! {
+        #[inline(always)]
+        fn twist(&mut self, lever_a: usize, lever_b: usize, impulse: V) {
+            let row = self.row;
+            if !Self::ANCHORED {
+                self.a[2] = self.a[2] - row.get(field::INVERSE_INERTIA_A) * row.get(lever_a) * impulse;
+            }
+            self.b[2] = self.b[2] + row.get(field::INVERSE_INERTIA_B) * row.get(lever_b) * impulse;
         }
-        self.b[2] = self.b[2] + row.get(field::INVERSE_INERTIA_B) * row.get(lever_b) * impulse;
     }
 
     /// Of A, which is zero unless it is dynamic, and of B.
@@ -202,31 +207,37 @@ impl<V: Lanes, L: View, const KIND: u8> Motion<V, L, KIND> {
         self.pushed
     }
 
-    /// How fast B leaves A at a point.
-    #[inline(always)]
-    pub fn parting(&self, point: Point) -> V {
-        if Self::ROUND {
-            self.parting
-        } else {
-            self.parting + self.turning(point.lever_a, point.lever_b)
+    compact! {
+        /// How fast B leaves A at a point.
+        #[inline(always)]
+        pub fn parting(&self, point: Point) -> V {
+            if Self::ROUND {
+                self.parting
+            } else {
+                self.parting + self.turning(point.lever_a, point.lever_b)
+            }
         }
     }
 
-    /// How fast B slides over A. Impulses along the normal change only the turning part of it.
-    #[inline(always)]
-    pub fn sliding(&self) -> V {
-        let (row, a, b) = (self.row, self.a, self.b);
-        let linear =
-            (b[1] - a[1]) * row.get(field::NORMAL_X) - (b[0] - a[0]) * row.get(field::NORMAL_Y);
-        linear + self.turning(field::TANGENT_LEVER_A, field::TANGENT_LEVER_B)
+    compact! {
+        /// How fast B slides over A. Impulses along the normal change only the turning part of it.
+        #[inline(always)]
+        pub fn sliding(&self) -> V {
+            let (row, a, b) = (self.row, self.a, self.b);
+            let linear =
+                (b[1] - a[1]) * row.get(field::NORMAL_X) - (b[0] - a[0]) * row.get(field::NORMAL_Y);
+            linear + self.turning(field::TANGENT_LEVER_A, field::TANGENT_LEVER_B)
+        }
     }
 
-    #[inline(always)]
-    pub fn push(&mut self, point: Point, impulse: V) {
-        self.parting = self.parting + linear_response(self.row) * impulse;
-        self.pushed = self.pushed + impulse;
-        if !Self::ROUND {
-            self.twist(point.lever_a, point.lever_b, impulse);
+    compact! {
+        #[inline(always)]
+        pub fn push(&mut self, point: Point, impulse: V) {
+            self.parting = self.parting + linear_response(self.row) * impulse;
+            self.pushed = self.pushed + impulse;
+            if !Self::ROUND {
+                self.twist(point.lever_a, point.lever_b, impulse);
+            }
         }
     }
 
@@ -258,37 +269,41 @@ impl<V: Lanes, L: View, const KIND: u8> Motion<V, L, KIND> {
         self.scatter(x, y);
     }
 
-    /// Applies an impulse along the tangent, and writes the bodies back.
-    #[inline(always)]
-    pub fn finish_with_friction(mut self, impulse: V) {
-        self.twist(field::TANGENT_LEVER_A, field::TANGENT_LEVER_B, impulse);
-        let (normal_x, normal_y) = (self.row.get(field::NORMAL_X), self.row.get(field::NORMAL_Y));
-        let (x, y) = (
-            normal_x * self.pushed - normal_y * impulse,
-            normal_y * self.pushed + normal_x * impulse,
-        );
-        self.scatter(x, y);
+    compact! {
+        /// Applies an impulse along the tangent, and writes the bodies back.
+        #[inline(always)]
+        pub fn finish_with_friction(mut self, impulse: V) {
+            self.twist(field::TANGENT_LEVER_A, field::TANGENT_LEVER_B, impulse);
+            let (normal_x, normal_y) = (self.row.get(field::NORMAL_X), self.row.get(field::NORMAL_Y));
+            let (x, y) = (
+                normal_x * self.pushed - normal_y * impulse,
+                normal_y * self.pushed + normal_x * impulse,
+            );
+            self.scatter(x, y);
+        }
     }
 
-    #[inline(always)]
-    fn scatter(self, x: V, y: V) {
-        let Self {
-            row, group, a, b, ..
-        } = self;
-        if !Self::ANCHORED {
-            let mass = row.get(field::INVERSE_MASS_A);
+    compact! {
+        #[inline(always)]
+        fn scatter(self, x: V, y: V) {
+            let Self {
+                row, group, a, b, ..
+            } = self;
+            if !Self::ANCHORED {
+                let mass = row.get(field::INVERSE_MASS_A);
+                row.scatter(
+                    group,
+                    field::A,
+                    [a[0] - mass * x, a[1] - mass * y, a[2], a[2]],
+                );
+            }
+            let mass = row.get(field::INVERSE_MASS_B);
             row.scatter(
                 group,
-                field::A,
-                [a[0] - mass * x, a[1] - mass * y, a[2], a[2]],
+                field::B,
+                [b[0] + mass * x, b[1] + mass * y, b[2], b[2]],
             );
         }
-        let mass = row.get(field::INVERSE_MASS_B);
-        row.scatter(
-            group,
-            field::B,
-            [b[0] + mass * x, b[1] + mass * y, b[2], b[2]],
-        );
     }
 }
 

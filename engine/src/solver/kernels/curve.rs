@@ -5,7 +5,8 @@
 //! given as much more room as the curve wins for it by the time that it really arrives, if it does.
 
 use super::Frame;
-use super::constraint::{Motion, Row, each_point};
+use super::constraint::{Motion, Row};
+use crate::base::compact;
 use crate::base::lanes::Lanes;
 use crate::bodies::layout::View;
 use crate::contacts::field;
@@ -52,23 +53,28 @@ pub(super) fn allow_for_curves<V: Lanes, L: View, const KIND: u8>(
     );
     // The last pass of a step looks one substep beyond it.
     let horizon = V::splat(frame.tuning.step + frame.tuning.substep);
-    each_point!(|index, point| {
+    // A loop, since this seldom runs and is long.
+    for (index, point) in field::POINTS.into_iter().enumerate() {
         let (separation, closing) = (row.get(point.separation), zero - motion.parting(point));
         // A rounded corner turns about the centre of its curve.
         let depth_b = zero - (heights[index] + radius);
         let of_spin = spin_b * spin_b * depth_b + spin_a * spin_a * (reach + heights[index]);
         let curve = V::select(spinning, of_spin, zero) + of_ball;
-        // The gap goes as separation − closing × t + curve × t² / 2.
+        let widened = widened(separation, closing, curve, horizon);
+        row.set(point.separation, widened);
+        row.set(point.start_separation, widened);
+    }
+}
+
+compact! {
+    /// The gap goes as separation − closing × t + curve × t² / 2.
+    #[inline(always)]
+    fn widened<V: Lanes>(separation: V, closing: V, curve: V, horizon: V) -> V {
+        let zero = V::zero();
         let discriminant = closing * closing - (curve + curve) * separation;
         let arrival = (separation + separation) / (closing + discriminant.magnitude().root());
         let time = V::select(discriminant.above(zero), arrival.lesser(horizon), horizon);
         let helped = separation.above(zero) & closing.above(zero) & curve.above(zero);
-        let widened = V::select(
-            helped,
-            separation + V::splat(0.5) * curve * time * time,
-            separation,
-        );
-        row.set(point.separation, widened);
-        row.set(point.start_separation, widened);
-    });
+        V::select(helped, separation + V::splat(0.5) * curve * time * time, separation)
+    }
 }

@@ -29,7 +29,7 @@ pub(crate) struct Frame<'a> {
     pub streaming: bool,
     /// Whether the contacts and joints are too many for the nearer caches.
     pub fetches: bool,
-    /// Whether any contact has restitution.
+    /// See [`Self::is_bouncy`].
     pub bouncy: bool,
     /// See [`Self::has_treads`].
     pub treads: bool,
@@ -43,6 +43,12 @@ impl Frame<'_> {
     #[inline(always)]
     pub fn has_treads(&self) -> bool {
         cfg!(feature = "surfaces") && self.treads
+    }
+
+    /// Whether any contact has restitution.
+    #[inline(always)]
+    pub fn is_bouncy(&self) -> bool {
+        cfg!(feature = "restitution") && self.bouncy
     }
 
     /// Whether it has vectors, and no forces, snapping or sleep timers.

@@ -1,6 +1,7 @@
 //! The passes over the bodies: semi-implicit Euler, with the pose changed once a step.
 
 use super::{Frame, OverBodies};
+use crate::base::compact;
 use crate::base::lanes::Lanes;
 use crate::base::math::ROUNDER;
 use crate::bodies::layout::{Cursor, Group};
@@ -21,68 +22,74 @@ struct Drive<V> {
 }
 
 impl<V: Lanes> Drive<V> {
-    /// # Safety
-    /// As for [`OverBodies::apply`].
-    #[inline(always)]
-    unsafe fn load<L: Cursor>(cursor: &L, frame: &Frame, first: usize) -> Self {
-        let (zero, substep) = (V::zero(), V::splat(frame.tuning.substep));
-        // SAFETY: the caller vouches for the rows.
-        let [mass, inertia, linear_decay, angular_decay] = unsafe { cursor.load::<V>(Group::Mass) };
-        let (dynamic, gravity) = (mass.above(zero), frame.tuning.gravity);
-        let gain = if frame.forces {
-            // SAFETY: as above.
-            let [x, y, torque, _] = unsafe { cursor.load::<V>(Group::Force) };
-            let moving = &frame.bodies.moving;
-            let scale = if moving.scaled {
-                // SAFETY: as above; the column has every row once it is in use.
-                unsafe { V::load(moving.gravity_scales.raw().add(first).cast()) }
+    compact! {
+        /// # Safety
+        /// As for [`OverBodies::apply`].
+        #[inline(always)]
+        unsafe fn load<L: Cursor>(cursor: &L, frame: &Frame, first: usize) -> Self {
+            let (zero, substep) = (V::zero(), V::splat(frame.tuning.substep));
+            // SAFETY: the caller vouches for the rows.
+            let [mass, inertia, linear_decay, angular_decay] = unsafe { cursor.load::<V>(Group::Mass) };
+            let (dynamic, gravity) = (mass.above(zero), frame.tuning.gravity);
+            let gain = if frame.forces {
+                // SAFETY: as above.
+                let [x, y, torque, _] = unsafe { cursor.load::<V>(Group::Force) };
+                let moving = &frame.bodies.moving;
+                let scale = if moving.scaled {
+                    // SAFETY: as above; the column has every row once it is in use.
+                    unsafe { V::load(moving.gravity_scales.raw().add(first).cast()) }
+                } else {
+                    V::splat(1.0)
+                };
+                let pull_x = V::select(dynamic, scale * V::splat(gravity.x), zero) + mass * x;
+                let pull_y = V::select(dynamic, scale * V::splat(gravity.y), zero) + mass * y;
+                [
+                    substep * pull_x,
+                    substep * pull_y,
+                    substep * (inertia * torque),
+                ]
             } else {
-                V::splat(1.0)
+                let fall = gravity * frame.tuning.substep;
+                [
+                    V::select(dynamic, V::splat(fall.x), zero),
+                    V::select(dynamic, V::splat(fall.y), zero),
+                    zero,
+                ]
             };
-            let pull_x = V::select(dynamic, scale * V::splat(gravity.x), zero) + mass * x;
-            let pull_y = V::select(dynamic, scale * V::splat(gravity.y), zero) + mass * y;
-            [
-                substep * pull_x,
-                substep * pull_y,
-                substep * (inertia * torque),
-            ]
-        } else {
-            let fall = gravity * frame.tuning.substep;
-            [
-                V::select(dynamic, V::splat(fall.x), zero),
-                V::select(dynamic, V::splat(fall.y), zero),
-                zero,
-            ]
-        };
-        Self {
-            gain,
-            linear_decay,
-            angular_decay,
+            Self {
+                gain,
+                linear_decay,
+                angular_decay,
+            }
         }
     }
 
-    #[inline(always)]
-    fn accelerate(&self, [x, y, spin, _]: [V; 4]) -> [V; 4] {
-        let [gain_x, gain_y, gain_spin] = self.gain;
-        [
-            (x + gain_x) * self.linear_decay,
-            (y + gain_y) * self.linear_decay,
-            (spin + gain_spin) * self.angular_decay,
-            V::zero(),
-        ]
+    compact! {
+        #[inline(always)]
+        fn accelerate(&self, [x, y, spin, _]: [V; 4]) -> [V; 4] {
+            let [gain_x, gain_y, gain_spin] = self.gain;
+            [
+                (x + gain_x) * self.linear_decay,
+                (y + gain_y) * self.linear_decay,
+                (spin + gain_spin) * self.angular_decay,
+                V::zero(),
+            ]
+        }
     }
 }
 
-/// `base + factor × change`, for the three numbers of a motion.
-#[inline(always)]
-fn added<V: Lanes>(base: [V; 4], factor: f32, change: [V; 4]) -> [V; 4] {
-    let factor = V::splat(factor);
-    [
-        base[0] + factor * change[0],
-        base[1] + factor * change[1],
-        base[2] + factor * change[2],
-        V::zero(),
-    ]
+compact! {
+    /// `base + factor × change`, for the three numbers of a motion.
+    #[inline(always)]
+    fn added<V: Lanes>(base: [V; 4], factor: f32, change: [V; 4]) -> [V; 4] {
+        let factor = V::splat(factor);
+        [
+            base[0] + factor * change[0],
+            base[1] + factor * change[1],
+            base[2] + factor * change[2],
+            V::zero(),
+        ]
+    }
 }
 
 /// The cosine and sine of an angle. Which formula a lane gets depends on its own angle alone.
@@ -120,86 +127,92 @@ fn wide_turn<V: Lanes>(angle: V) -> (V, V) {
     )
 }
 
-#[inline(always)]
-fn snap<V: Lanes>(speed: V) -> V {
-    V::select(
-        speed.magnitude().at_most(V::splat(NEGLIGIBLE_SPEED)),
-        V::zero(),
-        speed,
-    )
+compact! {
+    #[inline(always)]
+    fn snap<V: Lanes>(speed: V) -> V {
+        V::select(
+            speed.magnitude().at_most(V::splat(NEGLIGIBLE_SPEED)),
+            V::zero(),
+            speed,
+        )
+    }
 }
 
-#[inline(always)]
-fn squared_speed<V: Lanes>([x, y, spin, _]: [V; 4], radius: V) -> V {
-    x * x + y * y + (spin * radius) * (spin * radius)
+compact! {
+    #[inline(always)]
+    fn squared_speed<V: Lanes>([x, y, spin, _]: [V; 4], radius: V) -> V {
+        x * x + y * y + (spin * radius) * (spin * radius)
+    }
 }
 
-/// Ends a body's step. Returns whether any lane may not be finite.
-///
-/// # Safety
-/// As for [`OverBodies::apply`].
-#[inline(always)]
-unsafe fn finish<V: Lanes, L: Cursor>(
-    cursor: &L,
-    frame: &Frame,
-    first: usize,
-    velocity: [V; 4],
-    travel: [V; 4],
-) -> bool {
-    let zero = V::zero();
-    // SAFETY: the rows exist in every column, and are this thread's.
-    unsafe {
-        let previous @ [x, y, cos, sin] = cursor.load::<V>(Group::Pose);
-        let (x, y) = (x + travel[0], y + travel[1]);
-        let (by_cos, by_sin) = turn(travel[2]);
-        // One Newton step towards unit length, which undoes the last step's rounding.
-        let scale = V::splat(1.5) - V::splat(0.5) * (cos * cos + sin * sin);
-        let (cos, sin) = (cos * scale, sin * scale);
-        let (cos, sin) = (cos * by_cos - sin * by_sin, sin * by_cos + cos * by_sin);
-        // A sum that overflows by itself is a false alarm, which the caller finds out.
-        let zero_if_finite = ((x + y) + (velocity[0] + velocity[1]) + velocity[2]) * zero;
-        let velocity = if frame.snap {
-            [
-                snap(velocity[0]),
-                snap(velocity[1]),
-                snap(velocity[2]),
-                zero,
-            ]
-        } else {
-            velocity
-        };
-        if frame.streaming {
-            cursor.stream(Group::Previous, previous);
-        } else {
-            cursor.store(Group::Previous, previous);
+compact! {
+    /// Ends a body's step. Returns whether any lane may not be finite.
+    ///
+    /// # Safety
+    /// As for [`OverBodies::apply`].
+    #[inline(always)]
+    unsafe fn finish<V: Lanes, L: Cursor>(
+        cursor: &L,
+        frame: &Frame,
+        first: usize,
+        velocity: [V; 4],
+        travel: [V; 4],
+    ) -> bool {
+        let zero = V::zero();
+        // SAFETY: the rows exist in every column, and are this thread's.
+        unsafe {
+            let previous @ [x, y, cos, sin] = cursor.load::<V>(Group::Pose);
+            let (x, y) = (x + travel[0], y + travel[1]);
+            let (by_cos, by_sin) = turn(travel[2]);
+            // One Newton step towards unit length, which undoes the last step's rounding.
+            let scale = V::splat(1.5) - V::splat(0.5) * (cos * cos + sin * sin);
+            let (cos, sin) = (cos * scale, sin * scale);
+            let (cos, sin) = (cos * by_cos - sin * by_sin, sin * by_cos + cos * by_sin);
+            // A sum that overflows by itself is a false alarm, which the caller finds out.
+            let zero_if_finite = ((x + y) + (velocity[0] + velocity[1]) + velocity[2]) * zero;
+            let velocity = if frame.snap {
+                [
+                    snap(velocity[0]),
+                    snap(velocity[1]),
+                    snap(velocity[2]),
+                    zero,
+                ]
+            } else {
+                velocity
+            };
+            if frame.streaming {
+                cursor.stream(Group::Previous, previous);
+            } else {
+                cursor.store(Group::Previous, previous);
+            }
+            cursor.store(Group::Pose, [x, y, cos, sin]);
+            cursor.store(Group::Velocity, velocity);
+            if frame.forces {
+                cursor.store(Group::Force, [zero; 4]);
+            }
+            if cfg!(feature = "sleep") && frame.tuning.sleep {
+                let numbers = &frame.bodies.moving.numbers;
+                let (radius, timer) = (
+                    V::load(numbers[number::RADIUS].raw().add(first)),
+                    numbers[number::STILL].raw().add(first),
+                );
+                // Being pushed out of an overlap is motion too, though it leaves no velocity.
+                let pushed =
+                    squared_speed(travel, radius) * V::splat(0.25 * frame.tuning.hz * frame.tuning.hz);
+                let [inverse_mass, ..] = cursor.load::<V>(Group::Mass);
+                let dynamic = inverse_mass.above(zero);
+                let limit = V::select(
+                    dynamic,
+                    V::splat(frame.tuning.sleep_speed * frame.tuning.sleep_speed),
+                    zero,
+                );
+                let still = squared_speed(velocity, radius)
+                    .greater(pushed)
+                    .at_most(limit);
+                V::select(still, V::load(timer) + V::splat(frame.tuning.step), zero).store(timer);
+            }
+            V::bits(zero_if_finite.at_most(zero)) != (1 << V::WIDTH) - 1
         }
-        cursor.store(Group::Pose, [x, y, cos, sin]);
-        cursor.store(Group::Velocity, velocity);
-        if frame.forces {
-            cursor.store(Group::Force, [zero; 4]);
-        }
-        if frame.tuning.sleep {
-            let numbers = &frame.bodies.moving.numbers;
-            let (radius, timer) = (
-                V::load(numbers[number::RADIUS].raw().add(first)),
-                numbers[number::STILL].raw().add(first),
-            );
-            // Being pushed out of an overlap is motion too, though it leaves no velocity.
-            let pushed =
-                squared_speed(travel, radius) * V::splat(0.25 * frame.tuning.hz * frame.tuning.hz);
-            let [inverse_mass, ..] = cursor.load::<V>(Group::Mass);
-            let dynamic = inverse_mass.above(zero);
-            let limit = V::select(
-                dynamic,
-                V::splat(frame.tuning.sleep_speed * frame.tuning.sleep_speed),
-                zero,
-            );
-            let still = squared_speed(velocity, radius)
-                .greater(pushed)
-                .at_most(limit);
-            V::select(still, V::load(timer) + V::splat(frame.tuning.step), zero).store(timer);
-        }
-        V::bits(zero_if_finite.at_most(zero)) != (1 << V::WIDTH) - 1
     }
 }
 

@@ -104,8 +104,10 @@ unsafe fn over_contacts(
                 run!(solve::Relax::<false> { elapsed, first })
             }
             ContactPass::Relax { elapsed, first } => run!(solve::Relax::<true> { elapsed, first }),
-            ContactPass::Bounce { first, last } => run!(solve::Bounce { first, last }),
-            ContactPass::Correct => run!(solve::Correct),
+            ContactPass::Bounce { first, last } => {
+                frame.is_bouncy() && run!(solve::Bounce { first, last })
+            }
+            ContactPass::Correct => cfg!(feature = "impulse") && run!(solve::Correct),
         }
     }
 }
@@ -207,7 +209,7 @@ impl<P: OverContacts> Loop for ContactLoop<'_, P> {
                 // SAFETY: see `run`; a block's empty lanes name the bodies of its last row.
                 unsafe {
                     let parted = match span.kind {
-                        Kind::Round => pass.apply(
+                        Kind::Round if cfg!(feature = "circles") => pass.apply(
                             Row::<V, L, { Kind::Round as u8 }>::new(view, block, lane),
                             frame,
                             end - lane,
@@ -217,7 +219,7 @@ impl<P: OverContacts> Loop for ContactLoop<'_, P> {
                             frame,
                             end - lane,
                         ),
-                        Kind::Sensor => break,
+                        Kind::Round | Kind::Sensor => break,
                         Kind::Anchored => pass.apply(
                             Row::<V, L, { Kind::Anchored as u8 }>::new(view, block, lane),
                             frame,

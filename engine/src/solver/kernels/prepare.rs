@@ -3,6 +3,7 @@
 use super::constraint::{Motion, Row, each_point, linear_response};
 use super::curve::allow_for_curves;
 use super::{Frame, OverContacts, renew};
+use crate::base::compact;
 use crate::base::lanes::{Lanes, MAX_WIDTH};
 use crate::bodies::layout::{Group, View};
 use crate::bodies::{Bodies, Place};
@@ -31,7 +32,7 @@ impl OverContacts for Prepare {
             manifolds(row, frame, used)
         };
         limit_warm_start(row, frame);
-        if frame.bouncy {
+        if frame.is_bouncy() {
             let (motion, restitution) = (Motion::velocity(row), row.get(field::RESTITUTION));
             each_point!(|_, point| {
                 let approach = V::zero() - motion.parting(point);
@@ -46,32 +47,34 @@ impl OverContacts for Prepare {
     }
 }
 
-/// A load lasts, and a blow does not: started again in the next step, it would throw apart a stack that
-/// has just landed. So the impulse that a step starts from grows only gradually.
-#[inline(always)]
-fn limit_warm_start<V: Lanes, L: View, const KIND: u8>(row: Row<V, L, KIND>, frame: &Frame) {
-    let mut load = V::splat(-0.0);
-    each_point!(|_, point| {
-        load = load + row.get(point.impulse);
-    });
-    let most = row.get(field::LOAD) * V::splat(LOAD_GROWTH.0)
-        + row.get(POINTS[0].mass) * V::splat(LOAD_GROWTH.1);
-    let is_blow = load.above(most);
-    row.set(field::LOAD, V::select(is_blow, most, load));
-    if V::bits(is_blow) != 0 {
-        let share = V::select(is_blow, most / load, V::splat(1.0));
-        row.set(
-            field::TANGENT_IMPULSE,
-            share * row.get(field::TANGENT_IMPULSE),
-        );
+compact! {
+    /// A load lasts, and a blow does not: started again in the next step, it would throw apart a stack that
+    /// has just landed. So the impulse that a step starts from grows only gradually.
+    #[inline(always)]
+    fn limit_warm_start<V: Lanes, L: View, const KIND: u8>(row: Row<V, L, KIND>, frame: &Frame) {
+        let mut load = V::splat(-0.0);
         each_point!(|_, point| {
-            row.set(point.impulse, share * row.get(point.impulse));
+            load = load + row.get(point.impulse);
         });
-        if frame.has_treads() {
+        let most = row.get(field::LOAD) * V::splat(LOAD_GROWTH.0)
+            + row.get(POINTS[0].mass) * V::splat(LOAD_GROWTH.1);
+        let is_blow = load.above(most);
+        row.set(field::LOAD, V::select(is_blow, most, load));
+        if V::bits(is_blow) != 0 {
+            let share = V::select(is_blow, most / load, V::splat(1.0));
             row.set(
-                field::ROLLING_IMPULSE,
-                share * row.get(field::ROLLING_IMPULSE),
+                field::TANGENT_IMPULSE,
+                share * row.get(field::TANGENT_IMPULSE),
             );
+            each_point!(|_, point| {
+                row.set(point.impulse, share * row.get(point.impulse));
+            });
+            if frame.has_treads() {
+                row.set(
+                    field::ROLLING_IMPULSE,
+                    share * row.get(field::ROLLING_IMPULSE),
+                );
+            }
         }
     }
 }
@@ -276,35 +279,37 @@ struct Placed<V> {
     separation: V,
 }
 
-#[inline(always)]
-fn place<V: Lanes, L: View, const KIND: u8>(
-    row: Row<V, L, KIND>,
-    [x, y, cos, sin]: [V; 4],
-) -> [Placed<V>; 2] {
-    let (normal_x, normal_y) = (
-        row.get(field::LOCAL_NORMAL_X),
-        row.get(field::LOCAL_NORMAL_Y),
-    );
-    let between = x * normal_x + y * normal_y;
-    let (normal_x, normal_y) = (
-        cos * normal_x + sin * normal_y,
-        cos * normal_y - sin * normal_x,
-    );
-    let mut placed = [Placed {
-        lever: x,
-        height: x,
-        separation: x,
-    }; 2];
-    each_point!(|index, point| {
-        let (x, y) = (row.get(point.local_x), row.get(point.local_y));
-        let height = x * normal_x + y * normal_y - row.get(field::BALL_RADIUS);
-        placed[index] = Placed {
-            lever: x * normal_y - y * normal_x,
-            height,
-            separation: between + height - row.get(point.offset),
-        };
-    });
-    placed
+compact! {
+    #[inline(always)]
+    fn place<V: Lanes, L: View, const KIND: u8>(
+        row: Row<V, L, KIND>,
+        [x, y, cos, sin]: [V; 4],
+    ) -> [Placed<V>; 2] {
+        let (normal_x, normal_y) = (
+            row.get(field::LOCAL_NORMAL_X),
+            row.get(field::LOCAL_NORMAL_Y),
+        );
+        let between = x * normal_x + y * normal_y;
+        let (normal_x, normal_y) = (
+            cos * normal_x + sin * normal_y,
+            cos * normal_y - sin * normal_x,
+        );
+        let mut placed = [Placed {
+            lever: x,
+            height: x,
+            separation: x,
+        }; 2];
+        each_point!(|index, point| {
+            let (x, y) = (row.get(point.local_x), row.get(point.local_y));
+            let height = x * normal_x + y * normal_y - row.get(field::BALL_RADIUS);
+            placed[index] = Placed {
+                lever: x * normal_y - y * normal_x,
+                height,
+                separation: between + height - row.get(point.offset),
+            };
+        });
+        placed
+    }
 }
 
 /// The poses and velocities of static and kinematic bodies.
@@ -335,17 +340,19 @@ fn anchors<V: Lanes, L: View, const KIND: u8>(
     }
 }
 
-#[inline(always)]
-fn effective_mass<V: Lanes, L: View, const KIND: u8>(
-    row: Row<V, L, KIND>,
-    lever_a: V,
-    lever_b: V,
-) -> V {
-    let mut response = linear_response(row) + row.get(field::INVERSE_INERTIA_B) * lever_b * lever_b;
-    if !Row::<V, L, KIND>::ANCHORED {
-        response = response + row.get(field::INVERSE_INERTIA_A) * lever_a * lever_a;
+compact! {
+    #[inline(always)]
+    fn effective_mass<V: Lanes, L: View, const KIND: u8>(
+        row: Row<V, L, KIND>,
+        lever_a: V,
+        lever_b: V,
+    ) -> V {
+        let mut response = linear_response(row) + row.get(field::INVERSE_INERTIA_B) * lever_b * lever_b;
+        if !Row::<V, L, KIND>::ANCHORED {
+            response = response + row.get(field::INVERSE_INERTIA_A) * lever_a * lever_a;
+        }
+        V::splat(1.0) / response
     }
-    V::splat(1.0) / response
 }
 
 #[inline(always)]

@@ -38,7 +38,7 @@ macro_rules! pass {
 pub(super) struct WarmStart;
 
 pass!(WarmStart, |_, row, frame| {
-    if Row::<V, L, KIND>::ANCHORED && frame.bouncy {
+    if Row::<V, L, KIND>::ANCHORED && frame.is_bouncy() {
         note_rebound_gain(row);
     }
     let mut motion = Motion::velocity(row);
@@ -183,7 +183,7 @@ pass!(Relax<GENERAL>, |pass, row, frame| {
         motion.push(point, new - old);
         load = load + new;
     });
-    if GENERAL && !Row::<V, L, KIND>::ROUND && pass.elapsed == 0.0 {
+    if GENERAL && cfg!(feature = "impulse") && !Row::<V, L, KIND>::ROUND && pass.elapsed == 0.0 {
         rock(row, frame, &mut motion);
     }
     let has_treads = GENERAL && frame.has_treads();

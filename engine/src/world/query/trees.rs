@@ -78,7 +78,7 @@ impl World {
         visit: Visit,
     ) -> f32 {
         let bodies = &self.bodies;
-        if bodies.moving.awake == bodies.moving.len {
+        if !bodies.has_sleepers() {
             return limit;
         }
         // That tree's boxes are padded, and it may hold awake bodies too.

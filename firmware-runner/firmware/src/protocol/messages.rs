@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 use physlab_engine::{Handle, Phase};
 use physlab_scenarios::wire::{wire_enums, wire_structs};
 use physlab_scenarios::{
-    BreakRecord, EventRecord, Features, JointRecord, Label, Makeup, Motion, Outcome, PlayError,
-    Refusals, StepRecord, Touch,
+    BASICS, BreakRecord, EventRecord, Features, JointRecord, Label, Makeup, Motion, Outcome,
+    PlayError, Refusals, StepRecord, Touch,
 };
 
 /// The firmware's first message after a reset.
@@ -24,6 +24,8 @@ pub struct Hello {
     pub actions: bool,
     /// Whether a program may reload its world.
     pub snapshots: bool,
+    /// Which of the [`BASICS`] a program may use.
+    pub basics: [bool; BASICS.len()],
 }
 
 /// What measures cost.
@@ -191,7 +193,7 @@ pub enum Failure {
 
 wire_structs! {
     Body { label, handle, makeup, motion }
-    Hello { sources, heap_bytes, counter, features, actions, snapshots }
+    Hello { sources, heap_bytes, counter, features, actions, snapshots, basics }
     Totals {
         world_bytes, heap_bytes, stack_bytes, heap_end, lab_heap_bytes, engine_stack_bytes,
         step_allocations, lacks_continuous

@@ -4,12 +4,14 @@ use std::fmt;
 use std::path::PathBuf;
 
 use physlab_engine::{Capacity, Layout};
-use physlab_scenarios::{Feature, Program};
+use physlab_scenarios::{BASICS, Feature, Program};
 
 use crate::chip::{Chip, Setup};
 use crate::guest::CompiledGuest;
 use crate::memory::{self, MemoryPlan};
 
+/// Without an FPU, the engine fits this little flash only with the feature `compact`.
+const SMALL_FLASH: u32 = 64 * 1024;
 const GUEST_STACK: u32 = 16 * 1024;
 /// It builds its trees with a list of 20 KiB on the stack, and its searches of 4 KiB nest.
 const BOX2D_STACK: u32 = 40 * 1024;
@@ -28,6 +30,7 @@ pub struct Recipe {
     /// The cargo features of `physlab-firmware` that are on.
     pub(super) features: Vec<&'static str>,
     pub(super) is_game: bool,
+    has_small_flash: bool,
     /// The engine that it plays, if that is not physlab's.
     pub(super) guest: Option<CompiledGuest>,
 }
@@ -45,6 +48,7 @@ impl Recipe {
             layouts: layouts.to_vec(),
             features: vec!["actions", "grid"],
             is_game: false,
+            has_small_flash: chip.flash_bytes().is_some_and(|bytes| bytes <= SMALL_FLASH),
             guest: None,
         }
     }
@@ -76,6 +80,11 @@ impl Recipe {
     /// Where the image lies, with the room that its options need.
     pub fn memory(&self) -> &MemoryPlan {
         &self.memory
+    }
+
+    /// Whether the engine is built for less flash, at the cost of instructions.
+    pub fn is_compact(&self) -> bool {
+        self.features.contains(&"compact")
     }
 
     /// The Rust target that the image is built for.
@@ -117,6 +126,13 @@ impl Recipe {
                 .may_use_grid(moving as usize)
                 .then_some("grid"),
         );
+        let has_fpu = self.rust_target.ends_with("eabihf") || self.rust_target.contains("imaf");
+        self.features
+            .extend((self.has_small_flash && !has_fpu).then_some("compact"));
+        // These two bring all the basics, so that most scenarios share a few images.
+        if !program.is_scripted() && !program.wanted_features().contains(Feature::Continuous) {
+            self.features.extend(program.basics());
+        }
         self.with_parts(program.wanted_features().iter().filter_map(Feature::part))
             .with_snapshots(program.reloads())
     }
@@ -125,7 +141,8 @@ impl Recipe {
     /// default. The stack takes at most half of the RAM. This comes after the choice of parts.
     pub fn with_guest(mut self, guest: CompiledGuest, stack_bytes: Option<u32>) -> Self {
         self.layouts.clear();
-        self.features.retain(|&part| part != "grid");
+        self.features
+            .retain(|part| !["grid", "compact"].contains(part) && !BASICS.contains(part));
         self.features.push("guest");
         let default = if guest.bindings.is_some() {
             BOX2D_STACK
