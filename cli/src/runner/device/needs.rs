@@ -9,7 +9,7 @@ use crate::base::error::CaseError;
 use crate::plan::{Case, OWN_ENGINE};
 
 // Each of these is well below what any layout takes on any instruction set, and a test keeps it so.
-const LEAST_FLASH: u64 = 36 << 10;
+const LEAST_FLASH: u64 = 40 << 10;
 /// What some parts add to that.
 const LEAST_FLASH_OF_PARTS: [(&str, u64); 3] = [
     ("compounds", 13 << 10),

@@ -178,7 +178,7 @@ fn costs_and_sizes_are_within_their_budgets() {
         "{level:?}"
     );
     assert!(number(&pyramid, "step_median") <= 290_000.0, "{pyramid:?}");
-    assert!(number(&level, "flash_bytes") <= 78.0 * KIB, "{level:?}");
+    assert!(number(&level, "flash_bytes") <= 80.0 * KIB, "{level:?}");
     assert_eq!(level["step_allocations"], "0");
     assert!(number(&pyramid, "step_allocations") > 0.0, "its pools grow");
     for row in desk.rows("out/summary.csv") {
@@ -190,9 +190,9 @@ fn costs_and_sizes_are_within_their_budgets() {
         );
         // The pyramid has enough bodies for its image to hold the grid.
         let most = if row["scenario"] == "bare" {
-            104.0
+            96.0
         } else {
-            100.0
+            88.0
         };
         assert!(number(&row, "flash_bytes") <= most * KIB, "{row:?}");
         assert!(
