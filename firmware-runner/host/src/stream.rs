@@ -194,6 +194,7 @@ mod tests {
             features: Features::NONE,
             actions: false,
             snapshots: false,
+            basics: [true; BASICS.len()],
         };
         let mut halts = vec![(State::Greeting as u32, bytes_of(&[hello]))];
         halts.resize(3, (State::Receiving as u32, Vec::new()));
