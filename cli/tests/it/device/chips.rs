@@ -72,5 +72,5 @@ fn ten_boxes_fit_a_chip_with_64_kib_of_flash_and_20_of_ram() {
             && number(row, "engine_ram_bytes") <= 20_480.0,
         "{row:?}"
     );
-    has(&desk.read("out/report.md"), "its feature `compact`");
+    has(&desk.read("out/report.md"), "saves flash");
 }

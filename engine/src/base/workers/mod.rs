@@ -87,6 +87,7 @@ impl Workers {
     }
 
     /// Starts or stops timing the shared stages, and gives the time that they took since the last start, if any.
+    #[cfg_attr(not(feature = "std"), allow(unused_variables))]
     pub fn time_sharing(&mut self, on: bool) -> Option<Duration> {
         #[cfg(feature = "std")]
         return core::mem::replace(&mut self.clock, on.then_some(Duration::ZERO))
