@@ -1,7 +1,6 @@
 //! One lane.
 
 use super::Lanes;
-use crate::base::compact;
 
 /// On AArch64, hides from the optimiser that a compared value is also a chosen one. Otherwise it
 /// turns the choice into `fmaxnm` or `fminnm`, which put −0 below +0.
@@ -38,18 +37,16 @@ impl Lanes for f32 {
         self.abs()
     }
 
-    compact! {
-        #[inline(always)]
-        fn greater(self, other: Self) -> Self {
-            if self > disguised(other) { self } else { other }
-        }
+    #[cfg_attr(all(feature = "compact", target_os = "none"), inline(never))]
+    #[cfg_attr(not(all(feature = "compact", target_os = "none")), inline(always))]
+    fn greater(self, other: Self) -> Self {
+        if self > disguised(other) { self } else { other }
     }
 
-    compact! {
-        #[inline(always)]
-        fn lesser(self, other: Self) -> Self {
-            if self < disguised(other) { self } else { other }
-        }
+    #[cfg_attr(all(feature = "compact", target_os = "none"), inline(never))]
+    #[cfg_attr(not(all(feature = "compact", target_os = "none")), inline(always))]
+    fn lesser(self, other: Self) -> Self {
+        if self < disguised(other) { self } else { other }
     }
 
     #[inline(always)]
