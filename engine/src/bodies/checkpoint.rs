@@ -58,6 +58,7 @@ impl Checkpointed for Moving {
             awake,
             capacity,
             scaled: _,
+            reaches: _,
         } = self;
         tape.value(len);
         tape.value(awake);

@@ -44,6 +44,8 @@ pub(crate) struct Side<'a> {
     pub dynamic: bool,
     /// The body's centre in its own coordinates.
     pub center: Vec2,
+    /// Only a sharp shape has any.
+    pub seams: Option<&'a SeamCell>,
 }
 
 impl Bodies {
@@ -62,6 +64,9 @@ impl Bodies {
             piece,
             dynamic,
             center,
+            seams: self
+                .seam_cell(collider)
+                .filter(|_| hull.shape.any_radius() == 0.0),
         }
     }
 
@@ -208,12 +213,12 @@ impl Bodies {
         pose
     }
 
-    /// Of a whole body, or of a piece in the static tree.
+    /// Of a piece in the static tree, and otherwise of the whole body.
     #[inline]
     pub fn proposed_bounds(&self, collider: Collider) -> Aabb {
         match self.piece(collider) {
-            Some(piece) => self.statics.tree.bounds(piece.leaf),
-            None => *self.bounds(collider.place),
+            Some(piece) if collider.place.is_static() => self.statics.tree.bounds(piece.leaf),
+            _ => *self.bounds(collider.place),
         }
     }
 

@@ -32,7 +32,7 @@ use crate::bodies::layout::{Group, Table};
 use crate::geometry::{Extent, Hull};
 use alloc::boxed::Box;
 pub(crate) use bounds::{bounds_of, odometer_after, reach_of};
-pub(crate) use collider::{Collider, Side, is_piece};
+pub(crate) use collider::{Collider, is_piece};
 pub(crate) use columns::Columns;
 pub(crate) use compound::Spread;
 pub use compound::{Compound, MassProperties, Part, Piece};
@@ -42,7 +42,6 @@ pub(crate) use definition::{
 };
 pub(crate) use moving::{GravityScale, number};
 pub(crate) use numbers::{Material, Response, user_numbers, user_value};
-pub(crate) use piece_tree::FEW_PIECES;
 pub(crate) use pieces::{Pieces, StoredPiece, Summary};
 pub(crate) use place::Place;
 pub(crate) use seams::SeamCell;

@@ -36,6 +36,8 @@ impl Default for GravityScale {
 pub(crate) struct Moving {
     pub table: Box<dyn Table>,
     pub numbers: [Column<f32>; number::COUNT],
+    /// How far any point of each awake body has moved, from the end of a solve to that of its step.
+    pub reaches: Column<f32>,
     /// One bit for each colour that a contact of the body has.
     pub colours: Column<u32>,
     /// Empty until a body has one other than 1, unless the world is fixed.
@@ -52,6 +54,7 @@ impl Moving {
         Self {
             table,
             numbers: Default::default(),
+            reaches: Column::default(),
             colours: Column::default(),
             gravity_scales: Column::default(),
             scaled: false,
@@ -67,6 +70,9 @@ impl Moving {
             column.lengthen(rows)?;
         }
         self.colours.lengthen(rows)?;
+        if cfg!(feature = "continuous") {
+            self.reaches.lengthen(rows)?;
+        }
         if self.scaled {
             self.gravity_scales.lengthen(rows)?;
         }
@@ -98,6 +104,7 @@ impl Moving {
         self.table.bytes()
             + self.numbers[0].bytes() * number::COUNT
             + self.colours.bytes()
+            + self.reaches.bytes()
             + self.gravity_scales.bytes()
     }
 }

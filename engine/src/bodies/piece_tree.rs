@@ -1,28 +1,12 @@
 //! Walks the trees of the compounds' pieces.
 
-use super::{Bodies, Collider, Place, StoredPiece};
+use super::{Bodies, Collider, StoredPiece};
 use crate::base::math::{Aabb, Pose};
 use crate::geometry::Extent;
 
 type VisitPair<'a> = &'a mut dyn FnMut(Collider, Collider) -> bool;
 
-/// A compound with more pieces than this is always searched through its tree.
-pub(crate) const FEW_PIECES: usize = 8;
-
 impl Bodies {
-    pub fn has_few_shapes(&self, place: Place) -> bool {
-        self.shape_count(place) as usize <= FEW_PIECES
-    }
-
-    pub fn shape_count(&self, place: Place) -> u32 {
-        let tag = self.tag(place);
-        if tag.is_compound() {
-            self.pieces.summary(tag.slot).count
-        } else {
-            1
-        }
-    }
-
     /// Gives every piece of the compound in a slot to `change`, which must leave the tree alone.
     pub fn each_piece(&mut self, slot: u32, change: &mut dyn FnMut(&mut Self, Collider)) {
         self.each_below(self.pieces.summary(slot).root, change);

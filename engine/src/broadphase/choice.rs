@@ -18,10 +18,9 @@ const LONGEST_WAIT: u32 = 64;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Choice {
-    /// Since the last review: the steps, the bodies added or placed, and those that left a box.
+    /// Since the last review: the steps, and the new places that the tree has needed or would have.
     steps: u32,
     changes: usize,
-    escapes: usize,
     /// The reviews since the method changed, and how many must pass before the tree is tried.
     reviews: u32,
     wait: u32,
@@ -33,9 +32,9 @@ impl Choice {
         self.changes = self.changes.wrapping_add(usize::from(self.steps > 0));
     }
 
-    /// Hears of bodies that needed a new place in the tree.
+    /// Hears of work that costs the tree as much as that many new places.
     pub fn count_escapes(&mut self, escapes: usize) {
-        self.escapes = self.escapes.wrapping_add(escapes);
+        self.changes = self.changes.wrapping_add(escapes);
     }
 
     /// Counts a step, and says whether to take up the other method.
@@ -44,22 +43,18 @@ impl Choice {
         if self.steps < REVIEW_PERIOD {
             return false;
         }
-        let (changes, escapes) = (
-            core::mem::take(&mut self.changes),
-            core::mem::take(&mut self.escapes),
-        );
+        let changes = core::mem::take(&mut self.changes);
         let awake = bodies.moving.awake;
         if awake == 0 {
             return false;
         }
-        let rate = |count: usize| count as f32 / (awake as f32 * REVIEW_PERIOD as f32);
+        let rate = changes as f32 / (awake as f32 * REVIEW_PERIOD as f32);
         self.reviews = self.reviews.saturating_add(1);
         let overhead = GRID_OVERHEAD / awake as f32;
         let switch = if on_tree {
-            rate(changes + escapes) > BUSY + overhead
+            rate > BUSY + overhead
         } else {
-            self.reviews > self.wait
-                && rate(changes) + sampled_escape_rate(bodies) < CALM + overhead
+            self.reviews > self.wait && rate + sampled_escape_rate(bodies) < CALM + overhead
         };
         if switch {
             if on_tree {

@@ -7,7 +7,6 @@
 mod choice;
 mod grid;
 mod one_sided;
-mod resting;
 mod search;
 mod tracker;
 
@@ -98,9 +97,7 @@ impl PairFinder {
         {
             grid.reserve_total(moving)?;
             if let Some(contacts) = self.fixed_contacts {
-                grid.partners.reserve_total(moving, contacts)?;
-                grid.oriented.reserve_total(moving)?;
-                grid.pieces.reserve_total(moving, pieces)?;
+                grid.fix(moving, pieces, contacts)?;
             }
         }
         let proxies = if self.is_on() { moving } else { 0 };
@@ -183,41 +180,41 @@ impl PairFinder {
             return Ok(0);
         }
         let (tracker, found) = (&mut self.tracker, &mut self.found[..threads]);
-        let (scene, mut remembered) = (
-            Scene {
-                bodies,
-                graph,
-                simd,
-            },
-            true,
-        );
+        let scene = Scene {
+            bodies,
+            graph,
+            simd,
+        };
+        let mut remembered = true;
         let mut grid = self.grid.first_mut().filter(|_| !tracker.active);
         if let Some(grid) = &mut grid {
             grid.begin(bodies, contacts, workers);
             let mut share = |items, job: &(dyn Fn(Range<usize>, &mut Search) + Sync)| {
-                scene.share(
-                    workers,
-                    found,
-                    &mut alloc::vec![(); items],
-                    &|items, _, search| job(items, search),
-                );
+                scene.share(workers, found, items, &mut [(); 0], &|items, _, search| {
+                    job(items, search)
+                });
             };
+            for (tree, is_ground) in [(&bodies.statics.tree, true), (&tracker.tree, false)] {
+                let items = grid.pending() * usize::from(!tree.is_empty());
+                share(items, &|rows, search| {
+                    grid.search_tree(tree, is_ground, rows, search)
+                });
+            }
             while grid.next_class(bodies) {
                 share(grid.pending(), &|rows, search| grid.search(rows, search));
-            }
-            for (tree, is_ground) in [(&bodies.statics.tree, true), (&tracker.tree, false)] {
-                if !tree.is_empty() {
-                    share(awake, &|rows, search| {
-                        resting::search(tree, is_ground, rows, search)
-                    });
-                }
             }
         } else {
             let (may_grow, first) = (self.fixed_contacts.is_none(), &mut found[0]);
             remembered = scene.search(first, |search| tracker.refresh(search, may_grow));
-            scene.share(workers, found, &mut tracker.near, &|_, near, search| {
-                near.iter_mut().for_each(|pair| pair.test(search));
-            });
+            scene.share(
+                workers,
+                found,
+                tracker.near.len(),
+                &mut tracker.near,
+                &|_, near, search| {
+                    near.iter_mut().for_each(|pair| pair.test(search));
+                },
+            );
         }
         let (all, others) = found.split_at_mut(1);
         let all = &mut all[0];
@@ -228,12 +225,10 @@ impl PairFinder {
         }
         all.trim();
         if let Some(grid) = grid {
-            grid.oriented.review(bodies, all.misses);
-            grid.pieces.review(bodies, all.compound_pairs);
-        } else {
-            // The grid sorts out such pairs at a tenth of the cost.
-            self.choice.count_escapes(all.misses / MISSES_IN_AN_ESCAPE);
+            grid.entries.misses = all.misses;
         }
+        // The grid sorts out such pairs at a tenth of the cost.
+        self.choice.count_escapes(all.misses / MISSES_IN_AN_ESCAPE);
         if !remembered {
             // Asking anew for every body costs as if many had moved.
             self.choice.count_escapes(awake / 8);

@@ -38,10 +38,8 @@ pub(crate) struct Found {
     /// Enough keys below this one have been found to fill the room.
     hopeless: u64,
     proposals_left: usize,
-    /// The pairs of moving bodies whose bounds overlapped, and that turned out not to touch.
+    /// The pairs of moving bodies whose bounds overlapped, and that did not touch or had pieces to be looked at.
     pub misses: usize,
-    /// The pairs of awake bodies of few shapes whose pieces had to be looked at.
-    pub compound_pairs: usize,
     pub failure: Option<StepError>,
 }
 
@@ -51,7 +49,7 @@ impl Found {
         self.keys.clear();
         let most = capacity
             .unwrap_or(allowance(MAX_CONTACTS, bodies).min(crate::settings::MAX_ITEMS as usize));
-        (self.hopeless, self.misses, self.compound_pairs) = (u64::MAX, 0, 0);
+        (self.hopeless, self.misses) = (u64::MAX, 0);
         (self.room, self.fixed) = (most.saturating_sub(contacts), capacity.is_some());
         (self.refused, self.failure) = (0, None);
         self.proposals_left = allowance(MAX_PROPOSALS, bodies);
@@ -84,7 +82,6 @@ impl Found {
         other.keys.iter().for_each(|&mixed| self.add(mixed));
         self.refused += other.refused;
         self.misses += other.misses;
-        self.compound_pairs += other.compound_pairs;
         self.failure = self.failure.or(other.failure);
     }
 }
@@ -133,18 +130,19 @@ impl<'a> Scene<'a> {
         outcome
     }
 
-    /// The same with a share of some items for each thread, which has its own results.
+    /// The same with a share of `len` indices for each thread, which has its own results, and the items there if any.
     pub fn share<T: Send>(
         self,
         team: &mut Workers,
         found: &mut [Found],
+        len: usize,
         items: &mut [T],
         job: Job<T>,
     ) {
-        let len = items.len();
-        let parts = team.parts(len, LEAST_ITEMS).min(found.len());
-        let cut = &|part| share(len, 1, part, parts);
-        team.run_on(&mut found[..parts], items, cut, &|part, found, items| {
+        let (parts, end) = (team.parts(len, LEAST_ITEMS).min(found.len()), items.len());
+        let cut = |part| share(len, 1, part, parts);
+        let run_of = &|part| cut(part).start.min(end)..cut(part).end.min(end);
+        team.run_on(&mut found[..parts], items, run_of, &|part, found, items| {
             self.search(found, |search| job(cut(part), items, search));
         });
     }
@@ -163,29 +161,20 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The colliders with two ids, if they may meet and have no contact.
+    /// Whether two colliders may meet and have no contact.
     #[cfg_attr(not(target_os = "none"), inline(always))]
-    pub fn unmet(&mut self, a: u32, b: u32) -> Option<[Collider; 2]> {
+    pub fn is_unmet(&mut self, a: Collider, b: Collider) -> bool {
+        let Self { bodies, graph, .. } = *self;
+        let is_unmet =
+            graph.find(key(bodies.id(a), bodies.id(b))).is_none() && bodies.colliders_meet(a, b);
         self.spend(1);
-        if self.graph.find(key(a, b)).is_some() {
-            return None;
-        }
-        let (a, b) = (self.bodies.collider(a), self.bodies.collider(b));
-        self.bodies.colliders_meet(a, b).then_some([a, b])
+        is_unmet
     }
 
     /// Takes two colliders whose bounds overlap, at least one of them awake.
     #[inline(never)]
     pub fn propose(&mut self, a: Collider, b: Collider) {
-        if self.unmet(self.bodies.id(a), self.bodies.id(b)).is_some() {
-            self.test(a, b, None);
-        }
-    }
-
-    /// The same for two that seldom have a contact, so the graph is asked only if they touch.
-    pub fn propose_likely_new(&mut self, a: Collider, b: Collider) {
-        self.spend(1);
-        if self.bodies.colliders_meet(a, b) {
+        if self.is_unmet(a, b) {
             self.test(a, b, None);
         }
     }
@@ -195,10 +184,7 @@ impl<'a> Search<'a> {
     pub fn test(&mut self, a: Collider, b: Collider, due: Due<'a>) {
         let bodies = self.bodies;
         if bodies.is_whole_compound(a) || bodies.is_whole_compound(b) {
-            let is_small = |place| bodies.is_awake(place) && bodies.has_few_shapes(place);
-            if MAX_WIDTH > 1 && is_small(a.place) && is_small(b.place) {
-                self.found.compound_pairs += 1;
-            }
+            self.found.misses += usize::from(!(a.place.is_static() | b.place.is_static()));
             return bodies.near_pieces([a, b], &mut |a, b| {
                 self.propose(a, b);
                 !self.is_exhausted()
@@ -217,7 +203,7 @@ impl<'a> Search<'a> {
             }
             _ => {
                 let touches = collision::touching(bodies, kind, pair);
-                self.found.note(bodies, self.graph, pair, touches, due);
+                self.note(pair, touches, due);
             }
         }
     }
@@ -227,28 +213,19 @@ impl<'a> Search<'a> {
         let Some(pairs) = self.waiting.iter_mut().flatten().find(|it| it.len() > 0) else {
             return;
         };
-        let touching = pairs.collide_solids(self.simd);
-        for (lane, due) in self.dues[..pairs.len()].iter_mut().enumerate() {
-            if let Some(due) = due {
-                **due += pairs.clearances[lane];
-            }
-            let (pair, touches) = (pairs.colliders[lane], touching >> lane & 1 != 0);
-            (self.found).note(self.bodies, self.graph, pair, touches, due.take());
-        }
+        let (touching, len) = (pairs.collide_solids(self.simd), pairs.len());
+        let (colliders, clearances) = (pairs.colliders, pairs.clearances);
         pairs.clear();
+        for lane in 0..len.min(MAX_WIDTH) {
+            let mut due = self.dues[lane].take();
+            due.iter_mut().for_each(|due| **due += clearances[lane]);
+            self.note(colliders[lane], touching >> lane & 1 != 0, due);
+        }
     }
-}
 
-impl Found {
     #[inline(always)]
-    fn note(
-        &mut self,
-        bodies: &Bodies,
-        graph: &Graph,
-        [a, b]: [Collider; 2],
-        touches: bool,
-        due: Due,
-    ) {
+    fn note(&mut self, [a, b]: [Collider; 2], touches: bool, due: Due) {
+        let Self { bodies, graph, .. } = *self;
         if touches {
             if let Some(due) = due {
                 *due = f32::NEG_INFINITY;
@@ -256,10 +233,10 @@ impl Found {
             let key = key(bodies.id(a), bodies.id(b));
             let may_pass = bodies.is_one_sided(a) && !bodies.is_sensor(a);
             if graph.find(key).is_none() && (!may_pass || one_sided::holds(bodies, graph, [a, b])) {
-                self.add(mix(key));
+                self.found.add(mix(key));
             }
         } else if MAX_WIDTH > 1 {
-            self.misses += usize::from(!a.place.is_static());
+            self.found.misses += usize::from(!a.place.is_static());
         }
     }
 }

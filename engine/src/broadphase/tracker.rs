@@ -11,7 +11,7 @@ use super::search::Search;
 use crate::base::error::OutOfMemory;
 use crate::base::hash::mix;
 use crate::base::lanes::Lanes;
-use crate::base::math::{Pose, Vec2};
+use crate::base::math::{Aabb, Pose, Vec2};
 use crate::base::memory::{NONE, Pool};
 use crate::base::stamps::Paged;
 use crate::base::tape::{Checkpointed, Tape};
@@ -59,37 +59,28 @@ impl Near {
 
     #[inline]
     pub fn test<'a>(&'a mut self, search: &mut Search<'a>) {
-        if let Some([a, b]) = Self::colliders(self.ids, self.due.first_mut(), search.bodies) {
-            search.test(a, b, self.due.first_mut());
-        }
-    }
-
-    /// The two, unless they cannot touch. Then `due` is ready to have their distance added.
-    #[inline]
-    fn colliders(
-        [a, b]: [u32; 2],
-        due: Option<&mut f32>,
-        bodies: &Bodies,
-    ) -> Option<[Collider; 2]> {
-        let (a, b) = (bodies.collider(a), bodies.collider(b));
+        let bodies = search.bodies;
+        let (a, b) = (bodies.collider(self.ids[0]), bodies.collider(self.ids[1]));
         let odometers = bodies.odometer(a.place) + bodies.odometer(b.place);
-        if due.as_deref().is_some_and(|&due| odometers < due) {
+        if self.due.first().is_some_and(|&due| odometers < due) {
             debug_assert!({
                 let (kind, pair) = collision::roles(bodies, a, b);
                 !collision::touching(bodies, kind, pair)
             });
-            return None;
+        } else if let Some(both) = may_touch(bodies, a, b) {
+            // The test adds their distance.
+            self.due = [odometers - (bodies.margin + 1e-6 * odometers + both.rounding_error()); _];
+            search.test(a, b, self.due.first_mut());
         }
-        let (of_a, of_b) = (bodies.proposed_bounds(a), bodies.proposed_bounds(b));
-        if !(of_a.overlaps(&of_b) && (bodies.is_awake(a.place) || bodies.is_awake(b.place))) {
-            return None;
-        }
-        if let Some(due) = due {
-            let rounding = 1e-6 * odometers + of_a.union(&of_b).rounding_error();
-            *due = odometers - (bodies.margin + rounding);
-        }
-        Some([a, b])
     }
+}
+
+/// The box around two colliders, if their bounds overlap and one is awake.
+#[inline]
+fn may_touch(bodies: &Bodies, a: Collider, b: Collider) -> Option<Aabb> {
+    let (of_a, of_b) = (bodies.proposed_bounds(a), bodies.proposed_bounds(b));
+    let is_awake = bodies.is_awake(a.place) || bodies.is_awake(b.place);
+    (of_a.overlaps(&of_b) && is_awake).then(|| of_a.union(&of_b))
 }
 
 /// How far a moving body went in its last step.
@@ -99,14 +90,10 @@ fn displacement(bodies: &Bodies, place: Place) -> Vec2 {
 
 /// For each axis, or a long, thin body would be near all that lies beside it.
 fn padding(bodies: &Bodies, place: Place) -> Vec2 {
-    let (radius, bounds) = (
-        bodies.moving.numbers[number::RADIUS][place.row()],
-        bodies.bounds(place),
-    );
-    Vec2::new(
-        bounds.width().lesser(radius),
-        bounds.height().lesser(radius),
-    ) * PADDING
+    let radius = bodies.moving.numbers[number::RADIUS][place.row()];
+    let bounds = bodies.bounds(place);
+    let (width, height) = (bounds.width(), bounds.height());
+    Vec2::new(width.lesser(radius), height.lesser(radius)) * PADDING
 }
 
 /// How often a body that goes on as it does would leave its padded box, for each step.
@@ -205,25 +192,18 @@ impl Tracker {
         if self.stale.is_empty() {
             return true;
         }
-        let Self {
-            tree,
-            near,
-            stale,
-            is_stale,
-            ..
-        } = self;
+        let (tree, near, is_stale) = (&self.tree, &mut self.near, &mut self.is_stale);
         let bodies = search.bodies;
         near.retain(|&Near { ids: [a, b], .. }| {
             let (a, b) = (bodies.slot_of(a), bodies.slot_of(b));
             !is_stale[a as usize] && !is_stale[b as usize] && either_is_awake(bodies, a, b)
         });
-        let most = if may_grow {
-            NEAR_EACH * bodies.len()
-        } else {
-            near.capacity()
+        let most = match may_grow {
+            true => NEAR_EACH * bodies.len(),
+            false => near.capacity(),
         };
         let mut fitted = true;
-        for &slot in stale.iter() {
+        for &slot in &self.stale {
             let place = bodies.slots.place(slot);
             if place == Place::NOWHERE || bodies.tag(place).leaf == NONE {
                 continue;
@@ -231,17 +211,17 @@ impl Tracker {
             let mut visit = |id: u32| {
                 // Two stale bodies find each other; the lower id keeps the pair.
                 let mine = id > slot || !is_stale[id as usize];
-                if let Some([_, other]) = search.unmet(slot, id)
-                    && mine
+                let (own, other) = (Collider::whole(place), bodies.collider(id));
+                if mine
                     && (bodies.is_awake(place) || bodies.is_awake(other.place))
+                    && search.is_unmet(own, other)
                 {
-                    let key = key(slot, id);
                     if near.len() < most && near.reserve_total(near.len() + 1).is_ok() {
-                        near.push(Near::new(key));
+                        near.push(Near::new(key(slot, id)));
                     } else {
                         fitted = false;
-                        if let Some([a, b]) = Near::colliders(ids_of(key), None, bodies) {
-                            search.test(a, b, None);
+                        if may_touch(bodies, own, other).is_some() {
+                            search.test(own, other, None);
                         }
                     }
                 }
@@ -257,9 +237,9 @@ impl Tracker {
                 }
             }
         }
-        stale
-            .drain(..)
-            .for_each(|slot| is_stale[slot as usize] = false);
+        for slot in self.stale.drain(..) {
+            is_stale[slot as usize] = false;
+        }
         fitted
     }
 

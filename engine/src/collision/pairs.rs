@@ -5,8 +5,9 @@ use super::ground;
 use crate::base::lanes::{Kernel, Lanes, MAX_WIDTH, Simd};
 use crate::base::math::Pose;
 use crate::base::wide_math::{WidePose, WideVec};
-use crate::bodies::{Bodies, Collider, Side};
-use crate::geometry::manifold::{Manifold, NUMBERS, Shapes};
+use crate::bodies::{Bodies, Collider};
+use crate::geometry::Hull;
+use crate::geometry::manifold::{Manifold, NUMBERS, Shapes, must_flip, numbers_of};
 
 /// A manifold is made anew once a body has slid this many times its slack, however wide the floor.
 const LONGEST_SLIDE: f32 = 64.0;
@@ -18,9 +19,13 @@ type Lanewise = [f32; MAX_WIDTH];
 pub(crate) struct Pairs<'a> {
     bodies: &'a Bodies,
     pub colliders: [[Collider; 2]; MAX_WIDTH],
-    shapes: Shapes<'a>,
+    /// One bit for each lane that has a pair.
+    lanes: u32,
+    /// The two in the order that manifolds want, and then B's.
+    hulls: [[&'a Hull; MAX_WIDTH]; 3],
+    seams: [ground::Cells<'a>; MAX_WIDTH],
     any_pieces: bool,
-    /// One bit for each lane in which a shape may have neighbours.
+    /// One bit for each lane in which a shape has seams.
     with_seams: u32,
     /// For each lane, the groups of four numbers that [`quad`] names.
     quads: [[[f32; 4]; quad::COUNT]; MAX_WIDTH],
@@ -36,13 +41,11 @@ mod quad {
     pub const CENTERED: usize = 0;
     /// Of the two bodies, each in its own coordinates.
     pub const CENTERS: usize = 1;
-    /// B's radius or rounding, the radius around a B that is no circle, and whether A is dynamic.
-    pub const SIZES: usize = 2;
-    pub const PIECE_A: usize = 3;
-    pub const PIECE_B: usize = 4;
-    /// B's middle, and whether each shape is a piece.
-    pub const PIECES: usize = 5;
-    pub const COUNT: usize = 6;
+    /// Whether A is a piece, B is one, A is dynamic, and the hulls have changed places.
+    pub const FLAGS: usize = 2;
+    /// The pose of A, and then that of B, if it is a piece.
+    pub const PIECES: usize = 3;
+    pub const COUNT: usize = PIECES + 2 * cfg!(feature = "compounds") as usize;
 }
 
 impl<'a> Pairs<'a> {
@@ -51,14 +54,16 @@ impl<'a> Pairs<'a> {
     pub fn new(bodies: &'a Bodies, filler: Collider) -> Self {
         Self {
             bodies,
-            colliders: [[filler; 2]; MAX_WIDTH],
-            shapes: Shapes::new(bodies.hull_of(filler)),
+            colliders: [[filler; 2]; _],
+            lanes: 0,
+            hulls: [[bodies.hull_of(filler); _]; _],
+            seams: [[None; 2]; _],
             any_pieces: false,
             with_seams: 0,
-            quads: [[[0.0; 4]; quad::COUNT]; MAX_WIDTH],
-            poses: [[0.0; MAX_WIDTH]; 4],
-            manifolds: [[0.0; MAX_WIDTH]; NUMBERS],
-            clearances: [0.0; MAX_WIDTH],
+            quads: [[[0.0; 4]; _]; _],
+            poses: [[0.0; _]; _],
+            manifolds: [[0.0; _]; _],
+            clearances: [0.0; _],
         }
     }
 
@@ -71,76 +76,54 @@ impl<'a> Pairs<'a> {
     }
 
     pub fn len(&self) -> usize {
-        self.shapes.lanes.trailing_ones() as usize
+        self.lanes.trailing_ones() as usize
     }
 
     /// Adds a pair as its bodies lie, in the first free lane.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn push(&mut self, pair @ [a, b]: [Collider; 2]) {
-        let lane = self.len() & (MAX_WIDTH - 1);
-        self.add(lane, pair, [0.0; 4]);
-        self.quads[lane][quad::CENTERED] = self
-            .bodies
-            .pose(a.place)
-            .sees(self.bodies.pose(b.place))
-            .quad();
+        let centered = self.bodies.pose(a.place).sees(self.bodies.pose(b.place));
+        self.add(self.len() & (MAX_WIDTH - 1), pair, centered.quad());
     }
 
     pub fn clear(&mut self) {
-        self.shapes.clear();
-        if core::mem::take(&mut self.any_pieces) {
-            self.quads
-                .iter_mut()
-                .for_each(|quads| quads[quad::PIECES] = [0.0; 4]);
-        }
-        self.with_seams = 0;
+        (self.lanes, self.with_seams, self.any_pieces) = (0, 0, false);
     }
 
     /// `centered` is B's centre in the frame of A's centre.
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn add(&mut self, lane: usize, pair: [Collider; 2], centered: [f32; 4]) {
         let (a, b) = (self.bodies.side(pair[0]), self.bodies.side(pair[1]));
-        let (quads, flag) = (&mut self.quads[lane], |holds: bool| {
-            f32::from(u8::from(holds))
-        });
-        let around_b = b.hull.radius * flag(b.hull.shape.radius().is_none());
+        let (quads, flips) = (&mut self.quads[lane], must_flip(a.hull, b.hull));
+        let flag = |holds: bool| if holds { 1.0 } else { 0.0 };
         quads[quad::CENTERED] = centered;
         quads[quad::CENTERS] = [a.center.x, a.center.y, b.center.x, b.center.y];
-        quads[quad::SIZES] = [b.hull.shape.any_radius(), around_b, flag(a.dynamic), 0.0];
-        let has_pieces = a.piece.is_some() || b.piece.is_some();
-        if has_pieces {
-            let pose = |side: Side| side.piece.map_or(Pose::default(), |piece| piece.pose);
-            (quads[quad::PIECE_A], quads[quad::PIECE_B]) = (pose(a).quad(), pose(b).quad());
-            quads[quad::PIECES] = [
-                b.hull.middle.x,
-                b.hull.middle.y,
-                flag(a.piece.is_some()),
-                flag(b.piece.is_some()),
-            ];
-            self.any_pieces = true;
+        quads[quad::FLAGS] = [a.piece.is_some(), b.piece.is_some(), a.dynamic, flips].map(flag);
+        for (quad, piece) in quads[quad::PIECES..].iter_mut().zip([a.piece, b.piece]) {
+            if let Some(piece) = piece {
+                (*quad, self.any_pieces) = (piece.pose.quad(), true);
+            }
         }
-        self.with_seams |= u32::from(has_pieces || pair[0].place.is_static()) << lane;
-        self.shapes.add(lane, a.hull, b.hull);
-        self.colliders[lane] = pair;
+        let [first, second, of_b] = &mut self.hulls;
+        (first[lane], second[lane]) = if flips {
+            (b.hull, a.hull)
+        } else {
+            (a.hull, b.hull)
+        };
+        (of_b[lane], self.seams[lane]) = (b.hull, [a.seams, b.seams]);
+        self.with_seams |= u32::from(a.seams.or(b.seams).is_some()) << lane;
+        (self.colliders[lane], self.lanes) = (pair, self.lanes | 1 << lane);
     }
 
     /// Makes the manifolds of the bare shapes. Returns a bit for each pair that is within a margin.
     #[inline(never)]
     pub fn collide(&mut self, simd: Simd, margin: f32) -> u32 {
         // One pair is quicker alone.
-        let simd = if self.shapes.lanes.is_power_of_two() {
-            Simd::Scalar
-        } else {
-            simd
-        };
+        let is_alone = self.lanes.is_power_of_two();
+        let simd = if is_alone { Simd::Scalar } else { simd };
         assert!(simd.is_available());
         // SAFETY: the width is available, and the kernel has no conditions.
-        unsafe {
-            simd.run(Collide {
-                pairs: self,
-                margin,
-            })
-        }
+        unsafe { simd.run(Collide(self, margin)) }
     }
 
     /// The same for solid shapes, whose manifolds are also smoothed.
@@ -152,7 +135,7 @@ impl<'a> Pairs<'a> {
             let lane = left.trailing_zeros() as usize & (MAX_WIDTH - 1);
             let (pair, [edge, _]) = (self.colliders[lane], self.manifold(lane).edges);
             left &= left - 1;
-            if ground::is_in_the_open(self.bodies, pair, edge) {
+            if ground::is_in_the_open(self.bodies, pair[0], self.seams[lane], edge) {
                 continue;
             }
             let mut manifold = self.manifold(lane);
@@ -199,35 +182,22 @@ impl<'a> Pairs<'a> {
     /// one so that it may roll, and has the distance along the normal at which A's surface lies.
     #[inline(always)]
     pub fn fixed<V: Lanes>(&self) -> [V; 16] {
-        let (zero, manifold) = (
-            V::zero(),
-            Manifold::<V>::from_numbers(load(&self.manifolds, 0)),
-        );
+        let zero = V::zero();
+        let manifold = Manifold::<V>::from_numbers(load(&self.manifolds, 0));
         let centered = WidePose::new(self.vectors(0, quad::CENTERED));
         let [center_a, center_b] = self.vectors::<V>(0, quad::CENTERS);
-        let [
-            WideVec {
-                x: ball_radius,
-                y: around_b,
-            },
-            WideVec { x: dynamic_a, .. },
-        ] = self.vectors::<V>(0, quad::SIZES);
-        let Manifold {
-            mut normal,
-            mut points,
-            slack,
-            room,
-            ..
-        } = manifold;
+        let [is_piece, WideVec { x: dynamic_a, .. }] = self.vectors::<V>(0, quad::FLAGS);
+        let [of_b, sizes] = numbers_of::<V, 0>(&self.hulls[2]);
+        let (ball_radius, around_b) = (of_b.y, V::select(of_b.x.above(zero), sizes.y, zero));
+        let (mut normal, mut points) = (manifold.normal, manifold.points);
+        let Manifold { slack, room, .. } = manifold;
         // Where B's shape lies from its body's centre.
         let mut offset = WideVec::zero();
         if self.has_pieces() {
-            let [middle, is_piece] = self.vectors::<V>(0, quad::PIECES);
-            let (piece_a, is_piece_a) = (
-                WidePose::new(self.vectors(0, quad::PIECE_A)),
-                is_piece.x.above(zero),
-            );
-            let middle = WidePose::new(self.vectors(0, quad::PIECE_B)).apply(middle);
+            let piece_a = WidePose::new(self.vectors(0, quad::PIECES));
+            let piece_b = WidePose::new(self.vectors(0, quad::PIECES + 1));
+            let middle = piece_b.apply(numbers_of::<V, 1>(&self.hulls[2])[0]);
+            let is_piece_a = is_piece.x.above(zero);
             offset = WideVec::select(is_piece.y.above(zero), middle - center_b, offset);
             normal = WideVec::select(is_piece_a, piece_a.axis.turn(normal), normal);
             for (point, _) in &mut points {
@@ -242,11 +212,8 @@ impl<'a> Pairs<'a> {
         }
         // On a wide floor B may slide far. It may turn no more for that, so its turns weigh more.
         let slides = room.above(slack) & slack.above(zero) & dynamic_a.at_most(zero);
-        let stretch = V::select(
-            slides,
-            (room / slack).lesser(V::splat(LONGEST_SLIDE)),
-            V::splat(1.0),
-        );
+        let stretch = (room / slack).lesser(V::splat(LONGEST_SLIDE));
+        let stretch = V::select(slides, stretch, V::splat(1.0));
         let turn_radius = around_b + offset.x.magnitude() + offset.y.magnitude();
         let ([(p, p_offset), (q, q_offset)], WidePose { position, axis }) = (points, centered);
         [
@@ -288,49 +255,48 @@ fn store<V: Lanes, const N: usize>(numbers: [V; N], to: &mut [Lanewise; N], firs
     }
 }
 
-struct Collide<'a, 'b> {
-    pairs: &'a mut Pairs<'b>,
-    margin: f32,
-}
+/// Takes a margin.
+struct Collide<'a, 'b>(&'a mut Pairs<'b>, f32);
 
 impl Kernel for Collide<'_, '_> {
     type Output = u32;
 
     #[inline(always)]
     unsafe fn run<V: Lanes>(self) -> u32 {
-        let (Self { pairs, margin }, mut touching) = (self, 0);
-        let mut left = pairs.shapes.lanes;
+        let (Self(pairs, margin), mut touching) = (self, 0);
+        let mut left = pairs.lanes;
         while left != 0 {
             let first = left.trailing_zeros() as usize & (MAX_WIDTH - V::WIDTH);
             let centered = WidePose::new(pairs.vectors(first, quad::CENTERED));
             let [center_a, center_b] = pairs.vectors::<V>(first, quad::CENTERS);
             let mut pose =
                 WidePose::new([centered.apply(center_b.negated()) + center_a, centered.axis]);
+            let [is_piece, WideVec { y: flips, .. }] = pairs.vectors::<V>(first, quad::FLAGS);
             if pairs.has_pieces() {
-                let is_piece = pairs.vectors::<V>(first, quad::PIECES)[1];
-                let piece_a = WidePose::new(pairs.vectors(first, quad::PIECE_A));
-                let piece_b = WidePose::new(pairs.vectors(first, quad::PIECE_B));
+                let piece_a = WidePose::new(pairs.vectors(first, quad::PIECES));
+                let piece_b = WidePose::new(pairs.vectors(first, quad::PIECES + 1));
                 pose = WidePose::select(is_piece.y.above(V::zero()), pose.carry(piece_b), pose);
                 pose = WidePose::select(is_piece.x.above(V::zero()), piece_a.sees(pose), pose);
             }
-            let ((manifold, clearance), WidePose { position, axis }) =
-                (pairs.shapes.manifolds(first, pose, margin), pose);
-            store(
-                [position.x, position.y, axis.x, axis.y],
-                &mut pairs.poses,
-                first,
-            );
+            let shapes = Shapes {
+                hulls: [
+                    &pairs.hulls[0][first..][..V::WIDTH],
+                    &pairs.hulls[1][first..][..V::WIDTH],
+                ],
+                lanes: left >> first & ((1 << V::WIDTH) - 1),
+                is_flipped: flips.above(V::zero()),
+            };
+            let (manifold, clearance) = shapes.manifolds(pose, margin);
+            let pose = [pose.position.x, pose.position.y, pose.axis.x, pose.axis.y];
+            store(pose, &mut pairs.poses, first);
             store(manifold.numbers(), &mut pairs.manifolds, first);
             // A body's origin may lie far from its shapes, which costs digits.
             let far = centered.position.x.magnitude() + centered.position.y.magnitude();
-            store(
-                [clearance - V::splat(4e-6) * far],
-                core::array::from_mut(&mut pairs.clearances),
-                first,
-            );
+            let clearances = core::array::from_mut(&mut pairs.clearances);
+            store([clearance - V::splat(4e-6) * far], clearances, first);
             touching |= V::bits(manifold.separation().at_most(V::splat(margin))) << first;
             left &= !(((1 << V::WIDTH) - 1) << first);
         }
-        touching & pairs.shapes.lanes
+        touching & pairs.lanes
     }
 }

@@ -146,19 +146,7 @@ impl Graph {
     pub fn surely_has(&self, key: u64) -> bool {
         self.len > 0 && {
             let id = self.chains[chain_of(key, self.chains.len())];
-            let edge = &self.edges[(id as usize).min(self.edges.len() - 1)];
-            (id != NONE) & !edge.is_of_pieces() & (self::key(edge.slots[0], edge.slots[1]) == key)
-        }
-    }
-
-    /// The same for a pair with a piece in it.
-    #[inline(always)]
-    pub fn surely_has_pieces(&self, key: u64) -> bool {
-        self.len > 0 && {
-            let id = self.chains[chain_of(key, self.chains.len())];
-            let some_id = (id as usize).min(self.edges.len() - 1);
-            let [a, b] = self.ids[some_id];
-            (id != NONE) & self.edges[some_id].of_pieces & (self::key(a, b) == key)
+            (id != NONE) & (self.key(id.min(self.edges.len() as u32 - 1)) == key)
         }
     }
 

@@ -4,18 +4,23 @@ use super::{MAX_VERTICES, Shape};
 use crate::base::lanes::Lanes;
 use crate::base::math::{Rotation, Vec2};
 
+/// The first four numbers, and the next four, are each read as one.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub(crate) struct Hull {
-    pub shape: Shape,
-    /// The outward normal of the edge that starts at each vertex.
-    pub normals: [Vec2; MAX_VERTICES],
+    /// The shape's number of vertices, and the radius of its circle or of its rounding.
+    corners: f32,
+    rounding: f32,
+    /// The least width; for a segment, the length.
+    pub thickness: f32,
+    /// The radius of the circle around the shape, about `middle`.
+    pub radius: f32,
     /// The middle and half size of the upright box around the shape.
     pub middle: Vec2,
     pub half: Vec2,
-    /// The radius of the circle around the shape, about `middle`.
-    pub radius: f32,
-    /// The least width; for a segment, the length.
-    pub thickness: f32,
+    pub shape: Shape,
+    /// The outward normal of the edge that starts at each vertex.
+    pub normals: [Vec2; MAX_VERTICES],
 }
 
 /// What lies around the shapes of a body. The fields mean what those of a [`Hull`] do.
@@ -75,13 +80,8 @@ impl Hull {
     #[inline]
     pub fn nearest_vertex(&self, point: Vec2) -> usize {
         let mut nearest = (0, f32::INFINITY);
-        for (index, way) in self
-            .shape
-            .vertices()
-            .iter()
-            .map(|&vertex| point - vertex)
-            .enumerate()
-        {
+        for (index, &vertex) in self.shape.vertices().iter().enumerate() {
+            let way = point - vertex;
             if way.dot(way) < nearest.1 {
                 nearest = (index, way.dot(way));
             }
@@ -97,10 +97,8 @@ impl Hull {
 
     /// Whether a point is in the shape, or that near to it.
     pub fn is_near(&self, point: Vec2, within: f32) -> bool {
-        let (reach, count) = (
-            self.shape.any_radius() + within,
-            self.shape.vertices().len(),
-        );
+        let reach = self.shape.any_radius() + within;
+        let count = self.shape.vertices().len();
         let highest = (0..count)
             .map(|edge| self.height(edge, point))
             .fold(f32::NEG_INFINITY, Lanes::greater);
@@ -135,6 +133,8 @@ impl Hull {
             }
         }
         Self {
+            corners: (shape.vertices().len() as u8).into(),
+            rounding: shape.any_radius(),
             shape: *shape,
             normals,
             middle,

@@ -2,7 +2,7 @@
 
 use super::Hull;
 use crate::base::lanes::Lanes;
-use crate::base::math::{Pose, Vec2};
+use crate::base::math::{Aabb, Pose, Vec2};
 use core::f32::consts::FRAC_1_SQRT_2 as DIAGONAL;
 
 /// The cosine and sine of a sixteenth of a turn.
@@ -32,6 +32,23 @@ impl Slabs {
             (low[axis], high[axis]) = (low[axis] - reach, high[axis] + reach);
         }
         Self { low, high }
+    }
+
+    /// Around what lies both in a box of some half size and in a circle of some radius, about a pose.
+    #[inline]
+    pub fn around_box(pose: Pose, [half_x, half_y, radius]: [f32; 3], padding: f32) -> Self {
+        let (mut slabs, at, turn) = (Self::default(), pose.position, pose.rotation.axis());
+        for axis in 0..8 {
+            let way = Vec2::new(COS[axis], SIN[axis]);
+            let reach = way.dot(turn).abs() * half_x + way.cross(turn).abs() * half_y;
+            let reach = reach.lesser(radius) + padding;
+            (slabs.low[axis], slabs.high[axis]) = (way.dot(at) - reach, way.dot(at) + reach);
+        }
+        slabs
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        Aabb::from_quad([self.low[0], self.low[4], self.high[0], self.high[4]])
     }
 
     #[inline(always)]

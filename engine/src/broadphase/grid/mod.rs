@@ -5,9 +5,9 @@
 //! row and wrap around a table, so a neighbourhood is a few runs, and the world has no edge.
 #![allow(unsafe_code)]
 
-mod oriented;
+mod entries;
 mod partners;
-mod pieces;
+mod resting;
 mod sieve;
 mod sift;
 mod strangers;
@@ -34,16 +34,15 @@ const FEW: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Grid {
-    /// The rows of the current class, then those of the smaller bodies.
+    /// The entries of the current class, then those of the smaller bodies.
     rows: Vec<u32>,
     /// How many of `rows` belong to finished classes, and how many to the current one.
     done: usize,
     class: usize,
     /// Whether the bodies of the current class cannot meet each other.
     strangers: bool,
-    pub oriented: oriented::OrientedBoxes,
-    pub partners: partners::Partners,
-    pub pieces: pieces::PieceBounds,
+    pub entries: entries::Entries,
+    partners: partners::Partners,
     /// The cell of each body in `rows`, and of each sorted one.
     cells: Column<u32>,
     sorted_cells: Column<u32>,
@@ -70,10 +69,8 @@ impl CellMap {
     fn cell(&self, bounds: &Aabb) -> u32 {
         let index =
             |at: f32| (at.lesser(FARTHEST_CELL).greater(-FARTHEST_CELL) + ROUNDER).to_bits();
-        let (column, row) = (
-            index(bounds.min_x * self.per_x),
-            index(bounds.min_y * self.per_y),
-        );
+        let column = index(bounds.min_x * self.per_x);
+        let row = index(bounds.min_y * self.per_y);
         row.wrapping_mul(self.pitch).wrapping_add(column) & (self.count - 1)
     }
 }
@@ -102,6 +99,22 @@ impl Grid {
         self.starts.lengthen(cells_for(bodies) + 1)
     }
 
+    /// Makes all the room that a fixed world will need.
+    pub fn fix(
+        &mut self,
+        bodies: usize,
+        pieces: usize,
+        contacts: usize,
+    ) -> Result<(), OutOfMemory> {
+        self.partners.reserve_total(bodies, contacts)?;
+        self.reserve_entries(bodies, pieces)
+    }
+
+    fn reserve_entries(&mut self, bodies: usize, pieces: usize) -> Result<(), OutOfMemory> {
+        let entries = self.entries.reserve_total(bodies, pieces)?;
+        self.reserve_total(entries)
+    }
+
     /// Starts a step, with the awake bodies that can meet anything.
     pub fn begin(&mut self, bodies: &Bodies, contacts: &Contacts, workers: &mut Workers) {
         let filters = &bodies.moving_columns().filters[..bodies.moving.awake];
@@ -115,10 +128,14 @@ impl Grid {
                 .retain(|&row| !bodies.meets_nothing(Collider::whole(Place(row))));
         }
         (self.done, self.class) = (0, 0);
-        self.oriented.begin(bodies);
+        let has_room = self.entries.may_pay(filters.len())
+            && self
+                .reserve_entries(bodies.moving.capacity, bodies.pieces.capacity())
+                .is_ok();
+        self.entries.begin(bodies, &mut self.rows, has_room);
+        self.entries
+            .place(bodies, &contacts.schedule.regions, workers);
         self.partners.begin(bodies, contacts, workers);
-        self.pieces
-            .begin(bodies, &contacts.schedule.regions, workers);
     }
 
     /// The bodies that `search` works through.
@@ -129,7 +146,7 @@ impl Grid {
     /// Builds the grid of the next class, if there is one.
     pub fn next_class(&mut self, bodies: &Bodies) -> bool {
         self.done += self.class;
-        let bounds = &*bodies.moving_columns().bounds;
+        let bounds = self.entries.bounds(bodies);
         let rows = &mut self.rows[self.done..];
         if rows.len() < 2 {
             return false;
@@ -142,7 +159,9 @@ impl Grid {
             if least < limit {
                 self.class = partition(rows, |row| size(&bounds[row as usize]) < limit);
             }
-            if let Some(count) = strangers::put_first(&mut rows[..self.class], bodies) {
+            if let Some(count) =
+                strangers::put_first(&mut rows[..self.class], bodies, &self.entries)
+            {
                 (self.class, self.strangers) = (count, true);
                 if count == rows.len() {
                     return false;
@@ -157,24 +176,21 @@ impl Grid {
                 count,
             };
         }
-        self.sort(bounds);
+        self.sort(bodies);
         true
     }
 
     /// A counting sort by cell.
-    fn sort(&mut self, bounds: &[Aabb]) {
+    fn sort(&mut self, bodies: &Bodies) {
         let (rows, map) = (&self.rows[self.done..][..self.class], self.map);
-        let (sorted_rows, sorted_cells) = (
-            &mut self.sorted_rows[..rows.len()],
-            &mut self.sorted_cells[..rows.len()],
-        );
-        if rows.len() <= FEW {
+        let (bounds, len) = (self.entries.bounds(bodies), rows.len());
+        let sorted_rows = &mut self.sorted_rows[..len];
+        let sorted_cells = &mut self.sorted_cells[..len];
+        if len <= FEW {
             sorted_rows.copy_from_slice(rows);
         } else {
-            let (starts, cells) = (
-                &mut self.starts[..=map.count as usize],
-                &mut self.cells[..rows.len()],
-            );
+            let starts = &mut self.starts[..=map.count as usize];
+            let cells = &mut self.cells[..len];
             starts.fill(0);
             for (cell, &row) in cells.iter_mut().zip(rows) {
                 *cell = map.cell(&bounds[row as usize]);
@@ -192,14 +208,7 @@ impl Grid {
                 (sorted_rows[index], sorted_cells[index]) = (row, cell);
             }
         }
-        let [min_x, min_y, max_x, max_y] = &mut self.sides;
-        let len = rows.len();
-        let (min_x, min_y, max_x, max_y) = (
-            &mut min_x[..len],
-            &mut min_y[..len],
-            &mut max_x[..len],
-            &mut max_y[..len],
-        );
+        let [min_x, min_y, max_x, max_y] = self.sides.each_mut().map(|side| &mut side[..len]);
         for index in 0..len {
             let body = bounds[sorted_rows[index] as usize];
             (min_x[index], min_y[index], max_x[index], max_y[index]) =
@@ -209,7 +218,7 @@ impl Grid {
 
     /// The size of the tables that a step takes up once they pay.
     pub fn growing_bytes(&self) -> usize {
-        self.oriented.bytes() + self.partners.bytes() + self.pieces.bytes()
+        self.entries.bytes() + self.partners.bytes()
     }
 
     pub fn bytes(&self) -> usize {
@@ -219,14 +228,10 @@ impl Grid {
 
 /// The least size, the greatest width and the greatest height.
 fn measure(rows: &[u32], bounds: &[Aabb]) -> (f32, f32, f32) {
-    rows.iter().map(|&row| &bounds[row as usize]).fold(
-        (f32::INFINITY, 0.0, 0.0),
-        |(least, width, height), body| {
-            (
-                size(body).lesser(least),
-                body.width().greater(width),
-                body.height().greater(height),
-            )
-        },
-    )
+    let (mut least, mut width, mut height) = (f32::INFINITY, 0.0, 0.0);
+    for body in rows.iter().map(|&row| &bounds[row as usize]) {
+        least = size(body).lesser(least);
+        (width, height) = (body.width().greater(width), body.height().greater(height));
+    }
+    (least, width, height)
 }

@@ -18,7 +18,8 @@ const FEWEST_CONTACTS: usize = 1024;
 pub(in crate::broadphase) struct Partners {
     /// For each row, up to eight later rows in 16 bits each. No later row is 0.
     later: Column<u128>,
-    in_use: bool,
+    /// How many rows it knows of; 0 while it is not in use.
+    rows: usize,
 }
 
 impl Partners {
@@ -30,11 +31,12 @@ impl Partners {
 
     pub fn begin(&mut self, bodies: &Bodies, contacts: &Contacts, workers: &mut Workers) {
         let (awake, count) = (bodies.moving.awake, contacts.graph.len);
-        self.in_use = MAX_WIDTH > 1
+        let pays = MAX_WIDTH > 1
             && count >= FEWEST_CONTACTS.max(awake / 2)
             && awake <= 1 << 16
             && self.reserve_total(bodies.moving.capacity, count).is_ok();
-        if !self.in_use {
+        self.rows = if pays { awake } else { 0 };
+        if !pays {
             return;
         }
         let (later, regions) = (&mut self.later[..awake], &contacts.schedule.regions);
@@ -48,14 +50,17 @@ impl Partners {
     }
 
     pub fn is_in_use(&self) -> bool {
-        MAX_WIDTH > 1 && self.in_use
+        MAX_WIDTH > 1 && self.rows > 0
     }
 
-    /// True only if two different awake rows have a contact, and for nearly all that do.
+    /// True only if two different entries have a contact, and for nearly all that do.
     #[inline(always)]
     pub fn surely_has(&self, a: usize, b: usize) -> bool {
         const ONES: u64 = 0x0001_0001_0001_0001;
-        let (later, wanted) = (self.later[a.min(b)], a.max(b) as u64 * ONES);
+        let Some(&later) = self.later.get(a.min(b)).filter(|_| a.max(b) < self.rows) else {
+            return false;
+        };
+        let wanted = a.max(b) as u64 * ONES;
         // Only a field of zeros borrows without having had its top bit.
         let zeros = |fields: u64| fields.wrapping_sub(ONES) & !fields & ONES << 15;
         zeros(later as u64 ^ wanted) | zeros((later >> 64) as u64 ^ wanted) != 0

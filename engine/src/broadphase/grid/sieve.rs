@@ -4,21 +4,23 @@
 //! often as not. Asking one pair at a time, the CPU guesses wrong and waits for memory in turn.
 
 use super::Grid;
-use super::oriented::Sift;
 use super::sift::sift;
 use crate::base::lanes::MAX_WIDTH;
-use crate::bodies::{Collider, Place, number};
+use crate::bodies::number;
 use crate::broadphase::search::Search;
 use crate::collision::key;
 
-/// A microcontroller neither guesses nor waits, so it takes each pair as it comes.
-const BATCH: usize = if MAX_WIDTH > 1 { 128 } else { 0 };
+/// How many tests of a vector wait together. A microcontroller neither guesses nor waits, so it takes each as it comes.
+const TESTS: usize = if MAX_WIDTH > 1 { 32 } else { 0 };
 
 pub(super) struct Sieve<'a, 'b> {
     pub search: &'a mut Search<'b>,
     grid: &'a Grid,
-    pairs: [[u32; 2]; BATCH],
+    /// For each test: an entry, the first of the sorted ones that it was tested against, and a bit for each overlap.
+    tests: [[u32; 2]; TESTS],
+    hits: [u8; TESTS],
     len: usize,
+    pairs: [[u32; 2]; TESTS * MAX_WIDTH],
 }
 
 impl<'a, 'b> Sieve<'a, 'b> {
@@ -26,92 +28,99 @@ impl<'a, 'b> Sieve<'a, 'b> {
         Self {
             search,
             grid,
-            pairs: [[0; 2]; BATCH],
+            tests: [[0; 2]; _],
+            hits: [0; _],
             len: 0,
+            pairs: [[0; 2]; _],
         }
     }
 
-    /// Takes the overlaps of one body with those of `others` that have a bit in `hits`. Returns
-    /// whether the search may go on. Cold, so that the scan keeps its registers for the bodies that
-    /// meet nothing.
-    #[cold]
-    #[inline(never)]
-    pub fn add(&mut self, row: u32, others: &[u32], mut hits: u32) -> bool {
-        hits &= (1 << others.len().min(MAX_WIDTH)) - 1;
-        while hits != 0 {
-            let other = others[hits.trailing_zeros() as usize];
-            match self.pairs.get_mut(self.len) {
-                Some(pair) => (*pair, self.len) = ([row, other], self.len + 1),
-                None => self
-                    .search
-                    .propose(Collider::whole(Place(row)), Collider::whole(Place(other))),
-            }
-            hits &= hits - 1;
-        }
-        if self.len + MAX_WIDTH > BATCH {
-            self.flush();
-        }
+    /// Takes the outcome of a test. Returns whether the search may go on.
+    #[inline(always)]
+    pub fn add(&mut self, entry: u32, first: usize, hits: u32) -> bool {
+        let Some(test) = self.tests.get_mut(self.len) else {
+            return hits == 0 || self.propose([entry, self.grid.sorted_rows[first]]);
+        };
+        (*test, self.hits[self.len]) = ([entry, first as u32], hits as u8);
+        self.len += usize::from(hits != 0);
+        self.len < TESTS || self.flush()
+    }
+
+    #[inline]
+    fn propose(&mut self, pair: [u32; 2]) -> bool {
+        let (entries, bodies) = (&self.grid.entries, self.search.bodies);
+        let [a, b] = pair.map(|entry| entries.collider(bodies, entry as usize));
+        self.search.propose(a, b);
         !self.search.is_exhausted()
     }
 
-    pub fn flush(&mut self) {
-        let Search { bodies, graph, .. } = *self.search;
-        let (columns, radii) = (
-            bodies.moving_columns(),
-            &*bodies.moving.numbers[number::RADIUS],
-        );
-        let (bounds, tags) = (&*columns.bounds, &*columns.tags);
-        let len = if BATCH == 0 {
-            0
-        } else {
-            core::mem::take(&mut self.len)
-        };
+    /// Cold, so that the scan keeps its registers.
+    #[cold]
+    #[inline(never)]
+    pub fn flush(&mut self) -> bool {
+        let (bodies, graph, mut len) = (self.search.bodies, self.search.graph, 0);
+        let Grid {
+            entries,
+            partners,
+            sorted_rows,
+            ..
+        } = self.grid;
+        self.hits[core::mem::take(&mut self.len)..].fill(0);
+        for (tests, &hits) in self
+            .tests
+            .as_chunks::<8>()
+            .0
+            .iter()
+            .zip(self.hits.as_chunks().0)
+        {
+            let mut hits = u64::from_le_bytes(hits);
+            while hits != 0 {
+                let bit = hits.trailing_zeros() as usize;
+                let [entry, first] = tests[bit / 8];
+                self.pairs[len] = [entry, sorted_rows[first as usize + bit % 8]];
+                (len, hits) = (len + 1, hits & (hits - 1));
+            }
+        }
         self.search.spend(len);
-        let (mut pairs, partners) = (&mut self.pairs[..len], &self.grid.partners);
+        let (mut pairs, collider) = (&mut self.pairs[..len], |entry| {
+            entries.collider(bodies, entry)
+        });
         if !bodies.groups.is_empty() {
             // The limbs of a ragdoll overlap each other far more often than anything else.
-            let group = |row: usize| bodies.collision_group(Place::moving(row));
+            let group = |entry| bodies.collision_group(collider(entry).place);
             pairs = sift(pairs, |a, b| (group(a) == group(b)) & (group(a) < 0));
         }
         if partners.is_in_use() {
             pairs = sift(pairs, |a, b| partners.surely_has(a, b));
         }
-        let len = pairs.len();
-        if let Some(boxes) = self.grid.oriented.boxes() {
-            let margin = bodies.margin;
-            // SAFETY: the width is available, and the grid holds only awake rows.
-            let kept = unsafe {
-                self.search.simd.run(Sift {
-                    pairs,
-                    boxes,
-                    bounds,
-                    margin,
-                })
-            };
-            self.search.found.misses += len - kept;
-            pairs = &mut self.pairs[..kept];
+        if let Some(slabs) = entries.slabs() {
+            let before = pairs.len();
+            pairs = sift(pairs, |a, b| !slabs[a].overlaps(&slabs[b]));
+            self.search.found.misses += before - pairs.len();
+        } else {
+            let bounds = entries.bounds(bodies);
+            let radii = &*bodies.moving.numbers[number::RADIUS];
+            pairs = sift(pairs, |a, b| {
+                // The limit allows for rounding.
+                let (at, way) = (bounds[a].middle(), bounds[b].middle() - bounds[a].middle());
+                let limit = 1.001 * (radii[a] + radii[b] + bodies.margin)
+                    + 1e-6 * (at.x.abs() + at.y.abs());
+                way.dot(way) > limit * limit
+            });
         }
-        let near = sift(pairs, |a, b| {
-            // Twice the distance between the middles, against a limit that allows for rounding.
-            let (of_a, of_b) = (&bounds[a], &bounds[b]);
-            let (x, y) = (of_a.min_x + of_a.max_x, of_a.min_y + of_a.max_y);
-            let (across, up) = (of_b.min_x + of_b.max_x - x, of_b.min_y + of_b.max_y - y);
-            let limit = 2.002 * (radii[a] + radii[b] + bodies.margin) + 2e-6 * (x.abs() + y.abs());
-            across * across + up * up > limit * limit
-        });
-        let pairs = match partners.is_in_use() {
-            true => near,
-            false => sift(near, |a, b| {
-                graph.surely_has(key(tags[a].slot, tags[b].slot))
-            }),
-        };
-        let pairs = match self.grid.pieces.is_in_use() {
-            true => self.grid.pieces.propose(pairs, self.search),
-            false => pairs,
-        };
+        if entries.has_pieces() || !partners.is_in_use() {
+            pairs = sift(pairs, |a, b| {
+                let (a, b) = (collider(a), collider(b));
+                (a.place == b.place) | graph.surely_has(key(bodies.id(a), bodies.id(b)))
+            });
+        }
+        // Few of these have a contact, so the graph is asked only about those that touch.
         for &mut [a, b] in pairs {
-            let (a, b) = (Collider::whole(Place(a)), Collider::whole(Place(b)));
-            self.search.propose_likely_new(a, b);
+            let (a, b) = (collider(a as usize), collider(b as usize));
+            if bodies.colliders_meet(a, b) {
+                self.search.test(a, b, None);
+            }
         }
+        !self.search.is_exhausted()
     }
 }

@@ -2,8 +2,7 @@
 
 use super::sieve::Sieve;
 use super::{FEW, Grid};
-use crate::base::lanes::{Kernel, Lanes};
-use crate::bodies::Place;
+use crate::base::lanes::{Kernel, Lanes, MAX_WIDTH};
 use crate::broadphase::search::Search;
 use core::ops::Range;
 
@@ -25,7 +24,7 @@ impl Kernel for Sweep<'_, '_> {
     #[inline(always)]
     unsafe fn run<V: Lanes>(self) {
         let Self(grid, pending, search) = self;
-        let (class, pitch, sorted) = (grid.class, grid.map.pitch, Sorted::of(grid));
+        let (class, pitch, sorted) = (grid.class, grid.map.pitch, Sorted::of(grid, search));
         let sieve = &mut Sieve::new(search, grid);
         // Each pair of the class is met once: from its left or its lower member.
         let searched = if grid.strangers { 0 } else { class };
@@ -49,7 +48,7 @@ impl Kernel for Sweep<'_, '_> {
         }
         for index in pending.start.max(class)..pending.end {
             let row = grid.rows[grid.done + index];
-            let bounds = *sieve.search.bodies.bounds(Place(row));
+            let bounds = grid.entries.bounds(sieve.search.bodies)[row as usize];
             let sides = [bounds.min_x, bounds.min_y, bounds.max_x, bounds.max_y];
             let probe = probe::<V>(row, sides);
             // SAFETY: the runs are within the class, whose cells are sorted if it is large.
@@ -67,7 +66,9 @@ impl Kernel for Sweep<'_, '_> {
                 return;
             }
         }
-        sieve.flush();
+        if MAX_WIDTH > 1 {
+            sieve.flush();
+        }
     }
 }
 
@@ -87,11 +88,13 @@ struct Sorted {
     cells: *const u32,
     starts: *const u32,
     count: u32,
+    /// 1 if the bodies have many contacts.
+    in_pile: u32,
 }
 
 impl Sorted {
     #[inline(always)]
-    fn of(grid: &Grid) -> Self {
+    fn of(grid: &Grid, search: &Search) -> Self {
         let [a, b, c, d] = &grid.sides;
         Self {
             sides: [a.as_ptr(), b.as_ptr(), c.as_ptr(), d.as_ptr()],
@@ -99,6 +102,7 @@ impl Sorted {
             cells: grid.sorted_cells.as_ptr(),
             starts: grid.starts.as_ptr(),
             count: grid.map.count,
+            in_pile: (MAX_WIDTH > 1 && search.graph.len > search.bodies.moving.awake).into(),
         }
     }
 
@@ -148,14 +152,12 @@ impl Sorted {
                     & sides[1].at_most(V::load(max_y.add(start)))
                     & V::load(min_y.add(start)).at_most(sides[3])
             };
-            let hits = V::bits(overlaps);
-            if (hits.trailing_zeros() as usize) < (end - start).min(V::WIDTH) {
-                // SAFETY: the run is within the class.
-                let rows =
-                    unsafe { core::slice::from_raw_parts(self.rows.add(start), end - start) };
-                if !sieve.add(row, rows, hits) {
-                    return false;
-                }
+            // In a pile the CPU cannot guess whether there is a hit, so it is not made to.
+            let (hits, len) = (V::bits(overlaps), (end - start).min(V::WIDTH));
+            if ((hits | self.in_pile).trailing_zeros() as usize) < len
+                && !sieve.add(row, start, hits & ((1 << len) - 1))
+            {
+                return false;
             }
             start += V::WIDTH;
             if start >= end {

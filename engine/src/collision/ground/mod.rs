@@ -15,7 +15,7 @@ mod seams;
 use super::one_sided::FRONT;
 use crate::base::lanes::Lanes;
 use crate::base::math::{Aabb, Pose, Vec2};
-use crate::bodies::{Bodies, Collider};
+use crate::bodies::{Bodies, Collider, SeamCell};
 use crate::geometry::Hull;
 use crate::geometry::manifold::{ABSENT, Manifold, NO_EDGE};
 use neighbours::{Neighbour, Neighbours};
@@ -28,18 +28,21 @@ pub(super) enum Smoothed {
     Dropped,
 }
 
+/// Those of shapes A and B, if they have seams.
+pub(super) type Cells<'a> = [Option<&'a SeamCell>; 2];
+
 /// Whether a contact on an edge of A needs no smoothing, as far as that shows without a look at the
 /// neighbours. Most are on an edge that nothing covers or rises from.
 #[inline(always)]
-pub(super) fn is_in_the_open(bodies: &Bodies, [a, b]: [Collider; 2], edge: f32) -> bool {
-    match edge_seams(bodies, a, edge) {
-        None => !has_seams(bodies, a) && !has_seams(bodies, b),
-        Some(seams) => {
-            !is_covered(seams, bodies.is_one_sided(a), edge as u8 as usize)
-                && !rises(seams)
-                && (is_endless(seams) || !has_seams(bodies, b))
-        }
-    }
+pub(super) fn is_in_the_open(bodies: &Bodies, a: Collider, cells: Cells, edge: f32) -> bool {
+    let (Some(cell), true) = (cells[0], edge != NO_EDGE) else {
+        return false;
+    };
+    seams::known(cell, edge as u8 as usize).is_some_and(|seams| {
+        !is_covered(seams, bodies.is_one_sided(a), edge as u8 as usize)
+            && !rises(seams)
+            && (is_endless(seams) || cells[1].is_none())
+    })
 }
 
 #[inline(always)]

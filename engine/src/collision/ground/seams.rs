@@ -129,14 +129,13 @@ pub(super) fn of(neighbours: Neighbours, edge: usize) -> [Seam; 2] {
     let Some(cell) = neighbours.bodies.seam_cell(neighbours.own) else {
         return [Seam::Open; 2];
     };
-    match cell.get(edge) {
-        Some(byte) => [Seam::from_bits(byte), Seam::from_bits(byte >> 3)],
-        None => find(
-            Neighbours::all(neighbours.bodies, neighbours.own),
-            edge,
-            cell,
-        ),
-    }
+    let all = Neighbours::all(neighbours.bodies, neighbours.own);
+    known(cell, edge).unwrap_or_else(|| find(all, edge, cell))
+}
+
+#[inline(always)]
+pub(super) fn known(cell: &SeamCell, edge: usize) -> Option<[Seam; 2]> {
+    (cell.get(edge)).map(|byte| [Seam::from_bits(byte), Seam::from_bits(byte >> 3)])
 }
 
 #[cold]

@@ -130,10 +130,8 @@ impl Convex {
 
     /// The most by which another shape lies beyond one and the same edge in both of two poses.
     pub fn gap_to_both(&self, other: &Self, poses: [Pose; 2]) -> f32 {
-        let (edges, mut best) = (
-            if self.count > 1 { self.count } else { 0 },
-            f32::NEG_INFINITY,
-        );
+        let edges = if self.count > 1 { self.count } else { 0 };
+        let mut best = f32::NEG_INFINITY;
         for (&start, &normal) in self.vertices[..edges].iter().zip(&self.normals) {
             let seen = [
                 poses[0].rotation.undo(normal),

@@ -92,10 +92,8 @@ impl Path {
             if gap.distance <= goal.distance {
                 return Arrival::At(fraction);
             }
-            let (left, approach) = (
-                gap.distance - goal.distance,
-                whirl - gap.normal.dot(self.travel),
-            );
+            let left = gap.distance - goal.distance;
+            let approach = whirl - gap.normal.dot(self.travel);
             if approach * (1.0 - fraction) < left {
                 return Arrival::Never;
             }

@@ -33,10 +33,8 @@ impl Sweep {
                 (max, min, inverse)
             }
         };
-        let (x, y) = (
-            axis(start.min_x, start.max_x, travel.x),
-            axis(start.min_y, start.max_y, travel.y),
-        );
+        let x = axis(start.min_x, start.max_x, travel.x);
+        let y = axis(start.min_y, start.max_y, travel.y);
         Self {
             front: [x.0, y.0],
             back: [x.1, y.1],
@@ -80,10 +78,8 @@ impl Sweep {
             true => (max, min),
             false => (min, max),
         };
-        let (x, y) = (
-            sides(0, bounds.min_x, bounds.max_x),
-            sides(1, bounds.min_y, bounds.max_y),
-        );
+        let x = sides(0, bounds.min_x, bounds.max_x);
+        let y = sides(1, bounds.min_y, bounds.max_y);
         let (enters, leaves) = self.span([x.0, y.0], [x.1, y.1]);
         (enters <= leaves && enters <= limit && !bounds.half_perimeter().is_nan()).then_some(enters)
     }

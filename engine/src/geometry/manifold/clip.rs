@@ -36,10 +36,8 @@ pub(super) fn polygons<V: Lanes, const N: usize>(
     let slack = V::splat(SLACK) * thickness;
     let noise = V::splat(PREFERENCE) * slack;
     let on_b = clearance_b.above(clearance_a + noise);
-    let (reference, clearance) = (
-        Edge::select(on_b, edge_b, edge_a),
-        V::select(on_b, clearance_b, clearance_a),
-    );
+    let reference = Edge::select(on_b, edge_b, edge_a);
+    let clearance = V::select(on_b, clearance_b, clearance_a);
     let incident = match V::bits(on_b) & lanes {
         0 => b.facing(reference.normal),
         all if all == lanes => a.facing(reference.normal),
@@ -84,10 +82,8 @@ fn clip<V: Lanes>(
     let far = WideVec::select(is_cut, far - slope * (far_at - width).greater(zero), far);
 
     let (near_gap, far_gap) = (normal.dot(near - start), normal.dot(far - start));
-    let (of_a, of_b) = (
-        V::select(on_b, incident.index, reference.index),
-        V::select(on_b, reference.index, incident.index),
-    );
+    let of_a = V::select(on_b, incident.index, reference.index);
+    let of_b = V::select(on_b, reference.index, incident.index);
     let none = V::splat(NO_EDGE);
     let manifold = Manifold {
         normal: WideVec::select(on_b, normal.negated(), normal),

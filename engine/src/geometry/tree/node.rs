@@ -111,19 +111,15 @@ impl Node {
     /// When a sweep enters each box, and one bit for each that it enters by `limit`.
     #[inline(always)]
     pub fn enters<V: Lanes>(&self, sweep: &Sweep, limit: f32) -> ([f32; FAN], u32) {
-        let (x, y) = (
-            usize::from(sweep.is_reversed(0)),
-            usize::from(sweep.is_reversed(1)),
-        );
+        let x = usize::from(sweep.is_reversed(0));
+        let y = usize::from(sweep.is_reversed(1));
         let ([across, up], mut times, mut entered, mut lane) = (&self.sides, [0.0; FAN], 0, 0);
         while lane < self.lanes_to_test::<V>() {
             // SAFETY: every width divides the length of these arrays.
             unsafe {
                 let at = |sides: &[f32; FAN]| sides.as_ptr().add(lane);
-                let (near, far) = (
-                    [V::load(at(&across[x])), V::load(at(&up[y]))],
-                    [V::load(at(&across[1 - x])), V::load(at(&up[1 - y]))],
-                );
+                let near = [V::load(at(&across[x])), V::load(at(&up[y]))];
+                let far = [V::load(at(&across[1 - x])), V::load(at(&up[1 - y]))];
                 let (enters, leaves) = sweep.span(near, far);
                 enters.store(times.as_mut_ptr().add(lane));
                 entered |=

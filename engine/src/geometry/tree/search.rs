@@ -5,7 +5,7 @@
 
 use super::node::FAN;
 use super::store::Tree;
-use crate::base::lanes::{Kernel, Lanes};
+use crate::base::lanes::{Kernel, Lanes, MAX_WIDTH};
 use crate::base::math::Aabb;
 use crate::geometry::cast::{Sweep, Visit};
 
@@ -18,14 +18,15 @@ impl Tree {
     #[inline]
     pub fn query(&self, bounds: &Aabb, visit: &mut dyn FnMut(u32) -> bool) -> bool {
         // SAFETY: the width is available, and the kernel has no conditions.
-        self.is_empty()
-            || unsafe {
-                self.simd.run(Overlaps {
-                    tree: self,
-                    bounds,
-                    visit,
-                })
-            }
+        self.is_empty() || unsafe { self.simd.run(Overlaps(self, bounds, visit)) }
+    }
+
+    /// The same for many boxes, each named by the first number of a seeker. `visit` gets those numbers, each with
+    /// an item, in batches. Going down a level at a time, the CPU need not guess the way or wait for one node.
+    pub fn query_all(&self, boxes: &[Aabb], seekers: &mut [[u32; 2]], visit: VisitAll) -> bool {
+        seekers.iter_mut().for_each(|seeker| seeker[1] = self.root);
+        // SAFETY: as above.
+        self.is_empty() || unsafe { self.simd.run(Level(self, boxes, seekers, visit)) }
     }
 
     /// Visits the items whose boxes a sweep enters, the nearer ones mostly first. Returns the limit
@@ -43,29 +44,67 @@ impl Tree {
             return limit;
         }
         // SAFETY: as above.
-        unsafe {
-            self.simd.run(Descent {
-                tree: self,
-                sweep,
-                limit,
-                visit,
-            })
-        }
+        unsafe { self.simd.run(Descent(self, sweep, limit, visit)) }
     }
 }
 
-struct Overlaps<'a> {
-    tree: &'a Tree,
-    bounds: &'a Aabb,
-    visit: &'a mut dyn FnMut(u32) -> bool,
+type VisitAll<'a> = &'a mut dyn FnMut(&mut [[u32; 2]]) -> bool;
+
+/// Some boxes' indices, each with a node of one and the same height.
+struct Level<'a>(&'a Tree, &'a [Aabb], &'a [[u32; 2]], VisitAll<'a>);
+
+impl Kernel for Level<'_> {
+    type Output = bool;
+
+    #[inline(always)]
+    unsafe fn run<V: Lanes>(self) -> bool {
+        let Self(tree, boxes, seekers, visit) = self;
+        let (mut found, mut len) = ([[0; 2]; 2 * MAX_WIDTH * FAN], 0);
+        let mut groups = seekers.chunks(MAX_WIDTH);
+        while let Some(group) = groups.next() {
+            let (mut hits, is_last) = (0u64, tree.nodes[group[0][1] as usize].height == 0);
+            for (at, &[index, node]) in group.iter().enumerate() {
+                let lanes = tree.nodes[node as usize].overlaps::<V>(&boxes[index as usize]);
+                hits |= u64::from(lanes) << (FAN * at);
+            }
+            while hits != 0 {
+                let bit = hits.trailing_zeros() as usize;
+                let ([index, node], lane) = (group[bit / FAN], bit % FAN);
+                let node = &tree.nodes[node as usize];
+                found[len] = [
+                    index,
+                    if is_last {
+                        tree.item(node, lane)
+                    } else {
+                        node.children[lane]
+                    },
+                ];
+                (len, hits) = (len + 1, hits & (hits - 1));
+            }
+            if len > found.len() / 2 || (len > 0 && groups.len() == 0) {
+                let found = &mut found[..core::mem::take(&mut len)];
+                let goes_on = match is_last {
+                    true => visit(found),
+                    // SAFETY: as for this call.
+                    false => unsafe { tree.simd.run(Level(tree, boxes, found, visit)) },
+                };
+                if !goes_on {
+                    return false;
+                }
+            }
+        }
+        true
+    }
 }
+
+struct Overlaps<'a>(&'a Tree, &'a Aabb, &'a mut dyn FnMut(u32) -> bool);
 
 impl Kernel for Overlaps<'_> {
     type Output = bool;
 
     #[inline(always)]
     unsafe fn run<V: Lanes>(self) -> bool {
-        let (tree, bounds, mut left) = (self.tree, *self.bounds, [0u8; HEIGHTS]);
+        let (Self(tree, &bounds, visit), mut left) = (self, [0u8; HEIGHTS]);
         let mut node = &tree.nodes[tree.root as usize];
         let mut hits = node.overlaps::<V>(&bounds);
         // One bit for each height that has lanes left.
@@ -86,26 +125,21 @@ impl Kernel for Overlaps<'_> {
                 open |= u32::from(hits != 0) << node.height;
                 node = &tree.nodes[node.children[lane] as usize];
                 hits = node.overlaps::<V>(&bounds);
-            } else if !(self.visit)(tree.item(node, lane)) {
+            } else if !visit(tree.item(node, lane)) {
                 return false;
             }
         }
     }
 }
 
-struct Descent<'a, 'b> {
-    tree: &'a Tree,
-    sweep: &'a Sweep,
-    limit: f32,
-    visit: Visit<'b>,
-}
+struct Descent<'a, 'b>(&'a Tree, &'a Sweep, f32, Visit<'b>);
 
 impl Kernel for Descent<'_, '_> {
     type Output = f32;
 
     #[inline(always)]
     unsafe fn run<V: Lanes>(self) -> f32 {
-        let (tree, sweep, mut limit) = (self.tree, *self.sweep, self.limit);
+        let Self(tree, &sweep, mut limit, visit) = self;
         let (mut all_times, mut left, mut open) = ([[0.0; FAN]; HEIGHTS], [0u8; HEIGHTS], 0u32);
         let mut node = &tree.nodes[tree.root as usize];
         loop {
@@ -114,7 +148,7 @@ impl Kernel for Descent<'_, '_> {
             while hits != 0 && node.height == 0 {
                 let lane = hits.trailing_zeros() as usize % FAN;
                 if all_times[0][lane] <= limit && !node.bounds(lane).half_perimeter().is_nan() {
-                    limit = (self.visit)(tree.item(node, lane), all_times[0][lane]);
+                    limit = visit(tree.item(node, lane), all_times[0][lane]);
                 }
                 hits &= hits - 1;
             }

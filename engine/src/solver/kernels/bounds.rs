@@ -40,6 +40,7 @@ impl OverBodies for Bounds {
             if let Some(odometer) = bodies.moving.numbers.get(number::ODOMETER) {
                 odometer_after(V::load(at(odometer)), travel + swing).store(at(odometer));
             }
+            (travel + swing).store(at(&bodies.moving.reaches));
             V::bits((travel + swing).above(V::load(at(fast)))) != 0
         }
     }

@@ -21,18 +21,22 @@ pub(super) fn stale_lanes<V: Lanes>(
     stale: u32,
 ) -> u32 {
     let mut quads = [[0.0; 4]; MAX_WIDTH];
-    let (start, simd) = (
-        quads.as_mut_ptr(),
-        if V::WIDTH == 1 {
-            Simd::Scalar
-        } else {
-            frame.simd
-        },
-    );
+    let start = quads.as_mut_ptr();
     // SAFETY: the array has a quad for each lane, and a row of several lanes has the frame's width.
     unsafe {
         V::store_quads(centered, |lane| start.add(lane).cast());
-        renew(frame, simd, first, &quads, stale)
+        // One row is quicker alone.
+        let (simd, lane) = match V::WIDTH == 1 || stale.is_power_of_two() {
+            true => (Simd::Scalar, stale.trailing_zeros() as usize % V::WIDTH),
+            false => (frame.simd, 0),
+        };
+        renew(
+            frame,
+            simd,
+            first.beside(lane),
+            &quads[lane..],
+            stale >> lane,
+        ) << lane
     }
 }
 
@@ -57,7 +61,7 @@ unsafe fn renew(
     frame: &Frame,
     simd: Simd,
     first: Single,
-    centered: &[[f32; 4]; MAX_WIDTH],
+    centered: &[[f32; 4]],
     stale: u32,
 ) -> u32 {
     let (mut pairs, mut left) = (Pairs::new(frame.bodies, colliders(frame, first)[0]), stale);
@@ -102,6 +106,12 @@ impl Kernel for Store<'_> {
             },
         ) = (self.pairs.fixed::<V>(), self);
         let flags: [f32; MAX_WIDTH] = core::array::from_fn(|lane| (touching >> lane & 1) as f32);
+        // The compiler must not see that it reads what it writes. It would use masked stores, which take many CPUs ten times as long.
+        let old_row = if V::WIDTH > 1 {
+            core::hint::black_box(first)
+        } else {
+            first
+        };
         // SAFETY: the row has a vector of each field, and so has the array.
         unsafe {
             let touches = V::load(flags.as_ptr()).above(V::zero());
@@ -110,12 +120,13 @@ impl Kernel for Store<'_> {
                 numbers[field::FEATURES - field::MANIFOLD],
             );
             let other_edges = touches & (old.above(new) | new.above(old));
-            for at in WARM_START.map(|impulse| first.address(impulse)) {
-                V::select(other_edges, V::zero(), V::load(at)).store(at);
+            for field in WARM_START {
+                let old = V::load(old_row.address(field));
+                V::select(other_edges, V::zero(), old).store(first.address(field));
             }
-            for (index, number) in numbers.into_iter().enumerate() {
-                let at = first.address(field::MANIFOLD + index);
-                V::select(touches, number, V::load(at)).store(at);
+            for (field, new) in (field::MANIFOLD..).zip(numbers) {
+                let old = V::load(old_row.address(field));
+                V::select(touches, new, old).store(first.address(field));
             }
         }
     }

@@ -13,16 +13,16 @@ mod strike;
 
 use super::{StepReport, World};
 use crate::base::error::SetupError;
-use crate::base::lanes::Lanes;
+use crate::base::lanes::{Lanes, MAX_WIDTH};
+use crate::base::math::Aabb;
 use crate::base::memory::NONE;
-use crate::bodies::Place;
-use crate::bodies::layout::Group;
+use crate::bodies::{Place, number};
 use crate::geometry::cast::Path;
 use core::mem::take;
-use core::ops::{Deref, Range};
+use core::ops::Range;
 use motion::{Motion, Mover};
 
-/// The bodies whose poses are read at once.
+/// Neighbours in the table are mostly neighbours in the world, so this many ask together whether any ground is near.
 const BATCH: usize = 16;
 
 /// What the first round of sweeps has seen.
@@ -64,32 +64,32 @@ impl World {
     }
 
     pub(super) fn sweep_fast_bodies(&mut self, report: &mut StepReport) {
-        let awake = 0..self.bodies.moving.awake;
+        let awake = (0..self.bodies.moving.awake).map(Place::moving);
         let memory = self.index.tree.bytes() + self.contacts.keys.capacity();
         let mut crossings = sensors::Crossings::begin(self);
         let tally = self.stop_at_ground();
         let (bullets, farthest) = (tally.bullets, tally.farthest);
         if self.bodies.statics.sensors > 0 || tally.any_sensor {
-            each_motion(&mut &mut *self, awake.clone(), &mut |world, motion| {
-                if !world.bodies.tag(motion.place).is_bullet() && motion.may_hit_ground(world) {
-                    crossings.find(world, &motion.mover(), None);
+            for place in awake.clone().filter(|&it| !self.bodies.tag(it).is_bullet()) {
+                if let Some(mover) = self.near_ground(place) {
+                    crossings.find(self, &mover, None);
                 }
-            });
+            }
         }
         if bullets > 0 {
             // The index is of this moment alone. Without memory for it, bullets look at every body.
             self.finder.moved = true;
             let _ = self.prepare_index(bullets);
-            each_motion(&mut &mut *self, awake, &mut |world, motion| {
-                let is_bullet = world.bodies.tag(motion.place).is_bullet();
-                if is_bullet
-                    && motion.is_fast(&world.bodies)
-                    && motion.reach() + farthest > 0.5 * world.bodies.margin
+            for place in awake {
+                if self.bodies.tag(place).is_bullet()
+                    && let motion = self.motion(place)
+                    && motion.is_fast(&self.bodies)
+                    && motion.reach() + farthest > 0.5 * self.bodies.margin
                 {
-                    let mover = world.stop_bullet(motion.mover(), farthest);
-                    crossings.find(world, &mover, Some(farthest));
+                    let mover = self.stop_bullet(motion.mover(), farthest);
+                    crossings.find(self, &mover, Some(farthest));
                 }
-            });
+            }
         }
         crossings.announce(self, report);
         report.grew |= self.index.tree.bytes() + self.contacts.keys.capacity() != memory;
@@ -117,23 +117,54 @@ impl World {
     /// Sweeps the rows from `first` on, and writes the bits of the fraction at which each must stop.
     /// It leaves out the free bullets. A joined one must take its neighbours with it.
     fn find_stops(&self, first: usize, stops: &mut [u32]) -> Tally {
-        let mut tally = Tally::default();
-        each_motion(&mut &*self, first..first + stops.len(), &mut |_, motion| {
-            let tag = self.bodies.tag(motion.place);
-            if tag.is_bullet() {
-                tally.bullets += 1;
-            } else {
-                tally.farthest = tally.farthest.greater(motion.reach());
+        let (mut tally, bodies) = (Tally::default(), &self.bodies);
+        let (columns, moving) = (bodies.moving_columns(), &bodies.moving);
+        for (first, stops) in (first..).step_by(BATCH).zip(stops.chunks_mut(BATCH)) {
+            let rows = first..first + stops.len();
+            let (reaches, tags) = (&moving.reaches[rows.clone()], &columns.tags[rows.clone()]);
+            let (mut most, mut any_fast) = (0.0, false);
+            for ((&reach, tag), &fast) in reaches
+                .iter()
+                .zip(tags)
+                .zip(&moving.numbers[number::FAST][first..])
+            {
+                match tag.is_bullet() {
+                    true => tally.bullets += 1,
+                    false => tally.farthest = tally.farthest.greater(reach),
+                }
+                (most, any_fast) = (reach.greater(most), any_fast | (reach > fast));
             }
-            if (!tag.is_bullet() || self.joints.has_any(tag.slot)) && motion.may_hit_ground(self) {
-                tally.any_sensor |= tag.sensor;
-                if let Some(impact) = self.first_impact(&motion.mover(), None, None) {
-                    stops[motion.place.row() - first] = impact.fraction.to_bits();
-                    tally.any_held = true;
+            if !any_fast || (MAX_WIDTH > 1 && self.is_clear(&columns.bounds[rows.clone()], most)) {
+                continue;
+            }
+            for ((place, tag), stop) in rows.map(Place::moving).zip(tags).zip(stops) {
+                if (!tag.is_bullet() || self.joints.has_any(tag.slot))
+                    && let Some(mover) = self.near_ground(place)
+                {
+                    tally.any_sensor |= tag.sensor;
+                    if let Some(impact) = self.first_impact(&mover, None, None) {
+                        (*stop, tally.any_held) = (impact.fraction.to_bits(), true);
+                    }
                 }
             }
-        });
+        }
         tally
+    }
+
+    /// Whether no static shape is within reach of some boxes.
+    fn is_clear(&self, boxes: &[Aabb], reach: f32) -> bool {
+        let all = boxes.iter().fold(boxes[0], |all, bounds| all.union(bounds));
+        let all = all.padded(reach + self.bodies.margin);
+        (self.bodies.statics.tree).query(&all.padded(all.rounding_error()), &mut |_| false)
+    }
+
+    /// An awake body, if it is fast and has passed any static shape. Most fast bodies have not.
+    #[inline]
+    fn near_ground(&self, place: Place) -> Option<Mover> {
+        let moving = &self.bodies.moving;
+        let is_fast = moving.reaches[place.row()] > moving.numbers[number::FAST][place.row()];
+        let motion = is_fast.then(|| self.motion(place))?;
+        motion.may_hit_ground(self).then(|| motion.mover())
     }
 
     /// Returns the bullet with the path that it has really gone.
@@ -155,23 +186,5 @@ impl World {
             self.strike(&blow);
         }
         mover
-    }
-}
-
-#[cfg_attr(not(target_os = "none"), inline(always))]
-fn each_motion<W: Deref<Target = World>>(
-    world: &mut W,
-    rows: Range<usize>,
-    visit: &mut dyn FnMut(&mut W, &Motion),
-) {
-    let (mut starts, mut ends) = ([[0.0; 4]; BATCH], [[0.0; 4]; BATCH]);
-    for first in rows.clone().step_by(BATCH) {
-        let (table, count) = (&world.bodies.moving.table, BATCH.min(rows.end - first));
-        table.read_rows(Group::Previous, first, &mut starts[..count]);
-        table.read_rows(Group::Pose, first, &mut ends[..count]);
-        for (row, (&start, &end)) in (first..first + count).zip(starts.iter().zip(&ends)) {
-            let motion = Motion::new(&world.bodies, Place::moving(row), start, end);
-            visit(world, &motion);
-        }
     }
 }

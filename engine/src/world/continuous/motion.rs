@@ -46,7 +46,7 @@ impl Motion {
         self.reach() > bodies.moving.numbers[number::FAST][self.place.row()]
     }
 
-    /// Whether it is fast, and has passed any static shape. Most fast bodies have not.
+    /// Whether it is fast, and has passed any static shape.
     #[inline(always)]
     pub fn may_hit_ground(&self, world: &World) -> bool {
         let bodies = &world.bodies;
