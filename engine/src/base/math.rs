@@ -286,6 +286,13 @@ impl Pose {
     }
 }
 
+/// A whole number that is greater for a greater value, and the same for both zeros.
+#[inline]
+pub(crate) fn ascending_bits(value: f32) -> u32 {
+    let bits = (value + 0.0).to_bits();
+    bits ^ (((bits as i32) >> 31) as u32 | 1 << 31)
+}
+
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]

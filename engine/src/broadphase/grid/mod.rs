@@ -159,9 +159,7 @@ impl Grid {
             if least < limit {
                 self.class = partition(rows, |row| size(&bounds[row as usize]) < limit);
             }
-            if let Some(count) =
-                strangers::put_first(&mut rows[..self.class], bodies, &self.entries)
-            {
+            if let Some(count) = strangers::put_first(&mut rows[..self.class], bodies) {
                 (self.class, self.strangers) = (count, true);
                 if count == rows.len() {
                     return false;

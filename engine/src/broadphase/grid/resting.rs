@@ -4,7 +4,7 @@ use super::Grid;
 use super::sift::sift;
 use crate::base::lanes::{Lanes, MAX_WIDTH};
 use crate::base::math::Aabb;
-use crate::bodies::flag;
+use crate::bodies::{Place, flag};
 use crate::broadphase::search::Search;
 use crate::collision::key;
 use crate::geometry::Tree;
@@ -44,21 +44,19 @@ impl Grid {
             !search.is_exhausted()
         };
         for group in self.rows[pending].chunks(GROUP) {
-            let boxes = group.iter().map(|&entry| bounds[entry as usize]);
-            let all = boxes
-                .reduce(|all, bounds| all.union(&bounds))
-                .unwrap_or_default();
-            if tree.query(&all, &mut |_| false) {
-                continue;
-            }
-            let (mut seekers, mut len) = ([[0; 2]; GROUP], 0);
+            let (mut seekers, mut len, mut all) = ([[0; 2]; GROUP], 0, bounds[group[0] as usize]);
             for &entry in group {
-                seekers[len][0] = entry;
-                len += usize::from(
-                    !is_ground || bodies.may_meet_statics(collider(entry as usize).place),
-                );
+                if !is_ground
+                    || !bodies.is_awake(Place(entry))
+                    || bodies.may_meet_statics(Place(entry))
+                {
+                    (seekers[len][0], len, all) =
+                        (entry, len + 1, all.union(&bounds[entry as usize]));
+                }
             }
-            if !tree.query_all(bounds, &mut seekers[..len], &mut meet) {
+            if !(tree.query(&all, &mut |_| false)
+                || tree.query_all(bounds, &mut seekers[..len], &mut meet))
+            {
                 return;
             }
         }

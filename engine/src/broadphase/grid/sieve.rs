@@ -93,6 +93,11 @@ impl<'a, 'b> Sieve<'a, 'b> {
         if partners.is_in_use() {
             pairs = sift(pairs, |a, b| partners.surely_has(a, b));
         }
+        if entries.has_pieces() {
+            // Whole, their compounds would have had to be looked into, whatever contacts they have.
+            pairs = sift(pairs, |a, b| collider(a).place == collider(b).place);
+            self.search.found.misses += pairs.len();
+        }
         if let Some(slabs) = entries.slabs() {
             let before = pairs.len();
             pairs = sift(pairs, |a, b| !slabs[a].overlaps(&slabs[b]));
@@ -109,10 +114,8 @@ impl<'a, 'b> Sieve<'a, 'b> {
             });
         }
         if entries.has_pieces() || !partners.is_in_use() {
-            pairs = sift(pairs, |a, b| {
-                let (a, b) = (collider(a), collider(b));
-                (a.place == b.place) | graph.surely_has(key(bodies.id(a), bodies.id(b)))
-            });
+            let id = |entry| bodies.id(collider(entry));
+            pairs = sift(pairs, |a, b| graph.surely_has(key(id(a), id(b))));
         }
         // Few of these have a contact, so the graph is asked only about those that touch.
         for &mut [a, b] in pairs {

@@ -18,6 +18,8 @@ pub(crate) struct Sweep {
     pub front: [f32; 2],
     pub back: [f32; 2],
     pub inverse_travel: [f32; 2],
+    /// It enters no box that does not overlap this one.
+    pub area: Aabb,
 }
 
 impl Sweep {
@@ -35,10 +37,12 @@ impl Sweep {
         };
         let x = axis(start.min_x, start.max_x, travel.x);
         let y = axis(start.min_y, start.max_y, travel.y);
+        let area = start.union(&start.shifted(travel));
         Self {
             front: [x.0, y.0],
             back: [x.1, y.1],
             inverse_travel: [x.2, y.2],
+            area: area.padded(area.rounding_error() + 1.0 / STEEPEST),
         }
     }
 
@@ -74,6 +78,9 @@ impl Sweep {
     /// The fraction at which it enters a box, if that is `limit` at most.
     #[inline]
     pub fn enters(&self, bounds: &Aabb, limit: f32) -> Option<f32> {
+        if !self.area.overlaps(bounds) {
+            return None;
+        }
         let sides = |axis, min, max| match self.is_reversed(axis) {
             true => (max, min),
             false => (min, max),

@@ -3,17 +3,13 @@
 
 use super::mesh::{Mesh, turn};
 use crate::base::hash::mix;
-use crate::base::math::Vec2;
+use crate::base::math::{Vec2, ascending_bits};
 use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
 
 /// Greater for a point that is swept earlier: further left, or else lower.
 fn priority(point: Vec2) -> u64 {
-    let [x, y] = [point.x, point.y].map(|value| match (value + 0.0).to_bits() {
-        positive @ ..0x8000_0000 => 0x7FFF_FFFF - positive,
-        negative => negative,
-    });
-    u64::from(x) << 32 | u64::from(y)
+    !(u64::from(ascending_bits(point.x)) << 32 | u64::from(ascending_bits(point.y)))
 }
 
 /// `None` unless the polygon is simple. It must not run straight on at any point.

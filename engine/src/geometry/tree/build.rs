@@ -2,7 +2,7 @@
 
 use super::node::{Entry, FAN, REBUILDS, widest_axis};
 use super::store::{Leaf, Tree};
-use crate::base::math::Aabb;
+use crate::base::math::{Aabb, ascending_bits};
 use crate::base::memory::NONE;
 
 impl Tree {
@@ -32,9 +32,8 @@ impl Tree {
         }
         let mut order = core::mem::take(&mut self.order);
         order.clear();
-        order.extend(
-            (0..self.leaves.len() as u32).filter(|&leaf| self.leaves[leaf as usize].seat != NONE),
-        );
+        let leaves = (0..).zip(&self.leaves).filter(|it| it.1.seat != NONE);
+        order.extend(leaves.map(|it| it.0));
         self.nodes.clear();
         (self.unused_node, self.edits) = (NONE, 0);
         let height = (self.len - 1).max(1).ilog(FAN) as u8;
@@ -43,12 +42,12 @@ impl Tree {
     }
 
     /// Each child gets an even share, and so is more than half full.
-    fn add_node(&mut self, leaves: &mut [u32], height: u8) -> Entry {
+    fn add_node(&mut self, leaves: &mut [u64], height: u8) -> Entry {
         let id = self.allocate(height);
         if height == 0 {
-            leaves
-                .iter()
-                .for_each(|&leaf| self.push(id, (self.bounds(leaf), leaf)));
+            for &mut leaf in leaves {
+                self.push(id, (self.bounds(leaf as u32), leaf as u32));
+            }
         } else {
             let children = leaves.len().div_ceil(FAN.pow(height.into()));
             self.add_children(id, leaves, children, height - 1);
@@ -56,16 +55,18 @@ impl Tree {
         (self.nodes[id as usize].union(), id)
     }
 
-    fn add_children(&mut self, id: u32, leaves: &mut [u32], count: usize, height: u8) {
+    fn add_children(&mut self, id: u32, leaves: &mut [u64], count: usize, height: u8) {
         if count == 1 {
             let child = self.add_node(leaves, height);
             return self.push(id, child);
         }
-        let along = widest_axis(&mut leaves.iter().map(|&leaf| self.bounds(leaf)));
+        let along = widest_axis(&mut leaves.iter().map(|&leaf| self.bounds(leaf as u32)));
         let half = leaves.len() * (count / 2) / count;
-        leaves.select_nth_unstable_by(half, |&a, &b| {
-            along(&self.bounds(a)).total_cmp(&along(&self.bounds(b)))
-        });
+        for leaf in leaves.iter_mut() {
+            let place = ascending_bits(along(&self.bounds(*leaf as u32)));
+            *leaf = u64::from(place) << 32 | u64::from(*leaf as u32);
+        }
+        leaves.select_nth_unstable(half);
         let (low, high) = leaves.split_at_mut(half);
         self.add_children(id, low, count / 2, height);
         self.add_children(id, high, count - count / 2, height);

@@ -61,33 +61,29 @@ impl Node {
 
     /// Around all its boxes. One that is not a number is left out, or it would hide the others.
     pub fn union(&self) -> Aabb {
-        let [mut min_x, mut min_y, mut max_x, mut max_y] = [
-            f32::INFINITY,
-            f32::INFINITY,
-            f32::NEG_INFINITY,
-            f32::NEG_INFINITY,
-        ];
-        for own in (0..usize::from(self.len).min(FAN)).map(|lane| self.bounds(lane)) {
-            min_x = if own.min_x < min_x { own.min_x } else { min_x };
-            min_y = if own.min_y < min_y { own.min_y } else { min_y };
-            max_x = if own.max_x > max_x { own.max_x } else { max_x };
-            max_y = if own.max_y > max_y { own.max_y } else { max_y };
+        let mut all = Aabb::default().padded(f32::NEG_INFINITY);
+        for lane in 0..usize::from(self.len).min(FAN) {
+            all = self.bounds(lane).union(&all);
         }
-        Aabb::from_quad([min_x, min_y, max_x, max_y])
+        all
     }
 
     /// The lane whose box would grow least by another. A huge box must not draw all others, so size counts too.
     pub fn best_lane(&self, bounds: &Aabb) -> usize {
-        let mut best = (0, f32::INFINITY);
-        for lane in 0..usize::from(self.len).min(FAN) {
+        let mut best = u32::MAX;
+        for lane in 0..FAN {
             let own = self.bounds(lane);
             let cost = own.union(bounds).half_perimeter()
                 - own.half_perimeter() * (1.0 - 1.0 / FAN as f32);
-            if cost < best.1 {
-                best = (lane, cost);
-            }
+            // Numbers that are not negative ascend as their bits do.
+            let rank = cost.abs().to_bits() & !(FAN as u32 - 1) | lane as u32;
+            best = best.min(if lane < self.len.into() {
+                rank
+            } else {
+                u32::MAX
+            });
         }
-        best.0
+        best as usize % FAN
     }
 
     /// One bit for each box that overlaps some bounds.

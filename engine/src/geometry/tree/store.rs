@@ -26,8 +26,8 @@ pub(crate) struct Tree {
     pub(super) len: usize,
     /// The inserts and moves since it was built.
     pub(super) edits: usize,
-    /// Scratch space for building.
-    pub(super) order: Vec<u32>,
+    /// Scratch space for building: leaves, each under where it lies along some axis.
+    pub(super) order: Vec<u64>,
     /// One that the CPU has.
     pub(super) simd: Simd,
 }
