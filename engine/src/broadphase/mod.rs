@@ -22,7 +22,7 @@ use crate::settings::{BroadPhase, Settings};
 use alloc::vec::Vec;
 use core::ops::Range;
 use grid::Grid;
-use search::{Found, Scene, Search};
+use search::{Found, Search, Team};
 
 /// Testing this many near pairs in vain costs as much as one new place in the tree.
 const MISSES_IN_AN_ESCAPE: usize = 32;
@@ -180,41 +180,24 @@ impl PairFinder {
             return Ok(0);
         }
         let (tracker, found) = (&mut self.tracker, &mut self.found[..threads]);
-        let scene = Scene {
+        let remembered = !tracker.active || {
+            let mut search = Search::new(bodies, graph, simd, &mut found[0]);
+            let fitted = tracker.refresh(&mut search, self.fixed_contacts.is_none());
+            search.test_waiting();
+            fitted
+        };
+        let mut team = Team {
             bodies,
             graph,
             simd,
+            workers,
+            found,
         };
-        let mut remembered = true;
-        let mut grid = self.grid.first_mut().filter(|_| !tracker.active);
-        if let Some(grid) = &mut grid {
-            grid.begin(bodies, contacts, workers);
-            let mut share = |items, job: &(dyn Fn(Range<usize>, &mut Search) + Sync)| {
-                scene.share(workers, found, items, &mut [(); 0], &|items, _, search| {
-                    job(items, search)
-                });
-            };
-            for (tree, is_ground) in [(&bodies.statics.tree, true), (&tracker.tree, false)] {
-                let items = grid.pending() * usize::from(!tree.is_empty());
-                share(items, &|rows, search| {
-                    grid.search_tree(tree, is_ground, rows, search)
-                });
-            }
-            while grid.next_class(bodies) {
-                share(grid.pending(), &|rows, search| grid.search(rows, search));
-            }
-        } else {
-            let (may_grow, first) = (self.fixed_contacts.is_none(), &mut found[0]);
-            remembered = scene.search(first, |search| tracker.refresh(search, may_grow));
-            scene.share(
-                workers,
-                found,
-                tracker.near.len(),
-                &mut tracker.near,
-                &|_, near, search| {
-                    near.iter_mut().for_each(|pair| pair.test(search));
-                },
-            );
+        match self.grid.first_mut().filter(|_| !tracker.active) {
+            Some(grid) => grid.find(&mut team, contacts, &tracker.tree),
+            None => team.share_with(tracker.near.len(), &mut tracker.near, &|_, near, search| {
+                near.iter_mut().for_each(|pair| pair.test(search))
+            }),
         }
         let (all, others) = found.split_at_mut(1);
         let all = &mut all[0];
@@ -224,7 +207,7 @@ impl PairFinder {
             return Err(failure);
         }
         all.trim();
-        if let Some(grid) = grid {
+        if let Some(grid) = self.grid.first_mut() {
             grid.entries.misses = all.misses;
         }
         // The grid sorts out such pairs at a tenth of the cost.

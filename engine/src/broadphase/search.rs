@@ -86,12 +86,13 @@ impl Found {
     }
 }
 
-/// What all the threads of a search read.
-#[derive(Clone, Copy)]
-pub(super) struct Scene<'a> {
+/// The threads of a search, with what they all read and with the results of each.
+pub(super) struct Team<'a> {
     pub bodies: &'a Bodies,
     pub graph: &'a Graph,
     pub simd: Simd,
+    pub workers: &'a mut Workers,
+    pub found: &'a mut [Found],
 }
 
 pub(crate) struct Search<'a> {
@@ -112,43 +113,41 @@ type Due<'a> = Option<&'a mut f32>;
 /// Takes some of the items of a search, with their indices.
 type Job<'a, T> = &'a (dyn for<'s> Fn(Range<usize>, &'s mut [T], &mut Search<'s>) + Sync);
 
-impl<'a> Scene<'a> {
-    /// Lets a job propose pairs, and tests them all.
-    #[inline(always)]
-    pub fn search<T>(self, found: &'a mut Found, job: impl FnOnce(&mut Search<'a>) -> T) -> T {
-        assert!(self.simd.is_available());
-        let mut search = Search {
-            bodies: self.bodies,
-            graph: self.graph,
-            simd: self.simd,
-            found,
-            waiting: [const { None }; _],
-            dues: Default::default(),
-        };
-        let outcome = job(&mut search);
-        search.test_waiting();
-        outcome
+impl Team<'_> {
+    /// Lets a job propose pairs for a share of `len` indices on each thread, and tests them all.
+    pub fn share(&mut self, len: usize, job: &(dyn Fn(Range<usize>, &mut Search) + Sync)) {
+        self.share_with(len, &mut [(); 0], &|range, _, search| job(range, search));
     }
 
-    /// The same with a share of `len` indices for each thread, which has its own results, and the items there if any.
-    pub fn share<T: Send>(
-        self,
-        team: &mut Workers,
-        found: &mut [Found],
-        len: usize,
-        items: &mut [T],
-        job: Job<T>,
-    ) {
-        let (parts, end) = (team.parts(len, LEAST_ITEMS).min(found.len()), items.len());
-        let cut = |part| share(len, 1, part, parts);
+    /// The same, giving it those of some items that have its indices.
+    pub fn share_with<T: Send>(&mut self, len: usize, items: &mut [T], job: Job<T>) {
+        let (bodies, graph, simd, end) = (self.bodies, self.graph, self.simd, items.len());
+        let parts = self.workers.parts(len, LEAST_ITEMS).min(self.found.len());
+        let (cut, found) = (|part| share(len, 1, part, parts), &mut self.found[..parts]);
         let run_of = &|part| cut(part).start.min(end)..cut(part).end.min(end);
-        team.run_on(&mut found[..parts], items, run_of, &|part, found, items| {
-            self.search(found, |search| job(cut(part), items, search));
+        (self.workers).run_on(found, items, run_of, &|part, found, items| {
+            let mut search = Search::new(bodies, graph, simd, found);
+            job(cut(part), items, &mut search);
+            search.test_waiting();
         });
     }
 }
 
 impl<'a> Search<'a> {
+    /// It needs `test_waiting` at its end.
+    #[inline(always)]
+    pub fn new(bodies: &'a Bodies, graph: &'a Graph, simd: Simd, found: &'a mut Found) -> Self {
+        assert!(simd.is_available());
+        Self {
+            bodies,
+            graph,
+            simd,
+            found,
+            waiting: [const { None }; _],
+            dues: Default::default(),
+        }
+    }
+
     pub fn is_exhausted(&self) -> bool {
         self.found.failure.is_some()
     }
@@ -209,7 +208,7 @@ impl<'a> Search<'a> {
     }
 
     #[inline]
-    fn test_waiting(&mut self) {
+    pub fn test_waiting(&mut self) {
         let Some(pairs) = self.waiting.iter_mut().flatten().find(|it| it.len() > 0) else {
             return;
         };

@@ -146,8 +146,6 @@ impl Hull {
 }
 
 fn farthest(shape: &Shape, distance: impl Fn(Vec2) -> f32) -> f32 {
-    shape
-        .vertices()
-        .iter()
-        .fold(0.0, |most, &vertex| most.greater(distance(vertex)))
+    let distances = shape.vertices().iter().map(|&vertex| distance(vertex));
+    distances.fold(0.0, Lanes::greater)
 }

@@ -1,7 +1,6 @@
 //! Validated convex shapes and their mass properties.
 
 use crate::base::error::ShapeError;
-
 use crate::base::math::{Aabb, Pose, Rotation, Vec2};
 use core::f32::consts::PI;
 
@@ -121,7 +120,6 @@ impl Shape {
         if shape.turns_clockwise()? {
             shape.vertices[..usize::from(shape.count)].reverse();
         }
-
         shape.compute_mass();
         shape.checked()
     }
@@ -147,7 +145,6 @@ impl Shape {
         };
         if radius > 0.0 {
             shape.radius = radius;
-
             shape.add_rounding_mass();
         }
         shape.checked()
@@ -246,9 +243,8 @@ impl Shape {
         };
         shape.vertices[..points.len()].copy_from_slice(points);
         // Squares too, since lengths are taken from them.
-        let finite = points
-            .iter()
-            .all(|point| (4.0 * point.dot(*point)).is_finite());
+        let is_finite = |point: &Vec2| (4.0 * point.dot(*point)).is_finite();
+        let finite = points.iter().all(is_finite);
         finite.then_some(shape).ok_or(ShapeError::NotFinite)
     }
 
@@ -256,12 +252,8 @@ impl Shape {
     fn turns_clockwise(&self) -> Result<bool, ShapeError> {
         let (mut left, mut right, mut repeated) = (false, false, false);
         for (from, to) in self.edges() {
-            repeated |= self
-                .vertices()
-                .iter()
-                .filter(|&&v| (v - from).direction().is_none())
-                .count()
-                > 1;
+            let is_same = |&&vertex: &&Vec2| (vertex - from).direction().is_none();
+            repeated |= self.vertices().iter().filter(is_same).count() > 1;
             for &point in self.vertices() {
                 let (edge, offset) = (to - from, point - from);
                 let rounding = 1e-6 * ((edge.x * offset.y).abs() + (edge.y * offset.x).abs());

@@ -34,10 +34,10 @@ impl Slabs {
         Self { low, high }
     }
 
-    /// Around what lies both in a box of some half size and in a circle of some radius, about a pose.
+    /// Around what lies both in a box of some half size and in a circle of some radius, about a point.
     #[inline]
-    pub fn around_box(pose: Pose, [half_x, half_y, radius]: [f32; 3], padding: f32) -> Self {
-        let (mut slabs, at, turn) = (Self::default(), pose.position, pose.rotation.axis());
+    pub fn around_box(at: Vec2, turn: Vec2, extent: [f32; 3], padding: f32) -> Self {
+        let (mut slabs, [half_x, half_y, radius]) = (Self::default(), extent);
         for axis in 0..8 {
             let way = Vec2::new(COS[axis], SIN[axis]);
             let reach = way.dot(turn).abs() * half_x + way.cross(turn).abs() * half_y;
@@ -47,8 +47,12 @@ impl Slabs {
         slabs
     }
 
-    pub fn bounds(&self) -> Aabb {
-        Aabb::from_quad([self.low[0], self.low[4], self.high[0], self.high[4]])
+    /// The part of their box that lies in another.
+    pub fn bounds_within(&self, other: &Aabb) -> Aabb {
+        let (low, high) = (&self.low, &self.high);
+        let min = Vec2::new(low[0].greater(other.min_x), low[4].greater(other.min_y));
+        let max = Vec2::new(high[0].lesser(other.max_x), high[4].lesser(other.max_y));
+        Aabb::between(min, max)
     }
 
     #[inline(always)]

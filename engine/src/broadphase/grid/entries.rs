@@ -38,12 +38,32 @@ fn is_split(bodies: &Bodies, place: Place) -> bool {
     tag.is_compound() && bodies.pieces.summary(tag.slot).count as usize <= most.max(FEW_PIECES)
 }
 
+#[inline(always)]
+fn collider(pieces: &[Collider], bodies: &Bodies, entry: usize) -> Collider {
+    match entry.checked_sub(bodies.moving.awake) {
+        Some(piece) if MAX_WIDTH > 1 => pieces[piece],
+        _ => Collider::whole(Place::moving(entry)),
+    }
+}
+
+#[inline(always)]
+fn slabs_of(bodies: &Bodies, shape: Collider) -> Slabs {
+    let (bounds, row) = (bodies.bounds(shape.place), shape.place.row());
+    let padding = 0.5 * bodies.margin + bounds.rounding_error();
+    if bodies.piece(shape).is_some() {
+        return Slabs::around(bodies.hull_of(shape), bodies.shape_pose(shape), padding);
+    }
+    let [half_x, half_y, radius, ..] = &bodies.moving.numbers;
+    let (turn, extent) = (
+        bodies.pose(shape.place).rotation,
+        [half_x[row], half_y[row], radius[row]],
+    );
+    Slabs::around_box(bounds.middle(), turn.axis(), extent, padding)
+}
+
 impl Entries {
     /// Returns how many entries there is room for.
     pub fn reserve_total(&mut self, bodies: usize, pieces: usize) -> Result<usize, OutOfMemory> {
-        if MAX_WIDTH == 1 {
-            return Ok(bodies);
-        }
         let pieces = pieces.min(FEW_PIECES * bodies);
         self.pieces.reserve_total_exact(pieces)?;
         self.slabs.lengthen(bodies + pieces)?;
@@ -51,34 +71,22 @@ impl Entries {
         Ok(bodies + pieces)
     }
 
-    pub fn may_pay(&self, entries: usize) -> bool {
-        MAX_WIDTH > 1 && self.misses >= FEWEST_MISSES.max(entries / SHAPES_IN_A_MISS)
+    pub fn may_pay(&self, bodies: usize) -> bool {
+        MAX_WIDTH > 1 && self.misses >= FEWEST_MISSES.max(bodies / SHAPES_IN_A_MISS)
     }
 
-    /// Starts a step, and puts the pieces in the place of their bodies among some rows. Without room it does nothing.
+    /// Starts a step, and puts the pieces in the place of their bodies among some rows, if they are few enough.
     pub fn begin(&mut self, bodies: &Bodies, rows: &mut Vec<u32>, has_room: bool) {
-        let awake = bodies.moving.awake;
-        self.pieces.clear();
-        self.in_use = has_room;
-        if !(has_room && bodies.pieces.any()) {
-            return;
-        }
-        let mut split = (0..awake)
-            .map(Place::moving)
-            .filter(|&it| is_split(bodies, it));
-        let most = self.pieces.capacity().min(SHAPES_IN_A_MISS * self.misses);
-        self.in_use = split.all(|place| {
-            bodies.each_shape(place, &mut |piece| {
-                let fits = self.pieces.len() < most;
-                self.pieces.extend(fits.then_some(piece));
-                fits
-            })
-        });
-        if !self.in_use {
-            self.pieces.clear();
-        } else if self.has_pieces() {
+        let (awake, pieces) = (bodies.moving.awake as u32, &mut self.pieces);
+        let most = pieces.capacity().min(SHAPES_IN_A_MISS * self.misses);
+        pieces.clear();
+        let mut add = |piece| (pieces.len() < most).then(|| pieces.push(piece)).is_some();
+        let mut split = (0..awake).map(Place).filter(|&it| is_split(bodies, it));
+        self.in_use = has_room
+            && (!bodies.pieces.any() || split.all(|place| bodies.each_shape(place, &mut add)));
+        if self.has_pieces() {
             rows.retain(|&row| !is_split(bodies, Place(row)));
-            rows.extend((awake..awake + self.pieces.len()).map(|entry| entry as u32));
+            rows.extend(awake..awake + self.pieces.len() as u32);
         }
     }
 
@@ -88,45 +96,24 @@ impl Entries {
             return;
         }
         let (awake, pieces) = (bodies.moving.awake, &self.pieces);
-        let padding = |place| 0.5 * bodies.margin + bodies.bounds(place).rounding_error();
-        let (of_bodies, of_pieces) = self.slabs.split_at_mut(awake);
-        regions.share_rows(workers, awake, (of_bodies, |row| row), |_, rows, slabs| {
-            let [half_x, half_y, radius, ..] = &bodies.moving.numbers;
-            for (row, slabs) in rows.zip(slabs) {
-                let place = Place::moving(row);
-                let mut pose = bodies.pose(place);
-                pose.position = bodies.bounds(place).middle();
-                *slabs = Slabs::around_box(
-                    pose,
-                    [half_x[row], half_y[row], radius[row]],
-                    padding(place),
-                );
+        let first = |row| row + pieces.partition_point(|piece| piece.place.row() < row);
+        let all = (&mut *self.slabs, first);
+        regions.share_rows(workers, awake, all, |_, rows, slabs| {
+            for (entry, slabs) in (first(rows.start)..).zip(slabs) {
+                *slabs = slabs_of(bodies, collider(pieces, bodies, entry));
             }
         });
-        if pieces.is_empty() {
-            return;
-        }
-        let first = |row: usize| pieces.partition_point(|piece| piece.place.row() < row);
-        regions.share_rows(workers, awake, (of_pieces, first), |_, rows, slabs| {
-            for (&piece, slabs) in pieces[first(rows.start)..].iter().zip(slabs) {
-                *slabs = Slabs::around(
-                    bodies.hull_of(piece),
-                    bodies.shape_pose(piece),
-                    padding(piece.place),
-                );
+        if self.has_pieces() {
+            self.bounds[..awake].copy_from_slice(&bodies.moving_columns().bounds[..awake]);
+            for (entry, piece) in (awake..).zip(pieces) {
+                // Where rounding decides whether two bodies' boxes overlap, it must do so for every method alike.
+                self.bounds[entry] = self.slabs[entry].bounds_within(bodies.bounds(piece.place));
             }
-        });
-        self.bounds[..awake].copy_from_slice(&bodies.moving_columns().bounds[..awake]);
-        for (bounds, slabs) in self.bounds[awake..]
-            .iter_mut()
-            .zip(&of_pieces[..pieces.len()])
-        {
-            *bounds = slabs.bounds();
         }
     }
 
     pub fn has_pieces(&self) -> bool {
-        MAX_WIDTH > 1 && !self.pieces.is_empty()
+        self.slabs().is_some() && !self.pieces.is_empty()
     }
 
     pub fn slabs(&self) -> Option<&[Slabs]> {
@@ -142,10 +129,7 @@ impl Entries {
 
     #[inline(always)]
     pub fn collider(&self, bodies: &Bodies, entry: usize) -> Collider {
-        match entry.checked_sub(bodies.moving.awake) {
-            Some(piece) if MAX_WIDTH > 1 => self.pieces[piece],
-            _ => Collider::whole(Place::moving(entry)),
-        }
+        collider(&self.pieces, bodies, entry)
     }
 
     pub fn bytes(&self) -> usize {

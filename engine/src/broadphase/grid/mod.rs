@@ -13,6 +13,7 @@ mod sift;
 mod strangers;
 mod sweep;
 
+use super::search::Team;
 use crate::base::error::OutOfMemory;
 use crate::base::lanes::{Lanes, MAX_WIDTH};
 use crate::base::math::{Aabb, ROUNDER};
@@ -20,6 +21,7 @@ use crate::base::memory::{Column, Pool};
 use crate::base::workers::Workers;
 use crate::bodies::{Bodies, Collider, Place};
 use crate::contacts::Contacts;
+use crate::geometry::Tree;
 use alloc::vec::Vec;
 use sift::partition;
 
@@ -86,13 +88,9 @@ fn size(bounds: &Aabb) -> f32 {
 impl Grid {
     pub fn reserve_total(&mut self, bodies: usize) -> Result<(), OutOfMemory> {
         self.rows.reserve_total(bodies)?;
-        for column in [
-            &mut self.cells,
-            &mut self.sorted_cells,
-            &mut self.sorted_rows,
-        ] {
-            column.lengthen(bodies)?;
-        }
+        self.cells.lengthen(bodies)?;
+        self.sorted_cells.lengthen(bodies)?;
+        self.sorted_rows.lengthen(bodies)?;
         for side in &mut self.sides {
             side.lengthen(bodies + MAX_WIDTH)?;
         }
@@ -106,8 +104,11 @@ impl Grid {
         pieces: usize,
         contacts: usize,
     ) -> Result<(), OutOfMemory> {
-        self.partners.reserve_total(bodies, contacts)?;
-        self.reserve_entries(bodies, pieces)
+        if MAX_WIDTH > 1 {
+            self.partners.reserve_total(bodies, contacts)?;
+            self.reserve_entries(bodies, pieces)?;
+        }
+        Ok(())
     }
 
     fn reserve_entries(&mut self, bodies: usize, pieces: usize) -> Result<(), OutOfMemory> {
@@ -116,35 +117,46 @@ impl Grid {
     }
 
     /// Starts a step, with the awake bodies that can meet anything.
-    pub fn begin(&mut self, bodies: &Bodies, contacts: &Contacts, workers: &mut Workers) {
-        let filters = &bodies.moving_columns().filters[..bodies.moving.awake];
-        self.rows.clear();
-        self.rows.extend(0..filters.len() as u32);
-        if filters
-            .iter()
-            .fold(false, |any, filter| any | filter.meets_nothing())
-        {
-            self.rows
-                .retain(|&row| !bodies.meets_nothing(Collider::whole(Place(row))));
+    fn begin(&mut self, bodies: &Bodies, contacts: &Contacts, workers: &mut Workers) {
+        let (awake, rows) = (bodies.moving.awake, &mut self.rows);
+        let filters = bodies.moving_columns().filters[..awake].iter();
+        rows.clear();
+        rows.extend(0..awake as u32);
+        if filters.fold(false, |any, filter| any | filter.meets_nothing()) {
+            rows.retain(|&row| !bodies.meets_nothing(Collider::whole(Place(row))));
         }
         (self.done, self.class) = (0, 0);
-        let has_room = self.entries.may_pay(filters.len())
-            && self
-                .reserve_entries(bodies.moving.capacity, bodies.pieces.capacity())
-                .is_ok();
-        self.entries.begin(bodies, &mut self.rows, has_room);
-        self.entries
-            .place(bodies, &contacts.schedule.regions, workers);
+        let (rows, pieces) = (bodies.moving.capacity, bodies.pieces.capacity());
+        let has_room = self.entries.may_pay(awake) && self.reserve_entries(rows, pieces).is_ok();
+        let (entries, regions) = (&mut self.entries, &contacts.schedule.regions);
+        entries.begin(bodies, &mut self.rows, has_room);
+        entries.place(bodies, regions, workers);
         self.partners.begin(bodies, contacts, workers);
     }
 
-    /// The bodies that `search` works through.
-    pub fn pending(&self) -> usize {
+    /// Proposes every pair that has an awake body.
+    pub fn find(&mut self, team: &mut Team, contacts: &Contacts, sleepers: &Tree) {
+        let bodies = team.bodies;
+        self.begin(bodies, contacts, team.workers);
+        for (tree, is_ground) in [(&bodies.statics.tree, true), (sleepers, false)] {
+            if !tree.is_empty() {
+                team.share(self.pending(), &|range, search| {
+                    resting::search(&self.entries, &self.rows[range], tree, is_ground, search)
+                });
+            }
+        }
+        while self.next_class(bodies) {
+            team.share(self.pending(), &|range, search| self.search(range, search));
+        }
+    }
+
+    /// How many entries belong to no finished class.
+    fn pending(&self) -> usize {
         self.rows.len() - self.done
     }
 
     /// Builds the grid of the next class, if there is one.
-    pub fn next_class(&mut self, bodies: &Bodies) -> bool {
+    fn next_class(&mut self, bodies: &Bodies) -> bool {
         self.done += self.class;
         let bounds = self.entries.bounds(bodies);
         let rows = &mut self.rows[self.done..];
@@ -159,7 +171,9 @@ impl Grid {
             if least < limit {
                 self.class = partition(rows, |row| size(&bounds[row as usize]) < limit);
             }
-            if let Some(count) = strangers::put_first(&mut rows[..self.class], bodies) {
+            if let Some(count) =
+                strangers::put_first(&mut rows[..self.class], bodies, &self.entries)
+            {
                 (self.class, self.strangers) = (count, true);
                 if count == rows.len() {
                     return false;

@@ -6,7 +6,7 @@
 use super::Grid;
 use super::sift::sift;
 use crate::base::lanes::MAX_WIDTH;
-use crate::bodies::number;
+use crate::bodies::{Collider, Place, number};
 use crate::broadphase::search::Search;
 use crate::collision::key;
 
@@ -35,23 +35,18 @@ impl<'a, 'b> Sieve<'a, 'b> {
         }
     }
 
-    /// Takes the outcome of a test. Returns whether the search may go on.
+    /// Takes the outcome of a test, which with one lane is a hit. Returns whether the search may go on.
     #[inline(always)]
     pub fn add(&mut self, entry: u32, first: usize, hits: u32) -> bool {
         let Some(test) = self.tests.get_mut(self.len) else {
-            return hits == 0 || self.propose([entry, self.grid.sorted_rows[first]]);
+            let [a, b] =
+                [entry, self.grid.sorted_rows[first]].map(|row| Collider::whole(Place(row)));
+            self.search.propose(a, b);
+            return !self.search.is_exhausted();
         };
         (*test, self.hits[self.len]) = ([entry, first as u32], hits as u8);
         self.len += usize::from(hits != 0);
         self.len < TESTS || self.flush()
-    }
-
-    #[inline]
-    fn propose(&mut self, pair: [u32; 2]) -> bool {
-        let (entries, bodies) = (&self.grid.entries, self.search.bodies);
-        let [a, b] = pair.map(|entry| entries.collider(bodies, entry as usize));
-        self.search.propose(a, b);
-        !self.search.is_exhausted()
     }
 
     /// Cold, so that the scan keeps its registers.
@@ -59,32 +54,23 @@ impl<'a, 'b> Sieve<'a, 'b> {
     #[inline(never)]
     pub fn flush(&mut self) -> bool {
         let (bodies, graph, mut len) = (self.search.bodies, self.search.graph, 0);
-        let Grid {
-            entries,
-            partners,
-            sorted_rows,
-            ..
-        } = self.grid;
+        let (entries, partners) = (&self.grid.entries, &self.grid.partners);
         self.hits[core::mem::take(&mut self.len)..].fill(0);
-        for (tests, &hits) in self
-            .tests
-            .as_chunks::<8>()
-            .0
+        let (tests, hits) = (self.tests.as_chunks::<8>().0, self.hits.as_chunks().0);
+        for (tests, mut hits) in tests
             .iter()
-            .zip(self.hits.as_chunks().0)
+            .zip(hits.iter().map(|&it| u64::from_le_bytes(it)))
         {
-            let mut hits = u64::from_le_bytes(hits);
             while hits != 0 {
                 let bit = hits.trailing_zeros() as usize;
                 let [entry, first] = tests[bit / 8];
-                self.pairs[len] = [entry, sorted_rows[first as usize + bit % 8]];
+                self.pairs[len] = [entry, self.grid.sorted_rows[first as usize + bit % 8]];
                 (len, hits) = (len + 1, hits & (hits - 1));
             }
         }
         self.search.spend(len);
-        let (mut pairs, collider) = (&mut self.pairs[..len], |entry| {
-            entries.collider(bodies, entry)
-        });
+        let collider = |entry| entries.collider(bodies, entry);
+        let mut pairs = &mut self.pairs[..len];
         if !bodies.groups.is_empty() {
             // The limbs of a ragdoll overlap each other far more often than anything else.
             let group = |entry| bodies.collision_group(collider(entry).place);

@@ -69,10 +69,8 @@ impl Convex {
     }
 
     pub fn placed(mut self, pose: Pose) -> Self {
-        for (vertex, normal) in self.vertices[..self.count]
-            .iter_mut()
-            .zip(&mut self.normals)
-        {
+        let vertices = self.vertices[..self.count].iter_mut();
+        for (vertex, normal) in vertices.zip(&mut self.normals) {
             (*vertex, *normal) = (pose.apply(*vertex), pose.rotation.apply(*normal));
         }
         self
@@ -114,11 +112,16 @@ impl Convex {
         &self.vertices[..self.count]
     }
 
+    /// The start and the normal of each. A point has none.
+    fn edges(&self) -> impl Iterator<Item = (&Vec2, &Vec2)> {
+        let edges = if self.count > 1 { self.count } else { 0 };
+        self.vertices[..edges].iter().zip(&self.normals)
+    }
+
     /// The normal of the edge beyond which the other core lies farthest, and how far.
     fn best_axis(&self, other: &Self) -> (Vec2, f32) {
         let mut best = (Vec2::new(0.0, 1.0), f32::NEG_INFINITY);
-        let edges = if self.count > 1 { self.count } else { 0 };
-        for (&start, &normal) in self.vertices[..edges].iter().zip(&self.normals) {
+        for (&start, &normal) in self.edges() {
             let nearer = |least: f32, &vertex: &Vec2| least.lesser(normal.dot(vertex - start));
             let clearance = other.vertices().iter().fold(f32::INFINITY, nearer);
             if clearance > best.1 {
@@ -130,22 +133,15 @@ impl Convex {
 
     /// The most by which another shape lies beyond one and the same edge in both of two poses.
     pub fn gap_to_both(&self, other: &Self, poses: [Pose; 2]) -> f32 {
-        let edges = if self.count > 1 { self.count } else { 0 };
         let mut best = f32::NEG_INFINITY;
-        for (&start, &normal) in self.vertices[..edges].iter().zip(&self.normals) {
-            let seen = [
-                poses[0].rotation.undo(normal),
-                poses[1].rotation.undo(normal),
-            ];
-            let mut least = [f32::INFINITY; 2];
-            for &vertex in other.vertices() {
-                least = [
-                    least[0].lesser(seen[0].dot(vertex)),
-                    least[1].lesser(seen[1].dot(vertex)),
-                ];
-            }
-            let clearance = |at: usize| normal.dot(poses[at].position - start) + least[at];
-            best = best.greater(clearance(0).lesser(clearance(1)));
+        for (&start, &normal) in self.edges() {
+            let clearance = |pose: Pose| {
+                let seen = pose.rotation.undo(normal);
+                let nearer = |least: f32, &vertex: &Vec2| least.lesser(seen.dot(vertex));
+                normal.dot(pose.position - start)
+                    + other.vertices().iter().fold(f32::INFINITY, nearer)
+            };
+            best = best.greater(clearance(poses[0]).lesser(clearance(poses[1])));
         }
         best - (self.radius + other.radius)
     }

@@ -11,7 +11,7 @@ use super::Hull;
 use crate::base::lanes::Lanes;
 use crate::base::math::Vec2;
 pub(crate) use distance::{Convex, Gap};
-pub(crate) use path::{Arrival, Goal, Path};
+pub(crate) use path::{Arrival, Path};
 pub(crate) use sweep::{Sweep, Visit};
 
 /// Newton's method is exact on an edge, and quick on a curve unless the path only grazes it. Even

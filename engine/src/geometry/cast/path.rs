@@ -26,13 +26,6 @@ pub(crate) enum Arrival {
     Unknown,
 }
 
-/// A distance to be reached. Steps that aim a little past it get there in a few rounds.
-#[derive(Clone, Copy)]
-pub(crate) struct Goal {
-    pub distance: f32,
-    pub overshoot: f32,
-}
-
 impl Path {
     pub fn new(start: Pose, end: Pose) -> Self {
         let turn = start.rotation.undo(end.rotation.axis());
@@ -84,20 +77,22 @@ impl Path {
     }
 
     /// Conservative advancement from the fraction `from`: each round goes as far as the shape surely
-    /// can, by the gap and the highest speed at which any of its points could close it.
-    pub fn arrival(&self, shape: &Convex, target: &Convex, from: f32, goal: Goal) -> Arrival {
+    /// can, by the gap and the highest speed at which any of its points could close it. The goal is a distance, and
+    /// how far past that to aim so as to get there in a few rounds.
+    pub fn arrival(&self, shape: &Convex, target: &Convex, from: f32, goal: [f32; 2]) -> Arrival {
+        let [distance, overshoot] = goal;
         let (mut fraction, whirl) = (from, self.turn_rate() * shape.core_reach());
         for _ in 0..MOST_ROUNDS {
             let gap = target.gap(&shape.placed(self.at(fraction)));
-            if gap.distance <= goal.distance {
+            if gap.distance <= distance {
                 return Arrival::At(fraction);
             }
-            let left = gap.distance - goal.distance;
+            let left = gap.distance - distance;
             let approach = whirl - gap.normal.dot(self.travel);
             if approach * (1.0 - fraction) < left {
                 return Arrival::Never;
             }
-            fraction = (fraction + (left + goal.overshoot) / approach).lesser(1.0);
+            fraction = (fraction + (left + overshoot) / approach).lesser(1.0);
         }
         Arrival::Unknown
     }

@@ -68,9 +68,7 @@ fn clip<V: Lanes>(
     on_b: V::Mask,
     slack: V,
 ) -> (Manifold<V>, V::Mask) {
-    let Edge {
-        start, end, normal, ..
-    } = reference;
+    let (start, end, normal) = (reference.start, reference.end, reference.normal);
     // Facing edges run opposite ways.
     let (zero, along, far, near) = (V::zero(), normal.left(), incident.start, incident.end);
     let width = along.dot(end - start);

@@ -52,17 +52,11 @@ impl<V: Lanes> Manifold<V> {
 
     #[inline(always)]
     pub fn numbers(&self) -> [V; NUMBERS] {
-        let Self {
-            normal,
-            points: [(p, p_gap), (q, q_gap)],
-            edges,
-            features,
-            slack,
-            room,
-        } = *self;
+        let ([(p, p_gap), (q, q_gap)], normal, [of_a, of_b]) =
+            (self.points, self.normal, self.edges);
+        let (features, slack, room) = (self.features, self.slack, self.room);
         [
-            normal.x, normal.y, p.x, p.y, p_gap, q.x, q.y, q_gap, edges[0], edges[1], features,
-            slack, room,
+            normal.x, normal.y, p.x, p.y, p_gap, q.x, q.y, q_gap, of_a, of_b, features, slack, room,
         ]
     }
 

@@ -44,19 +44,18 @@ impl<V: Lanes, const N: usize> Polygons<V, N> {
             first_count: hulls[0].shape.padded_vertices().1,
         };
         let len = polygons.len();
-        let Self {
-            vertices, normals, ..
-        } = &mut polygons;
+        let (vertices, normals) = (&mut polygons.vertices, &mut polygons.normals);
         for first in (0..len).step_by(2) {
+            let vertex = |lane: usize| {
+                hulls[lane].shape.padded_vertices().0[first..]
+                    .as_ptr()
+                    .cast()
+            };
+            let normal = |lane: usize| hulls[lane].normals[first..].as_ptr().cast();
             // SAFETY: both arrays have two vectors from there on.
             unsafe {
-                [vertices[first], vertices[first + 1]] = WideVec::load_two(|lane| {
-                    hulls[lane].shape.padded_vertices().0[first..]
-                        .as_ptr()
-                        .cast()
-                });
-                [normals[first], normals[first + 1]] =
-                    WideVec::load_two(|lane| hulls[lane].normals[first..].as_ptr().cast());
+                [vertices[first], vertices[first + 1]] = WideVec::load_two(vertex);
+                [normals[first], normals[first + 1]] = WideVec::load_two(normal);
             }
         }
         for index in 0..len {
@@ -109,10 +108,8 @@ impl<V: Lanes, const N: usize> Polygons<V, N> {
         for (index, &score) in scores.iter().enumerate().take(self.len()).skip(1) {
             let edge = self.own_edge(index);
             let better = score.above(most) & self.count.above(edge.index);
-            (best, most) = (
-                Edge::select(better, edge, best),
-                V::select(better, score, most),
-            );
+            best = Edge::select(better, edge, best);
+            most = V::select(better, score, most);
         }
         (best, most)
     }

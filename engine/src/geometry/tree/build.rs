@@ -14,13 +14,7 @@ impl Tree {
     /// Makes it a tree of the items that `list` gives, for which there must be room.
     pub fn fill(&mut self, list: impl FnOnce(&mut dyn FnMut(u32, &Aabb))) {
         self.clear();
-        list(&mut |item, &bounds| {
-            self.leaves.push(Leaf {
-                bounds: [bounds; _],
-                item,
-                seat: 0,
-            })
-        });
+        list(&mut |item, &bounds| self.leaves.push(Leaf::new(bounds, item)));
         self.len = self.leaves.len();
         self.rebuild();
     }

@@ -17,6 +17,14 @@ pub(super) struct Leaf {
     pub seat: u32,
 }
 
+impl Leaf {
+    /// In use, but still to be seated.
+    pub fn new(bounds: Aabb, item: u32) -> Self {
+        let (bounds, seat) = ([bounds; _], 0);
+        Self { bounds, item, seat }
+    }
+}
+
 pub(crate) struct Tree {
     pub(super) nodes: Vec<Node>,
     pub(super) leaves: Vec<Leaf>,
@@ -83,14 +91,7 @@ impl Tree {
     }
 
     pub fn insert(&mut self, bounds: Aabb, item: u32) -> u32 {
-        let (leaf, mut id) = (
-            Leaf {
-                bounds: [bounds; _],
-                item,
-                seat: NONE,
-            },
-            self.unused_leaf,
-        );
+        let (leaf, mut id) = (Leaf::new(bounds, item), self.unused_leaf);
         match self.leaves.get_mut(id as usize) {
             Some(unused) => self.unused_leaf = core::mem::replace(unused, leaf).item,
             None => {
@@ -237,9 +238,9 @@ impl Tree {
             let seat = node.seat;
             self.release(id);
             self.take(seat);
-            orphans
-                .into_iter()
-                .for_each(|entry| self.place(entry, height));
+            for entry in orphans {
+                self.place(entry, height);
+            }
         } else if id == self.root && len == 1 && height > 0 {
             self.root = node.children[0];
             self.nodes[self.root as usize].seat = NONE;

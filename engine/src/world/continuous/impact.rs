@@ -8,7 +8,7 @@ use crate::collision::key;
 use crate::collision::one_sided::{FRONT, Visit};
 
 use crate::geometry::Hull;
-use crate::geometry::cast::{self, Arrival, Convex, Goal, Path, Sweep, Visit as Visitor};
+use crate::geometry::cast::{self, Arrival, Convex, Path, Sweep, Visit as Visitor};
 use crate::world::World;
 
 /// The radius of the circle that stands in for a shape, as a share of its thickness.
@@ -237,10 +237,7 @@ impl World {
 
 impl Approach<'_> {
     pub fn arrival(&self, from: f32, distance: f32, overshoot: f32) -> Arrival {
-        let goal = Goal {
-            distance,
-            overshoot,
-        };
+        let goal = [distance, overshoot];
         self.path.arrival(self.shape, &self.target, from, goal)
     }
 
