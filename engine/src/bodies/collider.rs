@@ -236,7 +236,9 @@ impl Bodies {
     /// Visits a body's one shape, or all its pieces, as `colliders_in` does.
     pub fn each_shape(&self, place: Place, visit: &mut dyn FnMut(Collider) -> bool) -> bool {
         match self.tag(place).is_compound() {
-            true => self.pieces_in(place, &Aabb::default().padded(f32::INFINITY), visit),
+            true => self
+                .pieces
+                .each(self.pieces.summary(self.tag(place).slot).root, place, visit),
             false => visit(Collider::whole(place)),
         }
     }

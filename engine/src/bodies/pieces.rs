@@ -4,7 +4,7 @@
 //! takes the lowest free index, which follows from the pieces in use and from no history.
 
 use super::compound::Spread;
-use super::{Filter, SeamCell, Tread};
+use super::{Collider, Filter, Place, SeamCell, Tread};
 use crate::base::error::OutOfMemory;
 use crate::base::math::{Aabb, Pose};
 use crate::base::memory::{NONE, Pool};
@@ -126,6 +126,24 @@ impl Pieces {
                 return false;
             }
             node = first;
+        }
+        true
+    }
+
+    /// The same for all of them, as those of a body.
+    pub fn each(
+        &self,
+        mut piece: u32,
+        place: Place,
+        visit: &mut dyn FnMut(Collider) -> bool,
+    ) -> bool {
+        while let Some([first, second]) = self.all.get(piece as usize).map(|it| it.children) {
+            if !visit(Collider { place, piece })
+                || (second != NONE && !self.each(second, place, visit))
+            {
+                return false;
+            }
+            piece = first;
         }
         true
     }

@@ -145,10 +145,8 @@ impl PairFinder {
     pub fn sleepers_near(&self, bodies: &Bodies, place: Place, slots: &mut Vec<u32>) {
         self.tracker.tree.query(bodies.bounds(place), &mut |slot| {
             let other = bodies.slots.place(slot);
-            if !bodies.is_awake(other)
-                && bodies.may_meet(place, other)
-                && bodies.bounds(other).overlaps(bodies.bounds(place))
-            {
+            let is_near = bodies.bounds(other).overlaps(bodies.bounds(place));
+            if is_near && !bodies.is_awake(other) && bodies.may_meet(place, other) {
                 slots.push(slot);
             }
             true
@@ -240,10 +238,8 @@ impl PairFinder {
     }
 
     pub fn bytes(&self) -> usize {
-        self.grid.first().map_or(0, Grid::bytes)
-            + self.tracker.bytes()
-            + self.found.bytes()
-            + self.growing_bytes()
+        let grid = self.grid.first().map_or(0, Grid::bytes);
+        grid + self.tracker.bytes() + self.found.bytes() + self.growing_bytes()
     }
 
     /// The size of the pools that a step may grow.

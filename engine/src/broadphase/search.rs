@@ -10,6 +10,7 @@ use crate::base::workers::{Workers, share};
 use crate::bodies::{Bodies, Collider};
 use crate::collision::{self, Kind, Pairs, key};
 use crate::contacts::Graph;
+use crate::settings::MAX_ITEMS;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -47,8 +48,8 @@ impl Found {
     /// `capacity` is that of a fixed world's contacts.
     pub fn reset(&mut self, bodies: usize, contacts: usize, capacity: Option<usize>) {
         self.keys.clear();
-        let most = capacity
-            .unwrap_or(allowance(MAX_CONTACTS, bodies).min(crate::settings::MAX_ITEMS as usize));
+        let allowed = allowance(MAX_CONTACTS, bodies).min(MAX_ITEMS as usize);
+        let most = capacity.unwrap_or(allowed);
         (self.hopeless, self.misses) = (u64::MAX, 0);
         (self.room, self.fixed) = (most.saturating_sub(contacts), capacity.is_some());
         (self.refused, self.failure) = (0, None);

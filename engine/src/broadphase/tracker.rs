@@ -98,11 +98,9 @@ fn padding(bodies: &Bodies, place: Place) -> Vec2 {
 
 /// How often a body that goes on as it does would leave its padded box, for each step.
 pub(super) fn escape_rate(bodies: &Bodies, place: Place) -> f32 {
-    let (displacement, padding) = (displacement(bodies, place), padding(bodies, place));
-    let rate = |displacement: f32, padding: f32| {
-        displacement / (padding + (LOOK_AHEAD + 1.0) * displacement)
-    };
-    rate(displacement.x.abs(), padding.x).greater(rate(displacement.y.abs(), padding.y))
+    let (way, padding) = (displacement(bodies, place), padding(bodies, place));
+    let rate = |way: f32, padding: f32| way / (padding + (LOOK_AHEAD + 1.0) * way);
+    rate(way.x.abs(), padding.x).greater(rate(way.y.abs(), padding.y))
 }
 
 impl Tracker {
@@ -138,12 +136,9 @@ impl Tracker {
         let wanted = (self.active || !bodies.is_awake(place))
             && !bodies.meets_nothing(Collider::whole(place));
         let (leaf, tight) = (bodies.tag(place).leaf, *bodies.bounds(place));
-        if wanted && leaf != NONE && self.tree.bounds(leaf).contains(&tight) {
-            return;
-        }
         if !wanted {
             self.remove_proxy(bodies, place);
-        } else {
+        } else if leaf == NONE || !self.tree.bounds(leaf).contains(&tight) {
             let ahead = tight.shifted(displacement(bodies, place) * LOOK_AHEAD);
             let slot = bodies.tag(place).slot;
             let (swept, padding) = (tight.union(&ahead), padding(bodies, place));

@@ -16,12 +16,9 @@ pub(crate) fn touching(bodies: &Bodies, kind: Kind, [a, b]: [Collider; 2]) -> bo
         }
         Kind::Sensor if cfg!(feature = "sensors") => {
             // Most of what is in a sensor has its centre there, which is far cheaper to tell.
-            let center = bodies
-                .shape_pose(b)
-                .apply(bodies.hull_of(b).shape.centroid());
-            bodies
-                .hull_of(a)
-                .is_near(bodies.shape_pose(a).undo(center), 0.0)
+            let center = (bodies.shape_pose(b)).apply(bodies.hull_of(b).shape.centroid());
+            let center = bodies.shape_pose(a).undo(center);
+            bodies.hull_of(a).is_near(center, 0.0)
                 || Pairs::of(bodies, [a, b]).collide(Simd::Scalar, 0.0) != 0
         }
         Kind::Pair | Kind::Anchored | Kind::Round | Kind::Sensor => {

@@ -33,10 +33,8 @@ impl Figure {
             Self::Chain { points, closed, .. } => {
                 let mut points = outline::distinct(points, *closed)?;
                 points.extend(closed.then_some(points[0]));
-                points
-                    .windows(2)
-                    .map(|ends| Shape::segment(ends[0], ends[1]))
-                    .collect()
+                let segment = |ends: &[Vec2]| Shape::segment(ends[0], ends[1]);
+                points.windows(2).map(segment).collect()
             }
         }
     }

@@ -65,10 +65,8 @@ impl Hull {
     #[cfg_attr(not(target_os = "none"), inline)]
     pub fn edge(&self, edge: usize) -> [Vec2; 2] {
         let vertices = self.shape.vertices();
-        [
-            vertices[edge],
-            *vertices.get(edge + 1).unwrap_or(&vertices[0]),
-        ]
+        let end = vertices.get(edge + 1).unwrap_or(&vertices[0]);
+        [vertices[edge], *end]
     }
 
     /// How far a point is beyond an edge of the core.
@@ -99,9 +97,8 @@ impl Hull {
     pub fn is_near(&self, point: Vec2, within: f32) -> bool {
         let reach = self.shape.any_radius() + within;
         let count = self.shape.vertices().len();
-        let highest = (0..count)
-            .map(|edge| self.height(edge, point))
-            .fold(f32::NEG_INFINITY, Lanes::greater);
+        let heights = (0..count).map(|edge| self.height(edge, point));
+        let highest = heights.fold(f32::NEG_INFINITY, Lanes::greater);
         let is_within = |way: Vec2| way.dot(way) <= reach * reach;
         let is_near_edge = |(from, to): (Vec2, Vec2)| {
             let (edge, way) = (to - from, point - from);
@@ -118,15 +115,13 @@ impl Hull {
         let (min, max) = shape.bounds(Rotation::IDENTITY);
         let (middle, half) = ((min + max) * 0.5, (max - min) * 0.5);
         let rounding = shape.rounding();
-        let radius = shape
-            .radius()
-            .unwrap_or_else(|| farthest(shape, |v| (v - middle).length()) + rounding);
+        let around = || farthest(shape, |v| (v - middle).length()) + rounding;
+        let radius = shape.radius().unwrap_or_else(around);
         let mut normals = [Vec2::ZERO; MAX_VERTICES];
         let mut thickness = 2.0 * radius;
         for (normal, (from, to)) in normals.iter_mut().zip(shape.edges()) {
-            *normal = (from - to)
-                .direction()
-                .map_or(Vec2::ZERO, |(along, _)| along.left());
+            let along = (from - to).direction();
+            *normal = along.map_or(Vec2::ZERO, |(along, _)| along.left());
             if shape.area() > 0.0 {
                 thickness =
                     thickness.lesser(farthest(shape, |v| normal.dot(from - v)) + 2.0 * rounding);

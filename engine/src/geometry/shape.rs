@@ -92,12 +92,8 @@ impl Shape {
         positive(width)?;
         positive(height)?;
         let (x, y) = (0.5 * width, 0.5 * height);
-        Self::polygon(&[
-            Vec2::new(-x, -y),
-            Vec2::new(x, -y),
-            Vec2::new(x, y),
-            Vec2::new(-x, y),
-        ])
+        let corners = [(-x, -y), (x, -y), (x, y), (-x, y)];
+        Self::polygon(&corners.map(|(x, y)| Vec2::new(x, y)))
     }
 
     /// A two-sided line. It has no area, so a dynamic one needs [`Mass::Total`](crate::Mass).
@@ -218,10 +214,8 @@ impl Shape {
         let corners = self.vertices().iter().map(|&v| Aabb::at(rotation.apply(v)));
         let all = corners.reduce(|all, corner| all.union(&corner));
         let all = all.unwrap_or_default().padded(self.radius);
-        (
-            Vec2::new(all.min_x, all.min_y),
-            Vec2::new(all.max_x, all.max_y),
-        )
+        let min = Vec2::new(all.min_x, all.min_y);
+        (min, Vec2::new(all.max_x, all.max_y))
     }
 
     /// The box around the shape at a pose.

@@ -2,7 +2,7 @@
 //! threads' regions stays thin. Like all that concerns threads, it changes no result.
 
 use super::World;
-use crate::base::math::Vec2;
+use crate::base::math::{Vec2, ascending_bits};
 use crate::base::sort;
 use crate::bodies::Place;
 use crate::graph;
@@ -81,18 +81,9 @@ impl World {
         let order = &mut self.arranger.order;
         order.clear();
         order.extend(places.map(|place| {
-            let bits = if wider {
-                position(place).x
-            } else {
-                position(place).y
-            }
-            .to_bits();
-            let ascending = if bits >> 31 == 0 {
-                bits | 1 << 31
-            } else {
-                !bits
-            };
-            u64::from(ascending) << 32 | u64::from(bodies.tag(place).slot)
+            let Vec2 { x, y } = position(place);
+            u64::from(ascending_bits(if wider { x } else { y })) << 32
+                | u64::from(bodies.tag(place).slot)
         }));
         sort(order);
         for (row, &entry) in order.iter().enumerate() {

@@ -5,7 +5,7 @@
 
 use crate::base::error::OutOfMemory;
 use crate::base::lanes::MAX_WIDTH;
-use crate::base::math::Aabb;
+use crate::base::math::{Aabb, Vec2};
 use crate::base::memory::{Column, Pool};
 use crate::base::workers::Workers;
 use crate::bodies::{Bodies, Collider, Place};
@@ -49,16 +49,16 @@ fn collider(pieces: &[Collider], bodies: &Bodies, entry: usize) -> Collider {
 #[inline(always)]
 fn slabs_of(bodies: &Bodies, shape: Collider) -> Slabs {
     let (bounds, row) = (bodies.bounds(shape.place), shape.place.row());
-    let padding = 0.5 * bodies.margin + bounds.rounding_error();
+    let [half_x, half_y, radius, ..] = &bodies.moving.numbers;
+    // A rotation that a user has given may be a thousandth off its unit length.
+    let padding = 0.5 * bodies.margin + bounds.rounding_error() + 2e-3 * radius[row];
     if bodies.piece(shape).is_some() {
         return Slabs::around(bodies.hull_of(shape), bodies.shape_pose(shape), padding);
     }
-    let [half_x, half_y, radius, ..] = &bodies.moving.numbers;
-    let (turn, extent) = (
-        bodies.pose(shape.place).rotation,
-        [half_x[row], half_y[row], radius[row]],
-    );
-    Slabs::around_box(bounds.middle(), turn.axis(), extent, padding)
+    let mut frame = bodies.pose(shape.place);
+    let half = Vec2::new(half_x[row], half_y[row]);
+    frame.position = bounds.middle();
+    Slabs::around_box(frame, half, radius[row], padding)
 }
 
 impl Entries {

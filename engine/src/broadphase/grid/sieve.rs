@@ -103,6 +103,13 @@ impl<'a, 'b> Sieve<'a, 'b> {
             let id = |entry| bodies.id(collider(entry));
             pairs = sift(pairs, |a, b| graph.surely_has(key(id(a), id(b))));
         }
+        if let Some(slabs) = entries.slabs() {
+            let (before, is_beside) = (pairs.len(), |a: usize, b: usize| {
+                slabs[a].is_beside(&slabs[b])
+            });
+            pairs = sift(pairs, |a, b| is_beside(a, b) | is_beside(b, a));
+            self.search.found.misses += before - pairs.len();
+        }
         // Few of these have a contact, so the graph is asked only about those that touch.
         for &mut [a, b] in pairs {
             let (a, b) = (collider(a as usize), collider(b as usize));

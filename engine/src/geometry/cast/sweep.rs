@@ -61,18 +61,12 @@ impl Sweep {
     /// When it enters some boxes and when it leaves them, given their near and far sides.
     #[inline(always)]
     pub fn span<V: Lanes>(&self, near: [V; 2], far: [V; 2]) -> (V, V) {
-        let inverse = [
-            V::splat(self.inverse_travel[0]),
-            V::splat(self.inverse_travel[1]),
-        ];
-        let enters_x = (near[0] - V::splat(self.front[0])) * inverse[0];
-        let enters_y = (near[1] - V::splat(self.front[1])) * inverse[1];
-        let leaves_x = (far[0] - V::splat(self.back[0])) * inverse[0];
-        let leaves_y = (far[1] - V::splat(self.back[1])) * inverse[1];
-        (
-            enters_x.greater(enters_y).greater(V::zero()),
-            leaves_x.lesser(leaves_y),
-        )
+        let enters_x = (near[0] - V::splat(self.front[0])) * V::splat(self.inverse_travel[0]);
+        let enters_y = (near[1] - V::splat(self.front[1])) * V::splat(self.inverse_travel[1]);
+        let leaves_x = (far[0] - V::splat(self.back[0])) * V::splat(self.inverse_travel[0]);
+        let leaves_y = (far[1] - V::splat(self.back[1])) * V::splat(self.inverse_travel[1]);
+        let enters = enters_x.greater(enters_y).greater(V::zero());
+        (enters, leaves_x.lesser(leaves_y))
     }
 
     /// The fraction at which it enters a box, if that is `limit` at most.
@@ -88,6 +82,6 @@ impl Sweep {
         let x = sides(0, bounds.min_x, bounds.max_x);
         let y = sides(1, bounds.min_y, bounds.max_y);
         let (enters, leaves) = self.span([x.0, y.0], [x.1, y.1]);
-        (enters <= leaves && enters <= limit && !bounds.half_perimeter().is_nan()).then_some(enters)
+        (enters <= leaves && enters <= limit).then_some(enters)
     }
 }

@@ -30,11 +30,9 @@ pub(super) fn center<V: Lanes, const N: usize>(
         distance = V::select(over_edge, distance, length);
     }
     let room = V::select(over_edge, room.greater(zero), zero);
+    let index = V::select(over_edge, edge.index, V::splat(NO_EDGE));
     Manifold {
-        edges: [
-            V::select(over_edge, edge.index, V::splat(NO_EDGE)),
-            V::splat(NO_EDGE),
-        ],
+        edges: [index, V::splat(NO_EDGE)],
         // It is exact for as long as the centre stays over the edge.
         slack: room.lesser(V::splat(0.5) * radius),
         room,

@@ -82,18 +82,14 @@ fn clip<V: Lanes>(
     let (near_gap, far_gap) = (normal.dot(near - start), normal.dot(far - start));
     let of_a = V::select(on_b, incident.index, reference.index);
     let of_b = V::select(on_b, reference.index, incident.index);
+    let first = WideVec::select(on_b, far - normal * far_gap, near);
+    let second = WideVec::select(on_b, near - normal * near_gap, far);
     let none = V::splat(NO_EDGE);
     let manifold = Manifold {
         normal: WideVec::select(on_b, normal.negated(), normal),
         points: [
-            (
-                WideVec::select(on_b, far - normal * far_gap, near),
-                V::select(on_b, far_gap, near_gap),
-            ),
-            (
-                WideVec::select(on_b, near - normal * near_gap, far),
-                V::select(on_b, near_gap, far_gap),
-            ),
+            (first, V::select(on_b, far_gap, near_gap)),
+            (second, V::select(on_b, near_gap, far_gap)),
         ],
         edges: [V::select(on_b, none, of_a), V::select(on_b, of_b, none)],
         features: V::splat(16.0) * of_a + of_b,

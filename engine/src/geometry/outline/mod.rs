@@ -38,9 +38,8 @@ pub(super) fn convex_pieces(points: &[Vec2]) -> Result<Vec<Shape>, ShapeError> {
     mesh.visit_faces(|face| {
         pieces.extend(distinct(&corners(face), true).and_then(|face| Shape::polygon(&face)))
     });
-    (!pieces.is_empty())
-        .then_some(pieces)
-        .ok_or(ShapeError::NoArea)
+    let has_area = !pieces.is_empty();
+    has_area.then_some(pieces).ok_or(ShapeError::NoArea)
 }
 
 /// The points of a loop without those at which it runs straight on.
