@@ -128,8 +128,8 @@ impl Contacts {
     /// one way, and its top slides forty times as far.
     pub fn begin(&mut self, bodies: &mut Bodies, mixed: &mut [u64]) {
         for entry in mixed.iter_mut() {
-            let [a, b] = ids_of(unmix(*entry)).map(|id| bodies.collider(id));
-            let (kind, pair) = collision::roles(bodies, a, b);
+            let [a, b] = ids_of(unmix(*entry));
+            let (kind, pair) = collision::roles(bodies, bodies.collider(a), bodies.collider(b));
             let places = pair.map(|collider| collider.place);
             let colour = colour::first_free(
                 bodies,
@@ -172,9 +172,9 @@ impl Contacts {
 
     /// Mixes the materials of a contact's shapes into its row, where there was no restitution.
     fn copy_surfaces(&mut self, bodies: &Bodies, id: u32) {
-        let shapes = self.graph.colliders(bodies, id);
-        let [a, b] = shapes.map(|collider| bodies.surface_of(collider));
-        let ((friction_a, restitution_a), (friction_b, restitution_b)) = (a, b);
+        let shapes @ [a, b] = self.graph.colliders(bodies, id);
+        let (friction_a, restitution_a) = bodies.surface_of(a);
+        let (friction_b, restitution_b) = bodies.surface_of(b);
         let (row, restitution) = (
             self.graph.edge(id).row,
             restitution_a.greater(restitution_b),
@@ -186,7 +186,7 @@ impl Contacts {
         );
         self.rows.set(row, field::RESTITUTION, restitution);
         self.bouncy += usize::from(restitution > 0.0);
-        let treads = shapes.map(|collider| bodies.tread_of(collider));
+        let treads = [bodies.tread_of(a), bodies.tread_of(b)];
         if !(treads[0].is_plain() && treads[1].is_plain()) {
             let [[speed_a, of_a], [speed_b, of_b]] = treads.map(Tread::numbers);
             let [a, b] = shapes.map(|shape| bodies.hull_of(shape).shape.any_radius());

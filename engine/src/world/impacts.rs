@@ -64,9 +64,12 @@ impl World {
         let (mut speed, mut lever) = (closing, 0.0);
         if edge.kind != Kind::Round {
             let [first, second] = field::POINTS.map(|point| {
-                let [separation, of_a, of_b] =
-                    [point.separation, point.lever_a, point.lever_b].map(|at| rows.get(row, at));
-                (separation, closing + spin_a * of_a - spin_b * of_b, of_b)
+                let (of_a, of_b) = (rows.get(row, point.lever_a), rows.get(row, point.lever_b));
+                (
+                    rows.get(row, point.separation),
+                    closing + spin_a * of_a - spin_b * of_b,
+                    of_b,
+                )
             });
             (speed, lever) = match second.0 - first.0 {
                 step if step > bodies.margin => (first.1, first.2),

@@ -1,6 +1,7 @@
 //! A polygon in each lane. A segment is a polygon of two edges.
 
 use crate::base::lanes::Lanes;
+use crate::base::math::Vec2;
 use crate::base::wide_math::{WidePose, WideVec};
 use crate::geometry::{Hull, MAX_VERTICES};
 
@@ -45,13 +46,10 @@ impl<V: Lanes, const N: usize> Polygons<V, N> {
         };
         let len = polygons.len();
         let (vertices, normals) = (&mut polygons.vertices, &mut polygons.normals);
-        for first in (0..len).step_by(2) {
-            let vertex = |lane: usize| {
-                hulls[lane].shape.padded_vertices().0[first..]
-                    .as_ptr()
-                    .cast()
-            };
-            let normal = |lane: usize| hulls[lane].normals[first..].as_ptr().cast();
+        for first in (0..len.div_ceil(2)).map(|pair| 2 * pair) {
+            let address = |of: &[Vec2]| of[first..].as_ptr().cast();
+            let vertex = |lane: usize| address(hulls[lane].shape.padded_vertices().0);
+            let normal = |lane: usize| address(&hulls[lane].normals);
             // SAFETY: both arrays have two vectors from there on.
             unsafe {
                 [vertices[first], vertices[first + 1]] = WideVec::load_two(vertex);
@@ -94,6 +92,7 @@ impl<V: Lanes, const N: usize> Polygons<V, N> {
 
     /// The first of the edges with the highest score, and that score.
     #[inline(always)]
+    #[allow(clippy::needless_range_loop)]
     pub fn best_edge(&self, scores: &[V; N]) -> (Edge<V>, V) {
         if V::WIDTH == 1 {
             let higher =
@@ -105,8 +104,9 @@ impl<V: Lanes, const N: usize> Polygons<V, N> {
             return (self.own_edge(best), scores[best]);
         }
         let (mut best, mut most) = (self.own_edge(0), scores[0]);
-        for (index, &score) in scores.iter().enumerate().take(self.len()).skip(1) {
-            let edge = self.own_edge(index);
+        // Plain ranges, here and below. An adaptor such as `skip` does not inline, and then no loop unrolls.
+        for index in 1..N {
+            let (edge, score) = (self.own_edge(index), scores[index]);
             let better = score.above(most) & self.count.above(edge.index);
             best = Edge::select(better, edge, best);
             most = V::select(better, score, most);
@@ -141,7 +141,7 @@ impl<V: Lanes, const N: usize> Polygons<V, N> {
     pub fn way_to(&self, point: WideVec<V>) -> (WideVec<V>, V) {
         let mut way = point - self.vertices[0];
         let mut least = way.dot(way);
-        for &vertex in self.vertices[..self.len()].iter().skip(1) {
+        for &vertex in &self.vertices[1..self.len().max(1)] {
             let other = point - vertex;
             let nearer = least.above(other.dot(other));
             way = WideVec::select(nearer, other, way);

@@ -92,7 +92,7 @@ impl World {
     }
 
     pub(super) fn motion(&self, place: Place) -> Motion {
-        let [start, end] = [Group::Previous, Group::Pose].map(|at| self.bodies.group(at, place));
-        Motion::new(&self.bodies, place, start, end)
+        let start = self.bodies.group(Group::Previous, place);
+        Motion::new(&self.bodies, place, start, self.bodies.pose(place).quad())
     }
 }

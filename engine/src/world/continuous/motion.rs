@@ -20,8 +20,12 @@ pub(super) struct Motion {
 impl Motion {
     #[inline(always)]
     pub fn new(bodies: &Bodies, place: Place, start: [f32; 4], end: [f32; 4]) -> Self {
-        let extent = [number::RADIUS, number::MIDDLE, number::MIDDLE + 1]
-            .map(|number| bodies.moving.numbers[number][place.row()]);
+        let number = |column: usize| bodies.moving.numbers[column][place.row()];
+        let extent = [
+            number(number::RADIUS),
+            number(number::MIDDLE),
+            number(number::MIDDLE + 1),
+        ];
         let [travel, swing] = reach_of(start, end, extent);
         Self {
             place,
