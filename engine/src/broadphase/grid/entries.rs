@@ -100,7 +100,9 @@ impl Entries {
         let all = (&mut *self.slabs, first);
         regions.share_rows(workers, awake, all, |_, rows, slabs| {
             for (entry, slabs) in (first(rows.start)..).zip(slabs) {
-                *slabs = slabs_of(bodies, collider(pieces, bodies, entry));
+                if entry >= awake || pieces.is_empty() || !is_split(bodies, Place::moving(entry)) {
+                    *slabs = slabs_of(bodies, collider(pieces, bodies, entry));
+                }
             }
         });
         if self.has_pieces() {

@@ -7,7 +7,7 @@ use crate::base::error::OutOfMemory;
 use crate::base::lanes::MAX_WIDTH;
 use crate::base::memory::Column;
 use crate::base::workers::Workers;
-use crate::bodies::{Bodies, Place};
+use crate::bodies::Bodies;
 use crate::contacts::{Contacts, field};
 use crate::graph::BORDER;
 
@@ -74,12 +74,12 @@ impl Partners {
 /// Notes a zone's contacts in the entries of the rows from `first` on. An edit may have put one's bodies
 /// elsewhere, and then it is left out.
 fn note(bodies: &Bodies, contacts: &Contacts, zone: usize, first: usize, later: &mut [u128]) {
-    let compounds = bodies.pieces.any();
+    let (compounds, tags) = (bodies.pieces.any(), &*bodies.moving_columns().tags);
     contacts.each_block_of_pairs(zone, &mut |block, len| {
         for (&a, &b) in block[field::A].iter().zip(&block[field::B]).take(len) {
             // A compound may have more to find, whatever contacts it has.
-            let is_plain = !compounds
-                || !(bodies.tag(Place(a)).is_compound() | bodies.tag(Place(b)).is_compound());
+            let is_plain =
+                !compounds || !(tags[a as usize].is_compound() | tags[b as usize].is_compound());
             if is_plain && let Some(entry) = later.get_mut((a.min(b) as usize).wrapping_sub(first))
             {
                 *entry = *entry << 16 | u128::from(a.max(b));

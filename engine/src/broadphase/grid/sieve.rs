@@ -79,10 +79,16 @@ impl<'a, 'b> Sieve<'a, 'b> {
         if partners.is_in_use() {
             pairs = sift(pairs, |a, b| partners.surely_has(a, b));
         }
+        let has_piece = |a: usize, b: usize| a.max(b) >= bodies.moving.awake;
         if entries.has_pieces() {
+            pairs = sift(pairs, |a, b| {
+                has_piece(a, b) && collider(a).place == collider(b).place
+            });
             // Whole, their compounds would have had to be looked into, whatever contacts they have.
-            pairs = sift(pairs, |a, b| collider(a).place == collider(b).place);
-            self.search.found.misses += pairs.len();
+            let with_pieces = pairs
+                .iter()
+                .filter(|&&[a, b]| has_piece(a as usize, b as usize));
+            self.search.found.misses += with_pieces.count();
         }
         if let Some(slabs) = entries.slabs() {
             let before = pairs.len();
@@ -101,7 +107,10 @@ impl<'a, 'b> Sieve<'a, 'b> {
         }
         if entries.has_pieces() || !partners.is_in_use() {
             let id = |entry| bodies.id(collider(entry));
-            pairs = sift(pairs, |a, b| graph.surely_has(key(id(a), id(b))));
+            let is_open = |a, b| has_piece(a, b) || !partners.is_in_use();
+            pairs = sift(pairs, |a, b| {
+                is_open(a, b) && graph.surely_has(key(id(a), id(b)))
+            });
         }
         if let Some(slabs) = entries.slabs() {
             let (before, is_beside) = (pairs.len(), |a: usize, b: usize| {
