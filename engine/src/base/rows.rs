@@ -149,6 +149,14 @@ impl<L: Length> Rows<L> {
         self.set_word(row, field, value.to_bits());
     }
 
+    /// Gives a row's fields, more quickly than `get` if there are several.
+    #[inline(always)]
+    pub fn reader(&self, row: u32) -> impl Fn(usize) -> f32 + Copy {
+        let (block, lane) = split(row);
+        let words = self.block(block as u32);
+        move |field| f32::from_bits(words[field][lane])
+    }
+
     pub fn vector(&self, row: u32, field: usize) -> Vec2 {
         Vec2::new(self.get(row, field), self.get(row, field + 1))
     }
@@ -178,7 +186,9 @@ impl<L: Length> Rows<L> {
         for span in self.spans_of(bucket, kind) {
             spans.push(span);
         }
-        spans[start..].reverse();
+        if spans.len() > start + 1 {
+            spans[start..].reverse();
+        }
     }
 
     /// Adds a row of zeros to a bucket. The caller fills it, then calls `pad`.

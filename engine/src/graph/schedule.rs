@@ -72,6 +72,12 @@ impl<K> Schedule<K> {
         &self.spans[self.overflow_start..self.sensor_start]
     }
 
+    /// The border and the overflow.
+    #[inline(always)]
+    pub fn unshared(&self) -> &[Span<K>] {
+        &self.spans[self.border_start..self.sensor_start]
+    }
+
     pub fn coloured(&self) -> &[Span<K>] {
         &self.spans[..self.overflow_start]
     }

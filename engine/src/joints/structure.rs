@@ -34,7 +34,7 @@ pub(crate) struct Findings {
     pub is_awake: bool,
     /// How many contacts its bodies have, up to one for each colour.
     pub contacts: u32,
-    /// If those are a crowd: how many are with joined bodies.
+    /// If those are a crowd: how many are with joined bodies, until that is a crowd too.
     pub loops: u32,
     /// Of its contacts: whether one is deep, whether one gives under its load, and whether one is with
     /// something far heavier or lighter.

@@ -177,6 +177,7 @@ impl Passes<'_> {
 
     /// A pass over the bodies, then one over the joints and contacts. With no joints between them,
     /// threads do both without waiting for each other, so the profiler then sees only the second.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn stage<P: Profiler + ?Sized>(
         &mut self,
         bodies: BodyPass,
@@ -260,7 +261,7 @@ impl Passes<'_> {
     }
 
     /// The joints' part of a pass. It comes first, so that contacts have the last word.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn joints(&mut self, pass: ContactPass) {
         self.joint_pass(match pass {
             ContactPass::WarmStart => JointPass::WarmStart,
@@ -273,9 +274,10 @@ impl Passes<'_> {
 
     /// Solves the chosen structures exactly, after the joints' part of a pass.
     fn structures(&mut self, pass: ContactPass) {
-        if !(cfg!(feature = "joints") && self.sweeps.is_some() && self.direct.has_work()) {
+        let has_work = cfg!(feature = "joints") && self.direct.has_work();
+        let Some(sweeps) = self.sweeps.as_ref().filter(|_| has_work) else {
             return;
-        }
+        };
         let (pushes, is_last) = match pass {
             ContactPass::Push => (true, false),
             // The next push does as well, unless the step ends here.
@@ -291,6 +293,7 @@ impl Passes<'_> {
         let pass = Pass {
             frame: &self.frame,
             contacts: self.contacts,
+            sources: &sweeps.sources,
             pushes,
             travelled: self.travelled,
             only_parts: false,
@@ -300,7 +303,7 @@ impl Passes<'_> {
         unsafe { self.direct.run(self.joints, pass) };
     }
 
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn joint_pass(&mut self, pass: JointPass) {
         if cfg!(feature = "joints")
             && let Some(sweeps) = &self.sweeps
@@ -311,19 +314,21 @@ impl Passes<'_> {
     }
 
     /// A pass over the contacts, after one over the bodies if there are regions to fuse them in.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn contacts(&mut self, before: Option<BodyPass>, pass: ContactPass) -> bool {
         let (frame, schedule) = (&self.frame, &self.contacts.schedule);
         let regions = &schedule.regions;
-        let mut found = schedule.share(self.workers, before.is_some(), &move |region| {
-            let rows = regions.rows(region, frame.bodies.moving.awake);
-            // SAFETY: regions are disjoint, and a region's contacts move only its own bodies.
-            unsafe {
-                if let Some(before) = before {
-                    frame.run(Task::Bodies(before, rows));
+        let mut found = regions.count() > 0
+            && schedule.share(self.workers, before.is_some(), &move |region| {
+                let rows = regions.rows(region, frame.bodies.moving.awake);
+                // SAFETY: regions are disjoint, and a region's contacts move only its own bodies.
+                unsafe {
+                    if let Some(before) = before {
+                        frame.run(Task::Bodies(before, rows));
+                    }
+                    frame.run(Task::Blocks(pass, schedule.region(region)))
                 }
-                frame.run(Task::Blocks(pass, schedule.region(region)))
-            }
-        });
+            });
         // SAFETY: the rows are the schedule's, and the regions' tasks have ended.
         unsafe {
             if regions.count() > 0 {

@@ -34,6 +34,7 @@ pub(crate) struct Addresses {
     pub(super) base: *mut f32,
     /// A pointer to each body, or null.
     pub(super) bodies: *const *mut f32,
+    /// From one body to the next: 0 with `bodies`, 1 in columns and blocks, and at least 4 in structs.
     pub(super) row_step: usize,
     /// From one number to the next; 1 for a group that is padded to four adjacent numbers.
     pub field_step: usize,
@@ -186,10 +187,10 @@ macro_rules! by_way {
         unsafe {
             if MAX_WIDTH == 1 {
                 Known::<{ way::ANY }>($addresses).$method($($argument),*)
-            } else if !$addresses.bodies.is_null() {
-                Known::<{ way::POINTERS }>($addresses).$method($($argument),*)
-            } else if $addresses.field_step == 1 {
+            } else if $addresses.row_step > 1 {
                 Known::<{ way::STRUCTS }>($addresses).$method($($argument),*)
+            } else if $addresses.row_step == 0 {
+                Known::<{ way::POINTERS }>($addresses).$method($($argument),*)
             } else if $addresses.block_skip == 0 {
                 Known::<{ way::COLUMNS }>($addresses).$method($($argument),*)
             } else {

@@ -29,7 +29,6 @@ const HOLD: i8 = 12;
 const MOST_GUEST: f32 = 0.5 * MOST_LOAD;
 
 /// What the choice reads. The contacts must have been refreshed.
-#[derive(Clone, Copy)]
 pub(crate) struct Choice<'a> {
     pub bodies: &'a Bodies,
     pub contacts: &'a Contacts,
@@ -42,7 +41,7 @@ pub(crate) struct Choice<'a> {
 
 impl Choice<'_> {
     /// Lists the structures to solve, in order. Those that touch have one leader, which is the high half of their keys.
-    pub fn make(self, joints: &mut Joints, chosen: &mut Vec<u64>) {
+    pub fn make(&self, joints: &mut Joints, chosen: &mut Vec<u64>) {
         chosen.clear();
         if !joints.are_exact {
             return;
@@ -53,7 +52,17 @@ impl Choice<'_> {
             .iter_mut()
             .for_each(|it| it.now = Default::default());
         let mut any_crowd = false;
-        for (slot, contacts) in self.awake_bodies() {
+        // A joint marks its colour on its bodies, unless it has found none.
+        let joined = match joints.schedule.overflow() {
+            [] => 1 << JOINTS.start,
+            _ => 0,
+        };
+        let touching = || {
+            self.awake_bodies(joined)
+                .filter(|it| it.1 != 0)
+                .map(|it| it.0)
+        };
+        for (slot, colours) in self.awake_bodies(joined) {
             let index = joints.structure_of(slot) as usize;
             if let Some(it) = joints
                 .structures
@@ -61,16 +70,17 @@ impl Choice<'_> {
                 .get_mut(index)
                 .filter(|it| !it.is_too_wide)
             {
-                (it.now.is_awake, it.now.contacts) = (true, it.now.contacts + contacts);
+                it.now.is_awake = true;
+                if colours != 0 {
+                    it.now.contacts += colours.count_ones();
+                }
                 any_crowd |= it.now.contacts > CROWD;
             }
         }
         if any_crowd {
-            self.touching_bodies()
-                .for_each(|slot| self.count_loops(joints, slot));
+            touching().for_each(|slot| self.count_loops(joints, slot));
         }
-        self.touching_bodies()
-            .for_each(|slot| self.look_at_contacts(joints, slot));
+        touching().for_each(|slot| self.look_at_contacts(joints, slot));
         for index in 0..joints.structures.all.len() {
             let now = joints.structures.all[index].now;
             if now.is_awake && is_undecided(&joints.structures.all[index]) {
@@ -86,7 +96,7 @@ impl Choice<'_> {
             chosen.extend(is_chosen.then_some(index as u64));
         }
         if chosen.len() > 1 {
-            self.unite(joints);
+            self.unite(joints, touching());
         }
         chosen
             .iter_mut()
@@ -95,8 +105,8 @@ impl Choice<'_> {
     }
 
     /// Gives the chosen structures that touch one leader.
-    fn unite(self, joints: &mut Joints) {
-        for slot in self.touching_bodies() {
+    fn unite(&self, joints: &mut Joints, touching: impl Iterator<Item = u32>) {
+        for slot in touching {
             if leader(joints, joints.structure_of(slot)) == NONE {
                 continue;
             }
@@ -113,21 +123,19 @@ impl Choice<'_> {
         }
     }
 
-    /// Their slots, each with how many of its contacts have a colour.
-    fn awake_bodies(&self) -> impl Iterator<Item = (u32, u32)> {
+    /// The slots of those whose colours, as a number, are at least `least`, each with the colours of its contacts.
+    fn awake_bodies(&self, least: u32) -> impl Iterator<Item = (u32, u32)> {
         let tags = &self.bodies.moving_columns().tags[..self.bodies.moving.awake];
-        let count = |colours: u32| (colours & ((1 << JOINTS.start) - 1)).count_ones();
         (tags.iter().zip(&*self.bodies.moving.colours))
-            .map(move |(tag, &colours)| (tag.slot, count(colours)))
+            .filter(move |it| *it.1 >= least)
+            .map(|(tag, colours)| (tag.slot, colours & ((1 << JOINTS.start) - 1)))
     }
 
-    fn touching_bodies(&self) -> impl Iterator<Item = u32> {
-        self.awake_bodies().filter(|it| it.1 > 0).map(|it| it.0)
-    }
-
-    fn count_loops(self, joints: &mut Joints, slot: u32) {
+    #[inline]
+    fn count_loops(&self, joints: &mut Joints, slot: u32) {
         let index = joints.structure_of(slot) as usize;
-        if (joints.structures.all.get(index)).is_some_and(|it| it.now.contacts > CROWD) {
+        let is_open = |it: &Structure| it.now.contacts > CROWD && !it.is_crowded();
+        if joints.structures.all.get(index).is_some_and(is_open) {
             let is_loop = |(edge, side): &(&Edge, usize)| {
                 edge.kind != Kind::Sensor && joints.structure_of(edge.slots[1 - side]) != NONE
             };
@@ -136,14 +144,15 @@ impl Choice<'_> {
         }
     }
 
-    fn needs_a_look(self, structure: &Structure) -> bool {
+    fn needs_a_look(&self, structure: &Structure) -> bool {
         structure.now.is_awake
             && is_undecided(structure)
             && (!structure.is_crowded() || self.step.is_multiple_of(PERIOD))
     }
 
     /// Adds what an awake body's contacts show to the findings of its structure, unless that is too wide.
-    fn look_at_contacts(self, joints: &mut Joints, slot: u32) {
+    #[inline]
+    fn look_at_contacts(&self, joints: &mut Joints, slot: u32) {
         let index = joints.structure_of(slot) as usize;
         let Some(structure) = joints
             .structures
@@ -157,22 +166,22 @@ impl Choice<'_> {
         for (edge, side) in self.edges(slot) {
             now.is_outweighed |= self.outweighs(joints, structure, edge, 1 - side);
             let (points, softness) = points_and_softness(edge.kind, self.tuning);
-            let get = |field| self.contacts.rows.get(edge.row, field);
-            for point in points
-                .iter()
-                .filter(|_| self.pushes && bears_on(self.contacts, edge, side))
-            {
-                now.is_deep |=
+            let get = self.contacts.rows.reader(edge.row);
+            for point in points {
+                let is_deep =
                     !structure.is_crowded() && -softness.rate * get(point.separation) > DEEP_PUSH;
-                now.gives |= self.step.is_multiple_of(PERIOD)
+                let gives = self.step.is_multiple_of(PERIOD)
                     && bearing_push(get, point, softness) > most_push;
+                if (is_deep || gives) && self.pushes && bears_on(self.contacts, edge, side) {
+                    (now.is_deep, now.gives) = (now.is_deep | is_deep, now.gives | gives);
+                }
             }
         }
         joints.structures.all[index].now = now;
     }
 
     /// Brings a structure's overload up to date.
-    fn weigh(self, joints: &mut Joints, index: usize) {
+    fn weigh(&self, joints: &mut Joints, index: usize) {
         let structure = &joints.structures.all[index];
         let gives = || {
             structure.now.gives
@@ -193,7 +202,7 @@ impl Choice<'_> {
     }
 
     /// Whether the lighter of a structure and what is on one side of its contact could not hold the heavier.
-    fn outweighs(self, joints: &Joints, structure: &Structure, edge: &Edge, side: usize) -> bool {
+    fn outweighs(&self, joints: &Joints, structure: &Structure, edge: &Edge, side: usize) -> bool {
         if structure.is_crowded() || !matches!(edge.kind, Kind::Pair | Kind::Round) {
             return false;
         }
@@ -219,7 +228,7 @@ impl Choice<'_> {
     }
 
     /// Whether a contact bears nothing yet, and may come to within the step. After that its load tells.
-    fn is_arriving(self, edge: &Edge) -> bool {
+    fn is_arriving(&self, edge: &Edge) -> bool {
         let (rows, row) = (&self.contacts.rows, edge.row);
         let [a, b] = edge.slots.map(|slot| {
             self.bodies

@@ -2,13 +2,12 @@
 #![allow(unsafe_code)]
 
 use super::load::{DEEP_PUSH, bearing_push, points_and_softness};
+use super::row::{Body, Law, Origin, Row, Weight, both};
 use super::scratch::TooLarge;
-use super::system::{Law, Origin, Row, Weight};
 use super::{Direct, Pass};
 use crate::base::lanes::Lanes;
 use crate::base::math::Vec2;
 use crate::base::memory::NONE;
-use crate::bodies::layout::Group;
 use crate::collision::Kind;
 use crate::contacts::Edge;
 use crate::contacts::field::{self, POINTS, Point};
@@ -36,8 +35,8 @@ fn way_out(separation: f32, softness: Softness, tuning: &Tuning) -> f32 {
 impl Direct {
     pub(super) fn add_contact(&mut self, edge: &Edge, pass: &Pass) -> Result<(), TooLarge> {
         let (tuning, is_anchored) = (&pass.frame.tuning, edge.kind == Kind::Anchored);
-        let (pushes, get) = (pass.pushes, |field| pass.contacts.rows.get(edge.row, field));
-        let bodies = self.add_bodies(edge.slots, [!is_anchored, true], pass)?;
+        let (pushes, get) = (pass.pushes, pass.contacts.rows.reader(edge.row));
+        let bodies = self.indices_of(edge.slots, [!is_anchored, true]);
         let normal = Vec2::new(get(field::NORMAL_X), get(field::NORMAL_Y));
         // Where A is not dynamic, its lever holds the speed of its surface.
         let rigid = |direction, levers: [f32; 2], field: usize, law, origin| Row {
@@ -47,7 +46,6 @@ impl Direct {
             depths: [0.0; 2],
             bias: if is_anchored { -levers[0] } else { 0.0 },
             ground: if is_anchored { -levers[0] } else { 0.0 },
-
             allowance: 0.0,
             weight: Weight::Rigid(FIRM),
             push: None,
@@ -56,12 +54,9 @@ impl Direct {
             is_free: get(field) > 0.0,
             origin,
         };
-        let travels = [0, 1].map(
-            |side| match pass.frame.bodies.slots.place(edge.slots[side]) {
-                _ if side == 0 && is_anchored => [0.0, 0.0, pass.travelled, 0.0],
-                place => pass.frame.bodies.group(Group::Travel, place),
-            },
-        );
+        let travel = |body: &Body, _| pass.sources.travels.of(body.place);
+        let of_anchor = [0.0, 0.0, pass.travelled];
+        let travels = both(&self.system.bodies, bodies, of_anchor, travel);
         let ((points, softness), mut count, mut load) =
             (points_and_softness(edge.kind, tuning), 0, 0.0);
         for (index, point) in (0..)
@@ -72,11 +67,11 @@ impl Direct {
                 Kind::Round => [0.0; 2],
                 _ => [get(point.lever_a), get(point.lever_b)],
             };
-            let [a, b] = [0, 1].map(|side| {
-                let [x, y, turn, _] = travels[side];
+            let moved = |side: usize| {
+                let [x, y, turn] = travels[side];
                 normal.dot(Vec2::new(x, y)) + levers[side] * turn
-            });
-            let separation = get(point.start_separation) + (b - a);
+            };
+            let separation = get(point.start_separation) + (moved(1) - moved(0));
             let mut row = rigid(
                 normal,
                 levers,
@@ -85,24 +80,15 @@ impl Direct {
                 Origin::Point(edge.row, index),
             );
             row.bias += separation.greater(0.0) * tuning.substep_hz;
-            let rate = if pushes { softness.rate } else { 0.0 };
-
-            self.system.add_row(match pass.only_parts {
-                true => Row {
-                    push: Some(
-                        -way_out(
-                            separation + needed_depth(get, point, softness),
-                            softness,
-                            tuning,
-                        ) * tuning.substep_hz,
-                    ),
-                    is_free: separation < 0.0,
-                    ..row
-                },
-                false => row.pushing(
-                    (rate * (separation - separation.greater(0.0))).greater(-tuning.push_speed),
-                ),
-            })?;
+            let push = if pass.only_parts {
+                row.is_free = separation < 0.0;
+                let separation = separation + needed_depth(get, point, softness);
+                -way_out(separation, softness, tuning) * tuning.substep_hz
+            } else {
+                let rate = if pushes { softness.rate } else { 0.0 };
+                (rate * (separation - separation.greater(0.0))).greater(-tuning.push_speed)
+            };
+            self.system.add_row(row.pushing(push))?;
             (count, load) = (count + 1, load + row.impulse);
         }
 
@@ -112,7 +98,7 @@ impl Direct {
         }
 
         let mut add_friction = |direction, levers, share: f32, field: usize, back, speed: f32| {
-            let origin = Origin::Friction(edge.row, field as u8);
+            let origin = Origin::Field(pass.contacts.rows.address(edge.row, field), 1.0);
             let row = rigid(
                 direction,
                 levers,
@@ -180,9 +166,9 @@ impl Direct {
         } else {
             tuning.pair
         };
-        let moved = tuning.substep * self.system.speed(row) as f32;
+        let moved = tuning.substep * row.solved_speed(&self.system.matrix) as f32;
         let seen = (rows.get(at, point.separation) + moved).greater(-needed_depth(
-            |field| rows.get(at, field),
+            rows.reader(at),
             &point,
             softness,
         ));

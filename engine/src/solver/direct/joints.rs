@@ -1,12 +1,12 @@
 //! The rows of a joint.
 
+use super::row::{Law, Origin, Row, Weight};
 use super::scratch::TooLarge;
-use super::system::{Law, Origin, Row, Weight};
 use super::{Direct, Pass};
 use crate::base::lanes::Lanes;
 use crate::base::math::Vec2;
-use crate::bodies::layout::Group;
-use crate::joints::{Family, Joints, field, place_of};
+use crate::bodies::Place;
+use crate::joints::{Family, Joints, field};
 
 impl Direct {
     pub(super) fn add_joint(
@@ -18,13 +18,15 @@ impl Direct {
     ) -> Result<(), TooLarge> {
         let (joint, (rows, at)) = (&joints.all[slot as usize], joints.row(slot));
         let (family, dynamic) = (joint.class.family, joint.class.dynamic);
-        let bodies = self.add_bodies(joint.bodies, dynamic, pass)?;
+        let bodies = self.indices_of(joint.bodies, dynamic);
         if family == Family::Target {
             // It is soft, so iteration holds it, and what it pulls with is in the velocities.
             return Ok(());
         }
-        let mass = 1.0 / self.response(bodies);
-        let (get, vector) = (|field| rows.get(at, field), |field| rows.vector(at, field));
+        let scale = self.system.response(bodies);
+        let mass = 1.0 / scale;
+        let get = rows.reader(at);
+        let vector = |field| Vec2::new(get(field), get(field + 1));
         let (separation, mut arms) = (
             vector(field::SEPARATION),
             [vector(field::ANCHORS), vector(field::ANCHORS + 2)],
@@ -34,13 +36,10 @@ impl Direct {
         }
 
         // At most one of the two is not dynamic, and its speed is in the bias.
-        let fixed = usize::from(dynamic[0]);
-        let [x, y, spin, _] = match joint.bodies[fixed] {
-            _ if dynamic[fixed] => [0.0; 4],
-            slot => match place_of(pass.frame.bodies, slot) {
-                place if place.is_static() => [0.0; 4],
-                place => pass.frame.bodies.group(Group::Velocity, place),
-            },
+        let (fixed, velocities) = (usize::from(dynamic[0]), &pass.sources.velocities);
+        let [x, y, spin] = match dynamic[fixed] {
+            true => [0.0; 3],
+            false => velocities.of(Place(rows.word(at, field::PLACES + fixed))),
         };
         let sign = [-1.0, 1.0][fixed];
 
@@ -50,7 +49,8 @@ impl Direct {
                 Some(along) => (1.0, along, [arms[0].cross(along), arms[1].cross(along)]),
                 None => (gyration, Vec2::ZERO, [1.0; 2]),
             };
-            let bias = sign * (direction.dot(Vec2::new(x, y)) + levers[fixed] * spin);
+            let lever = if dynamic[0] { levers[1] } else { levers[0] };
+            let bias = sign * (direction.dot(Vec2::new(x, y)) + lever * spin);
             Row {
                 bodies,
                 direction,
@@ -59,13 +59,12 @@ impl Direct {
                 bias,
                 ground: bias,
                 allowance: 0.0,
-
                 weight: Weight::Rigid(square),
                 push: None,
                 law: Law::Unbounded,
                 impulse: get(field) * mass,
                 is_free: true,
-                origin: Origin::Joint(slot, field as u8),
+                origin: Origin::Field(rows.address(at, field), scale),
             }
         };
         let biased = |row: Row, bias: f32| Row {
@@ -88,24 +87,15 @@ impl Direct {
         };
         // What a unit impulse adds to a row's speed, over the sum of the inverse masses.
         let response = |row: &Row| {
-            let [a, b] = [0, 1].map(|side| {
-                get(field::ANGULAR_SHARES + side) * row.levers[side] * row.levers[side]
-            });
-            row.direction.dot(row.direction) + a + b
+            let (shares, [a, b]) = (vector(field::ANGULAR_SHARES), row.levers);
+            row.direction.dot(row.direction) + shares.x * a * a + shares.y * b * b
         };
 
         let system = &mut self.system;
         let (axis, coordinate) = if family.holds_a_point() {
-            system.add_row(hold(
-                Some(Vec2::new(1.0, 0.0)),
-                field::POINT_IMPULSE,
-                separation.x,
-            ))?;
-            system.add_row(hold(
-                Some(Vec2::new(0.0, 1.0)),
-                field::POINT_IMPULSE + 1,
-                separation.y,
-            ))?;
+            let (right, up) = (Vec2::new(1.0, 0.0), Vec2::new(0.0, 1.0));
+            system.add_row(hold(Some(right), field::POINT_IMPULSE, separation.x))?;
+            system.add_row(hold(Some(up), field::POINT_IMPULSE + 1, separation.y))?;
             if family == Family::Hinge {
                 return Ok(());
             }
@@ -113,11 +103,8 @@ impl Direct {
         } else {
             let axis = vector(field::AXIS);
             if family.holds_a_line() {
-                system.add_row(hold(
-                    Some(axis.left()),
-                    field::SIDE_IMPULSE,
-                    axis.cross(separation),
-                ))?;
+                let error = axis.cross(separation);
+                system.add_row(hold(Some(axis.left()), field::SIDE_IMPULSE, error))?;
             }
             if family == Family::Prismatic {
                 system.add_row(hold(None, field::ANGLE_IMPULSE, get(field::ANGLE)))?;
@@ -130,11 +117,8 @@ impl Direct {
                 Family::Wheel => (None, field::ANGLE_IMPULSE),
                 _ => (axis, field::MOTOR_IMPULSE),
             };
-            let (most, motor) = (
-                get(field::MAX_MOTOR_IMPULSE) * mass,
-                biased(rigid(along, field), -get(field::MOTOR_SPEED)),
-            );
-
+            let most = get(field::MAX_MOTOR_IMPULSE) * mass;
+            let motor = biased(rigid(along, field), -get(field::MOTOR_SPEED));
             system.add_row(bounded(motor, -most, most))?;
         }
         let (spring, damping) = (

@@ -2,6 +2,7 @@
 //!
 //! The last unknown is eliminated first. If they were added breadth first, a tree makes no new block,
 //! and a loop makes one for each body on it.
+#![allow(unsafe_code)]
 
 use super::scratch::{Scratch, TooLarge};
 use crate::base::error::OutOfMemory;
@@ -15,8 +16,8 @@ const MOST_NEIGHBOURS: usize = 32;
 
 #[derive(Clone, Copy)]
 struct Diagonal {
-    /// Once factored: the reciprocals of the pivots, with the multipliers below them.
-    block: Square,
+    /// The rows from the diagonal on. Once factored: the reciprocals of the pivots, each with its multipliers.
+    block: [f64; 6],
     /// The right-hand side, and in the end the solution.
     x: Triple,
     first_neighbour: u32,
@@ -34,27 +35,25 @@ struct Neighbour {
 /// first and `[x, y, b]` for the second, so those four numbers give all its products.
 #[derive(Default)]
 pub(super) struct RowSum {
-    /// Only from the diagonal on.
-    products: [[f64; 4]; 4],
+    /// Of each number with itself and those after it.
+    products: [f64; 10],
     load: [f64; 4],
 }
 
 impl RowSum {
     /// Adds `load × J` to the right-hand side.
-    #[inline]
+    #[inline(always)]
     pub fn add_load(&mut self, row: [f64; 4], load: f64) {
-        (0..4).for_each(|at| self.load[at] += load * row[at]);
+        add(&mut self.load, load, row);
     }
 
     /// Adds `weight × JᵀJ` to the matrix.
-    #[inline]
-    pub fn add_weight(&mut self, row: [f64; 4], weight: f64) {
-        for first in 0..4 {
-            let weighted = weight * row[first];
-            for (sum, second) in self.products[first].iter_mut().zip(row).skip(first) {
-                *sum += weighted * second;
-            }
-        }
+    #[inline(always)]
+    pub fn add_weight(&mut self, [x, y, a, b]: [f64; 4], weight: f64) {
+        let [wx, wy, wa, wb] = [weight * x, weight * y, weight * a, weight * b];
+        #[rustfmt::skip]
+        let products = [wx * x, wx * y, wx * a, wx * b, wy * y, wy * a, wy * b, wa * a, wa * b, wb * b];
+        add(&mut self.products, 1.0, products);
     }
 }
 
@@ -64,26 +63,33 @@ pub(super) struct Matrix {
     neighbours: Scratch<Neighbour>,
 }
 
+#[inline]
 pub(super) fn dot(a: Triple, b: Triple) -> f64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
-pub(super) fn add(sum: &mut Triple, factor: f64, term: Triple) {
-    for (sum, term) in sum.iter_mut().zip(term) {
-        *sum += factor * term;
+#[inline(always)]
+pub(super) fn add<const N: usize>(sum: &mut [f64; N], factor: f64, term: [f64; N]) {
+    for at in 0..N {
+        sum[at] += factor * term[at];
     }
 }
 
-/// Adds `leftᵀ × right`.
-#[inline]
-fn add_product(sum: &mut Square, left: &Square, right: &Square) {
-    for (row, sum) in sum.iter_mut().enumerate() {
-        for (column, sum) in sum.iter_mut().enumerate() {
-            *sum += left[0][row] * right[0][column]
-                + left[1][row] * right[1][column]
-                + left[2][row] * right[2][column];
-        }
-    }
+/// Reads numbers that have just been written, one by one. A vector that spans two stores would wait for both to end.
+#[inline(always)]
+fn fresh<const N: usize>(numbers: &[f64; N]) -> [f64; N] {
+    // SAFETY: it is a reference.
+    core::array::from_fn(|at| unsafe { (&raw const numbers[at]).read_volatile() })
+}
+
+#[inline(always)]
+fn columns([a, b, c]: Square) -> Square {
+    [[a[0], b[0], c[0]], [a[1], b[1], c[1]], [a[2], b[2], c[2]]]
+}
+
+#[inline(always)]
+fn times([a, b, c]: Square, x: Triple) -> Triple {
+    [dot(a, x), dot(b, x), dot(c, x)]
 }
 
 impl Matrix {
@@ -102,54 +108,32 @@ impl Matrix {
     }
 
     /// Adds an unknown, with its diagonal and its right-hand side.
+    #[inline]
     pub fn push(&mut self, [a, b, c]: Triple, x: Triple) -> Result<u32, TooLarge> {
         self.diagonals.push(Diagonal {
-            block: [[a, 0.0, 0.0], [0.0, b, 0.0], [0.0, 0.0, c]],
+            block: [a, 0.0, 0.0, b, 0.0, c],
             x,
             first_neighbour: NONE,
         })
     }
 
     /// Adds the rows between two unknowns, of which one may be `NONE`.
-    #[inline]
-    pub fn add_rows(&mut self, unknowns: [u32; 2], rows: &RowSum) -> Result<(), TooLarge> {
-        let RowSum {
-            products: [of_x, of_y, of_a, _],
-            load,
-        } = *rows;
-        let ([xx, xy, xa, xb], [_, yy, ya, yb]) = (of_x, of_y);
-        for (side, sign) in [(0, -1.0), (1, 1.0)] {
-            if let Some(Diagonal { block, x, .. }) = self.diagonals.get_mut(unknowns[side] as usize)
-            {
-                let turn = 2 + side;
-                for (entry, term) in block[0].iter_mut().zip([xx, xy, of_x[turn]]) {
-                    *entry += term;
-                }
-                block[1][1] += yy;
-                block[1][2] += of_y[turn];
-                block[2][2] += rows.products[turn][turn];
-                add(x, sign, [load[0], load[1], load[turn]]);
-            }
+    #[inline(always)]
+    pub fn add_rows(&mut self, [a, b]: [u32; 2], rows: &RowSum) -> Result<(), TooLarge> {
+        let ([xx, xy, xa, xb, yy, ya, yb, aa, ab, bb], load) = (rows.products, rows.load);
+        if let Some(Diagonal { block, x, .. }) = self.diagonals.get_mut(a as usize) {
+            add(block, 1.0, [xx, xy, xa, yy, ya, aa]);
+            add(x, -1.0, [load[0], load[1], load[2]]);
         }
-        let [a, b] = unknowns;
+        if let Some(Diagonal { block, x, .. }) = self.diagonals.get_mut(b as usize) {
+            add(block, 1.0, [xx, xy, xb, yy, yb, bb]);
+            add(x, 1.0, [load[0], load[1], load[3]]);
+        }
         if a != NONE && b != NONE {
-            let (block, terms) = match a > b {
-                true => (
-                    self.block(a, b)?,
-                    [[xx, xy, xb], [xy, yy, yb], [xa, ya, of_a[3]]],
-                ),
-                false => (
-                    self.block(b, a)?,
-                    [[xx, xy, xa], [xy, yy, ya], [xb, yb, of_a[3]]],
-                ),
-            };
-            for (entry, term) in block
-                .as_flattened_mut()
-                .iter_mut()
-                .zip(terms.as_flattened())
-            {
-                *entry -= term;
-            }
+            let terms = [[xx, xy, xb], [xy, yy, yb], [xa, ya, ab]];
+            let terms = if a > b { terms } else { columns(terms) };
+            let block = self.block(a.max(b), a.min(b))?;
+            (0..3).for_each(|row| add(&mut block[row], -1.0, terms[row]));
         }
         Ok(())
     }
@@ -158,81 +142,83 @@ impl Matrix {
         for unknown in (0..self.diagonals.len()).rev() {
             self.eliminate(unknown)?;
         }
-        for unknown in 0..self.diagonals.len() {
-            let Diagonal {
-                block: own,
-                mut x,
-                first_neighbour: mut next,
-            } = self.diagonals[unknown];
-            while let Some(neighbour) = self.neighbours.get(next as usize) {
-                let known = self.solution(neighbour.earlier);
-                for (x, row) in x.iter_mut().zip(neighbour.block) {
-                    *x -= dot(row, known);
-                }
+        let (diagonals, neighbours) = (&mut *self.diagonals, &*self.neighbours);
+        for unknown in 0..diagonals.len() {
+            let own = diagonals[unknown];
+            let ([p0, m01, m02, p1, m12, p2], mut x) = (own.block, own.x);
+            let mut next = own.first_neighbour;
+            while let Some(neighbour) = neighbours.get(next as usize) {
+                let known = fresh(&diagonals[neighbour.earlier as usize].x);
+                add(&mut x, -1.0, times(neighbour.block, known));
                 next = neighbour.next;
             }
-            x[2] *= own[2][2];
-            x[1] = x[1] * own[1][1] - own[2][1] * x[2];
-            x[0] = x[0] * own[0][0] - own[1][0] * x[1] - own[2][0] * x[2];
-            self.diagonals[unknown].x = x;
+            x[2] *= p2;
+            x[1] = x[1] * p1 - m12 * x[2];
+            x[0] = x[0] * p0 - m01 * x[1] - m02 * x[2];
+            diagonals[unknown].x = x;
         }
         Ok(())
     }
 
     /// Zeros for `NONE`.
+    #[inline]
     pub fn solution(&self, unknown: u32) -> Triple {
-        (self.diagonals.get(unknown as usize)).map_or([0.0; 3], |diagonal| diagonal.x)
+        match (unknown as usize) < self.diagonals.len() {
+            true => self.diagonals[unknown as usize].x,
+            false => [0.0; 3],
+        }
     }
 
     /// One pivot at a time: an explicit inverse of the block would lose twice as many digits.
     fn eliminate(&mut self, unknown: usize) -> Result<(), TooLarge> {
-        let diagonal = &mut self.diagonals[unknown];
-        let (own, x, first) = (
-            &mut diagonal.block,
-            &mut diagonal.x,
-            diagonal.first_neighbour,
-        );
-        for pivot in 0..3 {
-            own[pivot][pivot] = 1.0 / own[pivot][pivot];
-            for row in pivot + 1..3 {
-                let multiplier = own[pivot][row] * own[pivot][pivot];
-                let above = own[pivot];
-                for (entry, above) in own[row].iter_mut().zip(above).skip(row) {
-                    *entry -= multiplier * above;
-                }
-                own[row][pivot] = multiplier;
-                x[row] -= multiplier * x[pivot];
-            }
-        }
-        let (own, x, mut next) = (*own, *x, first);
+        let own = &mut self.diagonals[unknown];
+        let ([a, b, c, d, e, f], mut x, first) =
+            (fresh(&own.block), fresh(&own.x), own.first_neighbour);
+        let p0 = 1.0 / a;
+        let (m01, m02) = (b * p0, c * p0);
+        let (p1, e) = (1.0 / (d - m01 * b), e - m01 * c);
+        let m12 = e * p1;
+        let p2 = 1.0 / (f - m02 * c - m12 * e);
+        x[1] -= m01 * x[0];
+        x[2] = x[2] - m02 * x[0] - m12 * x[1];
+        (own.block, own.x) = ([p0, m01, m02, p1, m12, p2], x);
+        let mut next = first;
         while let Some(neighbour) = self.neighbours.get_mut(next as usize) {
             let [top, middle, bottom] = &mut neighbour.block;
-            add(middle, -own[1][0], *top);
-            add(bottom, -own[2][0], *top);
-            add(bottom, -own[2][1], *middle);
+            add(middle, -m01, *top);
+            add(bottom, -m02, *top);
+            add(bottom, -m12, *middle);
             next = neighbour.next;
         }
         next = first;
-        while let Some(&one) = self.neighbours.get(next as usize) {
-            let mut scaled = Square::default();
-            for pivot in 0..3 {
-                scaled[pivot] = one.block[pivot].map(|entry| -own[pivot][pivot] * entry);
-            }
-            let earlier = &mut self.diagonals[one.earlier as usize];
-            for pivot in 0..3 {
+        while let Some(one) = self.neighbours.get(next as usize) {
+            let one = Neighbour {
+                block: [
+                    fresh(&one.block[0]),
+                    fresh(&one.block[1]),
+                    fresh(&one.block[2]),
+                ],
+                ..*one
+            };
+            let (earlier, mut scaled) = (&mut self.diagonals[one.earlier as usize], one.block);
+            for (pivot, factor) in [-p0, -p1, -p2].into_iter().enumerate() {
+                scaled[pivot].iter_mut().for_each(|entry| *entry *= factor);
                 add(&mut earlier.x, x[pivot], scaled[pivot]);
             }
-            add_product(&mut earlier.block, &scaled, &one.block);
+            let (left, right) = (columns(scaled), columns(one.block));
+            let ([a, b, c], [_, d, e]) = (times(right, left[0]), times(right, left[1]));
+            add(
+                &mut earlier.block,
+                1.0,
+                [a, b, c, d, e, dot(right[2], left[2])],
+            );
             let mut beside = first;
             while let Some(other) = self.neighbours.get(beside as usize) {
                 beside = other.next;
                 if other.earlier < one.earlier {
-                    let other = *other;
-                    add_product(
-                        self.block(one.earlier, other.earlier)?,
-                        &scaled,
-                        &other.block,
-                    );
+                    let right = columns(other.block);
+                    let block = self.block(one.earlier, other.earlier)?;
+                    (0..3).for_each(|row| add(&mut block[row], 1.0, times(right, left[row])));
                 }
             }
             next = one.next;
@@ -241,6 +227,7 @@ impl Matrix {
     }
 
     /// The block between two unknowns, which begins as zeros.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn block(&mut self, later: u32, earlier: u32) -> Result<&mut Square, TooLarge> {
         let diagonal = &mut self.diagonals[later as usize];
         let (mut index, mut count) = (diagonal.first_neighbour as usize, 0);

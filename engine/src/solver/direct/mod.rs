@@ -10,25 +10,26 @@ mod contacts;
 mod joints;
 mod load;
 mod matrix;
+mod row;
 mod scratch;
 mod system;
 mod turning;
 
-use super::joints::Source;
+use super::joints::Sources;
 use super::kernels::Frame;
 use crate::base::error::OutOfMemory;
 use crate::collision::Kind;
 
 use crate::base::memory::{Column, NONE, Pool, grown};
 use crate::base::sort;
-use crate::bodies::layout::Group;
 use crate::contacts::{Contacts, Links};
-use crate::joints::{Joints, place_of};
+use crate::joints::{Joints, Structure};
 use crate::settings::Limits;
 use alloc::vec::Vec;
 pub(super) use choice::Choice;
+use row::{Body, Law, Origin};
 use scratch::{Scratch, TooLarge};
-use system::{Body, Law, Origin, System};
+use system::System;
 
 /// Scratch space.
 #[derive(Default)]
@@ -38,7 +39,11 @@ pub(crate) struct Direct {
     system: System,
     /// By slot: a body's index in the system, if the body there has that slot.
     indices: Column<u32>,
-    keys: Scratch<u64>,
+    /// The ids of the system's contacts, in the order of their keys.
+    contacts: Scratch<u64>,
+    /// The first and the count of the chosen structures whose bodies and contacts those are. They stay
+    /// good for the step.
+    listed: [u32; 2],
 }
 
 /// One pass, as the direct solver sees it.
@@ -46,7 +51,7 @@ pub(crate) struct Direct {
 pub(super) struct Pass<'a> {
     pub frame: &'a Frame<'a>,
     pub contacts: &'a Contacts,
-
+    pub sources: &'a Sources<'a>,
     /// Whether it is `Soft`'s push, which parts overlaps.
     pub pushes: bool,
     /// The seconds for which the bodies have travelled in this step.
@@ -72,7 +77,7 @@ impl Direct {
         let joints = limits.joints.get() as usize;
         let contacts = (limits.contacts as usize).min(8 * joints + 32);
         self.reserve(joints, slots)?;
-        self.keys.fix(contacts)?;
+        self.contacts.fix(contacts)?;
         self.system.fix(
             (limits.moving as usize)
                 .min(slots)
@@ -83,7 +88,7 @@ impl Direct {
     }
 
     pub fn bytes(&self) -> usize {
-        self.chosen.bytes() + self.system.bytes() + self.indices.bytes() + self.keys.bytes()
+        self.chosen.bytes() + self.system.bytes() + self.indices.bytes() + self.contacts.bytes()
     }
 
     pub(super) fn has_work(&self) -> bool {
@@ -92,6 +97,7 @@ impl Direct {
 
     /// Chooses the structures for this step.
     pub(super) fn choose(&mut self, joints: &mut Joints, choice: Choice) {
+        self.listed = [0; 2];
         choice.make(joints, &mut self.chosen);
     }
 
@@ -113,7 +119,7 @@ impl Direct {
                 // SAFETY: as above.
                 if unsafe { self.solve(joints, alone, pass) }.is_err() {
                     // With other contacts it may yet succeed, but not if its joints alone are too dense.
-                    joints.structures.all[index].has_failed = self.keys.is_empty();
+                    joints.structures.all[index].has_failed = self.contacts.is_empty();
                 }
             }
         }
@@ -126,17 +132,19 @@ impl Direct {
     /// As for `run`.
     unsafe fn solve(
         &mut self,
-        joints: &mut Joints,
+        joints: &Joints,
         chosen: &[u64],
-
         mut pass: Pass,
     ) -> Result<(), TooLarge> {
-        pass.only_parts = !chosen
-            .iter()
-            .any(|&key| joints.structures.all[key as u32 as usize].is_exact());
+        pass.only_parts = !chosen.iter().any(|&key| structure(joints, key).is_exact());
         if pass.only_parts && pass.travelled > 0.0 {
             return Ok(());
         }
+        let listed = [chosen[0] as u32, chosen.len() as u32];
+        if core::mem::take(&mut self.listed) != listed {
+            self.list(joints, chosen, &pass)?;
+        }
+        self.listed = listed;
         self.build(joints, chosen, &pass)?;
         let time = pass.frame.tuning.substep;
         if !pass.only_parts {
@@ -152,7 +160,7 @@ impl Direct {
                 }
             }
             // SAFETY: the caller's promise is the same.
-            unsafe { self.store(joints, &pass) };
+            unsafe { self.store(&pass) };
         }
         if self.system.solve_pushes(time)? {
             // SAFETY: as above.
@@ -162,17 +170,34 @@ impl Direct {
     }
 
     fn build(&mut self, joints: &Joints, chosen: &[u64], pass: &Pass) -> Result<(), TooLarge> {
-        self.system.clear();
-        self.keys.clear();
-        for structure in chosen
-            .iter()
-            .map(|&key| &joints.structures.all[key as u32 as usize])
-        {
+        let (free, velocities) = (&pass.sources.free, &pass.sources.velocities);
+        for body in self.system.bodies.iter_mut() {
+            body.start(free.of(body.place), velocities.of(body.place));
+        }
+        self.system.rows.clear();
+        self.system.matrix.clear();
+        for structure in chosen.iter().map(|&key| structure(joints, key)) {
             for &slot in joints.structures.joints_of(structure) {
                 self.add_joint(joints, slot, structure.gyration, pass)?;
             }
         }
-        if !joints.structures.all[chosen[0] as u32 as usize].takes_contacts() {
+        (0..self.contacts.len()).try_for_each(|index| {
+            self.add_contact(pass.contacts.graph.edge(self.contacts[index] as u32), pass)
+        })
+    }
+
+    /// Lists the system's contacts, and its bodies so that each is next to an earlier one.
+    fn list(&mut self, joints: &Joints, chosen: &[u64], pass: &Pass) -> Result<(), TooLarge> {
+        self.system.bodies.clear();
+        self.contacts.clear();
+        for &key in chosen {
+            for &slot in joints.structures.joints_of(structure(joints, key)) {
+                for body in joints.all[slot as usize].dynamic_bodies() {
+                    self.add_body(body, pass)?;
+                }
+            }
+        }
+        if !structure(joints, chosen[0]).takes_contacts() {
             return Ok(());
         }
         let graph = &pass.contacts.graph;
@@ -180,112 +205,88 @@ impl Direct {
             let mut links = Links::of(pass.frame.bodies, body.slot);
             while let Some((id, side)) = links.next(graph) {
                 let edge = graph.edge(id);
-                let is_taken = match self.find(edge.slots[1 - side]) {
+                let is_taken = match self.has(edge.slots[1 - side]) {
                     // One between two of its own bodies is taken from B.
-                    Some(_) => side == 1 && edge.kind != Kind::Sensor,
-                    None => load::bears_on(pass.contacts, edge, side),
+                    true => side == 1 && edge.kind != Kind::Sensor,
+                    false => load::bears_on(pass.contacts, edge, side),
                 };
                 if is_taken {
-                    self.keys.push(graph.key(id))?;
+                    self.contacts.push(graph.key(id))?;
                 }
             }
         }
-        sort(&mut self.keys);
-        for index in 0..self.keys.len() {
-            if let Some(id) = graph.find(self.keys[index]) {
-                self.add_contact(graph.edge(id), pass)?;
+        sort(&mut self.contacts);
+        for index in 0..self.contacts.len() {
+            let id = graph.find(self.contacts[index]).ok_or(TooLarge)?;
+            let edge = graph.edge(id);
+            self.contacts[index] = id.into();
+            for side in edge.kind.pushed_sides() {
+                self.add_body(edge.slots[side], pass)?;
             }
         }
         Ok(())
     }
 
-    fn find(&self, slot: u32) -> Option<u32> {
-        let index = self.indices[slot as usize];
-        (self.system.bodies.get(index as usize)?.slot == slot).then_some(index)
+    fn has(&self, slot: u32) -> bool {
+        let index = self.indices[slot as usize] as usize;
+        (self.system.bodies.get(index)).is_some_and(|body| body.slot == slot)
     }
 
-    /// The indices of two bodies, which it adds if they are dynamic and new.
-    fn add_bodies(
-        &mut self,
-        slots: [u32; 2],
-        dynamic: [bool; 2],
-        pass: &Pass,
-    ) -> Result<[u32; 2], TooLarge> {
-        let mut indices = [NONE; 2];
-        for side in (0..2).filter(|&side| dynamic[side]) {
-            let slot = slots[side];
-            if self.find(slot).is_none() {
-                let (bodies, place) = (pass.frame.bodies, place_of(pass.frame.bodies, slot));
-                let velocities = [Group::FREE_VELOCITY, Group::Velocity].map(|group| {
-                    let [x, y, spin, _] = bodies.group(group, place);
-                    [x, y, spin]
-                });
-                self.indices[slot as usize] = self.system.add_body(
-                    slot,
-                    bodies.response(place),
-                    bodies.pose(place).position,
-                    velocities,
-                )?;
-            }
-            indices[side] = self.indices[slot as usize];
+    fn add_body(&mut self, slot: u32, pass: &Pass) -> Result<(), TooLarge> {
+        if !self.has(slot) {
+            let body = Body::new(pass.frame.bodies, slot);
+            self.indices[slot as usize] = self.system.bodies.push(body)?;
         }
-        Ok(indices)
+        Ok(())
+    }
+
+    #[inline]
+    fn indices_of(&self, slots: [u32; 2], dynamic: [bool; 2]) -> [u32; 2] {
+        let index = |side: usize| match dynamic[side] {
+            true => self.indices[slots[side] as usize],
+            false => NONE,
+        };
+        [index(0), index(1)]
     }
 
     /// # Safety
     /// As for `run`.
-    unsafe fn store(&self, joints: &mut Joints, pass: &Pass) {
-        let bodies = pass.frame.bodies;
-        let [velocities, free] =
-            [Group::Velocity, Group::FREE_VELOCITY].map(|group| Source::new(bodies, group));
+    unsafe fn store(&self, pass: &Pass) {
         // A damper's impulse is not stored, or iteration would take it back from a light body and leave it
         // what the other rows had set against it. So the next warm start must not repeat it either.
-        let keep = |body: &Body, impulse: [f32; 3]| {
-            let (place, response) = (place_of(bodies, body.slot), body.response);
-            let ([x, y, spin], linear) = (free.of(place), response.inverse_mass);
-            let kept = [
-                x + linear * impulse[0],
-                y + linear * impulse[1],
-                spin + response.inverse_inertia * impulse[2],
-            ];
+        let keep = |body: &Body, [x, y, turn]: [f32; 3]| {
+            let (linear, angular) = (body.response.inverse_mass, body.response.inverse_inertia);
+            let change = [linear * x, linear * y, angular * turn];
             // SAFETY: the body is awake, and the caller vouches for the rest.
-            unsafe { free.set(place, kept) };
+            unsafe { pass.sources.free.add(body.place, 1.0, change) };
         };
         for (index, body) in self.system.bodies.iter().enumerate() {
-            let (place, mut velocity) = (place_of(bodies, body.slot), self.system.velocity(index));
+            let mut velocity = self.system.velocity(index);
             if body.response.inverse_inertia == 0.0 {
-                velocity[2] = velocities.of(place)[2];
+                velocity[2] = body.velocity[2];
             }
             // SAFETY: the body is awake, and the caller vouches for the rest.
-            unsafe { velocities.set(place, velocity) };
+            unsafe { pass.sources.velocities.set(body.place, velocity) };
             if body.damper > 0.0 {
-                keep(
-                    body,
-                    [0.0, 0.0, body.damper * (body.steady_spin - velocity[2])],
-                );
+                let impulse = body.damper * (body.steady_spin - velocity[2]);
+                keep(body, [0.0, 0.0, impulse]);
             }
         }
         for row in self.system.rows.iter() {
-            match row.origin {
-                Origin::Joint(slot, field) if matches!(row.law, Law::Sway(..)) => {
-                    for (body, part) in row.bodies.into_iter().zip(row.parts()) {
-                        if let Some(body) = self.system.bodies.get(body as usize) {
-                            keep(body, part.map(|share| share as f32 * row.impulse));
-                        }
-                    }
-                    let (rows, at) = joints.row_mut(slot);
-                    rows.set(at, field.into(), 0.0);
+            let is_damper = matches!(row.law, Law::Sway(..));
+            for side in (0..2).filter(|_| is_damper) {
+                if let Some(body) = self.system.bodies.get(row.bodies[side] as usize) {
+                    let part = row.parts()[side];
+                    keep(body, part.map(|share| share as f32 * row.impulse));
                 }
-                Origin::Joint(slot, field) => {
-                    let (rows, at) = joints.row_mut(slot);
-                    rows.set(at, field.into(), row.impulse * self.response(row.bodies));
+            }
+            // SAFETY: the row is in use, and the caller vouches for the rest.
+            unsafe {
+                match row.origin {
+                    Origin::Field(field, _) if is_damper => *field = 0.0,
+                    Origin::Field(field, scale) => *field = row.impulse * scale,
+                    Origin::Point(at, point) => self.store_point(row, at, point, pass),
                 }
-                // SAFETY: the row is in use, and the caller vouches for the rest.
-                Origin::Point(at, point) => unsafe { self.store_point(row, at, point, pass) },
-                // SAFETY: as above.
-                Origin::Friction(at, field) => unsafe {
-                    *pass.contacts.rows.address(at, field.into()) = row.impulse;
-                },
             }
         }
     }
@@ -293,24 +294,19 @@ impl Direct {
     /// # Safety
     /// As for `run`.
     unsafe fn store_pushes(&self, pass: &Pass) {
-        let (bodies, time) = (pass.frame.bodies, pass.frame.tuning.substep);
-        let [travels, velocities, free] = [Group::Travel, Group::Velocity, Group::FREE_VELOCITY]
-            .map(|group| Source::new(bodies, group));
+        let (sources, time) = (pass.sources, pass.frame.tuning.substep);
         let real = match pass.only_parts {
             true => 0.0,
-            false => (self.system).braking_share(|slot| velocities.of(place_of(bodies, slot))),
+            false => (self.system).braking_share(|body| sources.velocities.of(body.place)),
         };
         for (index, body) in self.system.bodies.iter().enumerate() {
-            let (place, push) = (place_of(bodies, body.slot), self.system.velocity(index));
+            let (place, push) = (body.place, self.system.velocity(index));
             // No row stores the real share, so the next warm start must not repeat it.
-            for (to, factor) in [
-                (&travels, time * (1.0 - real)),
-                (&velocities, real),
-                (&free, real),
-            ] {
-                let old = to.of(place);
-                // SAFETY: the body is awake, and the caller vouches for the rest.
-                unsafe { to.set(place, [0, 1, 2].map(|axis| old[axis] + factor * push[axis])) };
+            // SAFETY: the body is awake, and the caller vouches for the rest.
+            unsafe {
+                sources.travels.add(place, time * (1.0 - real), push);
+                sources.velocities.add(place, real, push);
+                sources.free.add(place, real, push);
             }
         }
         for row in self.system.rows.iter().filter(|_| pass.only_parts) {
@@ -320,15 +316,8 @@ impl Direct {
             }
         }
     }
+}
 
-    /// The sum of two bodies' inverse masses, by which a joint's stored impulses are scaled.
-    fn response(&self, bodies: [u32; 2]) -> f32 {
-        let [a, b] = bodies.map(|index| {
-            self.system
-                .bodies
-                .get(index as usize)
-                .map_or(0.0, |it| it.response.inverse_mass)
-        });
-        a + b
-    }
+fn structure(joints: &Joints, key: u64) -> &Structure {
+    &joints.structures.all[key as u32 as usize]
 }

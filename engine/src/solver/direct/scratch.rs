@@ -1,4 +1,5 @@
 //! The lists of the direct solver, whose lengths show only while it works.
+#![allow(unsafe_code)]
 
 use crate::base::error::OutOfMemory;
 use crate::base::memory::Pool;
@@ -29,17 +30,27 @@ impl<T> Scratch<T> {
         self.items.reserve_total_exact(limit)
     }
 
-    /// Returns the item's index.
-    #[inline]
+    /// Returns the item's index. The item is made in its place, which `Vec::push` would not let it be.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn push(&mut self, item: T) -> Result<u32, TooLarge> {
         let len = self.items.len();
-        if len == self.limit
-            || (len == self.items.capacity() && self.items.reserve_total(len + 1).is_err())
-        {
-            return Err(TooLarge);
+        if len == self.limit || len == self.items.capacity() {
+            self.grow()?;
         }
-        self.items.push(item);
+        // SAFETY: there is room for it.
+        unsafe {
+            self.items.as_mut_ptr().add(len).write(item);
+            self.items.set_len(len + 1);
+        }
         Ok(len as u32)
+    }
+
+    #[cold]
+    fn grow(&mut self) -> Result<(), TooLarge> {
+        match self.items.len() {
+            len if len == self.limit => Err(TooLarge),
+            len => self.items.reserve_total(len + 1).map_err(|_| TooLarge),
+        }
     }
 
     pub fn clear(&mut self) {

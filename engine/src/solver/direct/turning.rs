@@ -4,8 +4,8 @@
 //! energy from links that whip about, or a chain that snaps taut would throw its load. So a turn counts
 //! as steady up to the rate at which the structure turns as a whole.
 
-use super::matrix::dot;
-use super::system::{Body, HOLDING_PUSH, Law, Row, System, Weight};
+use super::row::{Body, Law, Row, Weight, both};
+use super::system::{HOLDING_PUSH, System};
 use crate::base::lanes::Lanes;
 use crate::base::math::Vec2;
 
@@ -22,12 +22,9 @@ const MOST_PHASE: f32 = 0.5;
 
 /// How fast B leaves A along a row, at some velocities of the dynamic ones.
 fn speed_along(row: &Row, bodies: &[Body], velocity: fn(&Body) -> [f32; 3]) -> f32 {
-    let ([a, b], parts) = (
-        row.bodies
-            .map(|body| bodies.get(body as usize).map_or([0.0; 3], velocity)),
-        row.parts(),
-    );
-    (dot(parts[0], a.map(f64::from)) + dot(parts[1], b.map(f64::from))) as f32
+    row.speed(both(bodies, row.bodies, [0.0; 3], |body, _| {
+        velocity(body).map(f64::from)
+    })) as f32
 }
 
 impl System {
@@ -100,19 +97,19 @@ impl System {
         for (index, body) in self.bodies.iter().enumerate() {
             let velocity = self.velocity(index);
             gain += f64::from(body.damper * (body.steady_spin - velocity[2]) * velocity[2]);
-            for (axis, mass) in body.masses() {
+            body.each_mass(|axis, mass| {
                 let before = body.momentum[axis] / mass;
                 let change = f64::from(velocity[axis]) - before;
                 energy += 0.5 * mass * before * before;
                 gain -= 0.5 * mass * change * change;
-            }
+            });
         }
         gain <= f64::from(CURVE_MARGIN * 0.25 * angle * angle) * energy
     }
 
     /// The share of the solved pushes that takes the most energy from these velocities. A short rope that
     /// swings about holds its load by pushes alone, and the load would otherwise gather speed in one place.
-    pub fn braking_share(&self, velocity_of: impl Fn(u32) -> [f32; 3]) -> f32 {
+    pub fn braking_share(&self, velocity_of: impl Fn(&Body) -> [f32; 3]) -> f32 {
         // With what the pushes do to the ground, a common speed of all counts for nothing.
         let on_ground = self
             .rows
@@ -120,11 +117,11 @@ impl System {
             .map(|row| f64::from(row.ground) * f64::from(row.impulse));
         let (mut against, mut size) = (-on_ground.sum::<f64>(), 0.0);
         for (index, body) in self.bodies.iter().enumerate() {
-            let (velocity, push) = (velocity_of(body.slot), self.velocity(index));
-            for (axis, mass) in body.masses() {
+            let (velocity, push) = (velocity_of(body), self.velocity(index));
+            body.each_mass(|axis, mass| {
                 against -= mass * f64::from(push[axis] * velocity[axis]);
                 size += mass * f64::from(push[axis] * push[axis]);
-            }
+            });
         }
         if against > 0.0 {
             (against / size).min(1.0) as f32
@@ -168,26 +165,22 @@ impl System {
                 *damper = needed - mass;
             }
         };
-        for index in 0..self.rows.len() {
-            let row = self.rows[index];
-            for (side, sign) in [-1.0, 1.0].into_iter().enumerate() {
-                if let Some(body) = self.bodies.get_mut(row.bodies[side] as usize) {
+        let (bodies, mut tension) = (&mut *self.bodies, 0.0f32);
+        for row in self.rows.iter_mut() {
+            for (side, sign) in [(0, -1.0), (1, 1.0)] {
+                if let Some(body) = bodies.get_mut(row.bodies[side] as usize) {
                     body.stiffness += sign * row.depths[side] * row.impulse;
                 }
             }
-            if let (Law::Sway(rate, mass), mut damper) = (row.law, row.weight()) {
-                grow(&mut damper, rate * self.rows[index - 1].impulse.abs(), mass);
-                self.rows[index].weight = Weight::Of(damper);
+            if let (Law::Sway(rate, mass), Weight::Of(damper)) = (row.law, &mut row.weight) {
+                grow(damper, rate * tension.abs(), mass);
             }
+            tension = row.impulse;
         }
         for body in self.bodies.iter_mut() {
             let needed =
                 time * core::mem::take(&mut body.stiffness).abs() / (MOST_PHASE * MOST_PHASE);
-            grow(
-                &mut body.damper,
-                needed,
-                1.0 / body.response.inverse_inertia,
-            );
+            grow(&mut body.damper, needed, body.inertia);
         }
         grew
     }

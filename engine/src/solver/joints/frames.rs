@@ -35,7 +35,7 @@ pub(super) fn start<V: Lanes>(row: Row<V>, poses: &Source) {
     );
     let (turn_a, turn_b) = (WideVec::new(a[2], a[3]), WideVec::new(b[2], b[3]));
     let [local_a, local_b] = row.both_vectors(field::LOCAL_ANCHORS);
-    let anchors = [local_a.turned(turn_a), local_b.turned(turn_b)];
+    let anchors = [turn_a.turn(local_a), turn_b.turn(local_b)];
     let offset = WideVec::new(b[0] - a[0], b[1] - a[1]);
     row.set_vector(field::START_ANCHORS, anchors[0]);
     row.set_vector(field::START_ANCHORS + 2, anchors[1]);
@@ -47,15 +47,13 @@ pub(super) fn start<V: Lanes>(row: Row<V>, poses: &Source) {
     }
     row.set(field::EARLIER_TWIST, V::zero());
     if row.family.holds_a_line() {
-        let axis = row.vector(field::LOCAL_AXIS).turned(turn_a);
+        let axis = turn_a.turn(row.vector(field::LOCAL_AXIS));
         row.set_vector(field::START_AXIS, axis);
         row.set_vector(field::AXIS, axis);
     }
     if matches!(row.family, Family::DrivenHinge | Family::Prismatic) {
-        let mut angle = turn_b
-            .turned_back(turn_a)
-            .turned_back(row.vector(field::REFERENCE))
-            .angle();
+        let reference = row.vector(field::REFERENCE);
+        let mut angle = reference.turn_back(turn_a.turn_back(turn_b)).angle();
         if row.family == Family::DrivenHinge {
             // Between limits it goes on from the last step's, so that it cannot flip at half a turn.
             // Otherwise a spring takes the short way round.
@@ -82,13 +80,9 @@ fn follow<V: Lanes>(row: Row<V>, [a, b]: [Motion<V>; 2]) {
     let (turn_a, turn_b) = (WideVec::new(cos_a, sin_a), WideVec::new(cos_b, sin_b));
     let [start_a, start_b] = row.both_vectors(field::START_ANCHORS);
     let offset = row.vector(field::START_OFFSET) + (b.linear - a.linear);
-    set_anchors(
-        row,
-        [start_a.turned(turn_a), start_b.turned(turn_b)],
-        offset,
-    );
+    set_anchors(row, [turn_a.turn(start_a), turn_b.turn(start_b)], offset);
     if row.family.holds_a_line() {
-        row.set_vector(field::AXIS, row.vector(field::START_AXIS).turned(turn_a));
+        row.set_vector(field::AXIS, turn_a.turn(row.vector(field::START_AXIS)));
     }
     if matches!(row.family, Family::DrivenHinge | Family::Prismatic) {
         row.set(
@@ -128,59 +122,41 @@ pub(super) fn start_cold_if_wild<V: Lanes>(
     substep: f32,
     free: &Source,
 ) {
-    let (debt, shares) = (owed(row), row.both(field::ANGULAR_SHARES));
-    let (most_turn, most_spin) = (V::splat(WILD_TURN.0), V::splat(WILD_TURN.1 / substep));
-    let mut wild = (turns[0].magnitude().above(most_turn)
-        & (shares[0] * debt.angular[0]).magnitude().above(most_spin))
-        | (turns[1].magnitude().above(most_turn)
-            & (shares[1] * debt.angular[1]).magnitude().above(most_spin));
+    let (debt, most_turn, one) = (owed(row), V::splat(WILD_TURN.0), V::splat(1.0));
+    let fast_a = turns[0].magnitude().above(most_turn);
+    let fast_b = turns[1].magnitude().above(most_turn);
+    let squared_debt = debt.linear.dot(debt.linear);
+    if V::bits(fast_a | fast_b | squared_debt.above(one)) == 0 {
+        return;
+    }
+    let shares = row.both(field::ANGULAR_SHARES);
+    let most_spin = V::splat(WILD_TURN.1 / substep);
+    let mut wild = (fast_a & (shares[0] * debt.angular[0]).magnitude().above(most_spin))
+        | (fast_b & (shares[1] * debt.angular[1]).magnitude().above(most_spin));
     if !row.family.holds_a_point() {
         // A short rod swings round without turning its bodies.
         let held = whole_impulse(row).linear * most_turn;
-        wild = wild
-            | debt
-                .linear
-                .dot(debt.linear)
-                .above(held.dot(held).greater(V::splat(1.0)));
+        wild = wild | squared_debt.above(held.dot(held).greater(one));
     }
     if V::bits(wild) == 0 {
         return;
     }
-    let (whole, zero) = (whole_impulse(row), V::zero());
+    let (mut given, zero) = (whole_impulse(row), V::zero());
+    given.linear = given.linear - debt.linear;
+    given.angular[0] = given.angular[0] - debt.angular[0];
+    given.angular[1] = given.angular[1] - debt.angular[1];
     // What the bodies have been given counts as their own from here on, so `Restart` does not repeat it.
     let before = [row.motion(free, 0), row.motion(free, 1)];
     let mut after = before;
-    row.apply(
-        &mut after,
-        Wrench {
-            linear: whole.linear - debt.linear,
-            angular: [
-                whole.angular[0] - debt.angular[0],
-                whole.angular[1] - debt.angular[1],
-            ],
-        },
-    );
+    row.apply(&mut after, given);
     for side in 0..2 {
         let (old, new) = (before[side], after[side]);
-        let (x, y) = (
-            V::select(wild, new.linear.x, old.linear.x),
-            V::select(wild, new.linear.y, old.linear.y),
-        );
+        let linear = WideVec::select(wild, new.linear, old.linear);
         let angular = V::select(wild, new.angular, old.angular);
-        row.set_motion(
-            free,
-            side,
-            Motion {
-                linear: WideVec::new(x, y),
-                angular,
-            },
-        );
+        row.set_motion(free, side, Motion { linear, angular });
     }
-    for &field in &COLD[..if row.family == Family::Hinge {
-        4
-    } else {
-        COLD.len()
-    }] {
+    let is_plain = row.family == Family::Hinge;
+    for &field in &COLD[..if is_plain { 4 } else { COLD.len() }] {
         row.set(field, V::select(wild, zero, row.get(field)));
     }
 }

@@ -1,12 +1,10 @@
 //! The joints' kernels.
 
 mod frames;
-
 mod row;
 mod solve;
 mod sweep;
 mod vector;
 
-pub(super) use row::Source;
-
+pub(super) use row::Sources;
 pub(super) use sweep::{JointPass, Sweeps};

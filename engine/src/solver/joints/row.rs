@@ -6,50 +6,76 @@ use crate::base::math::Pose;
 use crate::base::wide_math::WideVec;
 use crate::bodies::layout::{Addresses, Group, View};
 use crate::bodies::{Bodies, Place};
-use crate::joints::{Class, Family, field};
+use crate::joints::{Family, field};
 use core::marker::PhantomData;
 
 /// One group of every body.
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'a> {
     bodies: &'a Bodies,
-    group: Group,
     addresses: Addresses,
 }
 
-impl<'a> Source<'a> {
-    pub fn new(bodies: &'a Bodies, group: Group) -> Self {
-        Self {
+/// What joints read and write of the bodies.
+pub(crate) struct Sources<'a> {
+    pub poses: Source<'a>,
+    pub travels: Source<'a>,
+    pub velocities: Source<'a>,
+    pub free: Source<'a>,
+}
+
+impl<'a> Sources<'a> {
+    pub fn new(bodies: &'a Bodies) -> Self {
+        let source = |group| Source {
             bodies,
-            group,
             addresses: bodies.moving.table.addresses(group),
+        };
+        Self {
+            poses: source(Group::Pose),
+            travels: source(Group::Travel),
+            velocities: source(Group::Velocity),
+            free: source(Group::FREE_VELOCITY),
         }
     }
+}
 
-    /// The three numbers of a motion.
+impl Source<'_> {
+    /// The three numbers of a motion, of which a static body and the world have none.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn of(&self, place: Place) -> [f32; 3] {
-        let [x, y, angular, _] = self.bodies.group(self.group, place);
+        if place.0 as usize >= self.bodies.moving.len {
+            return [0.0; 3];
+        }
+        // SAFETY: the row exists, and whoever writes it vouches that nothing else uses it.
+        let [x, y, angular, _] = unsafe { self.addresses.load(Group::Velocity, place.0 as usize) };
         [x, y, angular]
     }
 
     /// # Safety
     /// The body must be a moving one, which no other thread uses.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub unsafe fn set(&self, place: Place, [x, y, angular]: [f32; 3]) {
+        let quad = [x, y, angular, angular];
         // SAFETY: the caller's promise is the same.
-        unsafe {
-            self.addresses
-                .store(Group::Velocity, place.row(), [x, y, angular, angular])
-        }
+        unsafe { self.addresses.store(Group::Velocity, place.row(), quad) }
+    }
+
+    /// # Safety
+    /// As for `set`.
+    pub unsafe fn add(&self, place: Place, factor: f32, change: [f32; 3]) {
+        let old = self.of(place);
+        let new = core::array::from_fn(|axis| old[axis] + factor * change[axis]);
+        // SAFETY: the caller's promise is the same.
+        unsafe { self.set(place, new) }
     }
 
     /// The pose of a body that is not dynamic, or else its velocity.
     #[inline(never)]
-    fn of_fixed(&self, place: Place) -> [f32; 4] {
-        match (self.group, place) {
-            (Group::Pose, Place::NOWHERE) => Pose::default().quad(),
-            (Group::Pose, _) => self.bodies.pose(place).quad(),
-            _ if place.is_static() => [0.0; 4],
-            _ => self.bodies.group(Group::Velocity, place),
+    fn of_fixed(&self, group: Group, place: Place) -> [f32; 4] {
+        match place {
+            Place::NOWHERE if group == Group::Pose => Pose::default().quad(),
+            Place::NOWHERE => [0.0; 4],
+            _ => self.bodies.group(group, place),
         }
     }
 }
@@ -76,14 +102,6 @@ impl<V: Lanes> Motion<V> {
             angular: V::zero(),
         }
     }
-
-    #[inline(always)]
-    pub fn scaled(self, factor: f32) -> Self {
-        Self {
-            linear: self.linear * V::splat(factor),
-            angular: self.angular * V::splat(factor),
-        }
-    }
 }
 
 /// `V::WIDTH` adjacent rows of one class, with the right to write them and their dynamic bodies.
@@ -100,7 +118,7 @@ impl<V: Lanes> Row<V> {
     /// The lanes must lie in one block of this class, and name bodies of every [`Source`] that they
     /// are given. No other thread may use them, or their dynamic bodies, while the result lives.
     #[inline(always)]
-    pub unsafe fn new(words: *mut f32, Class { family, dynamic }: Class) -> Self {
+    pub unsafe fn new(words: *mut f32, family: Family, dynamic: [bool; 2]) -> Self {
         Self {
             words,
             family,
@@ -151,30 +169,43 @@ impl<V: Lanes> Row<V> {
     }
 
     #[inline(always)]
-    fn place(self, side: usize, lane: usize) -> u32 {
-        assert!(side < 2 && lane < V::WIDTH);
-        // SAFETY: see `new`.
-        unsafe { *self.at(field::PLACES + side).add(lane).cast() }
+    fn places(self, side: usize) -> impl Fn(usize) -> usize + Copy {
+        let places = self.at(field::PLACES + side).cast::<u32>();
+        // SAFETY: see `new`; the callers ask only for lanes of the width.
+        move |lane| unsafe { *places.add(lane) as usize }
     }
 
     /// A group of the bodies on one side. One that is not dynamic gives its velocity for its travel.
     #[inline(always)]
     pub fn gather(self, source: &Source, group: Group, side: usize) -> [V; 4] {
+        let places = self.places(side);
+        if self.dynamic[side] && V::WIDTH == 1 && MAX_WIDTH > 1 && group == Group::Velocity {
+            // One by one, as the last joint stored them: a wider load would wait for those stores to end.
+            // SAFETY: see `new`.
+            let read =
+                |field| unsafe { source.addresses.at(group, field, places(0)).read_volatile() };
+            return [
+                V::splat(read(0)),
+                V::splat(read(1)),
+                V::splat(read(2)),
+                V::zero(),
+            ];
+        }
         if self.dynamic[side] {
             // SAFETY: see `new`.
-            return unsafe {
-                source
-                    .addresses
-                    .gather(group, |lane| self.place(side, lane) as usize)
-            };
+            return unsafe { source.addresses.gather(group, places) };
+        }
+        let common = (0..V::WIDTH).fold(u32::MAX, |bits, lane| bits & places(lane) as u32);
+        if group != Group::Pose && Place(common).is_static() {
+            return [V::zero(); 4];
         }
         let (mut quads, mut last) = ([[0.0; 4]; MAX_WIDTH], None);
         for (lane, quad) in quads[..V::WIDTH].iter_mut().enumerate() {
             // Empty lanes repeat the last row's body, and many joints hang from one.
-            let place = Place(self.place(side, lane));
+            let place = Place(places(lane) as u32);
             *quad = match last {
                 Some((known, numbers)) if known == place => numbers,
-                _ => source.of_fixed(place),
+                _ => source.of_fixed(group, place),
             };
             last = Some((place, *quad));
         }
@@ -196,12 +227,9 @@ impl<V: Lanes> Row<V> {
     #[inline(always)]
     pub fn set_motion(self, source: &Source, side: usize, Motion { linear, angular }: Motion<V>) {
         if self.dynamic[side] {
-            let (row, fields) = (
-                |lane| self.place(side, lane) as usize,
-                [linear.x, linear.y, angular, angular],
-            );
+            let (to, fields) = (source.addresses, [linear.x, linear.y, angular, angular]);
             // SAFETY: see `new`.
-            unsafe { source.addresses.scatter(Group::Velocity, row, fields) }
+            unsafe { to.scatter(Group::Velocity, self.places(side), fields) }
         }
     }
 

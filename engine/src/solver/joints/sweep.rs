@@ -2,12 +2,11 @@
 #![allow(unsafe_code)]
 
 use super::frames;
-use super::row::{Motion, Row, Source};
+use super::row::{Motion, Row, Sources};
 use super::solve::{Iteration, Rule};
-use crate::base::lanes::{Kernel, Lanes, MAX_WIDTH, Simd};
+use crate::base::lanes::{Kernel, Lanes, MAX_WIDTH};
 use crate::base::prefetch;
 use crate::base::workers::Workers;
-use crate::bodies::layout::Group;
 use crate::joints::{Class, Family, Joints, Rows, Span, field};
 use crate::solver::kernels::Frame;
 use crate::solver::tuning::{JOINT_HERTZ, MAX_JOINT_CORRECTION, Softness};
@@ -15,12 +14,6 @@ use crate::solver::tuning::{JOINT_HERTZ, MAX_JOINT_CORRECTION, Softness};
 const DAMPING_RATIO: f32 = 2.0;
 /// The fastest that it pulls an error in, in metres or radians a second.
 const MAX_PULL_SPEED: f32 = 200.0;
-
-/// What nets and chains are made of.
-const FREE_HINGE: Class = Class {
-    family: Family::Hinge,
-    dynamic: [true; 2],
-};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum JointPass {
@@ -39,11 +32,8 @@ pub(crate) enum JointPass {
 
 /// What the joints' passes of one step have in common.
 pub(crate) struct Sweeps<'a> {
-    push: Rule,
-    poses: Source<'a>,
-    travels: Source<'a>,
-    velocities: Source<'a>,
-    free: Source<'a>,
+    pub sources: Sources<'a>,
+    softness: Softness,
 }
 
 /// The passes that `Soft` repeats are compiled by themselves, without the branches of the others.
@@ -61,37 +51,23 @@ struct Spans<'a, const KNOWN: u8>(&'a Sweep<'a>, &'a [Span]);
 struct Sweep<'a> {
     all: &'a Sweeps<'a>,
     pools: &'a [Rows; 2],
+    frame: &'a Frame<'a>,
     pass: JointPass,
-    rule: Rule,
-    /// The seconds for which the bodies have travelled in this step.
-    elapsed: f32,
-    substep: f32,
-    fetches: bool,
-    /// The group that the pass changes.
-    motions: &'a Source<'a>,
 }
 
 impl<'a> Sweeps<'a> {
     pub fn new(frame: &Frame<'a>) -> Self {
-        let (source, tuning) = (|group| Source::new(frame.bodies, group), &frame.tuning);
-        let hertz = JOINT_HERTZ.lesser(0.25 * tuning.substep_hz);
+        let hertz = JOINT_HERTZ.lesser(0.25 * frame.tuning.substep_hz);
         Self {
-            push: Rule {
-                softness: Softness::new(hertz, DAMPING_RATIO, tuning.substep),
-                closing_rate: tuning.substep_hz,
-                max_bias: MAX_PULL_SPEED,
-                on_velocities: true,
-            },
-            poses: source(Group::Pose),
-            travels: source(Group::Travel),
-            velocities: source(Group::Velocity),
-            free: source(Group::FREE_VELOCITY),
+            sources: Sources::new(frame.bodies),
+            softness: Softness::new(hertz, DAMPING_RATIO, frame.tuning.substep),
         }
     }
 
     /// # Safety
     /// The schedule must be up to date, the joints must be of the frame's bodies, and nothing else may
     /// use either until this returns.
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub unsafe fn run(
         &self,
         joints: &Joints,
@@ -99,56 +75,22 @@ impl<'a> Sweeps<'a> {
         workers: &mut Workers,
         pass: JointPass,
     ) {
-        let rigid = |rate| Softness { rate, gain: 1.0 };
-        let relax = Rule {
-            softness: rigid(0.0),
-            ..self.push
-        };
-        let correct = Rule {
-            softness: rigid(1.0),
-            closing_rate: 1.0,
-            max_bias: MAX_JOINT_CORRECTION,
-            on_velocities: false,
-        };
-        let (rule, elapsed, motions) = match pass {
-            JointPass::Relax { elapsed } => (relax, elapsed, &self.velocities),
-            JointPass::Correct => (correct, frame.tuning.step, &self.travels),
-            JointPass::WarmStart | JointPass::Restart | JointPass::Push => {
-                (self.push, 0.0, &self.velocities)
-            }
-        };
-        let schedule = &joints.schedule;
+        let (all, pools, schedule) = (self, &joints.pools, &joints.schedule);
         let sweep = Sweep {
-            all: self,
-            pools: &joints.pools,
+            all,
+            pools,
+            frame,
             pass,
-            rule,
-            elapsed,
-            substep: frame.tuning.substep,
-            fetches: frame.fetches,
-            motions,
         };
-        // SAFETY: a region's joints move only its own bodies, those of one colour share none, and a block's
-        // empty lanes name the bodies of its last row.
-        let run = |spans| unsafe {
-            match pass {
-                _ if MAX_WIDTH == 1 => frame.simd.run(Spans::<{ known::NOTHING }>(&sweep, spans)),
-                JointPass::Restart => frame.simd.run(Spans::<{ known::RESTART }>(&sweep, spans)),
-                JointPass::Push => frame.simd.run(Spans::<{ known::PUSH }>(&sweep, spans)),
-                JointPass::Relax { .. } if elapsed > 0.0 => {
-                    frame.simd.run(Spans::<{ known::RELAX }>(&sweep, spans))
-                }
-                _ => frame.simd.run(Spans::<{ known::NOTHING }>(&sweep, spans)),
+        // SAFETY: a region's joints move only its own bodies, and the rest follow when those tasks have ended.
+        unsafe {
+            if schedule.regions.count() > 0 {
+                schedule.share(workers, false, &|region| {
+                    sweep.run(schedule.region(region));
+                    false
+                });
             }
-        };
-        schedule.share(workers, false, &|region| {
-            run(schedule.region(region));
-            false
-        });
-        run(schedule.border());
-        if !schedule.overflow().is_empty() {
-            // SAFETY: these spans are single rows, and the regions' tasks have ended.
-            unsafe { Simd::Scalar.run(Spans::<{ known::NOTHING }>(&sweep, schedule.overflow())) };
+            sweep.run(schedule.unshared());
         }
     }
 }
@@ -158,83 +100,108 @@ impl<const KNOWN: u8> Kernel for Spans<'_, KNOWN> {
 
     #[inline(always)]
     unsafe fn run<V: Lanes>(self) {
-        let Self(sweep, spans) = self;
+        let Self(&sweep, spans) = self;
+        let starts = [sweep.pools[0].address(0, 0), sweep.pools[1].address(0, 0)];
+        let words_of = |span: &Span| {
+            let (start, fields) = match span.kind.family.pool() {
+                0 => (starts[0], field::COUNT),
+                _ => (starts[1], field::HINGE_COUNT),
+            };
+            start.wrapping_add(span.block as usize * fields * MAX_WIDTH + usize::from(span.first))
+        };
+        let fetches = V::WIDTH > 1 && sweep.frame.fetches;
+        let fetched = if fetches { spans } else { &[] };
         for (index, span) in spans.iter().enumerate() {
-            if V::WIDTH > 1
-                && sweep.fetches
-                && let Some(next) = spans.get(index + 1)
+            match fetched
+                .get(index + 1)
+                .map(|next| (next.kind.family, words_of(next)))
             {
-                let words = sweep.pools[next.kind.family.pool()].address(next.rows().start, 0);
-                match next.kind.family {
-                    Family::Hinge => prefetch::block(words, field::HINGE_COUNT),
-                    _ => prefetch::block(words, field::AXIS),
-                }
+                Some((Family::Hinge, words)) => prefetch::block(words, field::HINGE_COUNT),
+                Some((_, words)) => prefetch::block(words, field::AXIS),
+                None => {}
             }
-            let words = sweep.pools[span.kind.family.pool()].address(span.rows().start, 0);
-            let (mut lane, end) = (
-                0,
-                if MAX_WIDTH == 1 {
-                    1
-                } else {
-                    usize::from(span.end - span.first)
-                },
-            );
-            if V::WIDTH > 1 && end == 1 {
-                // One row is quicker alone, and small worlds have many such spans.
-                // SAFETY: see `run`.
-                let row = |family| unsafe {
-                    Row::<f32>::new(
-                        words,
-                        Class {
-                            family,
-                            ..span.kind
-                        },
-                    )
-                };
-                match span.kind.family {
-                    family if KNOWN == known::NOTHING => sweep.visit::<f32, KNOWN>(row(family)),
-                    Family::Hinge => sweep.visit::<f32, KNOWN>(row(Family::Hinge)),
-                    Family::DrivenHinge => sweep.visit::<f32, KNOWN>(row(Family::DrivenHinge)),
-                    Family::Wheel => sweep.visit::<f32, KNOWN>(row(Family::Wheel)),
-                    family => sweep.visit::<f32, KNOWN>(row(family)),
-                }
-                continue;
+            let (words, Class { family, dynamic }) = (words_of(span), span.kind);
+            let count = match MAX_WIDTH {
+                1 => 1,
+                _ => usize::from(span.end - span.first),
+            };
+            // The same code is compiled for each common class, without the branches and registers of the others.
+            macro_rules! each {
+                ($lanes:ty, $family:expr, $dynamic:expr) => {{
+                    let mut lane = 0;
+                    while lane < count {
+                        // SAFETY: see `Sweep::run`.
+                        let row = unsafe { Row::new(words.wrapping_add(lane), $family, $dynamic) };
+                        sweep.visit::<$lanes, KNOWN>(row);
+                        lane += <$lanes>::WIDTH;
+                    }
+                }};
             }
-            while lane < end {
-                // SAFETY: see `run`.
-                let row = |class| unsafe { Row::<V>::new(words.wrapping_add(lane), class) };
-                if V::WIDTH > 1 && span.kind == FREE_HINGE {
-                    // The same code, compiled without the branches and registers of the others.
-                    sweep.visit::<V, KNOWN>(row(FREE_HINGE));
-                } else {
-                    sweep.visit::<V, KNOWN>(row(span.kind));
-                }
-                lane += V::WIDTH;
+            // A row or two are quicker alone, and one of the overflow must be.
+            match (family, count, dynamic) {
+                _ if V::WIDTH == 1 => each!(V, family, dynamic),
+                (Family::Hinge, ..=2, _) => each!(f32, Family::Hinge, dynamic),
+                (Family::Hinge, _, [true, true]) => each!(V, Family::Hinge, [true; 2]),
+                (Family::DrivenHinge, 1, _) => each!(f32, Family::DrivenHinge, dynamic),
+                (Family::DrivenHinge, _, [true, true]) => each!(V, Family::DrivenHinge, [true; 2]),
+                (Family::Wheel, 1, _) => each!(f32, Family::Wheel, dynamic),
+                (_, 1, _) => each!(f32, family, dynamic),
+                _ => each!(V, family, dynamic),
             }
         }
     }
 }
 
 impl Sweep<'_> {
+    /// # Safety
+    /// The spans must be of the schedule, and no other task may use their bodies. Joints of one colour share
+    /// none, and a block's empty lanes name the bodies of its last row.
+    #[inline(always)]
+    unsafe fn run(&self, spans: &[Span]) {
+        let simd = self.frame.simd;
+        // SAFETY: the caller's promise is the same.
+        unsafe {
+            match self.pass {
+                _ if MAX_WIDTH == 1 => simd.run(Spans::<{ known::NOTHING }>(self, spans)),
+                JointPass::Restart => simd.run(Spans::<{ known::RESTART }>(self, spans)),
+                JointPass::Push => simd.run(Spans::<{ known::PUSH }>(self, spans)),
+                JointPass::Relax { elapsed } if elapsed > 0.0 => {
+                    simd.run(Spans::<{ known::RELAX }>(self, spans))
+                }
+                _ => simd.run(Spans::<{ known::NOTHING }>(self, spans)),
+            }
+        }
+    }
+
     #[inline(always)]
     fn visit<V: Lanes, const KNOWN: u8>(&self, row: Row<V>) {
-        let (pass, has_travelled) = match KNOWN {
-            known::RESTART => (JointPass::Restart, false),
-            known::PUSH => (JointPass::Push, false),
-            known::RELAX => (
-                JointPass::Relax {
-                    elapsed: self.elapsed,
-                },
-                true,
-            ),
-            _ => (self.pass, self.elapsed > 0.0),
+        let pass = match (KNOWN, self.pass) {
+            (known::RESTART, _) => JointPass::Restart,
+            (known::PUSH, _) => JointPass::Push,
+            (known::RELAX, JointPass::Relax { .. }) | (known::NOTHING, _) => self.pass,
+            _ => unreachable!("it is another pass"),
+        };
+        let (sources, tuning) = (&self.all.sources, &self.frame.tuning);
+        let (rigid, hz) = (|rate| Softness { rate, gain: 1.0 }, tuning.substep_hz);
+        // The last is the seconds for which the bodies have travelled in this step.
+        let (softness, closing_rate, max_bias, elapsed) = match pass {
+            JointPass::Relax { elapsed } => (rigid(0.0), hz, MAX_PULL_SPEED, elapsed),
+            JointPass::Correct => (rigid(1.0), 1.0, MAX_JOINT_CORRECTION, tuning.step),
+            _ => (self.all.softness, hz, MAX_PULL_SPEED, 0.0),
         };
         let rule = &Rule {
+            softness,
+            closing_rate,
+            max_bias,
             on_velocities: pass != JointPass::Correct,
-            ..self.rule
+        };
+        let has_travelled = KNOWN == known::RELAX || elapsed > 0.0;
+        let (changed, time) = match rule.on_velocities {
+            true => (&sources.velocities, V::splat(tuning.substep)),
+            false => (&sources.travels, V::splat(1.0)),
         };
         if pass == JointPass::WarmStart {
-            frames::start(row, &self.all.poses);
+            frames::start(row, &sources.poses);
         }
         let spring_coordinate = frames::coordinate(row);
         if row.family == Family::Target {
@@ -244,9 +211,20 @@ impl Sweep<'_> {
             if !matches!(row.family, Family::Hinge | Family::Target) {
                 row.set(field::SPRING_COORDINATE, spring_coordinate);
             }
-            frames::follow_and_owe(row, [self.travel(row, 0), self.travel(row, 1)]);
+            // One that is not dynamic gives its velocity.
+            let mut travels = [
+                row.motion(&sources.travels, 0),
+                row.motion(&sources.travels, 1),
+            ];
+            for (travel, is_dynamic) in travels.iter_mut().zip(row.dynamic) {
+                if !is_dynamic {
+                    travel.linear = travel.linear * V::splat(elapsed);
+                    travel.angular = travel.angular * V::splat(elapsed);
+                }
+            }
+            frames::follow_and_owe(row, travels);
         }
-        let mut motions = [row.motion(self.motions, 0), row.motion(self.motions, 1)];
+        let mut motions = [row.motion(changed, 0), row.motion(changed, 1)];
         let impulse = if pass == JointPass::WarmStart {
             frames::whole_impulse(row)
         } else if pass == JointPass::Restart {
@@ -266,25 +244,10 @@ impl Sweep<'_> {
         };
         row.apply(&mut motions, impulse);
         if has_travelled {
-            let time = V::splat(if rule.on_velocities {
-                self.substep
-            } else {
-                1.0
-            });
             let turns = [motions[0].angular * time, motions[1].angular * time];
-            frames::start_cold_if_wild(row, turns, self.substep, &self.all.free);
+            frames::start_cold_if_wild(row, turns, tuning.substep, &sources.free);
         }
-        row.set_motion(self.motions, 0, motions[0]);
-        row.set_motion(self.motions, 1, motions[1]);
-    }
-
-    #[inline(always)]
-    fn travel<V: Lanes>(&self, row: Row<V>, side: usize) -> Motion<V> {
-        let motion = row.motion(&self.all.travels, side);
-        if row.dynamic[side] {
-            motion
-        } else {
-            motion.scaled(self.elapsed)
-        }
+        row.set_motion(changed, 0, motions[0]);
+        row.set_motion(changed, 1, motions[1]);
     }
 }

@@ -11,26 +11,12 @@ impl<V: Lanes> WideVec<V> {
         self.x * other.y - self.y * other.x
     }
 
-    /// Turned by the angle whose cosine and sine are `by`.
-    #[inline(always)]
-    pub fn turned(self, by: Self) -> Self {
-        by.turn(self)
-    }
-
-    #[inline(always)]
-    pub fn turned_back(self, by: Self) -> Self {
-        by.turn_back(self)
-    }
-
     /// The unit vector, or the x axis if it is too short to have a direction.
     #[inline(always)]
     pub fn direction(self) -> Self {
         let (length, one) = (self.dot(self).root(), V::splat(1.0));
         let (long, unit) = (length.above(V::splat(SHORTEST)), self * (one / length));
-        Self::new(
-            V::select(long, unit.x, one),
-            V::select(long, unit.y, V::zero()),
-        )
+        Self::select(long, unit, Self::new(one, V::zero()))
     }
 
     /// The angle of a unit vector, from −π to π, to about 10⁻⁶ rad.
