@@ -38,10 +38,6 @@ impl<'a> Visit<'a> {
         }
     }
 
-    pub fn skin(&self) -> f32 {
-        skin(self.hull)
-    }
-
     /// How deep the shape was behind the segment before the last step, unless no part of it is over that
     /// now. The lesser of two counts: of what was over the segment then, and of what is over it now.
     pub fn depth_before(&self) -> Option<f32> {
@@ -63,16 +59,16 @@ impl<'a> Visit<'a> {
 
     /// Whether the shape was deeper than its skin behind the segment then, and reached to `within` of it.
     pub fn was_crossing(&self, within: f32) -> bool {
-        let radius = self.hull.shape.any_radius();
+        let (radius, skin) = (self.hull.shape.any_radius(), skin(self.hull));
         (self.ends_over(self.before)).is_some_and(|[lowest, highest]| {
-            radius - lowest.y > self.skin() && highest.y + radius + within > 0.0
+            radius - lowest.y > skin && highest.y + radius + within > 0.0
         })
     }
 
     /// Whether any of the shape was deeper than its skin behind the segment's endless line.
     pub fn was_behind_line(&self) -> bool {
-        let radius = self.hull.shape.any_radius();
-        (self.hull.core().iter()).any(|&vertex| radius - self.before.apply(vertex).y > self.skin())
+        let (radius, skin) = (self.hull.shape.any_radius(), skin(self.hull));
+        (self.hull.core().iter()).any(|&vertex| radius - self.before.apply(vertex).y > skin)
     }
 
     /// The lowest and the highest point of the core that are over the segment.

@@ -75,16 +75,11 @@ impl Hull {
         self.normals[edge].dot(point - self.shape.vertices()[edge])
     }
 
-    #[inline]
-    pub fn nearest_vertex(&self, point: Vec2) -> usize {
-        let mut nearest = (0, f32::INFINITY);
-        for (index, &vertex) in self.shape.vertices().iter().enumerate() {
-            let way = point - vertex;
-            if way.dot(way) < nearest.1 {
-                nearest = (index, way.dot(way));
-            }
-        }
-        nearest.0
+    /// The edge that a point on the outline lies on.
+    pub fn edge_at(&self, point: Vec2) -> usize {
+        let heights = (0..self.shape.vertices().len()).map(|edge| (edge, self.height(edge, point)));
+        let highest = heights.reduce(|best, next| if next.1 > best.1 { next } else { best });
+        highest.map_or(0, |(edge, _)| edge)
     }
 
     /// Whether a point is in the core, which needs an area for that.

@@ -1,6 +1,8 @@
 //! However the ground is cut up, it is as smooth and as tight as if it were one piece.
 
-use physlab_engine::{BodyKind, Figure, Filter, Part, Pose, Rotation, Shape, Solver, Vec2, World};
+use physlab_engine::{
+    BodyKind, Figure, Filter, Part, Pose, Rotation, Settings, Shape, Solver, Vec2, World,
+};
 use proptest::prelude::*;
 
 use crate::support::digest::{assert_same_run, step_and_digest};
@@ -321,6 +323,28 @@ fn a_body_of_flush_pieces_slides_over_a_corner_without_catching() {
     );
     run(&mut world, 90);
     assert_near(state(&world, beam).velocity.x, 1.0, 0.01, "speed");
+}
+
+#[test]
+fn a_body_of_thin_pieces_rests_on_a_post_that_is_narrower_than_they_are_long() {
+    // A tray, whose mitred walls put the inner corners nearer to the post than the outer ones.
+    let [bottom, left, right] = [
+        [(-1.0, 0.0), (1.0, 0.0), (0.8, 0.2), (-0.8, 0.2)],
+        [(-1.0, 0.0), (-0.8, 0.2), (-0.8, 1.0), (-1.0, 1.0)],
+        [(1.0, 0.0), (1.0, 1.0), (0.8, 1.0), (0.8, 0.2)],
+    ]
+    .map(|corners| Shape::polygon(&points(&corners)).unwrap());
+    for width in [0.3, 0.6, 1.0, 1.4] {
+        let mut world = World::new(Settings::default()).unwrap();
+        let post = body(Shape::rectangle(width, 1.0).unwrap(), 0.0, -0.5);
+        world.insert(&of_kind(BodyKind::Static, post)).unwrap();
+        let parts = [bottom, left, right].map(|shape| Part::new(Figure::Convex(shape)));
+        let tray = add(&mut world, &shapeless(BodyKind::Dynamic, 0.0, 0.0), parts);
+        for _ in 0..60 {
+            world.step().unwrap();
+            assert_near(state(&world, tray).pose.position.y, 0.0, 0.002, width);
+        }
+    }
 }
 
 #[test]

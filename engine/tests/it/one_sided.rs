@@ -175,3 +175,42 @@ fn a_thin_capsule_goes_up_a_ramp_at_any_speed() {
         }
     }
 }
+
+#[test]
+fn what_grazes_a_convex_corner_stays_out_of_the_ground() {
+    let ball = Shape::circle(0.5).unwrap();
+    for shape in [ball, Shape::rectangle(1.0, 1.0).unwrap()] {
+        for (speed, lap) in [(6.0, 0.03), (12.0, 0.06), (20.0, 0.06)] {
+            for start in (0..10u8).map(|index| 0.6 + 0.03 * f32::from(index)) {
+                let mut world = World::new(weightless()).unwrap();
+                let cliff = points(&[(-9.0, 0.0), (0.0, 0.0), (0.0, -30.0)]);
+                let ground = shapeless(BodyKind::Static, 0.0, 0.0);
+                add(&mut world, &ground, [chain(cliff, false, false)]);
+                let faller = moving(0.0, -speed, body(shape, 0.5 - lap, start));
+                let faller = world.insert(&faller).unwrap();
+                run(&mut world, 60);
+                // On top or beside it, the centre is at least half the width away.
+                let Vec2 { x, y } = state(&world, faller).center;
+                let distance = x.clamp(0.0, 9.0).hypot(y.clamp(0.0, 9.0));
+                assert!(distance > 0.495, "{shape:?} {speed} {start}: {x} {y}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_ball_whose_underside_stays_behind_an_arch_flies_freely() {
+    let arch = (-20..=20i8).map(|index| 0.25 * f32::from(index));
+    let arch = Vec::from_iter(arch.map(|x| (x, -0.08 * x * x)));
+    for start in (0..25u8).map(|index| 0.01 * f32::from(index) - 3.0) {
+        let mut world = World::new(Settings::default()).unwrap();
+        let ground = shapeless(BodyKind::Static, 0.0, 0.0);
+        add(&mut world, &ground, [chain(points(&arch), false, false)]);
+        // After half a second it is at its highest, where it is 8 cm short of clearing the crown.
+        let jumper = moving(6.0, 5.0, ball(start, 0.42 - 1.25));
+        let jumper = world.insert(&jumper).unwrap();
+        run(&mut world, 60);
+        let missed = state(&world, jumper).velocity - Vec2::new(6.0, -5.0);
+        assert!(missed.length() < 1e-3, "{start}: {missed:?}");
+    }
+}

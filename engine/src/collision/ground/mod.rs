@@ -19,6 +19,7 @@ use crate::bodies::{Bodies, Collider, SeamCell};
 use crate::geometry::Hull;
 use crate::geometry::manifold::{ABSENT, Manifold, NO_EDGE};
 use neighbours::{Neighbour, Neighbours};
+pub(crate) use seams::is_round_a_corner;
 use seams::{End, Seam, UPRIGHT, turn};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -207,18 +208,18 @@ impl Ground<'_> {
     #[inline(always)]
     fn smooth_seams(&self, manifold: &mut Manifold<f32>) -> Smoothed {
         let count = self.hull.shape.vertices().len();
-        let corner = if manifold.edges[0] == NO_EDGE {
+        let (edge, side) = if manifold.edges[0] == NO_EDGE {
+            // A narrow face of B touches A between corners, and the nearest may be on A's far side.
             let (point, separation) = manifold.deepest();
-            self.hull
-                .nearest_vertex((point - manifold.normal * separation).into())
+            let point = (point - manifold.normal * separation).into();
+            let edge = self.hull.edge_at(point);
+            (edge, self.nearer_end(edge, point))
+        } else if let Some(side) = self.false_end(manifold.edges[0] as usize, manifold) {
+            (manifold.edges[0] as usize, side)
         } else {
-            let edge = manifold.edges[0] as usize;
-            match self.false_end(edge, manifold) {
-                Some(side) if edge + side == count => 0,
-                Some(side) => edge + side,
-                None => return Smoothed::Kept,
-            }
+            return Smoothed::Kept;
         };
+        let corner = if edge + side == count { 0 } else { edge + side };
         let edges = [corner.checked_sub(1).unwrap_or(count - 1), corner];
         let is_open = |side: usize| seams::of(self.neighbours, edges[side])[1 - side] == Seam::Open;
         if manifold.edges[0] == NO_EDGE && !self.is_one_sided && is_open(0) && is_open(1) {
@@ -254,13 +255,10 @@ impl Ground<'_> {
         }
         let has_inside = &mut |neighbour: &Neighbour| neighbour.hull.shape.area() > 0.0;
         if is_covered
-            || self.is_buried()
+            || self.hull.contains(self.center)
             || (!self.is_one_sided && self.neighbours.any_at(self.center, has_inside))
         {
-            let [start, end] = self.hull.edge(edge);
-            return Some(usize::from(
-                (end - start).dot(self.center * 2.0 - (start + end)) > 0.0,
-            ));
+            return Some(self.nearer_end(edge, self.center));
         }
         (0..2).find(|&side| {
             let end = End::new(self.hull, edge, side);
@@ -270,6 +268,11 @@ impl Ground<'_> {
             };
             may_hide && self.is_hidden(end, manifold)
         })
+    }
+
+    fn nearer_end(&self, edge: usize, point: Vec2) -> usize {
+        let [start, end] = self.hull.edge(edge);
+        usize::from((end - start).dot(point * 2.0 - (start + end)) > 0.0)
     }
 
     /// Whether the neighbour at an end of an edge lies between B's centre and its contact there.
@@ -297,14 +300,10 @@ impl Ground<'_> {
         end.sees(self.eye) + Vec2::new(self.neighbours.bodies.flush, 0.0)
     }
 
-    fn is_buried(&self) -> bool {
-        self.hull.contains(self.center)
-    }
-
     /// Smooths a contact at the corner between two edges.
     #[inline(never)]
     fn at_corner(&self, edges: [usize; 2], manifold: &mut Manifold<f32>) -> Smoothed {
-        if self.is_buried() {
+        if self.hull.contains(self.center) {
             return match buried::way_out(self.neighbours, self.center) {
                 Some(edge) => self.turn(manifold, self.hull.normals[edge], self.hull.edge(edge)[0]),
                 None => Smoothed::Kept,
@@ -321,7 +320,6 @@ impl Ground<'_> {
                 Seam::Convex | Seam::Concave | Seam::Overhung => end.ghost(self.neighbours).0,
             };
             is_free_end = ghost.is_none();
-
             match ghost {
                 Some(ghost) if turn(self.center_from(end)) < turn(ghost) => {
                     return self.beside(end, ghost, manifold);
@@ -413,11 +411,9 @@ impl Ground<'_> {
         (manifold.normal, manifold.edges, manifold.room) = (normal.into(), [NO_EDGE; 2], 0.0);
         // With no slack at all the solver would take it for a corner, which a ball can pass.
         manifold.slack = manifold.slack.greater(f32::EPSILON);
-        let is_near = manifold.separation() <= self.neighbours.bodies.margin;
-        if is_near {
-            Smoothed::Turned
-        } else {
-            Smoothed::Dropped
+        match manifold.separation() <= self.neighbours.bodies.margin {
+            true => Smoothed::Turned,
+            false => Smoothed::Dropped,
         }
     }
 }

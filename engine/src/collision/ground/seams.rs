@@ -5,7 +5,7 @@
 
 use super::neighbours::Neighbours;
 use crate::base::math::Vec2;
-use crate::bodies::SeamCell;
+use crate::bodies::{Bodies, Collider, SeamCell};
 use crate::geometry::Hull;
 use core::sync::atomic::Ordering::Relaxed;
 
@@ -59,23 +59,17 @@ pub(super) struct End {
 impl End {
     /// `side` is 0 at the edge's start, and 1 at its end.
     pub fn new(hull: &Hull, edge: usize, side: usize) -> Self {
-        let normal = hull.normals[edge];
+        let (normal, left) = (hull.normals[edge], hull.normals[edge].left());
         Self {
             corner: hull.edge(edge)[side],
-            along: if side == 0 {
-                normal.left()
-            } else {
-                -normal.left()
-            },
+            along: if side == 0 { left } else { -left },
             normal,
         }
     }
 
     pub fn sees(&self, point: Vec2) -> Vec2 {
-        Vec2::new(
-            self.along.dot(point - self.corner),
-            self.normal.dot(point - self.corner),
-        )
+        let way = point - self.corner;
+        Vec2::new(self.along.dot(way), self.normal.dot(way))
     }
 
     /// The outward normal of the surface that leads to a ghost vertex.
@@ -136,6 +130,16 @@ pub(super) fn of(neighbours: Neighbours, edge: usize) -> [Seam; 2] {
 #[inline(always)]
 pub(super) fn known(cell: &SeamCell, edge: usize) -> Option<[Seam; 2]> {
     (cell.get(edge)).map(|byte| [Seam::from_bits(byte), Seam::from_bits(byte >> 3)])
+}
+
+/// Whether a point lies in the open beyond a convex end of an edge.
+pub(crate) fn is_round_a_corner(bodies: &Bodies, own: Collider, edge: usize, point: Vec2) -> bool {
+    let neighbours = Neighbours::all(bodies, own);
+    (0..2).any(|side| {
+        let end = End::new(bodies.hull_of(own), edge, side);
+        (end.sees(point).x < 0.0 && of(neighbours, edge)[side] == Seam::Convex)
+            && (end.ghost(neighbours).0).is_some_and(|ghost| turn(end.sees(point)) < turn(ghost))
+    })
 }
 
 #[cold]
