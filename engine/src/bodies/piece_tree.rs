@@ -30,10 +30,13 @@ impl Bodies {
         let pose = self.shape_pose(compound);
         let rounding = self.bounds(compound.place).rounding_error();
         if !self.is_whole_compound(other) {
-            let bounds = self
-                .proposed_bounds(other)
-                .carried(pose.sees(Pose::default()))
-                .padded(rounding);
+            let (bounds, frame) = match self.piece(other) {
+                Some(piece) if !other.place.is_static() => {
+                    (piece.bounds, self.shape_pose(Collider::whole(other.place)))
+                }
+                _ => (self.proposed_bounds(other), Pose::default()),
+            };
+            let bounds = bounds.carried(pose.sees(frame)).padded(rounding);
             self.pieces_in(compound.place, &bounds, &mut |piece| visit(piece, other));
             return;
         }

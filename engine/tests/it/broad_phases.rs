@@ -1,10 +1,15 @@
 //! Each broad phase against a test of all pairs.
 
-use physlab_engine::{BodyKind, BodyState, BroadPhase, Handle, Shape, Vec2, World};
+use physlab_engine::{
+    BodyKind, BodyState, BroadPhase, Handle, Part, Platform, Rotation, Shape, Vec2, World,
+};
 
 use crate::support::calls::random_filter;
+use crate::support::digest::{assert_same_run, step_and_digest};
 use crate::support::distance::Placed;
 use crate::support::ledger::{Ledger, Pairs, pair, touching};
+use crate::support::parts::{add, shapeless, slab};
+use crate::support::playground::Playground;
 use crate::support::property::{check, seeds};
 use crate::support::random::Random;
 use crate::support::scene::*;
@@ -205,4 +210,95 @@ fn small_bodies_find_thin_ones_that_all_lie_one_way() {
         }
         step_against_all_pairs(&mut world, &mut ledger, (broadphase, width));
     }
+}
+
+/// So many bodies overlap that the grid holds the compounds' pieces.
+#[test]
+fn the_methods_agree_on_a_crush_of_compounds_and_plain_bodies() {
+    check(4, seeds(), |seed| {
+        let [expected, others @ ..] = BROAD_PHASES.map(|broadphase| {
+            let settings = settings(|settings| settings.broadphase = broadphase);
+            let mut playground = Playground::new(settings, Platform::default(), seed, 200);
+            // With a rotation that is a little short, its box ends below its surface.
+            let ground = body(Shape::rectangle(400.0, 400.0).unwrap(), 0.0, -198.0);
+            let mut ground = of_kind(BodyKind::Static, ground);
+            ground.rotation.cos = 0.9996;
+            playground.world.insert(&ground).unwrap();
+            let step = |_| {
+                playground.edit();
+                step_and_digest(&mut playground.world)
+            };
+            (0..30).map(step).collect::<Vec<_>>()
+        });
+        for found in others {
+            assert_same_run(&expected, &found, seed);
+        }
+    });
+}
+
+/// Steps a grid in which slanted rods overlap in vain. It must not take what `fill` adds for too great a crowd.
+fn step_beside_rods(fill: impl FnOnce(&mut World, &mut Random)) {
+    let mut world = still_world(BroadPhase::Rebuild);
+    for index in 0..16_000 {
+        let mut rod = body(
+            Shape::rectangle(3.0, 0.05).unwrap(),
+            0.5 * index as f32,
+            -500.0,
+        );
+        rod.rotation = Rotation::from_angle(0.8);
+        world.insert(&rod).unwrap();
+    }
+    fill(&mut world, &mut Random::new(1));
+    run(&mut world, 2);
+}
+
+#[test]
+fn compounds_that_pass_through_each_other_may_lie_in_one_spot() {
+    for (collision_group, mask) in [(-1, u32::MAX), (0, 0), (0, 2)] {
+        step_beside_rods(|world, _| {
+            let (mut def, mut part) = (
+                shapeless(BodyKind::Dynamic, 0.0, 0.0),
+                slab(2.0, 2.0, 0.0, 0.0),
+            );
+            (def.collision_group, part.filter.mask) = (collision_group, mask);
+            for _ in 0..900 {
+                add(world, &def, vec![part.clone(); 8]);
+            }
+        });
+    }
+}
+
+#[test]
+fn the_pieces_of_one_compound_may_all_overlap() {
+    step_beside_rods(|world, _| {
+        for index in 0..170 {
+            let def = shapeless(BodyKind::Dynamic, 5.0 * index as f32, 0.0);
+            add(world, &def, vec![slab(1.0, 1.0, 0.0, 0.0); 500]);
+        }
+    });
+}
+
+#[test]
+fn a_piece_asks_a_large_compound_only_for_what_is_near_itself() {
+    let lattice = |side: usize, pitch: f32| -> Vec<Part> {
+        let at = |index: usize| pitch * index as f32;
+        (0..side * side)
+            .map(|index| slab(0.05, 0.05, at(index % side), at(index / side)))
+            .collect()
+    };
+    step_beside_rods(|world, random| {
+        add(
+            world,
+            &shapeless(BodyKind::Kinematic, 0.0, 0.0),
+            lattice(100, 1.0),
+        );
+        for _ in 0..60 {
+            let Vec2 { x, y } = random.point(2.0);
+            add(
+                world,
+                &shapeless(BodyKind::Dynamic, 3.0 + x, 3.0 + y),
+                lattice(7, 15.5),
+            );
+        }
+    });
 }

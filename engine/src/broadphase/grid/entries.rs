@@ -17,9 +17,10 @@ use alloc::vec::Vec;
 const SHAPES_IN_A_MISS: usize = 4;
 const FEWEST_MISSES: usize = 32;
 /// The most pieces that are placed, for each body. A larger compound is searched through its own tree, unless it
-/// has a crowd of bodies for each piece.
+/// has a crowd of bodies for each piece. Its own pieces may all overlap, so even then there is a limit.
 const FEW_PIECES: usize = 8;
 const CROWD: usize = 32;
+const MOST_PIECES: usize = 64;
 
 /// An entry is an awake body's row or, after those, a piece.
 #[derive(Default)]
@@ -32,10 +33,13 @@ pub(in crate::broadphase) struct Entries {
     bounds: Column<Aabb>,
 }
 
-/// Whether the pieces of a body take its place.
+/// Whether the pieces of a body take its place. Nothing parts bodies that pass through their like, so those stay whole.
 fn is_split(bodies: &Bodies, place: Place) -> bool {
-    let (tag, most) = (bodies.tag(place), bodies.moving.awake / CROWD);
-    tag.is_compound() && bodies.pieces.summary(tag.slot).count as usize <= most.max(FEW_PIECES)
+    let (tag, filter) = (bodies.tag(place), bodies.filter(place));
+    let most = (bodies.moving.awake / CROWD).clamp(FEW_PIECES, MOST_PIECES);
+    tag.is_compound()
+        && bodies.pieces.summary(tag.slot).count as usize <= most
+        && (filter.meets(filter) & (bodies.collision_group(place) >= 0))
 }
 
 #[inline(always)]
@@ -79,14 +83,19 @@ impl Entries {
     pub fn begin(&mut self, bodies: &Bodies, rows: &mut Vec<u32>, has_room: bool) {
         let (awake, pieces) = (bodies.moving.awake as u32, &mut self.pieces);
         let most = pieces.capacity().min(SHAPES_IN_A_MISS * self.misses);
+        let split = (0..awake).map(Place).filter(|&it| is_split(bodies, it));
+        let count = |place| bodies.pieces.summary(bodies.tag(place).slot).count as usize;
         pieces.clear();
-        let mut add = |piece| (pieces.len() < most).then(|| pieces.push(piece)).is_some();
-        let mut split = (0..awake).map(Place).filter(|&it| is_split(bodies, it));
-        self.in_use = has_room
-            && (!bodies.pieces.any() || split.all(|place| bodies.each_shape(place, &mut add)));
-        if self.has_pieces() {
+        self.in_use = has_room;
+        if has_room && bodies.pieces.any() && split.clone().map(count).sum::<usize>() <= most {
+            for place in split {
+                bodies.each_shape(place, &mut |piece| {
+                    pieces.push(piece);
+                    true
+                });
+            }
             rows.retain(|&row| !is_split(bodies, Place(row)));
-            rows.extend(awake..awake + self.pieces.len() as u32);
+            rows.extend(awake..awake + pieces.len() as u32);
         }
     }
 

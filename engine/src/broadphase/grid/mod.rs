@@ -117,7 +117,7 @@ impl Grid {
     }
 
     /// Starts a step, with the awake bodies that can meet anything.
-    fn begin(&mut self, bodies: &Bodies, contacts: &Contacts, workers: &mut Workers) {
+    fn begin(&mut self, bodies: &Bodies) {
         let (awake, rows) = (bodies.moving.awake, &mut self.rows);
         let filters = bodies.moving_columns().filters[..awake].iter();
         rows.clear();
@@ -126,6 +126,11 @@ impl Grid {
             rows.retain(|&row| !bodies.meets_nothing(Collider::whole(Place(row))));
         }
         (self.done, self.class) = (0, 0);
+    }
+
+    /// Takes up the shortcuts that pay.
+    fn prepare(&mut self, bodies: &Bodies, contacts: &Contacts, workers: &mut Workers) {
+        let awake = bodies.moving.awake;
         let (rows, pieces) = (bodies.moving.capacity, bodies.pieces.capacity());
         let has_room = self.entries.may_pay(awake) && self.reserve_entries(rows, pieces).is_ok();
         let (entries, regions) = (&mut self.entries, &contacts.schedule.regions);
@@ -137,14 +142,15 @@ impl Grid {
     /// Proposes every pair that has an awake body.
     pub fn find(&mut self, team: &mut Team, contacts: &Contacts, sleepers: &Tree) {
         let bodies = team.bodies;
-        self.begin(bodies, contacts, team.workers);
+        self.begin(bodies);
         for (tree, is_ground) in [(&bodies.statics.tree, true), (sleepers, false)] {
             if !tree.is_empty() {
                 team.share(self.pending(), &|range, search| {
-                    resting::search(&self.entries, &self.rows[range], tree, is_ground, search)
+                    resting::search(&self.rows[range], tree, is_ground, search)
                 });
             }
         }
+        self.prepare(bodies, contacts, team.workers);
         while self.next_class(bodies) {
             team.share(self.pending(), &|range, search| self.search(range, search));
         }
