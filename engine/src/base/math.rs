@@ -261,6 +261,16 @@ impl Pose {
         }
     }
 
+    /// With a rotation that was nearly of unit length brought to that. It would otherwise scale a shape, and
+    /// not the bounds around it. One that is off by no more than rounding keeps its bits.
+    pub(crate) fn normalized(mut self) -> Self {
+        let excess = self.rotation.axis().dot(self.rotation.axis()) - 1.0;
+        if excess.abs() > 16.0 * f32::EPSILON {
+            self.rotation = Rotation::from_axis(self.rotation.axis() * (1.0 - 0.5 * excess));
+        }
+        self
+    }
+
     /// The same axes, with their origin at a local point.
     pub(crate) fn moved_to(self, point: Vec2) -> Self {
         Self {

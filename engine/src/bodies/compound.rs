@@ -124,7 +124,7 @@ impl Compound {
             let shapes = part.figure.convex_pieces().map_err(refuse)?;
             pieces.extend(shapes.into_iter().map(|shape| Piece {
                 shape,
-                pose: part.pose,
+                pose: part.pose.normalized(),
                 part: index,
                 one_sided,
             }));

@@ -18,7 +18,7 @@ const LONGEST_WAIT: u32 = 64;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Choice {
-    /// Since the last review: the steps, and the new places that the tree has needed or would have.
+    /// Since the last review: the steps, and the new places that the tree has needed, or would have.
     steps: u32,
     changes: usize,
     /// The reviews since the method changed, and how many must pass before the tree is tried.
@@ -37,8 +37,8 @@ impl Choice {
         self.changes = self.changes.wrapping_add(escapes);
     }
 
-    /// Counts a step, and says whether to take up the other method.
-    pub fn should_switch(&mut self, bodies: &Bodies, on_tree: bool) -> bool {
+    /// Counts a step, and says whether to take up the other method. `misses` are the grid's, for each shape.
+    pub fn should_switch(&mut self, bodies: &Bodies, on_tree: bool, misses: f32) -> bool {
         self.steps = self.steps % REVIEW_PERIOD + 1;
         if self.steps < REVIEW_PERIOD {
             return false;
@@ -54,7 +54,9 @@ impl Choice {
         let switch = if on_tree {
             rate > BUSY + overhead
         } else {
-            self.reviews > self.wait && rate + sampled_escape_rate(bodies) < CALM + overhead
+            // A new place costs more, the more neighbours it must find and test.
+            self.reviews > self.wait
+                && rate + (1.0 + misses) * sampled_escape_rate(bodies) < CALM + overhead
         };
         if switch {
             if on_tree {

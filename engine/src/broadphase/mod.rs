@@ -209,7 +209,8 @@ impl PairFinder {
             grid.entries.misses = all.misses;
         }
         // The grid sorts out such pairs at a tenth of the cost.
-        self.choice.count_escapes(all.misses / MISSES_IN_AN_ESCAPE);
+        let misses = all.misses * usize::from(tracker.active);
+        self.choice.count_escapes(misses / MISSES_IN_AN_ESCAPE);
         if !remembered {
             // Asking anew for every body costs as if many had moved.
             self.choice.count_escapes(awake / 8);
@@ -231,9 +232,8 @@ impl PairFinder {
 
     /// Hears of the pairs whose contacts a step has dropped.
     pub fn parted(&mut self, bodies: &Bodies, keys: &[u64]) {
-        if self.tracker.active {
-            keys.iter()
-                .for_each(|&key| self.tracker.remember(bodies, key));
+        for &key in if self.tracker.active { keys } else { &[] } {
+            self.tracker.remember(bodies, key);
         }
     }
 
@@ -271,12 +271,19 @@ impl PairFinder {
     /// Lets `Auto` change its method.
     fn review(&mut self, bodies: &mut Bodies) {
         let awake = bodies.moving.awake;
-        let switches = !self.grid.is_empty()
-            && self.method == BroadPhase::Auto
-            && match self.method.may_use_grid(bodies.moving.len) {
-                true => self.choice.should_switch(bodies, self.tracker.active),
-                false => !self.tracker.active,
-            };
+        let Some(grid) = self
+            .grid
+            .first()
+            .filter(|_| self.method == BroadPhase::Auto)
+        else {
+            return;
+        };
+        let (on_tree, shapes) = (self.tracker.active, awake + grid.entries.pieces.len());
+        let misses = grid.entries.misses as f32 / shapes.max(1) as f32;
+        let switches = match self.method.may_use_grid(bodies.moving.len) {
+            true => self.choice.should_switch(bodies, on_tree, misses),
+            false => !on_tree,
+        };
         if switches {
             self.tracker.active ^= true;
             self.tracker.near.clear();

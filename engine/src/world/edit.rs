@@ -14,8 +14,10 @@ use crate::solver::Tuning;
 impl World {
     /// Puts a body's shape origin somewhere else at once, with nothing to interpolate.
     pub fn set_pose(&mut self, handle: Handle, pose: Pose) -> Result<(), BodyError> {
-        let center = pose.moved_to(self.bodies.center(self.resolve(handle)?));
-        check_pose(center)?;
+        let center = pose
+            .normalized()
+            .moved_to(self.bodies.center(self.resolve(handle)?));
+        check_pose(pose).and(check_pose(center))?;
         self.wake_around(handle.slot, true);
         let place = self.resolve(handle)?;
         self.finder.remove(&mut self.bodies, place);

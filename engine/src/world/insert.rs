@@ -56,11 +56,10 @@ impl Form {
 
 /// The pose of a body's centre, given where its centre of mass would be.
 pub(super) fn center_of(def: &BodyDef, centroid: Vec2) -> Result<Pose, BodyError> {
-    let center = if def.kind == BodyKind::Dynamic {
-        def.pose().moved_to(centroid)
-    } else {
-        def.pose()
-    };
+    let mut center = def.pose().normalized();
+    if def.kind == BodyKind::Dynamic {
+        center = center.moved_to(centroid);
+    }
     check_finite(&center.quad()).map(|()| center)
 }
 

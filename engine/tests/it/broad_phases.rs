@@ -1,7 +1,7 @@
 //! Each broad phase against a test of all pairs.
 
 use physlab_engine::{
-    BodyKind, BodyState, BroadPhase, Handle, Part, Platform, Rotation, Shape, Vec2, World,
+    BodyDef, BodyKind, BodyState, BroadPhase, Handle, Part, Platform, Rotation, Shape, Vec2, World,
 };
 
 use crate::support::calls::random_filter;
@@ -301,4 +301,23 @@ fn a_piece_asks_a_large_compound_only_for_what_is_near_itself() {
             );
         }
     });
+}
+
+/// A ball rests one radius above the top of a floor, however its rotation was rounded.
+#[test]
+fn a_rotation_that_is_slightly_off_unit_length_does_not_scale_a_shape() {
+    for length in [0.9996, 1.0004] {
+        let mut world = World::new(Default::default()).unwrap();
+        let mut floor = BodyDef::new(Shape::rectangle(400.0, 400.0).unwrap());
+        (floor.kind, floor.position.y, floor.rotation.cos) = (BodyKind::Static, -200.0, length);
+        world.insert(&floor).unwrap();
+        let mut ball = BodyDef::new(Shape::circle(0.5).unwrap());
+        ball.position.y = 0.7;
+        let ball = world.insert(&ball).unwrap();
+        for _ in 0..120 {
+            world.step().unwrap();
+        }
+        let height = state(&world, ball).pose.position.y;
+        assert!((height - 0.5).abs() < 0.005, "{length}: {height}");
+    }
 }

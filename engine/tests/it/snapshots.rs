@@ -1,6 +1,9 @@
 //! A snapshot gives back the same world, or an error.
 
-use physlab_engine::{BodyKind, Handle, Layout, Platform, Settings, SnapshotError, Vec2, World};
+use physlab_engine::{
+    BodyDef, BodyKind, Compound, Filter, Handle, Layout, Platform, Settings, Shape, SnapshotError,
+    Vec2, World,
+};
 
 use crate::support::digest::{assert_same_run, digest, step_and_digest};
 use crate::support::heap::{alone, peak};
@@ -386,4 +389,18 @@ fn a_snapshot_of_the_second_release_opens_whole() {
         assert_near(joint.force.y, 10.0, 0.05, joint.def.kind);
         assert!(joint.measures.gap < 2e-3, "{joint:?}");
     }
+}
+
+#[test]
+fn a_body_without_parts_keeps_the_filter_that_it_was_given() {
+    let mut world = World::new(Settings::default()).unwrap();
+    let mut def = BodyDef::new(Shape::circle(1.0).unwrap());
+    def.kind = BodyKind::Kinematic;
+    let body = world
+        .insert_compound(&def, &Compound::new(Vec::new()).unwrap())
+        .unwrap();
+    let filter = Filter { layer: 4, mask: 9 };
+    world.set_filter(body, filter).unwrap();
+    let loaded = World::load(&world.save(), Platform::default()).unwrap();
+    assert_eq!(loaded.body(body).unwrap().filter, filter);
 }

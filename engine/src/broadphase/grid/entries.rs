@@ -28,7 +28,7 @@ pub(in crate::broadphase) struct Entries {
     /// How many pairs of the last step overlapped in vain.
     pub misses: usize,
     in_use: bool,
-    pieces: Vec<Collider>,
+    pub pieces: Vec<Collider>,
     slabs: Column<Slabs>,
     bounds: Column<Aabb>,
 }
@@ -54,7 +54,7 @@ fn collider(pieces: &[Collider], bodies: &Bodies, entry: usize) -> Collider {
 fn slabs_of(bodies: &Bodies, shape: Collider) -> Slabs {
     let (bounds, row) = (bodies.bounds(shape.place), shape.place.row());
     let [half_x, half_y, radius, ..] = &bodies.moving.numbers;
-    // A rotation that a user has given may be a thousandth off its unit length.
+    // A rotation from an old snapshot may be a thousandth off its unit length.
     let padding = 0.5 * bodies.margin + bounds.rounding_error() + 2e-3 * radius[row];
     if bodies.piece(shape).is_some() {
         return Slabs::around(bodies.hull_of(shape), bodies.shape_pose(shape), padding);

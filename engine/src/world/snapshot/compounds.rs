@@ -154,6 +154,10 @@ fn add_compound(world: &mut World, def: &BodyDef, center: Pose, slot: u32) -> Re
     world.make_room(def, false).map_err(refusal)?;
     let place = world.add_row(def, form, center, Some(slot));
     world.summarize(slot);
+    if world.bodies.pieces.summary(slot).count == 0 {
+        // No piece holds the filter that it was given.
+        world.bodies.set_filter(place, def.filter);
+    }
     world.bodies.refit(place, center);
     Ok(place)
 }
