@@ -187,10 +187,8 @@ impl Tape {
         stamps: &mut Column<u64>,
         restored: &mut dyn FnMut(Range<usize>),
     ) {
-        let (first, sizes) = (
-            items.as_mut_ptr(),
-            [items.len(), items.capacity(), size_of::<T>()],
-        );
+        let first = items.as_mut_ptr();
+        let sizes = [items.len(), items.capacity(), size_of::<T>()];
         // SAFETY: each page is copied, or has the stamp and so the items that it had at the save.
         unsafe { items.set_len(self.raw_pages(first.cast(), sizes, stamps, restored)) };
     }

@@ -9,10 +9,8 @@ compact! {
     #[inline(always)]
     pub(crate) fn bounds_of<V: Lanes>([x, y, cos, sin]: [V; 4], extent: [V; 5], padding: V) -> [V; 4] {
         let [half_x, half_y, radius, middle_x, middle_y] = extent;
-        let (x, y) = (
-            x + (cos * middle_x - sin * middle_y),
-            y + (sin * middle_x + cos * middle_y),
-        );
+        let x = x + (cos * middle_x - sin * middle_y);
+        let y = y + (sin * middle_x + cos * middle_y);
         let (cos, sin) = (cos.magnitude(), sin.magnitude());
         let reach_x = (cos * half_x + sin * half_y).lesser(radius) + padding;
         let reach_y = (sin * half_x + cos * half_y).lesser(radius) + padding;

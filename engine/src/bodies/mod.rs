@@ -311,10 +311,8 @@ impl Bodies {
 
     /// The body's shape origin, `alpha` of the way through its last step.
     pub fn interpolate(&self, place: Place, alpha: f32) -> Pose {
-        let (from, to) = (
-            Pose::from_quad(self.group(Group::Previous, place)),
-            self.pose(place),
-        );
+        let from = Pose::from_quad(self.group(Group::Previous, place));
+        let to = self.pose(place);
         let blend = |from: Vec2, to: Vec2| from * (1.0 - alpha) + to * alpha;
         let axis = blend(from.rotation.axis(), to.rotation.axis()).direction();
         let rotation = axis.map_or(to.rotation, |(axis, _)| Rotation::from_axis(axis));

@@ -175,10 +175,8 @@ impl Contacts {
         let shapes @ [a, b] = self.graph.colliders(bodies, id);
         let (friction_a, restitution_a) = bodies.surface_of(a);
         let (friction_b, restitution_b) = bodies.surface_of(b);
-        let (row, restitution) = (
-            self.graph.edge(id).row,
-            restitution_a.greater(restitution_b),
-        );
+        let row = self.graph.edge(id).row;
+        let restitution = restitution_a.greater(restitution_b);
         self.rows.set(
             row,
             field::FRICTION,

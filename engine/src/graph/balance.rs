@@ -25,10 +25,8 @@ pub(crate) fn balance(
     awake: usize,
 ) {
     let (first, second) = (contacts.schedule(), joints.schedule());
-    let (rows, regions) = (
-        (first.coloured().len() + second.coloured().len()) * MAX_WIDTH,
-        &first.regions,
-    );
+    let rows = (first.coloured().len() + second.coloured().len()) * MAX_WIDTH;
+    let regions = &first.regions;
     if regions.count == 0 && rows < 4 * ROWS_FOR_A_REGION {
         return;
     }
@@ -67,10 +65,8 @@ pub(crate) fn balance(
 
 fn weigh<C: Constraints>(all: &C, bin: usize, work: &mut [usize; BINS]) {
     for span in all.schedule().coloured() {
-        let (rows, side) = (
-            &all.pools()[C::pool_of(span.kind)],
-            C::moved_sides(span.kind).end - 1,
-        );
+        let rows = &all.pools()[C::pool_of(span.kind)];
+        let side = C::moved_sides(span.kind).end - 1;
         for row in span.rows() {
             work[(rows.word(row, side) as usize / bin).min(BINS - 1)] += 1;
         }

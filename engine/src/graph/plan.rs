@@ -83,11 +83,9 @@ fn sort_into_zones<C: Constraints>(all: &mut C) {
 /// Lists the rows of one bucket that belong in another, as that bucket and the constraint.
 fn list_misplaced<C: Constraints>(all: &mut C, zone: usize, colour: u8, kind: C::Kind) {
     let (pools, schedule, keys) = all.parts();
-    let (rows, regions, sides) = (
-        &pools[C::pool_of(kind)],
-        &mut schedule.regions,
-        C::moved_sides(kind),
-    );
+    let rows = &pools[C::pool_of(kind)];
+    let regions = &mut schedule.regions;
+    let sides = C::moved_sides(kind);
     let own = if zone == BORDER {
         0..0
     } else {

@@ -71,10 +71,8 @@ impl Joints {
 
     /// A plain hinge has only the first two of the fields.
     fn numbers<const N: usize>(&self, slot: u32, fields: &[usize; N]) -> [f32; N] {
-        let ((rows, row), is_short) = (
-            self.row(slot),
-            self.all[slot as usize].class.family == Family::Hinge,
-        );
+        let (rows, row) = self.row(slot);
+        let is_short = self.all[slot as usize].class.family == Family::Hinge;
         core::array::from_fn(|index| {
             if is_short && index >= 2 {
                 0.0

@@ -154,10 +154,8 @@ impl World {
             (all.middle(), 0.0, 0, f32::INFINITY);
         let (mut filter, mut sensor) = (Filter { layer: 0, mask: 0 }, false);
         bodies.each_piece(slot, &mut |bodies, collider| {
-            let (piece, shape) = (
-                &bodies.pieces.all[collider.piece as usize],
-                &bodies.hull_of(collider).shape,
-            );
+            let piece = &bodies.pieces.all[collider.piece as usize];
+            let shape = &bodies.hull_of(collider).shape;
             for &vertex in shape.vertices().iter().chain([&shape.centroid()]) {
                 radius = ((piece.pose.apply(vertex) - middle).length() + shape.any_radius())
                     .greater(radius);

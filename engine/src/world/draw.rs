@@ -114,10 +114,8 @@ impl World {
                     Place::NOWHERE => Pose::default(),
                     place => self.drawn_pose(place, alpha),
                 });
-            let (kind, anchors) = (
-                record.def.kind,
-                [a.apply(record.def.anchor_a), b.apply(record.def.anchor_b)],
-            );
+            let kind = record.def.kind;
+            let anchors = [a.apply(record.def.anchor_a), b.apply(record.def.anchor_b)];
             if kind != JointKind::Apart && Aabb::between(anchors[0], anchors[1]).overlaps(&area) {
                 visit(Drawn::Joint {
                     joint,
@@ -167,10 +165,8 @@ impl World {
         visit: &mut dyn FnMut(Drawn),
     ) {
         let bodies = &self.bodies;
-        let (shape, pose) = (
-            &bodies.hull_of(collider).shape,
-            origin.carry(bodies.local_pose(collider)),
-        );
+        let shape = &bodies.hull_of(collider).shape;
+        let pose = origin.carry(bodies.local_pose(collider));
         if !shape.bounds_at(pose).overlaps(area) {
             return;
         }

@@ -155,10 +155,8 @@ impl World {
         speed: impl Into<Option<f32>>,
         rolling_resistance: impl Into<Option<f32>>,
     ) -> Result<(), BodyError> {
-        let (place, given) = (
-            self.resolve(handle)?,
-            [speed.into(), rolling_resistance.into()],
-        );
+        let place = self.resolve(handle)?;
+        let given = [speed.into(), rolling_resistance.into()];
         Tread::new(given[0].unwrap_or(0.0), given[1].unwrap_or(0.0))?;
         let over = |old: Tread| {
             let [speed, resistance] = old.numbers();

@@ -32,10 +32,8 @@ impl World {
         {
             return None;
         }
-        let (start, size) = (
-            bodies.origin(place, bodies.pose(place)),
-            bodies.extent(place).radius,
-        );
+        let start = bodies.origin(place, bodies.pose(place));
+        let size = bodies.extent(place).radius;
         // Where a solid is in the way of the shortest lift, it tries again from places around.
         let rings = (1..=RINGS).flat_map(|ring| {
             let turn = |way: &Vec2| Some((*way + way.left()) * core::f32::consts::FRAC_1_SQRT_2);
@@ -145,10 +143,8 @@ impl World {
         });
         let (gap, skin) = nearest?;
         // Under a load it may have sunk deeper, and then its contact tells.
-        let (graph, mut links) = (
-            &self.contacts.graph,
-            Links::of(bodies, bodies.tag(place).slot),
-        );
+        let graph = &self.contacts.graph;
+        let mut links = Links::of(bodies, bodies.tag(place).slot);
         let mut held =
             core::iter::from_fn(|| links.next(graph)).map(|(id, _)| graph.colliders(bodies, id)[0]);
         let (pose, hull) = (bodies.shape_pose(segment), bodies.hull_of(segment));

@@ -86,10 +86,8 @@ impl World {
 
     /// What would make the body as it is now, apart from its shapes, mass and damping.
     pub(super) fn definition(&self, handle: Handle, place: Place) -> Result<BodyDef, BodyError> {
-        let (state, material) = (
-            self.body(handle).ok_or(BodyError::Stale)?,
-            self.bodies.material(place),
-        );
+        let state = self.body(handle).ok_or(BodyError::Stale)?;
+        let material = self.bodies.material(place);
         let [surface_speed, rolling_resistance] =
             self.bodies.tread_of(Collider::whole(place)).numbers();
         Ok(BodyDef {

@@ -108,10 +108,8 @@ impl World {
         self.wake_around(slot, true);
         let place = self.leave(slot);
         let bodies = &self.bodies;
-        let (old, previous) = (
-            bodies.pose(place),
-            Pose::from_quad(bodies.group(Group::Previous, place)),
-        );
+        let old = bodies.pose(place);
+        let previous = Pose::from_quad(bodies.group(Group::Previous, place));
         self.release_shapes(place);
         let tag = self.bodies.tag_mut(place);
         (tag.hull, tag.sensor) = (form.hull, def.sensor);

@@ -122,16 +122,12 @@ impl Workers {
         run_of: &(dyn Fn(usize) -> Range<usize> + Sync),
         job: &(dyn Fn(usize, &mut T, &mut [U]) + Sync),
     ) {
-        let (len, shared, own) = (
-            all.len(),
-            Shared(all.as_mut_ptr()),
-            Shared(items.as_mut_ptr()),
-        );
+        let len = all.len();
+        let shared = Shared(all.as_mut_ptr());
+        let own = Shared(items.as_mut_ptr());
         self.run(items.len(), &|part| {
-            let (run, before) = (
-                run_of(part),
-                part.checked_sub(1).map_or(0, |it| run_of(it).end),
-            );
+            let run = run_of(part);
+            let before = part.checked_sub(1).map_or(0, |it| run_of(it).end);
             assert!(before <= run.start && run.start <= run.end && run.end <= len);
             // SAFETY: each index of `items` comes once, and the runs lie in `all` and do not overlap. Both stay borrowed.
             unsafe {

@@ -236,10 +236,8 @@ impl Ground<'_> {
             return false;
         }
         let (point, gap) = manifold.deepest();
-        let (on_a, reach) = (
-            (point - manifold.normal * gap).into(),
-            gap + self.neighbours.bodies.flush,
-        );
+        let on_a = (point - manifold.normal * gap).into();
+        let reach = gap + self.neighbours.bodies.flush;
         (self.neighbours).any_near(on_a, reach, &mut |neighbour| {
             neighbour.shields(on_a, manifold.normal.into(), self.center)
         })
@@ -285,10 +283,8 @@ impl Ground<'_> {
                 .x
         };
         let middle = 0.5 * (at(first, first_gap, second) + at(second, second_gap, first));
-        let (contact, center) = (
-            Vec2::new(middle.greater(2.0 * flush), 0.0),
-            self.center_from(end),
-        );
+        let contact = Vec2::new(middle.greater(2.0 * flush), 0.0);
+        let center = self.center_from(end);
         let hides = |ghost: Vec2| {
             turn(ghost) < turn(center) && (center - contact).cross(ghost - contact) < 0.0
         };

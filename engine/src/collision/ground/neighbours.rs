@@ -132,10 +132,8 @@ impl Neighbour<'_> {
 
     /// How far a point that it touches can go in a direction before it comes out, if it has an inside.
     pub fn depth_along(&self, point: Vec2, direction: Vec2) -> Option<f32> {
-        let (direction, count) = (
-            self.pose.rotation.undo(direction),
-            self.hull.shape.vertices().len(),
-        );
+        let direction = self.pose.rotation.undo(direction);
+        let count = self.hull.shape.vertices().len();
         let rates = (0..count).map(|edge| (edge, self.hull.normals[edge].dot(direction)));
         let depths = rates
             .filter(|&(_, rate)| rate > 1e-3)

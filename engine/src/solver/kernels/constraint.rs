@@ -262,10 +262,8 @@ impl<V: Lanes, L: View, const KIND: u8> Motion<V, L, KIND> {
     /// Writes the bodies back.
     #[inline(always)]
     pub fn finish(self) {
-        let (x, y) = (
-            self.row.get(field::NORMAL_X) * self.pushed,
-            self.row.get(field::NORMAL_Y) * self.pushed,
-        );
+        let x = self.row.get(field::NORMAL_X) * self.pushed;
+        let y = self.row.get(field::NORMAL_Y) * self.pushed;
         self.scatter(x, y);
     }
 
@@ -275,10 +273,8 @@ impl<V: Lanes, L: View, const KIND: u8> Motion<V, L, KIND> {
         pub fn finish_with_friction(mut self, impulse: V) {
             self.twist(field::TANGENT_LEVER_A, field::TANGENT_LEVER_B, impulse);
             let (normal_x, normal_y) = (self.row.get(field::NORMAL_X), self.row.get(field::NORMAL_Y));
-            let (x, y) = (
-                normal_x * self.pushed - normal_y * impulse,
-                normal_y * self.pushed + normal_x * impulse,
-            );
+            let x = normal_x * self.pushed - normal_y * impulse;
+            let y = normal_y * self.pushed + normal_x * impulse;
             self.scatter(x, y);
         }
     }

@@ -192,10 +192,8 @@ compact! {
             }
             if cfg!(feature = "sleep") && frame.tuning.sleep {
                 let numbers = &frame.bodies.moving.numbers;
-                let (radius, timer) = (
-                    V::load(numbers[number::RADIUS].raw().add(first)),
-                    numbers[number::STILL].raw().add(first),
-                );
+                let radius = V::load(numbers[number::RADIUS].raw().add(first));
+                let timer = numbers[number::STILL].raw().add(first);
                 // Being pushed out of an overlap is motion too, though it leaves no velocity.
                 let pushed =
                     squared_speed(travel, radius) * V::splat(0.25 * frame.tuning.hz * frame.tuning.hz);
@@ -278,10 +276,8 @@ pass!(
 );
 
 pass!(Advance, |cursor, frame, _first| {
-    let (travel, velocity) = (
-        cursor.load::<V>(Group::Travel),
-        cursor.load(Group::Velocity),
-    );
+    let travel = cursor.load::<V>(Group::Travel);
+    let velocity = cursor.load(Group::Velocity);
     cursor.store(Group::Travel, added(travel, frame.tuning.substep, velocity));
     false
 });

@@ -82,10 +82,8 @@ compact! {
 /// Two circles are cheaper to collide anew than to cache.
 #[inline(always)]
 fn circles<V: Lanes, L: View, const KIND: u8>(row: Row<V, L, KIND>, frame: &Frame) -> u32 {
-    let (a, b) = (
-        row.gather(Group::Pose, field::A),
-        row.gather(Group::Pose, field::B),
-    );
+    let a = row.gather(Group::Pose, field::A);
+    let b = row.gather(Group::Pose, field::B);
     let (x, y) = (b[0] - a[0], b[1] - a[1]);
     let distance = (x * x + y * y).root();
     let (radius_a, radius_b) = (row.get(field::RADIUS_A), row.get(field::RADIUS_B));
@@ -118,10 +116,8 @@ fn manifolds<V: Lanes, L: View, const KIND: u8>(
     let [x_b, y_b, cos_b, sin_b] = row.gather(Group::Pose, field::B);
     // From here on, all is in A's frame.
     let (across_x, across_y) = (x_b - x_a, y_b - y_a);
-    let (x, y) = (
-        cos_a * across_x + sin_a * across_y,
-        cos_a * across_y - sin_a * across_x,
-    );
+    let x = cos_a * across_x + sin_a * across_y;
+    let y = cos_a * across_y - sin_a * across_x;
     let (cos, sin) = (cos_a * cos_b + sin_a * sin_b, cos_a * sin_b - sin_a * cos_b);
     let shifted = (x - row.get(field::REFERENCE)).magnitude()
         + (y - row.get(field::REFERENCE + 1)).magnitude();
@@ -140,14 +136,10 @@ fn manifolds<V: Lanes, L: View, const KIND: u8>(
         placed = place(row, [x, y, cos, sin]);
     }
 
-    let (local_x, local_y) = (
-        row.get(field::LOCAL_NORMAL_X),
-        row.get(field::LOCAL_NORMAL_Y),
-    );
-    let (normal_x, normal_y) = (
-        cos_a * local_x - sin_a * local_y,
-        sin_a * local_x + cos_a * local_y,
-    );
+    let local_x = row.get(field::LOCAL_NORMAL_X);
+    let local_y = row.get(field::LOCAL_NORMAL_Y);
+    let normal_x = cos_a * local_x - sin_a * local_y;
+    let normal_y = sin_a * local_x + cos_a * local_y;
     each_point!(|index, point| {
         row.set(point.separation, placed[index].separation);
         row.set(point.start_separation, placed[index].separation);
@@ -184,10 +176,8 @@ fn manifolds<V: Lanes, L: View, const KIND: u8>(
 /// stiffly than sinking. Neither point stops overlapping, so a face lifts at the same load.
 #[inline(always)]
 fn stiffen_rocking<V: Lanes, L: View, const KIND: u8>(row: Row<V, L, KIND>, frame: &Frame) {
-    let (zero, [first, second]) = (
-        V::zero(),
-        [row.get(POINTS[0].separation), row.get(POINTS[1].separation)],
-    );
+    let zero = V::zero();
+    let [first, second] = [row.get(POINTS[0].separation), row.get(POINTS[1].separation)];
     let room = (zero - first.greater(second)).greater(zero);
     let more = ((first - second) * V::splat(0.5 * frame.tuning.rocking))
         .lesser(room)
@@ -285,10 +275,8 @@ compact! {
         row: Row<V, L, KIND>,
         [x, y, cos, sin]: [V; 4],
     ) -> [Placed<V>; 2] {
-        let (normal_x, normal_y) = (
-            row.get(field::LOCAL_NORMAL_X),
-            row.get(field::LOCAL_NORMAL_Y),
-        );
+        let normal_x = row.get(field::LOCAL_NORMAL_X);
+        let normal_y = row.get(field::LOCAL_NORMAL_Y);
         let between = x * normal_x + y * normal_y;
         let (normal_x, normal_y) = (
             cos * normal_x + sin * normal_y,

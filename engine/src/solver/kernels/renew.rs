@@ -115,10 +115,8 @@ impl Kernel for Store<'_> {
         // SAFETY: the row has a vector of each field, and so has the array.
         unsafe {
             let touches = V::load(flags.as_ptr()).above(V::zero());
-            let (old, new) = (
-                V::load(first.address(field::FEATURES)),
-                numbers[field::FEATURES - field::MANIFOLD],
-            );
+            let old = V::load(first.address(field::FEATURES));
+            let new = numbers[field::FEATURES - field::MANIFOLD];
             let other_edges = touches & (old.above(new) | new.above(old));
             for field in WARM_START {
                 let old = V::load(old_row.address(field));

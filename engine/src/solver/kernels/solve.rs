@@ -115,10 +115,8 @@ fn resist_rolling<V: Lanes, L: View, const KIND: u8>(
         spin_a = row.get(field::ANCHOR_SPIN);
     }
     let response = row.get(field::INVERSE_INERTIA_A) + row.get(field::INVERSE_INERTIA_B);
-    let (old, limit) = (
-        row.get(field::ROLLING_IMPULSE),
-        row.get(field::ROLLING) * load,
-    );
+    let old = row.get(field::ROLLING_IMPULSE);
+    let limit = row.get(field::ROLLING) * load;
     let wanted = V::select(
         response.above(zero),
         old - (spin_b - spin_a) / response,
@@ -190,10 +188,8 @@ pass!(Relax<GENERAL>, |pass, row, frame| {
     if has_treads {
         resist_rolling(row, &mut motion, load);
     }
-    let (old, limit) = (
-        row.get(field::TANGENT_IMPULSE),
-        row.get(field::FRICTION) * load,
-    );
+    let old = row.get(field::TANGENT_IMPULSE);
+    let limit = row.get(field::FRICTION) * load;
     let new = (old - row.get(field::TANGENT_MASS) * motion.slipping(has_treads))
         .lesser(limit)
         .greater(V::zero() - limit);

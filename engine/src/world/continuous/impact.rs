@@ -159,10 +159,8 @@ impl World {
             let swing = path.turn_rate().lesser(2.0) * radius;
             let start = hull.shape.bounds_at(path.start.carry(local));
             let start = start.padded(swing + others.unwrap_or(0.0) + 0.5 * bodies.margin);
-            let (sweep, area) = (
-                Sweep::new(&start, path.travel),
-                start.union(&start.shifted(path.travel)),
-            );
+            let sweep = Sweep::new(&start, path.travel);
+            let area = start.union(&start.shifted(path.travel));
             let first_limit = limit;
             let mut near = |id, enters| {
                 let found = bodies.collider(id);
@@ -173,10 +171,8 @@ impl World {
                     if (bodies.is_sensor(own) || bodies.is_sensor(other)) == sensors
                         && bodies.colliders_meet(own, other)
                     {
-                        let (path, centroid) = (
-                            self.seen_by(other, path),
-                            local.apply(hull.shape.centroid()),
-                        );
+                        let path = self.seen_by(other, path);
+                        let centroid = local.apply(hull.shape.centroid());
                         if (others.is_none() || path.reach(radius) > hull.harmless_depth())
                             && (sensors || !self.lets_pass([other, own], &path, centroid))
                         {

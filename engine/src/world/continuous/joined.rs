@@ -37,10 +37,8 @@ impl World {
                 continue;
             }
             let slack = self.joints.all[neighbour.joint as usize].slack(&self.bodies);
-            let (reach, give) = (
-                self.motion(other).reach(),
-                GIVE * self.bodies.margin + slack,
-            );
+            let reach = self.motion(other).reach();
+            let give = GIVE * self.bodies.margin + slack;
             if reach > give {
                 let [own, theirs] = [place, other].map(|place| self.bodies.material(place).mass);
                 let lost = (1.0 - fraction - give / reach) * (MOST_HELD * own / theirs).lesser(1.0);

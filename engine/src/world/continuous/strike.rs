@@ -33,10 +33,8 @@ impl World {
         };
         // The lever of the blow, how fast the surface there moves along it, and what a unit impulse adds.
         let side = |place: Place| {
-            let (lever, response) = (
-                (point - bodies.pose(place).position).cross(normal),
-                bodies.response(place),
-            );
+            let lever = (point - bodies.pose(place).position).cross(normal);
+            let response = bodies.response(place);
             let [x, y, spin, _] = bodies.group(Group::Velocity, place);
             let speed = normal.dot(Vec2::new(x, y)) + spin * lever;
             (
@@ -49,20 +47,16 @@ impl World {
             (side(own.place), side(other.place));
 
         // The mean speed of that point of the other body, along the normal as it lay halfway.
-        let (start, end) = (
-            Pose::from_quad(bodies.group(Group::Previous, other.place)),
-            bodies.pose(other.place),
-        );
+        let start = Pose::from_quad(bodies.group(Group::Previous, other.place));
+        let end = bodies.pose(other.place);
         let halfway = Path::new(start, end)
             .at(0.5)
             .rotation
             .apply(end.rotation.undo(normal));
         let speed_then = halfway.dot(point - start.apply(end.undo(point))) * self.tuning.hz;
 
-        let (approach, [(_, of_own), (_, of_other)]) = (
-            speed_then - speed,
-            impact.pair.map(|shape| bodies.surface_of(shape)),
-        );
+        let approach = speed_then - speed;
+        let [(_, of_own), (_, of_other)] = impact.pair.map(|shape| bodies.surface_of(shape));
         let restitution = if approach > self.tuning.bounce_threshold {
             of_own.greater(of_other)
         } else {
@@ -78,10 +72,8 @@ impl World {
             0.0
         };
         if impulse > 0.0 && speed_then > 0.0 {
-            let ([x, y, spin, _], own_response) = (
-                bodies.group(Group::Velocity, own.place),
-                bodies.response(own.place),
-            );
+            let [x, y, spin, _] = bodies.group(Group::Velocity, own.place);
+            let own_response = bodies.response(own.place);
             let velocity = Vec2::new(x, y) + normal * (impulse * own_response.inverse_mass);
             let spin = spin + impulse * lever * own_response.inverse_inertia;
             (self.bodies.moving.table).set(

@@ -58,10 +58,8 @@ fn read_shape(input: &mut Reader) -> Result<Shape> {
 /// not dynamic; it was a dynamic circle only if both were.
 fn read_contact(world: &World, input: &mut Reader) -> Result<StoredContact> {
     let mut contact = StoredContact::begin(world, input)?;
-    let (tag, hull) = (
-        world.bodies.tag(contact.pair[0].place),
-        world.bodies.hull(contact.pair[0].place),
-    );
+    let tag = world.bodies.tag(contact.pair[0].place);
+    let hull = world.bodies.hull(contact.pair[0].place);
     let dynamic = tag.kind == BodyKind::Dynamic;
     if tag.sensor {
         return Ok(contact);

@@ -109,10 +109,8 @@ impl<'a> Solids<'a> {
             }
             true
         });
-        let (first, extent) = (
-            first.unwrap_or(Collider::whole(place)),
-            bodies.extent(place),
-        );
+        let first = first.unwrap_or(Collider::whole(place));
+        let extent = bodies.extent(place);
         let (hull, turned) = (
             bodies.hull_of(first),
             Pose {
