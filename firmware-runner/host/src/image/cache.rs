@@ -68,7 +68,7 @@ impl ImageCache {
         let path = self.folder.join(format!(
             "{}-{:016x}.elf",
             recipe.chip,
-            key(recipe, &project)?
+            key(recipe, *project::SOURCES_HASH, &project)?
         ));
         if let Some(image) = read_intact(&path) {
             return Ok(image);
@@ -107,8 +107,8 @@ fn checksum(elf: &[u8]) -> String {
     format!("{:016x}", project::checksum(elf.iter().copied()))
 }
 
-/// Covers all that decides an image's bytes: its files, the compiler and the compiler's flags.
-fn key(recipe: &Recipe, project: &Path) -> Result<u64, DeviceError> {
+/// Covers all that decides an image's bytes: its files, the hash of the carried sources, the compiler and its flags.
+fn key(recipe: &Recipe, sources: u64, project: &Path) -> Result<u64, DeviceError> {
     let compiler = env::var_os("RUSTC").unwrap_or("rustc".into());
     let version = run(Command::new(compiler).arg("-vV").current_dir(project))?.stdout;
     let mut inputs: Vec<String> = env::vars_os()
@@ -119,6 +119,7 @@ fn key(recipe: &Recipe, project: &Path) -> Result<u64, DeviceError> {
         .map(|(name, value)| format!("{name}={}", value.display()))
         .collect();
     inputs.sort();
+    inputs.push(sources.to_string());
     inputs.push(String::from_utf8_lossy(&version).into_owned());
     inputs.extend(project::own_files(recipe).into_iter().map(|(_, text)| text));
     Ok(project::fingerprint(inputs.iter().map(String::as_str)))
@@ -229,5 +230,24 @@ fn diagnose(recipe: &Recipe, log: &str) -> DeviceError {
     let lines = Vec::from_iter(log.lines().filter(|line| !line.contains("\"-flavor\"")));
     DeviceError::Build {
         log: lines[lines.len().saturating_sub(QUOTED_LINES)..].join("\n"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use physlab_engine::Layout;
+
+    use super::*;
+    use crate::{Chip, MemoryPlan};
+
+    /// Its own files do not name the engine's version, as the player's do.
+    #[test]
+    fn the_engine_alone_is_measured_again_when_its_sources_change() {
+        let chip = Chip::named("RP2040").unwrap();
+        let memory = MemoryPlan::new(&chip, false).unwrap();
+        let game = Recipe::new(&chip, memory, "thumbv6m-none-eabi", &[Layout::AOS]).game();
+        let key_of = |sources| key(&game, sources, Path::new(".")).unwrap();
+        assert_eq!(key_of(1), key_of(1));
+        assert_ne!(key_of(1), key_of(2));
     }
 }
