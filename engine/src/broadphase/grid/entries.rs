@@ -79,7 +79,7 @@ impl Entries {
         MAX_WIDTH > 1 && self.misses >= FEWEST_MISSES.max(bodies / SHAPES_IN_A_MISS)
     }
 
-    /// Starts a step, and puts the pieces in the place of their bodies among some rows, if they are few enough.
+    /// Starts a step, and puts the pieces in the place of their bodies among some ascending rows, if they are few enough.
     pub fn begin(&mut self, bodies: &Bodies, rows: &mut Vec<u32>, has_room: bool) {
         let (awake, pieces) = (bodies.moving.awake as u32, &mut self.pieces);
         let most = pieces.capacity().min(SHAPES_IN_A_MISS * self.misses);
@@ -87,31 +87,36 @@ impl Entries {
         let count = |place| bodies.pieces.summary(bodies.tag(place).slot).count as usize;
         pieces.clear();
         self.in_use = has_room;
-        if has_room && bodies.pieces.any() && split.clone().map(count).sum::<usize>() <= most {
-            for place in split {
-                bodies.each_shape(place, &mut |piece| {
-                    pieces.push(piece);
-                    true
-                });
-            }
-            rows.retain(|&row| !is_split(bodies, Place(row)));
+        if has_room && bodies.pieces.any() && split.map(count).sum::<usize>() <= most {
+            let mut add = |piece| {
+                pieces.push(piece);
+                true
+            };
+            rows.retain(|&row| {
+                !(is_split(bodies, Place(row)) && bodies.each_shape(Place(row), &mut add))
+            });
             rows.extend(awake..awake + pieces.len() as u32);
         }
     }
 
-    /// Works out the bounds of the entries.
-    pub fn place(&mut self, bodies: &Bodies, regions: &Regions, workers: &mut Workers) {
+    /// Works out the bounds of those entries. Each thread takes the same share of them as it has of the bodies.
+    pub fn place(&mut self, bodies: &Bodies, all: &[u32], regions: &Regions, team: &mut Workers) {
         if self.slabs().is_none() {
             return;
         }
         let (awake, pieces) = (bodies.moving.awake, &self.pieces);
-        let first = |row| row + pieces.partition_point(|piece| piece.place.row() < row);
-        let all = (&mut *self.slabs, first);
-        regions.share_rows(workers, awake, all, |_, rows, slabs| {
-            for (entry, slabs) in (first(rows.start)..).zip(slabs) {
-                if entry >= awake || pieces.is_empty() || !is_split(bodies, Place::moving(entry)) {
-                    *slabs = slabs_of(bodies, collider(pieces, bodies, entry));
-                }
+        let cut = |row: usize| (row as u64 * all.len() as u64 / awake as u64) as usize;
+        let first = |row| {
+            all.get(cut(row))
+                .map_or(awake + pieces.len(), |&it| it as usize)
+        };
+        regions.share_rows(team, awake, (&mut *self.slabs, first), |_, rows, slabs| {
+            let start = first(rows.start);
+            for entry in all[cut(rows.start)..cut(rows.end)]
+                .iter()
+                .map(|&it| it as usize)
+            {
+                slabs[entry - start] = slabs_of(bodies, collider(pieces, bodies, entry));
             }
         });
         if self.has_pieces() {

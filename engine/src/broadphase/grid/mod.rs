@@ -135,7 +135,7 @@ impl Grid {
         let has_room = self.entries.may_pay(awake) && self.reserve_entries(rows, pieces).is_ok();
         let (entries, regions) = (&mut self.entries, &contacts.schedule.regions);
         entries.begin(bodies, &mut self.rows, has_room);
-        entries.place(bodies, regions, workers);
+        entries.place(bodies, &self.rows, regions, workers);
         self.partners.begin(bodies, contacts, workers);
     }
 

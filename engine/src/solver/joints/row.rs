@@ -171,8 +171,11 @@ impl<V: Lanes> Row<V> {
     #[inline(always)]
     fn places(self, side: usize) -> impl Fn(usize) -> usize + Copy {
         let places = self.at(field::PLACES + side).cast::<u32>();
-        // SAFETY: see `new`; the callers ask only for lanes of the width.
-        move |lane| unsafe { *places.add(lane) as usize }
+        move |lane| {
+            assert!(lane < V::WIDTH);
+            // SAFETY: see `new`.
+            unsafe { *places.add(lane) as usize }
+        }
     }
 
     /// A group of the bodies on one side. One that is not dynamic gives its velocity for its travel.
