@@ -47,7 +47,7 @@ impl World {
 
     fn advance<P: Profiler + ?Sized>(&mut self, profiler: &mut P) -> Result<StepReport, StepError> {
         self.check_finite()?;
-        let (mut report, direct) = (StepReport::default(), self.direct_bytes());
+        let (mut report, pools) = (StepReport::default(), self.late_pools());
         self.find_structures()?;
         self.find_pairs(profiler, &mut report)?;
         self.collide(profiler);
@@ -64,16 +64,18 @@ impl World {
         if self.has_walkers {
             self.stop_walkers();
         }
-        report.grew |= self.direct_bytes() != direct;
+        report.grew |= self.late_pools() != pools;
         self.check_finite().map(|()| report)
     }
 
-    fn growing_pools(&self) -> (usize, usize, usize) {
-        (
-            self.contacts.capacity,
-            self.contacts.events.capacity(),
-            self.finder.growing_bytes() + self.index.tree.bytes(),
-        )
+    /// The size of what may also grow after the pairs are found, as events do when many contacts end at once.
+    fn late_pools(&self) -> usize {
+        self.direct_bytes() + self.contacts.events.capacity()
+    }
+
+    fn growing_pools(&self) -> (usize, usize) {
+        let trees = self.finder.growing_bytes() + self.index.tree.bytes();
+        (self.contacts.capacity, trees)
     }
 
     pub(super) fn tidy_ground(&mut self) {

@@ -148,6 +148,31 @@ fn a_growing_world_says_when_it_allocates_and_does_so_rarely() {
     });
 }
 
+/// A loaded world has no room left over from the step in which the contacts began.
+#[test]
+fn a_step_in_which_every_contact_ends_says_if_it_allocates() {
+    alone(|| {
+        let mut world = World::new(settings(|settings| settings.sleep = false)).unwrap();
+        world.insert(&floor(5000.0)).unwrap();
+        let blocks: Vec<_> = (0..400u16)
+            .map(|at| world.insert(&block(2.0 * f32::from(at), 0.5)).unwrap())
+            .collect();
+        for _ in 0..3 {
+            world.step().unwrap();
+        }
+        let mut world = World::load(&world.save(), Platform::default()).unwrap();
+        for &block in &blocks {
+            world.set_velocity(block, Vec2::new(0.0, 10.0)).unwrap();
+        }
+        for step in 0..2 {
+            let mut grew = false;
+            let count = allocations(|| grew = world.step().unwrap().grew);
+            assert_eq!(grew, count > 0, "step {step}");
+        }
+        assert_eq!(world.events().len(), blocks.len());
+    });
+}
+
 #[test]
 fn memory_is_what_the_allocator_gave() {
     alone(|| {
