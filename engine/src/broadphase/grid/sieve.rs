@@ -46,7 +46,7 @@ impl<'a, 'b> Sieve<'a, 'b> {
         };
         (*test, self.hits[self.len]) = ([entry, first as u32], hits as u8);
         self.len += usize::from(hits != 0);
-        self.len < TESTS || self.flush()
+        self.len != TESTS || self.flush()
     }
 
     /// Cold, so that the scan keeps its registers.
