@@ -235,12 +235,11 @@ impl Bodies {
 
     /// Visits a body's one shape, or all its pieces, as `colliders_in` does.
     pub fn each_shape(&self, place: Place, visit: &mut dyn FnMut(Collider) -> bool) -> bool {
-        match self.tag(place).is_compound() {
-            true => self
-                .pieces
-                .each(self.pieces.summary(self.tag(place).slot).root, place, visit),
-            false => visit(Collider::whole(place)),
+        if !self.tag(place).is_compound() {
+            return visit(Collider::whole(place));
         }
+        let root = self.pieces.summary(self.tag(place).slot).root;
+        (self.pieces).each(root, &mut |piece| visit(Collider { place, piece }))
     }
 
     /// Visits a collider, or the pieces of a whole compound that may overlap some bounds in the

@@ -4,7 +4,7 @@
 //! takes the lowest free index, which follows from the pieces in use and from no history.
 
 use super::compound::Spread;
-use super::{Collider, Filter, Place, SeamCell, Tread};
+use super::{Filter, SeamCell, Tread};
 use crate::base::error::OutOfMemory;
 use crate::base::math::{Aabb, Pose};
 use crate::base::memory::{NONE, Pool};
@@ -130,20 +130,13 @@ impl Pieces {
         true
     }
 
-    /// The same for all of them, as those of a body.
-    pub fn each(
-        &self,
-        mut piece: u32,
-        place: Place,
-        visit: &mut dyn FnMut(Collider) -> bool,
-    ) -> bool {
-        while let Some([first, second]) = self.all.get(piece as usize).map(|it| it.children) {
-            if !visit(Collider { place, piece })
-                || (second != NONE && !self.each(second, place, visit))
-            {
+    /// The same for all of them.
+    pub fn each(&self, mut node: u32, visit: &mut impl FnMut(u32) -> bool) -> bool {
+        while let Some([first, second]) = self.all.get(node as usize).map(|it| it.children) {
+            if !visit(node) || (second != NONE && !self.each(second, visit)) {
                 return false;
             }
-            piece = first;
+            node = first;
         }
         true
     }
